@@ -1,0 +1,149 @@
+use std::iter::FusedIterator;
+use std::sync::Arc;
+
+use super::combination::INLINE;
+use super::cursor::{Cursor, Order};
+use super::{Combination, Combinations, clone_prefix, padded_buffer, subset};
+
+/// The items of [`Combinations`], owned or [borrowed](Self::next_ref).
+///
+/// `nth`, `last` and `count` jump. `count` stops at `usize::MAX`; [`Combinations::total`] is exact.
+#[derive(Clone, Debug)]
+#[must_use = "iterators are lazy"]
+pub struct CombinationsIter<T>(Cursor<Chosen<T>>);
+
+#[derive(Clone, Debug)]
+struct Chosen<T> {
+    pool: Arc<[T]>,
+    indices: Vec<usize>,
+    /// The elements at `indices`, then padding.
+    elements: Vec<T>,
+}
+
+impl<T: Clone> Chosen<T> {
+    #[inline]
+    fn refresh_from(&mut self, place: usize) {
+        for (element, &index) in self.elements[place..].iter_mut().zip(&self.indices[place..]) {
+            element.clone_from(&self.pool[index]);
+        }
+    }
+}
+
+impl<T: Clone> Order for Chosen<T> {
+    #[inline]
+    fn advance(&mut self) {
+        // Most steps move the last element alone.
+        let last = self.indices.len() - 1;
+        let index = self.indices[last] + 1;
+        if let Some(element) = self.pool.get(index) {
+            self.indices[last] = index;
+            self.elements[last].clone_from(element);
+        } else {
+            let changed = subset::advance(&mut self.indices, self.pool.len());
+            self.refresh_from(changed);
+        }
+    }
+
+    fn seek(&mut self, rank: u128) {
+        subset::unrank(&mut self.indices, self.pool.len(), rank);
+        self.refresh_from(0);
+    }
+
+    fn seek_last(&mut self) {
+        subset::set_to_last(&mut self.indices, self.pool.len());
+        self.refresh_from(0);
+    }
+}
+
+impl<T: Clone> CombinationsIter<T> {
+    pub(super) fn new(family: &Combinations<T>) -> Self {
+        let pool = Arc::clone(&family.pool);
+        let indices = vec![0; family.k.min(pool.len())];
+        let elements = padded_buffer(&pool, family.k, INLINE);
+        Self(Cursor::new(Chosen { pool, indices, elements }, family.window))
+    }
+
+    /// Lends the next item. Nothing is allocated, at any `k`.
+    ///
+    /// ```
+    /// let mut pairs = gridcomb::Combinations::new([1, 2, 3], 2).iter();
+    /// let mut products = Vec::new();
+    /// while let Some(pair) = pairs.next_ref() {
+    ///     products.push(pair[0] * pair[1]);
+    /// }
+    /// assert_eq!(products, [2, 3, 6]);
+    /// ```
+    #[inline]
+    pub fn next_ref(&mut self) -> Option<&[T]> {
+        self.0.step().then(|| &self.0.order.elements[..self.0.order.indices.len()])
+    }
+
+    /// Lends each remaining item to `visit`: the fastest way through a family.
+    ///
+    /// ```
+    /// let mut even = 0;
+    /// let triples = gridcomb::Combinations::new(1..=6, 3);
+    /// triples.iter().for_each_ref(|triple| even += usize::from(triple.iter().sum::<u32>() % 2 == 0));
+    /// assert_eq!(even, 10);
+    /// ```
+    #[inline]
+    pub fn for_each_ref(self, mut visit: impl FnMut(&[T])) {
+        self.fold_padded((), |(), padded, k| visit(&padded[..k]));
+    }
+
+    /// Folds over `(padded elements, k)`, with the last element's run as a loop of its own.
+    #[inline]
+    fn fold_padded<B>(mut self, mut state: B, mut visit: impl FnMut(B, &[T], usize) -> B) -> B {
+        let k = self.0.order.indices.len();
+        while self.0.step() {
+            state = visit(state, &self.0.order.elements, k);
+            let Some(&index) = self.0.order.indices.last() else { break };
+            let run = self.0.claim(self.0.order.pool.len() - index - 1);
+            let Chosen { pool, indices, elements } = &mut self.0.order;
+            let elements = elements.as_mut_slice();
+            for element in &pool[index + 1..][..run] {
+                elements[k - 1].clone_from(element);
+                state = visit(state, elements, k);
+            }
+            indices[k - 1] = index + run;
+        }
+        state
+    }
+
+    #[inline]
+    fn current(&self) -> Combination<T> {
+        Combination(clone_prefix(&self.0.order.elements, self.0.order.indices.len()))
+    }
+}
+
+impl<T: Clone> Iterator for CombinationsIter<T> {
+    type Item = Combination<T>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Self::Item> {
+        self.0.step().then(|| self.current())
+    }
+
+    fn nth(&mut self, n: usize) -> Option<Self::Item> {
+        self.0.skip(n).then(|| self.current())
+    }
+
+    fn last(mut self) -> Option<Self::Item> {
+        self.0.move_to_last().then(|| self.current())
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.0.size_hint()
+    }
+
+    fn count(self) -> usize {
+        self.size_hint().0
+    }
+
+    #[inline]
+    fn fold<B, F: FnMut(B, Self::Item) -> B>(self, init: B, mut f: F) -> B {
+        self.fold_padded(init, |state, padded, k| f(state, Combination(clone_prefix(padded, k))))
+    }
+}
+
+impl<T: Clone> FusedIterator for CombinationsIter<T> {}

@@ -1,0 +1,95 @@
+//! Where an iterator stands in its window of ranks: the bookkeeping that both families share.
+
+use super::window::Window;
+
+/// A family's current item, which can move through the family's order.
+pub(super) trait Order {
+    fn advance(&mut self);
+    fn seek(&mut self, rank: u128);
+    fn seek_last(&mut self);
+}
+
+/// Below this distance, stepping is cheaper than unranking.
+const SHORT_JUMP: usize = 32;
+
+#[derive(Clone, Debug)]
+pub(super) struct Cursor<O> {
+    pub order: O,
+    /// Items that plain `advance` may still reach. One word keeps the hot path short.
+    steps: u64,
+    /// The rank that follows those items.
+    resume: u128,
+    /// One past the last rank; `None` beyond `u128::MAX`.
+    end: Option<u128>,
+}
+
+impl<O: Order> Cursor<O> {
+    pub fn new(order: O, window: Window) -> Self {
+        let end = window.len.map(|len| window.start + len);
+        Self { order, steps: 0, resume: window.start, end }
+    }
+
+    /// Moves to the next item, if there is one.
+    #[inline]
+    pub fn step(&mut self) -> bool {
+        if self.steps == 0 {
+            return self.jump(0);
+        }
+        self.steps -= 1;
+        self.order.advance();
+        true
+    }
+
+    /// Moves past `skipped` items to the next one, if there is one.
+    pub fn skip(&mut self, skipped: usize) -> bool {
+        if skipped < SHORT_JUMP {
+            (0..=skipped).all(|_| self.step())
+        } else {
+            self.jump(skipped as u128)
+        }
+    }
+
+    /// Moves to the last item, if one is left.
+    pub fn move_to_last(&mut self) -> bool {
+        let Some(left) = self.remaining() else {
+            self.order.seek_last();
+            return true;
+        };
+        left > 0 && self.jump(left - 1)
+    }
+
+    /// Takes up to `wanted` items off the count, for a caller that moves the order itself.
+    #[inline]
+    pub fn claim(&mut self, wanted: usize) -> usize {
+        let claimed = usize::try_from(self.steps).map_or(wanted, |steps| steps.min(wanted));
+        self.steps -= claimed as u64;
+        claimed
+    }
+
+    pub fn size_hint(&self) -> (usize, Option<usize>) {
+        let exact = self.remaining().and_then(|left| usize::try_from(left).ok());
+        (exact.unwrap_or(usize::MAX), exact)
+    }
+
+    fn remaining(&self) -> Option<u128> {
+        self.end.map(|end| end - self.next_rank())
+    }
+
+    fn next_rank(&self) -> u128 {
+        self.resume - u128::from(self.steps)
+    }
+
+    #[cold]
+    fn jump(&mut self, skipped: u128) -> bool {
+        let end = self.end.unwrap_or(u128::MAX);
+        let rank = self.next_rank().saturating_add(skipped);
+        if rank >= end {
+            (self.steps, self.resume) = (0, end);
+            return false;
+        }
+        self.order.seek(rank);
+        self.steps = u64::try_from(end - rank - 1).unwrap_or(u64::MAX);
+        self.resume = rank + 1 + u128::from(self.steps);
+        true
+    }
+}

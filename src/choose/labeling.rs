@@ -1,0 +1,56 @@
+//! Arrangements of a multiset of labels, in lexicographic order.
+
+use super::binomial::multinomial;
+
+/// Steps to the next arrangement. After the last one, returns to the first and gives `false`.
+#[inline]
+pub(super) fn advance(labels: &mut [usize]) -> bool {
+    let Some(pivot) = labels.windows(2).rposition(|pair| pair[0] < pair[1]) else {
+        labels.reverse();
+        return false;
+    };
+    let next_larger = labels.iter().rposition(|&label| label > labels[pivot]).unwrap_or(pivot);
+    labels.swap(pivot, next_larger);
+    labels[pivot + 1..].reverse();
+    true
+}
+
+/// Overwrites `labels` with the arrangement of the given rank, which must exist.
+pub(super) fn unrank(labels: &mut [usize], sizes: &[usize], mut rank: u128) {
+    let mut left = sizes.to_vec();
+    for place in labels {
+        for label in 0..left.len() {
+            match starting_with(label, &mut left) {
+                Some(count) if count <= rank => rank -= count,
+                _ => {
+                    *place = label;
+                    left[label] -= 1;
+                    break;
+                }
+            }
+        }
+    }
+}
+
+pub(super) fn rank(labels: &[usize], sizes: &[usize]) -> Option<u128> {
+    let mut left = sizes.to_vec();
+    let mut rank = 0_u128;
+    for &label in labels {
+        for lower in 0..label {
+            rank = rank.checked_add(starting_with(lower, &mut left)?)?;
+        }
+        left[label] -= 1;
+    }
+    Some(rank)
+}
+
+/// How many arrangements of the labels that are `left` start with `label`.
+fn starting_with(label: usize, left: &mut [usize]) -> Option<u128> {
+    if left[label] == 0 {
+        return Some(0);
+    }
+    left[label] -= 1;
+    let count = multinomial(left);
+    left[label] += 1;
+    count
+}

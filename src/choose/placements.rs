@@ -1,0 +1,187 @@
+use std::collections::BTreeMap;
+use std::ops::RangeBounds;
+use std::sync::Arc;
+
+use super::binomial::{binomial, multinomial};
+use super::window::Window;
+use super::{Placement, PlacementsIter, RankError, labeling, subset};
+
+/// Every way to fill disjoint, numbered groups of stated sizes from a list of sites.
+///
+/// # Order
+/// First by the set of sites in use, in the order of [`Combinations`](crate::Combinations); then
+/// lexicographically by those sites' group numbers. Neighbouring ranks thus share their sites, which
+/// makes a [`sweep`](crate::Spread::sweep) fast. Sites are told apart by position, not by value.
+///
+/// ```
+/// use gridcomb::Placements;
+///
+/// let placements = Placements::new("abc".chars(), [1, 1]);
+/// let words: Vec<_> = placements.iter().map(|p| format!("{}{}", p.group(0)[0], p.group(1)[0])).collect();
+/// assert_eq!(words, ["ab", "ba", "ac", "ca", "bc", "cb"]);
+/// ```
+#[derive(Clone, Debug)]
+#[must_use = "a family is lazy"]
+pub struct Placements<T> {
+    pub(super) sites: Arc<[T]>,
+    /// Empty if the groups do not fit, as there is then no item to lay out.
+    pub(super) sizes: Arc<[usize]>,
+    pub(super) window: Window,
+}
+
+impl<T: Clone> Placements<T> {
+    /// The family with one group for each of `sizes`. It is empty if they need more sites than exist.
+    ///
+    /// ```
+    /// assert_eq!(gridcomb::Placements::new(0..10, [3, 4]).total(), Ok(4200));
+    /// assert_eq!(gridcomb::Placements::new(0..6, [3, 4]).total(), Ok(0));
+    /// ```
+    pub fn new(sites: impl IntoIterator<Item = T>, sizes: impl IntoIterator<Item = usize>) -> Self {
+        let sites: Arc<[T]> = sites.into_iter().collect();
+        let sizes: Arc<[usize]> = sizes.into_iter().collect();
+        let used = sizes.iter().try_fold(0_usize, |sum, &size| sum.checked_add(size));
+        let Some(used) = used.filter(|&used| used <= sites.len()) else {
+            return Self { sites, sizes: Arc::new([]), window: Window::whole(Some(0)) };
+        };
+        let total =
+            binomial(sites.len(), used).and_then(|sets| sets.checked_mul(multinomial(&sizes)?));
+        Self { sites, sizes, window: Window::whole(total) }
+    }
+
+    /// The exact number of items.
+    ///
+    /// ```
+    /// assert_eq!(gridcomb::Placements::new(0..14, [4, 5]).total(), Ok(252_252));
+    /// ```
+    ///
+    /// # Errors
+    /// If it is past `u128::MAX`. Such a family can still be iterated, and sliced from its front.
+    pub fn total(&self) -> Result<u128, RankError> {
+        self.window.total()
+    }
+
+    /// The items, in [order](Self#order).
+    ///
+    /// ```
+    /// let last = gridcomb::Placements::new(0..10, [1, 2]).iter().last().unwrap();
+    /// assert_eq!((last.group(0), last.group(1)), (&[9][..], &[7, 8][..]));
+    /// ```
+    ///
+    /// # Complexity
+    /// O(m + g) an item, for m sites in g groups. `nth` jumps, at the cost of [`get`](Self::get).
+    pub fn iter(&self) -> PlacementsIter<T> {
+        PlacementsIter::new(self)
+    }
+
+    /// The item of the given rank, counted from 0.
+    ///
+    /// ```
+    /// let placement = gridcomb::Placements::new("abc".chars(), [1, 1]).get(3)?;
+    /// assert_eq!(placement.group(0), ['c']);
+    /// # Ok::<(), gridcomb::RankError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If `rank` is not below the total.
+    ///
+    /// # Complexity
+    /// O(m² (g + log n)) for m of n sites in g groups, while the total fits in `u128`.
+    pub fn get(&self, rank: u128) -> Result<Placement<T>, RankError> {
+        Ok(PlacementsIter::item_at(self, self.window.absolute(rank)?))
+    }
+
+    /// The rank of an item. Where sites repeat, it is the rank of an item with the same groups.
+    ///
+    /// ```
+    /// let placements = gridcomb::Placements::new(0..10, [3, 4]);
+    /// assert_eq!(placements.rank(&placements.get(1234)?), Ok(1234));
+    /// # Ok::<(), gridcomb::RankError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the item is not in the family, or its rank is past `u128::MAX`.
+    ///
+    /// # Complexity
+    /// O((n + m²) g) for m of n sites in g groups.
+    pub fn rank(&self, item: &Placement<T>) -> Result<u128, RankError>
+    where
+        T: PartialEq,
+    {
+        if !(0..item.group_count())
+            .map(|group| item.group(group).len())
+            .eq(self.sizes.iter().copied())
+        {
+            return Err(RankError::NotAnItem);
+        }
+        let mut labeled = BTreeMap::new();
+        for group in 0..item.group_count() {
+            let mut from = 0;
+            for site in item.group(group) {
+                let index =
+                    subset::locate(&self.sites, site, from, |index| labeled.contains_key(&index))
+                        .ok_or(RankError::NotAnItem)?;
+                labeled.insert(index, group);
+                from = index + 1;
+            }
+        }
+        let (indices, labels): (Vec<_>, Vec<_>) = labeled.into_iter().unzip();
+        self.window.relative(self.rank_of_parts(&indices, &labels))
+    }
+
+    /// The items in a range of ranks, as a family whose own ranks start at 0.
+    ///
+    /// ```
+    /// let placements = gridcomb::Placements::new(0..10, [3, 4]);
+    /// assert_eq!(placements.slice(100..200)?.get(5), placements.get(105));
+    /// # Ok::<(), gridcomb::RankError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the range runs backward or past the total.
+    pub fn slice(&self, ranks: impl RangeBounds<u128>) -> Result<Self, RankError> {
+        Ok(self.within(self.window.slice(&ranks)?))
+    }
+
+    /// Slice number `index`, from 0, of `count` whose lengths differ by at most one.
+    ///
+    /// ```
+    /// assert_eq!(gridcomb::Placements::new(0..10, [3, 4]).shard(3, 4)?.total(), Ok(1050));
+    /// # Ok::<(), gridcomb::RankError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If `index` is not below `count`, or the total is past `u128::MAX`.
+    pub fn shard(&self, index: usize, count: usize) -> Result<Self, RankError> {
+        Ok(self.within(self.window.shard(index, count)?))
+    }
+
+    pub(super) fn within(&self, window: Window) -> Self {
+        Self { window, ..self.clone() }
+    }
+
+    fn rank_of_parts(&self, indices: &[usize], labels: &[usize]) -> Option<u128> {
+        let earlier = match subset::rank(indices, self.sites.len())? {
+            0 => 0,
+            sets => sets.checked_mul(multinomial(&self.sizes)?)?,
+        };
+        earlier.checked_add(labeling::rank(labels, &self.sizes)?)
+    }
+}
+
+impl<T: Clone> IntoIterator for Placements<T> {
+    type Item = Placement<T>;
+    type IntoIter = PlacementsIter<T>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
+    }
+}
+
+impl<T: Clone> IntoIterator for &Placements<T> {
+    type Item = Placement<T>;
+    type IntoIter = PlacementsIter<T>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
+    }
+}

@@ -1,0 +1,146 @@
+use std::iter::FusedIterator;
+use std::sync::Arc;
+
+use super::binomial::multinomial;
+use super::cursor::{Cursor, Order};
+use super::placement::Ends;
+use super::{Placement, Placements, labeling, subset};
+
+/// The items of [`Placements`], owned or [borrowed](Self::next_ref).
+///
+/// `nth`, `last` and `count` jump. `count` stops at `usize::MAX`; [`Placements::total`] is exact.
+#[derive(Clone, Debug)]
+#[must_use = "iterators are lazy"]
+pub struct PlacementsIter<T>(Cursor<Placed<T>>);
+
+#[derive(Clone, Debug)]
+struct Placed<T> {
+    sites: Arc<[T]>,
+    sizes: Arc<[usize]>,
+    /// The sites in use, and the group of each.
+    indices: Vec<usize>,
+    labels: Vec<usize>,
+    /// While `item` is being written: where each group's unwritten part ends.
+    unwritten: Vec<usize>,
+    item: Placement<T>,
+}
+
+impl<T: Clone> Placed<T> {
+    fn new(family: &Placements<T>) -> Self {
+        let running_sum = |end: &mut usize, size: &usize| {
+            *end += size;
+            Some(*end)
+        };
+        let ends: Ends = family.sizes.iter().scan(0, running_sum).collect();
+        let used = ends.last().copied().unwrap_or(0);
+        Self {
+            sites: Arc::clone(&family.sites),
+            sizes: Arc::clone(&family.sizes),
+            indices: vec![0; used],
+            labels: vec![0; used],
+            unwritten: ends.to_vec(),
+            item: Placement { sites: family.sites[..used].into(), ends },
+        }
+    }
+
+    #[inline]
+    fn write_item(&mut self) {
+        self.unwritten.copy_from_slice(&self.item.ends);
+        let grouped = self.item.sites.as_mut_slice();
+        for (&index, &label) in self.indices.iter().zip(&self.labels).rev() {
+            self.unwritten[label] -= 1;
+            grouped[self.unwritten[label]].clone_from(&self.sites[index]);
+        }
+    }
+}
+
+impl<T: Clone> Order for Placed<T> {
+    #[inline]
+    fn advance(&mut self) {
+        if !labeling::advance(&mut self.labels) {
+            subset::advance(&mut self.indices, self.sites.len());
+        }
+        self.write_item();
+    }
+
+    fn seek(&mut self, rank: u128) {
+        let (set, labels) =
+            multinomial(&self.sizes).map_or((0, rank), |each| (rank / each, rank % each));
+        subset::unrank(&mut self.indices, self.sites.len(), set);
+        labeling::unrank(&mut self.labels, &self.sizes, labels);
+        self.write_item();
+    }
+
+    fn seek_last(&mut self) {
+        subset::set_to_last(&mut self.indices, self.sites.len());
+        labeling::unrank(&mut self.labels, &self.sizes, 0);
+        self.labels.reverse();
+        self.write_item();
+    }
+}
+
+impl<T: Clone> PlacementsIter<T> {
+    pub(super) fn new(family: &Placements<T>) -> Self {
+        Self(Cursor::new(Placed::new(family), family.window))
+    }
+
+    pub(super) fn item_at(family: &Placements<T>, rank: u128) -> Placement<T> {
+        let mut placed = Placed::new(family);
+        placed.seek(rank);
+        placed.item
+    }
+
+    /// Lends the next item. Nothing is allocated, at any size.
+    ///
+    /// ```
+    /// let mut placements = gridcomb::Placements::new([1, 5], [1, 1]).iter();
+    /// assert_eq!(placements.next_ref().unwrap().group(0), [1]);
+    /// assert_eq!(placements.next_ref().unwrap().group(0), [5]);
+    /// assert_eq!(placements.next_ref(), None);
+    /// ```
+    #[inline]
+    pub fn next_ref(&mut self) -> Option<&Placement<T>> {
+        self.0.step().then_some(&self.0.order.item)
+    }
+
+    /// Lends each remaining item to `visit`.
+    ///
+    /// ```
+    /// let mut ordered = 0;
+    /// let placements = gridcomb::Placements::new(0..4, [1, 1]);
+    /// placements.iter().for_each_ref(|p| ordered += usize::from(p.group(0) < p.group(1)));
+    /// assert_eq!(ordered, 6);
+    /// ```
+    pub fn for_each_ref(mut self, mut visit: impl FnMut(&Placement<T>)) {
+        while let Some(item) = self.next_ref() {
+            visit(item);
+        }
+    }
+}
+
+impl<T: Clone> Iterator for PlacementsIter<T> {
+    type Item = Placement<T>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Self::Item> {
+        self.next_ref().cloned()
+    }
+
+    fn nth(&mut self, n: usize) -> Option<Self::Item> {
+        self.0.skip(n).then(|| self.0.order.item.clone())
+    }
+
+    fn last(mut self) -> Option<Self::Item> {
+        self.0.move_to_last().then_some(self.0.order.item)
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.0.size_hint()
+    }
+
+    fn count(self) -> usize {
+        self.size_hint().0
+    }
+}
+
+impl<T: Clone> FusedIterator for PlacementsIter<T> {}

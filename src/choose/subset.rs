@@ -1,0 +1,74 @@
+//! Increasing lists of indices below `n`, in lexicographic order.
+
+use super::binomial::binomial;
+
+/// Steps to the next subset, and returns the first place that changed.
+#[inline]
+pub(super) fn advance(indices: &mut [usize], n: usize) -> usize {
+    let slack = n - indices.len();
+    let place = (0..indices.len()).rfind(|&i| indices[i] < slack + i).unwrap_or(0);
+    let first = indices[place] + 1;
+    for (offset, index) in indices[place..].iter_mut().enumerate() {
+        *index = first + offset;
+    }
+    place
+}
+
+/// Overwrites `indices` with the subset of the given rank, which must exist.
+pub(super) fn unrank(indices: &mut [usize], n: usize, mut rank: u128) {
+    let k = indices.len();
+    let mut lowest = 0;
+    for (place, index) in indices.iter_mut().enumerate() {
+        let wanted = k - place;
+        let (mut low, mut high) = (lowest, n - wanted);
+        let mut skipped = 0;
+        while low < high {
+            let middle = high - (high - low) / 2;
+            match starting_in(lowest..middle, n, wanted) {
+                Some(count) if count <= rank => (low, skipped) = (middle, count),
+                _ => high = middle - 1,
+            }
+        }
+        rank -= skipped;
+        *index = low;
+        lowest = low + 1;
+    }
+}
+
+pub(super) fn rank(indices: &[usize], n: usize) -> Option<u128> {
+    let mut lowest = 0;
+    indices.iter().enumerate().try_fold(0_u128, |rank, (place, &index)| {
+        let skipped = starting_in(lowest..index, n, indices.len() - place)?;
+        lowest = index + 1;
+        rank.checked_add(skipped)
+    })
+}
+
+pub(super) fn set_to_last(indices: &mut [usize], n: usize) {
+    let slack = n - indices.len();
+    for (place, index) in indices.iter_mut().enumerate() {
+        *index = slack + place;
+    }
+}
+
+/// How many `k`-subsets have their least index in `firsts`.
+fn starting_in(mut firsts: std::ops::Range<usize>, n: usize, k: usize) -> Option<u128> {
+    match binomial(n - firsts.start, k) {
+        Some(from_start) => Some(from_start - binomial(n - firsts.end, k)?),
+        // The difference may fit although its terms do not.
+        None => {
+            firsts.try_fold(0_u128, |sum, first| sum.checked_add(binomial(n - first - 1, k - 1)?))
+        }
+    }
+}
+
+/// Finds `item` in `pool` at an index that is not yet `taken`, at or after `from` if possible, so
+/// that equal elements of a pool are matched in order.
+pub(super) fn locate<T: PartialEq>(
+    pool: &[T],
+    item: &T,
+    from: usize,
+    taken: impl Fn(usize) -> bool,
+) -> Option<usize> {
+    (from..pool.len()).chain(0..from).find(|&index| pool[index] == *item && !taken(index))
+}

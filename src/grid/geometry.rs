@@ -1,0 +1,130 @@
+//! New grids from old: pad, crop, rotate and flip. Each costs O(cells).
+
+use std::ops::{Bound, Range, RangeBounds};
+
+use super::container::all_positions;
+use super::{Grid, Pos, ShapeError};
+
+impl<T: Clone> Grid<T> {
+    /// The grid inside a frame of `value`, `width` cells thick.
+    ///
+    /// ```
+    /// let dot: gridcomb::Grid<char> = "o".parse()?;
+    /// assert_eq!(dot.pad(1, '#')?.to_string(), "###\n#o#\n###");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the cells do not fit in memory.
+    pub fn pad(&self, width: usize, value: T) -> Result<Self, ShapeError> {
+        let grow = |side: usize| side.saturating_add(width).saturating_add(width);
+        let mut padded = Self::filled(grow(self.rows), grow(self.cols), value)?;
+        for (pos, cell) in all_positions(self.rows, self.cols).zip(self) {
+            padded[(pos.row + width, pos.col + width)].clone_from(cell);
+        }
+        Ok(padded)
+    }
+
+    /// The part within the given rows and columns.
+    ///
+    /// ```
+    /// let grid: gridcomb::Grid<char> = "abc\ndef".parse()?;
+    /// assert_eq!(grid.crop(.., 1..)?.to_string(), "bc\nef");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If a range runs backward or past the edge.
+    pub fn crop(
+        &self,
+        rows: impl RangeBounds<usize>,
+        cols: impl RangeBounds<usize>,
+    ) -> Result<Self, ShapeError> {
+        let (rows, cols) = (half_open(&rows, self.rows), half_open(&cols, self.cols));
+        let fits = |range: &Range<usize>, side| range.start <= range.end && range.end <= side;
+        if !fits(&rows, self.rows) || !fits(&cols, self.cols) {
+            return Err(ShapeError::OutOfBounds { rows, cols, shape: self.shape() });
+        }
+        Ok(self.gather(rows.len(), cols.len(), |pos| (rows.start + pos.row, cols.start + pos.col)))
+    }
+
+    /// The grid turned a quarter clockwise.
+    ///
+    /// ```
+    /// let grid: gridcomb::Grid<char> = "ab\ncd".parse()?;
+    /// assert_eq!(grid.rotate_clockwise().to_string(), "ca\ndb");
+    /// # Ok::<(), gridcomb::ParseError>(())
+    /// ```
+    #[must_use = "this returns a new grid"]
+    pub fn rotate_clockwise(&self) -> Self {
+        self.gather(self.cols, self.rows, |pos| (self.rows - 1 - pos.col, pos.row))
+    }
+
+    /// The grid turned a quarter counterclockwise.
+    ///
+    /// ```
+    /// let grid: gridcomb::Grid<char> = "ab\ncd".parse()?;
+    /// assert_eq!(grid.rotate_counterclockwise().to_string(), "bd\nac");
+    /// # Ok::<(), gridcomb::ParseError>(())
+    /// ```
+    #[must_use = "this returns a new grid"]
+    pub fn rotate_counterclockwise(&self) -> Self {
+        self.gather(self.cols, self.rows, |pos| (pos.col, self.cols - 1 - pos.row))
+    }
+
+    /// The grid upside down: its rows in reverse order.
+    ///
+    /// ```
+    /// let grid: gridcomb::Grid<char> = "ab\ncd".parse()?;
+    /// assert_eq!(grid.flip_rows().to_string(), "cd\nab");
+    /// # Ok::<(), gridcomb::ParseError>(())
+    /// ```
+    #[must_use = "this returns a new grid"]
+    pub fn flip_rows(&self) -> Self {
+        self.gather(self.rows, self.cols, |pos| (self.rows - 1 - pos.row, pos.col))
+    }
+
+    /// The grid in a mirror: its columns in reverse order.
+    ///
+    /// ```
+    /// let grid: gridcomb::Grid<char> = "ab\ncd".parse()?;
+    /// assert_eq!(grid.flip_cols().to_string(), "ba\ndc");
+    /// # Ok::<(), gridcomb::ParseError>(())
+    /// ```
+    #[must_use = "this returns a new grid"]
+    pub fn flip_cols(&self) -> Self {
+        self.gather(self.rows, self.cols, |pos| (pos.row, self.cols - 1 - pos.col))
+    }
+
+    /// The grid with rows and columns swapped.
+    ///
+    /// ```
+    /// let grid: gridcomb::Grid<char> = "ab\ncd".parse()?;
+    /// assert_eq!(grid.transpose().to_string(), "ac\nbd");
+    /// # Ok::<(), gridcomb::ParseError>(())
+    /// ```
+    #[must_use = "this returns a new grid"]
+    pub fn transpose(&self) -> Self {
+        self.gather(self.cols, self.rows, |pos| (pos.col, pos.row))
+    }
+
+    fn gather(&self, rows: usize, cols: usize, source: impl Fn(Pos) -> (usize, usize)) -> Self {
+        let mut cells = Vec::with_capacity(rows * cols);
+        cells.extend(all_positions(rows, cols).map(|pos| self[source(pos)].clone()));
+        Self { rows, cols, cells }
+    }
+}
+
+fn half_open(range: &impl RangeBounds<usize>, side: usize) -> Range<usize> {
+    let start = match range.start_bound() {
+        Bound::Included(&start) => start,
+        Bound::Excluded(&before) => before.saturating_add(1),
+        Bound::Unbounded => 0,
+    };
+    let end = match range.end_bound() {
+        Bound::Included(&last) => last.saturating_add(1),
+        Bound::Excluded(&end) => end,
+        Bound::Unbounded => side,
+    };
+    start..end
+}

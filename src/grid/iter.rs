@@ -1,0 +1,181 @@
+//! Ways through a grid.
+
+use std::fmt;
+use std::iter::{Enumerate, FusedIterator};
+use std::ops::Range;
+use std::slice;
+
+use super::{Grid, Pos};
+
+impl<T> Grid<T> {
+    /// The cells in reading order.
+    ///
+    /// ```
+    /// assert_eq!(gridcomb::Grid::from_rows([[1, 2], [3, 4]])?.iter().sum::<i32>(), 10);
+    /// # Ok::<(), gridcomb::ShapeError>(())
+    /// ```
+    pub fn iter(&self) -> slice::Iter<'_, T> {
+        self.cells.iter()
+    }
+
+    /// Like [`iter`](Self::iter), to change the cells.
+    pub fn iter_mut(&mut self) -> slice::IterMut<'_, T> {
+        self.cells.iter_mut()
+    }
+
+    /// The rows, from the top.
+    ///
+    /// ```
+    /// let grid = gridcomb::Grid::from_rows([[1, 2], [3, 4]])?;
+    /// assert!(grid.iter_rows().eq([[1, 2], [3, 4]]));
+    /// # Ok::<(), gridcomb::ShapeError>(())
+    /// ```
+    pub fn iter_rows(&self) -> Rows<'_, T> {
+        Rows { cells: &self.cells, cols: self.cols, rows: 0..self.rows }
+    }
+
+    /// The positions of the cells that pass `test`, in reading order.
+    ///
+    /// ```
+    /// use gridcomb::{Grid, Pos};
+    ///
+    /// let map: Grid<char> = ".S\nS.".parse()?;
+    /// assert!(map.positions(|&c| c == 'S').eq([Pos::new(0, 1), Pos::new(1, 0)]));
+    /// # Ok::<(), gridcomb::ParseError>(())
+    /// ```
+    pub fn positions<F: FnMut(&T) -> bool>(&self, test: F) -> Positions<'_, T, F> {
+        Positions { cells: self.cells.iter().enumerate(), cols: self.cols, test }
+    }
+
+    /// The positions on the outer edge, each once, in reading order.
+    ///
+    /// ```
+    /// let grid: gridcomb::Grid<char> = "abc\nd.e\nfgh".parse()?;
+    /// assert_eq!(grid.border().map(|pos| grid[pos]).collect::<String>(), "abcdefgh");
+    /// # Ok::<(), gridcomb::ParseError>(())
+    /// ```
+    pub fn border(&self) -> Border {
+        Border { rows: self.rows, cols: self.cols, next: Pos::default() }
+    }
+}
+
+impl<T> IntoIterator for Grid<T> {
+    type Item = T;
+    type IntoIter = std::vec::IntoIter<T>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.cells.into_iter()
+    }
+}
+
+impl<'a, T> IntoIterator for &'a Grid<T> {
+    type Item = &'a T;
+    type IntoIter = slice::Iter<'a, T>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
+    }
+}
+
+impl<'a, T> IntoIterator for &'a mut Grid<T> {
+    type Item = &'a mut T;
+    type IntoIter = slice::IterMut<'a, T>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter_mut()
+    }
+}
+
+/// The rows of a grid, as slices. Made by [`Grid::iter_rows`].
+#[derive(Clone, Debug)]
+#[must_use = "iterators are lazy"]
+pub struct Rows<'a, T> {
+    cells: &'a [T],
+    cols: usize,
+    rows: Range<usize>,
+}
+
+impl<'a, T> Rows<'a, T> {
+    fn row(&self, row: usize) -> &'a [T] {
+        &self.cells[row * self.cols..][..self.cols]
+    }
+}
+
+impl<'a, T> Iterator for Rows<'a, T> {
+    type Item = &'a [T];
+
+    fn next(&mut self) -> Option<&'a [T]> {
+        self.nth(0)
+    }
+
+    fn nth(&mut self, n: usize) -> Option<&'a [T]> {
+        self.rows.nth(n).map(|row| self.row(row))
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.rows.size_hint()
+    }
+}
+
+impl<T> DoubleEndedIterator for Rows<'_, T> {
+    fn next_back(&mut self) -> Option<Self::Item> {
+        self.rows.next_back().map(|row| self.row(row))
+    }
+}
+
+impl<T> ExactSizeIterator for Rows<'_, T> {}
+impl<T> FusedIterator for Rows<'_, T> {}
+
+/// The positions whose cells pass a test. Made by [`Grid::positions`].
+#[derive(Clone)]
+#[must_use = "iterators are lazy"]
+pub struct Positions<'a, T, F> {
+    cells: Enumerate<slice::Iter<'a, T>>,
+    cols: usize,
+    test: F,
+}
+
+impl<T, F: FnMut(&T) -> bool> Iterator for Positions<'_, T, F> {
+    type Item = Pos;
+
+    fn next(&mut self) -> Option<Pos> {
+        let (index, _) = self.cells.find(|(_, cell)| (self.test)(cell))?;
+        Some(Pos::from_flat(index, self.cols))
+    }
+}
+
+impl<T, F: FnMut(&T) -> bool> FusedIterator for Positions<'_, T, F> {}
+
+impl<T, F> fmt::Debug for Positions<'_, T, F> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Positions").finish_non_exhaustive()
+    }
+}
+
+/// The positions on a grid's outer edge. Made by [`Grid::border`].
+#[derive(Clone, Debug)]
+#[must_use = "iterators are lazy"]
+pub struct Border {
+    rows: usize,
+    cols: usize,
+    next: Pos,
+}
+
+impl Iterator for Border {
+    type Item = Pos;
+
+    fn next(&mut self) -> Option<Pos> {
+        let pos = self.next;
+        pos.to_flat(self.rows, self.cols)?;
+        self.next = if pos.col + 1 == self.cols {
+            Pos::new(pos.row + 1, 0)
+        } else if pos.row == 0 || pos.row + 1 == self.rows {
+            Pos::new(pos.row, pos.col + 1)
+        } else {
+            Pos::new(pos.row, self.cols - 1)
+        };
+        Some(pos)
+    }
+}
+
+impl FusedIterator for Border {}

@@ -1,0 +1,19 @@
+//! Positions, the grid container and its text form. Nothing here knows of an algorithm.
+
+mod container;
+mod display;
+mod error;
+mod geometry;
+mod iter;
+mod neighborhood;
+mod neighbors;
+mod pos;
+mod text;
+
+pub use container::Grid;
+pub use error::{ShapeError, TopologyError};
+pub use iter::{Border, Positions, Rows};
+pub use neighborhood::{Neighborhood, Offsets, Wrap};
+pub use neighbors::Neighbors;
+pub use pos::Pos;
+pub use text::{ParseError, ParseErrorKind, TextReader};

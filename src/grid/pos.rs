@@ -1,0 +1,70 @@
+use std::fmt;
+
+/// A place on a grid. Row 0 is the top and column 0 the left; positions sort in reading order.
+///
+/// ```
+/// use gridcomb::Pos;
+///
+/// assert_eq!(Pos::from((1, 2)), Pos { row: 1, col: 2 });
+/// assert!(Pos::new(0, 9) < Pos::new(1, 0));
+/// ```
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Pos {
+    /// Counted from the top, from 0.
+    pub row: usize,
+    /// Counted from the left, from 0.
+    pub col: usize,
+}
+
+impl Pos {
+    /// The position in the given row and column.
+    #[inline]
+    #[must_use]
+    pub const fn new(row: usize, col: usize) -> Self {
+        Self { row, col }
+    }
+
+    #[inline]
+    pub(crate) fn from_flat(index: usize, cols: usize) -> Self {
+        Self::new(index / cols, index % cols)
+    }
+
+    /// The row-major index, if the position lies within the shape.
+    #[inline]
+    pub(crate) fn to_flat(self, rows: usize, cols: usize) -> Option<usize> {
+        (self.row < rows && self.col < cols).then(|| self.row * cols + self.col)
+    }
+}
+
+impl From<(usize, usize)> for Pos {
+    #[inline]
+    fn from((row, col): (usize, usize)) -> Self {
+        Self { row, col }
+    }
+}
+
+impl From<&Pos> for Pos {
+    #[inline]
+    fn from(pos: &Pos) -> Self {
+        *pos
+    }
+}
+
+impl From<Pos> for (usize, usize) {
+    #[inline]
+    fn from(pos: Pos) -> Self {
+        (pos.row, pos.col)
+    }
+}
+
+impl fmt::Display for Pos {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&format!("({}, {})", self.row, self.col))
+    }
+}
+
+impl fmt::Debug for Pos {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

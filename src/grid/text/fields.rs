@@ -1,0 +1,172 @@
+//! Cutting one line into fields. A character that can be a cell never separates or pads.
+
+use super::error::quoted;
+use super::lines::Line;
+use super::{ParseError, ParseErrorKind};
+
+/// Which characters are cells.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Syntax<'a> {
+    /// All of them.
+    AnyChar,
+    /// The listed ones.
+    Alphabet { letters: &'a str, ignore_case: bool },
+    /// None alone: cells are words.
+    Tokens,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Role {
+    Content,
+    Invisible,
+    Blank,
+    Delimiter,
+    Quote,
+}
+
+impl Syntax<'_> {
+    /// The cell that `typed` stands for. An exact match goes before one in the other case.
+    #[inline]
+    pub fn cell(self, typed: char) -> Option<char> {
+        match self {
+            Self::AnyChar => Some(typed),
+            Self::Alphabet { letters, .. } if letters.chars().any(|letter| letter == typed) => {
+                Some(typed)
+            }
+            Self::Alphabet { letters, ignore_case: true } if typed.is_alphabetic() => {
+                letters.chars().find(|letter| letter.to_lowercase().eq(typed.to_lowercase()))
+            }
+            _ => None,
+        }
+    }
+
+    #[inline]
+    fn role(self, character: char) -> Role {
+        let role = match character {
+            ',' | ';' => Role::Delimiter,
+            '"' | '\'' | '“' | '”' | '‘' | '’' => Role::Quote,
+            // Ctrl-Z, the soft hyphen, zero-width characters, direction marks and a stray BOM.
+            '\u{1A}'
+            | '\u{AD}'
+            | '\u{200B}'..='\u{200F}'
+            | '\u{202A}'..='\u{202E}'
+            | '\u{2060}'
+            | '\u{FEFF}' => Role::Invisible,
+            _ if character.is_whitespace() => Role::Blank,
+            _ => return Role::Content,
+        };
+        if self.cell(character).is_some() { Role::Content } else { role }
+    }
+
+    pub fn is_blank(self, line: &Line) -> bool {
+        line.text.chars().all(|character| self.role(character) != Role::Content)
+    }
+
+    /// Whether the line opens or closes a Markdown code block.
+    pub fn is_fence(self, line: &Line) -> bool {
+        let text = line.text.trim_start_matches(|character| self.role(character) != Role::Content);
+        let is_fence_of = |mark: char, fence: &str| {
+            let is_language = |rest: &str| rest.trim_end().chars().all(char::is_alphabetic);
+            self.cell(mark).is_none()
+                && text.starts_with(fence)
+                && is_language(text.trim_start_matches(mark))
+        };
+        is_fence_of('`', "```") || is_fence_of('~', "~~~")
+    }
+
+    /// The runs of content, however they are set apart: for judging a line, not for reading it.
+    pub fn words(self, line: &Line) -> impl Iterator<Item = String> {
+        let words = line.text.split(move |character| {
+            !matches!(self.role(character), Role::Content | Role::Invisible)
+        });
+        words
+            .map(move |word| self.visible(word).collect::<String>())
+            .filter(|word| !word.is_empty())
+    }
+
+    pub fn is_invisible(self, character: char) -> bool {
+        self.role(character) == Role::Invisible
+    }
+
+    pub fn visible(self, text: &str) -> impl Iterator<Item = char> {
+        text.chars().filter(move |&character| !self.is_invisible(character))
+    }
+
+    /// Calls `field` with the column and the text of each field. One line keeps to one separator, so
+    /// that `1,5;2,5` and `1,000 2,000` are refused instead of being read as four numbers.
+    pub fn split(
+        self,
+        line: &Line,
+        mut field: impl FnMut(usize, &str) -> Result<(), ParseError>,
+    ) -> Result<(), ParseError> {
+        let bad = |column, message: String| {
+            ParseError::new(ParseErrorKind::BadValue, message).at(line.number, column)
+        };
+        let mut gap = Gap::default();
+        let mut open: Option<(usize, usize)> = None;
+        let mut in_quotes = false;
+        let ending = [(line.text.len(), Role::Blank, ' ')];
+        let characters =
+            line.text.char_indices().map(|(at, character)| (at, self.role(character), character));
+        for ((at, role, character), column) in characters.chain(ending).zip(1..) {
+            match role {
+                Role::Invisible => {}
+                Role::Delimiter if !in_quotes => gap.add(character, column),
+                Role::Content | Role::Delimiter if open.is_none() => {
+                    gap.close().map_err(|(at, message)| bad(at.unwrap_or(column), message))?;
+                    open = Some((at, column));
+                    continue;
+                }
+                Role::Content | Role::Delimiter => continue,
+                Role::Quote => in_quotes = !in_quotes,
+                Role::Blank => {}
+            }
+            if role != Role::Invisible
+                && let Some((start, column)) = open.take()
+            {
+                field(column, &line.text[start..at])?;
+            }
+        }
+        if in_quotes {
+            let message = format!("expected a closing quote in {}", quoted(&line.text));
+            return Err(bad(line.text.chars().count() + 1, message));
+        }
+        Ok(())
+    }
+}
+
+/// What stands between two fields.
+#[derive(Default)]
+struct Gap {
+    follows_field: bool,
+    delimiter: Option<char>,
+    /// The column of a second delimiter, which leaves a cell empty.
+    doubled_at: Option<usize>,
+    /// The line's separator so far; a space for any blank.
+    separator: Option<char>,
+}
+
+impl Gap {
+    fn add(&mut self, delimiter: char, column: usize) {
+        if self.delimiter.replace(delimiter).is_some() {
+            self.doubled_at.get_or_insert(column);
+        }
+    }
+
+    /// Ends the gap as a field starts. An error has a message, and a column if it is not the field's.
+    fn close(&mut self) -> Result<(), (Option<usize>, String)> {
+        let (found, doubled_at) = (self.delimiter.take().unwrap_or(' '), self.doubled_at.take());
+        if !std::mem::replace(&mut self.follows_field, true) {
+            return Ok(());
+        }
+        if doubled_at.is_some() {
+            return Err((doubled_at, "expected a value, found an empty cell".into()));
+        }
+        match *self.separator.get_or_insert(found) {
+            expected if expected == found => Ok(()),
+            expected => {
+                Err((None, format!("expected values set apart by {expected:?}, found {found:?}")))
+            }
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! A space's neighbours as one flat table of indices, which is what the engines run on.
+
+use super::{MAX_CELLS, Space, Token, narrow};
+
+/// Each cell's neighbours, without repeats or the cell itself.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Adjacency {
+    starts: Vec<usize>,
+    targets: Vec<u32>,
+}
+
+impl Adjacency {
+    /// # Panics
+    /// If a user's space is too large or not symmetric.
+    pub fn of_space<S: Space>(space: &S) -> Self {
+        let count = space.cell_count();
+        assert!(count <= MAX_CELLS, "a space has at most {MAX_CELLS} cells, found {count}");
+        let trusted = space.as_board(Token).is_some();
+        let mut table = Self::with_capacity(count, if trusted { 4 * count } else { 0 });
+        let mut row = Vec::new();
+        for (index, cell) in space.cells().enumerate() {
+            let around = space.neighbors(cell).filter_map(|other| space.index_of(other));
+            if trusted {
+                table.push_row(around.map(narrow));
+            } else {
+                row.extend(around.filter(|&other| other != index).map(narrow));
+                row.sort_unstable();
+                row.dedup();
+                table.push_row(row.drain(..));
+            }
+        }
+        if !trusted && let Some((from, to)) = table.one_way_edge() {
+            let (from, to) = (space.cell_at(from), space.cell_at(to));
+            panic!("adjacency must be symmetric: {from:?} lists {to:?}, which does not list it");
+        }
+        table
+    }
+
+    pub fn with_capacity(cells: usize, targets: usize) -> Self {
+        let mut starts = Vec::with_capacity(cells + 1);
+        starts.push(0);
+        Self { starts, targets: Vec::with_capacity(targets) }
+    }
+
+    #[inline]
+    pub fn push_row(&mut self, neighbors: impl Iterator<Item = u32>) {
+        self.targets.extend(neighbors);
+        self.starts.push(self.targets.len());
+    }
+
+    #[inline]
+    pub fn cell_count(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    #[inline]
+    pub fn around(&self, cell: usize) -> &[u32] {
+        &self.targets[self.starts[cell]..self.starts[cell + 1]]
+    }
+
+    /// Needs sorted rows.
+    fn one_way_edge(&self) -> Option<(usize, usize)> {
+        let mut edges = (0..self.cell_count())
+            .flat_map(|from| self.around(from).iter().map(move |&to| (from, to as usize)));
+        edges.find(|&(from, to)| self.around(to).binary_search(&narrow(from)).is_err())
+    }
+}

@@ -1,0 +1,270 @@
+use std::fmt;
+use std::iter::FusedIterator;
+
+use super::{Cells, MAX_CELLS, Space, Token, narrow};
+use crate::grid::{Grid, Neighborhood, Neighbors, Pos, ShapeError, TopologyError, Wrap};
+
+const CLOSED: u32 = u32::MAX;
+
+/// A rectangle of open and closed cells, with a [`Neighborhood`] and a [`Wrap`]: by default four
+/// neighbours and none. Open cells are indexed in reading order.
+///
+/// ```
+/// use gridcomb::{Board, Grid, Neighborhood};
+///
+/// let map: Grid<char> = "\
+/// .#.
+/// #..".parse()?;
+/// let board = Board::from_grid(&map, |&c| c != '#');
+/// assert_eq!(board.neighbors((0, 0)).count(), 0);
+/// assert_eq!(board.with_neighborhood(Neighborhood::Eight)?.neighbors((0, 0)).count(), 1);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Board {
+    rows: usize,
+    cols: usize,
+    neighborhood: Neighborhood,
+    wrap: Wrap,
+    /// `None` while every cell is open, so that an index is a flat position.
+    open: Option<OpenCells>,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct OpenCells {
+    index_by_flat: Vec<u32>,
+    flat_by_index: Vec<u32>,
+}
+
+impl Board {
+    /// A board with every cell open. It takes O(1) time and memory.
+    ///
+    /// ```
+    /// assert_eq!(gridcomb::Board::new(5, 5).cell_count(), 25);
+    /// ```
+    ///
+    /// # Panics
+    /// If it has 2³¹ cells or more. For sizes from outside, use [`try_new`](Self::try_new).
+    #[must_use]
+    #[track_caller]
+    pub fn new(rows: usize, cols: usize) -> Self {
+        match Self::try_new(rows, cols) {
+            Ok(board) => board,
+            Err(error) => panic!("{error}"),
+        }
+    }
+
+    /// Like [`new`](Self::new), without the panic.
+    ///
+    /// ```
+    /// assert!(gridcomb::Board::try_new(100_000, 100_000).is_err());
+    /// ```
+    ///
+    /// # Errors
+    /// If it has 2³¹ cells or more.
+    pub fn try_new(rows: usize, cols: usize) -> Result<Self, ShapeError> {
+        if rows.checked_mul(cols).is_none_or(|cells| cells > MAX_CELLS) {
+            return Err(ShapeError::TooLarge { rows, cols });
+        }
+        Ok(Self { rows, cols, neighborhood: Neighborhood::Four, wrap: Wrap::None, open: None })
+    }
+
+    /// A board of the grid's shape, open where `is_open` holds.
+    ///
+    /// ```
+    /// let map: gridcomb::Grid<char> = ".#.".parse()?;
+    /// assert_eq!(gridcomb::Board::from_grid(&map, |&c| c == '.').cell_count(), 2);
+    /// # Ok::<(), gridcomb::ParseError>(())
+    /// ```
+    ///
+    /// # Panics
+    /// If the grid has 2³¹ cells or more.
+    ///
+    /// # Complexity
+    /// O(cells) time and memory.
+    #[track_caller]
+    pub fn from_grid<T>(grid: &Grid<T>, mut is_open: impl FnMut(&T) -> bool) -> Self {
+        let board = Self::new(grid.rows(), grid.cols());
+        let mut index_by_flat = vec![CLOSED; grid.as_slice().len()];
+        let mut flat_by_index = Vec::new();
+        for (flat, _) in grid.iter().enumerate().filter(|(_, cell)| is_open(cell)) {
+            index_by_flat[flat] = narrow(flat_by_index.len());
+            flat_by_index.push(narrow(flat));
+        }
+        let some_closed = flat_by_index.len() < index_by_flat.len();
+        Self { open: some_closed.then_some(OpenCells { index_by_flat, flat_by_index }), ..board }
+    }
+
+    /// The board with another neighbourhood.
+    ///
+    /// ```
+    /// use gridcomb::{Board, Neighborhood};
+    ///
+    /// let hexes = Board::new(3, 3).with_neighborhood(Neighborhood::Hex)?;
+    /// assert_eq!(hexes.neighbors((1, 1)).count(), 6);
+    /// # Ok::<(), gridcomb::TopologyError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If an odd number of hex rows would wrap.
+    pub fn with_neighborhood(self, neighborhood: Neighborhood) -> Result<Self, TopologyError> {
+        neighborhood.check_wrap(self.wrap, self.rows)?;
+        Ok(Self { neighborhood, ..self })
+    }
+
+    /// The board with other edges joined.
+    ///
+    /// ```
+    /// let torus = gridcomb::Board::new(3, 3).with_wrap(gridcomb::Wrap::Both)?;
+    /// assert_eq!(torus.neighbors((0, 0)).count(), 4);
+    /// # Ok::<(), gridcomb::TopologyError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If an odd number of hex rows would wrap.
+    pub fn with_wrap(self, wrap: Wrap) -> Result<Self, TopologyError> {
+        self.neighborhood.check_wrap(wrap, self.rows)?;
+        Ok(Self { wrap, ..self })
+    }
+
+    /// The number of rows.
+    #[must_use]
+    pub fn rows(&self) -> usize {
+        self.rows
+    }
+
+    /// The number of columns.
+    #[must_use]
+    pub fn cols(&self) -> usize {
+        self.cols
+    }
+
+    /// Which cells touch a cell.
+    #[must_use]
+    pub fn neighborhood(&self) -> &Neighborhood {
+        &self.neighborhood
+    }
+
+    /// Which edges are joined.
+    #[must_use]
+    pub fn wrap(&self) -> Wrap {
+        self.wrap
+    }
+
+    /// The number of open cells.
+    #[inline]
+    #[must_use]
+    pub fn cell_count(&self) -> usize {
+        self.open.as_ref().map_or(self.rows * self.cols, |open| open.flat_by_index.len())
+    }
+
+    /// Whether `pos` is an open cell of the board.
+    ///
+    /// ```
+    /// let board = gridcomb::Board::new(2, 2);
+    /// assert!(board.contains((1, 1)) && !board.contains((0, 2)));
+    /// ```
+    #[inline]
+    pub fn contains(&self, pos: impl Into<Pos>) -> bool {
+        self.index_of(pos.into()).is_some()
+    }
+
+    /// The open cells, in reading order.
+    ///
+    /// ```
+    /// use gridcomb::{Board, Pos};
+    ///
+    /// assert!(Board::new(2, 1).cells().eq([Pos::new(0, 0), Pos::new(1, 0)]));
+    /// ```
+    pub fn cells(&self) -> Cells<'_, Self> {
+        Space::cells(self)
+    }
+
+    /// The open cells around `pos`: never `pos` itself, and none twice. Nothing is allocated.
+    ///
+    /// ```
+    /// use gridcomb::{Board, Pos};
+    ///
+    /// assert!(Board::new(2, 2).neighbors((0, 0)).eq([Pos::new(0, 1), Pos::new(1, 0)]));
+    /// ```
+    #[inline]
+    pub fn neighbors(&self, pos: impl Into<Pos>) -> BoardNeighbors<'_> {
+        let around =
+            Neighbors::new(pos.into(), (self.rows, self.cols), &self.neighborhood, self.wrap);
+        BoardNeighbors { board: self, around }
+    }
+}
+
+impl Space for Board {
+    type Cell = Pos;
+
+    #[inline]
+    fn cell_count(&self) -> usize {
+        self.cell_count()
+    }
+
+    #[inline]
+    fn index_of(&self, pos: Pos) -> Option<usize> {
+        let flat = pos.to_flat(self.rows, self.cols)?;
+        let Some(open) = &self.open else { return Some(flat) };
+        Some(open.index_by_flat[flat]).filter(|&index| index != CLOSED).map(|index| index as usize)
+    }
+
+    #[inline]
+    fn cell_at(&self, index: usize) -> Pos {
+        let count = self.cell_count();
+        assert!(index < count, "no cell {index}: the board has {count} open cells");
+        let flat = self.open.as_ref().map_or(index, |open| open.flat_by_index[index] as usize);
+        Pos::from_flat(flat, self.cols)
+    }
+
+    #[inline]
+    fn neighbors(&self, pos: Pos) -> impl Iterator<Item = Pos> {
+        self.neighbors(pos)
+    }
+
+    #[inline]
+    fn as_board(&self, _: Token) -> Option<&Board> {
+        Some(self)
+    }
+
+    #[inline]
+    fn as_pos(pos: Pos, _: Token) -> Option<Pos> {
+        Some(pos)
+    }
+}
+
+impl fmt::Debug for Board {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let flats = self.open.iter().flat_map(|open| open.index_by_flat.iter().enumerate());
+        let closed = flats
+            .filter(|&(_, &index)| index == CLOSED)
+            .map(|(flat, _)| Pos::from_flat(flat, self.cols));
+        f.debug_struct("Board")
+            .field("rows", &self.rows)
+            .field("cols", &self.cols)
+            .field("neighborhood", &self.neighborhood)
+            .field("wrap", &self.wrap)
+            .field("closed", &closed.collect::<Vec<_>>())
+            .finish()
+    }
+}
+
+/// The open cells around one position. Made by [`Board::neighbors`].
+#[derive(Clone, Debug)]
+#[must_use = "iterators are lazy"]
+pub struct BoardNeighbors<'a> {
+    board: &'a Board,
+    around: Neighbors<'a>,
+}
+
+impl Iterator for BoardNeighbors<'_> {
+    type Item = Pos;
+
+    #[inline]
+    fn next(&mut self) -> Option<Pos> {
+        self.around.find(|&pos| self.board.contains(pos))
+    }
+}
+
+impl FusedIterator for BoardNeighbors<'_> {}

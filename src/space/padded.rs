@@ -1,0 +1,45 @@
+//! The fast path for plain 4-neighbour boards: with a closed frame around the cells, neighbours
+//! are fixed distances away and need neither a table nor a test for the edge.
+//!
+//! ```text
+//!   # # # #
+//!   a b c #     one frame column serves as the right edge of its row and the left of the next
+//!   d e f #
+//!   # # # #
+//! ```
+
+use super::{Space, Token};
+use crate::grid::{Neighborhood, Pos, Wrap};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Padded {
+    stride: usize,
+    slots: usize,
+}
+
+impl Padded {
+    pub fn of_space(space: &impl Space) -> Option<Self> {
+        let board = space.as_board(Token)?;
+        let plain = *board.neighborhood() == Neighborhood::Four && board.wrap() == Wrap::None;
+        let stride = board.cols().checked_add(1)?;
+        let slots = board.rows().checked_add(2)?.checked_mul(stride)?;
+        (plain && board.cell_count() > 0 && u32::try_from(slots).is_ok())
+            .then_some(Self { stride, slots })
+    }
+
+    pub fn slots(self) -> usize {
+        self.slots
+    }
+
+    /// The slot of `cell`, if it is in `space`.
+    #[inline]
+    pub fn slot<S: Space>(self, space: &S, cell: S::Cell) -> Option<usize> {
+        space.index_of(cell)?;
+        S::as_pos(cell, Token).map(|Pos { row, col }| (row + 1) * self.stride + col)
+    }
+
+    #[inline]
+    pub fn around(self, slot: usize) -> [usize; 4] {
+        [slot - self.stride, slot - 1, slot + 1, slot + self.stride]
+    }
+}

@@ -1,0 +1,129 @@
+use std::fmt::{self, Debug};
+use std::iter::FusedIterator;
+use std::ops::Range;
+
+use super::Board;
+use crate::grid::Pos;
+
+/// Keeps the hidden methods of [`Space`] to this crate: nobody else can name or make one.
+#[derive(Clone, Copy, Debug)]
+pub struct Token;
+
+/// Cells, and which of them touch. Every algorithm runs on any space: a [`Board`], a
+/// [`Graph`](crate::Graph) or a type of your own.
+///
+/// Cells have the indices `0..cell_count()`, fewer than 2³¹ in all. Adjacency must be symmetric.
+///
+/// ```
+/// use gridcomb::{Space, Spread};
+///
+/// /// The corners of a cube; an edge flips one bit.
+/// struct Cube;
+///
+/// impl Space for Cube {
+///     type Cell = usize;
+///     fn cell_count(&self) -> usize { 8 }
+///     fn index_of(&self, corner: usize) -> Option<usize> { (corner < 8).then_some(corner) }
+///     fn cell_at(&self, index: usize) -> usize { index }
+///     fn neighbors(&self, corner: usize) -> impl Iterator<Item = usize> {
+///         [1, 2, 4].into_iter().map(move |bit| corner ^ bit)
+///     }
+/// }
+///
+/// assert_eq!(Spread::on(&Cube).run([0]).time(7), Some(3));
+/// ```
+pub trait Space {
+    /// How users name a cell.
+    type Cell: Copy + Eq + Debug;
+
+    /// The number of cells. Closed cells are not among them.
+    fn cell_count(&self) -> usize;
+
+    /// The index of `cell`, or `None` if it is closed or outside the space.
+    fn index_of(&self, cell: Self::Cell) -> Option<usize>;
+
+    /// The inverse of [`index_of`](Self::index_of).
+    ///
+    /// # Panics
+    /// It may, if `index` is not below [`cell_count`](Self::cell_count).
+    fn cell_at(&self, index: usize) -> Self::Cell;
+
+    /// The cells that touch `cell`, in any order. Algorithms pass over repeats, `cell` itself and
+    /// cells without an index, so an implementation need not filter them.
+    fn neighbors(&self, cell: Self::Cell) -> impl Iterator<Item = Self::Cell>;
+
+    /// All cells, by index.
+    ///
+    /// ```
+    /// use gridcomb::{Graph, Space};
+    ///
+    /// fn degree_sum(space: &impl Space) -> usize {
+    ///     space.cells().map(|cell| space.neighbors(cell).count()).sum()
+    /// }
+    /// assert_eq!(degree_sum(&Graph::new(3, [(0, 1), (1, 2)])?), 4);
+    /// # Ok::<(), gridcomb::GraphError>(())
+    /// ```
+    fn cells(&self) -> Cells<'_, Self> {
+        Cells { space: self, indices: 0..self.cell_count() }
+    }
+
+    /// The space as a board, for fast paths.
+    #[doc(hidden)]
+    #[inline]
+    fn as_board(&self, _: Token) -> Option<&Board> {
+        None
+    }
+
+    /// The cell as a position of [`as_board`](Self::as_board).
+    #[doc(hidden)]
+    #[inline]
+    fn as_pos(_: Self::Cell, _: Token) -> Option<Pos> {
+        None
+    }
+}
+
+/// The cells of a [`Space`], by index.
+#[must_use = "iterators are lazy"]
+pub struct Cells<'a, S: ?Sized> {
+    space: &'a S,
+    indices: Range<usize>,
+}
+
+impl<S: Space + ?Sized> Iterator for Cells<'_, S> {
+    type Item = S::Cell;
+
+    #[inline]
+    fn next(&mut self) -> Option<S::Cell> {
+        self.nth(0)
+    }
+
+    #[inline]
+    fn nth(&mut self, n: usize) -> Option<S::Cell> {
+        self.indices.nth(n).map(|index| self.space.cell_at(index))
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.indices.size_hint()
+    }
+}
+
+impl<S: Space + ?Sized> DoubleEndedIterator for Cells<'_, S> {
+    fn next_back(&mut self) -> Option<S::Cell> {
+        self.indices.next_back().map(|index| self.space.cell_at(index))
+    }
+}
+
+impl<S: Space + ?Sized> ExactSizeIterator for Cells<'_, S> {}
+impl<S: Space + ?Sized> FusedIterator for Cells<'_, S> {}
+
+impl<S: ?Sized> Clone for Cells<'_, S> {
+    fn clone(&self) -> Self {
+        Self { space: self.space, indices: self.indices.clone() }
+    }
+}
+
+impl<S: ?Sized> Debug for Cells<'_, S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Cells").field("indices", &self.indices).finish_non_exhaustive()
+    }
+}
