@@ -58,6 +58,11 @@ impl Adjacency {
         &self.targets[self.starts[cell]..self.starts[cell + 1]]
     }
 
+    #[inline]
+    pub fn indices_around(&self, cell: usize) -> impl Iterator<Item = usize> + Clone {
+        self.around(cell).iter().map(|&other| other as usize)
+    }
+
     /// Needs sorted rows.
     fn one_way_edge(&self) -> Option<(usize, usize)> {
         let mut edges = (0..self.cell_count())

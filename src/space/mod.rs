@@ -3,7 +3,7 @@
 mod adjacency;
 mod board;
 mod graph;
-mod into_cell;
+pub(crate) mod into_cell;
 mod padded;
 mod space_trait;
 

@@ -1,0 +1,19 @@
+//! The multi-source timed breadth-first search: one run at a time, or hundreds in the lanes of a sweep.
+
+mod flood;
+mod layout;
+mod outcome;
+mod seed;
+mod settings;
+mod spreader;
+mod summary;
+mod sweep;
+
+pub use outcome::{Fate, Outcome, Path};
+pub use seed::{IntoSeed, Seed, SeedError};
+pub use settings::TieRule;
+pub use spreader::Spread;
+pub use summary::Summary;
+#[cfg(feature = "_switches")]
+pub use sweep::Backend;
+pub use sweep::Sweep;

@@ -1,0 +1,60 @@
+use std::sync::Arc;
+
+use super::Seed;
+use super::sweep::Backend;
+
+/// What becomes of a cell that several colours reach in the same tick.
+///
+/// ```text
+///                 Stop      Share     Priority
+///   a . b         a * b     a * b     a a b
+///   # . #         # . #     # * #     # a #       * tied    . unreached
+/// ```
+///
+/// ```
+/// use gridcomb::{Board, Grid, Spread, TieRule};
+///
+/// let map: Grid<char> = "a.b\n#.#".parse()?;
+/// let board = Board::from_grid(&map, |&c| c != '#');
+/// let ties = |rule| Spread::on(&board).on_tie(rule).run([((0, 0), 0), ((0, 2), 1)]).ties();
+/// assert_eq!([TieRule::Stop, TieRule::Share, TieRule::Priority].map(ties), [1, 2, 0]);
+/// # Ok::<(), gridcomb::ParseError>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum TieRule {
+    /// The cell is tied and passes nothing on.
+    #[default]
+    Stop,
+    /// The cell is tied, and ties every cell that it reaches first or jointly first: a Voronoi diagram.
+    Share,
+    /// The lowest colour takes the cell, so no cell is tied.
+    Priority,
+}
+
+/// All that single runs and sweeps must agree on. Cells are indices here.
+#[derive(Clone, Debug)]
+pub(super) struct Settings {
+    pub rule: TieRule,
+    pub until: u64,
+    pub common: Arc<[Seed<u32>]>,
+    /// Which cells a summary covers, if not all.
+    pub counted: Option<Arc<[bool]>>,
+    pub counted_total: usize,
+    pub memory_limit: usize,
+    pub forced_backend: Option<Backend>,
+}
+
+impl Settings {
+    pub fn new(cells: usize) -> Self {
+        Self {
+            rule: TieRule::default(),
+            until: u64::MAX,
+            common: Arc::new([]),
+            counted: None,
+            counted_total: cells,
+            memory_limit: crate::DEFAULT_MEMORY_LIMIT,
+            forced_backend: None,
+        }
+    }
+}

@@ -1,0 +1,308 @@
+//! One pass: all lanes of a word, spread to the end and counted.
+//!
+//! A cell's colour words hold every lane in which it has ever passed that colour on. Old bits do no
+//! harm, as their lanes settled the neighbours long ago. So a tick needs no front words: each woken
+//! cell ORs its neighbours' words and masks with its own free lanes. Gains are stored only once all
+//! cells have looked, lest a colour travel two steps in one tick.
+#![expect(clippy::inline_always, reason = "only inlined code gets its caller's instruction set")]
+
+use super::arena::Arena;
+use super::batch::Event;
+use super::counter::{BLOCK, Counter};
+use super::lanes::Lanes;
+use super::links::Around;
+use super::{BATCH_LANES, MAX_COLORS};
+use crate::space::narrow;
+use crate::spread::TieRule;
+use crate::spread::seed::Role;
+use crate::spread::settings::Settings;
+
+pub(super) struct Pass<'a> {
+    pub settings: &'a Settings,
+    pub cells: usize,
+    /// Sorted by `Batch::finish`.
+    pub events: &'a [Event],
+    pub palette: &'a [usize],
+    /// The colour words of a cell: the palette's length, rounded up to a power of two.
+    pub planes: usize,
+    /// The part of the batch to run; it starts on a limb.
+    pub lanes: std::ops::Range<usize>,
+}
+
+/// For each lane of a batch, over the counted cells.
+#[derive(Clone, Debug)]
+pub(super) struct Totals {
+    /// Under [`TieRule::Share`], tied cells count for every plane.
+    pub colors: [[u32; BATCH_LANES]; MAX_COLORS],
+    /// Walls included.
+    pub settled: [u32; BATCH_LANES],
+    pub walls: [u32; BATCH_LANES],
+    /// Meaningful where something was reached.
+    pub last_tick: [u64; BATCH_LANES],
+}
+
+pub(super) struct Kernel<'a, B: Lanes<L>, A, const L: usize, const C: usize> {
+    lanes: B,
+    links: A,
+    pass: &'a Pass<'a>,
+    rule: TieRule,
+    counted: Option<&'a [bool]>,
+    in_use: B::Word,
+    /// The lanes that settled a counted cell in this tick.
+    active: B::Word,
+    settled: &'a mut [[u64; L]],
+    colors: &'a mut [[[u64; L]; C]],
+    gains: &'a mut [[[u64; L]; C]],
+    front: &'a mut [u32],
+    front_len: usize,
+    woken: &'a mut [u32],
+    woken_len: usize,
+    asleep: &'a mut [bool],
+    dirty: &'a mut [bool],
+}
+
+impl<'a, B: Lanes<L>, A: Around, const L: usize, const C: usize> Kernel<'a, B, A, L, C> {
+    #[inline(always)]
+    pub fn new(lanes: B, links: A, pass: &'a Pass<'a>, arena: &'a mut Arena) -> Self {
+        let in_use = std::array::from_fn(|limb| {
+            let unused = (64 * (limb + 1)).saturating_sub(pass.lanes.len());
+            u64::MAX.unbounded_shr(narrow(unused))
+        });
+        // Equal lengths let one bounds check serve all the arrays.
+        let slots = arena.asleep.len();
+        Self {
+            lanes,
+            links,
+            pass,
+            rule: pass.settings.rule,
+            counted: pass.settings.counted.as_deref(),
+            in_use: lanes.load(&in_use),
+            active: lanes.zero(),
+            settled: &mut arena.settled.words()[..slots],
+            colors: &mut arena.colors.words().as_chunks_mut().0[..slots],
+            gains: &mut arena.gains.words().as_chunks_mut().0[..slots],
+            front: &mut arena.front[..slots],
+            front_len: 0,
+            woken: &mut arena.woken[..slots],
+            woken_len: 0,
+            asleep: &mut arena.asleep[..slots],
+            dirty: &mut arena.dirty,
+        }
+    }
+
+    #[inline(always)]
+    pub fn run(mut self, totals: &mut Totals) {
+        let events = self.pass.events;
+        let (walls, sources) =
+            events.split_at(events.partition_point(|event| event.seed.role == Role::Wall));
+        let first = self.pass.lanes.start;
+        self.build(walls, &mut totals.walls[first..]);
+        self.spread(sources, &mut totals.last_tick[first..]);
+        self.count_and_clear(totals);
+    }
+
+    #[inline(always)]
+    fn lanes_of(&self, event: &Event) -> B::Word {
+        self.lanes.load(&event.lanes.as_chunks().0[self.pass.lanes.start / (64 * L)])
+    }
+
+    #[inline(always)]
+    fn is_counted(&self, cell: usize) -> bool {
+        self.counted.is_none_or(|counted| counted[cell])
+    }
+
+    #[inline(always)]
+    fn build(&mut self, walls: &[Event], counts: &mut [u32]) {
+        let mut counter = Counter::new(self.lanes, walls.len().min(self.pass.cells));
+        for wall in walls {
+            let cell = wall.seed.cell as usize;
+            let (before, lanes) = (self.lanes.load(&self.settled[cell]), self.lanes_of(wall));
+            self.settled[cell] = B::limbs(before | lanes);
+            self.dirty[cell / BLOCK] = true;
+            if self.is_counted(cell) {
+                counter.add(lanes & !before, 0);
+            }
+        }
+        counter.write_to(counts);
+    }
+
+    #[inline(always)]
+    fn spread(&mut self, mut sources: &[Event], last_ticks: &mut [u64]) {
+        let start_of = |event: &Event| event.seed.start().map_or(0, u64::from);
+        let mut tick = 0;
+        loop {
+            let (last_tick, was_active) = (tick, self.active);
+            tick = match sources.first() {
+                _ if self.woken_len > 0 => tick + 1,
+                Some(source) => start_of(source),
+                None => break,
+            };
+            if tick > self.pass.settings.until {
+                tick = last_tick;
+                break;
+            }
+            (self.active, self.front_len) = (self.lanes.zero(), 0);
+            if sources.first().is_some_and(|source| start_of(source) == tick) {
+                let due;
+                (due, sources) =
+                    sources.split_at(sources.partition_point(|source| start_of(source) == tick));
+                self.fire(due);
+            }
+            for place in 0..self.woken_len {
+                let cell = self.woken[place] as usize;
+                self.settle(cell, self.pull(cell));
+            }
+            self.commit();
+            self.stamp(was_active & !self.active, last_tick, last_ticks);
+        }
+        self.stamp(self.active, tick, last_ticks);
+        for &cell in &self.woken[..self.woken_len] {
+            self.asleep[cell as usize] = true;
+        }
+    }
+
+    /// Settles the cells of this tick's sources, which meet the fronts' arrivals there as equals.
+    #[inline(always)]
+    fn fire(&mut self, due: &[Event]) {
+        let mut kept = 0;
+        for place in 0..self.woken_len {
+            let cell = self.woken[place];
+            self.woken[kept] = cell;
+            kept +=
+                usize::from(due.binary_search_by_key(&cell, |source| source.seed.cell).is_err());
+        }
+        self.woken_len = kept;
+        for on_cell in due.chunk_by(|a, b| a.seed.cell == b.seed.cell) {
+            let cell = on_cell[0].seed.cell as usize;
+            let mut arriving = self.pull(cell);
+            for source in on_cell {
+                let plane =
+                    self.pass.palette.partition_point(|&color| Some(color) < source.seed.color());
+                arriving[plane] = arriving[plane] | self.lanes_of(source);
+            }
+            self.dirty[cell / BLOCK] = true;
+            self.settle(cell, arriving);
+        }
+    }
+
+    #[inline(always)]
+    fn pull(&self, cell: usize) -> [B::Word; C] {
+        let mut arriving = [self.lanes.zero(); C];
+        for &neighbor in self.links.around(cell) {
+            for (word, limbs) in arriving.iter_mut().zip(&self.colors[neighbor as usize]) {
+                *word = *word | self.lanes.load(limbs);
+            }
+        }
+        arriving
+    }
+
+    /// Whether a cell gains anything is a coin toss, so it is written down either way and kept by
+    /// moving the end of the list: a branch would cost more than the store.
+    #[inline(always)]
+    fn settle(&mut self, cell: usize, arriving: [B::Word; C]) {
+        let settled = self.lanes.load(&self.settled[cell]);
+        let free = self.in_use & !settled;
+        let (reached, passed_on) = self.resolve(arriving, free);
+        self.settled[cell] = B::limbs(settled | reached);
+        for (limbs, word) in self.gains[self.front_len].iter_mut().zip(passed_on) {
+            *limbs = B::limbs(word);
+        }
+        self.front[self.front_len] = narrow(cell);
+        self.front_len += usize::from(self.lanes.any(reached));
+        self.asleep[cell] = self.lanes.any(free ^ reached);
+        if self.is_counted(cell) {
+            self.active = self.active | reached;
+        }
+    }
+
+    /// Applies the tie rule: the lanes that are settled now, and what each colour passes on.
+    #[inline(always)]
+    fn resolve(&self, mut words: [B::Word; C], free: B::Word) -> (B::Word, [B::Word; C]) {
+        let (mut reached, mut tied) = (self.lanes.zero(), self.lanes.zero());
+        if self.rule == TieRule::Priority {
+            for word in &mut words {
+                *word = *word & free & !reached;
+                reached = reached | *word;
+            }
+            return (reached, words);
+        }
+        for word in words {
+            tied = tied | (reached & word);
+            reached = reached | word;
+        }
+        for word in &mut words {
+            // A shared tie passes every colour on, so whatever it reaches is tied in turn.
+            *word = if self.rule == TieRule::Share {
+                (*word | tied) & free
+            } else {
+                *word & (free & !tied)
+            };
+        }
+        (reached & free, words)
+    }
+
+    /// Stores the gains, and wakes the neighbours that still have a free lane.
+    #[inline(always)]
+    fn commit(&mut self) {
+        let mut woken_len = 0;
+        for (&cell, gains) in self.front[..self.front_len].iter().zip(&*self.gains) {
+            let cell = cell as usize;
+            for (limbs, gain) in self.colors[cell].iter_mut().zip(gains) {
+                *limbs = B::limbs(self.lanes.load(limbs) | self.lanes.load(gain));
+            }
+            self.dirty[cell / BLOCK] = true;
+            for &neighbor in self.links.around(cell) {
+                self.woken[woken_len] = neighbor;
+                woken_len += usize::from(std::mem::take(&mut self.asleep[neighbor as usize]));
+            }
+        }
+        self.woken_len = woken_len;
+    }
+
+    /// Notes `tick` as the last one of the given lanes; a lane that goes on later is noted again.
+    #[inline(always)]
+    fn stamp(&self, lanes: B::Word, tick: u64, last_ticks: &mut [u64]) {
+        if !self.lanes.any(lanes) {
+            return;
+        }
+        for (limb, mut bits) in B::limbs(lanes).into_iter().enumerate() {
+            while bits != 0 {
+                last_ticks[64 * limb + bits.trailing_zeros() as usize] = tick;
+                bits &= bits - 1;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn count_and_clear(self, totals: &mut Totals) {
+        let (lanes, cells) = (self.lanes, self.pass.cells);
+        let mut settled_counter = Counter::new(lanes, cells);
+        let mut color_counters = [settled_counter; C];
+        let settled = self.settled.as_chunks_mut::<1>().0.as_chunks_mut::<BLOCK>().0;
+        let blocks = settled.iter_mut().zip(self.colors.as_chunks_mut::<BLOCK>().0);
+        for (block, (settled, colors)) in blocks.enumerate() {
+            if !std::mem::take(&mut self.dirty[block]) {
+                continue;
+            }
+            let range = block * BLOCK..cells.min((block + 1) * BLOCK);
+            if let Some(counted) = self.counted {
+                for (offset, _) in
+                    counted[range.clone()].iter().enumerate().filter(|&(_, &counts)| !counts)
+                {
+                    (settled[offset], colors[offset]) = ([[0; L]], [[0; L]; C]);
+                }
+            }
+            settled_counter.add_block(lanes, settled, 0);
+            for (plane, counter) in color_counters.iter_mut().enumerate() {
+                counter.add_block(lanes, colors, plane);
+            }
+            (*settled, *colors) = ([[[0; L]]; BLOCK], [[[0; L]; C]; BLOCK]);
+            self.asleep[range].fill(true);
+        }
+        let first = self.pass.lanes.start;
+        settled_counter.write_to(&mut totals.settled[first..]);
+        for (counter, counts) in color_counters.iter().zip(&mut totals.colors) {
+            counter.write_to(&mut counts[first..]);
+        }
+    }
+}
