@@ -1,17 +1,124 @@
-//! Choose some cells of a grid, then spread from them or ask whether they are connected.
+//! Searches of the form *choose some cells of a grid, then spread from them or ask whether they are
+//! connected*.
+//!
+//! # A tour
+//!
+//! A [`Grid`] holds the data, and a [`Board`] says which of its cells are open and which touch.
+//! [`Combinations`] and [`Placements`] choose cells. A [`Spread`] floods from them. The blocks compose
+//! as ordinary iterators:
+//!
+//! ```
+//! use gridcomb::{Board, Grid, Placements, Spread};
+//!
+//! // Put one green and two red sources on the `o` cells. Where the colours meet, a flower grows.
+//! let garden: Grid<char> = "\
+//! o..#o
+//! .#...
+//! o..o.".parse()?;
+//! let board = Board::from_grid(&garden, |&c| c != '#');
+//! let placements = Placements::new(garden.positions(|&c| c == 'o'), [1, 2]);
+//! let mut spread = Spread::on(&board);
+//!
+//! let plain = placements.iter().map(|p| spread.run(&p).ties()).max();
+//! let fused = spread.sweep(&placements).map(|(_, summary)| summary.ties()).max();
+//! assert_eq!((plain, fused), (Some(3), Some(3)));
+//! # Ok::<(), gridcomb::ParseError>(())
+//! ```
+//!
+//! Beside each composition stands a fused engine that gives the same answers far sooner. Above,
+//! [`Spread::sweep`] does 512 runs at a time. For [`Connectivity`], it is [`ConnectedSets`], which never
+//! looks at a set that falls apart, and can count sets without listing them:
+//!
+//! ```
+//! use gridcomb::{Board, Combinations, ConnectedSets, Connectivity};
+//!
+//! let board = Board::new(4, 4);
+//! let mut check = Connectivity::on(&board);
+//!
+//! let plain = Combinations::new(board.cells(), 5).iter().filter(|set| check.is_connected(set)).count();
+//! let fused = ConnectedSets::on(&board).size(5).total()?;
+//! assert_eq!((plain, fused), (244, 244));
+//! # Ok::<(), gridcomb::CountError>(())
+//! ```
+//!
+//! # I want to...
+//!
+//! | I want to... | Use |
+//! |---|---|
+//! | read a header and a grid, as people paste them | [`TextReader`] |
+//! | store, crop, rotate or print a grid | [`Grid`], [`Pos`] |
+//! | close cells; use 8, hex or a knight's neighbours; wrap | [`Board`], [`Neighborhood`], [`Wrap`] |
+//! | work on a graph, in 3-D, or on anything else | [`Graph`], [`Space`] |
+//! | try every k of n | [`Combinations`] |
+//! | try every way to fill labelled groups | [`Placements`] |
+//! | get distances, territories or shortest paths | [`Spread::run`], [`Outcome`] |
+//! | add walls, late starts or a rule for ties | [`Seed`], [`TieRule`] |
+//! | score thousands of choices of sources | [`Spread::sweep`], [`Summary`] |
+//! | check one subset, or split it into pieces | [`Connectivity`] |
+//! | list shapes of some size, or count them | [`ConnectedSets`] |
+//! | use all cores, or many machines | `par_iter`, `par_shards` and `shard`, on families and queries |
+//! | test my own solver | the `strategy` module |
+//!
+//! # Errors and limits
+//!
+//! Input from outside (text, sizes, ranks, edges) gives a `Result`, whose error says what was found,
+//! where, and what was expected. Only indexing and programmer errors panic, as listed under "Panics".
+//! A space has fewer than 2³¹ cells. These limits can be raised, and refuse before they are passed:
+//!
+//! | Limit | Default | Raised by |
+//! |---|---|---|
+//! | Cells read from text | 2²⁶ | [`TextReader::max_cells`] |
+//! | Memory of a sweep, which narrows instead of refusing | 1 GiB | [`Spread::memory_limit`] |
+//! | Memory of a count | 1 GiB | [`ConnectedSets::memory_limit`] |
+//! | Steps of a count | 10¹² | [`ConnectedSets::work_limit`] |
+//!
+//! # Features
+//!
+//! Features only add items or speed; they never change a result. Threads run only where you ask.
+//!
+//! | Feature | Default | Adds |
+//! |---|---|---|
+//! | `simd` | yes | AVX-512, AVX2 or NEON for sweeps, chosen at run time |
+//! | `rayon` | yes | `par_iter`, `par_shards` and `ConnectedSets::parallel` |
+//! | `bigint` | yes | `ConnectedSets::total_big` and `BigUint` |
+//! | `proptest` | no | the `strategy` module |
 
 mod choose;
+mod connect;
 mod grid;
 #[cfg(feature = "rayon")]
 mod parallel;
+mod small_list;
 mod space;
 mod spread;
+#[cfg(feature = "proptest")]
+pub mod strategy;
 
-pub use choose::*;
-pub use grid::*;
+pub use choose::{
+    Combination, CombinationIntoIter, Combinations, CombinationsIter, Placement, PlacementIntoIter,
+    PlacementIter, Placements, PlacementsIter, RankError,
+};
+pub use connect::{
+    ConnectedSet, ConnectedSetIntoIter, ConnectedSets, ConnectedSetsIter, Connectivity, CountError,
+    Engine, Progress,
+};
+pub use grid::{
+    Border, Grid, Neighborhood, Neighbors, Offsets, ParseError, ParseErrorKind, Pos, Positions,
+    Rows, ShapeError, TextReader, TopologyError, Wrap,
+};
+#[cfg(feature = "bigint")]
+#[doc(no_inline)]
+pub use num_bigint::BigUint;
 #[cfg(feature = "rayon")]
 pub use parallel::{ParItems, ParShards};
-pub use space::*;
-pub use spread::*;
+pub use space::{Board, BoardNeighbors, Cells, Graph, GraphError, GraphNeighbors, IntoCell, Space};
+#[cfg(feature = "_switches")]
+#[doc(hidden)]
+pub use spread::Backend;
+pub use spread::{Fate, IntoSeed, Outcome, Path, Seed, SeedError, Spread, Summary, Sweep, TieRule};
 
 const DEFAULT_MEMORY_LIMIT: usize = 1 << 30;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

@@ -1,9 +1,9 @@
 use std::iter::FusedIterator;
 use std::sync::Arc;
 
-use super::combination::INLINE;
 use super::cursor::{Cursor, Order};
-use super::{Combination, Combinations, clone_prefix, padded_buffer, subset};
+use super::{Combination, Combinations, subset};
+use crate::small_list::{INLINE, clone_prefix};
 
 /// The items of [`Combinations`], owned or [borrowed](Self::next_ref).
 ///
@@ -59,7 +59,9 @@ impl<T: Clone> CombinationsIter<T> {
     pub(super) fn new(family: &Combinations<T>) -> Self {
         let pool = Arc::clone(&family.pool);
         let indices = vec![0; family.k.min(pool.len())];
-        let elements = padded_buffer(&pool, family.k, INLINE);
+        let padded_len = indices.len().max(INLINE);
+        let elements =
+            pool.first().map_or_else(Vec::new, |filler| vec![filler.clone(); padded_len]);
         Self(Cursor::new(Chosen { pool, indices, elements }, family.window))
     }
 

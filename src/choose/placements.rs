@@ -25,27 +25,30 @@ use super::{Placement, PlacementsIter, RankError, labeling, subset};
 pub struct Placements<T> {
     pub(super) sites: Arc<[T]>,
     /// Empty if the groups do not fit, as there is then no item to lay out.
-    pub(super) sizes: Arc<[usize]>,
+    pub(super) group_sizes: Arc<[usize]>,
     pub(super) window: Window,
 }
 
 impl<T: Clone> Placements<T> {
-    /// The family with one group for each of `sizes`. It is empty if they need more sites than exist.
+    /// The family with one group for each of `group_sizes`. It is empty if they need more sites than exist.
     ///
     /// ```
     /// assert_eq!(gridcomb::Placements::new(0..10, [3, 4]).total(), Ok(4200));
     /// assert_eq!(gridcomb::Placements::new(0..6, [3, 4]).total(), Ok(0));
     /// ```
-    pub fn new(sites: impl IntoIterator<Item = T>, sizes: impl IntoIterator<Item = usize>) -> Self {
+    pub fn new(
+        sites: impl IntoIterator<Item = T>,
+        group_sizes: impl IntoIterator<Item = usize>,
+    ) -> Self {
         let sites: Arc<[T]> = sites.into_iter().collect();
-        let sizes: Arc<[usize]> = sizes.into_iter().collect();
-        let used = sizes.iter().try_fold(0_usize, |sum, &size| sum.checked_add(size));
+        let group_sizes: Arc<[usize]> = group_sizes.into_iter().collect();
+        let used = group_sizes.iter().try_fold(0_usize, |sum, &size| sum.checked_add(size));
         let Some(used) = used.filter(|&used| used <= sites.len()) else {
-            return Self { sites, sizes: Arc::new([]), window: Window::whole(Some(0)) };
+            return Self { sites, group_sizes: Arc::new([]), window: Window::whole(Some(0)) };
         };
-        let total =
-            binomial(sites.len(), used).and_then(|sets| sets.checked_mul(multinomial(&sizes)?));
-        Self { sites, sizes, window: Window::whole(total) }
+        let total = binomial(sites.len(), used)
+            .and_then(|sets| sets.checked_mul(multinomial(&group_sizes)?));
+        Self { sites, group_sizes, window: Window::whole(total) }
     }
 
     /// The exact number of items.
@@ -109,7 +112,7 @@ impl<T: Clone> Placements<T> {
     {
         if !(0..item.group_count())
             .map(|group| item.group(group).len())
-            .eq(self.sizes.iter().copied())
+            .eq(self.group_sizes.iter().copied())
         {
             return Err(RankError::NotAnItem);
         }
@@ -162,9 +165,9 @@ impl<T: Clone> Placements<T> {
     fn rank_of_parts(&self, indices: &[usize], labels: &[usize]) -> Option<u128> {
         let earlier = match subset::rank(indices, self.sites.len())? {
             0 => 0,
-            sets => sets.checked_mul(multinomial(&self.sizes)?)?,
+            sets => sets.checked_mul(multinomial(&self.group_sizes)?)?,
         };
-        earlier.checked_add(labeling::rank(labels, &self.sizes)?)
+        earlier.checked_add(labeling::rank(labels, &self.group_sizes)?)
     }
 }
 

@@ -16,7 +16,7 @@ pub struct PlacementsIter<T>(Cursor<Placed<T>>);
 #[derive(Clone, Debug)]
 struct Placed<T> {
     sites: Arc<[T]>,
-    sizes: Arc<[usize]>,
+    group_sizes: Arc<[usize]>,
     /// The sites in use, and the group of each.
     indices: Vec<usize>,
     labels: Vec<usize>,
@@ -31,11 +31,11 @@ impl<T: Clone> Placed<T> {
             *end += size;
             Some(*end)
         };
-        let ends: Ends = family.sizes.iter().scan(0, running_sum).collect();
+        let ends: Ends = family.group_sizes.iter().scan(0, running_sum).collect();
         let used = ends.last().copied().unwrap_or(0);
         Self {
             sites: Arc::clone(&family.sites),
-            sizes: Arc::clone(&family.sizes),
+            group_sizes: Arc::clone(&family.group_sizes),
             indices: vec![0; used],
             labels: vec![0; used],
             unwritten: ends.to_vec(),
@@ -65,15 +65,15 @@ impl<T: Clone> Order for Placed<T> {
 
     fn seek(&mut self, rank: u128) {
         let (set, labels) =
-            multinomial(&self.sizes).map_or((0, rank), |each| (rank / each, rank % each));
+            multinomial(&self.group_sizes).map_or((0, rank), |each| (rank / each, rank % each));
         subset::unrank(&mut self.indices, self.sites.len(), set);
-        labeling::unrank(&mut self.labels, &self.sizes, labels);
+        labeling::unrank(&mut self.labels, &self.group_sizes, labels);
         self.write_item();
     }
 
     fn seek_last(&mut self) {
         subset::set_to_last(&mut self.indices, self.sites.len());
-        labeling::unrank(&mut self.labels, &self.sizes, 0);
+        labeling::unrank(&mut self.labels, &self.group_sizes, 0);
         self.labels.reverse();
         self.write_item();
     }

@@ -31,7 +31,7 @@ impl<T> Grid<T> {
     /// # Ok::<(), gridcomb::ShapeError>(())
     /// ```
     pub fn iter_rows(&self) -> Rows<'_, T> {
-        Rows { cells: &self.cells, cols: self.cols, rows: 0..self.rows }
+        Rows { cells: &self.cells, cols: self.cols, left: 0..self.rows }
     }
 
     /// The positions of the cells that pass `test`, in reading order.
@@ -92,7 +92,7 @@ impl<'a, T> IntoIterator for &'a mut Grid<T> {
 pub struct Rows<'a, T> {
     cells: &'a [T],
     cols: usize,
-    rows: Range<usize>,
+    left: Range<usize>,
 }
 
 impl<'a, T> Rows<'a, T> {
@@ -109,17 +109,17 @@ impl<'a, T> Iterator for Rows<'a, T> {
     }
 
     fn nth(&mut self, n: usize) -> Option<&'a [T]> {
-        self.rows.nth(n).map(|row| self.row(row))
+        self.left.nth(n).map(|row| self.row(row))
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
-        self.rows.size_hint()
+        self.left.size_hint()
     }
 }
 
 impl<T> DoubleEndedIterator for Rows<'_, T> {
     fn next_back(&mut self) -> Option<Self::Item> {
-        self.rows.next_back().map(|row| self.row(row))
+        self.left.next_back().map(|row| self.row(row))
     }
 }
 

@@ -77,6 +77,7 @@ pub trait Space {
     /// The cell as a position of [`as_board`](Self::as_board).
     #[doc(hidden)]
     #[inline]
+    #[must_use]
     fn as_pos(_: Self::Cell, _: Token) -> Option<Pos> {
         None
     }

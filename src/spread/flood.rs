@@ -88,7 +88,7 @@ impl Flood {
     pub fn seed(&mut self, slot: usize, role: Role) {
         match role {
             Role::Source { start, color } => {
-                self.sources.push(Source { start, slot: narrow(slot), color })
+                self.sources.push(Source { start, slot: narrow(slot), color });
             }
             Role::Wall if self.steps[slot] == self.base => {}
             Role::Wall => {
@@ -109,16 +109,16 @@ impl Flood {
         }
         match (layout, self.palette.len() > 1) {
             (&Layout::Padded(padded), false) => {
-                self.search::<false, _>(settings, move |slot| padded.around(slot))
+                self.search::<false, _>(settings, move |slot| padded.around(slot));
             }
             (&Layout::Padded(padded), true) => {
-                self.search::<true, _>(settings, move |slot| padded.around(slot))
+                self.search::<true, _>(settings, move |slot| padded.around(slot));
             }
             (Layout::Table(table), false) => {
-                self.search::<false, _>(settings, |slot| table.indices_around(slot))
+                self.search::<false, _>(settings, |slot| table.indices_around(slot));
             }
             (Layout::Table(table), true) => {
-                self.search::<true, _>(settings, |slot| table.indices_around(slot))
+                self.search::<true, _>(settings, |slot| table.indices_around(slot));
             }
         }
     }

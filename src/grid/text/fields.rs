@@ -24,7 +24,16 @@ enum Role {
     Quote,
 }
 
-impl Syntax<'_> {
+impl<'a> Syntax<'a> {
+    /// The characters that are cells, unless all are.
+    pub fn letters(self) -> Option<&'a str> {
+        match self {
+            Self::AnyChar => None,
+            Self::Alphabet { letters, .. } => Some(letters),
+            Self::Tokens => Some(""),
+        }
+    }
+
     /// The cell that `typed` stands for. An exact match goes before one in the other case.
     #[inline]
     pub fn cell(self, typed: char) -> Option<char> {
@@ -110,20 +119,17 @@ impl Syntax<'_> {
             line.text.char_indices().map(|(at, character)| (at, self.role(character), character));
         for ((at, role, character), column) in characters.chain(ending).zip(1..) {
             match role {
-                Role::Invisible => {}
                 Role::Delimiter if !in_quotes => gap.add(character, column),
                 Role::Content | Role::Delimiter if open.is_none() => {
                     gap.close().map_err(|(at, message)| bad(at.unwrap_or(column), message))?;
                     open = Some((at, column));
                     continue;
                 }
-                Role::Content | Role::Delimiter => continue,
+                Role::Content | Role::Delimiter | Role::Invisible => continue,
                 Role::Quote => in_quotes = !in_quotes,
                 Role::Blank => {}
             }
-            if role != Role::Invisible
-                && let Some((start, column)) = open.take()
-            {
+            if let Some((start, column)) = open.take() {
                 field(column, &line.text[start..at])?;
             }
         }

@@ -12,7 +12,7 @@ use crate::grid::Grid;
 /// ```
 /// use gridcomb::TextReader;
 ///
-/// let mut reader = TextReader::new("Sample 1\r\n2,3,,\r\n\r\n1,0,2\r\n0,1,1\r\n".as_bytes());
+/// let mut reader = TextReader::new("Sample input\r\n2,3,,\r\n\r\n1,0,2\r\n0,1,1\r\n".as_bytes());
 /// let [rows, cols] = reader.header()?;
 /// let soil = reader.chars((rows, cols), "012")?;
 /// reader.finish()?;

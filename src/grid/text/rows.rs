@@ -17,7 +17,7 @@ pub(super) fn read_chars(
     cells: &mut Vec<char>,
 ) -> Result<(), ParseError> {
     let bad = |column, found: &str| {
-        let letters = if let Syntax::Alphabet { letters, .. } = syntax { letters } else { "" };
+        let letters = syntax.letters().unwrap_or_default();
         let expected = letters.chars().unique().map(|letter| format!("{letter:?}")).join(", ");
         bad_value(line, column, &format!("one of {expected}"), found)
     };

@@ -30,8 +30,8 @@ pub(super) struct Scanner<R> {
     pub max_cells: usize,
     pub title: Vec<(usize, String)>,
     pub last_data_line: usize,
-    /// Further lines in the last grid's alphabet, which may look blank or like a fence, are text.
-    last_alphabet: String,
+    /// The last grid's alphabet, or `None` for all characters. To `finish`, its cells are not blank.
+    last_alphabet: Option<String>,
 }
 
 impl<R: Read> Scanner<R> {
@@ -41,7 +41,7 @@ impl<R: Read> Scanner<R> {
             max_cells: DEFAULT_MAX_CELLS,
             title: Vec::new(),
             last_data_line: 0,
-            last_alphabet: String::new(),
+            last_alphabet: Some(String::new()),
         }
     }
 
@@ -82,9 +82,7 @@ impl<R: Read> Scanner<R> {
                 return Ok(Grid { rows, cols, ..grid });
             }
         }
-        if let Syntax::Alphabet { letters, .. } = format.syntax {
-            letters.clone_into(&mut self.last_alphabet);
-        }
+        self.last_alphabet = format.syntax.letters().map(str::to_owned);
         let (rows, mut cols) = shape.unzip();
         self.skip_title(cols, format)?;
         while Some(grid.rows) != rows {
@@ -118,7 +116,9 @@ impl<R: Read> Scanner<R> {
 
     pub fn finish(&mut self) -> Result<(), ParseError> {
         let letters = self.last_alphabet.clone();
-        let syntax = Syntax::Alphabet { letters: &letters, ignore_case: false };
+        let syntax = letters
+            .as_deref()
+            .map_or(Syntax::AnyChar, |letters| Syntax::Alphabet { letters, ignore_case: false });
         while let Some(line) = self.filled_line(syntax)? {
             if !syntax.is_fence(&line) {
                 return Err(trailing_text(&line));

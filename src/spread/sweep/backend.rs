@@ -1,5 +1,4 @@
 //! Choosing instructions at run time, and the kernel's instance for a pass.
-#![expect(clippy::inline_always, reason = "only inlined code gets its caller's instruction set")]
 
 use super::BATCH_LIMBS;
 use super::arena::Arena;

@@ -1,0 +1,143 @@
+use std::fmt;
+
+use itertools::Itertools;
+
+use super::marks::Marks;
+use super::masks::Masks;
+use crate::space::into_cell::sealed::Convert;
+use crate::space::{Adjacency, IntoCell, Padded, Space};
+
+/// Tells whether a subset of a [`Space`] hangs together, looking at the given cells alone.
+///
+/// ```
+/// use gridcomb::{Board, Connectivity};
+///
+/// // x x .
+/// // . . x
+/// let board = Board::new(2, 3);
+/// let mut check = Connectivity::on(&board);
+/// assert!(!check.is_connected([(0, 0), (0, 1), (1, 2)]));
+/// assert!(check.is_connected([(0, 0), (0, 1), (1, 1), (1, 2)]));
+/// ```
+///
+/// Buffers are kept between calls, so make one and ask it often.
+#[must_use = "a checker does nothing until it is asked"]
+pub struct Connectivity<'s, S> {
+    space: &'s S,
+    masks: Option<Box<Masks>>,
+    padded: Option<Padded>,
+    /// By padded slot where there is one, or else by index.
+    marks: Marks,
+}
+
+impl<'s, S: Space> Connectivity<'s, S> {
+    /// A checker for subsets of `space`.
+    ///
+    /// # Panics
+    /// It may, if a space of your own is not symmetric.
+    ///
+    /// # Complexity
+    /// One zeroed byte a cell.
+    pub fn on(space: &'s S) -> Self {
+        let small = space.cell_count() <= Masks::MOST_CELLS;
+        let masks = small.then(|| Box::new(Masks::new(&Adjacency::of_space(space))));
+        let padded = Padded::of_space(space);
+        Self {
+            space,
+            masks,
+            padded,
+            marks: Marks::new(padded.map_or(space.cell_count(), Padded::slots)),
+        }
+    }
+
+    /// Whether `cells` form one piece. Repeats count once. The empty set is not connected, nor is
+    /// one with a cell that is closed or outside the space.
+    ///
+    /// ```
+    /// let row = gridcomb::Board::new(1, 3);
+    /// let mut check = gridcomb::Connectivity::on(&row);
+    /// assert!(check.is_connected([(0, 1), (0, 2)]));
+    /// assert!(!check.is_connected([(0, 2), (0, 3)]));
+    /// ```
+    ///
+    /// # Complexity
+    /// O(given cells × degree), whatever the size of the space.
+    #[inline]
+    pub fn is_connected(&mut self, cells: impl IntoIterator<Item: IntoCell<S::Cell>>) -> bool {
+        let (space, mut cells) = (self.space, cells.into_iter().map(Convert::into_cell));
+        if let Some(masks) = &self.masks {
+            let set = cells.try_fold(0, |set: u64, cell| Some(set | 1 << space.index_of(cell)?));
+            return set.is_some_and(|set| masks.is_connected(set));
+        }
+        if let Some(padded) = self.padded {
+            let slots = cells.map(|cell| padded.slot(space, cell));
+            return mark_all(&mut self.marks, slots)
+                && self.marks.is_connected(|slot| padded.around(slot));
+        }
+        let indices = cells.map(|cell| space.index_of(cell));
+        mark_all(&mut self.marks, indices)
+            && self.marks.is_connected(|index| indices_around(space, index))
+    }
+
+    /// The pieces that `cells` fall into, each sorted by index, and ordered by their first cells.
+    /// Repeats count once. A cell that is closed or outside the space is in no piece.
+    ///
+    /// ```
+    /// use gridcomb::{Board, Connectivity, Grid};
+    ///
+    /// let map: Grid<char> = "\
+    /// xx.x
+    /// x..x".parse()?;
+    /// let board = Board::new(2, 4);
+    /// let islands = Connectivity::on(&board).components(map.positions(|&c| c == 'x'));
+    /// assert!(islands.iter().map(Vec::len).eq([3, 2]));
+    /// # Ok::<(), gridcomb::ParseError>(())
+    /// ```
+    ///
+    /// # Complexity
+    /// O(k (degree + log k)) for k given cells.
+    pub fn components(
+        &mut self,
+        cells: impl IntoIterator<Item: IntoCell<S::Cell>>,
+    ) -> Vec<Vec<S::Cell>> {
+        // Indices are slots too, as there are at least as many slots as cells.
+        let space = self.space;
+        self.marks.set(cells.into_iter().filter_map(|cell| space.index_of(cell.into_cell())));
+        let starts = self.marks.members().iter().copied().sorted_unstable();
+        let pieces = starts.map(|start| {
+            let piece = self.marks.flood(start, |index| indices_around(space, index));
+            piece.iter().sorted_unstable().map(|&index| space.cell_at(index)).collect_vec()
+        });
+        pieces.filter(|piece| !piece.is_empty()).collect()
+    }
+}
+
+/// Marks the slots, and tells whether there was one for each cell.
+#[inline]
+fn mark_all(marks: &mut Marks, slots: impl Iterator<Item = Option<usize>>) -> bool {
+    let mut all_inside = true;
+    marks.set(slots.map(|slot| {
+        all_inside &= slot.is_some();
+        slot.unwrap_or(0)
+    }));
+    all_inside
+}
+
+#[inline]
+fn indices_around(space: &impl Space, index: usize) -> impl Iterator<Item = usize> {
+    space.neighbors(space.cell_at(index)).filter_map(|cell| space.index_of(cell))
+}
+
+impl<S> Clone for Connectivity<'_, S> {
+    fn clone(&self) -> Self {
+        Self { masks: self.masks.clone(), marks: self.marks.clone(), ..*self }
+    }
+}
+
+impl<S: Space> fmt::Debug for Connectivity<'_, S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Connectivity")
+            .field("cells", &self.space.cell_count())
+            .finish_non_exhaustive()
+    }
+}

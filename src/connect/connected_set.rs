@@ -1,0 +1,18 @@
+use smallvec::SmallVec;
+
+use crate::small_list::{INLINE, small_list};
+
+/// One item of [`ConnectedSets`](crate::ConnectedSets). It derefs to a slice of cells, sorted by
+/// index, so equal sets compare equal. It stays off the heap while it is small.
+///
+/// ```
+/// use gridcomb::{Board, ConnectedSets, Pos};
+///
+/// let row = Board::new(1, 2);
+/// let domino = ConnectedSets::on(&row).size(2).iter().next().unwrap();
+/// assert_eq!(*domino, [Pos::new(0, 0), Pos::new(0, 1)]);
+/// ```
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ConnectedSet<T>(pub(super) SmallVec<[T; INLINE]>);
+
+small_list!(ConnectedSet, ConnectedSetIntoIter);

@@ -1,0 +1,76 @@
+//! What deciding one cell does to a state.
+
+use crate::connect::masks::cells_of;
+
+const LABEL_BITS: usize = 5;
+const LABEL_MASK: u128 = (1 << LABEL_BITS) - 1;
+/// The most frontier cells that a state has room for.
+pub(in crate::connect) const MAX_WIDTH: usize = 127 / LABEL_BITS;
+/// The piece that the new cell belongs to, before renaming.
+const JOINED: usize = (1 << LABEL_BITS) - 1;
+
+/// A label for each frontier cell, oldest in the lowest bits: 0 if it is not in the set, or else the
+/// number of its piece, in order of first appearance. Packed, to save a third of every table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(Rust, packed(4))]
+pub(super) struct State(u128);
+
+/// One step, by places in the frontier. The new cell takes the place `width`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Shape {
+    pub width: usize,
+    /// The places that touch the new cell.
+    pub touching: u32,
+    /// The places that leave the frontier with this step.
+    pub leaving: u32,
+}
+
+impl State {
+    pub const EMPTY: Self = Self(0);
+    /// The set is whole and has left the frontier, so it can take no more cells.
+    pub const COMPLETE: Self = Self(1 << 127);
+
+    /// The state after taking or skipping the new cell; `None` if no connected set can come of it.
+    #[inline]
+    pub fn after(self, shape: Shape, take: bool) -> Option<Self> {
+        if self == Self::COMPLETE {
+            return (!take).then_some(self);
+        }
+        let mut labels = self.0;
+        let mut joined = 0_u32;
+        if take {
+            joined = cells_of(shape.touching.into())
+                .fold(0, |set, place| set | 1 << label(self.0 >> (LABEL_BITS * place)))
+                & !1;
+        }
+        let mut renamed = [0_u8; 1 << LABEL_BITS];
+        let (mut next, mut pieces, mut shift) = (0, 0, 0);
+        let (mut leaving, mut staying) = (0_u32, 1_u32);
+        for place in 0..=shape.width {
+            let old = label(labels);
+            labels >>= LABEL_BITS;
+            let piece =
+                if joined >> old & 1 == 1 || (take && place == shape.width) { JOINED } else { old };
+            if shape.leaving >> place & 1 == 1 {
+                leaving |= 1 << piece;
+                continue;
+            }
+            let is_new = staying >> piece & 1 == 0;
+            pieces += u8::from(is_new);
+            renamed[piece] |= if is_new { pieces } else { 0 };
+            staying |= 1 << piece;
+            next |= u128::from(renamed[piece]) << shift;
+            shift += LABEL_BITS;
+        }
+        // A piece that leaves the frontier can never join another, so it must be the only one.
+        match leaving & !staying {
+            0 => Some(Self(next)),
+            sealed => (sealed.is_power_of_two() && pieces == 0).then_some(Self::COMPLETE),
+        }
+    }
+}
+
+#[inline]
+fn label(labels: u128) -> usize {
+    (labels & LABEL_MASK) as usize
+}

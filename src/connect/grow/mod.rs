@@ -1,0 +1,29 @@
+//! Listing connected sets by Redelmeier's method.
+//!
+//! A *node* is a connected set and a list of *untried* cells next to it. Its children each take one
+//! untried cell, and never use those that earlier children took, so every set arises once:
+//!
+//! ```text
+//!   . u .                 . # u     . x .      # in the set
+//!   u # u    has children u # u     # # u ...  u untried
+//!   . u .                 . u .     u u .      x given up
+//! ```
+//!
+//! A node gives out its children as one family: the set so far, and the *tips* that complete it. So
+//! the last level, which holds most of the sets, is never walked, and is counted by a popcount.
+
+mod ground;
+mod list_ground;
+mod mask_ground;
+mod probe;
+mod quotas;
+mod shard;
+mod tally;
+mod tree;
+mod walker;
+
+pub(super) use probe::estimate_steps;
+pub(super) use shard::Shard;
+pub(super) use tally::{Meter, tally};
+pub(super) use tree::Tree;
+pub(super) use walker::{AnyWalker, Tips};

@@ -1,0 +1,94 @@
+//! Counting by a walk that stops two levels short of the sets where it can.
+
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+
+use super::ground::Ground;
+use super::walker::{Walker, with_walker};
+use super::{AnyWalker, Tree};
+use crate::connect::Engine;
+use crate::connect::estimate::float64;
+use crate::connect::progress::Reporter;
+
+/// Adds up the steps of all threads, and tells them when to stop.
+pub(in crate::connect) struct Meter<'a> {
+    reporter: Reporter<'a>,
+    expected: f64,
+    limit: u64,
+    spent: AtomicU64,
+    canceled: AtomicBool,
+}
+
+impl<'a> Meter<'a> {
+    pub fn new(reporter: Reporter<'a>, expected: f64, limit: u64) -> Self {
+        Self {
+            reporter,
+            expected,
+            limit,
+            spent: AtomicU64::new(0),
+            canceled: AtomicBool::new(false),
+        }
+    }
+
+    pub fn unlimited() -> Self {
+        Self::new(Reporter::default(), f64::INFINITY, u64::MAX)
+    }
+
+    pub fn was_canceled(&self) -> bool {
+        self.canceled.load(Relaxed)
+    }
+
+    /// Whether to go on after `steps` more.
+    fn spend(&self, steps: u64) -> bool {
+        let spent = self.spent.fetch_add(steps, Relaxed) + steps;
+        if spent > self.limit || self.was_canceled() {
+            return false;
+        }
+        if self.reporter.report(Engine::Listing, float64(spent) / self.expected).is_err() {
+            self.canceled.store(true, Relaxed);
+        }
+        !self.was_canceled()
+    }
+}
+
+/// The walker's remaining sets by size, or `None` if the meter stopped it.
+pub(in crate::connect) fn tally(
+    walker: &mut AnyWalker,
+    tree: &Tree,
+    meter: &Meter<'_>,
+) -> Option<Vec<u128>> {
+    with_walker!(walker, walker => tally_with(walker, tree, meter))
+}
+
+fn tally_with<G: Ground>(
+    walker: &mut Walker<G>,
+    tree: &Tree,
+    meter: &Meter<'_>,
+) -> Option<Vec<u128>> {
+    let (largest, plain, node_steps) =
+        (tree.problem.sizes.most, tree.problem.is_plain(), node_steps(tree));
+    let mut totals = vec![0; largest + 1];
+    let interval = Reporter::INTERVAL.min(meter.limit.saturating_add(1));
+    let mut steps = 0;
+    while walker.advance(tree) {
+        let depth = walker.set.len();
+        if walker.has_family(tree) {
+            totals[depth + 1] +=
+                u128::from(walker.ground.count_tips(tree, &walker.set, &walker.quotas));
+        }
+        if plain && depth + 2 == largest && depth + 1 >= walker.dealt_below {
+            totals[largest] += u128::from(walker.ground.count_grandchildren(tree));
+            walker.open = false;
+        }
+        steps += node_steps;
+        if steps >= interval && !meter.spend(std::mem::take(&mut steps)) {
+            return None;
+        }
+    }
+    meter.spent.fetch_add(steps, Relaxed);
+    Some(totals)
+}
+
+/// The work at one node. Checking the rest floods the whole space for each tip.
+pub(super) fn node_steps(tree: &Tree) -> u64 {
+    if tree.problem.rest_connected { 2 * tree.ranks.len() as u64 } else { 2 }
+}

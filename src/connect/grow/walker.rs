@@ -1,0 +1,215 @@
+//! The depth-first walk, with its stack on the heap so that it can pause and go any depth.
+
+use super::ground::Ground;
+use super::list_ground::ListGround;
+use super::mask_ground::MaskGround;
+use super::quotas::Quotas;
+use super::{Shard, Tree};
+
+#[derive(Clone, Debug)]
+pub(in crate::connect) struct Walker<G> {
+    pub(super) ground: G,
+    pub(super) quotas: Quotas,
+    /// The node's set, in the order of growth.
+    pub set: Vec<usize>,
+    /// How many more cells the node can give up and still reach the least size; the same for those above.
+    spare: i64,
+    spare_above: Vec<i64>,
+    next_root: usize,
+    /// Whether the node's children are still to be walked.
+    pub(super) open: bool,
+    /// The length of the prefix of `set` that has not changed since the caller last reset this.
+    pub unchanged: usize,
+    shard: Shard,
+    /// Nodes of fewer cells than this are dealt out among shards.
+    pub(super) dealt_below: usize,
+    dealt: u64,
+}
+
+impl<G: Ground> Walker<G> {
+    fn new(ground: G, tree: &Tree, shard: Shard) -> Self {
+        Self {
+            ground,
+            quotas: Quotas::new(tree),
+            set: Vec::new(),
+            spare: 0,
+            spare_above: Vec::new(),
+            next_root: 0,
+            open: false,
+            unchanged: 0,
+            shard,
+            dealt_below: if shard == Shard::WHOLE { 0 } else { tree.split().0 + 1 },
+            dealt: 0,
+        }
+    }
+
+    /// Goes to the next node that is this shard's.
+    #[inline]
+    pub(super) fn advance(&mut self, tree: &Tree) -> bool {
+        while self.next_node(tree) {
+            let depth = self.set.len();
+            self.open = depth + 1 < tree.problem.sizes.most;
+            if depth >= self.dealt_below {
+                return true;
+            }
+            self.dealt += 1;
+            if self.shard.owns(self.dealt) {
+                return true;
+            }
+            self.open &= depth + 1 < self.dealt_below;
+        }
+        false
+    }
+
+    /// Whether the node's children are large enough to be listed.
+    #[inline]
+    pub(super) fn has_family(&self, tree: &Tree) -> bool {
+        self.set.len() + 1 >= tree.problem.sizes.least
+    }
+
+    #[inline]
+    fn next_node(&mut self, tree: &Tree) -> bool {
+        loop {
+            while self.open
+                && let Some(cell) = self.take(tree)
+            {
+                if self.admits(tree, cell) {
+                    self.descend(tree, cell);
+                    return true;
+                }
+                self.give_up(tree, cell);
+            }
+            let Some(cell) = self.ascend() else {
+                self.open = false;
+                return self.next_root < tree.roots.len() && {
+                    self.plant(tree, self.next_root);
+                    true
+                };
+            };
+            self.give_up(tree, cell);
+            self.open = true;
+        }
+    }
+
+    pub(super) fn plant(&mut self, tree: &Tree, root: usize) {
+        while self.ascend().is_some() {}
+        self.ground.plant(tree, tree.roots[root].cell as usize);
+        self.quotas.plant(tree);
+        (self.spare, self.next_root) = (tree.roots[root].spare.into(), root + 1);
+    }
+
+    /// The next untried cell, unless too many were given up for any set to come of it.
+    #[inline]
+    pub(super) fn take(&mut self, tree: &Tree) -> Option<usize> {
+        if self.spare < 0 || self.quotas.are_out_of_reach(tree) { None } else { self.ground.take() }
+    }
+
+    #[inline]
+    pub(super) fn admits(&self, tree: &Tree, cell: usize) -> bool {
+        self.quotas.admit(tree, cell, tree.problem.sizes.most - self.set.len() - 1)
+    }
+
+    pub(super) fn can_give_up(&self) -> bool {
+        self.spare > 0
+    }
+
+    #[inline]
+    pub(super) fn give_up(&mut self, tree: &Tree, cell: usize) {
+        self.spare -= 1;
+        self.quotas.give_up(tree, cell);
+    }
+
+    #[inline]
+    pub(super) fn descend(&mut self, tree: &Tree, cell: usize) {
+        self.ground.descend(tree, cell);
+        self.quotas.descend(tree, cell);
+        self.spare_above.push(self.spare);
+        self.set.push(cell);
+    }
+
+    /// Returns the cell that left the set.
+    #[inline]
+    fn ascend(&mut self) -> Option<usize> {
+        let cell = self.set.pop()?;
+        self.ground.ascend();
+        self.quotas.ascend();
+        self.spare = self.spare_above.pop()?;
+        self.unchanged = self.unchanged.min(self.set.len());
+        Some(cell)
+    }
+
+    /// Goes to the next node with a family, and writes its tips, of which there may be none.
+    #[inline]
+    fn next_family(&mut self, tree: &Tree, tips: &mut G::Tips) -> bool {
+        while self.advance(tree) {
+            if self.has_family(tree) {
+                self.ground.tips(tree, &self.set, &self.quotas, tips);
+                return true;
+            }
+        }
+        false
+    }
+
+    fn census(&mut self, tree: &Tree, depth: usize) -> (u64, u64) {
+        let (mut at_depth, mut in_all) = (0, 0);
+        while self.advance(tree) {
+            self.open &= self.set.len() < depth;
+            at_depth += u64::from(self.set.len() == depth);
+            in_all += 1;
+        }
+        (at_depth, in_all)
+    }
+}
+
+/// The tips of a family: in a mask on small spaces, in a list on others.
+#[derive(Clone, Debug, Default)]
+pub(in crate::connect) struct Tips {
+    pub mask: u64,
+    pub list: Vec<usize>,
+}
+
+#[derive(Clone, Debug)]
+pub(in crate::connect) enum AnyWalker {
+    Masks(Box<Walker<MaskGround>>),
+    Lists(Box<Walker<ListGround>>),
+}
+
+/// Evaluates `$body` for whichever walker `$any` holds.
+macro_rules! with_walker {
+    ($any:expr, $walker:ident => $body:expr) => {
+        match $any {
+            $crate::connect::grow::AnyWalker::Masks($walker) => $body,
+            $crate::connect::grow::AnyWalker::Lists($walker) => $body,
+        }
+    };
+}
+
+pub(super) use with_walker;
+
+impl AnyWalker {
+    pub fn new(tree: &Tree, shard: Shard) -> Self {
+        match &tree.masks {
+            Some(masks) => {
+                Self::Masks(Box::new(Walker::new(MaskGround::new(tree, masks), tree, shard)))
+            }
+            None => Self::Lists(Box::new(Walker::new(ListGround::new(tree), tree, shard))),
+        }
+    }
+
+    /// The next family's set, and how long a prefix it shares with the last one's.
+    pub fn next_family(&mut self, tree: &Tree, tips: &mut Tips) -> Option<(&[usize], usize)> {
+        let found = match self {
+            Self::Masks(walker) => walker.next_family(tree, &mut tips.mask),
+            Self::Lists(walker) => walker.next_family(tree, &mut tips.list),
+        };
+        with_walker!(self, walker => {
+            let shared = std::mem::replace(&mut walker.unchanged, walker.set.len());
+            found.then_some((walker.set.as_slice(), shared))
+        })
+    }
+
+    /// The nodes at `depth`, and those down to it.
+    pub(super) fn census(&mut self, tree: &Tree, depth: usize) -> (u64, u64) {
+        with_walker!(self, walker => walker.census(tree, depth))
+    }
+}

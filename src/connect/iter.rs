@@ -1,0 +1,144 @@
+use std::fmt;
+use std::iter::FusedIterator;
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use super::ConnectedSet;
+use super::grow::{self, AnyWalker, Meter, Shard, Tips, Tree};
+use super::masks::{Masks, pop_lowest};
+use crate::space::Space;
+
+/// The sets of a [`ConnectedSets`](crate::ConnectedSets) query, owned or [borrowed](Self::next_ref).
+///
+/// `count` does not visit the sets, and stops at `usize::MAX`.
+#[must_use = "iterators are lazy"]
+pub struct ConnectedSetsIter<'s, S: Space> {
+    space: &'s S,
+    tree: Arc<Tree>,
+    walker: AnyWalker,
+    tips: Tips,
+    /// The family's set and then the current tip.
+    cells: Vec<S::Cell>,
+    /// Every cell of a small space, as looking one up is faster than working it out.
+    by_index: Vec<S::Cell>,
+}
+
+impl<'s, S: Space> ConnectedSetsIter<'s, S> {
+    pub(super) fn new(space: &'s S, tree: Arc<Tree>, shard: Shard) -> Self {
+        let by_index = space.cells().take(Masks::MOST_CELLS).collect();
+        Self {
+            space,
+            walker: AnyWalker::new(&tree, shard),
+            tree,
+            tips: Tips::default(),
+            cells: Vec::new(),
+            by_index,
+        }
+    }
+
+    /// Lends the next set, without allocating for it. Its cells come in no promised order.
+    ///
+    /// ```
+    /// let board = gridcomb::Board::new(2, 2);
+    /// let mut dominoes = gridcomb::ConnectedSets::on(&board).size(2).iter();
+    /// let mut flat = 0;
+    /// while let Some(domino) = dominoes.next_ref() {
+    ///     flat += usize::from(domino[0].row == domino[1].row);
+    /// }
+    /// assert_eq!(flat, 2);
+    /// ```
+    #[inline]
+    pub fn next_ref(&mut self) -> Option<&[S::Cell]> {
+        loop {
+            if let Some(tip) = self.next_tip() {
+                *self.cells.last_mut()? = tip;
+                return Some(&self.cells);
+            }
+            self.next_family()?;
+        }
+    }
+
+    /// Lends each remaining set to `visit`, as [`next_ref`](Self::next_ref) does: the fastest way
+    /// through a listing.
+    ///
+    /// ```
+    /// let weights = gridcomb::Grid::from_rows([[1, 9], [5, 2]])?;
+    /// let board = gridcomb::Board::new(2, 2);
+    /// let mut best = 0;
+    /// let dominoes = gridcomb::ConnectedSets::on(&board).size(2);
+    /// dominoes.iter().for_each_ref(|set| best = best.max(set.iter().map(|&pos| weights[pos]).sum()));
+    /// assert_eq!(best, 11);
+    /// # Ok::<(), gridcomb::ShapeError>(())
+    /// ```
+    #[inline]
+    pub fn for_each_ref(mut self, mut visit: impl FnMut(&[S::Cell])) {
+        while let Some(set) = self.next_ref() {
+            visit(set);
+        }
+    }
+
+    #[inline]
+    fn next_tip(&mut self) -> Option<S::Cell> {
+        if self.tips.mask != 0 {
+            return Some(self.by_index[pop_lowest(&mut self.tips.mask)]);
+        }
+        self.tips.list.pop().map(|index| self.space.cell_at(index))
+    }
+
+    #[inline]
+    fn next_family(&mut self) -> Option<()> {
+        let (set, shared) = self.walker.next_family(&self.tree, &mut self.tips)?;
+        let cell_at = |&index: &usize| {
+            self.by_index.get(index).copied().unwrap_or_else(|| self.space.cell_at(index))
+        };
+        self.cells.truncate(shared);
+        self.cells.extend(set[shared..].iter().map(cell_at));
+        self.cells.push(self.by_index[0]);
+        Some(())
+    }
+}
+
+impl<S: Space> Iterator for ConnectedSetsIter<'_, S> {
+    type Item = ConnectedSet<S::Cell>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let space = self.space;
+        let mut cells = SmallVec::from_slice(self.next_ref()?);
+        cells.sort_unstable_by_key(|&cell| space.index_of(cell));
+        Some(ConnectedSet(cells))
+    }
+
+    fn nth(&mut self, n: usize) -> Option<Self::Item> {
+        (0..n).try_for_each(|_| self.next_ref().map(drop))?;
+        self.next()
+    }
+
+    fn count(mut self) -> usize {
+        let in_hand = u128::from(self.tips.mask.count_ones()) + self.tips.list.len() as u128;
+        let to_come =
+            grow::tally(&mut self.walker, &self.tree, &Meter::unlimited()).unwrap_or_default();
+        usize::try_from(in_hand + to_come.iter().sum::<u128>()).unwrap_or(usize::MAX)
+    }
+}
+
+impl<S: Space> FusedIterator for ConnectedSetsIter<'_, S> {}
+
+impl<S: Space> Clone for ConnectedSetsIter<'_, S> {
+    fn clone(&self) -> Self {
+        Self {
+            space: self.space,
+            tree: Arc::clone(&self.tree),
+            walker: self.walker.clone(),
+            tips: self.tips.clone(),
+            cells: self.cells.clone(),
+            by_index: self.by_index.clone(),
+        }
+    }
+}
+
+impl<S: Space> fmt::Debug for ConnectedSetsIter<'_, S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("ConnectedSetsIter").finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,144 @@
+//! A query in the terms that both engines share: indices, and only the conditions that can fail.
+
+use std::ops::{Bound, RangeBounds};
+use std::sync::Arc;
+
+use crate::space::Adjacency;
+
+/// A range of counts with both ends included. It is empty if `least > most`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Span {
+    pub least: usize,
+    pub most: usize,
+}
+
+impl Span {
+    pub const ANY: Self = Self { least: 0, most: usize::MAX };
+    const EMPTY: Self = Self { least: 1, most: 0 };
+
+    pub fn of(range: &impl RangeBounds<usize>) -> Self {
+        let least = match range.start_bound() {
+            Bound::Included(&least) => Some(least),
+            Bound::Excluded(&below) => below.checked_add(1),
+            Bound::Unbounded => Some(0),
+        };
+        let most = match range.end_bound() {
+            Bound::Included(&most) => Some(most),
+            Bound::Excluded(&above) => above.checked_sub(1),
+            Bound::Unbounded => Some(usize::MAX),
+        };
+        least.zip(most).map_or(Self::EMPTY, |(least, most)| Self { least, most })
+    }
+
+    #[inline]
+    pub fn contains(self, count: usize) -> bool {
+        self.least <= count && count <= self.most
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.least > self.most
+    }
+
+    fn meet(self, other: Self) -> Self {
+        Self { least: self.least.max(other.least), most: self.most.min(other.most) }
+    }
+}
+
+/// The conditions as the user gave them.
+#[derive(Clone, Debug)]
+pub(super) struct Conditions {
+    pub sizes: Span,
+    pub quotas: Vec<(Arc<[u32]>, Span)>,
+    pub rest_connected: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Quota {
+    /// False for cells that are not allowed.
+    pub members: Vec<bool>,
+    pub total: usize,
+    /// `most` is `usize::MAX` if no set can pass it.
+    pub wanted: Span,
+}
+
+#[derive(Debug)]
+pub(super) struct Problem {
+    pub table: Adjacency,
+    /// False for cells that must be avoided.
+    pub allowed: Vec<bool>,
+    pub allowed_total: usize,
+    /// Within `1..=allowed_total`, or empty if no set can meet the conditions.
+    pub sizes: Span,
+    pub quotas: Vec<Quota>,
+    pub rest_connected: bool,
+}
+
+impl Problem {
+    pub fn new(table: Adjacency, conditions: &Conditions) -> Self {
+        let mut allowed = vec![true; table.cell_count()];
+        for (cells, _) in conditions.quotas.iter().filter(|(_, wanted)| wanted.most == 0) {
+            cells.iter().for_each(|&cell| allowed[cell as usize] = false);
+        }
+        let allowed_total = count_true(&allowed);
+        let mut sizes = conditions.sizes.meet(Span { least: 1, most: allowed_total });
+        let mut quotas = Vec::new();
+        for (cells, wanted) in &conditions.quotas {
+            let mut members = vec![false; allowed.len()];
+            cells.iter().for_each(|&cell| members[cell as usize] = allowed[cell as usize]);
+            let total = count_true(&members);
+            let possible = wanted.meet(Span { least: 0, most: total });
+            let others = allowed_total - total;
+            let implied = Span { least: possible.least, most: possible.most + others };
+            sizes = sizes.meet(if possible.is_empty() { Span::EMPTY } else { implied });
+            // A quota on all the cells is no more than a size.
+            if others > 0 {
+                quotas.push(Quota { members, total, wanted: *wanted });
+            }
+        }
+        quotas.retain_mut(|quota| {
+            if quota.wanted.most >= quota.total.min(sizes.most) {
+                quota.wanted.most = usize::MAX;
+            }
+            !sizes.is_empty() && quota.wanted != Span::ANY
+        });
+        Self {
+            table,
+            allowed,
+            allowed_total,
+            sizes,
+            quotas,
+            rest_connected: conditions.rest_connected,
+        }
+    }
+
+    /// Whether size is the only condition left.
+    #[inline]
+    pub fn is_plain(&self) -> bool {
+        self.quotas.is_empty() && !self.rest_connected
+    }
+
+    pub fn allowed_cells(&self) -> impl Iterator<Item = usize> + Clone {
+        (0..self.allowed.len()).filter(|&cell| self.allowed[cell])
+    }
+
+    pub fn allowed_around(&self, cell: usize) -> impl Iterator<Item = usize> {
+        self.table.indices_around(cell).filter(|&other| self.allowed[other])
+    }
+
+    /// Appends the unvisited allowed cells that `start` reaches to `order`, breadth first.
+    pub fn explore(&self, start: usize, visited: &mut [bool], order: &mut Vec<usize>) {
+        let mut head = order.len();
+        order.extend((!std::mem::replace(&mut visited[start], true)).then_some(start));
+        while let Some(&cell) = order.get(head) {
+            head += 1;
+            order.extend(
+                self.allowed_around(cell)
+                    .filter(|&other| !std::mem::replace(&mut visited[other], true)),
+            );
+        }
+    }
+}
+
+fn count_true(flags: &[bool]) -> usize {
+    flags.iter().filter(|&&flag| flag).count()
+}

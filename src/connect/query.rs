@@ -1,0 +1,213 @@
+use std::fmt;
+use std::ops::RangeBounds;
+use std::sync::{Arc, OnceLock};
+
+use super::count::Options;
+use super::grow::{Shard, Tree};
+use super::problem::{Conditions, Problem, Span};
+use super::{ConnectedSet, ConnectedSetsIter};
+use crate::choose::RankError;
+use crate::space::into_cell::sealed::Convert as _;
+use crate::space::{Adjacency, IntoCell, Space, narrow};
+
+/// A query for the connected sets of cells in a [`Space`]: say which, then list or count them.
+///
+/// ```
+/// use gridcomb::{Board, ConnectedSets, Grid};
+///
+/// let class: Grid<char> = "\
+/// SSY
+/// YSY".parse()?;
+/// let board = Board::new(2, 3);
+/// let groups = ConnectedSets::on(&board).size(3).quota(class.positions(|&c| c == 'S'), 2..);
+/// assert_eq!(groups.total()?, 7);
+/// assert!(groups.iter().all(|group| group.len() == 3));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// # How far counting reaches
+/// A count estimates both [engines](crate::Engine) and takes the cheaper. Listing suits small sets on
+/// any space, up to some 10¹¹ of them. The frontier suits sets of any size on a space that is narrow in
+/// one direction; its length matters little. For sets of any size, the narrow side can be:
+///
+/// `WIDTH_TABLE`
+///
+/// A size or a quota multiplies the frontier's time and memory by the number of tallies that it must
+/// keep apart. No frontier may hold more than 25 cells; a wrap along the long side doubles it.
+///
+/// # Panics
+/// Listing and counting panic if a space of your own is not symmetric, or has 2³¹ cells or more.
+#[must_use = "a query does nothing until it is listed or counted"]
+pub struct ConnectedSets<'s, S> {
+    pub(super) space: &'s S,
+    pub(super) conditions: Conditions,
+    pub(super) shard: Shard,
+    pub(super) options: Options<'s>,
+    allow_masks: bool,
+    /// Made on first use, for this query and its shards.
+    tree: Arc<OnceLock<Arc<Tree>>>,
+}
+
+impl<'s, S: Space> ConnectedSets<'s, S> {
+    /// All connected sets of `space`, of any size. The empty set is not one.
+    ///
+    /// ```
+    /// assert_eq!(gridcomb::ConnectedSets::on(&gridcomb::Board::new(3, 3)).total(), Ok(218));
+    /// ```
+    pub fn on(space: &'s S) -> Self {
+        Self {
+            space,
+            conditions: Conditions { sizes: Span::ANY, quotas: Vec::new(), rest_connected: false },
+            shard: Shard::WHOLE,
+            options: Options::default(),
+            allow_masks: true,
+            tree: Arc::default(),
+        }
+    }
+
+    /// Only sets of exactly `cells` cells. It replaces any earlier size.
+    ///
+    /// ```
+    /// assert_eq!(gridcomb::ConnectedSets::on(&gridcomb::Board::new(5, 5)).size(7).total(), Ok(3546));
+    /// ```
+    pub fn size(self, cells: usize) -> Self {
+        self.sizes(cells..=cells)
+    }
+
+    /// Only sets whose size is in the range. It replaces any earlier size.
+    ///
+    /// ```
+    /// assert_eq!(gridcomb::ConnectedSets::on(&gridcomb::Board::new(2, 2)).sizes(3..).total(), Ok(5));
+    /// ```
+    pub fn sizes(self, cells: impl RangeBounds<usize>) -> Self {
+        self.narrowed(|conditions| conditions.sizes = Span::of(&cells))
+    }
+
+    /// Only sets that hold a number of `cells` within `wanted`. Quotas add up. Repeats count once, and
+    /// cells outside the space are in no set.
+    ///
+    /// ```
+    /// let board = gridcomb::Board::new(3, 3);
+    /// let dominoes = gridcomb::ConnectedSets::on(&board).size(2);
+    /// assert_eq!(dominoes.clone().quota([(1, 1)], 1..).total(), Ok(4)); // must include
+    /// assert_eq!(dominoes.quota([(1, 1)], ..=0).total(), Ok(8)); // must avoid
+    /// ```
+    pub fn quota(
+        self,
+        cells: impl IntoIterator<Item: IntoCell<S::Cell>>,
+        wanted: impl RangeBounds<usize>,
+    ) -> Self {
+        let indices = cells
+            .into_iter()
+            .filter_map(|cell| self.space.index_of(cell.into_cell()))
+            .map(narrow)
+            .collect();
+        self.narrowed(|conditions| conditions.quotas.push((indices, Span::of(&wanted))))
+    }
+
+    /// Only sets that leave the other cells as one non-empty connected set too. This filters the
+    /// listing, at O(cells) a set, so counts with it are always listed.
+    ///
+    /// ```
+    /// let board = gridcomb::Board::new(3, 3);
+    /// let cuts = gridcomb::ConnectedSets::on(&board).rest_connected().quota([(0, 0)], 1..);
+    /// assert_eq!(cuts.total(), Ok(53));
+    /// ```
+    pub fn rest_connected(self) -> Self {
+        self.narrowed(|conditions| conditions.rest_connected = true)
+    }
+
+    /// Part number `index`, from 0, of `count` parts of about equal work. Every set is in exactly one,
+    /// on any machine with the same version of this crate. A shard is always counted by listing.
+    ///
+    /// ```
+    /// let board = gridcomb::Board::new(5, 5);
+    /// let sets = gridcomb::ConnectedSets::on(&board).size(7);
+    /// assert_eq!(sets.shard(0, 2)?.total()? + sets.shard(1, 2)?.total()?, 3546);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If `index` is not below `count`.
+    pub fn shard(&self, index: usize, count: usize) -> Result<Self, RankError> {
+        if index >= count {
+            return Err(RankError::NoSuchShard { index, count });
+        }
+        Ok(self.part(index, count))
+    }
+
+    /// The sets, lazily, each once, in no promised order.
+    ///
+    /// ```
+    /// let row = gridcomb::Board::new(1, 4);
+    /// let mut starts: Vec<_> = gridcomb::ConnectedSets::on(&row).size(3).iter().map(|set| set[0].col).collect();
+    /// starts.sort();
+    /// assert_eq!(starts, [0, 1]);
+    /// ```
+    ///
+    /// # Complexity
+    /// O(cells + edges) to start, and O(cells + size × degree) memory. With an upper size alone, a
+    /// borrowed set takes amortised O(degree); other conditions prune the search, but can leave dead
+    /// ends in it.
+    pub fn iter(&self) -> ConnectedSetsIter<'s, S> {
+        ConnectedSetsIter::new(self.space, Arc::clone(self.tree()), self.shard)
+    }
+
+    #[cfg(feature = "_switches")]
+    #[doc(hidden)]
+    pub fn force_lists(self) -> Self {
+        Self { allow_masks: false, tree: Arc::default(), ..self }
+    }
+
+    pub(super) fn part(&self, index: usize, count: usize) -> Self {
+        Self { shard: self.shard.part(index, count), ..self.clone() }
+    }
+
+    pub(super) fn tree(&self) -> &Arc<Tree> {
+        let problem = || Problem::new(Adjacency::of_space(self.space), &self.conditions);
+        self.tree.get_or_init(|| Arc::new(Tree::new(problem(), self.allow_masks)))
+    }
+
+    fn narrowed(mut self, change: impl FnOnce(&mut Conditions)) -> Self {
+        change(&mut self.conditions);
+        Self { tree: Arc::default(), ..self }
+    }
+}
+
+impl<'s, S: Space> IntoIterator for ConnectedSets<'s, S> {
+    type Item = ConnectedSet<S::Cell>;
+    type IntoIter = ConnectedSetsIter<'s, S>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
+    }
+}
+
+impl<'s, S: Space> IntoIterator for &ConnectedSets<'s, S> {
+    type Item = ConnectedSet<S::Cell>;
+    type IntoIter = ConnectedSetsIter<'s, S>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
+    }
+}
+
+impl<S> Clone for ConnectedSets<'_, S> {
+    fn clone(&self) -> Self {
+        Self {
+            conditions: self.conditions.clone(),
+            options: self.options.clone(),
+            tree: Arc::clone(&self.tree),
+            ..*self
+        }
+    }
+}
+
+impl<S> fmt::Debug for ConnectedSets<'_, S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("ConnectedSets")
+            .field("conditions", &self.conditions)
+            .field("shard", &self.shard)
+            .finish_non_exhaustive()
+    }
+}

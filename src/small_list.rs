@@ -1,0 +1,99 @@
+//! What the slice-like items share: a private `SmallVec`, and the traits of an owned slice.
+
+use smallvec::SmallVec;
+
+/// The elements that an item holds without the heap.
+pub(crate) const INLINE: usize = 8;
+
+/// Clones `padded[..len]`. Where `T` owns nothing, one fixed-size copy of the whole inline buffer is
+/// several times faster than a loop of unknown length, so callers pad their buffers to `N`.
+#[inline]
+pub(crate) fn clone_prefix<T: Clone, const N: usize>(padded: &[T], len: usize) -> SmallVec<[T; N]> {
+    match padded.first_chunk::<N>() {
+        Some(buffer) if len <= N && !std::mem::needs_drop::<T>() => {
+            SmallVec::from_buf_and_len(buffer.clone(), len)
+        }
+        _ => SmallVec::from(&padded[..len]),
+    }
+}
+
+/// Implements the traits for `struct $list<T>(SmallVec<[T; INLINE]>)`, and declares its iterator.
+macro_rules! small_list {
+    ($list:ident, $into_iter:ident) => {
+        impl<T> std::ops::Deref for $list<T> {
+            type Target = [T];
+
+            #[inline]
+            fn deref(&self) -> &[T] {
+                &self.0
+            }
+        }
+
+        impl<T> AsRef<[T]> for $list<T> {
+            fn as_ref(&self) -> &[T] {
+                self
+            }
+        }
+
+        impl<T> From<$list<T>> for Vec<T> {
+            fn from(list: $list<T>) -> Self {
+                list.0.into_vec()
+            }
+        }
+
+        impl<T: std::fmt::Debug> std::fmt::Debug for $list<T> {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                self.0.fmt(f)
+            }
+        }
+
+        impl<'a, T> IntoIterator for &'a $list<T> {
+            type Item = &'a T;
+            type IntoIter = std::slice::Iter<'a, T>;
+
+            #[inline]
+            fn into_iter(self) -> Self::IntoIter {
+                self.0.iter()
+            }
+        }
+
+        impl<T> IntoIterator for $list<T> {
+            type Item = T;
+            type IntoIter = $into_iter<T>;
+
+            #[inline]
+            fn into_iter(self) -> Self::IntoIter {
+                $into_iter(self.0.into_iter())
+            }
+        }
+
+        #[doc = concat!("The elements of one [`", stringify!($list), "`], by value.")]
+        #[derive(Clone, Debug)]
+        #[must_use = "iterators are lazy"]
+        pub struct $into_iter<T>(smallvec::IntoIter<[T; $crate::small_list::INLINE]>);
+
+        impl<T> Iterator for $into_iter<T> {
+            type Item = T;
+
+            #[inline]
+            fn next(&mut self) -> Option<T> {
+                self.0.next()
+            }
+
+            fn size_hint(&self) -> (usize, Option<usize>) {
+                self.0.size_hint()
+            }
+        }
+
+        impl<T> DoubleEndedIterator for $into_iter<T> {
+            fn next_back(&mut self) -> Option<T> {
+                self.0.next_back()
+            }
+        }
+
+        impl<T> ExactSizeIterator for $into_iter<T> {}
+        impl<T> std::iter::FusedIterator for $into_iter<T> {}
+    };
+}
+
+pub(crate) use small_list;

@@ -1,0 +1,160 @@
+//! Boards, and the things that are chosen on a space.
+
+use std::ops::RangeInclusive;
+
+use itertools::Itertools;
+use proptest::collection::{SizeRange, vec};
+use proptest::prelude::*;
+use proptest::sample::{Index, select, subsequence};
+
+use super::grids;
+use super::grids::inclusive;
+use crate::{Board, Connectivity, Neighborhood, Seed, Space, Wrap};
+
+/// Four, eight and hex neighbours, and symmetric offsets of up to three cells. They shrink to four.
+///
+/// ```
+/// use proptest::prelude::*;
+///
+/// proptest!(|(around in gridcomb::strategy::neighborhoods())| {
+///     let lone = gridcomb::Board::new(1, 1).with_neighborhood(around)?;
+///     prop_assert_eq!(lone.neighbors((0, 0)).count(), 0);
+/// });
+/// ```
+pub fn neighborhoods() -> BoxedStrategy<Neighborhood> {
+    let offsets = vec((-3..=3_isize, -3..=3_isize), 0..=5).prop_map(|half| {
+        let both_ways = half.into_iter().flat_map(|(row, col)| [(row, col), (-row, -col)]);
+        Neighborhood::from_offsets(both_ways).unwrap_or_default()
+    });
+    prop_oneof![2 => Just(Neighborhood::Four), 1 => Just(Neighborhood::Eight), 1 => Just(Neighborhood::Hex), 1 => offsets].boxed()
+}
+
+/// Boards with sides in the given ranges, and any closed cells, neighbourhood and wrap. They shrink
+/// toward a small, open, plain rectangle.
+///
+/// ```
+/// use proptest::prelude::*;
+///
+/// proptest!(|(board in gridcomb::strategy::boards(0..=4, 0..=4))| {
+///     prop_assert!(board.cells().all(|a| board.neighbors(a).all(|b| board.neighbors(b).any(|c| c == a))));
+/// });
+/// ```
+///
+/// # Panics
+/// If a range is empty.
+pub fn boards(rows: impl Into<SizeRange>, cols: impl Into<SizeRange>) -> BoxedStrategy<Board> {
+    let wraps =
+        select(&[Wrap::None, Wrap::None, Wrap::None, Wrap::Rows, Wrap::Cols, Wrap::Both][..]);
+    // A cell is closed if its height reaches the board's level, so boards differ in how open they are.
+    let build = |(heights, closed_tenths, neighborhood, wrap): (_, u8, _, _)| {
+        let flat = Board::from_grid(&heights, |&height: &u8| height + closed_tenths < 10);
+        let board = flat.clone().with_neighborhood(neighborhood).unwrap_or(flat);
+        board.clone().with_wrap(wrap).unwrap_or(board)
+    };
+    (grids(0..10_u8, rows, cols), 0..=4_u8, neighborhoods(), wraps).prop_map(build).boxed()
+}
+
+/// Sets of distinct cells, sorted by index. `size` is capped at the number of cells.
+///
+/// ```
+/// use proptest::prelude::*;
+///
+/// let board = gridcomb::Board::new(3, 3);
+/// proptest!(|(cells in gridcomb::strategy::subsets(&board, 2..=4))| prop_assert!(cells.is_sorted()));
+/// ```
+///
+/// # Panics
+/// If the range is empty.
+pub fn subsets<S: Space<Cell: 'static>>(
+    space: &S,
+    size: impl Into<SizeRange>,
+) -> BoxedStrategy<Vec<S::Cell>> {
+    subsequence(space.cells().collect_vec(), capped(size, space.cell_count())).boxed()
+}
+
+/// Connected sets, sorted by index, which stay connected as they shrink. `size` is raised to 1 and
+/// capped at the largest component, so the set is empty only if the space is.
+///
+/// ```
+/// use proptest::prelude::*;
+///
+/// let board = gridcomb::Board::new(9, 9);
+/// proptest!(|(cells in gridcomb::strategy::connected_subsets(&board, 1..=20))| {
+///     prop_assert!(gridcomb::Connectivity::on(&board).is_connected(cells));
+/// });
+/// ```
+///
+/// # Panics
+/// If the range is empty.
+pub fn connected_subsets<S: Space<Cell: 'static>>(
+    space: &S,
+    size: impl Into<SizeRange>,
+) -> BoxedStrategy<Vec<S::Cell>> {
+    let (cells, table) = (space.cells().collect_vec(), crate::space::Adjacency::of_space(space));
+    let components = Connectivity::on(space).components(&cells);
+    let size = inclusive(size);
+    let largest = components.iter().map(Vec::len).max().unwrap_or(0);
+    let size = capped(*size.start().max(&1)..=*size.end().max(&1), largest);
+    let roomy = components.iter().filter(|component| component.len() >= *size.start());
+    let starts = roomy.flatten().filter_map(|&cell| space.index_of(cell)).collect_vec();
+
+    let grow = move |picks: Vec<Index>| {
+        let (mut set, mut seen) = (Vec::new(), vec![false; cells.len()]);
+        let mut edge = picks.first().map(|pick| *pick.get(&starts)).into_iter().collect_vec();
+        if let Some(&start) = edge.first() {
+            seen[start] = true;
+        }
+        for pick in picks {
+            if !edge.is_empty() {
+                let cell = edge.swap_remove(pick.index(edge.len()));
+                edge.extend(
+                    table
+                        .indices_around(cell)
+                        .filter(|&other| !std::mem::replace(&mut seen[other], true)),
+                );
+                set.push(cell);
+            }
+        }
+        set.into_iter().sorted().map(|index| cells[index]).collect()
+    };
+    vec(any::<Index>(), size).prop_map(grow).boxed()
+}
+
+/// Lists of `count` seeds: walls, and sources with colours below `colors` and starts up to
+/// `latest_start`. Cells may repeat. The list is empty if the space is.
+///
+/// ```
+/// use proptest::prelude::*;
+///
+/// let board = gridcomb::Board::new(4, 4);
+/// proptest!(|(seeds in gridcomb::strategy::seeds(&board, 0..=5, 1, 3))| {
+///     prop_assert_eq!(gridcomb::Spread::on(&board).run(seeds).ties(), 0);
+/// });
+/// ```
+///
+/// # Panics
+/// If the range is empty, or `colors` is 0.
+pub fn seeds<S: Space<Cell: 'static>>(
+    space: &S,
+    count: impl Into<SizeRange>,
+    colors: usize,
+    latest_start: u32,
+) -> BoxedStrategy<Vec<Seed<S::Cell>>> {
+    assert!(colors > 0, "seeds need at least one color");
+    let count = inclusive(count);
+    if space.cell_count() == 0 {
+        return Just(Vec::new()).boxed();
+    }
+    let starts = prop_oneof![Just(0), 0..=latest_start];
+    let parts =
+        (select(space.cells().collect_vec()), proptest::bool::weighted(0.15), 0..colors, starts);
+    let seed = |(cell, is_wall, color, start)| {
+        if is_wall { Seed::wall(cell) } else { Seed::source_at(cell, color, start) }
+    };
+    vec(parts.prop_map(seed), count).boxed()
+}
+
+fn capped(size: impl Into<SizeRange>, most: usize) -> RangeInclusive<usize> {
+    let size = inclusive(size);
+    most.min(*size.start())..=most.min(*size.end())
+}
