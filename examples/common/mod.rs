@@ -1,0 +1,69 @@
+//! What the example programs share: flags, input, threads, progress and pictures.
+#![allow(dead_code, unused_imports, reason = "each program uses a part")]
+
+mod board_flags;
+mod picture;
+mod progress;
+mod run_flags;
+mod shard_flag;
+mod svg;
+mod terminal;
+
+pub use board_flags::BoardFlags;
+pub use picture::{Paint, Picture, Tile};
+pub use progress::Bar;
+pub use run_flags::RunFlags;
+pub use shard_flag::ShardFlag;
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use itertools::Itertools;
+
+pub type Failure = Box<dyn std::error::Error>;
+
+/// Runs a program on its flags. Any failure becomes one line on standard error and exit status 2.
+pub fn main<F: clap::Parser>(program: impl FnOnce(F) -> Result<(), Failure>) -> ExitCode {
+    let result = match F::try_parse() {
+        Ok(flags) => program(flags),
+        Err(error) if error.use_stderr() => Err(first_paragraph(&error.to_string()).into()),
+        Err(help) => help.print().map_err(Failure::from),
+    };
+    match result {
+        Err(failure) if !is_closed_pipe(&failure) => {
+            to_stderr("error", failure);
+            ExitCode::from(2)
+        }
+        _ => ExitCode::SUCCESS,
+    }
+}
+
+/// Like `println!`, which would panic on a closed pipe.
+pub fn print(line: impl Display) -> io::Result<()> {
+    writeln!(io::stdout(), "{line}")
+}
+
+pub fn note(line: impl Display) {
+    to_stderr("note", line);
+}
+
+fn to_stderr(label: &str, line: impl Display) {
+    // If this fails too, there is nobody left to tell.
+    let _ = writeln!(io::stderr(), "{label}: {}", picture::printable(&line.to_string()));
+}
+
+fn first_paragraph(message: &str) -> String {
+    message
+        .trim_start_matches("error: ")
+        .lines()
+        .take_while(|line| !line.is_empty())
+        .map(str::trim)
+        .join(" ")
+}
+
+fn is_closed_pipe(failure: &Failure) -> bool {
+    failure
+        .downcast_ref::<io::Error>()
+        .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}

@@ -1,0 +1,138 @@
+//! The flags that every program has, and what they govern.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::PathBuf;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use clap::{Args, value_parser};
+use gridcomb::{ParShards, ParseError, ParseErrorKind, RankError, TextReader};
+use rayon::prelude::*;
+
+use super::{Bar, Failure, Picture};
+
+/// Less work than this, about two milliseconds of it, is done before threads would pay.
+const STEPS_WORTH_THREADS: u128 = 500_000;
+
+#[derive(Args)]
+pub struct RunFlags {
+    /// The input; standard input if absent or -
+    file: Option<PathBuf>,
+    /// How many threads to use [default: all cores]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=4096))]
+    threads: Option<u16>,
+    /// Draw the answer after printing it
+    #[arg(long)]
+    show: bool,
+    /// Draw the answer into an SVG file
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
+    /// The most cells in the input
+    #[arg(long, default_value_t = 1 << 26, value_name = "N", value_parser = value_parser!(u32).range(..1 << 31))]
+    max_cells: u32,
+    /// The most placements, combinations or counting steps in one run
+    #[arg(long, default_value_t = 1_000_000_000_000, value_name = "N")]
+    pub max_work: u64,
+}
+
+impl RunFlags {
+    /// Reads the input with `parse`, and refuses any text after it.
+    pub fn read<T>(
+        &self,
+        parse: impl FnOnce(&mut TextReader<Box<dyn Read>>) -> Result<T, ParseError>,
+    ) -> Result<T, Failure> {
+        let source: Box<dyn Read> = match self.file.as_ref().filter(|path| path.as_os_str() != "-")
+        {
+            Some(path) => Box::new(
+                File::open(path)
+                    .map_err(|error| format!("cannot open {}: {error}", path.display()))?,
+            ),
+            None => Box::new(io::stdin()),
+        };
+        let mut reader = TextReader::new(source).ignore_case().max_cells(self.max_cells as usize);
+        match parse(&mut reader).and_then(|input| reader.finish().map(|()| input)) {
+            Ok(input) => {
+                for (line, text) in reader.title() {
+                    super::note(format_args!(
+                        "skipped line {line} as a title: {:.60}",
+                        text.trim()
+                    ));
+                }
+                Ok(input)
+            }
+            Err(error) if error.kind() == ParseErrorKind::TooLarge => {
+                Err(format!("{error}; --max-cells raises it").into())
+            }
+            Err(error) => Err(error.into()),
+        }
+    }
+
+    /// Passes a family of `items` on, unless its total is past the limit or could not be worked out.
+    pub fn admit<F>(
+        &self,
+        items: &str,
+        family: Result<F, RankError>,
+        total: impl Fn(&F) -> Result<u128, RankError>,
+    ) -> Result<F, Failure> {
+        let found = match family.and_then(|family| Ok((total(&family)?, family))) {
+            Ok((total, family)) if total <= self.max_work.into() => return Ok(family),
+            Ok((total, _)) => total.to_string(),
+            Err(_) => "more than 2^128".to_owned(),
+        };
+        Err(format!(
+            "too many {items}: found {found}, past the limit of {}; --max-work raises it",
+            self.max_work
+        )
+        .into())
+    }
+
+    /// The results of `solve` on consecutive shards of `family`, which takes about `steps` in all.
+    pub fn solve_in_shards<F: Send + Sync, T: Send>(
+        &self,
+        steps: u128,
+        family: &F,
+        shards: impl FnOnce(&F) -> ParShards<F>,
+        solve: impl Fn(&F) -> T + Sync,
+    ) -> Result<Vec<T>, Failure> {
+        if steps < STEPS_WORTH_THREADS {
+            return Ok(vec![solve(family)]);
+        }
+        self.start_threads()?;
+        let (shards, bar, done) = (shards(family), Bar::new(), AtomicUsize::new(0));
+        let count = shards.len();
+        let solve_and_report = |shard| {
+            let result = solve(&shard);
+            bar.set_parts(done.fetch_add(1, Ordering::Relaxed) + 1, count);
+            result
+        };
+        Ok(shards.map(solve_and_report).collect())
+    }
+
+    /// Sizes rayon's pool, if asked to. This thread is one of them, so `--threads 1` starts no other.
+    pub fn start_threads(&self) -> Result<(), Failure> {
+        static STARTED: OnceLock<Result<(), String>> = OnceLock::new();
+        let Some(threads) = self.threads else { return Ok(()) };
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.into()).use_current_thread();
+        let start = || {
+            pool.build_global().map_err(|error| format!("cannot start {threads} threads: {error}"))
+        };
+        Ok(STARTED.get_or_init(start).clone()?)
+    }
+
+    /// Draws the pictures wherever the flags ask for them.
+    pub fn draw(&self, pictures: impl FnOnce() -> Vec<Picture>) -> Result<(), Failure> {
+        if !self.show && self.svg.is_none() {
+            return Ok(());
+        }
+        let pictures = pictures();
+        if let Some(path) = &self.svg {
+            let written = std::fs::write(path, super::svg::draw(&pictures));
+            written.map_err(|error| format!("cannot write {}: {error}", path.display()))?;
+        }
+        if self.show {
+            super::terminal::draw(&pictures)?;
+        }
+        Ok(())
+    }
+}

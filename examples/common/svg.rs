@@ -1,0 +1,110 @@
+//! Pictures as one SVG document, side by side.
+
+use std::fmt::Write;
+
+use gridcomb::Pos;
+use itertools::Itertools;
+use svg::node::element::{Circle, Group, Path, Rectangle, Text};
+use svg::{Document, Node};
+
+use super::picture::Rgb;
+use super::{Paint, Picture, Tile};
+
+const CELL: usize = 24;
+/// Hexagons interlock, so their rows are closer.
+const HEX_ROW: usize = 21;
+const MARGIN: usize = 16;
+const LINE: usize = 28;
+/// The width of a character of the legend, at most.
+const CHARACTER: usize = 9;
+/// Past this many cells, plain characters would be too small to read.
+const MOST_LETTERED: usize = 2500;
+
+pub fn draw(pictures: &[Picture]) -> String {
+    let (mut width, mut height) = (MARGIN, 2 * MARGIN);
+    let mut panels = Group::new().set("font-family", "sans-serif").set("font-size", 14);
+    for picture in pictures {
+        let (panel, panel_width, panel_height) = panel(picture);
+        panels.append(panel.set("transform", format!("translate({width} {MARGIN})")));
+        width += panel_width + MARGIN;
+        height = height.max(panel_height + 2 * MARGIN);
+    }
+    let paper = Rectangle::new().set("width", width).set("height", height).set("fill", "white");
+    let document = Document::new()
+        .set("viewBox", (0, 0, width, height))
+        .set("width", width)
+        .set("height", height);
+    format!("{}\n", document.add(paper).add(panels))
+}
+
+/// The caption, the board and the legend, with their width and height.
+fn panel(picture: &Picture) -> (Group, usize, usize) {
+    let (rows, cols) = picture.tiles.shape();
+    let (row_height, shift) = if picture.hexagons { (HEX_ROW, CELL / 2) } else { (CELL, 0) };
+    let center = |Pos { row, col }| {
+        (CELL * col + CELL / 2 + shift * (row % 2), LINE + row_height * row + CELL / 2)
+    };
+    let mut placed = picture
+        .tiles
+        .positions(|_| true)
+        .map(|pos| (center(pos), picture.tiles[pos]))
+        .collect_vec();
+
+    let mut panel =
+        Group::new().add(Text::new(&picture.caption).set("y", 14).set("font-weight", "bold"));
+    let mut width = (CELL * cols + shift).max(CHARACTER * picture.caption.len());
+    let (mut x, mut y) = (0, LINE + row_height * rows + LINE);
+    for (tile, meaning) in &picture.legend {
+        let entry = CELL + 6 + CHARACTER * meaning.len();
+        if x > 0 && x + entry > width {
+            (x, y) = (0, y + LINE + 2);
+        }
+        placed.push(((x + CELL / 2, y), *tile));
+        panel.append(Text::new(meaning).set("x", x + CELL + 6).set("y", y + 5));
+        x += entry + 8;
+        width = width.max(entry);
+    }
+    (panel.add(tiles(&placed, picture.hexagons)), width, y + CELL / 2)
+}
+
+fn tiles(placed: &[((usize, usize), Tile)], hexagons: bool) -> Group {
+    let outline = if hexagons { "m0-14l12 7v14l-12 7l-12-7v-14z" } else { "m-12-12h24v24h-24z" };
+    let mut group = Group::new().set("text-anchor", "middle");
+    for paint in placed.iter().map(|(_, tile)| tile.paint).unique() {
+        let mut shapes = String::new();
+        for ((x, y), _) in placed.iter().filter(|(_, tile)| tile.paint == paint) {
+            write!(shapes, "M{x} {y}{outline}").expect("a string takes any text");
+        }
+        group.append(
+            Path::new()
+                .set("d", shapes)
+                .set("fill", hex(paint.fill()))
+                .set("stroke", "white")
+                .set("stroke-opacity", 0.5),
+        );
+    }
+    for &((x, y), tile) in placed {
+        let glyph =
+            Text::new(tile.glyph).set("x", x).set("y", y + if tile.glyph == '*' { 8 } else { 5 });
+        if tile.marked {
+            group.append(
+                Circle::new()
+                    .set("cx", x)
+                    .set("cy", y)
+                    .set("r", 9)
+                    .set("fill", "white")
+                    .set("stroke", "black"),
+            );
+            group.append(glyph.set("font-weight", "bold"));
+        } else if placed.len() <= MOST_LETTERED
+            && matches!(tile.paint, Paint::Color(_) | Paint::Tie)
+        {
+            group.append(if tile.paint == Paint::Tie { glyph } else { glyph.set("opacity", 0.45) });
+        }
+    }
+    group
+}
+
+fn hex([red, green, blue]: Rgb) -> String {
+    format!("#{red:02x}{green:02x}{blue:02x}")
+}

@@ -1,0 +1,33 @@
+//! Pictures as text: in colour on a terminal, and plain otherwise.
+
+use std::io::{self, BufWriter, IsTerminal, Write};
+
+use itertools::Itertools;
+
+use super::{Picture, Tile};
+
+pub fn draw(pictures: &[Picture]) -> io::Result<()> {
+    let colored = io::stdout().is_terminal()
+        && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
+    let text = if colored { in_color } else { |tile: &Tile| format!("{} ", tile.glyph) };
+    let mut out = BufWriter::new(io::stdout().lock());
+    for picture in pictures {
+        writeln!(out, "\n{}", picture.caption)?;
+        for (row, tiles) in picture.tiles.iter_rows().enumerate() {
+            let indent = if picture.hexagons && row % 2 == 1 { " " } else { "" };
+            writeln!(out, "{indent}{}", tiles.iter().map(text).join("").trim_end())?;
+        }
+        let mut legend = picture
+            .legend
+            .iter()
+            .map(|(tile, meaning)| format!("{} {meaning}", text(tile).trim_end()));
+        writeln!(out, "{}", legend.join(", "))?;
+    }
+    out.flush()
+}
+
+fn in_color(tile: &Tile) -> String {
+    let (ink, fill) = (tile.paint.ink().iter().join(";"), tile.paint.fill().iter().join(";"));
+    let emphasis = if tile.marked { "1;7;" } else { "" };
+    format!("\x1b[{emphasis}38;2;{ink};48;2;{fill}m{} \x1b[0m", tile.glyph)
+}
