@@ -1,0 +1,190 @@
+use std::ops::ControlFlow;
+
+use gridcomb::{Board, ConnectedSets, CountError, Engine, Graph, Grid, Space, Wrap, strategy};
+use itertools::Itertools;
+use proptest::prelude::*;
+
+use crate::common::{cases, graphs};
+use crate::conditions::{Conditions, with_conditions};
+
+fn check_engines<S: Space>((space, conditions): &(S, Conditions<S::Cell>)) {
+    let query = Conditions { rest_connected: false, ..conditions.clone() }.query(space);
+    let listed = query.clone().with_engine(Engine::Listing).totals_by_size().unwrap();
+    let total = listed.iter().sum::<u128>();
+    let swept = query.with_engine(Engine::Frontier).memory_limit(usize::MAX);
+    assert_eq!(swept.totals_by_size(), Ok(listed));
+    assert_eq!(swept.total(), Ok(total));
+    #[cfg(feature = "bigint")]
+    assert_eq!(swept.total_big(), Ok(total.into()));
+}
+
+proptest! {
+    #![proptest_config(cases(300))]
+
+    #[test]
+    fn the_frontier_equals_listing_on_small_boards(case in with_conditions(strategy::boards(0..=4, 0..=4), usize::MAX)) {
+        check_engines(&case);
+    }
+
+    #[test]
+    fn the_frontier_equals_listing_on_long_boards(
+        case in with_conditions(prop_oneof![strategy::boards(1..=2, 30..=65), strategy::boards(5..=8, 3)], 4),
+    ) {
+        check_engines(&case);
+    }
+
+    #[test]
+    fn the_frontier_equals_listing_on_graphs(case in with_conditions(graphs(15), usize::MAX)) {
+        check_engines(&case);
+    }
+}
+
+#[test]
+fn the_cheaper_engine_is_chosen() {
+    let engine =
+        |rows, cols, size| ConnectedSets::on(&Board::new(rows, cols)).size(size).engine().unwrap();
+    assert_eq!(
+        [engine(5, 5, 7), engine(50, 50, 7), engine(1000, 1000, 4), engine(16, 16, 8)],
+        [Engine::Listing; 4]
+    );
+    assert_eq!(
+        [engine(10, 10, 50), engine(3, 1000, 1500), engine(1000, 3, 1500), engine(8, 8, 20)],
+        [Engine::Frontier; 4]
+    );
+}
+
+#[test]
+fn narrow_spaces_are_found_whatever_their_numbering() {
+    let swept = |graph: &Graph| ConnectedSets::on(graph).with_engine(Engine::Frontier).total();
+    let strip = Board::new(4, 30);
+    let scrambled = |pos| strip.index_of(pos).unwrap() * 49 % 120;
+    let edges =
+        strip.cells().flat_map(|a| strip.neighbors(a).map(move |b| (scrambled(a), scrambled(b))));
+    assert_eq!(swept(&Graph::new(120, edges).unwrap()), ConnectedSets::on(&strip).total());
+
+    // In a full binary tree, f(h) = (1 + f(h - 1))^2 sets are topped by a vertex of height h.
+    let tree = Graph::new(127, (1..127).map(|child| (child, (child - 1) / 2))).unwrap();
+    let topped = std::iter::successors(Some(1_u128), |below| (1 + below).checked_pow(2));
+    assert_eq!(swept(&tree), Ok(topped.zip((0..7).rev()).map(|(sets, depth)| sets << depth).sum()));
+    let tall_tree =
+        Graph::new(1 << 14, (1..1 << 14).map(|child| (child, (child - 1) / 2))).unwrap();
+    assert_eq!(swept(&tall_tree), Err(CountError::Overflow));
+    let star = Graph::new(101, (0..100).map(|leaf| (leaf, 100))).unwrap();
+    assert_eq!(swept(&star), Ok((1 << 100) + 100));
+}
+
+#[test]
+fn many_quotas_cost_only_while_they_are_open() {
+    let ladder = Board::new(60, 2);
+    let rung = |row| [(row, 0), (row, 1)];
+    let one_of_each =
+        (0..60).fold(ConnectedSets::on(&ladder), |query, row| query.quota(rung(row), 1..=1));
+    assert_eq!(one_of_each.with_engine(Engine::Frontier).total(), Ok(2));
+}
+
+#[test]
+fn counts_are_exact_or_an_error() {
+    let strip = Board::new(3, 60);
+    let swept = || ConnectedSets::on(&strip).with_engine(Engine::Frontier);
+    assert_eq!(swept().size(179).total(), Ok(180));
+    assert_eq!(swept().total(), Err(CountError::Overflow));
+    assert_eq!(swept().totals_by_size(), Err(CountError::Overflow));
+
+    // Partial counts on the strip pass 2^128, but none of them can reach the lone cell after it.
+    let apart = Board::from_grid(
+        &Grid::from_fn(82, 3, |pos| pos.row < 80 || pos == (81, 0).into()).unwrap(),
+        |&open| open,
+    );
+    assert_eq!(
+        ConnectedSets::on(&apart).quota([(81, 0)], 1..).with_engine(Engine::Frontier).total(),
+        Ok(1)
+    );
+}
+
+#[cfg(feature = "bigint")]
+#[test]
+fn long_counts_follow_the_ladders_recurrence() {
+    use gridcomb::BigUint;
+
+    // The sets that end in a given rung with one given cell of it, and with both.
+    let (mut one, mut both, mut total) = (BigUint::ZERO, BigUint::ZERO, BigUint::ZERO);
+    for _ in 0..700 {
+        (one, both) = (&one + &both + 1_u8, &one * 2_u8 + &both + 1_u8);
+        total += &one * 2_u8 + &both;
+    }
+    assert_eq!(ConnectedSets::on(&Board::new(2, 700)).total_big(), Ok(total));
+    let half = ConnectedSets::on(&Board::new(3, 1000)).size(1500).total_big().unwrap();
+    assert!((1850..1950).contains(&half.bits()), "{} bits", half.bits());
+}
+
+#[test]
+fn refusals_say_why_and_which_limit_to_raise() {
+    let refusal = |query: ConnectedSets<'_, Board>| query.total().unwrap_err().to_string();
+    let (huge, wide, small) = (Board::new(40, 40), Board::new(21, 21), Board::new(8, 8));
+    for hopeless in [
+        ConnectedSets::on(&huge),
+        ConnectedSets::on(&huge).size(1590),
+        ConnectedSets::on(&huge).size(30),
+    ] {
+        let message = refusal(hopeless);
+        assert!(
+            message.contains("wider than 25 cells")
+                && message.contains("raise the work limit of 1000000000000"),
+            "{message}"
+        );
+    }
+    assert!(refusal(ConnectedSets::on(&wide)).contains("raise the memory limit of 1073741824"));
+    assert!(
+        refusal(ConnectedSets::on(&small).work_limit(100)).contains("raise the work limit of 100")
+    );
+    assert!(refusal(ConnectedSets::on(&small).rest_connected()).contains("raise the work limit"));
+    for unfit in [
+        ConnectedSets::on(&huge),
+        ConnectedSets::on(&small).rest_connected(),
+        ConnectedSets::on(&small).shard(0, 2).unwrap(),
+    ] {
+        assert_eq!(unfit.with_engine(Engine::Frontier).total(), Err(CountError::FrontierUnfit));
+    }
+}
+
+/// The limits pass through a refusal at once, a refusal on the way, forgetting tables, and room for all.
+#[test]
+fn any_memory_limit_gives_the_answer_or_a_refusal() {
+    let (square, cylinder) = (Board::new(8, 8), Board::new(9, 6).with_wrap(Wrap::Cols).unwrap());
+    for query in [ConnectedSets::on(&square), ConnectedSets::on(&cylinder).size(30)] {
+        let query = query.with_engine(Engine::Frontier);
+        let limits = std::iter::successors(Some(1000), |bytes| Some(bytes * 5 / 4)).take(40);
+        let results = limits.map(|bytes| query.clone().memory_limit(bytes).total());
+        let results = results
+            .map(|result| result.map_err(|error| matches!(error, CountError::MemoryLimit { .. })));
+        assert_eq!(results.dedup().collect_vec(), [Err(true), Ok(query.total().unwrap())]);
+    }
+    let small = Board::new(5, 5);
+    assert!((0..40).all(|kib| ConnectedSets::on(&small).size(14).memory_limit(kib << 10).total()
+        == ConnectedSets::on(&small).size(14).total()));
+}
+
+#[test]
+fn both_engines_report_progress_and_can_be_canceled() {
+    let board = Board::new(10, 10);
+    for (engine, size) in [(Engine::Listing, 14), (Engine::Frontier, 20)] {
+        let query = || ConnectedSets::on(&board).size(size).with_engine(engine);
+        let mut fractions = Vec::new();
+        let record = |progress: gridcomb::Progress| {
+            assert_eq!(progress.engine(), engine);
+            fractions.push(progress.fraction());
+            ControlFlow::Continue(())
+        };
+        assert_eq!(query().on_progress(record).total(), query().total());
+        assert!(fractions.len() > 10 && fractions.is_sorted() && fractions[0] < 0.2);
+        assert!(
+            (0.6..=1.0).contains(fractions.last().unwrap()),
+            "{engine:?} ended at {:?}",
+            fractions.last()
+        );
+        assert_eq!(
+            query().on_progress(|_| ControlFlow::Break(())).total(),
+            Err(CountError::Canceled)
+        );
+    }
+}

@@ -1,0 +1,9 @@
+//! Laws of `Connectivity` and `ConnectedSets`.
+
+mod check;
+#[path = "../common/mod.rs"]
+mod common;
+mod conditions;
+mod counting;
+mod listing;
+mod published;

@@ -1,0 +1,228 @@
+//! The example programs, run as a user runs them.
+#![cfg(all(feature = "bigint", feature = "rayon"))]
+
+mod common;
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::sync::LazyLock;
+
+use gridcomb::{Grid, strategy};
+use itertools::Itertools;
+use proptest::prelude::*;
+
+const GARDEN: &str = include_str!("../examples/garden.txt");
+const CLASS: &str = include_str!("../examples/princesses.txt");
+const MAP: &str = include_str!("../examples/start_positions.txt");
+
+/// A bare `cargo test` has built the programs already; `--test examples` has not.
+static PROGRAMS: LazyLock<PathBuf> = LazyLock::new(|| {
+    let built =
+        Command::new(env!("CARGO")).args(["build", "--quiet", "--examples"]).status().unwrap();
+    assert!(built.success());
+    Path::new(env!("CARGO_TARGET_TMPDIR")).with_file_name("debug").join("examples")
+});
+
+fn start(command: &str) -> Child {
+    let words = command.split(' ').collect_vec();
+    let mut command = Command::new(PROGRAMS.join(words[0]));
+    command
+        .args(&words[1..])
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap()
+}
+
+/// The exit status, standard output and standard error.
+fn finish(mut child: Child, input: &str) -> (Option<i32>, String, String) {
+    // A program that refuses its flags never reads.
+    let _ = child.stdin.take().unwrap().write_all(input.as_bytes());
+    let output = child.wait_with_output().unwrap();
+    (
+        output.status.code(),
+        String::from_utf8(output.stdout).unwrap(),
+        String::from_utf8(output.stderr).unwrap(),
+    )
+}
+
+fn answer(command: &str, input: &str) -> String {
+    let (status, output, errors) = finish(start(command), input);
+    assert_eq!((status, errors.as_str()), (Some(0), ""), "{command}");
+    output.trim_end().to_owned()
+}
+
+fn filled(rows: usize, cols: usize, cell: char) -> String {
+    Grid::filled(rows, cols, cell).unwrap().to_string()
+}
+
+fn picture(command: &str, input: &str, name: &str) -> String {
+    let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
+    let words = command.split(' ').collect_vec();
+    let mut command = Command::new(PROGRAMS.join(words[0]));
+    let child = command
+        .args(&words[1..])
+        .arg("--svg")
+        .arg(&path)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn();
+    assert_eq!(finish(child.unwrap(), input).0, Some(0));
+    std::fs::read_to_string(path).unwrap()
+}
+
+#[test]
+fn known_answers() {
+    assert_eq!(answer("garden", "1 3 1 1\n2 1 2"), "1");
+    assert_eq!(answer("garden", "3 3 1 1\n2 1 2\n1 1 1\n1 1 2"), "3");
+    assert_eq!(answer("garden", "1 3 0 2\n2 1 2"), "0");
+    assert_eq!(answer("garden examples/garden.txt", ""), answer("garden --method plain -", GARDEN));
+    assert_eq!(answer("princesses", &filled(5, 5, 's')), "3546");
+    assert_eq!(answer("princesses --letters JH --size 2 --at-least 1 --wrap cols", "JH#H"), "2");
+    assert_eq!(answer("princesses --size 2 --at-least 0 --wrap rows", "S\nS\nS"), "3");
+    let long = answer("princesses --size any --at-least 0", &filled(13, 13, 'Y'));
+    assert_eq!(long, "2119097214294718323017954923662829194285541981");
+    assert_eq!(
+        answer("start_positions --players 2 --top 1", "oo..o~."),
+        "gap 0: (0, 0) holds 2, (0, 4) holds 2"
+    );
+}
+
+proptest! {
+    #![proptest_config(common::cases(12))]
+
+    #[test]
+    fn all_ways_to_solve_a_garden_agree(soil in strategy::grids(prop_oneof![1 => Just(0), 4 => Just(1)], 4..=14, 4..=14).scatter(Just(2), 5..=10)) {
+        let input = format!("{} {} 2 3\n{soil:#}", soil.rows(), soil.cols());
+        let expected = answer("garden --method plain --threads 1 --show", &input);
+        for flags in ["--threads 1", "--threads 3", "--method plain --threads 3"] {
+            prop_assert_eq!(&answer(&format!("garden --show {flags}"), &input), &expected);
+        }
+        let shards = (1..=3).map(|part| answer(&format!("garden --shard {part}/3"), &input).parse::<u32>().unwrap());
+        prop_assert_eq!(shards.max(), expected.lines().next().unwrap().parse().ok());
+    }
+
+    #[test]
+    fn all_ways_to_count_princesses_agree(
+        class in strategy::grids(prop_oneof![3 => Just('S'), 2 => Just('Y'), 1 => Just('#')], 4, 3..=5),
+        flags in "--size (5|7|any) --at-least [0-4] --neighbors (4|8|hex)( --wrap (rows|cols|both))?",
+    ) {
+        let count = |more: &str| answer(&format!("princesses {flags} {more}"), &class.to_string()).parse::<u64>().unwrap();
+        for method in ["plain", "list", "auto"] {
+            prop_assert_eq!(count(&format!("--method {method} --threads 2")), count("--threads 1"));
+            prop_assert_eq!((1..=3).map(|part| count(&format!("--method {method} --shard {part}/3"))).sum::<u64>(), count("--threads 1"));
+        }
+    }
+}
+
+#[test]
+fn shards_of_a_swept_count_add_up() {
+    let part = |part| {
+        answer(&format!("princesses --size any --at-least 0 --shard {part}/7"), &filled(8, 8, 'S'))
+    };
+    assert_eq!(
+        (1..=7).map(|n| part(n).parse::<u64>().unwrap()).sum::<u64>(),
+        51_016_818_604_894_742
+    );
+}
+
+#[test]
+fn start_positions_takes_four_of_24_on_a_large_map() {
+    let cell = |pos: gridcomb::Pos| match (
+        pos.row * 128 + pos.col,
+        (pos.row / 6 * 7 + pos.col / 9 * 3) % 8,
+    ) {
+        (index, _) if index % 683 == 300 => 'o',
+        (_, 0) => '~',
+        _ => '.',
+    };
+    let map = Grid::from_fn(128, 128, cell).unwrap();
+    assert_eq!(map.positions(|&c| c == 'o').count(), 24);
+    let best = answer("start_positions --neighbors hex --threads 2", &map.to_string());
+    let gaps = best
+        .lines()
+        .map(|line| line.split([' ', ':']).nth(1).unwrap().parse::<usize>().unwrap())
+        .collect_vec();
+    assert!(gaps.len() == 3 && gaps.is_sorted() && gaps[0] < 400, "{best}");
+    assert_eq!(answer("start_positions --neighbors hex --threads 1", &map.to_string()), best);
+}
+
+#[test]
+fn bad_input_gets_one_line_and_status_two() {
+    let crowded = format!("10 10 5 5\n{}", filled(10, 10, '2'));
+    let refusals = [
+        ("garden", "", "empty"),
+        (
+            "garden",
+            "\n1 2 2 1\n2 2",
+            "line 2: fewer sites than sources: expected at least 3 cells of 2, found 2",
+        ),
+        ("garden", "1 1 18446744073709551615 1\n2", "at least 18446744073709551616 cells"),
+        ("garden", "9000 9000 1 1", "limit of 67108864; --max-cells raises it"),
+        ("garden", &crowded, "past the limit of 1000000000000; --max-work raises it"),
+        ("garden --max-work 4199", GARDEN, "found 4200"),
+        ("garden no-such-file", "", "cannot open no-such-file"),
+        ("garden --shard 0/2", "", "I from 1 to N"),
+        ("garden --method fast", "", "plain, sweep"),
+        ("garden --threads 0", "", "--threads"),
+        ("princesses --letters SS", "", "two different characters"),
+        ("princesses --neighbors hex --wrap rows", CLASS, "odd"),
+        ("princesses --method plain --size any", &filled(7, 7, 'S'), "too many combinations"),
+        ("princesses --method plain --size 200", &filled(20, 20, 'S'), "more than 2^128"),
+        ("princesses --method list --size any", &filled(9, 9, 'S'), "--max-work"),
+        ("princesses --size any", &filled(40, 40, 'S'), "--max-work"),
+        ("princesses --size any --max-memory 1", &filled(12, 12, 'S'), "--max-memory"),
+        ("start_positions", "o.o", "expected at least 4 cells of o, found 2"),
+    ];
+    for (command, input, cause) in refusals {
+        let (status, output, errors) = finish(start(command), input);
+        assert_eq!(
+            (status, output.as_str(), errors.lines().count()),
+            (Some(2), "", 1),
+            "{command}: {errors}"
+        );
+        assert!(errors.contains(cause), "{command}: {errors}");
+    }
+}
+
+#[test]
+fn a_title_gets_a_note_that_cannot_steer_a_terminal() {
+    let (status, output, errors) = finish(start("garden"), "\nMy \x1b[2Jgarden\n1 3 1 1\n212");
+    assert_eq!((status, output.as_str()), (Some(0), "1\n"));
+    assert_eq!(errors, "note: skipped line 2 as a title: My \u{FFFD}[2Jgarden\n");
+}
+
+#[test]
+fn a_closed_pipe_is_no_failure() {
+    for (command, input) in
+        [("garden --show", GARDEN), ("princesses --show", CLASS), ("start_positions", MAP)]
+    {
+        let mut child = start(command);
+        drop(child.stdout.take());
+        assert_eq!(finish(child, input), (Some(0), String::new(), String::new()));
+    }
+}
+
+#[test]
+fn pictures_show_the_answer() {
+    let garden = answer("garden --show", "2 4 1 1\n2 1 2 0\n1 1 0 1");
+    assert!(garden.starts_with("1\n\nFlowers: 1\nR * G ~\nr r ~ .\n"), "{garden}");
+    let group = answer("princesses --show --size 2 --at-least 1 --neighbors hex", "#S#\nY#Y");
+    assert!(group.starts_with("1\n\nGroup 1\n# S #\n Y # .\n"), "{group}");
+
+    let hostile = picture("princesses --letters <& --size 2 --at-least 1", "<&", "letters.svg");
+    assert!(hostile.contains("&lt;") && hostile.contains("&amp;"));
+    let hexagon = "l12 7v14";
+    assert!(
+        picture("start_positions --neighbors hex", MAP, "hex.svg").contains(hexagon)
+            && !hostile.contains(hexagon)
+    );
+    assert!(
+        picture("garden", GARDEN, "garden.svg")
+            .lines()
+            .eq(include_str!("../examples/garden.svg").lines()),
+        "the README's picture is out of date"
+    );
+}

@@ -1,0 +1,104 @@
+//! Promises about memory, held by counting this thread's allocations.
+
+use allocation_counter::measure;
+use gridcomb::{
+    Board, Combinations, ConnectedSets, Connectivity, Engine, Grid, Placements, Spread, TextReader,
+};
+
+#[test]
+fn borrowed_items_and_neighbors_allocate_nothing() {
+    let (mut combinations, mut placements) =
+        (Combinations::new(0..40, 30).iter(), Placements::new(0..40, [3; 9]).iter());
+    let (grid, mut small) = (Grid::filled(3, 3, 0).unwrap(), Combinations::new(0..40, 8).iter());
+    assert!(placements.next_ref().is_some());
+    let used = measure(|| {
+        for _ in 0..1000 {
+            assert!(
+                combinations.next_ref().is_some()
+                    && placements.next_ref().is_some()
+                    && small.next().is_some()
+            );
+        }
+        assert_eq!(grid.neighbors((1, 1)).count(), 4);
+    });
+    assert_eq!(used.count_total, 0);
+}
+
+#[test]
+fn buffers_are_kept_between_calls() {
+    let board = Board::new(30, 30);
+    let (mut spread, mut check) = (Spread::on(&board), Connectivity::on(&board));
+    let mut work = || {
+        assert_eq!(spread.run([((0, 0), 0), ((0, 2), 1)]).summary().ties(), 30);
+        assert!(check.is_connected(board.cells().take(50)));
+    };
+    work();
+    assert_eq!(measure(work).count_total, 0);
+}
+
+#[test]
+fn a_huge_header_allocates_nothing() {
+    let used = measure(|| {
+        for side in [8000, 4_000_000_000] {
+            assert!(TextReader::new("22\n".as_bytes()).chars((side, side), "012").is_err());
+        }
+    });
+    assert!(used.bytes_max < 1 << 16, "{used:?}");
+}
+
+#[test]
+fn a_huge_set_takes_linear_memory_and_no_stack() {
+    let list = || {
+        let board = Board::new(1000, 1000);
+        let used = measure(|| {
+            let sets: Vec<_> = ConnectedSets::on(&board).size(100_000).iter().take(2).collect();
+            assert!(
+                sets[0] != sets[1]
+                    && sets[1].len() == 100_000
+                    && Connectivity::on(&board).is_connected(&sets[1])
+            );
+        });
+        assert!(used.bytes_max < 80 * 1_000_000, "{used:?}");
+    };
+    std::thread::Builder::new().stack_size(128 << 10).spawn(list).unwrap().join().unwrap();
+}
+
+#[test]
+fn a_sweep_stays_within_its_limit_however_many_lists() {
+    let board = Board::new(40, 40);
+    let peak = |limit, lists| {
+        let placements = Placements::new(board.cells().step_by(97), [2, 2]).slice(..lists).unwrap();
+        measure(|| {
+            assert!(
+                Spread::on(&board)
+                    .memory_limit(limit)
+                    .sweep(&placements)
+                    .all(|(_, run)| run.cells(0) >= 2)
+            );
+        })
+        .bytes_max
+    };
+    // Beside the lanes, a sweep holds one batch of lists and their totals.
+    let batch = 256 << 10;
+    assert!(peak(1 << 30, 600) > batch + (300 << 10));
+    assert!(peak(300 << 10, 600) <= batch + (300 << 10));
+    assert_eq!(peak(1 << 30, 14_000), peak(1 << 30, 1400));
+}
+
+#[test]
+fn a_count_stays_within_its_limit() {
+    let board = Board::new(9, 20);
+    let mut answers = 0;
+    for limit in [300 << 10, 500 << 10, 700 << 10, 1 << 20, 2 << 20] {
+        let query = ConnectedSets::on(&board).with_engine(Engine::Frontier).memory_limit(limit);
+        #[cfg(feature = "bigint")]
+        let used = measure(|| answers += usize::from(query.total_big().is_ok()));
+        #[cfg(not(feature = "bigint"))]
+        let used = measure(|| {
+            answers += usize::from(query.total() == Err(gridcomb::CountError::Overflow))
+        });
+        // Beside the tables, a count holds a few words for each cell.
+        assert!(used.bytes_max <= limit as u64 + (32 << 10), "{used:?} for {limit}");
+    }
+    assert!((1..5).contains(&answers), "{answers} of the limits were enough");
+}

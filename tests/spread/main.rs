@@ -1,0 +1,8 @@
+//! Laws of `Spread`: a run equals a plain simulation, and a sweep equals its runs.
+
+#[path = "../common/mod.rs"]
+mod common;
+mod rules;
+mod runs;
+mod simulation;
+mod sweeps;

@@ -1,0 +1,234 @@
+use gridcomb::{Board, Fate, Graph, Grid, Pos, Seed, Space, Spread, TieRule, strategy};
+use itertools::Itertools;
+use proptest::collection::vec;
+use proptest::prelude::*;
+
+use crate::common::{any_board, cases, graphs};
+use crate::rules::{Rules, rules};
+use crate::simulation::{State, simulate};
+
+type Case<S> = (S, Rules<<S as Space>::Cell>, Vec<Vec<Seed<<S as Space>::Cell>>>);
+
+fn with_runs<S: Space<Cell: 'static> + Clone + std::fmt::Debug>(
+    spaces: impl Strategy<Value = S>,
+) -> impl Strategy<Value = Case<S>> {
+    (spaces, 1..=11_usize).prop_flat_map(|(space, colors)| {
+        (
+            Just(space.clone()),
+            rules(&space, colors),
+            vec(strategy::seeds(&space, 0..=9, colors, 12), 3),
+        )
+    })
+}
+
+fn plain_path<S: Space>(space: &S, states: &[State], tie: TieRule, mut at: usize) -> Vec<S::Cell> {
+    let mut path = Vec::new();
+    while let (fate, Some(time)) = states[at] {
+        path.push(space.cell_at(at));
+        let around = space.neighbors(space.cell_at(at)).map(|cell| space.index_of(cell).unwrap());
+        let earlier = around.filter(|&other| states[other].1.is_some_and(|then| then + 1 == time));
+        let passing =
+            earlier.filter(|&other| states[other].0 != Fate::Tied || tie == TieRule::Share);
+        let fitting = passing.filter(|&other| states[other].0 == fate || fate == Fate::Tied);
+        let Some(next) = fitting.min_by_key(|&other| (states[other].0 != fate, other)) else {
+            break;
+        };
+        at = next;
+    }
+    path
+}
+
+/// One spread serves all the runs, so that what a run leaves behind is tested too.
+fn check_runs<S: Space>((space, rules, runs): &Case<S>) {
+    let mut spread = rules.spread(space);
+    for seeds in runs {
+        let states = simulate(space, rules, seeds);
+        let outcome = spread.run(seeds.iter().rev());
+        for (index, cell) in space.cells().enumerate() {
+            assert_eq!((outcome.fate(cell), outcome.time(cell)), states[index], "at {cell:?}");
+            let path = outcome.path(cell).collect_vec();
+            assert_eq!(path, plain_path(space, &states, rules.tie, index));
+            if let Some(&end) = path.last() {
+                let fired = |seed: &Seed<_>| {
+                    *seed.cell() == end && seed.start().map(u64::from) == outcome.time(end)
+                };
+                assert!(seeds.iter().chain(&rules.common).any(fired), "a path ends on a source");
+            }
+        }
+        let is_counted =
+            |cell: &S::Cell| rules.within.as_ref().is_none_or(|within| within.contains(cell));
+        let counted = space
+            .cells()
+            .zip(states)
+            .filter(|(cell, _)| is_counted(cell))
+            .map(|(_, state)| state)
+            .collect_vec();
+        let with_fate = |fate| counted.iter().filter(|state| state.0 == fate).count();
+        let summary = outcome.summary();
+        let by_color = (0..12).map(|color| (color, with_fate(Fate::Color(color))));
+        assert!(by_color.clone().all(|(color, cells)| summary.cells(color) == cells));
+        assert_eq!(
+            summary.cells_by_color(),
+            by_color.filter(|&(_, cells)| cells > 0).collect_vec()
+        );
+        assert_eq!(
+            (summary.ties(), outcome.ties()),
+            (with_fate(Fate::Tied), with_fate(Fate::Tied))
+        );
+        assert_eq!(summary.unreached(), with_fate(Fate::Unreached));
+        assert_eq!(summary.last_tick(), counted.iter().filter_map(|state| state.1).max());
+    }
+}
+
+fn most_flowers(soil: &Grid<u8>, sizes: [usize; 2]) -> Option<usize> {
+    let board = Board::from_grid(soil, |&s| s != 0);
+    let placements = gridcomb::Placements::new(soil.positions(|&s| s == 2), sizes);
+    Spread::on(&board).sweep(placements).map(|(_, summary)| summary.ties()).max()
+}
+
+proptest! {
+    #![proptest_config(cases(400))]
+
+    #[test]
+    fn runs_on_boards_equal_the_simulation(case in with_runs(any_board())) {
+        check_runs(&case);
+    }
+
+    #[test]
+    fn runs_on_graphs_equal_the_simulation(case in with_runs(graphs(20))) {
+        check_runs(&case);
+    }
+
+    #[test]
+    fn answers_survive_rotation_and_swapped_colors(
+        soil in strategy::grids(prop_oneof![1 => Just(0), 3 => Just(1)], 1..=8, 1..=8).scatter(Just(2), 4..=7),
+        (green, red) in (1..=2_usize, 1..=2_usize),
+    ) {
+        let answer = most_flowers(&soil, [green, red]);
+        prop_assert!(answer.is_some());
+        prop_assert_eq!(most_flowers(&soil.rotate_clockwise(), [green, red]), answer);
+        prop_assert_eq!(most_flowers(&soil, [red, green]), answer);
+    }
+}
+
+#[test]
+fn times_in_a_row() {
+    let times = |len, seeds: &[Seed<(usize, usize)>]| {
+        let row = Board::new(1, len);
+        let mut spread = Spread::on(&row);
+        let outcome = spread.run(seeds);
+        (
+            row.cells().map(|cell| outcome.time(cell).unwrap()).collect_vec(),
+            row.cells().position(|cell| outcome.fate(cell) == Fate::Tied),
+        )
+    };
+    assert_eq!(times(2, &[Seed::source((0, 0), 0)]), (vec![0, 1], None));
+    assert_eq!(
+        times(4, &[Seed::source((0, 0), 0), Seed::source_at((0, 3), 1, 1)]),
+        (vec![0, 1, 2, 1], Some(2))
+    );
+}
+
+#[test]
+fn extreme_starts_and_colors_neither_wrap_nor_cost() {
+    let islands = Graph::new(5, [(0, 1), (2, 3), (3, 4)]).unwrap();
+    let seeds = [Seed::source(0, usize::MAX), Seed::source_at(2, 7, u32::MAX)];
+    let mut spread = Spread::on(&islands);
+    let summary = spread.run(seeds).summary();
+    assert_eq!(summary.last_tick(), Some(u64::from(u32::MAX) + 2));
+    assert_eq!(summary.cells_by_color(), [(7, 3), (usize::MAX, 2)]);
+    assert!(spread.sweep([seeds; 70]).all(|(_, swept)| swept == summary));
+}
+
+/// The buffers are not cleared between runs until their step numbers run out.
+#[test]
+fn runs_stay_right_when_step_numbers_start_over() {
+    let board = Board::from_grid(
+        &Grid::from_fn(1024, 1024, |pos| pos != Pos::new(0, 1)).unwrap(),
+        |&open| open,
+    );
+    let mut spread = Spread::on(&board).until(2);
+    for run in 0..9000 {
+        let (source, cells) = if run % 2 == 0 { ((0, 0), 4) } else { ((2, 2), 13) };
+        assert_eq!(spread.run([source]).summary().cells(0), cells);
+    }
+}
+
+#[test]
+fn seeds_outside_the_space_are_named() {
+    let board = Board::from_grid(&".#".parse::<Grid<char>>().unwrap(), |&c| c == '.');
+    let mut spread = Spread::on(&board);
+    assert_eq!(
+        spread.try_run([Seed::wall((0, 0)), Seed::wall((0, 1))]).unwrap_err().cell(),
+        &Pos::new(0, 1)
+    );
+    let outcome = spread.run([(0, 0)]);
+    assert_eq!(
+        (outcome.fate((0, 0)), outcome.fate((0, 1)), outcome.time((5, 5))),
+        (Fate::Color(0), Fate::Wall, None)
+    );
+    assert_eq!(spread.with_seeds([(9, 9)]).try_run([(0, 0)]).unwrap_err().cell(), &Pos::new(9, 9));
+}
+
+#[test]
+#[should_panic(expected = "the seed at (2, 0) is not on an open cell")]
+fn a_seed_outside_panics_like_an_index() {
+    Spread::on(&Board::new(2, 2)).run([(2, 0)]);
+}
+
+/// A path of four cells whose `neighbors` is as careless as the trait allows, or lists one side only.
+struct Careless {
+    symmetric: bool,
+}
+
+impl Space for Careless {
+    type Cell = i32;
+
+    fn cell_count(&self) -> usize {
+        4
+    }
+
+    fn index_of(&self, cell: i32) -> Option<usize> {
+        usize::try_from(cell).ok().filter(|&index| index < 4)
+    }
+
+    fn cell_at(&self, index: usize) -> i32 {
+        index.try_into().unwrap()
+    }
+
+    fn neighbors(&self, cell: i32) -> impl Iterator<Item = i32> {
+        [cell + 1, cell, cell + 1, cell - i32::from(self.symmetric)].into_iter()
+    }
+}
+
+#[test]
+fn a_users_space_need_not_filter_its_neighbors() {
+    let path = Careless { symmetric: true };
+    let mut spread = Spread::on(&path);
+    assert!(spread.run([3]).path(0).eq(0..4));
+    assert!(
+        spread
+            .sweep([[0], [1], [2], [3]])
+            .map(|(_, summary)| summary.last_tick().unwrap())
+            .eq([3, 2, 2, 3])
+    );
+    assert_eq!(gridcomb::ConnectedSets::on(&path).total(), Ok(10));
+}
+
+#[test]
+#[should_panic(expected = "adjacency must be symmetric: 0 lists 1")]
+fn a_one_way_space_is_reported() {
+    let _ = Spread::on(&Careless { symmetric: false });
+}
+
+#[test]
+fn a_spread_can_move_to_another_thread() {
+    let board = Board::new(1, 3);
+    let mut spread = Spread::on(&board).until(1);
+    spread.run([(0, 1)]);
+    let mut copy = spread.clone();
+    let unreached = std::thread::scope(|scope| {
+        scope.spawn(move || copy.run([(0, 0)]).summary().unreached()).join()
+    });
+    assert_eq!(unreached.unwrap(), 1);
+}

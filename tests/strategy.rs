@@ -1,0 +1,99 @@
+//! The strategies keep their promises, also while they shrink.
+
+mod common;
+
+use common::{any_board, cases};
+use gridcomb::{Board, Connectivity, Grid, Neighborhood, Wrap, strategy};
+use itertools::Itertools;
+use proptest::prelude::*;
+use proptest::strategy::ValueTree;
+use proptest::test_runner::{TestError, TestRunner};
+
+fn smallest<S: Strategy>(strategy: &S, fails: impl Fn(&S::Value) -> bool) -> S::Value {
+    let config = ProptestConfig { max_shrink_iters: u32::MAX - 1, ..cases(2000) };
+    match TestRunner::new(config)
+        .run(strategy, |value| if fails(&value) { Err(TestCaseError::fail("")) } else { Ok(()) })
+    {
+        Err(TestError::Fail(_, value)) => value,
+        other => panic!("expected a failure, found {other:?}"),
+    }
+}
+
+fn count(grid: &Grid<u8>, value: u8) -> usize {
+    grid.positions(|&cell| cell == value).count()
+}
+
+#[test]
+fn grids_shrink_by_any_row_or_column_and_then_by_cells() {
+    let has_large_cell = |grid: &Grid<u8>| grid.iter().any(|&cell| cell >= 97);
+    assert_eq!(
+        smallest(&strategy::grids(0..100_u8, 1..=9, 1..=9), has_large_cell).as_slice(),
+        [97]
+    );
+    let bounded = smallest(&strategy::grids(0..100_u8, 2..=9, 3..=9), has_large_cell);
+    assert_eq!((bounded.shape(), count(&bounded, 0), count(&bounded, 97)), ((2, 3), 5, 1));
+    let fixed = smallest(&strategy::grids(Just(0_u8), 4, 4).scatter(5..50_u8, 2..=9), |_| true);
+    assert_eq!((count(&fixed, 5), count(&fixed, 0)), (2, 14));
+}
+
+#[test]
+fn scattered_counts_hold_through_shrinking() {
+    let grids = strategy::grids(0..2_u8, 0..=4, 0..=3).scatter(Just(7), 3..=20).scatter(Just(8), 2);
+    let mut runner = TestRunner::new(cases(1));
+    for round in 0..200 {
+        let mut tree = grids.new_tree(&mut runner).unwrap();
+        for step in 0..60 {
+            let grid = tree.current();
+            assert!(
+                count(&grid, 7) >= 3
+                    && count(&grid, 8) == 2
+                    && grid.rows() <= 4
+                    && grid.cols() <= 3,
+                "{grid}"
+            );
+            let _ = if (round + step) % 3 == 0 { tree.complicate() } else { tree.simplify() };
+        }
+    }
+}
+
+#[test]
+#[should_panic(expected = "cannot scatter 5 cells on a grid of at most 4")]
+fn too_much_to_scatter_is_reported() {
+    let _ = strategy::grids(Just(0), 2, 2).scatter(Just(1), 5);
+}
+
+#[test]
+fn boards_cover_every_topology_and_shrink_to_the_plainest() {
+    let (boards, mut runner) = (strategy::boards(2..=4, 2..=4), TestRunner::new(cases(1)));
+    let drawn = (0..500).map(|_| boards.new_tree(&mut runner).unwrap().current()).collect_vec();
+    let kind = |board: &Board| (std::mem::discriminant(board.neighborhood()), board.wrap());
+    assert_eq!(drawn.iter().map(kind).unique().count(), 16);
+    assert_eq!(
+        drawn.iter().map(|board| board.cell_count() < board.rows() * board.cols()).unique().count(),
+        2
+    );
+    let plainest = smallest(&boards, |_| true);
+    assert_eq!(
+        (plainest.cell_count(), plainest.neighborhood(), plainest.wrap()),
+        (4, &Neighborhood::Four, Wrap::None)
+    );
+}
+
+proptest! {
+    #![proptest_config(cases(200))]
+
+    #[test]
+    fn choices_lie_in_their_space(
+        (subset, connected, seeds, board) in any_board().prop_flat_map(|board| {
+            (strategy::subsets(&board, 2..=5), strategy::connected_subsets(&board, 3..=6), strategy::seeds(&board, 1..=4, 3, 9), Just(board))
+        }),
+    ) {
+        let mut check = Connectivity::on(&board);
+        let largest = check.components(board.cells()).iter().map(Vec::len).max().unwrap_or(0);
+        prop_assert!((board.cell_count().min(2)..=5).contains(&subset.len()) && subset.iter().all_unique());
+        prop_assert!((largest.min(3)..=6).contains(&connected.len()) && connected.iter().all_unique());
+        prop_assert_eq!(check.is_connected(&connected), largest > 0);
+        prop_assert_eq!(seeds.is_empty(), largest == 0);
+        prop_assert!(seeds.iter().all(|seed| board.contains(seed.cell()) && seed.color() < Some(3) && seed.start() <= Some(9)));
+    }
+}
