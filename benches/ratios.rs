@@ -1,0 +1,48 @@
+//! Prints the table of ratios. Words after `--` pick the races whose names hold them all.
+
+mod suite;
+
+use std::time::{Duration, Instant};
+
+/// A sample repeats its work for at least this long.
+const SAMPLE: Duration = Duration::from_millis(40);
+const SAMPLES: usize = 15;
+/// Slow races take fewer samples, down to three.
+const PATIENCE: Duration = Duration::from_secs(8);
+
+fn sample(run: &mut impl FnMut()) -> Duration {
+    let (start, mut runs) = (Instant::now(), 0);
+    while start.elapsed() < SAMPLE {
+        run();
+        runs += 1;
+    }
+    start.elapsed() / runs
+}
+
+fn median(samples: impl Iterator<Item = Duration>) -> Duration {
+    let mut samples: Vec<_> = samples.collect();
+    samples.sort();
+    samples[samples.len() / 2]
+}
+
+fn main() {
+    let words: Vec<String> =
+        std::env::args().skip(1).filter(|word| !word.starts_with("--")).collect();
+    println!("| Work | Against | gridcomb | The other | Ratio |\n|---|---|--:|--:|--:|");
+    for race in
+        suite::races().iter().filter(|race| words.iter().all(|word| race.work.contains(word)))
+    {
+        let (mut runners, start, mut samples) = (race.runners(), Instant::now(), Vec::new());
+        // The two take turns, so that a noisy spell falls on both.
+        while samples.len() < 3 || (samples.len() < SAMPLES && start.elapsed() < PATIENCE) {
+            samples.push(runners.each_mut().map(sample));
+        }
+        let [ours, other] = [0, 1].map(|side| median(samples.iter().map(|pair| pair[side])));
+        let ratio = other.as_secs_f64() / ours.as_secs_f64();
+        let digits = if ratio < 10.0 { 2 } else { usize::from(ratio < 100.0) };
+        println!(
+            "| {} | {} | {ours:.2?} | {other:.2?} | {ratio:.digits$}x |",
+            race.work, race.against
+        );
+    }
+}

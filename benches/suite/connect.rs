@@ -1,0 +1,162 @@
+//! Checking, listing and counting connected sets.
+
+use std::hint::black_box;
+use std::process::Command;
+
+use gridcomb::{Board, ConnectedSets, Connectivity, Grid, Pos};
+use itertools::Itertools;
+use pathfinding::prelude::bfs_reach;
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
+use super::terrain::Random;
+use super::{Race, Runner, on_threads, redelmeier};
+
+const BFS_REACH: &str = "pathfinding `bfs_reach`";
+const REDELMEIER: &str = "textbook Redelmeier";
+const SUBSETS: usize = 4096;
+
+pub fn races() -> Vec<Race> {
+    let mut races = vec![
+        Race::new(format!("{SUBSETS} `is_connected`, 7 of 5x5"), BFS_REACH, || checks(5, 7)),
+        Race::new(format!("{SUBSETS} `is_connected`, 30 of 1000x1000"), BFS_REACH, || {
+            checks(1000, 30)
+        }),
+        Race::new("seven princesses, all S", "itertools and pathfinding", princesses),
+        Race::new("visiting the 13-cell sets of 8x8", REDELMEIER, || {
+            [
+                Box::new(|| visit(&ConnectedSets::on(&Board::new(8, 8)).size(13))),
+                Box::new(|| textbook(|set| _ = black_box(set))),
+            ]
+        }),
+        Race::new("counting them by listing", REDELMEIER, || {
+            [
+                Box::new(|| ConnectedSets::on(&Board::new(8, 8)).size(13).iter().count() as u128),
+                Box::new(|| textbook(|_| ())),
+            ]
+        }),
+        Race::new("visiting them on two threads", "one thread", || {
+            let in_shards = || {
+                ConnectedSets::on(&Board::new(8, 8))
+                    .size(13)
+                    .par_shards()
+                    .map(|shard| visit(&shard))
+                    .sum()
+            };
+            [
+                on_threads(2, in_shards),
+                Box::new(|| visit(&ConnectedSets::on(&Board::new(8, 8)).size(13))),
+            ]
+        }),
+    ];
+    if python()
+        .args(["-c", "import graphillion"])
+        .output()
+        .is_ok_and(|output| output.status.success())
+    {
+        races.push(Race::new("connected sets of 10x10", "Graphillion `induced_graphs`", || {
+            [
+                Box::new(|| ConnectedSets::on(&Board::new(10, 10)).total().unwrap()),
+                Box::new(graphillion),
+            ]
+        }));
+    } else {
+        eprintln!("Graphillion is left out: set PYTHON to an interpreter that has it.");
+    }
+    races
+}
+
+fn around(Pos { row, col }: Pos) -> [Pos; 4] {
+    [(row.wrapping_sub(1), col), (row, col.wrapping_sub(1)), (row, col + 1), (row + 1, col)]
+        .map(Pos::from)
+}
+
+/// A scan is the faster test of membership for a few cells, and a hash set for more.
+fn connected_by_pathfinding(cells: &[Pos]) -> bool {
+    fn reached(start: Pos, holds: impl Fn(&Pos) -> bool) -> usize {
+        bfs_reach(start, |&cell| around(cell).into_iter().filter(&holds)).count()
+    }
+    if cells.len() <= 10 {
+        return reached(cells[0], |cell| cells.contains(cell)) == cells.len();
+    }
+    let members: FxHashSet<Pos> = cells.iter().copied().collect();
+    reached(cells[0], |cell| members.contains(cell)) == cells.len()
+}
+
+/// Sets grown at random all over the board; in every other one, a cell is then moved anywhere.
+fn checks(side: usize, size: usize) -> [Runner; 2] {
+    let board: &Board = Box::leak(Box::new(Board::new(side, side)));
+    let mut random = Random(1941);
+    let mut subset = |moved: bool| {
+        let mut cells = Vec::new();
+        while cells.len() < size {
+            let cell = if cells.is_empty() || (moved && cells.len() + 1 == size) {
+                Pos::new(random.below(side), random.below(side))
+            } else {
+                around(cells[random.below(cells.len())])[random.below(4)]
+            };
+            cells.extend((board.contains(cell) && !cells.contains(&cell)).then_some(cell));
+        }
+        cells.into_iter().sorted()
+    };
+    let subsets: &[Pos] = (0..SUBSETS).flat_map(|n| subset(n % 2 == 1)).collect_vec().leak();
+    let mut check = Connectivity::on(board);
+    [
+        Box::new(move || {
+            subsets.chunks(size).filter(|&cells| check.is_connected(cells)).count() as u128
+        }),
+        Box::new(move || {
+            subsets.chunks(size).filter(|cells| connected_by_pathfinding(cells)).count() as u128
+        }),
+    ]
+}
+
+fn princesses() -> [Runner; 2] {
+    let class = || black_box(Grid::filled(5, 5, 'S').unwrap());
+    let fused = move || {
+        ConnectedSets::on(&Board::new(5, 5))
+            .size(7)
+            .quota(class().positions(|&c| c == 'S'), 4..)
+            .total()
+            .unwrap()
+    };
+    let plain = move || {
+        let class = class();
+        let groups = class.positions(|_| true).combinations(7);
+        let enough =
+            groups.filter(|seats| seats.iter().filter(|&pos| class[pos] == 'S').count() >= 4);
+        enough.filter(|seats| connected_by_pathfinding(seats)).count() as u128
+    };
+    [Box::new(fused), Box::new(plain)]
+}
+
+fn visit(sets: &ConnectedSets<'_, Board>) -> u128 {
+    let mut count = 0_u64;
+    sets.iter().for_each_ref(|set| {
+        black_box(set);
+        count += 1;
+    });
+    count.into()
+}
+
+fn textbook(mut visit: impl FnMut(&[u8])) -> u128 {
+    let mut count = 0_u64;
+    redelmeier::list(black_box(13), |set| {
+        visit(set);
+        count += 1;
+    });
+    count.into()
+}
+
+fn python() -> Command {
+    Command::new(std::env::var_os("PYTHON").unwrap_or("python3".into()))
+}
+
+fn graphillion() -> u128 {
+    let output = python()
+        .env("OMP_NUM_THREADS", "1")
+        .args(["-c", include_str!("count_with_graphillion.py")])
+        .output()
+        .unwrap();
+    String::from_utf8(output.stdout).unwrap().trim().parse().unwrap()
+}

@@ -1,0 +1,52 @@
+//! The races: each block beside what a user would pick instead. `criterion.rs` and `ratios.rs` run them.
+
+mod choose;
+mod connect;
+mod garden;
+mod queue_bfs;
+mod redelmeier;
+mod spread;
+mod terrain;
+
+/// Does the work once, and gives its answer.
+pub type Runner = Box<dyn FnMut() -> u128>;
+
+pub struct Race {
+    pub work: String,
+    pub against: &'static str,
+    /// Makes gridcomb's runner and the other. Some take a while, so this waits until they are wanted.
+    setup: Box<dyn Fn() -> [Runner; 2]>,
+}
+
+impl Race {
+    fn new(
+        work: impl Into<String>,
+        against: &'static str,
+        setup: impl Fn() -> [Runner; 2] + 'static,
+    ) -> Self {
+        Self { work: work.into(), against, setup: Box::new(setup) }
+    }
+
+    /// Both runners, which panic whenever an answer is not the other's.
+    pub fn runners(&self) -> [impl FnMut() + use<>; 2] {
+        let mut runners = (self.setup)();
+        let expected = runners[0]();
+        runners.map(|mut run| {
+            let work = self.work.clone();
+            move || assert_eq!(run(), expected, "the answers differ in: {work}")
+        })
+    }
+}
+
+pub fn races() -> Vec<Race> {
+    [garden::races(), spread::races(), choose::races(), connect::races()]
+        .into_iter()
+        .flatten()
+        .collect()
+}
+
+/// A runner whose work gets a pool of its own.
+fn on_threads(threads: usize, work: impl Fn() -> u128 + Sync + 'static) -> Runner {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+    Box::new(move || pool.install(&work))
+}
