@@ -5,21 +5,34 @@ use smallvec::SmallVec;
 /// The elements that an item holds without the heap.
 pub(crate) const INLINE: usize = 8;
 
-/// Clones `padded[..len]`. Where `T` owns nothing, one fixed-size copy of the whole inline buffer is
-/// several times faster than a loop of unknown length, so callers pad their buffers to `N`.
+/// Clones a slice. Where `T` owns nothing, filling the whole inline buffer in straight-line code is
+/// several times faster than a loop of unknown length; the last element pads it, and is never dropped.
 #[inline]
-pub(crate) fn clone_prefix<T: Clone, const N: usize>(padded: &[T], len: usize) -> SmallVec<[T; N]> {
-    match padded.first_chunk::<N>() {
-        Some(buffer) if len <= N && !std::mem::needs_drop::<T>() => {
-            SmallVec::from_buf_and_len(buffer.clone(), len)
+pub(crate) fn clone_small<T: Clone, const N: usize>(items: &[T]) -> SmallVec<[T; N]> {
+    match items.last() {
+        Some(last) if items.len() <= N && !std::mem::needs_drop::<T>() => {
+            let padded = std::array::from_fn(|index| items.get(index).unwrap_or(last).clone());
+            SmallVec::from_buf_and_len(padded, items.len())
         }
-        _ => SmallVec::from(&padded[..len]),
+        _ => clone_long(items),
     }
+}
+
+#[inline(never)]
+fn clone_long<T: Clone, const N: usize>(items: &[T]) -> SmallVec<[T; N]> {
+    SmallVec::from(items)
 }
 
 /// Implements the traits for `struct $list<T>(SmallVec<[T; INLINE]>)`, and declares its iterator.
 macro_rules! small_list {
     ($list:ident, $into_iter:ident) => {
+        impl<T: Clone> Clone for $list<T> {
+            #[inline]
+            fn clone(&self) -> Self {
+                Self($crate::small_list::clone_small(self))
+            }
+        }
+
         impl<T> std::ops::Deref for $list<T> {
             type Target = [T];
 

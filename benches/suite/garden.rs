@@ -2,7 +2,6 @@
 
 use std::path::Path;
 use std::process::Command;
-use std::time::Instant;
 
 use gridcomb::{Backend, Board, Grid, Placements, Spread};
 use rayon::prelude::*;
@@ -20,15 +19,19 @@ pub fn races() -> Vec<Race> {
         races.extend(TERRAINS.map(|terrain| {
             Race::new(format!("sweep, 10 sites, {terrain:?}, {backend:?}"), QUEUE, move || {
                 let soil = terrain.garden(50, 10);
-                let queue = faster_queue(&soil, [3, 4], |(sum, _)| sum);
-                [Box::new(move || all_flowers(&soil, backend)), queue]
+                let mut queue = QueueBfs::new(&soil, [3, 4]);
+                [
+                    Box::new(move || all_flowers(&soil, backend)),
+                    Box::new(move || queue.flowers().sum()),
+                ]
             })
         }));
     }
     races.extend(TERRAINS.map(|terrain| {
         Race::new(format!("garden process, 14 sites, {terrain:?}"), QUEUE, move || {
             let soil = terrain.garden(50, 14);
-            [whole_process(&soil), faster_queue(&soil, [4, 5], |(_, most)| most)]
+            let mut queue = QueueBfs::new(&soil, [4, 5]);
+            [whole_process(&soil), Box::new(move || queue.flowers().max().unwrap())]
         })
     }));
     races.push(Race::new("sweep, 14 sites, Lakes, two threads", "one thread", || {
@@ -57,22 +60,6 @@ fn all_flowers(soil: &Grid<u8>, backend: Backend) -> u128 {
         .sweep(placements)
         .map(|(_, run)| run.ties() as u128)
         .sum()
-}
-
-/// Branches win where they can be predicted, so each terrain gets the faster of two searches.
-fn faster_queue(soil: &Grid<u8>, sizes: [usize; 2], answer: fn((usize, usize)) -> usize) -> Runner {
-    let mut trial = QueueBfs::new(soil, [sizes[0], 1]);
-    let solve =
-        [QueueBfs::solve::<true>, QueueBfs::solve::<false>].into_iter().min_by_key(|solve| {
-            let mut timed = || {
-                let start = Instant::now();
-                std::hint::black_box(solve(&mut trial));
-                start.elapsed()
-            };
-            (0..5).map(|_| timed()).min()
-        });
-    let (solve, mut search) = (solve.unwrap(), QueueBfs::new(soil, sizes));
-    Box::new(move || answer(solve(&mut search)) as u128)
 }
 
 fn whole_process(soil: &Grid<u8>) -> Runner {

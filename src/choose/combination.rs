@@ -11,7 +11,7 @@ use crate::small_list::{INLINE, small_list};
 /// assert_eq!(pair.into_iter().collect::<String>(), "ac");
 /// # Ok::<(), gridcomb::RankError>(())
 /// ```
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Combination<T>(pub(super) SmallVec<[T; INLINE]>);
 
 small_list!(Combination, CombinationIntoIter);

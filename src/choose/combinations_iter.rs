@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use super::cursor::{Cursor, Order};
 use super::{Combination, Combinations, subset};
-use crate::small_list::{INLINE, clone_prefix};
+use crate::small_list::clone_small;
 
 /// The items of [`Combinations`], owned or [borrowed](Self::next_ref).
 ///
@@ -16,7 +16,6 @@ pub struct CombinationsIter<T>(Cursor<Chosen<T>>);
 struct Chosen<T> {
     pool: Arc<[T]>,
     indices: Vec<usize>,
-    /// The elements at `indices`, then padding.
     elements: Vec<T>,
 }
 
@@ -58,10 +57,8 @@ impl<T: Clone> Order for Chosen<T> {
 impl<T: Clone> CombinationsIter<T> {
     pub(super) fn new(family: &Combinations<T>) -> Self {
         let pool = Arc::clone(&family.pool);
-        let indices = vec![0; family.k.min(pool.len())];
-        let padded_len = indices.len().max(INLINE);
-        let elements =
-            pool.first().map_or_else(Vec::new, |filler| vec![filler.clone(); padded_len]);
+        let elements = pool[..family.k.min(pool.len())].to_vec();
+        let indices = vec![0; elements.len()];
         Self(Cursor::new(Chosen { pool, indices, elements }, family.window))
     }
 
@@ -77,7 +74,7 @@ impl<T: Clone> CombinationsIter<T> {
     /// ```
     #[inline]
     pub fn next_ref(&mut self) -> Option<&[T]> {
-        self.0.step().then(|| &self.0.order.elements[..self.0.order.indices.len()])
+        self.0.step().then_some(&self.0.order.elements)
     }
 
     /// Lends each remaining item to `visit`: the fastest way through a family.
@@ -90,31 +87,30 @@ impl<T: Clone> CombinationsIter<T> {
     /// ```
     #[inline]
     pub fn for_each_ref(self, mut visit: impl FnMut(&[T])) {
-        self.fold_padded((), |(), padded, k| visit(&padded[..k]));
+        self.fold_ref((), |(), item| visit(item));
     }
 
-    /// Folds over `(padded elements, k)`, with the last element's run as a loop of its own.
+    /// Folds with the last element's run as a loop of its own.
     #[inline]
-    fn fold_padded<B>(mut self, mut state: B, mut visit: impl FnMut(B, &[T], usize) -> B) -> B {
-        let k = self.0.order.indices.len();
+    fn fold_ref<B>(mut self, mut state: B, mut visit: impl FnMut(B, &[T]) -> B) -> B {
         while self.0.step() {
-            state = visit(state, &self.0.order.elements, k);
+            state = visit(state, &self.0.order.elements);
             let Some(&index) = self.0.order.indices.last() else { break };
             let run = self.0.claim(self.0.order.pool.len() - index - 1);
             let Chosen { pool, indices, elements } = &mut self.0.order;
-            let elements = elements.as_mut_slice();
+            let (last, elements) = (indices.len() - 1, elements.as_mut_slice());
             for element in &pool[index + 1..][..run] {
-                elements[k - 1].clone_from(element);
-                state = visit(state, elements, k);
+                elements[last].clone_from(element);
+                state = visit(state, elements);
             }
-            indices[k - 1] = index + run;
+            indices[last] = index + run;
         }
         state
     }
 
     #[inline]
     fn current(&self) -> Combination<T> {
-        Combination(clone_prefix(&self.0.order.elements, self.0.order.indices.len()))
+        Combination(clone_small(&self.0.order.elements))
     }
 }
 
@@ -144,7 +140,7 @@ impl<T: Clone> Iterator for CombinationsIter<T> {
 
     #[inline]
     fn fold<B, F: FnMut(B, Self::Item) -> B>(self, init: B, mut f: F) -> B {
-        self.fold_padded(init, |state, padded, k| f(state, Combination(clone_prefix(padded, k))))
+        self.fold_ref(init, |state, item| f(state, Combination(clone_small(item))))
     }
 }
 

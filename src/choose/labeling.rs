@@ -2,17 +2,18 @@
 
 use super::binomial::multinomial;
 
-/// Steps to the next arrangement. After the last one, returns to the first and gives `false`.
+/// Steps to the next arrangement, and returns the first place that changed. After the last one, it
+/// goes back to the first and gives `None`.
 #[inline]
-pub(super) fn advance(labels: &mut [usize]) -> bool {
+pub(super) fn advance(labels: &mut [usize]) -> Option<usize> {
     let Some(pivot) = labels.windows(2).rposition(|pair| pair[0] < pair[1]) else {
         labels.reverse();
-        return false;
+        return None;
     };
     let next_larger = labels.iter().rposition(|&label| label > labels[pivot]).unwrap_or(pivot);
     labels.swap(pivot, next_larger);
     labels[pivot + 1..].reverse();
-    true
+    Some(pivot)
 }
 
 /// Overwrites `labels` with the arrangement of the given rank, which must exist.

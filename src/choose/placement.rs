@@ -3,7 +3,9 @@ use std::iter::FusedIterator;
 
 use smallvec::SmallVec;
 
-pub(super) const INLINE: usize = 10;
+use crate::small_list::clone_small;
+
+const INLINE: usize = 10;
 
 /// Where each group ends in a placement's list of sites.
 pub(super) type Ends = SmallVec<[usize; 4]>;
@@ -66,7 +68,7 @@ impl<T> Placement<T> {
 impl<T: Clone> Clone for Placement<T> {
     #[inline]
     fn clone(&self) -> Self {
-        Self { sites: self.sites.clone(), ends: Ends::from_slice(&self.ends) }
+        Self { sites: clone_small(&self.sites), ends: clone_small(&self.ends) }
     }
 }
 

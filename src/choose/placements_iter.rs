@@ -20,8 +20,8 @@ struct Placed<T> {
     /// The sites in use, and the group of each.
     indices: Vec<usize>,
     labels: Vec<usize>,
-    /// While `item` is being written: where each group's unwritten part ends.
-    unwritten: Vec<usize>,
+    /// For each group, zero except within `write_from`.
+    written: Vec<usize>,
     item: Placement<T>,
 }
 
@@ -38,29 +38,32 @@ impl<T: Clone> Placed<T> {
             group_sizes: Arc::clone(&family.group_sizes),
             indices: vec![0; used],
             labels: vec![0; used],
-            unwritten: ends.to_vec(),
+            written: vec![0; ends.len()],
             item: Placement { sites: family.sites[..used].into(), ends },
         }
     }
 
+    /// Sorts the sites from `place` on into their groups, of which they form the ends.
     #[inline]
-    fn write_item(&mut self) {
-        self.unwritten.copy_from_slice(&self.item.ends);
-        let grouped = self.item.sites.as_mut_slice();
-        for (&index, &label) in self.indices.iter().zip(&self.labels).rev() {
-            self.unwritten[label] -= 1;
-            grouped[self.unwritten[label]].clone_from(&self.sites[index]);
+    fn write_from(&mut self, place: usize) {
+        let (grouped, ends) = (self.item.sites.as_mut_slice(), self.item.ends.as_slice());
+        let (sites, written) = (&*self.sites, self.written.as_mut_slice());
+        for (&index, &label) in self.indices[place..].iter().zip(&self.labels[place..]).rev() {
+            written[label] += 1;
+            grouped[ends[label] - written[label]].clone_from(&sites[index]);
         }
+        self.labels[place..].iter().for_each(|&label| written[label] = 0);
     }
 }
 
 impl<T: Clone> Order for Placed<T> {
     #[inline]
     fn advance(&mut self) {
-        if !labeling::advance(&mut self.labels) {
+        let changed = labeling::advance(&mut self.labels);
+        if changed.is_none() {
             subset::advance(&mut self.indices, self.sites.len());
         }
-        self.write_item();
+        self.write_from(changed.unwrap_or(0));
     }
 
     fn seek(&mut self, rank: u128) {
@@ -68,14 +71,14 @@ impl<T: Clone> Order for Placed<T> {
             multinomial(&self.group_sizes).map_or((0, rank), |each| (rank / each, rank % each));
         subset::unrank(&mut self.indices, self.sites.len(), set);
         labeling::unrank(&mut self.labels, &self.group_sizes, labels);
-        self.write_item();
+        self.write_from(0);
     }
 
     fn seek_last(&mut self) {
         subset::set_to_last(&mut self.indices, self.sites.len());
         labeling::unrank(&mut self.labels, &self.group_sizes, 0);
         self.labels.reverse();
-        self.write_item();
+        self.write_from(0);
     }
 }
 

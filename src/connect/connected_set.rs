@@ -12,7 +12,7 @@ use crate::small_list::{INLINE, small_list};
 /// let domino = ConnectedSets::on(&row).size(2).iter().next().unwrap();
 /// assert_eq!(*domino, [Pos::new(0, 0), Pos::new(0, 1)]);
 /// ```
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ConnectedSet<T>(pub(super) SmallVec<[T; INLINE]>);
 
 small_list!(ConnectedSet, ConnectedSetIntoIter);

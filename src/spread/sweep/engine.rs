@@ -20,7 +20,7 @@ pub(super) struct Engine {
 }
 
 impl Engine {
-    pub fn new() -> Self {
+    pub fn new(settings: &Settings) -> Self {
         let zeros = [0; BATCH_LANES];
         let totals = Totals {
             colors: [zeros; MAX_COLORS],
@@ -29,16 +29,11 @@ impl Engine {
             last_tick: [0; BATCH_LANES],
         };
         Self {
-            batch: Batch::new(),
+            batch: Batch::new(settings.memory_limit),
             arena: Arena::default(),
             totals: Box::new(totals),
             palette: Palette::new(),
         }
-    }
-
-    /// The most events in a batch: a quarter of the limit, or half with a vector's spare room.
-    pub fn most_events(settings: &Settings) -> usize {
-        settings.memory_limit / 4 / size_of::<Event>()
     }
 
     /// Chooses how to run the batch's `lists`; `None` for one by one.

@@ -26,23 +26,17 @@ where
     I: Iterator<Item: IntoIterator<Item: IntoSeed<S::Cell>> + Clone>,
 {
     pub(in crate::spread) fn new(spread: Spread<'s, S>, lists: I) -> Self {
-        Self {
-            spread,
-            lists: lists.fuse(),
-            waiting: VecDeque::new(),
-            lane: None,
-            engine: Engine::new(),
-        }
+        let engine = Engine::new(&spread.settings);
+        Self { spread, lists: lists.fuse(), waiting: VecDeque::new(), lane: None, engine }
     }
 
     #[inline(never)]
     fn run_batch(&mut self) {
-        let fits = self.gather();
+        self.gather();
         let Spread { space, layout, settings, links, misplaced, .. } = &self.spread;
         let (cells, lists) = (space.cell_count(), self.waiting.len());
         self.lane = None;
-        if fits
-            && lists > 0
+        if lists > 0
             && misplaced.is_none()
             && let Some(backend) = self.engine.plan(settings, cells, lists)
         {
@@ -57,28 +51,21 @@ where
         }
     }
 
-    /// Reads the next batch, and tells whether all its seeds fitted in memory. It ends early rather
-    /// than let them overflow, unless a single list is that long.
-    fn gather(&mut self) -> bool {
-        let Spread { space, settings, .. } = &self.spread;
-        let (batch, most_events) = (&mut self.engine.batch, Engine::most_events(settings));
-        let mut fits = settings.common.len() <= most_events;
-        batch.start(if fits { &settings.common } else { &[] });
-        for (lane, list) in self.lists.by_ref().take(BATCH_LANES).enumerate() {
-            for seed in list.clone() {
+    fn gather(&mut self) {
+        let (space, batch) = (self.spread.space, &mut self.engine.batch);
+        batch.start(&self.spread.settings.common);
+        for lane in 0..BATCH_LANES {
+            let Some(list) = self.lists.next() else { break };
+            list.clone().into_iter().for_each(|seed| {
                 let seed = seed.into_seed();
                 let Some(index) = space.index_of(seed.cell) else { outside(seed.cell) };
-                fits &= batch.events.len() < most_events;
-                if fits {
-                    batch.add(seed.with_cell(narrow(index)), lane);
-                }
-            }
+                batch.add(seed.with_cell(narrow(index)), lane);
+            });
             self.waiting.push_back(list);
-            if !fits || batch.events.len() > most_events / 2 {
+            if batch.is_crowded() {
                 break;
             }
         }
-        fits
     }
 }
 
