@@ -87,17 +87,13 @@ impl<'a, T> IntoIterator for &'a Placement<T> {
     }
 }
 
-impl<T> IntoIterator for Placement<T> {
+impl<T: Clone> IntoIterator for Placement<T> {
     type Item = (T, usize);
     type IntoIter = PlacementIntoIter<T>;
 
     #[inline]
     fn into_iter(self) -> Self::IntoIter {
-        PlacementIntoIter {
-            sites: self.sites.into_iter(),
-            ends: self.ends,
-            place: Place::default(),
-        }
+        PlacementIntoIter { placement: self, place: Place::default() }
     }
 }
 
@@ -147,23 +143,36 @@ impl<T> FusedIterator for PlacementIter<'_, T> {}
 #[derive(Clone, Debug)]
 #[must_use = "iterators are lazy"]
 pub struct PlacementIntoIter<T> {
-    sites: smallvec::IntoIter<[T; INLINE]>,
-    ends: Ends,
+    placement: Placement<T>,
     place: Place,
 }
 
-impl<T> Iterator for PlacementIntoIter<T> {
+impl<T: Clone> Iterator for PlacementIntoIter<T> {
     type Item = (T, usize);
 
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
-        Some((self.sites.next()?, self.place.next_group(&self.ends)))
+        let site = self.placement.sites.get(self.place.index)?;
+        Some((site.clone(), self.place.next_group(&self.placement.ends)))
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
-        self.sites.size_hint()
+        let left = self.placement.sites.len() - self.place.index;
+        (left, Some(left))
+    }
+
+    #[inline]
+    fn fold<B, F: FnMut(B, Self::Item) -> B>(self, mut state: B, mut f: F) -> B {
+        let (sites, Place { index: mut start, group }) =
+            (self.placement.sites.as_slice(), self.place);
+        for (group, &end) in self.placement.ends.iter().enumerate().skip(group) {
+            state =
+                sites[start..end].iter().fold(state, |state, site| f(state, (site.clone(), group)));
+            start = end;
+        }
+        state
     }
 }
 
-impl<T> ExactSizeIterator for PlacementIntoIter<T> {}
-impl<T> FusedIterator for PlacementIntoIter<T> {}
+impl<T: Clone> ExactSizeIterator for PlacementIntoIter<T> {}
+impl<T: Clone> FusedIterator for PlacementIntoIter<T> {}

@@ -1,7 +1,9 @@
 use std::collections::VecDeque;
 use std::fmt;
 use std::iter::{Fuse, FusedIterator};
+use std::ops::Range;
 
+use super::batch::Batch;
 use super::engine::Engine;
 use super::{BATCH_LANES, Links};
 use crate::space::{Space, narrow};
@@ -14,10 +16,12 @@ use crate::spread::{IntoSeed, Spread, Summary};
 pub struct Sweep<'s, S: Space, I: Iterator> {
     spread: Spread<'s, S>,
     lists: Fuse<I>,
-    /// The batch's lists that are still to be given out.
+    /// Lists that were read ahead. The first of them are the batch's.
     waiting: VecDeque<I::Item>,
-    /// The lane of the first of them; `None` if the batch is run singly.
-    lane: Option<usize>,
+    /// The batch's lanes that are still to be given out.
+    lanes: Range<usize>,
+    /// Whether the engine has their totals, or they are to be run singly.
+    swept: bool,
     engine: Engine,
 }
 
@@ -27,46 +31,49 @@ where
 {
     pub(in crate::spread) fn new(spread: Spread<'s, S>, lists: I) -> Self {
         let engine = Engine::new(&spread.settings);
-        Self { spread, lists: lists.fuse(), waiting: VecDeque::new(), lane: None, engine }
+        Self {
+            spread,
+            lists: lists.fuse(),
+            waiting: VecDeque::new(),
+            lanes: 0..0,
+            swept: false,
+            engine,
+        }
     }
 
     #[inline(never)]
     fn run_batch(&mut self) {
-        self.gather();
+        self.waiting.extend(self.lists.by_ref().take(BATCH_LANES - self.waiting.len()));
         let Spread { space, layout, settings, links, misplaced, .. } = &self.spread;
-        let (cells, lists) = (space.cell_count(), self.waiting.len());
-        self.lane = None;
-        if lists > 0
-            && misplaced.is_none()
-            && let Some(backend) = self.engine.plan(settings, cells, lists)
-        {
-            self.engine.run(
-                backend,
-                links.get_or_init(|| Links::new(*space, layout)),
-                settings,
-                cells,
-                lists,
-            );
-            self.lane = Some(0);
+        self.engine.batch.start(&settings.common);
+        let (cells, lists) =
+            (space.cell_count(), gather(*space, &self.waiting, &mut self.engine.batch));
+        let backend =
+            self.engine.plan(settings, cells, lists).filter(|_| lists > 0 && misplaced.is_none());
+        if let Some(backend) = backend {
+            let links = links.get_or_init(|| Links::new(*space, layout));
+            self.engine.run(backend, links, settings, cells, lists);
         }
+        (self.lanes, self.swept) = (0..lists, backend.is_some());
     }
+}
 
-    fn gather(&mut self) {
-        let (space, batch) = (self.spread.space, &mut self.engine.batch);
-        batch.start(&self.spread.settings.common);
-        for lane in 0..BATCH_LANES {
-            let Some(list) = self.lists.next() else { break };
-            list.clone().into_iter().for_each(|seed| {
-                let seed = seed.into_seed();
-                let Some(index) = space.index_of(seed.cell) else { outside(seed.cell) };
-                batch.add(seed.with_cell(narrow(index)), lane);
-            });
-            self.waiting.push_back(list);
-            if batch.is_crowded() {
-                break;
-            }
+/// Files the seeds of as many lists as the batch has room for, and returns how many.
+fn gather<S: Space, L>(space: &S, lists: &VecDeque<L>, batch: &mut Batch) -> usize
+where
+    L: IntoIterator<Item: IntoSeed<S::Cell>> + Clone,
+{
+    for (lane, list) in lists.iter().enumerate() {
+        list.clone().into_iter().for_each(|seed| {
+            let seed = seed.into_seed();
+            let Some(index) = space.index_of(seed.cell) else { outside(seed.cell) };
+            batch.add(seed.with_cell(narrow(index)), lane);
+        });
+        if batch.is_crowded() {
+            return lane + 1;
         }
     }
+    lists.len()
 }
 
 impl<S: Space, I> Iterator for Sweep<'_, S, I>
@@ -77,17 +84,16 @@ where
 
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
-        if self.waiting.is_empty() {
+        if self.lanes.is_empty() {
             self.run_batch();
         }
-        let list = self.waiting.pop_front()?;
-        let summary = match &mut self.lane {
-            Some(lane) => {
-                self.engine.summary(std::mem::replace(lane, *lane + 1), &self.spread.settings)
-            }
-            None => self.spread.run(list.clone()).summary(),
+        let lane = self.lanes.next()?;
+        let summary = if self.swept {
+            self.engine.summary(lane, &self.spread.settings)
+        } else {
+            self.spread.run(self.waiting[0].clone()).summary()
         };
-        Some((list, summary))
+        Some((self.waiting.pop_front()?, summary))
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {

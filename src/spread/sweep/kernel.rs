@@ -180,7 +180,6 @@ impl<'a, B: Lanes<L>, A: Around, const L: usize, const C: usize> Kernel<'a, B, A
                     self.pass.palette.partition_point(|&color| Some(color) < source.seed.color());
                 arriving[plane] = arriving[plane] | self.lanes_of(source);
             }
-            self.dirty[cell / BLOCK] = true;
             self.settle(cell, arriving);
         }
     }
@@ -196,20 +195,21 @@ impl<'a, B: Lanes<L>, A: Around, const L: usize, const C: usize> Kernel<'a, B, A
         arriving
     }
 
-    /// Whether a cell gains anything is a coin toss, so it is written down either way and kept by
-    /// moving the end of the list: a branch would cost more than the store.
     #[inline(always)]
     fn settle(&mut self, cell: usize, arriving: [B::Word; C]) {
         let settled = self.lanes.load(&self.settled[cell]);
         let free = self.in_use & !settled;
         let (reached, passed_on) = self.resolve(arriving, free);
+        self.asleep[cell] = self.lanes.any(free ^ reached);
+        if !self.lanes.any(reached) {
+            return;
+        }
         self.settled[cell] = B::limbs(settled | reached);
         for (limbs, word) in self.gains[self.front_len].iter_mut().zip(passed_on) {
             *limbs = B::limbs(word);
         }
         self.front[self.front_len] = narrow(cell);
-        self.front_len += usize::from(self.lanes.any(reached));
-        self.asleep[cell] = self.lanes.any(free ^ reached);
+        self.front_len += 1;
         if self.is_counted(cell) {
             self.active = self.active | reached;
         }
@@ -251,6 +251,8 @@ impl<'a, B: Lanes<L>, A: Around, const L: usize, const C: usize> Kernel<'a, B, A
                 *limbs = B::limbs(self.lanes.load(limbs) | self.lanes.load(gain));
             }
             self.dirty[cell / BLOCK] = true;
+            // Whether a neighbour sleeps is a coin toss, so it is written down either way, and kept
+            // by moving the end of the list: a branch would cost more than the store.
             for &neighbor in self.links.around(cell) {
                 self.woken[woken_len] = neighbor;
                 woken_len += usize::from(std::mem::take(&mut self.asleep[neighbor as usize]));
