@@ -20,6 +20,35 @@ struct Chosen<T> {
 }
 
 impl<T: Clone> Chosen<T> {
+    /// Visits the coming items that differ in the last two elements alone, as two plain loops.
+    #[inline]
+    fn fold_last_two<B>(
+        &mut self,
+        steps: &mut u64,
+        mut state: B,
+        visit: &mut impl FnMut(B, &[T]) -> B,
+    ) -> B {
+        let [.., outer, inner] = self.indices.as_mut_slice() else { return state };
+        let (pool, elements) = (&*self.pool, self.elements.as_mut_slice());
+        let (last, mut left) = (elements.len() - 1, *steps);
+        let (mut before, mut after) = (*outer, *inner);
+        loop {
+            let run = &pool[after + 1..];
+            let run = &run[..usize::try_from(left).map_or(run.len(), |left| left.min(run.len()))];
+            for element in run {
+                elements[last].clone_from(element);
+                state = visit(state, elements);
+            }
+            left -= run.len() as u64;
+            if left == 0 || before + 2 == pool.len() {
+                (*outer, *inner, *steps) = (before, pool.len() - 1, left);
+                return state;
+            }
+            before += 1;
+            after = before;
+            elements[last - 1].clone_from(&pool[before]);
+        }
+    }
     #[inline]
     fn refresh_from(&mut self, place: usize) {
         for (element, &index) in self.elements[place..].iter_mut().zip(&self.indices[place..]) {
@@ -90,20 +119,12 @@ impl<T: Clone> CombinationsIter<T> {
         self.fold_ref((), |(), item| visit(item));
     }
 
-    /// Folds with the last element's run as a loop of its own.
     #[inline]
     fn fold_ref<B>(mut self, mut state: B, mut visit: impl FnMut(B, &[T]) -> B) -> B {
         while self.0.step() {
-            state = visit(state, &self.0.order.elements);
-            let Some(&index) = self.0.order.indices.last() else { break };
-            let run = self.0.claim(self.0.order.pool.len() - index - 1);
-            let Chosen { pool, indices, elements } = &mut self.0.order;
-            let (last, elements) = (indices.len() - 1, elements.as_mut_slice());
-            for element in &pool[index + 1..][..run] {
-                elements[last].clone_from(element);
-                state = visit(state, elements);
-            }
-            indices[last] = index + run;
+            let (chosen, steps) = self.0.lend();
+            state = visit(state, &chosen.elements);
+            state = chosen.fold_last_two(steps, state, &mut visit);
         }
         state
     }

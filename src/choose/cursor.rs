@@ -58,12 +58,11 @@ impl<O: Order> Cursor<O> {
         left > 0 && self.jump(left - 1)
     }
 
-    /// Takes up to `wanted` items off the count, for a caller that moves the order itself.
+    /// The order and the steps that it may take, for a caller that moves it and counts them off. If it
+    /// uses them all, the order may be left in any state.
     #[inline]
-    pub fn claim(&mut self, wanted: usize) -> usize {
-        let claimed = usize::try_from(self.steps).map_or(wanted, |steps| steps.min(wanted));
-        self.steps -= claimed as u64;
-        claimed
+    pub fn lend(&mut self) -> (&mut O, &mut u64) {
+        (&mut self.order, &mut self.steps)
     }
 
     pub fn size_hint(&self) -> (usize, Option<usize>) {

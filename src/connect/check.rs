@@ -7,6 +7,9 @@ use super::masks::Masks;
 use crate::space::into_cell::sealed::Convert;
 use crate::space::{Adjacency, IntoCell, Padded, Space};
 
+/// The slot or index of a cell that has none.
+const OUTSIDE: usize = usize::MAX;
+
 /// Tells whether a subset of a [`Space`] hangs together, looking at the given cells alone.
 ///
 /// ```
@@ -70,13 +73,13 @@ impl<'s, S: Space> Connectivity<'s, S> {
             return set.is_some_and(|set| masks.is_connected(set));
         }
         if let Some(padded) = self.padded {
-            let slots = cells.map(|cell| padded.slot(space, cell));
-            return mark_all(&mut self.marks, slots)
-                && self.marks.is_connected(|slot| padded.around(slot));
+            let slots = cells.map(|cell| padded.slot(space, cell).unwrap_or(OUTSIDE));
+            self.marks.set_if(slots, |slots| padded.could_be_connected(slots));
+            return self.marks.is_connected(|slot| padded.around(slot));
         }
-        let indices = cells.map(|cell| space.index_of(cell));
-        mark_all(&mut self.marks, indices)
-            && self.marks.is_connected(|index| indices_around(space, index))
+        let indices = cells.map(|cell| space.index_of(cell).unwrap_or(OUTSIDE));
+        self.marks.set_if(indices, |indices| !indices.contains(&OUTSIDE));
+        self.marks.is_connected(|index| indices_around(space, index))
     }
 
     /// The pieces that `cells` fall into, each sorted by index, and ordered by their first cells.
@@ -110,17 +113,6 @@ impl<'s, S: Space> Connectivity<'s, S> {
         });
         pieces.filter(|piece| !piece.is_empty()).collect()
     }
-}
-
-/// Marks the slots, and tells whether there was one for each cell.
-#[inline]
-fn mark_all(marks: &mut Marks, slots: impl Iterator<Item = Option<usize>>) -> bool {
-    let mut all_inside = true;
-    marks.set(slots.map(|slot| {
-        all_inside &= slot.is_some();
-        slot.unwrap_or(0)
-    }));
-    all_inside
 }
 
 #[inline]

@@ -115,8 +115,8 @@ impl Count<'_, '_> {
             && self.shard == Shard::WHOLE
             && !self.tree.problem.rest_connected;
         let plan = may_sweep.then(|| Plan::new(&self.tree.problem, self.board, answer)).flatten();
-        let listing = (engine != Some(Engine::Frontier))
-            .then(|| grow::estimate_steps(self.tree) * self.shard.share());
+        let listing =
+            (engine != Some(Engine::Frontier)).then(|| self.tree.steps() * self.shard.share());
 
         let in_time = |steps: &f64| *steps <= float64(work_limit);
         let in_memory = |plan: &Plan| plan.bytes <= MEMORY_DOUBT * float(memory_limit);

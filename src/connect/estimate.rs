@@ -1,5 +1,5 @@
 //! Estimates are floats, as they span hundreds of orders of magnitude and need no precision. They use
-//! only the four basic operations, so that every machine makes the same choices from them.
+//! only operations that IEEE 754 fixes, so that every machine makes the same choices from them.
 #![expect(
     clippy::cast_precision_loss,
     clippy::cast_possible_truncation,

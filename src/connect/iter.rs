@@ -73,8 +73,22 @@ impl<'s, S: Space> ConnectedSetsIter<'s, S> {
     /// ```
     #[inline]
     pub fn for_each_ref(mut self, mut visit: impl FnMut(&[S::Cell])) {
-        while let Some(set) = self.next_ref() {
-            visit(set);
+        self.visit_family(&mut visit);
+        let Some(&first) = self.by_index.first() else { return };
+        let by_index =
+            std::array::from_fn(|index| self.by_index.get(index).copied().unwrap_or(first));
+        if let Some(mut visit) = self.walker.try_visit_all(&self.tree, &by_index, visit) {
+            while self.next_family().is_some() {
+                self.visit_family(&mut visit);
+            }
+        }
+    }
+
+    #[inline]
+    fn visit_family(&mut self, visit: &mut impl FnMut(&[S::Cell])) {
+        while let (Some(tip), Some(last)) = (self.next_tip(), self.cells.last_mut()) {
+            *last = tip;
+            visit(&self.cells);
         }
     }
 
@@ -93,7 +107,9 @@ impl<'s, S: Space> ConnectedSetsIter<'s, S> {
             self.by_index.get(index).copied().unwrap_or_else(|| self.space.cell_at(index))
         };
         self.cells.truncate(shared);
-        self.cells.extend(set[shared..].iter().map(cell_at));
+        for index in &set[shared..] {
+            self.cells.push(cell_at(index));
+        }
         self.cells.push(self.by_index[0]);
         Some(())
     }

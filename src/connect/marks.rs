@@ -13,13 +13,33 @@ impl Marks {
         Self { waiting: vec![false; slots], members: Vec::new(), queue: Vec::new() }
     }
 
-    /// Replaces the subset.
+    /// Replaces the subset, unless `is_worthwhile` turns down its slots, repeats and all.
     #[inline]
-    pub fn set(&mut self, slots: impl Iterator<Item = usize>) {
+    pub fn set_if(
+        &mut self,
+        slots: impl Iterator<Item = usize>,
+        is_worthwhile: impl FnOnce(&[usize]) -> bool,
+    ) {
         let waiting = self.waiting.as_mut_slice();
         self.members.drain(..).for_each(|slot| waiting[slot] = false);
         self.members.extend(slots);
-        self.members.retain(|&slot| !std::mem::replace(&mut waiting[slot], true));
+        if !is_worthwhile(&self.members) {
+            self.members.clear();
+        }
+        // Repeats are rare, so they are noted here and weeded out only if there are any.
+        let mut repeats = false;
+        for &slot in &self.members {
+            repeats |= std::mem::replace(&mut waiting[slot], true);
+        }
+        if repeats {
+            self.members.retain(|&slot| std::mem::take(&mut waiting[slot]));
+            self.members.iter().for_each(|&slot| waiting[slot] = true);
+        }
+    }
+
+    #[inline]
+    pub fn set(&mut self, slots: impl Iterator<Item = usize>) {
+        self.set_if(slots, |_| true);
     }
 
     pub fn members(&self) -> &[usize] {

@@ -8,8 +8,8 @@ use super::{ConnectedSet, ConnectedSets};
 use crate::parallel::{ParItems, ParShards};
 use crate::space::Space;
 
-/// A shard's work is this many times that of walking the top of the tree, which each one repeats.
-const WORK_PER_OVERHEAD: f64 = 64.0;
+/// A shard has this many steps for each node at the top of the tree, which every shard must walk.
+const WORK_PER_OVERHEAD: f64 = 150.0;
 const LEAST_SHARD_STEPS: f64 = 1e5;
 const MOST_SHARDS: u64 = 1024;
 
@@ -19,7 +19,7 @@ fn shard_count(tree: &Tree, steps: f64) -> usize {
         return 1;
     }
     let each = (WORK_PER_OVERHEAD * float64(tree.split().1)).max(LEAST_SHARD_STEPS);
-    usize::try_from(whole64(steps / each).clamp(2, MOST_SHARDS).next_power_of_two()).unwrap_or(1)
+    1 << whole64(steps / each).clamp(2, MOST_SHARDS).ilog2()
 }
 
 pub(super) fn tally(tree: &Tree, shard: Shard, steps: f64, meter: &Meter<'_>) -> Option<Vec<u128>> {
@@ -57,8 +57,8 @@ impl<S: Space + Sync> ConnectedSets<'_, S> {
     /// assert_eq!(sets.par_shards().map(|shard| shard.iter().count()).sum::<usize>(), 3546);
     /// ```
     pub fn par_shards(&self) -> ParShards<Self> {
-        // Visiting the sets takes several times the steps of counting them.
-        let steps = 8.0 * grow::estimate_steps(self.tree()) * self.shard.share();
+        // Visiting the sets takes at least twice the steps of counting them.
+        let steps = 2.0 * self.tree().steps() * self.shard.share();
         ParShards::new(self.clone(), shard_count(self.tree(), steps), Self::part)
     }
 

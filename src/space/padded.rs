@@ -38,6 +38,15 @@ impl Padded {
         S::as_pos(cell, Token).map(|Pos { row, col }| (row + 1) * self.stride + col)
     }
 
+    /// False if a slot is out of range, or if they lie too many rows apart for so few to join up.
+    #[inline]
+    pub fn could_be_connected(self, slots: &[usize]) -> bool {
+        let (low, high) = slots
+            .iter()
+            .fold((usize::MAX, 0), |(low, high), &slot| (slot.min(low), slot.max(high)));
+        high < self.slots && high.saturating_sub(low) < slots.len().saturating_mul(self.stride)
+    }
+
     #[inline]
     pub fn around(self, slot: usize) -> [usize; 4] {
         [slot - self.stride, slot - 1, slot + 1, slot + self.stride]

@@ -1,4 +1,4 @@
-//! One run: a breadth-first search, a tick at a time.
+//! One run: a breadth-first search, with its clock and its result.
 //!
 //! Each slot holds the *step* at which it was settled. Steps count the ticks in which something
 //! happened, so idle ticks cost nothing and 32 bits are enough. Each run takes its steps from below
@@ -11,12 +11,12 @@
 use super::layout::Layout;
 use super::seed::Role;
 use super::settings::Settings;
-use super::{Fate, Summary, TieRule};
+use super::summary::Holdings;
+use super::wave::{TIED, Wave};
+use super::{Fate, Summary};
 use crate::space::{Space, narrow};
 
 const CLOSED: u32 = 0;
-/// A fate that is not a rank in the palette.
-const TIED: u32 = u32::MAX;
 
 #[derive(Clone, Copy, Debug)]
 struct Source {
@@ -123,43 +123,34 @@ impl Flood {
         }
     }
 
+    #[inline(never)]
     fn search<const COLORED: bool, N: IntoIterator<Item = usize>>(
         &mut self,
         &Settings { rule, until, .. }: &Settings,
         around: impl Fn(usize) -> N,
     ) {
         let fates = if COLORED { &mut self.fates[..self.steps.len()] } else { &mut [] };
-        let mut wave = Wave {
-            steps: &mut self.steps,
-            fates,
-            queue: &mut self.queue,
-            tail: 0,
-            now: self.base,
-            rule,
-        };
-        let mut sources = self.sources.iter().peekable();
-        let (mut head, mut tick) = (0, 0);
+        let mut wave =
+            Wave { steps: &mut self.steps, fates, queue: &mut self.queue, head: 0, tail: 0, rule };
+        let mut groups = self.sources.chunk_by(|a, b| a.start == b.start);
         loop {
-            let front = head..wave.tail;
-            tick = match sources.peek() {
-                _ if !front.is_empty() => tick + 1,
-                Some(source) => u64::from(source.start),
-                None => break,
-            };
-            if tick > until {
-                break;
+            // The fronts run freely up to the next start, where they meet its sources as equals.
+            let due = groups.next().filter(|due| u64::from(due[0].start) <= until);
+            let tick = due.map_or(until, |due| due[0].start.into());
+            let step_at_tick = self.clock.last().map_or(u32::MAX, |&(since, then)| {
+                since.saturating_add(u32::try_from(tick - then).unwrap_or(u32::MAX))
+            });
+            wave.advance::<COLORED, N>(step_at_tick, &around);
+            self.last_step = wave.last_step().unwrap_or(self.base);
+            let Some(due) = due else { break };
+
+            let now = step_at_tick.min(self.last_step + 1);
+            if now < step_at_tick {
+                self.clock.push((now, tick));
             }
-            (head, wave.now) = (front.end, self.last_step + 1);
-            wave.advance::<COLORED, N>(front.clone(), &around);
-            while let Some(source) = sources.next_if(|source| u64::from(source.start) == tick) {
+            for source in due {
                 let rank = self.palette.partition_point(|&color| color < source.color);
-                wave.arrive::<COLORED>(source.slot as usize, narrow(rank));
-            }
-            if wave.tail > head {
-                self.last_step = wave.now;
-                if front.is_empty() {
-                    self.clock.push((wave.now, tick));
-                }
+                wave.arrive::<COLORED>(source.slot as usize, now, narrow(rank));
             }
         }
         self.settled = wave.tail;
@@ -200,8 +191,7 @@ impl Flood {
         } else {
             settled.len()
         };
-        let mut holdings: super::summary::Holdings =
-            self.palette.iter().map(|&color| (color, 0)).collect();
+        let mut holdings: Holdings = self.palette.iter().map(|&color| (color, 0)).collect();
         let mut ties = 0;
         match holdings.as_mut_slice() {
             [(_, cells)] => *cells = reached,
@@ -228,50 +218,5 @@ impl Flood {
             .iter()
             .map(|&slot| slot as usize)
             .filter(move |&slot| counted.is_none_or(|counted| counted[slot]))
-    }
-}
-
-/// The search's inner state, apart from [`Flood`] so that it stays in registers.
-struct Wave<'a> {
-    steps: &'a mut [u32],
-    fates: &'a mut [u32],
-    queue: &'a mut [u32],
-    tail: usize,
-    now: u32,
-    rule: TieRule,
-}
-
-impl Wave<'_> {
-    #[inline]
-    fn advance<const COLORED: bool, N: IntoIterator<Item = usize>>(
-        &mut self,
-        front: std::ops::Range<usize>,
-        around: impl Fn(usize) -> N,
-    ) {
-        for place in front {
-            let slot = self.queue[place] as usize;
-            let fate = if COLORED { self.fates[slot] } else { 0 };
-            if fate != TIED || self.rule != TieRule::Stop {
-                around(slot)
-                    .into_iter()
-                    .for_each(|neighbor| self.arrive::<COLORED>(neighbor, fate));
-            }
-        }
-    }
-
-    #[inline]
-    fn arrive<const COLORED: bool>(&mut self, slot: usize, fate: u32) {
-        let step = self.steps[slot];
-        if step > self.now {
-            self.steps[slot] = self.now;
-            self.queue[self.tail] = narrow(slot);
-            self.tail += 1;
-            if COLORED {
-                self.fates[slot] = fate;
-            }
-        } else if COLORED && step == self.now && self.fates[slot] != fate {
-            self.fates[slot] =
-                if self.rule == TieRule::Priority { self.fates[slot].min(fate) } else { TIED };
-        }
     }
 }

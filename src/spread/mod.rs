@@ -8,6 +8,7 @@ mod settings;
 mod spreader;
 mod summary;
 mod sweep;
+mod wave;
 
 pub use outcome::{Fate, Outcome, Path};
 pub use seed::{IntoSeed, Seed, SeedError};

@@ -79,11 +79,37 @@ impl Counts {
         moves: &[[u32; 2]],
         runs: &[Vec<Run>; 2],
     ) -> bool {
+        let one_to_one =
+            source.block_len == 1 && self.block_len == 1 && runs.iter().all(|runs| runs.len() == 1);
         match self.limbs {
+            1 if one_to_one => self.gather_single::<1>(source, states, moves),
+            2 if one_to_one => self.gather_single::<2>(source, states, moves),
+            3 if one_to_one => self.gather_single::<3>(source, states, moves),
+            4 if one_to_one => self.gather_single::<4>(source, states, moves),
             1 => self.gather_with(1, source, states, moves, runs),
             2 => self.gather_with(2, source, states, moves, runs),
             limbs => self.gather_with(limbs, source, states, moves, runs),
         }
+    }
+
+    /// With neither size nor quota, a block is one count.
+    fn gather_single<const LIMBS: usize>(
+        &mut self,
+        source: &Self,
+        states: Range<usize>,
+        moves: &[[u32; 2]],
+    ) -> bool {
+        let (sums, terms) =
+            (self.data.as_chunks_mut::<LIMBS>().0, source.data.as_chunks::<LIMBS>().0);
+        let mut overflowed = false;
+        for (term, moves) in terms[states.clone()].iter().zip(&moves[states]) {
+            // A dead end is out of range, and so is the unknown move of a state whose count is zero.
+            for &to in moves {
+                overflowed |=
+                    sums.get_mut(to as usize).is_some_and(|sum| add_saturating(sum, term));
+            }
+        }
+        overflowed
     }
 
     #[expect(clippy::inline_always, reason = "a constant `limbs` unrolls the additions")]

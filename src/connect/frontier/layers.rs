@@ -112,7 +112,7 @@ impl Layers {
     /// Works out the moves that are not yet known, for those of `states` that are `live`.
     pub fn explore(
         &mut self,
-        states: std::ops::Range<usize>,
+        mut states: std::ops::Range<usize>,
         live: impl Fn(usize) -> bool,
         shape: Shape,
         budget: &mut Budget,
@@ -120,10 +120,9 @@ impl Layers {
         let source = &mut self.all[self.source];
         budget.reserve(&mut source.moves, source.states.capacity())?;
         source.moves.resize(source.states.len(), [UNKNOWN; 2]);
-        for number in states {
-            if self.all[self.source].moves[number][0] != UNKNOWN || !live(number) {
-                continue;
-            }
+        while let Some(number) =
+            states.find(|&number| self.all[self.source].moves[number][0] == UNKNOWN && live(number))
+        {
             let (state, mut moves) = (self.all[self.source].states[number], [DEAD_END; 2]);
             for (to, take) in moves.iter_mut().zip([false, true]) {
                 if let Some(next) = state.after(shape, take) {

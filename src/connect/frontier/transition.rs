@@ -1,6 +1,7 @@
 //! What deciding one cell does to a state.
 
 use crate::connect::masks::cells_of;
+use crate::space::narrow;
 
 const LABEL_BITS: usize = 5;
 const LABEL_MASK: u128 = (1 << LABEL_BITS) - 1;
@@ -10,7 +11,7 @@ pub(in crate::connect) const MAX_WIDTH: usize = 127 / LABEL_BITS;
 const JOINED: usize = (1 << LABEL_BITS) - 1;
 
 /// A label for each frontier cell, oldest in the lowest bits: 0 if it is not in the set, or else the
-/// number of its piece, in order of first appearance. Packed, to save a third of every table.
+/// number of its piece, counted from the newest. Packed, to save a third of every table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[repr(Rust, packed(4))]
 pub(super) struct State(u128);
@@ -36,31 +37,30 @@ impl State {
         if self == Self::COMPLETE {
             return (!take).then_some(self);
         }
-        let mut labels = self.0;
-        let mut joined = 0_u32;
-        if take {
-            joined = cells_of(shape.touching.into())
-                .fold(0, |set, place| set | 1 << label(self.0 >> (LABEL_BITS * place)))
-                & !1;
-        }
+        let label_at = |place: usize| (self.0 >> (LABEL_BITS * place) & LABEL_MASK) as usize;
+        let touched = if take { shape.touching } else { 0 };
+        let joined =
+            cells_of(touched.into()).fold(0_u32, |set, place| set | 1 << label_at(place)) & !1;
+
         let mut renamed = [0_u8; 1 << LABEL_BITS];
-        let (mut next, mut pieces, mut shift) = (0, 0, 0);
+        let (mut next, mut pieces) = (0, 0);
         let (mut leaving, mut staying) = (0_u32, 1_u32);
-        for place in 0..=shape.width {
-            let old = label(labels);
-            labels >>= LABEL_BITS;
-            let piece =
-                if joined >> old & 1 == 1 || (take && place == shape.width) { JOINED } else { old };
+        // Newest first, so that every shift is by a constant.
+        let mut older = { self.0 }.unbounded_shl(u128::BITS - narrow(LABEL_BITS * shape.width));
+        let mut piece = if take { JOINED } else { 0 };
+        for place in (0..=shape.width).rev() {
             if shape.leaving >> place & 1 == 1 {
                 leaving |= 1 << piece;
-                continue;
+            } else {
+                let is_new = staying >> piece & 1 == 0;
+                pieces += u8::from(is_new);
+                renamed[piece] |= u8::from(is_new) * pieces;
+                staying |= 1 << piece;
+                next = next << LABEL_BITS | u128::from(renamed[piece]);
             }
-            let is_new = staying >> piece & 1 == 0;
-            pieces += u8::from(is_new);
-            renamed[piece] |= if is_new { pieces } else { 0 };
-            staying |= 1 << piece;
-            next |= u128::from(renamed[piece]) << shift;
-            shift += LABEL_BITS;
+            let label = (older >> (128 - LABEL_BITS)) as usize;
+            older <<= LABEL_BITS;
+            piece = label | (JOINED * (joined >> label & 1) as usize);
         }
         // A piece that leaves the frontier can never join another, so it must be the only one.
         match leaving & !staying {
@@ -68,9 +68,4 @@ impl State {
             sealed => (sealed.is_power_of_two() && pieces == 0).then_some(Self::COMPLETE),
         }
     }
-}
-
-#[inline]
-fn label(labels: u128) -> usize {
-    (labels & LABEL_MASK) as usize
 }

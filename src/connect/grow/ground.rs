@@ -6,6 +6,9 @@ pub(in crate::connect) trait Ground {
     /// Cells that complete a set.
     type Tips: Default;
 
+    /// The most levels that [`count_below`](Self::count_below) takes at once.
+    const LEVELS_COUNTED: usize;
+
     /// Starts from the empty set, with `root` alone untried.
     fn plant(&mut self, tree: &Tree, root: usize);
 
@@ -24,8 +27,9 @@ pub(in crate::connect) trait Ground {
 
     fn count_tips(&mut self, tree: &Tree, set: &[usize], quotas: &Quotas) -> u64;
 
-    /// How many sets lie two levels below the node, with no conditions on them.
-    fn count_grandchildren(&self, tree: &Tree) -> u64;
+    /// Adds the sets below the node's children to `totals`, whose first entry is for its grandchildren
+    /// and whose last is for the largest size. Conditions are ignored. Returns the nodes passed.
+    fn count_below(&self, tree: &Tree, totals: &mut [u64]) -> u64;
 }
 
 /// The ways to take two of the untried cells.

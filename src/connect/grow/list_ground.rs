@@ -72,6 +72,7 @@ fn is_rest_connected(tree: &Tree, set: &[usize], tip: usize, rest: &mut Marks) -
 
 impl Ground for ListGround {
     type Tips = Vec<usize>;
+    const LEVELS_COUNTED: usize = 1;
 
     fn plant(&mut self, tree: &Tree, root: usize) {
         self.truncate(0);
@@ -125,10 +126,11 @@ impl Ground for ListGround {
     }
 
     #[inline]
-    fn count_grandchildren(&self, tree: &Tree) -> u64 {
+    fn count_below(&self, tree: &Tree, totals: &mut [u64]) -> u64 {
         let untried = &self.list[self.next..];
         let around = untried.iter().flat_map(|&cell| tree.problem.table.around(cell as usize));
-        pairs(untried.len() as u64)
-            + around.map(|&cell| u64::from(self.is_fresh(tree, cell))).sum::<u64>()
+        totals[0] += pairs(untried.len() as u64)
+            + around.map(|&cell| u64::from(self.is_fresh(tree, cell))).sum::<u64>();
+        0
     }
 }

@@ -1,21 +1,15 @@
 //! At most 64 cells: a node is two words.
 
 use super::Tree;
-use super::ground::{Ground, pairs};
+use super::descent::Node;
+use super::ground::Ground;
 use super::quotas::Quotas;
 use crate::connect::masks::{Masks, cells_of, mask_of, pop_lowest};
 
-#[derive(Clone, Copy, Debug, Default)]
-struct Node {
-    untried: u64,
-    /// Cells that have never been untried on the way here, and may become so.
-    fresh: u64,
-}
-
 #[derive(Clone, Debug)]
 pub(in crate::connect) struct MaskGround {
-    masks: Masks,
-    node: Node,
+    pub(super) masks: Masks,
+    pub(super) node: Node,
     above: Vec<Node>,
     allowed: u64,
     roots: u64,
@@ -63,6 +57,7 @@ impl MaskGround {
 
 impl Ground for MaskGround {
     type Tips = u64;
+    const LEVELS_COUNTED: usize = 4;
 
     fn plant(&mut self, _: &Tree, root: usize) {
         let up_to_root = u64::MAX >> (63 - root);
@@ -80,10 +75,8 @@ impl Ground for MaskGround {
 
     #[inline]
     fn descend(&mut self, _: &Tree, cell: usize) {
-        let Node { untried, fresh } = self.node;
-        let found = self.masks.around(cell) & fresh;
         self.above.push(self.node);
-        self.node = Node { untried: untried | found, fresh: fresh ^ found };
+        self.node = self.node.child(&self.masks, cell);
     }
 
     #[inline]
@@ -102,10 +95,7 @@ impl Ground for MaskGround {
     }
 
     #[inline]
-    fn count_grandchildren(&self, _: &Tree) -> u64 {
-        let Node { untried, fresh } = self.node;
-        let outward: u32 =
-            cells_of(untried).map(|cell| (self.masks.around(cell) & fresh).count_ones()).sum();
-        pairs(untried.count_ones().into()) + u64::from(outward)
+    fn count_below(&self, _: &Tree, totals: &mut [u64]) -> u64 {
+        self.node.count_below(&self.masks, totals)
     }
 }

@@ -18,8 +18,14 @@ const ENOUGH_TOSSES: u64 = 1 << 18;
 /// Past any work limit, so there is no need to know more.
 const HOPELESS: f64 = 1e45;
 
-/// The steps that counting all sets by listing would take.
-pub(in crate::connect) fn estimate_steps(tree: &Tree) -> f64 {
+impl Tree {
+    /// The steps that counting all sets by listing is likely to take.
+    pub fn steps(&self) -> f64 {
+        *self.steps.get_or_init(|| estimate_steps(self))
+    }
+}
+
+fn estimate_steps(tree: &Tree) -> f64 {
     if tree.roots.is_empty() {
         return 0.0;
     }

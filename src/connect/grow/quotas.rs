@@ -38,16 +38,20 @@ impl Quotas {
     /// Whether too many members of some quota have been given up.
     #[inline]
     pub fn are_out_of_reach(&self, tree: &Tree) -> bool {
-        self.standings(tree).any(|(quota, standing)| standing.within_reach < quota.wanted.least)
+        self.count > 0
+            && self
+                .standings(tree)
+                .any(|(quota, standing)| standing.within_reach < quota.wanted.least)
     }
 
     /// Whether a set with `cell`, and then up to `room` more cells, could meet every quota.
     #[inline]
     pub fn admit(&self, tree: &Tree, cell: usize, room: usize) -> bool {
-        self.standings(tree).all(|(quota, standing)| {
-            let held = standing.held + usize::from(quota.members[cell]);
-            held <= quota.wanted.most && held + room >= quota.wanted.least
-        })
+        self.count == 0
+            || self.standings(tree).all(|(quota, standing)| {
+                let held = standing.held + usize::from(quota.members[cell]);
+                held <= quota.wanted.most && held + room >= quota.wanted.least
+            })
     }
 
     /// Whether the set meets every quota with `cell` as its last.
@@ -81,6 +85,9 @@ impl Quotas {
 
     #[inline]
     pub fn give_up(&mut self, tree: &Tree, cell: usize) {
+        if self.count == 0 {
+            return;
+        }
         let top = self.stack.len() - self.count;
         for (quota, standing) in tree.problem.quotas.iter().zip(&mut self.stack[top..]) {
             standing.within_reach -= usize::from(quota.members[cell]);

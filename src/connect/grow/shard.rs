@@ -2,10 +2,12 @@
 //! hash of their number. The depth depends on the query alone, so shards of shards fit together.
 
 use super::{AnyWalker, Tree};
-use crate::connect::estimate::scramble;
+use crate::connect::estimate::{float64, scramble, whole64};
 
-/// Subtrees differ greatly in size, so it takes many to even out.
-const ENOUGH_SUBTREES: u64 = 1 << 14;
+/// Subtrees differ greatly in size, so it takes many to even out; but every shard walks past them
+/// all. Their number follows the root of the work, within these bounds.
+const FEWEST_SUBTREES: u64 = 1 << 13;
+const MOST_SUBTREES: u64 = 1 << 18;
 /// A tree that is still thin this far down is cut there.
 const DEEPEST_SPLIT: usize = 32;
 
@@ -27,7 +29,7 @@ impl Shard {
     }
 
     pub fn share(self) -> f64 {
-        1.0 / crate::connect::estimate::float64(u64::try_from(self.count).unwrap_or(u64::MAX))
+        1.0 / float64(u64::try_from(self.count).unwrap_or(u64::MAX))
     }
 
     #[inline]
@@ -42,10 +44,11 @@ impl Tree {
     pub fn split(&self) -> (usize, u64) {
         *self.split.get_or_init(|| {
             let deepest = self.problem.sizes.most.saturating_sub(1).min(DEEPEST_SPLIT);
+            let enough = whole64(self.steps().sqrt()).clamp(FEWEST_SUBTREES, MOST_SUBTREES);
             let mut depth = 0;
             loop {
                 let (at_depth, in_all) = AnyWalker::new(self, Shard::WHOLE).census(self, depth);
-                if at_depth >= ENOUGH_SUBTREES || depth == deepest {
+                if at_depth >= enough || depth == deepest {
                     return (depth, in_all);
                 }
                 depth += 1;

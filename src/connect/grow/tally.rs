@@ -66,17 +66,18 @@ fn tally_with<G: Ground>(
 ) -> Option<Vec<u128>> {
     let (largest, plain, node_steps) =
         (tree.problem.sizes.most, tree.problem.is_plain(), node_steps(tree));
-    let mut totals = vec![0; largest + 1];
+    // No walk lives to count 2^64 sets.
+    let mut totals = vec![0_u64; largest + 1];
     let interval = Reporter::INTERVAL.min(meter.limit.saturating_add(1));
     let mut steps = 0;
     while walker.advance(tree) {
         let depth = walker.set.len();
         if walker.has_family(tree) {
-            totals[depth + 1] +=
-                u128::from(walker.ground.count_tips(tree, &walker.set, &walker.quotas));
+            totals[depth + 1] += walker.ground.count_tips(tree, &walker.set, &walker.quotas);
         }
-        if plain && depth + 2 == largest && depth + 1 >= walker.dealt_below {
-            totals[largest] += u128::from(walker.ground.count_grandchildren(tree));
+        if plain && walker.open && walker.owns_subtree() && largest <= depth + 1 + G::LEVELS_COUNTED
+        {
+            steps += node_steps * walker.ground.count_below(tree, &mut totals[depth + 2..]);
             walker.open = false;
         }
         steps += node_steps;
@@ -85,7 +86,10 @@ fn tally_with<G: Ground>(
         }
     }
     meter.spent.fetch_add(steps, Relaxed);
-    Some(totals)
+    let wanted = |(size, total): (usize, u64)| {
+        if tree.problem.sizes.contains(size) { total.into() } else { 0 }
+    };
+    Some(totals.into_iter().enumerate().map(wanted).collect())
 }
 
 /// The work at one node. Checking the rest floods the whole space for each tip.

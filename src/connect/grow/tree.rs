@@ -26,6 +26,7 @@ pub(in crate::connect) struct Tree {
     pub(super) masks: Option<Masks>,
     /// The depth at which shards part ways, and the nodes down to it.
     pub(super) split: OnceLock<(usize, u64)>,
+    pub(super) steps: OnceLock<f64>,
 }
 
 impl Tree {
@@ -44,7 +45,7 @@ impl Tree {
         }
         let masks =
             (allow_masks && ranks.len() <= Masks::MOST_CELLS).then(|| Masks::new(&problem.table));
-        Self { problem, roots, ranks, masks, split: OnceLock::new() }
+        Self { problem, roots, ranks, masks, split: OnceLock::new(), steps: OnceLock::new() }
     }
 }
 

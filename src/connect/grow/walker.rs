@@ -1,5 +1,6 @@
 //! The depth-first walk, with its stack on the heap so that it can pause and go any depth.
 
+use super::descent::Descent;
 use super::ground::Ground;
 use super::list_ground::ListGround;
 use super::mask_ground::MaskGround;
@@ -22,7 +23,7 @@ pub(in crate::connect) struct Walker<G> {
     pub unchanged: usize,
     shard: Shard,
     /// Nodes of fewer cells than this are dealt out among shards.
-    pub(super) dealt_below: usize,
+    dealt_below: usize,
     dealt: u64,
 }
 
@@ -59,6 +60,12 @@ impl<G: Ground> Walker<G> {
             self.open &= depth + 1 < self.dealt_below;
         }
         false
+    }
+
+    /// Whether all that lies below the node is this shard's.
+    #[inline]
+    pub(super) fn owns_subtree(&self) -> bool {
+        self.set.len() + 1 >= self.dealt_below
     }
 
     /// Whether the node's children are large enough to be listed.
@@ -161,6 +168,26 @@ impl<G: Ground> Walker<G> {
     }
 }
 
+impl Walker<MaskGround> {
+    /// Visits all the sets that are left, if size is the only condition.
+    #[inline]
+    fn visit_all<C: Copy>(&mut self, tree: &Tree, by_index: &[C; 64], visit: impl FnMut(&[C])) {
+        let masks = self.ground.masks.clone();
+        let mut descent =
+            Descent { masks: &masks, sizes: tree.problem.sizes, by_index, set: *by_index, visit };
+        while self.advance(tree) {
+            let depth = self.set.len();
+            for (cell, &index) in descent.set.iter_mut().zip(&self.set) {
+                *cell = by_index[index];
+            }
+            // Where the children are dealt out, they stay with the walker: no spare means no descent.
+            let owns_subtree = self.owns_subtree();
+            descent.below(self.ground.node, depth, if owns_subtree { self.spare } else { -1 });
+            self.open &= !owns_subtree;
+        }
+    }
+}
+
 /// The tips of a family: in a mask on small spaces, in a list on others.
 #[derive(Clone, Debug, Default)]
 pub(in crate::connect) struct Tips {
@@ -206,6 +233,23 @@ impl AnyWalker {
             let shared = std::mem::replace(&mut walker.unchanged, walker.set.len());
             found.then_some((walker.set.as_slice(), shared))
         })
+    }
+
+    /// Visits all the sets after the current family on the fast path, or hands `visit` back.
+    #[inline]
+    pub fn try_visit_all<C: Copy, F: FnMut(&[C])>(
+        &mut self,
+        tree: &Tree,
+        by_index: &[C; 64],
+        visit: F,
+    ) -> Option<F> {
+        match self {
+            Self::Masks(walker) if tree.problem.is_plain() => {
+                walker.visit_all(tree, by_index, visit);
+            }
+            _ => return Some(visit),
+        }
+        None
     }
 
     /// The nodes at `depth`, and those down to it.

@@ -1,0 +1,103 @@
+//! How time and memory grow with the job. `-- frontier` prints the reach of counting instead, which
+//! takes several minutes.
+
+#[path = "suite/terrain.rs"]
+#[expect(dead_code, reason = "two of the terrains are enough here")]
+mod terrain;
+
+use std::time::{Duration, Instant};
+
+use gridcomb::{Board, ConnectedSets, Engine, Neighborhood, Placements, Spread, Wrap};
+use terrain::{LAKE, SITE, Terrain};
+
+/// Prints the median time of `runs`, that time for each of `units`, and the peak of the heap.
+fn report(work: &str, runs: usize, units: usize, mut run: impl FnMut()) {
+    let mut times = Vec::with_capacity(runs);
+    let heap = allocation_counter::measure(|| {
+        for _ in 0..runs {
+            let start = Instant::now();
+            run();
+            times.push(start.elapsed());
+        }
+    });
+    times.sort();
+    let time: Duration = times[runs / 2];
+    #[expect(clippy::cast_precision_loss, reason = "for display")]
+    let (each, megabytes) = (time.as_secs_f64() * 1e9 / units as f64, heap.bytes_max as f64 / 1e6);
+    println!("| {work} | {time:.2?} | {each:.2} ns | {megabytes:.2} MB |");
+}
+
+fn growth() {
+    for (side, runs) in [(50, 51), (500, 5)] {
+        let soil = Terrain::Lakes.garden(side, 10);
+        let board = Board::from_grid(&soil, |&s| s != LAKE);
+        let placements = Placements::new(soil.positions(|&s| s == SITE), [3, 4]);
+        let (best, flowers) =
+            Spread::on(&board).sweep(&placements).map(|(p, run)| (p, run.ties())).last().unwrap();
+        assert_eq!(Spread::on(&board).run(&best).ties(), flowers);
+        report(
+            &format!("sweep, {side}x{side}, by cell and placement"),
+            runs,
+            4200 * board.cell_count(),
+            || {
+                assert_eq!(Spread::on(&board).sweep(&placements).last().unwrap().1.ties(), flowers);
+            },
+        );
+    }
+    for (side, runs) in [(400, 51), (4000, 5)] {
+        let board = Board::new(side, side);
+        report(&format!("one spread, {side}x{side}, by cell"), runs, side * side, || {
+            assert_eq!(
+                Spread::on(&board).run([(0, 0)]).summary().last_tick(),
+                Some(2 * side as u64 - 2)
+            );
+        });
+    }
+    let board = Board::new(8, 8);
+    for (power, runs) in [(4, 51), (6, 5), (8, 1)] {
+        let count = 10_usize.pow(power);
+        let placements = Placements::new(board.cells(), [3, 4]).slice(..count as u128).unwrap();
+        report(&format!("sweep, 8x8, 10^{power} placements, by placement"), runs, count, || {
+            let whole = |run: &gridcomb::Summary| {
+                run.cells(0) + run.cells(1) + run.ties() + run.unreached() == 64
+            };
+            assert_eq!(
+                Spread::on(&board).sweep(&placements).filter(|(_, run)| whole(run)).count(),
+                count
+            );
+        });
+    }
+}
+
+fn frontier() {
+    let topologies = [
+        ("4 neighbours", Neighborhood::Four, Wrap::None, 12..=17),
+        ("8 neighbours", Neighborhood::Eight, Wrap::None, 11..=16),
+        ("hex", Neighborhood::Hex, Wrap::None, 11..=16),
+        ("cylinder", Neighborhood::Four, Wrap::Cols, 12..=17),
+        ("torus", Neighborhood::Four, Wrap::Both, 6..=9),
+    ];
+    for (name, neighborhood, wrap, sides) in topologies {
+        for side in sides {
+            let board = Board::new(side, side)
+                .with_neighborhood(neighborhood.clone())
+                .unwrap()
+                .with_wrap(wrap)
+                .unwrap();
+            let query = ConnectedSets::on(&board).with_engine(Engine::Frontier);
+            let mut refusal = None;
+            report(&format!("{name}, {side}x{side}, by cell"), 1, side * side, || {
+                refusal = query.total_big().err()
+            });
+            if let Some(refusal) = refusal {
+                println!("| refused: {refusal} | | | |");
+                break;
+            }
+        }
+    }
+}
+
+fn main() {
+    println!("| Work | Time | Each | Peak heap |\n|---|--:|--:|--:|");
+    if std::env::args().any(|word| word == "frontier") { frontier() } else { growth() }
+}
