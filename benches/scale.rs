@@ -23,8 +23,10 @@ fn report(work: &str, runs: usize, units: usize, mut run: impl FnMut()) {
     times.sort();
     let time: Duration = times[runs / 2];
     #[expect(clippy::cast_precision_loss, reason = "for display")]
-    let (each, megabytes) = (time.as_secs_f64() * 1e9 / units as f64, heap.bytes_max as f64 / 1e6);
-    println!("| {work} | {time:.2?} | {each:.2} ns | {megabytes:.2} MB |");
+    let (nanoseconds, megabytes) =
+        (time.as_secs_f64() * 1e9 / units as f64, heap.bytes_max as f64 / 1e6);
+    let each = if units > 1 { format!("{nanoseconds:.2} ns") } else { String::new() };
+    println!("| {work} | {time:.2?} | {each} | {megabytes:.2} MB |");
 }
 
 fn growth() {
@@ -86,9 +88,7 @@ fn frontier() {
                 .unwrap();
             let query = ConnectedSets::on(&board).with_engine(Engine::Frontier);
             let mut refusal = None;
-            report(&format!("{name}, {side}x{side}, by cell"), 1, side * side, || {
-                refusal = query.total_big().err()
-            });
+            report(&format!("{name}, {side}x{side}"), 1, 1, || refusal = query.total_big().err());
             if let Some(refusal) = refusal {
                 println!("| refused: {refusal} | | | |");
                 break;

@@ -18,7 +18,7 @@ fn shard_count(tree: &Tree, steps: f64) -> usize {
     if steps < 2.0 * LEAST_SHARD_STEPS {
         return 1;
     }
-    let each = (WORK_PER_OVERHEAD * float64(tree.split().1)).max(LEAST_SHARD_STEPS);
+    let each = (WORK_PER_OVERHEAD * float64(tree.cut().nodes)).max(LEAST_SHARD_STEPS);
     1 << whole64(steps / each).clamp(2, MOST_SHARDS).ilog2()
 }
 

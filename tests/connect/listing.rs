@@ -74,6 +74,8 @@ fn shards_are_about_even() {
     for query in [
         ConnectedSets::on(&square).size(11),
         ConnectedSets::on(&small),
+        ConnectedSets::on(&small).size(12),
+        ConnectedSets::on(&small).size(16),
         ConnectedSets::on(&wide).size(5),
     ] {
         let totals =

@@ -1,8 +1,8 @@
 //! Numbering the states, and remembering where each leads.
 //!
 //! Steps of one phase share a layer. On a board, a state is thus hashed once for each column, and all
-//! later rows only follow its recorded moves. When memory runs short, the layers are forgotten and
-//! every step hashes afresh.
+//! later rows only follow its recorded moves. When memory runs short, layers are forgotten one by
+//! one, and their phases hash afresh each time.
 
 use rustc_hash::FxHashMap;
 
@@ -12,6 +12,7 @@ use super::transition::{Shape, State};
 /// The move of a state from which no connected set can come.
 pub(super) const DEAD_END: u32 = u32::MAX;
 const UNKNOWN: u32 = u32::MAX - 1;
+const GROUP: usize = 128;
 
 /// The bytes for each state in a layer that is half full, as just after it has grown.
 pub(super) const BYTES_PER_STATE: usize = 2 * (2 * size_of::<State>() + 16);
@@ -24,6 +25,7 @@ struct Layer {
     moves: Vec<[u32; 2]>,
     leads_to: usize,
     last_step: usize,
+    forgotten: bool,
 }
 
 impl Layer {
@@ -51,6 +53,13 @@ impl Layer {
         Ok(())
     }
 
+    /// Keeps the memory, which saves growing it again.
+    fn clear(&mut self) {
+        self.numbers.clear();
+        self.states.clear();
+        self.moves.clear();
+    }
+
     fn bytes(&self) -> usize {
         map_bytes(self.numbers.capacity()) + bytes_of(&self.states) + bytes_of(&self.moves)
     }
@@ -63,11 +72,10 @@ fn map_bytes(capacity: usize) -> usize {
 
 #[derive(Debug)]
 pub(super) struct Layers {
-    /// One for each phase, and then two that take turns once the others are forgotten.
+    /// One for each phase, and then two spares that take turns for the forgotten ones.
     all: Vec<Layer>,
     source: usize,
     target: usize,
-    remembering: bool,
 }
 
 impl Layers {
@@ -80,33 +88,35 @@ impl Layers {
             layers[phase].last_step = step;
         }
         layers[count].number(State::EMPTY, budget)?;
-        Ok(Self { all: layers, source: count, target: count, remembering: true })
+        Ok(Self { all: layers, source: count, target: count })
     }
 
     /// Makes the last target the source of a step in `phase`, and frees what no later step needs.
     pub fn begin(&mut self, step: usize, phase: usize, budget: &mut Budget) {
-        let spare = self.all.len() - 1;
+        let first_spare = self.all.len() - 2;
         let done = std::mem::replace(&mut self.source, self.target);
-        if done != self.source && (!self.remembering || self.all[done].last_step < step) {
+        if done != self.source && done >= first_spare {
+            self.all[done].clear();
+        } else if done != self.source && self.all[done].last_step < step {
             self.free(done, budget);
         }
+        let forgotten = self.all[phase].forgotten;
         self.target =
-            if self.remembering { phase } else { spare - usize::from(self.source == spare) };
+            if forgotten { first_spare + usize::from(self.source == first_spare) } else { phase };
         let source = &mut self.all[self.source];
-        if std::mem::replace(&mut source.leads_to, self.target) != self.target || !self.remembering
-        {
+        if std::mem::replace(&mut source.leads_to, self.target) != self.target || forgotten {
             source.moves.clear();
         }
     }
 
-    /// Frees all but the step's own layers. Returns false if that was done before.
-    pub fn forget(&mut self, budget: &mut Budget) -> bool {
-        for layer in 0..self.all.len() {
-            if layer != self.source && layer != self.target {
-                self.free(layer, budget);
-            }
-        }
-        std::mem::take(&mut self.remembering)
+    /// Frees one layer that the step does not need, a spare last. Returns false if there is none.
+    pub fn forget_one(&mut self, budget: &mut Budget) -> bool {
+        let first_spare = self.all.len() - 2;
+        let mut order = (0..first_spare).rev().chain([first_spare, first_spare + 1]);
+        let idle = order.find(|&layer| {
+            layer != self.source && layer != self.target && self.all[layer].bytes() > 0
+        });
+        idle.inspect(|&layer| self.free(layer, budget)).is_some()
     }
 
     /// Works out the moves that are not yet known, for those of `states` that are `live`.
@@ -120,16 +130,27 @@ impl Layers {
         let source = &mut self.all[self.source];
         budget.reserve(&mut source.moves, source.states.capacity())?;
         source.moves.resize(source.states.len(), [UNKNOWN; 2]);
-        while let Some(number) =
-            states.find(|&number| self.all[self.source].moves[number][0] == UNKNOWN && live(number))
-        {
-            let (state, mut moves) = (self.all[self.source].states[number], [DEAD_END; 2]);
-            for (to, take) in moves.iter_mut().zip([false, true]) {
-                if let Some(next) = state.after(shape, take) {
-                    *to = self.all[self.target].number(next, budget)?;
+        // Looking up many successors in a row lets their cache misses overlap.
+        let mut group = Vec::new();
+        while !states.is_empty() {
+            let source = &self.all[self.source];
+            let unknown = states
+                .by_ref()
+                .filter(|&number| source.moves[number][0] == UNKNOWN && live(number));
+            let successors = |number: usize| {
+                let state = source.states[number];
+                (number, [state.after(shape, false), state.after(shape, true)])
+            };
+            group.extend(unknown.take(GROUP).map(successors));
+            for (number, successors) in group.drain(..) {
+                let mut moves = [DEAD_END; 2];
+                for (to, next) in moves.iter_mut().zip(successors) {
+                    if let Some(next) = next {
+                        *to = self.all[self.target].number(next, budget)?;
+                    }
                 }
+                self.all[self.source].moves[number] = moves;
             }
-            self.all[self.source].moves[number] = moves;
         }
         Ok(())
     }
@@ -147,6 +168,7 @@ impl Layers {
     }
 
     fn free(&mut self, layer: usize, budget: &mut Budget) {
-        budget.release(std::mem::take(&mut self.all[layer]).bytes());
+        let emptied = Layer { forgotten: true, ..Layer::default() };
+        budget.release(std::mem::replace(&mut self.all[layer], emptied).bytes());
     }
 }

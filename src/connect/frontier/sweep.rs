@@ -99,11 +99,10 @@ impl<'a, 's> Sweep<'a, 's> {
             let cell = self.plan.schedule.steps[step].cell;
             next_axes.decide(cell);
             self.layers.begin(step, phase, &mut self.budget);
-            match self.decide(step, &next_axes) {
-                Err(Halt::Memory(_)) if self.layers.forget(&mut self.budget) => {
-                    self.decide(step, &next_axes)?;
+            while let Err(halt) = self.decide(step, &next_axes) {
+                if !matches!(halt, Halt::Memory(_)) || !self.layers.forget_one(&mut self.budget) {
+                    return Err(halt);
                 }
-                result => result?,
             }
             self.axes.decide(cell);
         }

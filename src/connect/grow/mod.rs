@@ -12,6 +12,7 @@
 //! A node gives out its children as one family: the set so far, and the *tips* that complete it. So
 //! the last level, which holds most of the sets, is never walked, and is counted by a popcount.
 
+mod any_walker;
 mod descent;
 mod ground;
 mod list_ground;
@@ -23,7 +24,7 @@ mod tally;
 mod tree;
 mod walker;
 
+pub(super) use any_walker::{AnyWalker, Tips};
 pub(super) use shard::Shard;
 pub(super) use tally::{Meter, tally};
 pub(super) use tree::Tree;
-pub(super) use walker::{AnyWalker, Tips};

@@ -5,9 +5,10 @@
 //! tree: small sets give up most cells, and sets that nearly fill the space hardly any. So the probes
 //! take turns with several, and p is the average over all of them.
 
+use super::any_walker::with_walker;
 use super::ground::Ground;
 use super::tally::node_steps;
-use super::walker::{Walker, with_walker};
+use super::walker::Walker;
 use super::{AnyWalker, Shard, Tree};
 use crate::connect::estimate::{float, float64, scramble};
 

@@ -1,15 +1,17 @@
-//! Splitting a walk. Every shard walks the top of the tree, and the nodes there are dealt out by a
-//! hash of their number. The depth depends on the query alone, so shards of shards fit together.
+//! Splitting a walk. Every shard walks the top of the tree, down to a *cut*, and the nodes there are
+//! dealt out by a hash of their number. The cut depends on the query alone, so shards of shards fit.
+
+use itertools::Itertools;
 
 use super::{AnyWalker, Tree};
 use crate::connect::estimate::{float64, scramble, whole64};
 
-/// Subtrees differ greatly in size, so it takes many to even out; but every shard walks past them
-/// all. Their number follows the root of the work, within these bounds.
-const FEWEST_SUBTREES: u64 = 1 << 13;
-const MOST_SUBTREES: u64 = 1 << 18;
+/// Subtrees differ in size, so it takes many to even out; but every shard walks past them all. The
+/// nodes above the cut follow the root of the work, within these bounds.
+const FEWEST_DEALT: u64 = 1 << 13;
+const MOST_DEALT: u64 = 1 << 18;
 /// A tree that is still thin this far down is cut there.
-const DEEPEST_SPLIT: usize = 32;
+const DEEPEST_CUT: usize = 48;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::connect) struct Shard {
@@ -39,20 +41,38 @@ impl Shard {
     }
 }
 
+/// Where a tree is cut.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::connect) struct Cut {
+    pub(super) level: usize,
+    /// The nodes down to it, which each shard must walk.
+    pub nodes: u64,
+}
+
 impl Tree {
-    /// The depth at which shards part ways, and the nodes that each must walk down to there.
-    pub fn split(&self) -> (usize, u64) {
-        *self.split.get_or_init(|| {
-            let deepest = self.problem.sizes.most.saturating_sub(1).min(DEEPEST_SPLIT);
-            let enough = whole64(self.steps().sqrt()).clamp(FEWEST_SUBTREES, MOST_SUBTREES);
-            let mut depth = 0;
-            loop {
-                let (at_depth, in_all) = AnyWalker::new(self, Shard::WHOLE).census(self, depth);
-                if at_depth >= enough || depth == deepest {
-                    return (depth, in_all);
-                }
-                depth += 1;
-            }
+    pub fn cut(&self) -> Cut {
+        *self.cut.get_or_init(|| {
+            let enough = whole64(self.steps().sqrt()).clamp(FEWEST_DEALT, MOST_DEALT);
+            let cuts = (0..DEEPEST_CUT)
+                .map(|level| Cut { level, nodes: AnyWalker::nodes_down_to(self, level) });
+            cuts.take_while_inclusive(|cut| {
+                cut.nodes < enough && cut.level < 2 * self.problem.sizes.most
+            })
+            .last()
+            .expect("level 0 exists")
         })
+    }
+
+    /// How far down a node is, such that nodes of one level have subtrees of like size. The larger the
+    /// sets are against the space, the more a cell that is given up counts, up to as much as one held.
+    #[inline]
+    pub(super) fn level(&self, held: usize, given_up: usize, earlier_roots: usize) -> usize {
+        let (inside, outside) =
+            (self.problem.sizes.most, self.problem.allowed_total - self.problem.sizes.most);
+        held + if inside >= outside {
+            given_up + earlier_roots
+        } else {
+            given_up * inside / outside
+        }
     }
 }

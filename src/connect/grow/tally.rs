@@ -2,8 +2,9 @@
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
+use super::any_walker::with_walker;
 use super::ground::Ground;
-use super::walker::{Walker, with_walker};
+use super::walker::Walker;
 use super::{AnyWalker, Tree};
 use crate::connect::Engine;
 use crate::connect::estimate::float64;

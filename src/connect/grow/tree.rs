@@ -2,6 +2,7 @@
 
 use std::sync::OnceLock;
 
+use super::shard::Cut;
 use crate::connect::masks::Masks;
 use crate::connect::problem::Problem;
 use crate::space::narrow;
@@ -15,6 +16,8 @@ pub(super) struct Root {
     pub cell: u32,
     /// How many cells of its component a set can give up and still be large enough.
     pub spare: u32,
+    /// The earlier roots in its component, which its sets give up.
+    pub earlier: u32,
 }
 
 #[derive(Debug)]
@@ -24,8 +27,7 @@ pub(in crate::connect) struct Tree {
     /// A set is rooted at its cell of lowest rank, so it holds no cell ranked below its root.
     pub(super) ranks: Vec<u32>,
     pub(super) masks: Option<Masks>,
-    /// The depth at which shards part ways, and the nodes down to it.
-    pub(super) split: OnceLock<(usize, u64)>,
+    pub(super) cut: OnceLock<Cut>,
     pub(super) steps: OnceLock<f64>,
 }
 
@@ -33,19 +35,25 @@ impl Tree {
     pub fn new(problem: Problem, allow_masks: bool) -> Self {
         let mut ranks: Vec<u32> =
             problem.allowed.iter().map(|&ok| if ok { NOT_A_ROOT } else { AVOIDED }).collect();
-        let (component_of, mut cells_left) = components(&problem);
+        let (component_of, sizes) = components(&problem);
+        let mut roots_in = vec![0; sizes.len()];
         let mut roots = Vec::new();
         for cell in candidates(&problem) {
             ranks[cell] = narrow(cell) + 1;
-            let left = &mut cells_left[component_of[cell] as usize];
-            if let Some(spare) = left.checked_sub(problem.sizes.least) {
-                roots.push(Root { cell: narrow(cell), spare: narrow(spare) });
+            let component = component_of[cell] as usize;
+            let earlier = roots_in[component];
+            if let Some(spare) = (sizes[component] - earlier).checked_sub(problem.sizes.least) {
+                roots.push(Root {
+                    cell: narrow(cell),
+                    spare: narrow(spare),
+                    earlier: narrow(earlier),
+                });
             }
-            *left -= 1;
+            roots_in[component] += 1;
         }
         let masks =
             (allow_masks && ranks.len() <= Masks::MOST_CELLS).then(|| Masks::new(&problem.table));
-        Self { problem, roots, ranks, masks, split: OnceLock::new(), steps: OnceLock::new() }
+        Self { problem, roots, ranks, masks, cut: OnceLock::new(), steps: OnceLock::new() }
     }
 }
 

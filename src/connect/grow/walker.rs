@@ -2,7 +2,6 @@
 
 use super::descent::Descent;
 use super::ground::Ground;
-use super::list_ground::ListGround;
 use super::mask_ground::MaskGround;
 use super::quotas::Quotas;
 use super::{Shard, Tree};
@@ -22,13 +21,15 @@ pub(in crate::connect) struct Walker<G> {
     /// The length of the prefix of `set` that has not changed since the caller last reset this.
     pub unchanged: usize,
     shard: Shard,
-    /// Nodes of fewer cells than this are dealt out among shards.
-    dealt_below: usize,
+    /// The level down to which nodes are dealt out among shards; `None` for the whole tree.
+    cut: Option<usize>,
+    /// The size of the node at the cut whose subtree is being walked, if any.
+    owned_from: Option<usize>,
     dealt: u64,
 }
 
 impl<G: Ground> Walker<G> {
-    fn new(ground: G, tree: &Tree, shard: Shard) -> Self {
+    pub(super) fn new(ground: G, tree: &Tree, shard: Shard) -> Self {
         Self {
             ground,
             quotas: Quotas::new(tree),
@@ -39,7 +40,8 @@ impl<G: Ground> Walker<G> {
             open: false,
             unchanged: 0,
             shard,
-            dealt_below: if shard == Shard::WHOLE { 0 } else { tree.split().0 + 1 },
+            cut: (shard != Shard::WHOLE).then(|| tree.cut().level),
+            owned_from: None,
             dealt: 0,
         }
     }
@@ -50,22 +52,32 @@ impl<G: Ground> Walker<G> {
         while self.next_node(tree) {
             let depth = self.set.len();
             self.open = depth + 1 < tree.problem.sizes.most;
-            if depth >= self.dealt_below {
+            let Some(cut) = self.cut else { return true };
+            if self.owned_from.is_some_and(|from| from < depth) {
                 return true;
             }
             self.dealt += 1;
-            if self.shard.owns(self.dealt) {
+            let (owned, at_cut) = (self.shard.owns(self.dealt), self.level(tree) >= cut);
+            self.owned_from = (owned && at_cut).then_some(depth);
+            if owned {
                 return true;
             }
-            self.open &= depth + 1 < self.dealt_below;
+            self.open &= !at_cut;
         }
         false
+    }
+
+    #[inline]
+    fn level(&self, tree: &Tree) -> usize {
+        let root = tree.roots[self.next_root - 1];
+        let given_up = i64::from(root.spare) - self.spare;
+        tree.level(self.set.len(), usize::try_from(given_up).unwrap_or(0), root.earlier as usize)
     }
 
     /// Whether all that lies below the node is this shard's.
     #[inline]
     pub(super) fn owns_subtree(&self) -> bool {
-        self.set.len() + 1 >= self.dealt_below
+        self.cut.is_none() || self.owned_from.is_some()
     }
 
     /// Whether the node's children are large enough to be listed.
@@ -147,7 +159,7 @@ impl<G: Ground> Walker<G> {
 
     /// Goes to the next node with a family, and writes its tips, of which there may be none.
     #[inline]
-    fn next_family(&mut self, tree: &Tree, tips: &mut G::Tips) -> bool {
+    pub(super) fn next_family(&mut self, tree: &Tree, tips: &mut G::Tips) -> bool {
         while self.advance(tree) {
             if self.has_family(tree) {
                 self.ground.tips(tree, &self.set, &self.quotas, tips);
@@ -157,21 +169,25 @@ impl<G: Ground> Walker<G> {
         false
     }
 
-    fn census(&mut self, tree: &Tree, depth: usize) -> (u64, u64) {
-        let (mut at_depth, mut in_all) = (0, 0);
+    pub(super) fn nodes_down_to(&mut self, tree: &Tree, level: usize) -> u64 {
+        let mut nodes = 0;
         while self.advance(tree) {
-            self.open &= self.set.len() < depth;
-            at_depth += u64::from(self.set.len() == depth);
-            in_all += 1;
+            self.open &= self.level(tree) < level;
+            nodes += 1;
         }
-        (at_depth, in_all)
+        nodes
     }
 }
 
 impl Walker<MaskGround> {
     /// Visits all the sets that are left, if size is the only condition.
     #[inline]
-    fn visit_all<C: Copy>(&mut self, tree: &Tree, by_index: &[C; 64], visit: impl FnMut(&[C])) {
+    pub(super) fn visit_all<C: Copy>(
+        &mut self,
+        tree: &Tree,
+        by_index: &[C; 64],
+        visit: impl FnMut(&[C]),
+    ) {
         let masks = self.ground.masks.clone();
         let mut descent =
             Descent { masks: &masks, sizes: tree.problem.sizes, by_index, set: *by_index, visit };
@@ -185,75 +201,5 @@ impl Walker<MaskGround> {
             descent.below(self.ground.node, depth, if owns_subtree { self.spare } else { -1 });
             self.open &= !owns_subtree;
         }
-    }
-}
-
-/// The tips of a family: in a mask on small spaces, in a list on others.
-#[derive(Clone, Debug, Default)]
-pub(in crate::connect) struct Tips {
-    pub mask: u64,
-    pub list: Vec<usize>,
-}
-
-#[derive(Clone, Debug)]
-pub(in crate::connect) enum AnyWalker {
-    Masks(Box<Walker<MaskGround>>),
-    Lists(Box<Walker<ListGround>>),
-}
-
-/// Evaluates `$body` for whichever walker `$any` holds.
-macro_rules! with_walker {
-    ($any:expr, $walker:ident => $body:expr) => {
-        match $any {
-            $crate::connect::grow::AnyWalker::Masks($walker) => $body,
-            $crate::connect::grow::AnyWalker::Lists($walker) => $body,
-        }
-    };
-}
-
-pub(super) use with_walker;
-
-impl AnyWalker {
-    pub fn new(tree: &Tree, shard: Shard) -> Self {
-        match &tree.masks {
-            Some(masks) => {
-                Self::Masks(Box::new(Walker::new(MaskGround::new(tree, masks), tree, shard)))
-            }
-            None => Self::Lists(Box::new(Walker::new(ListGround::new(tree), tree, shard))),
-        }
-    }
-
-    /// The next family's set, and how long a prefix it shares with the last one's.
-    pub fn next_family(&mut self, tree: &Tree, tips: &mut Tips) -> Option<(&[usize], usize)> {
-        let found = match self {
-            Self::Masks(walker) => walker.next_family(tree, &mut tips.mask),
-            Self::Lists(walker) => walker.next_family(tree, &mut tips.list),
-        };
-        with_walker!(self, walker => {
-            let shared = std::mem::replace(&mut walker.unchanged, walker.set.len());
-            found.then_some((walker.set.as_slice(), shared))
-        })
-    }
-
-    /// Visits all the sets after the current family on the fast path, or hands `visit` back.
-    #[inline]
-    pub fn try_visit_all<C: Copy, F: FnMut(&[C])>(
-        &mut self,
-        tree: &Tree,
-        by_index: &[C; 64],
-        visit: F,
-    ) -> Option<F> {
-        match self {
-            Self::Masks(walker) if tree.problem.is_plain() => {
-                walker.visit_all(tree, by_index, visit);
-            }
-            _ => return Some(visit),
-        }
-        None
-    }
-
-    /// The nodes at `depth`, and those down to it.
-    pub(super) fn census(&mut self, tree: &Tree, depth: usize) -> (u64, u64) {
-        with_walker!(self, walker => walker.census(tree, depth))
     }
 }
