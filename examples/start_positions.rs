@@ -3,18 +3,17 @@
 
 mod common;
 
-use std::cmp::Reverse;
-
 use clap::Parser;
 use common::{BoardFlags, Paint, Picture, RunFlags, Tile};
 use gridcomb::{Board, Combinations, Fate, Pos, Spread, Summary, TieRule};
 use itertools::Itertools;
 
-/// Better choices sort first: by the gap from largest to smallest territory, then by the smallest.
+/// Better choices are greater: by evenness, and then by the smallest territory.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Choice {
-    gap: usize,
-    smallest: Reverse<usize>,
+    /// The smallest territory, in thousandths of the largest.
+    evenness: usize,
+    smallest: usize,
     starts: Vec<Pos>,
     territories: Vec<usize>,
 }
@@ -22,14 +21,14 @@ struct Choice {
 fn judge(starts: impl Iterator<Item = (Pos, usize)>, summary: &Summary) -> Choice {
     let (starts, territories): (Vec<_>, Vec<_>) =
         starts.map(|(pos, player)| (pos, summary.cells(player))).unzip();
-    let (&smallest, &largest) = territories.iter().minmax().into_option().unwrap_or((&0, &0));
-    Choice { gap: largest - smallest, smallest: Reverse(smallest), starts, territories }
+    let (&smallest, &largest) = territories.iter().minmax().into_option().unwrap_or((&1, &1));
+    Choice { evenness: 1000 * smallest / largest, smallest, starts, territories }
 }
 
 fn fairest(board: &Board, choices: &Combinations<Pos>, top: usize) -> Vec<Choice> {
     let one_color_each = choices.iter().map(|starts| starts.into_iter().zip(0..));
     let runs = Spread::on(board).on_tie(TieRule::Share).sweep(one_color_each);
-    runs.map(|(starts, summary)| judge(starts, &summary)).k_smallest(top).collect()
+    runs.map(|(starts, summary)| judge(starts, &summary)).k_largest(top).collect()
 }
 
 const WATER: char = '~';
@@ -76,17 +75,21 @@ fn main() -> std::process::ExitCode {
             flags.run.solve_in_shards(steps, &choices, Combinations::par_shards, |shard| {
                 fairest(&board, shard, top)
             })?;
-        let best = bests.into_iter().flatten().k_smallest(top).collect_vec();
+        let best = bests.into_iter().flatten().k_largest(top).collect_vec();
 
-        for Choice { gap, starts, territories, .. } in &best {
+        for choice @ Choice { starts, territories, .. } in &best {
             let mut players = starts
                 .iter()
                 .zip(territories)
                 .map(|(start, cells)| format!("{start} holds {cells}"));
-            common::print(format_args!("gap {gap}: {}", players.join(", ")))?;
+            common::print(format_args!("{}: {}", caption(choice), players.join(", ")))?;
         }
         flags.run.draw(|| best.iter().map(|choice| picture(&board, choice)).collect())
     })
+}
+
+fn caption(choice: &Choice) -> String {
+    format!("{}.{}% even", choice.evenness / 10, choice.evenness % 10)
 }
 
 fn picture(board: &Board, choice: &Choice) -> Picture {
@@ -108,5 +111,5 @@ fn picture(board: &Board, choice: &Choice) -> Picture {
         .enumerate()
         .map(|(player, cells)| (start(player), format!("{cells} cells")));
     let legend = players.chain([(contested, "contested".into()), (water, "water".into())]);
-    Picture::new(format!("Gap: {}", choice.gap), board, tile, legend)
+    Picture::new(caption(choice), board, tile, legend)
 }

@@ -86,7 +86,7 @@ fn known_answers() {
     assert_eq!(long, "2119097214294718323017954923662829194285541981");
     assert_eq!(
         answer("start_positions --players 2 --top 1", "oo..o~."),
-        "gap 0: (0, 0) holds 2, (0, 4) holds 2"
+        "100.0% even: (0, 0) holds 2, (0, 4) holds 2"
     );
 }
 
@@ -141,11 +141,11 @@ fn start_positions_takes_four_of_24_on_a_large_map() {
     let map = Grid::from_fn(128, 128, cell).unwrap();
     assert_eq!(map.positions(|&c| c == 'o').count(), 24);
     let best = answer("start_positions --neighbors hex --threads 2", &map.to_string());
-    let gaps = best
+    let shares = best
         .lines()
-        .map(|line| line.split([' ', ':']).nth(1).unwrap().parse::<usize>().unwrap())
+        .map(|line| line.split('%').next().unwrap().parse::<f64>().unwrap())
         .collect_vec();
-    assert!(gaps.len() == 3 && gaps.is_sorted() && gaps[0] < 400, "{best}");
+    assert!(shares.len() == 3 && shares.is_sorted_by(|a, b| a >= b) && shares[0] > 90.0, "{best}");
     assert_eq!(answer("start_positions --neighbors hex --threads 1", &map.to_string()), best);
 }
 

@@ -8,7 +8,7 @@ use crate::connect::estimate::{float64, scramble, whole64};
 
 /// Subtrees differ in size, so it takes many to even out; but every shard walks past them all. The
 /// nodes above the cut follow the root of the work, within these bounds.
-const FEWEST_DEALT: u64 = 1 << 13;
+const FEWEST_DEALT: u64 = 1 << 14;
 const MOST_DEALT: u64 = 1 << 18;
 /// A tree that is still thin this far down is cut there.
 const DEEPEST_CUT: usize = 48;
@@ -52,7 +52,7 @@ pub(in crate::connect) struct Cut {
 impl Tree {
     pub fn cut(&self) -> Cut {
         *self.cut.get_or_init(|| {
-            let enough = whole64(self.steps().sqrt()).clamp(FEWEST_DEALT, MOST_DEALT);
+            let enough = whole64(4.0 * self.steps().sqrt()).clamp(FEWEST_DEALT, MOST_DEALT);
             let cuts = (0..DEEPEST_CUT)
                 .map(|level| Cut { level, nodes: AnyWalker::nodes_down_to(self, level) });
             cuts.take_while_inclusive(|cut| {
