@@ -157,7 +157,7 @@ fn count(class: &Class, flags: &Flags) -> Result<BigUint, Failure> {
     if flags.method == Method::List {
         query = query.with_engine(Engine::Listing);
     }
-    let query = query.parallel().on_progress(|progress| {
+    let query = query.parallel().on_progress(move |progress| {
         bar.set(progress.fraction());
         ControlFlow::Continue(())
     });

@@ -69,7 +69,7 @@
 //! |---|---|---|
 //! | Cells read from text | 2²⁶ | [`TextReader::max_cells`] |
 //! | Memory of a sweep, which narrows instead of refusing | 1 GiB | [`Spread::memory_limit`] |
-//! | Memory of a count | 1 GiB | [`ConnectedSets::memory_limit`] |
+//! | Memory of a count's tables | 1 GiB | [`ConnectedSets::memory_limit`] |
 //! | Steps of a count | 10¹² | [`ConnectedSets::work_limit`] |
 //!
 //! # Features
@@ -115,7 +115,9 @@ pub use space::{Board, BoardNeighbors, Cells, Graph, GraphError, GraphNeighbors,
 #[cfg(feature = "_switches")]
 #[doc(hidden)]
 pub use spread::Backend;
-pub use spread::{Fate, IntoSeed, Outcome, Path, Seed, SeedError, Spread, Summary, Sweep, TieRule};
+pub use spread::{
+    Fate, IntoSeed, Outcome, PathBack, Seed, SeedError, Spread, Summary, Sweep, TieRule,
+};
 
 const DEFAULT_MEMORY_LIMIT: usize = 1 << 30;
 

@@ -48,6 +48,12 @@ macro_rules! small_list {
             }
         }
 
+        impl<T> std::borrow::Borrow<[T]> for $list<T> {
+            fn borrow(&self) -> &[T] {
+                self
+            }
+        }
+
         impl<T> From<$list<T>> for Vec<T> {
             fn from(list: $list<T>) -> Self {
                 list.0.into_vec()

@@ -2,6 +2,8 @@
 
 mod common;
 
+use std::ops::Bound::Excluded;
+
 use common::{assert_overrides_agree, cases};
 use gridcomb::{Combinations, Placement, Placements, RankError};
 use itertools::Itertools;
@@ -147,7 +149,12 @@ fn bad_ranges_are_explained() {
     assert_eq!(pairs.slice(6..).unwrap().total(), Ok(0));
     assert_eq!(pairs.slice(..=5).unwrap().total(), Ok(6));
     assert_eq!(message(pairs.slice(..7)), "rank 6 is out of range: there are 6 items");
-    assert_eq!(message(pairs.slice(7..)), "the ranks 7..6 end before they start");
+    assert_eq!(message(pairs.slice(7..)), "rank 7 is out of range: there are 6 items");
+    assert!(message(pairs.slice(..=u128::MAX)).contains("out of range"));
+    assert_eq!(
+        message(pairs.slice((Excluded(3), Excluded(2)))),
+        "the ranks 4..2 end before they start"
+    );
     assert_eq!(message(pairs.shard(2, 2)), "no shard 2: expected an index below 2");
     assert_eq!(message(pairs.shard(0, 0)), "no shard 0: expected an index below 0");
 }

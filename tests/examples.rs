@@ -212,6 +212,8 @@ fn pictures_show_the_answer() {
     let group = answer("princesses --show --size 2 --at-least 1 --neighbors hex", "#S#\nY#Y");
     assert!(group.starts_with("1\n\nGroup 1\n# S #\n Y # .\n"), "{group}");
 
+    assert_eq!(answer("garden --show", "99999999999999 0 0 0"), "0");
+
     let hostile = picture("princesses --letters <& --size 2 --at-least 1", "<&", "letters.svg");
     assert!(hostile.contains("&lt;") && hostile.contains("&amp;"));
     let hexagon = "l12 7v14";

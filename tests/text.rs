@@ -47,7 +47,7 @@ fn every_way_to_save_a_garden_reads_the_same() {
             .map(|ending| clean.replace('\n', ending)),
     );
     texts.extend(
-        ["\t", ",", ", ", " ; ", "\u{A0}", "\u{3000}", "\u{200B} \u{FEFF}"]
+        ["\t", ",\t\t", ",", ", ", " ; ", "\u{A0}", "\u{3000}", "\u{200B} \u{FEFF}"]
             .map(|gap| clean.replace(' ', gap)),
     );
     for text in texts {
@@ -65,6 +65,10 @@ fn every_way_to_save_a_garden_reads_the_same() {
 fn refusals_name_the_cause_and_the_place() {
     #[rustfmt::skip]
     let refusals = [
+        (class("YY\nSYS"), Kind::WrongLength, "line 2: long row: expected 2 cells as on line 1, found 3"),
+        (class(",S,Y\nS,Y,"), Kind::BadValue, "line 2, column 1: expected 1 empty cell before the row as on line 1, found 0"),
+        (class("S\tY\t\n\tS\tY"), Kind::BadValue, "line 2, column 1: expected 0 empty cells before the row as on line 1, found 1"),
+        (class("S\t\tY\nS\tY\t"), Kind::BadValue, "line 1, column 3: expected a value, found an empty cell"),
         (garden(" \n\n"), Kind::Empty, "the input is empty: expected a line of values"),
         (class("```\n```"), Kind::Empty, "the input is empty: expected a grid"),
         (garden("2 3 1\n201\n112"), Kind::WrongLength,

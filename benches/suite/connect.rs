@@ -84,13 +84,13 @@ fn connected_by_pathfinding(cells: &[Pos]) -> bool {
 }
 
 /// Sets grown at random all over the board; in every other one, a cell is then moved anywhere.
-fn checks(side: usize, size: usize) -> [Runner; 2] {
+fn checks(side: usize, len: usize) -> [Runner; 2] {
     let board: &Board = Box::leak(Box::new(Board::new(side, side)));
     let mut random = Random(1941);
     let mut subset = |moved: bool| {
         let mut cells = Vec::new();
-        while cells.len() < size {
-            let cell = if cells.is_empty() || (moved && cells.len() + 1 == size) {
+        while cells.len() < len {
+            let cell = if cells.is_empty() || (moved && cells.len() + 1 == len) {
                 Pos::new(random.below(side), random.below(side))
             } else {
                 around(cells[random.below(cells.len())])[random.below(4)]
@@ -103,10 +103,10 @@ fn checks(side: usize, size: usize) -> [Runner; 2] {
     let mut check = Connectivity::on(board);
     [
         Box::new(move || {
-            subsets.chunks(size).filter(|&cells| check.is_connected(cells)).count() as u128
+            subsets.chunks(len).filter(|&cells| check.is_connected(cells)).count() as u128
         }),
         Box::new(move || {
-            subsets.chunks(size).filter(|cells| connected_by_pathfinding(cells)).count() as u128
+            subsets.chunks(len).filter(|cells| connected_by_pathfinding(cells)).count() as u128
         }),
     ]
 }

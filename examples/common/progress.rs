@@ -11,6 +11,7 @@ pub struct Bar(ProgressBar);
 
 impl Bar {
     pub fn new() -> Self {
+        // Dropping the bar clears it.
         Self(ProgressBar::with_draw_target(Some(TICKS.into()), ProgressDrawTarget::hidden()))
     }
 
@@ -34,11 +35,5 @@ impl Bar {
     #[expect(clippy::cast_precision_loss, reason = "a bar needs no precision")]
     pub fn set_parts(&self, done: usize, parts: usize) {
         self.set(done as f64 / parts as f64);
-    }
-}
-
-impl Drop for Bar {
-    fn drop(&mut self) {
-        self.0.finish_and_clear();
     }
 }

@@ -125,7 +125,8 @@ impl RunFlags {
         if !self.show && self.svg.is_none() {
             return Ok(());
         }
-        let pictures = pictures();
+        let mut pictures = pictures();
+        pictures.retain(|picture| !picture.tiles.as_slice().is_empty());
         if let Some(path) = &self.svg {
             let written = std::fs::write(path, super::svg::draw(&pictures));
             written.map_err(|error| format!("cannot write {}: {error}", path.display()))?;

@@ -37,7 +37,9 @@ impl Window {
     }
 
     pub fn slice(self, ranks: &impl RangeBounds<u128>) -> Result<Self, RankError> {
-        let after = |rank: u128| rank.checked_add(1).ok_or(RankError::Overflow);
+        let after = |rank: u128| {
+            self.absolute(rank)?.checked_add(1).map(|_| rank + 1).ok_or(RankError::Overflow)
+        };
         let start = match ranks.start_bound() {
             Bound::Included(&rank) => rank,
             Bound::Excluded(&rank) => after(rank)?,
@@ -49,6 +51,7 @@ impl Window {
             Bound::Unbounded => self.total()?,
         };
         if start > end {
+            self.absolute(start)?;
             return Err(RankError::Backward { start, end });
         }
         if let Some(last) = end.checked_sub(1) {

@@ -4,7 +4,6 @@ use itertools::Itertools;
 
 use super::marks::Marks;
 use super::masks::Masks;
-use crate::space::into_cell::sealed::Convert;
 use crate::space::{Adjacency, IntoCell, Padded, Space};
 
 /// The slot or index of a cell that has none.
@@ -67,7 +66,7 @@ impl<'s, S: Space> Connectivity<'s, S> {
     /// O(given cells × degree), whatever the size of the space.
     #[inline]
     pub fn is_connected(&mut self, cells: impl IntoIterator<Item: IntoCell<S::Cell>>) -> bool {
-        let (space, mut cells) = (self.space, cells.into_iter().map(Convert::into_cell));
+        let (space, mut cells) = (self.space, cells.into_iter().map(IntoCell::into_cell));
         if let Some(masks) = &self.masks {
             let set = cells.try_fold(0, |set: u64, cell| Some(set | 1 << space.index_of(cell)?));
             return set.is_some_and(|set| masks.is_connected(set));

@@ -24,16 +24,16 @@ const TRIAL_STEPS: u64 = 1 << 14;
 const MEMORY_DOUBT: f64 = 2.0;
 
 #[derive(Clone)]
-pub(super) struct Options<'s> {
+pub(super) struct Options {
     pub engine: Option<Engine>,
     pub work_limit: u64,
     pub memory_limit: usize,
-    pub reporter: Reporter<'s>,
+    pub reporter: Reporter,
     #[cfg(feature = "rayon")]
     pub parallel: bool,
 }
 
-impl Default for Options<'_> {
+impl Default for Options {
     fn default() -> Self {
         Self {
             engine: None,
@@ -53,10 +53,10 @@ pub(super) enum Counted {
     Swept(Vec<(usize, Vec<u64>)>),
 }
 
-pub(super) struct Count<'a, 's> {
+pub(super) struct Count<'a> {
     pub tree: &'a Tree,
     pub shard: Shard,
-    pub options: &'a Options<'s>,
+    pub options: &'a Options,
     pub board: Option<&'a Board>,
 }
 
@@ -66,7 +66,7 @@ enum Choice {
     Sweep { plan: Plan, fallback: Option<f64> },
 }
 
-impl Count<'_, '_> {
+impl Count<'_> {
     pub fn engine(&self) -> Result<Engine, CountError> {
         if self.trial().is_some() {
             return Ok(Engine::Listing);
@@ -166,7 +166,7 @@ impl Count<'_, '_> {
         not(feature = "rayon"),
         expect(unused_variables, reason = "it only decides on threads")
     )]
-    fn tally(&self, expected: f64, meter: &Meter<'_>) -> Option<Vec<u128>> {
+    fn tally(&self, expected: f64, meter: &Meter) -> Option<Vec<u128>> {
         #[cfg(feature = "rayon")]
         if self.options.parallel {
             return super::parallel::tally(self.tree, self.shard, expected, meter);

@@ -26,8 +26,8 @@ pub enum CountError {
         /// Whether the space is too wide for the frontier engine.
         too_wide: bool,
     },
-    /// The frontier's tables would pass [`memory_limit`](crate::ConnectedSets::memory_limit), and
-    /// listing is ruled out.
+    /// The count's tables would pass [`memory_limit`](crate::ConnectedSets::memory_limit), and
+    /// no other engine can take over.
     #[non_exhaustive]
     MemoryLimit {
         /// An estimate of the bytes needed, which stops at `u128::MAX`.
@@ -61,7 +61,7 @@ impl fmt::Display for CountError {
             }
             Self::MemoryLimit { needed, limit } => write!(
                 f,
-                "too many sets to list, and the frontier's tables take {} bytes; raise the memory limit of {limit}",
+                "too large to count: the tables take {} bytes; raise the memory limit of {limit}",
                 Rough(needed)
             ),
             Self::FrontierUnfit => write!(

@@ -22,7 +22,7 @@ fn shard_count(tree: &Tree, steps: f64) -> usize {
     1 << whole64(steps / each).clamp(2, MOST_SHARDS).ilog2()
 }
 
-pub(super) fn tally(tree: &Tree, shard: Shard, steps: f64, meter: &Meter<'_>) -> Option<Vec<u128>> {
+pub(super) fn tally(tree: &Tree, shard: Shard, steps: f64, meter: &Meter) -> Option<Vec<u128>> {
     let count = if rayon::current_num_threads() == 1 { 1 } else { shard_count(tree, steps) };
     let parts = (0..count).into_par_iter().with_max_len(1);
     let totals = parts

@@ -5,6 +5,9 @@ use std::sync::Arc;
 
 use crate::space::Adjacency;
 
+/// How many required cells of one quota are used to rule out far cells; each costs a search.
+const MOST_ANCHORS: usize = 8;
+
 /// A range of counts with both ends included. It is empty if `least > most`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Span {
@@ -64,7 +67,7 @@ pub(super) struct Quota {
 #[derive(Debug)]
 pub(super) struct Problem {
     pub table: Adjacency,
-    /// False for cells that must be avoided.
+    /// False for cells that must be avoided, or are too far from required ones.
     pub allowed: Vec<bool>,
     pub allowed_total: usize,
     /// Within `1..=allowed_total`, or empty if no set can meet the conditions.
@@ -78,6 +81,17 @@ impl Problem {
         let mut allowed = vec![true; table.cell_count()];
         for (cells, _) in conditions.quotas.iter().filter(|(_, wanted)| wanted.most == 0) {
             cells.iter().for_each(|&cell| allowed[cell as usize] = false);
+        }
+        if conditions.sizes.most < allowed.len() {
+            for (cells, wanted) in conditions.quotas.iter().filter(|(_, wanted)| wanted.least > 0) {
+                // Where every cell is wanted, a set is near each; otherwise, near one at least.
+                let all_wanted = wanted.least >= cells.len();
+                for near in
+                    cells.chunks(if all_wanted { 1 } else { cells.len() }).take(MOST_ANCHORS)
+                {
+                    keep_within(conditions.sizes.most, near, &table, &mut allowed);
+                }
+            }
         }
         let allowed_total = count_true(&allowed);
         let mut sizes = conditions.sizes.meet(Span { least: 1, most: allowed_total });
@@ -136,6 +150,19 @@ impl Problem {
                     .filter(|&other| !std::mem::replace(&mut visited[other], true)),
             );
         }
+    }
+}
+
+/// Leaves allowed only the cells that a path of at most `length` cells joins to one of `near`.
+fn keep_within(length: usize, near: &[u32], table: &Adjacency, allowed: &mut Vec<bool>) {
+    let mut unreached = std::mem::replace(allowed, vec![false; table.cell_count()]);
+    let mut ring = near.to_vec();
+    for _ in 0..length {
+        ring.retain(|&cell| std::mem::take(&mut unreached[cell as usize]));
+        for &cell in &ring {
+            allowed[cell as usize] = true;
+        }
+        ring = ring.iter().flat_map(|&cell| table.around(cell as usize)).copied().collect();
     }
 }
 

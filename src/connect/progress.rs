@@ -1,4 +1,5 @@
 use std::ops::ControlFlow;
+use std::panic::RefUnwindSafe;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::{CountError, Engine};
@@ -24,18 +25,17 @@ impl Progress {
     }
 }
 
-type Callback<'s> = dyn Fn(Progress) -> ControlFlow<()> + Send + Sync + 's;
+type Callback = dyn Fn(Progress) -> ControlFlow<()> + Send + Sync + RefUnwindSafe;
 
 /// The user's callback, if any, which threads take turns to call.
 #[derive(Clone, Default)]
-pub(super) struct Reporter<'s>(Option<Arc<Callback<'s>>>);
+pub(super) struct Reporter(Option<Arc<Callback>>);
 
-impl<'s> Reporter<'s> {
+impl Reporter {
     /// The steps of work between reports: about a millisecond.
     pub const INTERVAL: u64 = 1 << 17;
 
-    pub fn new(callback: impl FnMut(Progress) -> ControlFlow<()> + Send + 's) -> Self {
-        // With the lock inside the closure, a query stays covariant and takes short-lived callbacks.
+    pub fn new(callback: impl FnMut(Progress) -> ControlFlow<()> + Send + 'static) -> Self {
         let callback = Mutex::new(callback);
         Self(Some(Arc::new(move |progress| {
             callback.lock().unwrap_or_else(PoisonError::into_inner)(progress)

@@ -7,7 +7,6 @@ use super::grow::{Shard, Tree};
 use super::problem::{Conditions, Problem, Span};
 use super::{ConnectedSet, ConnectedSetsIter};
 use crate::choose::RankError;
-use crate::space::into_cell::sealed::Convert as _;
 use crate::space::{Adjacency, IntoCell, Space, narrow};
 
 /// A query for the connected sets of cells in a [`Space`]: say which, then list or count them.
@@ -42,7 +41,7 @@ pub struct ConnectedSets<'s, S> {
     pub(super) space: &'s S,
     pub(super) conditions: Conditions,
     pub(super) shard: Shard,
-    pub(super) options: Options<'s>,
+    pub(super) options: Options,
     allow_masks: bool,
     /// Made on first use, for this query and its shards.
     tree: Arc<OnceLock<Arc<Tree>>>,
@@ -148,7 +147,7 @@ impl<'s, S: Space> ConnectedSets<'s, S> {
     /// # Complexity
     /// O(cells + edges) to start, and O(cells + size × degree) memory. With an upper size alone, a
     /// borrowed set takes amortised O(degree); other conditions prune the search, but can leave dead
-    /// ends in it.
+    /// ends in it, and no limit applies to listing.
     pub fn iter(&self) -> ConnectedSetsIter<'s, S> {
         ConnectedSetsIter::new(self.space, Arc::clone(self.tree()), self.shard)
     }

@@ -8,7 +8,10 @@ use super::progress::Reporter;
 use super::{ConnectedSets, CountError, Engine, Progress};
 use crate::space::{Space, Token};
 
-impl<'s, S: Space> ConnectedSets<'s, S> {
+/// For the table of neighbours, the roots and the marks.
+const BYTES_PER_CELL: u128 = 64;
+
+impl<S: Space> ConnectedSets<'_, S> {
     /// The exact number of sets.
     ///
     /// ```
@@ -22,7 +25,7 @@ impl<'s, S: Space> ConnectedSets<'s, S> {
     /// # Complexity
     /// See [how far counting reaches](Self#how-far-counting-reaches).
     pub fn total(&self) -> Result<u128, CountError> {
-        match self.count().run(Answer::Total)? {
+        match self.count()?.run(Answer::Total)? {
             Counted::Listed(totals) => Ok(totals.iter().sum()),
             Counted::Swept(totals) => totals.first().map_or(Ok(0), |(_, limbs)| unsaturated(limbs)),
         }
@@ -40,7 +43,7 @@ impl<'s, S: Space> ConnectedSets<'s, S> {
     /// As for [`total`](Self::total), for each size.
     pub fn totals_by_size(&self) -> Result<Vec<u128>, CountError> {
         let mut totals = Vec::new();
-        match self.count().run(Answer::BySize)? {
+        match self.count()?.run(Answer::BySize)? {
             Counted::Listed(listed) => totals = listed,
             Counted::Swept(swept) => {
                 for (size, limbs) in swept {
@@ -53,7 +56,8 @@ impl<'s, S: Space> ConnectedSets<'s, S> {
         Ok(totals)
     }
 
-    /// The exact number of sets, however long. Needs the `bigint` feature.
+    /// The exact number of sets, however long. Needs the `bigint` feature; the type is that of
+    /// num-bigint 0.5.
     ///
     /// ```
     /// let strip = gridcomb::Board::new(3, 100);
@@ -65,7 +69,7 @@ impl<'s, S: Space> ConnectedSets<'s, S> {
     /// If neither engine is within the limits, or the count is canceled.
     #[cfg(feature = "bigint")]
     pub fn total_big(&self) -> Result<crate::BigUint, CountError> {
-        Ok(match self.count().run(Answer::BigTotal)? {
+        Ok(match self.count()?.run(Answer::BigTotal)? {
             Counted::Listed(totals) => totals.iter().sum::<u128>().into(),
             Counted::Swept(totals) => {
                 let limbs = totals.iter().flat_map(|(_, limbs)| limbs);
@@ -88,7 +92,7 @@ impl<'s, S: Space> ConnectedSets<'s, S> {
     /// # Errors
     /// If the count would be refused at once.
     pub fn engine(&self) -> Result<Engine, CountError> {
-        self.count().engine()
+        self.count()?.engine()
     }
 
     /// Counts with `engine` alone, instead of the cheaper. The answer is the same.
@@ -117,6 +121,9 @@ impl<'s, S: Space> ConnectedSets<'s, S> {
     /// Sets the bytes that the frontier's tables may take, counts of any length included. The default
     /// is 1 GiB. Room beyond the least that is needed makes a count faster.
     ///
+    /// Besides, any count takes about 64 bytes a cell. It is refused if that alone passes both this
+    /// limit and 1 GiB.
+    ///
     /// ```
     /// assert!(gridcomb::ConnectedSets::on(&gridcomb::Board::new(8, 8)).memory_limit(1000).total().is_err());
     /// ```
@@ -126,7 +133,7 @@ impl<'s, S: Space> ConnectedSets<'s, S> {
     }
 
     /// Calls `callback` every millisecond or so during a count, which it can cancel. A short count may
-    /// not call it at all.
+    /// not call it at all. The query and its clones keep it, so it must own what it uses.
     ///
     /// ```
     /// use std::ops::ControlFlow::{Break, Continue};
@@ -139,19 +146,20 @@ impl<'s, S: Space> ConnectedSets<'s, S> {
     /// ```
     pub fn on_progress(
         mut self,
-        callback: impl FnMut(Progress) -> ControlFlow<()> + Send + 's,
+        callback: impl FnMut(Progress) -> ControlFlow<()> + Send + 'static,
     ) -> Self {
         self.options.reporter = Reporter::new(callback);
         self
     }
 
-    fn count(&self) -> Count<'_, 's> {
-        Count {
-            tree: self.tree(),
-            board: self.space.as_board(Token),
-            shard: self.shard,
-            options: &self.options,
+    fn count(&self) -> Result<Count<'_>, CountError> {
+        let (needed, limit) =
+            (self.space.cell_count() as u128 * BYTES_PER_CELL, self.options.memory_limit);
+        if needed > limit.max(crate::DEFAULT_MEMORY_LIMIT) as u128 {
+            return Err(CountError::MemoryLimit { needed, limit });
         }
+        let board = self.space.as_board(Token);
+        Ok(Count { tree: self.tree(), board, shard: self.shard, options: &self.options })
     }
 }
 

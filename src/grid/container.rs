@@ -205,6 +205,8 @@ impl<T, P: Into<Pos>> Index<P> for Grid<T> {
     }
 }
 
+/// # Panics
+/// If the position is out of bounds.
 impl<T, P: Into<Pos>> IndexMut<P> for Grid<T> {
     #[inline]
     #[track_caller]

@@ -3,7 +3,8 @@ use std::fmt;
 use super::Grid;
 
 /// One line a row, with no newline after the last. Cells are packed if each prints as one
-/// character. Otherwise, and always with `{:#}`, they are aligned and set apart by spaces.
+/// character. Otherwise, and always with `{:#}`, they are aligned and set apart by spaces. A precision
+/// applies to each cell.
 ///
 /// ```
 /// use gridcomb::Grid;
@@ -16,7 +17,11 @@ use super::Grid;
 /// ```
 impl<T: fmt::Display> fmt::Display for Grid<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Some(width) = self.iter().map(|cell| cell.to_string().chars().count()).max() else {
+        let precision = f.precision();
+        let text = |cell: &T| {
+            precision.map_or_else(|| cell.to_string(), |digits| format!("{cell:.digits$}"))
+        };
+        let Some(width) = self.iter().map(|cell| text(cell).chars().count()).max() else {
             return Ok(());
         };
         let gap = if width > 1 || f.alternate() { " " } else { "" };
@@ -26,7 +31,7 @@ impl<T: fmt::Display> fmt::Display for Grid<T> {
                 _ if index % self.cols == 0 => "\n",
                 _ => gap,
             };
-            write!(f, "{before}{:>width$}", cell.to_string())?;
+            write!(f, "{before}{:>width$}", text(cell))?;
         }
         Ok(())
     }

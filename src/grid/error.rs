@@ -52,7 +52,10 @@ impl fmt::Display for ShapeError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::TooLarge { rows, cols } => {
-                write!(f, "{rows} x {cols} cells are too many to hold")
+                write!(
+                    f,
+                    "{rows} x {cols} cells are too many: a grid must fit in memory, and a board has under 2^31"
+                )
             }
             Self::Ragged { row, expected, found } => {
                 write!(f, "row {row} has {found} cells, expected {expected}")

@@ -43,6 +43,13 @@ impl From<(usize, usize)> for Pos {
     }
 }
 
+impl From<&(usize, usize)> for Pos {
+    #[inline]
+    fn from(pair: &(usize, usize)) -> Self {
+        Self::from(*pair)
+    }
+}
+
 impl From<&Pos> for Pos {
     #[inline]
     fn from(pos: &Pos) -> Self {
@@ -59,7 +66,9 @@ impl From<Pos> for (usize, usize) {
 
 impl fmt::Display for Pos {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&format!("({}, {})", self.row, self.col))
+        let text = format!("({}, {})", self.row, self.col);
+        // A precision is meant for floats beside the position, and `pad` would cut the text to it.
+        if f.precision().is_some() { f.write_str(&text) } else { f.pad(&text) }
     }
 }
 

@@ -180,7 +180,8 @@ impl Board {
         Space::cells(self)
     }
 
-    /// The open cells around `pos`: never `pos` itself, and none twice. Nothing is allocated.
+    /// The open cells around `pos`: never `pos` itself, and none twice. `pos` may be closed; if it is
+    /// out of bounds there are none. Nothing is allocated.
     ///
     /// ```
     /// use gridcomb::{Board, Pos};

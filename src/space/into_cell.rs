@@ -1,3 +1,4 @@
+use super::Token;
 use crate::grid::Pos;
 
 /// What can stand for a cell of type `C`: the cell, a reference to it, or `(row, col)` for a
@@ -11,47 +12,48 @@ use crate::grid::Pos;
 /// assert!(check.is_connected([(0, 0), (0, 1)]));
 /// assert!(check.is_connected(&[Pos::new(0, 0), Pos::new(0, 1)]));
 /// ```
-pub trait IntoCell<C>: sealed::Convert<C> {}
+pub trait IntoCell<C>: sealed::Convert<C> {
+    /// The cell.
+    fn into_cell(self) -> C;
+}
 
-impl<C, T: sealed::Convert<C>> IntoCell<C> for T {}
+impl<C, T: sealed::Convert<C>> IntoCell<C> for T {
+    #[inline]
+    fn into_cell(self) -> C {
+        self.convert(Token)
+    }
+}
 
-pub(crate) mod sealed {
+mod sealed {
     pub trait Convert<C> {
-        fn into_cell(self) -> C;
+        fn convert(self, _: super::Token) -> C;
     }
 }
 
-impl<C> sealed::Convert<C> for C {
-    #[inline]
-    fn into_cell(self) -> C {
-        self
-    }
+/// Calls `$implement` for each way to write a cell, with how to get the cell from it.
+macro_rules! for_each_cell_form {
+    ($implement:ident) => {
+        $implement!(<C> C, C, |cell| cell);
+        $implement!(<C> C, &C, |cell| *cell);
+        $implement!(<C> C, &&C, |cell| **cell);
+        $implement!(<> Pos, (usize, usize), |cell| Pos::from(cell));
+        $implement!(<> Pos, &(usize, usize), |cell| Pos::from(*cell));
+        $implement!(<> Pos, &&(usize, usize), |cell| Pos::from(**cell));
+    };
 }
 
-impl<C: Copy> sealed::Convert<C> for &C {
-    #[inline]
-    fn into_cell(self) -> C {
-        *self
-    }
+pub(crate) use for_each_cell_form;
+
+macro_rules! cell_form {
+    (<$($param:ident)?> $cell:ty, $written:ty, |$value:ident| $convert:expr) => {
+        impl<$($param: Copy)?> sealed::Convert<$cell> for $written {
+            #[inline]
+            fn convert(self, _: Token) -> $cell {
+                let $value = self;
+                $convert
+            }
+        }
+    };
 }
 
-impl<C: Copy> sealed::Convert<C> for &&C {
-    #[inline]
-    fn into_cell(self) -> C {
-        **self
-    }
-}
-
-impl sealed::Convert<Pos> for (usize, usize) {
-    #[inline]
-    fn into_cell(self) -> Pos {
-        self.into()
-    }
-}
-
-impl sealed::Convert<Pos> for &(usize, usize) {
-    #[inline]
-    fn into_cell(self) -> Pos {
-        (*self).into()
-    }
-}
+for_each_cell_form!(cell_form);

@@ -3,7 +3,7 @@
 mod adjacency;
 mod board;
 mod graph;
-pub(crate) mod into_cell;
+mod into_cell;
 mod padded;
 mod space_trait;
 
@@ -13,6 +13,7 @@ pub use into_cell::IntoCell;
 pub use space_trait::{Cells, Space};
 
 pub(crate) use adjacency::Adjacency;
+pub(crate) use into_cell::for_each_cell_form;
 pub(crate) use padded::Padded;
 pub(crate) use space_trait::Token;
 

@@ -83,6 +83,46 @@ pub trait Space {
     }
 }
 
+macro_rules! forward_space {
+    ($($pointer:ty),*) => {$(
+        impl<S: Space + ?Sized> Space for $pointer {
+            type Cell = S::Cell;
+
+            #[inline]
+            fn cell_count(&self) -> usize {
+                S::cell_count(self)
+            }
+
+            #[inline]
+            fn index_of(&self, cell: S::Cell) -> Option<usize> {
+                S::index_of(self, cell)
+            }
+
+            #[inline]
+            fn cell_at(&self, index: usize) -> S::Cell {
+                S::cell_at(self, index)
+            }
+
+            #[inline]
+            fn neighbors(&self, cell: S::Cell) -> impl Iterator<Item = S::Cell> {
+                S::neighbors(self, cell)
+            }
+
+            #[inline]
+            fn as_board(&self, token: Token) -> Option<&Board> {
+                S::as_board(self, token)
+            }
+
+            #[inline]
+            fn as_pos(cell: S::Cell, token: Token) -> Option<Pos> {
+                S::as_pos(cell, token)
+            }
+        }
+    )*};
+}
+
+forward_space!(&S, &mut S, Box<S>, std::rc::Rc<S>, std::sync::Arc<S>);
+
 /// The cells of a [`Space`], by index.
 #[must_use = "iterators are lazy"]
 pub struct Cells<'a, S: ?Sized> {

@@ -10,7 +10,7 @@ mod summary;
 mod sweep;
 mod wave;
 
-pub use outcome::{Fate, Outcome, Path};
+pub use outcome::{Fate, Outcome, PathBack};
 pub use seed::{IntoSeed, Seed, SeedError};
 pub use settings::TieRule;
 pub use spreader::Spread;

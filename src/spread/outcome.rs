@@ -7,8 +7,8 @@ use super::settings::Settings;
 use super::{Summary, TieRule};
 use crate::space::{IntoCell, Space};
 
-/// What became of one cell in a run.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+/// What became of one cell in a run. See [`Outcome::fate`] for an example.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Fate {
     /// This colour holds it.
     Color(usize),
@@ -21,6 +21,15 @@ pub enum Fate {
 }
 
 /// The result of one [`Spread::run`](crate::Spread::run), lent from the spread's buffers.
+///
+/// ```
+/// use gridcomb::{Board, Fate, Spread};
+///
+/// let row = Board::new(1, 4);
+/// let mut spread = Spread::on(&row);
+/// let outcome = spread.run([((0, 0), 5)]);
+/// assert_eq!((outcome.fate((0, 3)), outcome.time((0, 3))), (Fate::Color(5), Some(3)));
+/// ```
 pub struct Outcome<'a, S> {
     pub(super) space: &'a S,
     pub(super) layout: &'a Layout,
@@ -69,9 +78,9 @@ impl<'a, S: Space> Outcome<'a, S> {
     ///
     /// # Complexity
     /// O(degree) a step.
-    pub fn path(&self, cell: impl IntoCell<S::Cell>) -> Path<'a, S> {
+    pub fn path(&self, cell: impl IntoCell<S::Cell>) -> PathBack<'a, S> {
         let cell = cell.into_cell();
-        Path { outcome: *self, next: self.time(cell).map(|_| cell) }
+        PathBack { outcome: *self, next: self.time(cell).map(|_| cell) }
     }
 
     /// The run's totals, to keep. See [`Summary`] for an example.
@@ -123,12 +132,12 @@ impl<S: Space> fmt::Debug for Outcome<'_, S> {
 
 /// The cells on a way back to a source. Made by [`Outcome::path`].
 #[must_use = "iterators are lazy"]
-pub struct Path<'a, S: Space> {
+pub struct PathBack<'a, S: Space> {
     outcome: Outcome<'a, S>,
     next: Option<S::Cell>,
 }
 
-impl<S: Space> Iterator for Path<'_, S> {
+impl<S: Space> Iterator for PathBack<'_, S> {
     type Item = S::Cell;
 
     fn next(&mut self) -> Option<S::Cell> {
@@ -138,16 +147,16 @@ impl<S: Space> Iterator for Path<'_, S> {
     }
 }
 
-impl<S: Space> FusedIterator for Path<'_, S> {}
+impl<S: Space> FusedIterator for PathBack<'_, S> {}
 
-impl<S: Space> Clone for Path<'_, S> {
+impl<S: Space> Clone for PathBack<'_, S> {
     fn clone(&self) -> Self {
         Self { ..*self }
     }
 }
 
-impl<S: Space> fmt::Debug for Path<'_, S> {
+impl<S: Space> fmt::Debug for PathBack<'_, S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Path").field("next", &self.next).finish_non_exhaustive()
+        f.debug_struct("PathBack").field("next", &self.next).finish_non_exhaustive()
     }
 }

@@ -1,6 +1,7 @@
 use std::fmt;
 
 use crate::grid::Pos;
+use crate::space::{Token, for_each_cell_form};
 
 /// What a run of a [`Spread`](crate::Spread) starts from: a source or an extra wall.
 ///
@@ -99,13 +100,21 @@ impl<C> Seed<C> {
 /// assert_eq!(spread.run([(0, 0), (0, 2)]).ties(), 0);
 /// assert_eq!(spread.run([((0, 0), 0), ((0, 2), 1)]).ties(), 1);
 /// ```
-pub trait IntoSeed<C>: sealed::Convert<C> {}
+pub trait IntoSeed<C>: sealed::Convert<C> {
+    /// The seed.
+    fn into_seed(self) -> Seed<C>;
+}
 
-impl<C, T: sealed::Convert<C>> IntoSeed<C> for T {}
+impl<C, T: sealed::Convert<C>> IntoSeed<C> for T {
+    #[inline]
+    fn into_seed(self) -> Seed<C> {
+        self.convert(Token)
+    }
+}
 
-pub(super) mod sealed {
+mod sealed {
     pub trait Convert<C> {
-        fn into_seed(self) -> super::Seed<C>;
+        fn convert(self, _: super::Token) -> super::Seed<C>;
     }
 }
 
@@ -132,7 +141,7 @@ macro_rules! seed_forms {
     (@one <$($param:ident)?> $cell:ty, $form:ty, |$value:ident| $seed:expr) => {
         impl<$($param: Copy)?> sealed::Convert<$cell> for $form {
             #[inline]
-            fn into_seed(self) -> Seed<$cell> {
+            fn convert(self, _: Token) -> Seed<$cell> {
                 let $value = self;
                 $seed
             }
@@ -140,10 +149,7 @@ macro_rules! seed_forms {
     };
 }
 
-seed_forms!(<C> C, C, |cell| cell);
-seed_forms!(<C> C, &C, |cell| *cell);
-seed_forms!(<> Pos, (usize, usize), |cell| Pos::from(cell));
-seed_forms!(<> Pos, &(usize, usize), |cell| Pos::from(*cell));
+for_each_cell_form!(seed_forms);
 
 /// A seed lies on a cell that is closed or outside the space.
 ///

@@ -4,11 +4,9 @@ use std::sync::{Arc, OnceLock};
 use super::flood::Flood;
 use super::layout::Layout;
 use super::seed::outside;
-use super::seed::sealed::Convert as _;
 use super::settings::Settings;
 use super::sweep::Links;
 use super::{IntoSeed, Outcome, SeedError, Sweep, TieRule};
-use crate::space::into_cell::sealed::Convert as _;
 use crate::space::{IntoCell, Space, narrow};
 
 /// A multi-source timed breadth-first search over a [`Space`].
@@ -83,11 +81,12 @@ impl<'s, S: Space> Spread<'s, S> {
     /// Adds seeds that every run has besides its own. One outside the space is reported by each run.
     ///
     /// ```
-    /// use gridcomb::{Board, Seed, Spread};
+    /// use gridcomb::{Board, Pos, Seed, Spread};
     ///
     /// let row = Board::new(1, 9);
     /// let mut fire = Spread::on(&row).with_seeds([(0, 0)]);
     /// assert_eq!(fire.run([Seed::wall((0, 3))]).summary().unreached(), 5);
+    /// assert_eq!(fire.run(None::<Pos>).summary().unreached(), 0);
     /// ```
     pub fn with_seeds(mut self, seeds: impl IntoIterator<Item: IntoSeed<S::Cell>>) -> Self {
         let mut common = self.settings.common.to_vec();

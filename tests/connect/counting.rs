@@ -133,6 +133,10 @@ fn refusals_say_why_and_which_limit_to_raise() {
             "{message}"
         );
     }
+    assert!(
+        refusal(ConnectedSets::on(&Board::new(40_000, 40_000)).size(2))
+            .contains("raise the memory limit")
+    );
     assert!(refusal(ConnectedSets::on(&wide)).contains("raise the memory limit of 1073741824"));
     assert!(
         refusal(ConnectedSets::on(&small).work_limit(100)).contains("raise the work limit of 100")
@@ -169,13 +173,14 @@ fn both_engines_report_progress_and_can_be_canceled() {
     let board = Board::new(10, 10);
     for (engine, size) in [(Engine::Listing, 14), (Engine::Frontier, 20)] {
         let query = || ConnectedSets::on(&board).size(size).with_engine(engine);
-        let mut fractions = Vec::new();
-        let record = |progress: gridcomb::Progress| {
+        let (sender, receiver) = std::sync::mpsc::channel();
+        let record = move |progress: gridcomb::Progress| {
             assert_eq!(progress.engine(), engine);
-            fractions.push(progress.fraction());
+            sender.send(progress.fraction()).unwrap();
             ControlFlow::Continue(())
         };
         assert_eq!(query().on_progress(record).total(), query().total());
+        let fractions = receiver.iter().collect_vec();
         assert!(fractions.len() > 10 && fractions.is_sorted() && fractions[0] < 0.2);
         assert!(
             (0.6..=1.0).contains(fractions.last().unwrap()),

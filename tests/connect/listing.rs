@@ -93,6 +93,11 @@ fn hopeless_branches_are_cut() {
     let halves =
         Board::from_grid(&Grid::from_fn(20, 21, |pos| pos.col != 10).unwrap(), |&open| open);
     assert_eq!(ConnectedSets::on(&halves).size(201).iter().next(), None);
+    assert_eq!(
+        ConnectedSets::on(&open).size(40).quota([(0, 0), (29, 29)], 2..).iter().next(),
+        None
+    );
+    assert_eq!(ConnectedSets::on(&open).size(12).quota([(0, 0), (0, 11)], 2..).iter().count(), 1);
     assert_eq!(ConnectedSets::on(&strip).size(179).iter().count(), 180);
     assert_eq!(ConnectedSets::on(&open).size(40).quota([(0, 0)], 2..).iter().next(), None);
     assert_eq!(

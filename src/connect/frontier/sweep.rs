@@ -45,7 +45,7 @@ pub(in crate::connect) fn sweep(
     problem: &Problem,
     plan: &Plan,
     memory_limit: usize,
-    reporter: &Reporter<'_>,
+    reporter: &Reporter,
 ) -> Result<Vec<(usize, Vec<u64>)>, CountError> {
     let totals = Sweep::new(problem, plan, memory_limit, reporter)
         .map_err(Halt::Memory)
@@ -59,7 +59,7 @@ pub(in crate::connect) fn sweep(
     })
 }
 
-struct Sweep<'a, 's> {
+struct Sweep<'a> {
     plan: &'a Plan,
     budget: Budget,
     layers: Layers,
@@ -68,16 +68,16 @@ struct Sweep<'a, 's> {
     runs: [Vec<Run>; 2],
     counts: Counts,
     next_counts: Counts,
-    reporter: &'a Reporter<'s>,
+    reporter: &'a Reporter,
     unreported: u64,
 }
 
-impl<'a, 's> Sweep<'a, 's> {
+impl<'a> Sweep<'a> {
     fn new(
         problem: &'a Problem,
         plan: &'a Plan,
         limit: usize,
-        reporter: &'a Reporter<'s>,
+        reporter: &'a Reporter,
     ) -> Result<Self, OverBudget> {
         let mut budget = Budget::new(limit);
         Ok(Self {

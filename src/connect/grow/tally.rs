@@ -11,16 +11,16 @@ use crate::connect::estimate::float64;
 use crate::connect::progress::Reporter;
 
 /// Adds up the steps of all threads, and tells them when to stop.
-pub(in crate::connect) struct Meter<'a> {
-    reporter: Reporter<'a>,
+pub(in crate::connect) struct Meter {
+    reporter: Reporter,
     expected: f64,
     limit: u64,
     spent: AtomicU64,
     canceled: AtomicBool,
 }
 
-impl<'a> Meter<'a> {
-    pub fn new(reporter: Reporter<'a>, expected: f64, limit: u64) -> Self {
+impl Meter {
+    pub fn new(reporter: Reporter, expected: f64, limit: u64) -> Self {
         Self {
             reporter,
             expected,
@@ -55,16 +55,12 @@ impl<'a> Meter<'a> {
 pub(in crate::connect) fn tally(
     walker: &mut AnyWalker,
     tree: &Tree,
-    meter: &Meter<'_>,
+    meter: &Meter,
 ) -> Option<Vec<u128>> {
     with_walker!(walker, walker => tally_with(walker, tree, meter))
 }
 
-fn tally_with<G: Ground>(
-    walker: &mut Walker<G>,
-    tree: &Tree,
-    meter: &Meter<'_>,
-) -> Option<Vec<u128>> {
+fn tally_with<G: Ground>(walker: &mut Walker<G>, tree: &Tree, meter: &Meter) -> Option<Vec<u128>> {
     let (largest, plain, node_steps) =
         (tree.problem.sizes.most, tree.problem.is_plain(), node_steps(tree));
     // No walk lives to count 2^64 sets.

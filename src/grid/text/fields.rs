@@ -71,6 +71,18 @@ impl<'a> Syntax<'a> {
         line.text.chars().all(|character| self.role(character) != Role::Content)
     }
 
+    /// The empty cells at the start of a line. Tabs are such only if tabs also part its cells.
+    pub fn empty_cells_before(self, line: &Line) -> usize {
+        let is_filler = |character| self.role(character) != Role::Content;
+        let tabbed = line.text.trim_matches(is_filler).contains('\t');
+        let before = line.text.chars().take_while(|&character| is_filler(character));
+        before
+            .filter(|&character| {
+                self.role(character) == Role::Delimiter || (tabbed && character == '\t')
+            })
+            .count()
+    }
+
     /// Whether the line opens or closes a Markdown code block.
     pub fn is_fence(self, line: &Line) -> bool {
         let text = line.text.trim_start_matches(|character| self.role(character) != Role::Content);
@@ -127,6 +139,7 @@ impl<'a> Syntax<'a> {
                 }
                 Role::Content | Role::Delimiter | Role::Invisible => continue,
                 Role::Quote => in_quotes = !in_quotes,
+                Role::Blank if character == '\t' => gap.add_tab(column),
                 Role::Blank => {}
             }
             if let Some((start, column)) = open.take() {
@@ -148,6 +161,9 @@ struct Gap {
     delimiter: Option<char>,
     /// The column of a second delimiter, which leaves a cell empty.
     doubled_at: Option<usize>,
+    /// Tabs count likewise, but only where no delimiter stands beside them.
+    has_tab: bool,
+    second_tab_at: Option<usize>,
     /// The line's separator so far; a space for any blank.
     separator: Option<char>,
 }
@@ -159,12 +175,23 @@ impl Gap {
         }
     }
 
+    fn add_tab(&mut self, column: usize) {
+        if std::mem::replace(&mut self.has_tab, true) {
+            self.second_tab_at.get_or_insert(column);
+        }
+    }
+
     /// Ends the gap as a field starts. An error has a message, and a column if it is not the field's.
     fn close(&mut self) -> Result<(), (Option<usize>, String)> {
-        let (found, doubled_at) = (self.delimiter.take().unwrap_or(' '), self.doubled_at.take());
-        if !std::mem::replace(&mut self.follows_field, true) {
+        let gap = std::mem::replace(
+            self,
+            Self { follows_field: true, separator: self.separator, ..Self::default() },
+        );
+        if !gap.follows_field {
             return Ok(());
         }
+        let (found, doubled_at) =
+            gap.delimiter.map_or((' ', gap.second_tab_at), |found| (found, gap.doubled_at));
         if doubled_at.is_some() {
             return Err((doubled_at, "expected a value, found an empty cell".into()));
         }

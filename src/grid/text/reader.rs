@@ -24,7 +24,7 @@ use crate::grid::Grid;
 /// - UTF-8 and UTF-16, with or without a byte-order mark, and any line ending.
 /// - Blank lines, indentation, no-break and zero-width spaces, and a Markdown code fence.
 /// - Cells set apart by blanks, commas or semicolons (one kind a line), in quotes or not, and empty
-///   cells at either end of a line. Characters may also be packed.
+///   cells at the end of a line, or equally many at the start of each. Characters may also be packed.
 /// - A [title](Self::title) above the data, if it cannot be a row with a typo: less than half of it
 ///   is valid, and it does not have a row's width.
 ///

@@ -4,7 +4,7 @@ use std::io::Read;
 
 use super::ParseError;
 use super::ParseErrorKind::{
-    Empty, MissingRows, SidesSwapped, TooLarge, TrailingText, WrongLength,
+    BadValue, Empty, MissingRows, SidesSwapped, TooLarge, TrailingText, WrongLength,
 };
 use super::error::{counted, quoted};
 use super::fields::Syntax;
@@ -85,6 +85,7 @@ impl<R: Read> Scanner<R> {
         self.last_alphabet = format.syntax.letters().map(str::to_owned);
         let (rows, mut cols) = shape.unzip();
         self.skip_title(cols, format)?;
+        let mut first_row = None;
         while Some(grid.rows) != rows {
             let Some(line) = self.data_line(format.syntax)? else { break };
             let before = grid.cells.len();
@@ -94,13 +95,23 @@ impl<R: Read> Scanner<R> {
                     && !(format.likeness)(&line).could_be_row(cols);
                 return Err(if is_prose { trailing_text(&line) } else { error });
             }
-            let found = grid.cells.len() - before;
+            let (found, indent) =
+                (grid.cells.len() - before, format.syntax.empty_cells_before(&line));
+            let (first_line, first_indent) = *first_row.get_or_insert((line.number, indent));
             grid.cols = *cols.get_or_insert(found);
             if found != grid.cols {
                 let swapped = grid.rows == 0
                     && rows == Some(found)
                     && self.rows_left(format, grid.cols) == grid.cols - 1;
-                return Err(misfit(&line, found, grid.cols, swapped));
+                let model = shape.is_none().then_some(first_line);
+                return Err(misfit(&line, found, grid.cols, swapped, model));
+            }
+            if indent != first_indent {
+                let message = format!(
+                    "expected {} before the row as on line {first_line}, found {indent}",
+                    counted(first_indent, "empty cell")
+                );
+                return Err(ParseError::new(BadValue, message).at(line.number, 1));
             }
             grid.rows += 1;
             self.check_size(grid.rows, grid.cols)?;
@@ -216,17 +227,25 @@ fn trailing_text(line: &Line) -> ParseError {
     ParseError::new(TrailingText, message).at(line.number, column)
 }
 
-fn misfit(line: &Line, found: usize, cols: usize, swapped: bool) -> ParseError {
+/// `model` is the line that set the width, where no header did.
+fn misfit(
+    line: &Line,
+    found: usize,
+    cols: usize,
+    swapped: bool,
+    model: Option<usize>,
+) -> ParseError {
     let error = if swapped {
         let message = format!(
             "expected {found} rows of {cols} cells, found {cols} rows of {found}; the header's sides look swapped"
         );
         ParseError::new(SidesSwapped, message)
     } else {
+        let origin = model.map_or_else(String::new, |first| format!(" as on line {first}"));
         let fault = if found < cols { "short" } else { "long" };
         ParseError::new(
             WrongLength,
-            format!("{fault} row: expected {}, found {found}", counted(cols, "cell")),
+            format!("{fault} row: expected {}{origin}, found {found}", counted(cols, "cell")),
         )
     };
     error.on_line(line.number)

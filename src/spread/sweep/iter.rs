@@ -8,7 +8,6 @@ use super::engine::Engine;
 use super::{BATCH_LANES, Links};
 use crate::space::{Space, narrow};
 use crate::spread::seed::outside;
-use crate::spread::seed::sealed::Convert as _;
 use crate::spread::{IntoSeed, Spread, Summary};
 
 /// Lists of seeds, each with its [`Summary`]. Made by [`Spread::sweep`].
@@ -110,6 +109,19 @@ impl<S: Space, I> ExactSizeIterator for Sweep<'_, S, I> where
 impl<S: Space, I> FusedIterator for Sweep<'_, S, I> where
     I: Iterator<Item: IntoIterator<Item: IntoSeed<S::Cell>> + Clone>
 {
+}
+
+impl<S: Space, I: Iterator<Item: Clone> + Clone> Clone for Sweep<'_, S, I> {
+    fn clone(&self) -> Self {
+        Self {
+            spread: self.spread.clone(),
+            lists: self.lists.clone(),
+            waiting: self.waiting.clone(),
+            lanes: self.lanes.clone(),
+            swept: self.swept,
+            engine: self.engine.clone(),
+        }
+    }
 }
 
 impl<S: Space, I: Iterator> fmt::Debug for Sweep<'_, S, I> {

@@ -1,0 +1,87 @@
+//! Call sites and trait implementations that users rely on.
+
+use std::collections::HashSet;
+use std::fmt::Debug;
+use std::panic::{RefUnwindSafe, UnwindSafe};
+use std::sync::Arc;
+
+use gridcomb::{
+    Board, Combinations, ConnectedSets, Connectivity, CountError, Graph, GraphError, Grid,
+    IntoCell, IntoSeed, ParseError, Placements, Pos, RankError, Seed, SeedError, ShapeError,
+    Spread, TopologyError,
+};
+
+/// Checks the traits as it compiles, and gives the debug text.
+fn well_behaved<T: Clone + Debug + Send + Sync + UnwindSafe + RefUnwindSafe>(value: &T) -> String {
+    format!("{:?}", value.clone())
+}
+
+#[test]
+fn types_can_be_cloned_shared_and_printed() {
+    let grid: Grid<char> = ".#\n..".parse().unwrap();
+    let board = Board::from_grid(&grid, |&c| c == '.');
+    let (mut spread, sets) = (Spread::on(&board), ConnectedSets::on(&board));
+    let placements = Placements::new(board.cells(), [1, 1]);
+    let texts = [
+        (well_behaved(&board), "closed: [(0, 1)]"),
+        (well_behaved(&board.cells()), "Cells"),
+        (well_behaved(&grid.positions(|_| true)), "Positions"),
+        (well_behaved(&Graph::new(1, []).unwrap()), "Graph"),
+        (well_behaved(&placements.iter()), "PlacementsIter"),
+        (well_behaved(&spread), "rule: Stop"),
+        (well_behaved(&spread.sweep(&placements)), "Sweep"),
+        (well_behaved(&spread.run([(0, 0)])), "last_tick: Some(2)"),
+        (well_behaved(&spread.run([(0, 0)]).path((1, 1))), "(1, 1)"),
+        (well_behaved(&Connectivity::on(&board)), "cells: 3"),
+        (well_behaved(&sets), "ConnectedSets"),
+        (well_behaved(&sets.iter()), "ConnectedSetsIter"),
+    ];
+    for (text, part) in texts {
+        assert!(text.contains(part), "{text}");
+    }
+    let mut sweep = spread.sweep(&placements);
+    sweep.next();
+    assert!(sweep.clone().eq(sweep));
+}
+
+const _: () = {
+    const fn is_error<E: std::error::Error + Clone + Eq + Send + Sync + 'static>() {}
+    is_error::<CountError>();
+    is_error::<GraphError>();
+    is_error::<ParseError>();
+    is_error::<RankError>();
+    is_error::<SeedError<Pos>>();
+    is_error::<ShapeError>();
+    is_error::<TopologyError>();
+};
+
+#[test]
+fn a_query_lets_go_of_its_space_after_its_last_use() {
+    let board = Board::new(2, 2);
+    let query = ConnectedSets::on(&board);
+    let total = query.total();
+    let moved = Arc::new(board);
+    assert_eq!(ConnectedSets::on(&moved).total(), total);
+    assert_eq!(Spread::on(&&moved).run([(0, 0)]).time((1, 1)), Some(2));
+    assert!(Connectivity::on(&Box::new(Board::new(9, 9))).is_connected([(4, 4), (4, 5)]));
+}
+
+#[test]
+fn families_of_references_are_cells_and_seeds() {
+    let (board, tuples) = (Board::new(1, 3), vec![(0, 0), (0, 2)]);
+    let (mut spread, mut check) = (Spread::on(&board), Connectivity::on(&board));
+    let pair = Combinations::new(&tuples, 2).get(0).unwrap();
+    assert!(!check.is_connected(&pair) && spread.run(&pair).ties() == 0);
+    let cells: Vec<Pos> = tuples.iter().map(Pos::from).collect();
+    assert_eq!(spread.run(&Placements::new(&cells, [1, 1]).get(0).unwrap()).ties(), 1);
+    assert_eq!(IntoCell::<Pos>::into_cell((1, 2)), Pos::new(1, 2));
+    assert_eq!(IntoSeed::<usize>::into_seed((1, 2)), Seed::source(1, 2));
+    assert!(Combinations::new(0..4, 2).iter().collect::<HashSet<_>>().contains(&[1, 3][..]));
+}
+
+#[test]
+fn a_precision_reaches_floats_and_spares_positions() {
+    assert_eq!(format!("{:.2?}", (Pos::new(10, 20), 0.125_f64 + 0.001)), "((10, 20), 0.13)");
+    assert_eq!(format!("{:>7}", Pos::new(1, 2)), " (1, 2)");
+    assert_eq!(format!("{:.1}", Grid::from_rows([[1.26, 2.0]]).unwrap()), "1.3 2.0");
+}
