@@ -1,5 +1,5 @@
 //! How time and memory grow with the job. `-- frontier` prints the reach of counting instead, which
-//! takes several minutes.
+//! takes a few minutes.
 
 #[path = "suite/terrain.rs"]
 #[expect(dead_code, reason = "two of the terrains are enough here")]
@@ -73,11 +73,11 @@ fn growth() {
 
 fn frontier() {
     let topologies = [
-        ("4 neighbours", Neighborhood::Four, Wrap::None, 12..=17),
-        ("8 neighbours", Neighborhood::Eight, Wrap::None, 11..=16),
-        ("hex", Neighborhood::Hex, Wrap::None, 11..=16),
-        ("cylinder", Neighborhood::Four, Wrap::Cols, 12..=17),
-        ("torus", Neighborhood::Four, Wrap::Both, 6..=9),
+        ("4 neighbours", Neighborhood::Four, Wrap::None, 12..=15),
+        ("8 neighbours", Neighborhood::Eight, Wrap::None, 12..=14),
+        ("hex", Neighborhood::Hex, Wrap::None, 12..=14),
+        ("cylinder", Neighborhood::Four, Wrap::Cols, 12..=14),
+        ("torus", Neighborhood::Four, Wrap::Both, 6..=8),
     ];
     for (name, neighborhood, wrap, sides) in topologies {
         for side in sides {

@@ -187,6 +187,8 @@ fn threads_change_neither_items_nor_winners() {
         (Combinations::new(0..22, 5), Placements::new(0..10, [3, 4]).slice(9..).unwrap());
     let score = |placement: &Placement<i32>| placement.group(0).iter().sum::<i32>() % 5;
     assert!(combinations.par_shards().len() > 4);
+    let lengths: Vec<_> = combinations.par_shards().map(|shard| shard.total().unwrap()).collect();
+    assert!(lengths.iter().rev().skip(1).all(|len| len % 512 == 0), "shards fill a sweep's lanes");
     assert_eq!(Combinations::new(0..2, 3).par_iter().count(), 0);
     for threads in [1, 2, 5] {
         common::on_threads(threads, || {

@@ -37,6 +37,18 @@ fn grids_shrink_by_any_row_or_column_and_then_by_cells() {
 }
 
 #[test]
+fn shrinking_goes_round_again_and_reaches_uncovered_cells() {
+    // A cell of zero lets a lone row fail, but rows are tried before cells.
+    let two_rows_or_zero = |grid: &Grid<u8>| grid.rows() > 1 || grid[(0, 0)] == 0;
+    assert_eq!(smallest(&strategy::grids(0..=255_u8, 1..=9, 1), two_rows_or_zero).as_slice(), [0]);
+    let uncovered =
+        smallest(&strategy::grids(0..100_u8, 4, 4).scatter(Just(200), 1..=16), |grid| {
+            count(grid, 200) > 0
+        });
+    assert_eq!((count(&uncovered, 200), count(&uncovered, 0)), (1, 15));
+}
+
+#[test]
 fn scattered_counts_hold_through_shrinking() {
     let grids = strategy::grids(0..2_u8, 0..=4, 0..=3).scatter(Just(7), 3..=20).scatter(Just(8), 2);
     let mut runner = TestRunner::new(cases(1));

@@ -1,6 +1,5 @@
 //! The tuned garden search that a sweep is measured against: a flat padded array, no allocation in a
-//! run, and no bounds checks, since 16-bit indices cannot leave its arrays. It beats searches by level
-//! on a byte a cell, with branches or without, on every terrain.
+//! run, and no bounds checks, since 16-bit indices cannot leave its arrays.
 
 use gridcomb::{Grid, Placements, Pos};
 

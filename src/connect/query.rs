@@ -158,6 +158,13 @@ impl<'s, S: Space> ConnectedSets<'s, S> {
         Self { allow_masks: false, tree: Arc::default(), ..self }
     }
 
+    #[cfg(feature = "_switches")]
+    #[doc(hidden)]
+    pub fn force_listing_estimate(self, steps: f64) -> Self {
+        self.tree().assume_steps(steps);
+        self
+    }
+
     pub(super) fn part(&self, index: usize, count: usize) -> Self {
         Self { shard: self.shard.part(index, count), ..self.clone() }
     }

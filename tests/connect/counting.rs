@@ -54,6 +54,18 @@ fn the_cheaper_engine_is_chosen() {
 }
 
 #[test]
+fn a_wrong_estimate_costs_time_but_not_the_answer() {
+    let board = Board::new(8, 8);
+    let misled = || ConnectedSets::on(&board).force_listing_estimate(1.0);
+    assert_eq!(
+        (misled().engine(), misled().total()),
+        (Ok(Engine::Listing), Ok(51_016_818_604_894_742))
+    );
+    let bound_to_list = misled().with_engine(Engine::Listing).work_limit(1_000_000);
+    assert!(matches!(bound_to_list.total(), Err(CountError::WorkLimit { limit: 1_000_000, .. })));
+}
+
+#[test]
 fn narrow_spaces_are_found_whatever_their_numbering() {
     let swept = |graph: &Graph| ConnectedSets::on(graph).with_engine(Engine::Frontier).total();
     let strip = Board::new(4, 30);

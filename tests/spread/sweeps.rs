@@ -94,6 +94,47 @@ fn the_number_of_colors_may_change_between_batches() {
     }
 }
 
+/// Single runs give the right answers too, so only this shows that the lanes are used.
+#[test]
+fn batches_run_on_the_widest_lanes_that_fit() {
+    let board = Board::new(30, 30).with_neighborhood(gridcomb::Neighborhood::Hex).unwrap();
+    let first_batch = |spread: Spread<'_, Board>, lists: usize, colors: usize, places: usize| {
+        let seeds = |n: usize| {
+            let sources = (0..colors)
+                .map(|color| Seed::source_at(board.cell_at((n + color) % places), 10 * color, 2));
+            sources.chain([Seed::wall(Pos::new(9, 9))]).collect_vec()
+        };
+        let mut sweep = spread.sweep((0..lists).map(seeds));
+        sweep.next();
+        sweep.current_batch()
+    };
+    let (best, narrow) = (Backend::available().next(), Some(Backend::Narrow));
+    for rule in [TieRule::Stop, TieRule::Share, TieRule::Priority] {
+        let spread = Spread::on(&board)
+            .on_tie(rule)
+            .until(9)
+            .with_seeds([(5, 5)])
+            .summarize_within([(1, 1)]);
+        assert_eq!(first_batch(spread, 600, 8, 900), (best, 512));
+    }
+    let plain = || Spread::on(&board);
+    assert_eq!(first_batch(plain(), 600, 9, 900), (None, 512));
+    assert_eq!(
+        [2, 3, 64, 65].map(|lists| first_batch(plain(), lists, 2, 9).0),
+        [None, narrow, narrow, best]
+    );
+    let limited = |kib: usize, places| first_batch(plain().memory_limit(kib << 10), 600, 2, places);
+    assert_eq!(
+        [400, 200, 40].map(|kib| limited(kib, 9)),
+        [(best, 512), (narrow, 512), (None, 512)]
+    );
+    let (backend, lists) = limited(200, 900);
+    assert!(
+        backend == narrow && (100..200).contains(&lists),
+        "many distinct seeds cut a batch short"
+    );
+}
+
 #[test]
 fn a_sweep_is_a_lazy_iterator() {
     let board = Board::new(3, 3);

@@ -18,7 +18,6 @@ use crate::connect::{CountError, Engine};
 pub(in crate::connect) enum Answer {
     Total,
     BySize,
-    #[cfg_attr(not(feature = "bigint"), expect(dead_code, reason = "only `total_big` asks for it"))]
     BigTotal,
 }
 

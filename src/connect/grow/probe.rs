@@ -20,6 +20,11 @@ const ENOUGH_TOSSES: u64 = 1 << 18;
 const HOPELESS: f64 = 1e45;
 
 impl Tree {
+    #[cfg(feature = "_switches")]
+    pub fn assume_steps(&self, steps: f64) {
+        self.steps.get_or_init(|| steps);
+    }
+
     /// The steps that counting all sets by listing is likely to take.
     pub fn steps(&self) -> f64 {
         *self.steps.get_or_init(|| estimate_steps(self))

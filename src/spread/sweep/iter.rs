@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::batch::Batch;
 use super::engine::Engine;
-use super::{BATCH_LANES, Links};
+use super::{BATCH_LANES, Backend, Links};
 use crate::space::{Space, narrow};
 use crate::spread::seed::outside;
 use crate::spread::{IntoSeed, Spread, Summary};
@@ -19,8 +19,8 @@ pub struct Sweep<'s, S: Space, I: Iterator> {
     waiting: VecDeque<I::Item>,
     /// The batch's lanes that are still to be given out.
     lanes: Range<usize>,
-    /// Whether the engine has their totals, or they are to be run singly.
-    swept: bool,
+    /// What gave the engine their totals; `None` if they are to be run singly.
+    backend: Option<Backend>,
     engine: Engine,
 }
 
@@ -35,9 +35,15 @@ where
             lists: lists.fuse(),
             waiting: VecDeque::new(),
             lanes: 0..0,
-            swept: false,
+            backend: None,
             engine,
         }
+    }
+
+    #[cfg(feature = "_switches")]
+    #[doc(hidden)]
+    pub fn current_batch(&self) -> (Option<Backend>, usize) {
+        (self.backend, self.lanes.end)
     }
 
     #[inline(never)]
@@ -53,7 +59,7 @@ where
             let links = links.get_or_init(|| Links::new(*space, layout));
             self.engine.run(backend, links, settings, cells, lists);
         }
-        (self.lanes, self.swept) = (0..lists, backend.is_some());
+        (self.lanes, self.backend) = (0..lists, backend);
     }
 }
 
@@ -87,7 +93,7 @@ where
             self.run_batch();
         }
         let lane = self.lanes.next()?;
-        let summary = if self.swept {
+        let summary = if self.backend.is_some() {
             self.engine.summary(lane, &self.spread.settings)
         } else {
             self.spread.run(self.waiting[0].clone()).summary()
@@ -118,7 +124,7 @@ impl<S: Space, I: Iterator<Item: Clone> + Clone> Clone for Sweep<'_, S, I> {
             lists: self.lists.clone(),
             waiting: self.waiting.clone(),
             lanes: self.lanes.clone(),
-            swept: self.swept,
+            backend: self.backend,
             engine: self.engine.clone(),
         }
     }
