@@ -3,7 +3,7 @@ use std::ops::RangeBounds;
 use std::sync::{Arc, OnceLock};
 
 use super::count::Options;
-use super::grow::{Shard, Tree};
+use super::grow::{Grain, Shard, Tree};
 use super::problem::{Conditions, Problem, Span};
 use super::{ConnectedSet, ConnectedSetsIter};
 use crate::choose::RankError;
@@ -132,7 +132,7 @@ impl<'s, S: Space> ConnectedSets<'s, S> {
         if index >= count {
             return Err(RankError::NoSuchShard { index, count });
         }
-        Ok(self.part(index, count))
+        Ok(self.part(index, count, Grain::Fine))
     }
 
     /// The sets, lazily, each once, in no promised order.
@@ -165,8 +165,8 @@ impl<'s, S: Space> ConnectedSets<'s, S> {
         self
     }
 
-    pub(super) fn part(&self, index: usize, count: usize) -> Self {
-        Self { shard: self.shard.part(index, count), ..self.clone() }
+    pub(super) fn part(&self, index: usize, count: usize, grain: Grain) -> Self {
+        Self { shard: self.shard.part(index, count, grain), ..self.clone() }
     }
 
     pub(super) fn tree(&self) -> &Arc<Tree> {

@@ -144,6 +144,8 @@ fn threads_change_neither_sets_nor_their_order() {
     let on_one = on_threads(1, || query.par_iter().collect::<Vec<_>>());
     assert_eq!(on_threads(3, || (&query).into_par_iter().collect::<Vec<_>>()), on_one);
     assert!(on_one.into_iter().sorted().eq(query.iter().sorted()));
+    let third = query.shard(1, 3).unwrap();
+    assert_eq!(third.par_iter().count(), third.iter().count());
     let large = query.size(10).with_engine(Engine::Listing);
     assert_eq!(on_threads(3, || large.clone().parallel().totals_by_size()), large.totals_by_size());
     let canceled = large.parallel().on_progress(|_| std::ops::ControlFlow::Break(()));

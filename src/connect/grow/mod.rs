@@ -25,6 +25,6 @@ mod tree;
 mod walker;
 
 pub(super) use any_walker::{AnyWalker, Tips};
-pub(super) use shard::Shard;
+pub(super) use shard::{Grain, Shard};
 pub(super) use tally::{Meter, tally};
 pub(super) use tree::Tree;

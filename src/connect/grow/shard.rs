@@ -1,30 +1,52 @@
 //! Splitting a walk. Every shard walks the top of the tree, down to a *cut*, and the nodes there are
-//! dealt out by a hash of their number. The cut depends on the query alone, so shards of shards fit.
+//! dealt out by a hash of their number. The cut depends on the query and the grain alone, so
+//! shards of shards fit together.
 
 use itertools::Itertools;
 
 use super::{AnyWalker, Tree};
 use crate::connect::estimate::{float64, scramble, whole64};
 
-/// Subtrees differ in size, so it takes many to even out; but every shard walks past them all. The
-/// nodes above the cut follow the root of the work, within these bounds.
-const FEWEST_DEALT: u64 = 1 << 14;
 const MOST_DEALT: u64 = 1 << 18;
 /// A tree that is still thin this far down is cut there.
 const DEEPEST_CUT: usize = 48;
 
+/// Subtrees differ in size, so it takes many to even out; but every shard walks past them all.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::connect) enum Grain {
+    /// For shards that must be even, as each goes to a machine of its own.
+    Fine,
+    /// For shards that threads take as they become free.
+    #[cfg(feature = "rayon")]
+    Coarse,
+}
+
+impl Grain {
+    /// The nodes to deal out, which follow the root of the work.
+    fn nodes(self, steps: f64) -> u64 {
+        match self {
+            Self::Fine => whole64(4.0 * steps.sqrt()).clamp(1 << 14, MOST_DEALT),
+            #[cfg(feature = "rayon")]
+            Self::Coarse => whole64(steps.sqrt() / 2.0).clamp(1 << 9, MOST_DEALT),
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::connect) struct Shard {
+    /// Set by the first split, and kept by later ones.
+    pub grain: Option<Grain>,
     index: u128,
     count: u128,
 }
 
 impl Shard {
-    pub const WHOLE: Self = Self { index: 0, count: 1 };
+    pub const WHOLE: Self = Self { grain: None, index: 0, count: 1 };
 
     /// Part `index` of `count` of this shard. Hashes have 64 bits, so past that, saturating moves no node.
-    pub fn part(self, index: usize, count: usize) -> Self {
+    pub fn part(self, index: usize, count: usize, grain: Grain) -> Self {
         Self {
+            grain: self.grain.or((count > 1).then_some(grain)),
             index: self.index.saturating_add(self.count.saturating_mul(index as u128)),
             count: self.count.saturating_mul(count as u128),
         }
@@ -50,9 +72,9 @@ pub(in crate::connect) struct Cut {
 }
 
 impl Tree {
-    pub fn cut(&self) -> Cut {
-        *self.cut.get_or_init(|| {
-            let enough = whole64(4.0 * self.steps().sqrt()).clamp(FEWEST_DEALT, MOST_DEALT);
+    pub fn cut(&self, grain: Grain) -> Cut {
+        *self.cuts[grain as usize].get_or_init(|| {
+            let enough = grain.nodes(self.steps());
             let cuts = (0..DEEPEST_CUT)
                 .map(|level| Cut { level, nodes: AnyWalker::nodes_down_to(self, level) });
             cuts.take_while_inclusive(|cut| {

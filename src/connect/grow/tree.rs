@@ -27,7 +27,8 @@ pub(in crate::connect) struct Tree {
     /// A set is rooted at its cell of lowest rank, so it holds no cell ranked below its root.
     pub(super) ranks: Vec<u32>,
     pub(super) masks: Option<Masks>,
-    pub(super) cut: OnceLock<Cut>,
+    /// One for each grain.
+    pub(super) cuts: [OnceLock<Cut>; 2],
     pub(super) steps: OnceLock<f64>,
 }
 
@@ -53,7 +54,7 @@ impl Tree {
         }
         let masks =
             (allow_masks && ranks.len() <= Masks::MOST_CELLS).then(|| Masks::new(&problem.table));
-        Self { problem, roots, ranks, masks, cut: OnceLock::new(), steps: OnceLock::new() }
+        Self { problem, roots, ranks, masks, cuts: Default::default(), steps: OnceLock::new() }
     }
 }
 

@@ -40,7 +40,7 @@ impl<G: Ground> Walker<G> {
             open: false,
             unchanged: 0,
             shard,
-            cut: (shard != Shard::WHOLE).then(|| tree.cut().level),
+            cut: shard.grain.map(|grain| tree.cut(grain).level),
             owned_from: None,
             dealt: 0,
         }
