@@ -29,7 +29,16 @@ use crate::space::{Adjacency, IntoCell, Space, narrow};
 /// any space, up to some 10¹¹ of them. The frontier suits sets of any size on a space that is narrow in
 /// one direction; its length matters little. For sets of any size, the narrow side can be:
 ///
-/// `WIDTH_TABLE`
+/// | Topology | In about a second | Within the default memory | With 4 GiB |
+/// |---|--:|--:|--:|
+/// | 4 neighbours | 13 | 15 | 16 |
+/// | 8 neighbours | 13 | at least 14 | |
+/// | Hex | 13 | at least 14 | |
+/// | Cylinder, wrapped across the narrow side | 13 | at least 14 | |
+/// | Torus | 6 | 7 | |
+///
+/// These are for square boards. One cell wider takes about three times the time and memory, and far more
+/// on a torus.
 ///
 /// A size or a quota multiplies the frontier's time and memory by the number of tallies that it must
 /// keep apart. No frontier may hold more than 25 cells; a wrap along the long side doubles it.
