@@ -38,7 +38,8 @@ impl Window {
 
     pub fn slice(self, ranks: &impl RangeBounds<u128>) -> Result<Self, RankError> {
         let after = |rank: u128| {
-            self.absolute(rank)?.checked_add(1).map(|_| rank + 1).ok_or(RankError::Overflow)
+            self.absolute(rank)?;
+            rank.checked_add(1).ok_or(RankError::Overflow)
         };
         let start = match ranks.start_bound() {
             Bound::Included(&rank) => rank,

@@ -78,21 +78,7 @@ pub(super) struct Problem {
 
 impl Problem {
     pub fn new(table: Adjacency, conditions: &Conditions) -> Self {
-        let mut allowed = vec![true; table.cell_count()];
-        for (cells, _) in conditions.quotas.iter().filter(|(_, wanted)| wanted.most == 0) {
-            cells.iter().for_each(|&cell| allowed[cell as usize] = false);
-        }
-        if conditions.sizes.most < allowed.len() {
-            for (cells, wanted) in conditions.quotas.iter().filter(|(_, wanted)| wanted.least > 0) {
-                // Where every cell is wanted, a set is near each; otherwise, near one at least.
-                let all_wanted = wanted.least >= cells.len();
-                for near in
-                    cells.chunks(if all_wanted { 1 } else { cells.len() }).take(MOST_ANCHORS)
-                {
-                    keep_within(conditions.sizes.most, near, &table, &mut allowed);
-                }
-            }
-        }
+        let allowed = find_allowed(&table, conditions);
         let allowed_total = count_true(&allowed);
         let mut sizes = conditions.sizes.meet(Span { least: 1, most: allowed_total });
         let mut quotas = Vec::new();
@@ -151,6 +137,25 @@ impl Problem {
             );
         }
     }
+}
+
+/// Rules out the cells that a quota forbids, and those too far from the ones that it requires.
+fn find_allowed(table: &Adjacency, conditions: &Conditions) -> Vec<bool> {
+    let mut allowed = vec![true; table.cell_count()];
+    for (cells, _) in conditions.quotas.iter().filter(|(_, wanted)| wanted.most == 0) {
+        cells.iter().for_each(|&cell| allowed[cell as usize] = false);
+    }
+    if conditions.sizes.most >= allowed.len() {
+        return allowed;
+    }
+    for (cells, wanted) in conditions.quotas.iter().filter(|(_, wanted)| wanted.least > 0) {
+        // Where every cell is wanted, a set is near each; otherwise, near one at least.
+        let together = if wanted.least >= cells.len() { 1 } else { cells.len() };
+        for near in cells.chunks(together).take(MOST_ANCHORS) {
+            keep_within(conditions.sizes.most, near, table, &mut allowed);
+        }
+    }
+    allowed
 }
 
 /// Leaves allowed only the cells that a path of at most `length` cells joins to one of `near`.

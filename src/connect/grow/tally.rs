@@ -1,4 +1,4 @@
-//! Counting by a walk that stops two levels short of the sets where it can.
+//! Counting by a walk that leaves the last levels to the ground where it can.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 

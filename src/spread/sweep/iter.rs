@@ -49,12 +49,14 @@ where
     #[inline(never)]
     fn run_batch(&mut self) {
         self.waiting.extend(self.lists.by_ref().take(BATCH_LANES - self.waiting.len()));
+        if self.waiting.is_empty() {
+            return;
+        }
         let Spread { space, layout, settings, links, misplaced, .. } = &self.spread;
         self.engine.batch.start(&settings.common);
         let (cells, lists) =
             (space.cell_count(), gather(*space, &self.waiting, &mut self.engine.batch));
-        let backend =
-            self.engine.plan(settings, cells, lists).filter(|_| lists > 0 && misplaced.is_none());
+        let backend = self.engine.plan(settings, cells, lists).filter(|_| misplaced.is_none());
         if let Some(backend) = backend {
             let links = links.get_or_init(|| Links::new(*space, layout));
             self.engine.run(backend, links, settings, cells, lists);
