@@ -4,8 +4,8 @@
 mod common;
 
 use clap::Parser;
-use common::{BoardFlags, Paint, Picture, RunFlags, Tile};
-use gridcomb::{Board, Combinations, Fate, Pos, Spread, Summary, TieRule};
+use common::{BoardFlags, Paint, Picture, Relief, RunFlags, Tile};
+use gridcomb::{Board, Combinations, Fate, Grid, Pos, Spread, Summary, TieRule};
 use itertools::Itertools;
 
 /// Better choices are greater: by evenness, and then by the smallest territory.
@@ -25,18 +25,25 @@ fn judge(starts: impl Iterator<Item = (Pos, usize)>, summary: &Summary) -> Choic
     Choice { evenness: 1000 * smallest / largest, smallest, starts, territories }
 }
 
-fn fairest(board: &Board, choices: &Combinations<Pos>, top: usize) -> Vec<Choice> {
-    let one_color_each = choices.iter().map(|starts| starts.into_iter().zip(0..));
-    let runs = Spread::on(board).on_tie(TieRule::Share).sweep(one_color_each);
+fn travel<'b>(map: &Grid<char>, board: &'b Board) -> Spread<'b, Board> {
+    let ticks = |to| ROUGH.iter().find(|ground| ground.0 == map[to]).map_or(1, |ground| ground.1);
+    Spread::on(board).on_tie(TieRule::Share).with_costs(|_, to| Some(ticks(to)))
+}
+
+fn fairest(travel: &Spread<'_, Board>, choices: &Combinations<Pos>, top: usize) -> Vec<Choice> {
+    let runs = travel.sweep(choices.iter().map(|starts| starts.into_iter().zip(0..)));
     runs.map(|(starts, summary)| judge(starts, &summary)).k_largest(top).collect()
 }
 
+/// The letter of each kind of rough ground, the ticks to enter it, and how it is drawn.
+const ROUGH: [(char, u32, Relief); 2] = [('f', 2, Relief::Forest), ('m', 3, Relief::Mountain)];
 const WATER: char = '~';
 const CANDIDATE: char = 'o';
 
 /// Prints the start positions whose territories are most even, as (row, column) from 0.
 ///
-/// The input is a map of . land, ~ water and o candidate.
+/// The input is a map of . land, ~ water and o candidate. Forest, f, takes 2 ticks to enter, and
+/// mountain, m, takes 3.
 #[derive(Parser)]
 #[command(name = "start_positions")]
 struct Flags {
@@ -55,9 +62,8 @@ struct Flags {
 fn main() -> std::process::ExitCode {
     common::main(|flags: Flags| {
         let (players, top) = (usize::from(flags.players), usize::from(flags.top));
-        let map = flags
-            .run
-            .read(|reader| reader.chars(None, &String::from_iter(['.', WATER, CANDIDATE])))?;
+        let letters = String::from_iter(['.', WATER, CANDIDATE, ROUGH[0].0, ROUGH[1].0]);
+        let map = flags.run.read(|reader| reader.chars(None, &letters))?;
         let board = flags.board.board(&map, |&c| c != WATER)?;
         let candidates = map.positions(|&c| c == CANDIDATE).collect_vec();
         if candidates.len() < players {
@@ -70,10 +76,11 @@ fn main() -> std::process::ExitCode {
             Combinations::total,
         )?;
 
+        let travel = travel(&map, &board);
         let steps = choices.total()? * board.cell_count() as u128 / 10;
         let bests =
             flags.run.solve_in_shards(steps, &choices, Combinations::par_shards, |shard| {
-                fairest(&board, shard, top)
+                fairest(&travel, shard, top)
             })?;
         let best = bests.into_iter().flatten().k_largest(top).collect_vec();
 
@@ -84,7 +91,7 @@ fn main() -> std::process::ExitCode {
                 .map(|(start, cells)| format!("{start} holds {cells}"));
             common::print(format_args!("{}: {}", caption(choice), players.join(", ")))?;
         }
-        flags.run.draw(|| best.iter().map(|choice| picture(&board, choice)).collect())
+        flags.run.draw(|| best.iter().map(|choice| picture(&map, &board, choice)).collect())
     })
 }
 
@@ -92,11 +99,11 @@ fn caption(choice: &Choice) -> String {
     format!("{}.{}% even", choice.evenness / 10, choice.evenness % 10)
 }
 
-fn picture(board: &Board, choice: &Choice) -> Picture {
+fn picture(map: &Grid<char>, board: &Board, choice: &Choice) -> Picture {
     let letter = |player| ('a'..='z').nth(player).unwrap_or('?');
     let start = |player| Tile::marked(letter(player).to_ascii_uppercase(), Paint::Color(player));
     let (contested, water) = (Tile::new('*', Paint::Tie), Tile::new(WATER, Paint::Closed));
-    let mut spread = Spread::on(board).on_tie(TieRule::Share);
+    let mut spread = travel(map, board);
     let outcome = spread.run(choice.starts.iter().zip(0..));
     let tile = |pos| match outcome.fate(pos) {
         Fate::Color(player) if choice.starts[player] == pos => start(player),
@@ -110,6 +117,13 @@ fn picture(board: &Board, choice: &Choice) -> Picture {
         .iter()
         .enumerate()
         .map(|(player, cells)| (start(player), format!("{cells} cells")));
-    let legend = players.chain([(contested, "contested".into()), (water, "water".into())]);
-    Picture::new(caption(choice), board, tile, legend)
+    let relief = |pos| ROUGH.iter().find(|ground| ground.0 == map[pos]).map(|ground| ground.2);
+    let rough =
+        ROUGH.iter().filter(|ground| map.iter().contains(&ground.0)).map(|&(_, ticks, relief)| {
+            let sample = Tile { relief: Some(relief), ..Tile::new('.', Paint::Blank) };
+            (sample, format!("{}, {ticks} ticks", relief.name()))
+        });
+    let legend =
+        players.chain([(contested, "contested".into()), (water, "water".into())]).chain(rough);
+    Picture::new(caption(choice), board, |pos| Tile { relief: relief(pos), ..tile(pos) }, legend)
 }

@@ -111,12 +111,14 @@ pub use grid::{
 pub use num_bigint::BigUint;
 #[cfg(feature = "rayon")]
 pub use parallel::{ParItems, ParShards};
-pub use space::{Board, BoardNeighbors, Cells, Graph, GraphError, GraphNeighbors, IntoCell, Space};
+pub use space::{
+    Board, BoardNeighbors, Cells, Edges, Graph, GraphError, GraphNeighbors, IntoCell, Space,
+};
 #[cfg(feature = "_switches")]
 #[doc(hidden)]
 pub use spread::Backend;
 pub use spread::{
-    Fate, IntoSeed, Outcome, PathBack, Seed, SeedError, Spread, Summary, Sweep, TieRule,
+    Fate, IntoSeed, Outcome, PathBack, Seed, SeedError, Settled, Spread, Summary, Sweep, TieRule,
 };
 
 const DEFAULT_MEMORY_LIMIT: usize = 1 << 30;

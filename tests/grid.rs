@@ -166,3 +166,35 @@ fn graphs_take_edges_in_any_form() {
         Graph::new(usize::MAX, []).unwrap_err().to_string().contains("at most 2147483647 vertices")
     );
 }
+
+proptest! {
+    #![proptest_config(cases(200))]
+
+    #[test]
+    fn a_shape_is_its_cells_moved_to_the_corner(cells in proptest::collection::vec((0..9_usize, 0..9_usize), 1..12)) {
+        let (top, left) = (cells.iter().map(|cell| cell.0).min().unwrap(), cells.iter().map(|cell| cell.1).min().unwrap());
+        let moved = cells.iter().map(|(row, col)| Pos::new(row - top, col - left)).sorted().dedup().collect_vec();
+        let shape = Grid::from_cells(&cells).unwrap();
+        prop_assert_eq!(&shape.positions(|&held| held).collect_vec(), &moved);
+        prop_assert!(moved.iter().any(|pos| pos.row + 1 == shape.rows()) && moved.iter().any(|pos| pos.col + 1 == shape.cols()));
+        let board = Board::from_fn(shape.rows(), shape.cols(), |pos| moved.contains(&pos));
+        prop_assert_eq!(board, Ok(Board::from_grid(&shape, |&held| held)));
+        let least = |shape: &Grid<bool>| shape.symmetries().into_iter().min();
+        prop_assert!(shape.symmetries().iter().all(|image| least(image) == least(&shape)));
+    }
+}
+
+#[test]
+fn symmetries_come_as_turns_and_then_mirrors() {
+    let images = "ab\ncd".parse::<Grid<char>>().unwrap().symmetries().map(String::from_iter);
+    assert_eq!(images, ["abcd", "cadb", "dcba", "bdac", "badc", "acbd", "cdab", "dbca"]);
+}
+
+#[test]
+fn far_cells_and_offsets_do_not_overflow() {
+    assert_eq!(Grid::from_cells(None::<Pos>), Ok(Grid::default()));
+    assert!(Grid::from_cells([(0, 0), (usize::MAX, 0)]).is_err());
+    assert!(Board::from_fn(1 << 16, 1 << 16, |_| true).is_err());
+    assert_eq!(Pos::new(usize::MAX, 3).checked_offset(1, 0), None);
+    assert_eq!(Pos::new(3, 3).checked_offset(0, isize::MIN), None);
+}

@@ -37,6 +37,19 @@ fn buffers_are_kept_between_calls() {
 }
 
 #[test]
+fn huge_costs_take_no_more_memory_than_small_ones() {
+    let board = Board::new(200, 200);
+    let peak = |ticks: u32| {
+        let run = || {
+            let summary = Spread::on(&board).with_costs(|_, _| Some(ticks)).run([(0, 0)]).summary();
+            assert_eq!(summary.last_tick(), Some(398 * u64::from(ticks)));
+        };
+        measure(run).bytes_max
+    };
+    assert!(peak(4_000_000_000) <= peak(4));
+}
+
+#[test]
 fn a_huge_header_allocates_nothing() {
     let used = measure(|| {
         for side in [8000, 4_000_000_000] {

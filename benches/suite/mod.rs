@@ -2,6 +2,7 @@
 
 mod choose;
 mod connect;
+mod costs;
 mod garden;
 mod queue_bfs;
 mod redelmeier;
@@ -39,7 +40,7 @@ impl Race {
 }
 
 pub fn races() -> Vec<Race> {
-    [garden::races(), spread::races(), choose::races(), connect::races()]
+    [garden::races(), spread::races(), costs::races(), choose::races(), connect::races()]
         .into_iter()
         .flatten()
         .collect()

@@ -10,7 +10,7 @@ mod svg;
 mod terminal;
 
 pub use board_flags::BoardFlags;
-pub use picture::{Paint, Picture, Tile};
+pub use picture::{Paint, Picture, Relief, Tile};
 pub use progress::Bar;
 pub use run_flags::RunFlags;
 pub use shard_flag::ShardFlag;

@@ -34,17 +34,34 @@ impl Paint {
     }
 }
 
+/// Rough ground, which shows through whatever else is on a tile.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Relief {
+    Forest,
+    Mountain,
+}
+
+impl Relief {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Forest => "forest",
+            Self::Mountain => "mountain",
+        }
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct Tile {
     pub glyph: char,
     pub paint: Paint,
     /// Whether it stands out, as a source does.
     pub marked: bool,
+    pub relief: Option<Relief>,
 }
 
 impl Tile {
     pub fn new(glyph: char, paint: Paint) -> Self {
-        Self { glyph: printable_char(glyph), paint, marked: false }
+        Self { glyph: printable_char(glyph), paint, marked: false, relief: None }
     }
 
     pub fn marked(glyph: char, paint: Paint) -> Self {

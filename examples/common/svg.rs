@@ -1,14 +1,12 @@
 //! Pictures as one SVG document, side by side.
 
-use std::fmt::Write;
-
 use gridcomb::Pos;
 use itertools::Itertools;
 use svg::node::element::{Circle, Group, Path, Rectangle, Text};
 use svg::{Document, Node};
 
 use super::picture::Rgb;
-use super::{Paint, Picture, Tile};
+use super::{Paint, Picture, Relief, Tile};
 
 const CELL: usize = 24;
 /// Hexagons interlock, so their rows are closer.
@@ -71,17 +69,22 @@ fn tiles(placed: &[((usize, usize), Tile)], hexagons: bool) -> Group {
     let outline = if hexagons { "m0-14l12 7v14l-12 7l-12-7v-14z" } else { "m-12-12h24v24h-24z" };
     let mut group = Group::new().set("text-anchor", "middle");
     for paint in placed.iter().map(|(_, tile)| tile.paint).unique() {
-        let mut shapes = String::new();
-        for ((x, y), _) in placed.iter().filter(|(_, tile)| tile.paint == paint) {
-            write!(shapes, "M{x} {y}{outline}").expect("a string takes any text");
-        }
         group.append(
             Path::new()
-                .set("d", shapes)
+                .set("d", shapes(placed, outline, |tile| tile.paint == paint))
                 .set("fill", hex(paint.fill()))
                 .set("stroke", "white")
                 .set("stroke-opacity", 0.5),
         );
+    }
+    let tree = "m0-10l5 8h-3l5 7h-5.5v4h-3v-4h-5.5l5-7h-3z";
+    for (relief, outline, opacity) in
+        [(Relief::Forest, tree, 0.3), (Relief::Mountain, "m-10 7l7-15l4 8l3-4l6 11z", 0.55)]
+    {
+        let shapes = shapes(placed, outline, |tile| tile.relief == Some(relief));
+        if !shapes.is_empty() {
+            group.append(Path::new().set("d", shapes).set("opacity", opacity));
+        }
     }
     for &((x, y), tile) in placed {
         let glyph =
@@ -97,12 +100,23 @@ fn tiles(placed: &[((usize, usize), Tile)], hexagons: bool) -> Group {
             );
             group.append(glyph.set("font-weight", "bold"));
         } else if placed.len() <= MOST_LETTERED
+            && (tile.relief.is_none() || tile.paint == Paint::Tie)
             && matches!(tile.paint, Paint::Color(_) | Paint::Tie)
         {
             group.append(if tile.paint == Paint::Tie { glyph } else { glyph.set("opacity", 0.45) });
         }
     }
     group
+}
+
+/// Path data with `outline` around the centre of each tile that is `wanted`.
+fn shapes(
+    placed: &[((usize, usize), Tile)],
+    outline: &str,
+    wanted: impl Fn(&Tile) -> bool,
+) -> String {
+    let centers = placed.iter().filter(|(_, tile)| wanted(tile));
+    centers.map(|((x, y), _)| format!("M{x} {y}{outline}")).join("")
 }
 
 fn hex([red, green, blue]: Rgb) -> String {

@@ -4,12 +4,12 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 
 use itertools::Itertools;
 
-use super::{Picture, Tile};
+use super::{Picture, Relief, Tile};
 
 pub fn draw(pictures: &[Picture]) -> io::Result<()> {
     let colored = io::stdout().is_terminal()
         && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
-    let text = if colored { in_color } else { |tile: &Tile| format!("{} ", tile.glyph) };
+    let text = if colored { in_color } else { plain };
     let mut out = BufWriter::new(io::stdout().lock());
     for picture in pictures {
         writeln!(out, "\n{}", picture.caption)?;
@@ -26,8 +26,17 @@ pub fn draw(pictures: &[Picture]) -> io::Result<()> {
     out.flush()
 }
 
+fn plain(tile: &Tile) -> String {
+    let beside = match tile.relief {
+        None => ' ',
+        Some(Relief::Forest) => '"',
+        Some(Relief::Mountain) => '^',
+    };
+    String::from_iter([tile.glyph, beside])
+}
+
 fn in_color(tile: &Tile) -> String {
     let (ink, fill) = (tile.paint.ink().iter().join(";"), tile.paint.fill().iter().join(";"));
     let emphasis = if tile.marked { "1;7;" } else { "" };
-    format!("\x1b[{emphasis}38;2;{ink};48;2;{fill}m{} \x1b[0m", tile.glyph)
+    format!("\x1b[{emphasis}38;2;{ink};48;2;{fill}m{}\x1b[0m", plain(tile))
 }

@@ -9,7 +9,9 @@ use crate::space::{Adjacency, IntoCell, Padded, Space};
 /// The slot or index of a cell that has none.
 const OUTSIDE: usize = usize::MAX;
 
-/// Tells whether a subset of a [`Space`] hangs together, looking at the given cells alone.
+/// Tells whether a subset of a [`Space`] hangs together, looking at the given cells alone. It also finds
+/// [pieces](Self::components), [regions](Self::regions), [perimeters](Self::perimeter) and
+/// [weak spots](Self::cut_cells).
 ///
 /// ```
 /// use gridcomb::{Board, Connectivity};
@@ -25,11 +27,13 @@ const OUTSIDE: usize = usize::MAX;
 /// Buffers are kept between calls, so make one and ask it often.
 #[must_use = "a checker does nothing until it is asked"]
 pub struct Connectivity<'s, S> {
-    space: &'s S,
+    pub(super) space: &'s S,
     masks: Option<Box<Masks>>,
     padded: Option<Padded>,
     /// By padded slot where there is one, or else by index.
-    marks: Marks,
+    pub(super) marks: Marks,
+    /// By index, for the search for cuts; empty until then.
+    pub(super) numbers: Vec<u32>,
 }
 
 impl<'s, S: Space> Connectivity<'s, S> {
@@ -49,6 +53,7 @@ impl<'s, S: Space> Connectivity<'s, S> {
             masks,
             padded,
             marks: Marks::new(padded.map_or(space.cell_count(), Padded::slots)),
+            numbers: Vec::new(),
         }
     }
 
@@ -102,9 +107,8 @@ impl<'s, S: Space> Connectivity<'s, S> {
         &mut self,
         cells: impl IntoIterator<Item: IntoCell<S::Cell>>,
     ) -> Vec<Vec<S::Cell>> {
-        // Indices are slots too, as there are at least as many slots as cells.
         let space = self.space;
-        self.marks.set(cells.into_iter().filter_map(|cell| space.index_of(cell.into_cell())));
+        self.mark(cells);
         let starts = self.marks.members().iter().copied().sorted_unstable();
         let pieces = starts.map(|start| {
             let piece = self.marks.flood(start, |index| indices_around(space, index));
@@ -112,16 +116,22 @@ impl<'s, S: Space> Connectivity<'s, S> {
         });
         pieces.filter(|piece| !piece.is_empty()).collect()
     }
+
+    /// Marks `cells` by index. Indices are slots too, as there are at least as many slots as cells.
+    pub(super) fn mark(&mut self, cells: impl IntoIterator<Item: IntoCell<S::Cell>>) {
+        let space = self.space;
+        self.marks.set(cells.into_iter().filter_map(|cell| space.index_of(cell.into_cell())));
+    }
 }
 
 #[inline]
-fn indices_around(space: &impl Space, index: usize) -> impl Iterator<Item = usize> {
+pub(super) fn indices_around(space: &impl Space, index: usize) -> impl Iterator<Item = usize> {
     space.neighbors(space.cell_at(index)).filter_map(|cell| space.index_of(cell))
 }
 
 impl<S> Clone for Connectivity<'_, S> {
     fn clone(&self) -> Self {
-        Self { masks: self.masks.clone(), marks: self.marks.clone(), ..*self }
+        Self { masks: self.masks.clone(), marks: self.marks.clone(), numbers: Vec::new(), ..*self }
     }
 }
 

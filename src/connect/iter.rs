@@ -11,7 +11,8 @@ use crate::space::Space;
 
 /// The sets of a [`ConnectedSets`](crate::ConnectedSets) query, owned or [borrowed](Self::next_ref).
 ///
-/// `count` does not visit the sets, and stops at `usize::MAX`.
+/// `count` does not visit the sets, and stops at `usize::MAX`. It still takes time that follows their
+/// number, with no limit; [`total`](crate::ConnectedSets::total) is the way to count.
 #[must_use = "iterators are lazy"]
 pub struct ConnectedSetsIter<'s, S: Space> {
     space: &'s S,

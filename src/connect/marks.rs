@@ -42,6 +42,12 @@ impl Marks {
         self.set_if(slots, |_| true);
     }
 
+    /// Whether `slot` is in the subset, and no flood has taken it out.
+    #[inline]
+    pub fn holds(&self, slot: usize) -> bool {
+        self.waiting[slot]
+    }
+
     pub fn members(&self) -> &[usize] {
         &self.members
     }

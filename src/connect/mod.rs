@@ -3,6 +3,7 @@
 mod check;
 mod connected_set;
 mod count;
+mod cuts;
 mod error;
 mod estimate;
 mod frontier;
@@ -15,6 +16,7 @@ mod parallel;
 mod problem;
 mod progress;
 mod query;
+mod regions;
 mod totals;
 
 pub use check::Connectivity;

@@ -9,7 +9,8 @@ use super::{ConnectedSet, ConnectedSetsIter};
 use crate::choose::RankError;
 use crate::space::{Adjacency, IntoCell, Space, narrow};
 
-/// A query for the connected sets of cells in a [`Space`]: say which, then list or count them.
+/// A query for the connected sets of cells in a [`Space`]: say which, then [list](Self::iter) them or
+/// count them with [`total`](Self::total).
 ///
 /// ```
 /// use gridcomb::{Board, ConnectedSets, Grid};

@@ -12,7 +12,8 @@ use crate::space::{Space, Token};
 const BYTES_PER_CELL: u128 = 64;
 
 impl<S: Space> ConnectedSets<'_, S> {
-    /// The exact number of sets.
+    /// The exact number of sets. Unlike `iter().count()`, it need not list them, and it keeps to the
+    /// limits.
     ///
     /// ```
     /// let board = gridcomb::Board::new(8, 8);
@@ -24,8 +25,9 @@ impl<S: Space> ConnectedSets<'_, S> {
     ///
     /// # Complexity
     /// See [how far counting reaches](Self#how-far-counting-reaches).
+    #[doc(alias = "count", alias = "len")]
     pub fn total(&self) -> Result<u128, CountError> {
-        match self.count()?.run(Answer::Total)? {
+        match self.job()?.run(Answer::Total)? {
             Counted::Listed(totals) => Ok(totals.iter().sum()),
             Counted::Swept(totals) => totals.first().map_or(Ok(0), |(_, limbs)| unsaturated(limbs)),
         }
@@ -43,7 +45,7 @@ impl<S: Space> ConnectedSets<'_, S> {
     /// As for [`total`](Self::total), for each size.
     pub fn totals_by_size(&self) -> Result<Vec<u128>, CountError> {
         let mut totals = Vec::new();
-        match self.count()?.run(Answer::BySize)? {
+        match self.job()?.run(Answer::BySize)? {
             Counted::Listed(listed) => totals = listed,
             Counted::Swept(swept) => {
                 for (size, limbs) in swept {
@@ -69,7 +71,7 @@ impl<S: Space> ConnectedSets<'_, S> {
     /// If neither engine is within the limits, or the count is canceled.
     #[cfg(feature = "bigint")]
     pub fn total_big(&self) -> Result<crate::BigUint, CountError> {
-        Ok(match self.count()?.run(Answer::BigTotal)? {
+        Ok(match self.job()?.run(Answer::BigTotal)? {
             Counted::Listed(totals) => totals.iter().sum::<u128>().into(),
             Counted::Swept(totals) => {
                 let limbs = totals.iter().flat_map(|(_, limbs)| limbs);
@@ -92,7 +94,7 @@ impl<S: Space> ConnectedSets<'_, S> {
     /// # Errors
     /// If the count would be refused at once.
     pub fn engine(&self) -> Result<Engine, CountError> {
-        self.count()?.engine()
+        self.job()?.engine()
     }
 
     /// Counts with `engine` alone, instead of the cheaper. The answer is the same.
@@ -152,7 +154,7 @@ impl<S: Space> ConnectedSets<'_, S> {
         self
     }
 
-    fn count(&self) -> Result<Count<'_>, CountError> {
+    fn job(&self) -> Result<Count<'_>, CountError> {
         let (needed, limit) =
             (self.space.cell_count() as u128 * BYTES_PER_CELL, self.options.memory_limit);
         if needed > limit.max(crate::DEFAULT_MEMORY_LIMIT) as u128 {

@@ -47,6 +47,13 @@ impl<T> Grid<T> {
         Ok(Self { rows, cols, cells })
     }
 
+    /// Like [`from_fn`](Self::from_fn), for the shape of something that exists.
+    pub(crate) fn tabulate(rows: usize, cols: usize, cell: impl FnMut(Pos) -> T) -> Self {
+        let mut cells = Vec::with_capacity(rows * cols);
+        cells.extend(all_positions(rows, cols).map(cell));
+        Self { rows, cols, cells }
+    }
+
     /// A grid with `value` in every cell.
     ///
     /// ```

@@ -1,9 +1,38 @@
-//! New grids from old: pad, crop, rotate and flip. Each costs O(cells).
+//! Shapes, and new grids from old: pad, crop, rotate and flip. Each costs O(cells).
 
 use std::ops::{Bound, Range, RangeBounds};
 
+use itertools::Itertools;
+
 use super::container::all_positions;
 use super::{Grid, Pos, ShapeError};
+
+impl Grid<bool> {
+    /// The shape of a set of cells: the least rectangle around them, true where they are. No cells give
+    /// an empty grid.
+    ///
+    /// ```
+    /// let corner = gridcomb::Grid::from_cells([(5, 7), (6, 7), (6, 8)])?;
+    /// assert_eq!(corner.map(|&held| if held { '#' } else { '.' }).to_string(), "#.\n##");
+    /// # Ok::<(), gridcomb::ShapeError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the rectangle does not fit in memory.
+    pub fn from_cells(cells: impl IntoIterator<Item: Into<Pos>>) -> Result<Self, ShapeError> {
+        let cells: Vec<Pos> = cells.into_iter().map(Into::into).collect();
+        let extent = |along: fn(&Pos) -> usize| {
+            let ends = cells.iter().map(along).minmax().into_option();
+            ends.map_or((0, 0), |(first, last)| (first, (last - first).saturating_add(1)))
+        };
+        let ((top, rows), (left, cols)) = (extent(|pos| pos.row), extent(|pos| pos.col));
+        let mut shape = Self::filled(rows, cols, false)?;
+        for pos in cells {
+            shape[(pos.row - top, pos.col - left)] = true;
+        }
+        Ok(shape)
+    }
+}
 
 impl<T: Clone> Grid<T> {
     /// The grid inside a frame of `value`, `width` cells thick.
@@ -108,10 +137,26 @@ impl<T: Clone> Grid<T> {
         self.gather(self.cols, self.rows, |pos| (pos.col, pos.row))
     }
 
+    /// The grid turned clockwise by 0, 1, 2 and 3 quarters, and then each of those in a
+    /// [mirror](Self::flip_cols). Grids that differ only by turns and mirrors have the same least one.
+    ///
+    /// ```
+    /// use gridcomb::Grid;
+    ///
+    /// let canonical = |cells| Grid::from_cells(cells).map(|shape| shape.symmetries().into_iter().min());
+    /// assert_eq!(canonical([(0, 0), (0, 1), (0, 2), (1, 0)]), canonical([(4, 4), (5, 4), (6, 4), (6, 3)]));
+    /// ```
+    #[must_use = "this returns new grids"]
+    pub fn symmetries(&self) -> [Self; 8] {
+        let mut turned = self.rotate_counterclockwise();
+        std::array::from_fn(|image| {
+            turned = turned.rotate_clockwise();
+            if image < 4 { turned.clone() } else { turned.flip_cols() }
+        })
+    }
+
     fn gather(&self, rows: usize, cols: usize, source: impl Fn(Pos) -> (usize, usize)) -> Self {
-        let mut cells = Vec::with_capacity(rows * cols);
-        cells.extend(all_positions(rows, cols).map(|pos| self[source(pos)].clone()));
-        Self { rows, cols, cells }
+        Self::tabulate(rows, cols, |pos| self[source(pos)].clone())
     }
 }
 

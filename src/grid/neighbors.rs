@@ -35,6 +35,11 @@ impl<'a> Neighbors<'a> {
         Some(Pos { row, col })
     }
 
+    /// Where each offset leads, repeats and all; `None` for over the edge.
+    pub(crate) fn targets(self) -> impl Iterator<Item = Option<Pos>> {
+        self.offsets.iter().map(move |&offset| self.target(offset))
+    }
+
     /// On a short wrapped side, two offsets can meet, or one can come full circle.
     fn is_repeat(&self, pos: Pos, earlier: &[Offset]) -> bool {
         pos == self.center || earlier.iter().any(|&offset| self.target(offset) == Some(pos))

@@ -24,6 +24,21 @@ impl Pos {
         Self { row, col }
     }
 
+    /// The position `down` rows and `right` columns away, unless that is above row 0 or left of column 0.
+    /// The far edges are for [`Grid::get`](crate::Grid::get) to check.
+    ///
+    /// ```
+    /// use gridcomb::Pos;
+    ///
+    /// assert_eq!(Pos::new(0, 1).checked_offset(2, -1), Some(Pos::new(2, 0)));
+    /// assert_eq!(Pos::new(0, 1).checked_offset(-1, 0), None);
+    /// ```
+    #[inline]
+    #[must_use]
+    pub fn checked_offset(self, down: isize, right: isize) -> Option<Self> {
+        Some(Self::new(self.row.checked_add_signed(down)?, self.col.checked_add_signed(right)?))
+    }
+
     #[inline]
     pub(crate) fn from_flat(index: usize, cols: usize) -> Self {
         Self::new(index / cols, index % cols)

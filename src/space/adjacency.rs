@@ -1,5 +1,7 @@
 //! A space's neighbours as one flat table of indices, which is what the engines run on.
 
+use std::ops::Range;
+
 use super::{MAX_CELLS, Space, Token, narrow};
 
 /// Each cell's neighbours, without repeats or the cell itself.
@@ -53,9 +55,25 @@ impl Adjacency {
         self.starts.len() - 1
     }
 
+    /// Both directions of every edge.
+    pub fn arc_count(&self) -> usize {
+        self.targets.len()
+    }
+
+    /// The numbers of the steps out of `cell`, in the order of its neighbours.
+    #[inline]
+    pub fn arcs(&self, cell: usize) -> Range<usize> {
+        self.starts[cell]..self.starts[cell + 1]
+    }
+
     #[inline]
     pub fn around(&self, cell: usize) -> &[u32] {
-        &self.targets[self.starts[cell]..self.starts[cell + 1]]
+        &self.targets[self.arcs(cell)]
+    }
+
+    pub fn sorted(mut self) -> Self {
+        self.starts.windows(2).for_each(|row| self.targets[row[0]..row[1]].sort_unstable());
+        self
     }
 
     #[inline]

@@ -83,16 +83,41 @@ impl Board {
     /// # Complexity
     /// O(cells) time and memory.
     #[track_caller]
-    pub fn from_grid<T>(grid: &Grid<T>, mut is_open: impl FnMut(&T) -> bool) -> Self {
-        let board = Self::new(grid.rows(), grid.cols());
-        let mut index_by_flat = vec![CLOSED; grid.as_slice().len()];
+    pub fn from_grid<T>(grid: &Grid<T>, is_open: impl FnMut(&T) -> bool) -> Self {
+        Self::new(grid.rows(), grid.cols()).open_where(grid.iter().map(is_open))
+    }
+
+    /// A board that is open where `is_open` holds, which is asked in reading order.
+    ///
+    /// ```
+    /// let triangle = gridcomb::Board::from_fn(4, 4, |pos| pos.col <= pos.row)?;
+    /// assert_eq!(triangle.cell_count(), 10);
+    /// # Ok::<(), gridcomb::ShapeError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If it has 2³¹ cells or more.
+    ///
+    /// # Complexity
+    /// O(cells) time and memory.
+    pub fn from_fn(
+        rows: usize,
+        cols: usize,
+        is_open: impl FnMut(Pos) -> bool,
+    ) -> Result<Self, ShapeError> {
+        let whole = Self::try_new(rows, cols)?;
+        Ok(whole.clone().open_where(whole.cells().map(is_open)))
+    }
+
+    fn open_where(self, is_open: impl Iterator<Item = bool>) -> Self {
+        let mut index_by_flat = vec![CLOSED; self.rows * self.cols];
         let mut flat_by_index = Vec::new();
-        for (flat, _) in grid.iter().enumerate().filter(|(_, cell)| is_open(cell)) {
+        for (flat, _) in is_open.enumerate().filter(|&(_, open)| open) {
             index_by_flat[flat] = narrow(flat_by_index.len());
             flat_by_index.push(narrow(flat));
         }
         let some_closed = flat_by_index.len() < index_by_flat.len();
-        Self { open: some_closed.then_some(OpenCells { index_by_flat, flat_by_index }), ..board }
+        Self { open: some_closed.then_some(OpenCells { index_by_flat, flat_by_index }), ..self }
     }
 
     /// The board with another neighbourhood.
@@ -193,6 +218,11 @@ impl Board {
         let around =
             Neighbors::new(pos.into(), (self.rows, self.cols), &self.neighborhood, self.wrap);
         BoardNeighbors { board: self, around }
+    }
+
+    /// The index that each move from `pos` leads to; `None` for a closed cell or over the edge.
+    pub(crate) fn steps(&self, pos: Pos) -> impl Iterator<Item = Option<usize>> {
+        self.neighbors(pos).around.targets().map(|to| self.index_of(to?))
     }
 }
 

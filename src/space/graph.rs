@@ -79,6 +79,16 @@ impl Graph {
         let end = self.arcs.partition_point(|&(from, _)| from as usize <= vertex);
         GraphNeighbors(self.arcs[start..end].iter())
     }
+
+    /// Each edge once, with its lower vertex first, in order.
+    ///
+    /// ```
+    /// assert!(gridcomb::Graph::new(3, [(2, 1), (0, 1), (1, 0)])?.edges().eq([(0, 1), (1, 2)]));
+    /// # Ok::<(), gridcomb::GraphError>(())
+    /// ```
+    pub fn edges(&self) -> Edges<'_> {
+        Edges { arcs: self.arcs.iter(), left: self.arcs.len() / 2 }
+    }
 }
 
 impl Space for Graph {
@@ -124,6 +134,31 @@ impl Iterator for GraphNeighbors<'_> {
 
 impl ExactSizeIterator for GraphNeighbors<'_> {}
 impl FusedIterator for GraphNeighbors<'_> {}
+
+/// The edges of a graph. Made by [`Graph::edges`].
+#[derive(Clone, Debug)]
+#[must_use = "iterators are lazy"]
+pub struct Edges<'a> {
+    arcs: std::slice::Iter<'a, (u32, u32)>,
+    left: usize,
+}
+
+impl Iterator for Edges<'_> {
+    type Item = (usize, usize);
+
+    fn next(&mut self) -> Option<(usize, usize)> {
+        let &(from, to) = self.arcs.find(|(from, to)| from < to)?;
+        self.left -= 1;
+        Some((from as usize, to as usize))
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (self.left, Some(self.left))
+    }
+}
+
+impl ExactSizeIterator for Edges<'_> {}
+impl FusedIterator for Edges<'_> {}
 
 /// Why [`Graph::new`] failed.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -12,11 +12,17 @@ use crate::grid::Pos;
 /// assert!(check.is_connected([(0, 0), (0, 1)]));
 /// assert!(check.is_connected(&[Pos::new(0, 0), Pos::new(0, 1)]));
 /// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot stand for a cell of type `{C}`",
+    label = "expected items that are cells, or references to them",
+    note = "a `Pos` may be written `(row, col)`, where both are `usize`"
+)]
 pub trait IntoCell<C>: sealed::Convert<C> {
     /// The cell.
     fn into_cell(self) -> C;
 }
 
+#[diagnostic::do_not_recommend]
 impl<C, T: sealed::Convert<C>> IntoCell<C> for T {
     #[inline]
     fn into_cell(self) -> C {

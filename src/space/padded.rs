@@ -38,6 +38,12 @@ impl Padded {
         S::as_pos(cell, Token).map(|Pos { row, col }| (row + 1) * self.stride + col)
     }
 
+    /// The index in `space` of the cell in `slot`, unless that is closed.
+    #[inline]
+    pub fn index(self, space: &impl Space, slot: usize) -> Option<usize> {
+        space.as_board(Token)?.index_of(Pos::from_flat(slot.checked_sub(self.stride)?, self.stride))
+    }
+
     /// False if a slot is out of range, or if they lie too many rows apart for so few to join up.
     #[inline]
     pub fn could_be_connected(self, slots: &[usize]) -> bool {

@@ -32,6 +32,11 @@ pub struct Token;
 ///
 /// assert_eq!(Spread::on(&Cube).run([0]).time(7), Some(3));
 /// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a space of cells",
+    label = "expected a `Board`, a `Graph` or a type that implements `Space`",
+    note = "a `Grid` only holds data: `Board::from_grid(&grid, |cell| ...)` says which of its cells are open"
+)]
 pub trait Space {
     /// How users name a cell.
     type Cell: Copy + Eq + Debug;

@@ -1,19 +1,21 @@
-//! One run: a breadth-first search, with its clock and its result.
+//! One run: its buffers, and the search that fills them.
 //!
-//! Each slot holds the *step* at which it was settled. Steps count the ticks in which something
-//! happened, so idle ticks cost nothing and 32 bits are enough. Each run takes its steps from below
-//! those of the run before, so whatever is above the current step is free and nothing is cleared:
+//! Each slot holds the *round* in which it was settled. Rounds count the moments at which something
+//! happened, so idle ticks cost nothing and 32 bits are enough. Each run takes its rounds from below
+//! those of the run before, so whatever is above the current round is free and nothing is cleared:
 //!
 //! ```text
 //!   0 closed   ...   base: a wall   base + 1 ..= now: settled   above now: free
 //! ```
 
+use super::agenda::{Agenda, Arrival};
+use super::clock::{Clock, Moment};
+use super::costs::Costs;
+use super::fate::Fate;
 use super::layout::Layout;
 use super::seed::Role;
 use super::settings::Settings;
-use super::summary::Holdings;
-use super::wave::{TIED, Wave};
-use super::{Fate, Summary};
+use super::wave::{Outbox, TIED, Wave};
 use crate::space::{Space, narrow};
 
 const CLOSED: u32 = 0;
@@ -27,46 +29,39 @@ struct Source {
 
 #[derive(Clone, Debug)]
 pub(super) struct Flood {
-    steps: Vec<u32>,
+    rounds: Vec<u32>,
     /// Unused while there is only one colour.
     fates: Vec<u32>,
     /// The settled slots in order, as far as `settled`.
     queue: Vec<u32>,
     settled: usize,
     base: u32,
-    last_step: u32,
-    /// `(step, tick)` wherever the ticks jumped.
-    clock: Vec<(u32, u64)>,
+    last_round: u32,
+    clock: Clock,
     sources: Vec<Source>,
     walls: Vec<u32>,
     /// The run's colours, sorted.
     palette: Vec<usize>,
-    counted: Option<Vec<bool>>,
+    /// Made by the first run with costs.
+    under_way: Option<Box<(Agenda, Outbox)>>,
 }
 
 impl Flood {
-    pub fn new(space: &impl Space, layout: &Layout, settings: &Settings) -> Self {
-        let mut steps = vec![CLOSED; layout.slots()];
-        let mut counted = settings.counted.as_ref().map(|_| vec![false; steps.len()]);
-        for index in 0..space.cell_count() {
-            let slot = layout.slot_of_index(space, index);
-            steps[slot] = u32::MAX;
-            if let (Some(by_slot), Some(by_index)) = (&mut counted, &settings.counted) {
-                by_slot[slot] = by_index[index];
-            }
-        }
+    pub fn new(space: &impl Space, layout: &Layout) -> Self {
+        let mut rounds = vec![CLOSED; layout.slots()];
+        layout.cells(space).for_each(|(_, slot)| rounds[slot] = u32::MAX);
         Self {
-            steps,
+            rounds,
             fates: Vec::new(),
             queue: vec![0; space.cell_count() + 1],
             settled: 0,
             base: u32::MAX,
-            last_step: 0,
-            clock: Vec::new(),
+            last_round: 0,
+            clock: Clock::default(),
             sources: Vec::new(),
             walls: Vec::new(),
             palette: Vec::new(),
-            counted,
+            under_way: None,
         }
     }
 
@@ -74,11 +69,12 @@ impl Flood {
     pub fn reset(&mut self) {
         let span = narrow(self.queue.len()) + 1;
         if self.base <= span {
-            self.steps.iter_mut().filter(|step| **step != CLOSED).for_each(|step| *step = u32::MAX);
+            let open = self.rounds.iter_mut().filter(|round| **round != CLOSED);
+            open.for_each(|round| *round = u32::MAX);
             self.base = u32::MAX;
         }
         self.base -= span;
-        (self.settled, self.last_step) = (0, self.base);
+        (self.settled, self.last_round) = (0, self.base);
         self.clock.clear();
         self.sources.clear();
         self.walls.clear();
@@ -90,133 +86,157 @@ impl Flood {
             Role::Source { start, color } => {
                 self.sources.push(Source { start, slot: narrow(slot), color });
             }
-            Role::Wall if self.steps[slot] == self.base => {}
+            Role::Wall if self.rounds[slot] == self.base => {}
             Role::Wall => {
-                self.steps[slot] = self.base;
+                self.rounds[slot] = self.base;
                 self.walls.push(narrow(slot));
             }
         }
     }
 
-    pub fn run(&mut self, layout: &Layout, settings: &Settings) {
-        self.sources.sort_unstable_by_key(|source| source.start);
+    pub fn run(&mut self, settings: &Settings) {
         self.palette.clear();
         self.palette.extend(self.sources.iter().map(|source| source.color));
         self.palette.sort_unstable();
         self.palette.dedup();
         if self.palette.len() > 1 {
-            self.fates.resize(self.steps.len(), 0);
-        }
-        match (layout, self.palette.len() > 1) {
-            (&Layout::Padded(padded), false) => {
-                self.search::<false, _>(settings, move |slot| padded.around(slot));
-            }
-            (&Layout::Padded(padded), true) => {
-                self.search::<true, _>(settings, move |slot| padded.around(slot));
-            }
-            (Layout::Table(table), false) => {
-                self.search::<false, _>(settings, |slot| table.indices_around(slot));
-            }
-            (Layout::Table(table), true) => {
-                self.search::<true, _>(settings, |slot| table.indices_around(slot));
-            }
+            self.fates.resize(self.rounds.len(), 0);
+            self.search::<true>(settings);
+        } else {
+            self.search::<false>(settings);
         }
     }
 
+    /// Picks the instance of the search in which neither a layout nor a cost is asked for its kind.
+    fn search<const COLORED: bool>(&mut self, settings: &Settings) {
+        match (&settings.layout, settings.costs.as_deref()) {
+            (&Layout::Padded(padded), None) => {
+                self.by_ticks::<COLORED, _>(settings, move |slot| padded.around(slot));
+            }
+            (Layout::Table(table), None) => {
+                self.by_ticks::<COLORED, _>(settings, |slot| table.indices_around(slot));
+            }
+            (&Layout::Padded(padded), Some(Costs::Coded { codes, ticks })) => {
+                let (codes, ticks) = (codes.as_chunks::<4>().0, &**ticks);
+                self.by_costs::<COLORED, _>(settings, move |slot| {
+                    let (around, codes) = (padded.around(slot), codes[slot]);
+                    [0, 1, 2, 3].map(|side| (around[side], ticks[usize::from(codes[side])]))
+                });
+            }
+            (&Layout::Padded(padded), Some(Costs::Plain(ticks))) => {
+                self.by_costs::<COLORED, _>(settings, move |slot| {
+                    padded.around(slot).into_iter().zip(ticks.as_chunks::<4>().0[slot])
+                });
+            }
+            (Layout::Table(table), Some(costs)) => self.by_costs::<COLORED, _>(settings, |slot| {
+                table.indices_around(slot).zip(table.arcs(slot).map(|arc| costs.ticks(arc)))
+            }),
+        }
+    }
+
+    /// Breadth first: the settled cells are their own queue.
     #[inline(never)]
-    fn search<const COLORED: bool, N: IntoIterator<Item = usize>>(
+    fn by_ticks<const COLORED: bool, N: IntoIterator<Item = usize>>(
         &mut self,
         &Settings { rule, until, .. }: &Settings,
         around: impl Fn(usize) -> N,
     ) {
-        let fates = if COLORED { &mut self.fates[..self.steps.len()] } else { &mut [] };
-        let mut wave =
-            Wave { steps: &mut self.steps, fates, queue: &mut self.queue, head: 0, tail: 0, rule };
+        self.sources.sort_unstable_by_key(|source| source.start);
+        let fates = if COLORED { &mut self.fates[..self.rounds.len()] } else { &mut [] };
+        let (rounds, queue) = (self.rounds.as_mut_slice(), self.queue.as_mut_slice());
+        let mut wave = Wave { rounds, fates, queue, head: 0, tail: 0, rule };
         let mut groups = self.sources.chunk_by(|a, b| a.start == b.start);
         loop {
             // The fronts run freely up to the next start, where they meet its sources as equals.
             let due = groups.next().filter(|due| u64::from(due[0].start) <= until);
             let tick = due.map_or(until, |due| due[0].start.into());
-            let step_at_tick = self.clock.last().map_or(u32::MAX, |&(since, then)| {
-                since.saturating_add(u32::try_from(tick - then).unwrap_or(u32::MAX))
-            });
-            wave.advance::<COLORED, N>(step_at_tick, &around);
-            self.last_step = wave.last_step().unwrap_or(self.base);
+            let round_at_tick = self.clock.round_at(tick);
+            wave.advance::<COLORED, N>(round_at_tick, &around);
+            self.last_round = wave.last_round().unwrap_or(self.base);
             let Some(due) = due else { break };
 
-            let now = step_at_tick.min(self.last_step + 1);
-            if now < step_at_tick {
-                self.clock.push((now, tick));
-            }
+            let now = round_at_tick.min(self.last_round + 1);
+            self.clock.note(now, Moment::at(tick));
             for source in due {
-                let rank = self.palette.partition_point(|&color| color < source.color);
-                wave.arrive::<COLORED>(source.slot as usize, now, narrow(rank));
+                wave.arrive::<COLORED>(source.slot as usize, now, source.rank(&self.palette));
             }
         }
         self.settled = wave.tail;
     }
 
-    pub fn time(&self, slot: usize) -> Option<u64> {
-        let step = self.steps[slot];
-        (self.base < step && step <= self.last_step).then(|| {
-            let (since, tick) =
-                self.clock[self.clock.partition_point(|&(since, _)| since <= step) - 1];
-            tick + u64::from(step - since)
-        })
+    /// Dijkstra's method, a moment at a time. Cells keep no best time so far: every step toward a
+    /// free cell is sent, and the first to arrive settle it.
+    #[inline(never)]
+    fn by_costs<const COLORED: bool, N: IntoIterator<Item = (usize, u64)>>(
+        &mut self,
+        &Settings { rule, until, .. }: &Settings,
+        steps: impl Fn(usize) -> N,
+    ) {
+        let (agenda, outbox) =
+            &mut **self.under_way.get_or_insert_with(|| Box::new((Agenda::new(), [(0, 0, 0); _])));
+        agenda.restart(self.sources.iter().map(|source| Arrival {
+            moment: Moment::at(source.start),
+            slot: source.slot,
+            cargo: source.rank(&self.palette),
+        }));
+        let fates = if COLORED { &mut self.fates[..self.rounds.len()] } else { &mut [] };
+        let (rounds, queue) = (self.rounds.as_mut_slice(), self.queue.as_mut_slice());
+        let mut wave = Wave { rounds, fates, queue, head: 0, tail: 0, rule };
+        let mut round = self.base + 1;
+        while let Some(now) = agenda.advance(until, |arrival| {
+            wave.arrive_unforeseen::<COLORED>(arrival.slot as usize, round, arrival.cargo);
+        }) {
+            if wave.head < wave.tail {
+                self.clock.note(round, now);
+                wave.send::<COLORED, N>((round, now), &steps, outbox, agenda);
+                round += 1;
+            }
+        }
+        (self.settled, self.last_round) = (wave.tail, round - 1);
+    }
+
+    pub fn moment(&self, slot: usize) -> Option<Moment> {
+        let round = self.rounds[slot];
+        (self.base < round && round <= self.last_round).then(|| self.clock.moment(round))
     }
 
     pub fn fate(&self, slot: usize) -> Fate {
-        match self.steps[slot] {
-            step if step <= self.base => Fate::Wall,
-            step if step > self.last_step => Fate::Unreached,
-            _ if self.palette.len() == 1 => Fate::Color(self.palette[0]),
-            _ if self.fates[slot] == TIED => Fate::Tied,
-            _ => Fate::Color(self.palette[self.fates[slot] as usize]),
+        match self.rounds[slot] {
+            round if round <= self.base => Fate::Wall,
+            round if round > self.last_round => Fate::Unreached,
+            _ if self.rank(slot) == TIED => Fate::Tied,
+            _ => Fate::Color(self.palette[self.rank(slot) as usize]),
         }
     }
 
-    pub fn ties(&self) -> usize {
-        if self.palette.len() < 2 {
-            return 0;
-        }
-        self.counted_among(&self.queue[..self.settled])
-            .filter(|&slot| self.fates[slot] == TIED)
-            .count()
+    /// The place in the palette of a settled slot's colour, or [`TIED`].
+    #[inline]
+    pub fn rank(&self, slot: usize) -> u32 {
+        if self.palette.len() > 1 { self.fates[slot] } else { 0 }
     }
 
-    pub fn summary(&self, counted_total: usize) -> Summary {
-        let settled = &self.queue[..self.settled];
-        let reached = if self.counted.is_some() {
-            self.counted_among(settled).count()
-        } else {
-            settled.len()
-        };
-        let mut holdings: Holdings = self.palette.iter().map(|&color| (color, 0)).collect();
-        let mut ties = 0;
-        match holdings.as_mut_slice() {
-            [(_, cells)] => *cells = reached,
-            holdings => {
-                for slot in self.counted_among(settled) {
-                    *holdings
-                        .get_mut(self.fates[slot] as usize)
-                        .map_or(&mut ties, |(_, cells)| cells) += 1;
-                }
-            }
-        }
-        holdings.retain(|&mut (_, cells)| cells > 0);
-        Summary {
-            holdings,
-            ties,
-            unreached: counted_total - reached - self.counted_among(&self.walls).count(),
-            last_tick: self.counted_among(settled).next_back().and_then(|slot| self.time(slot)),
-        }
+    pub fn palette(&self) -> &[usize] {
+        &self.palette
     }
 
-    fn counted_among(&self, slots: &[u32]) -> impl DoubleEndedIterator<Item = usize> {
-        let counted = self.counted.as_deref();
-        slots
-            .iter()
-            .map(|&slot| slot as usize)
-            .filter(move |&slot| counted.is_none_or(|counted| counted[slot]))
+    pub fn walls(&self) -> &[u32] {
+        &self.walls
+    }
+
+    /// The settled slots, in order of time.
+    pub fn settled(&self) -> &[u32] {
+        &self.queue[..self.settled]
+    }
+
+    /// The same, a moment at a time.
+    pub fn settled_by_moment(&self) -> impl Iterator<Item = (Moment, &[u32])> {
+        let same_round = |&a: &u32, &b: &u32| self.rounds[a as usize] == self.rounds[b as usize];
+        self.clock.moments(self.last_round).zip(self.settled().chunk_by(same_round))
+    }
+}
+
+impl Source {
+    fn rank(&self, palette: &[usize]) -> u32 {
+        narrow(palette.partition_point(|&color| color < self.color))
     }
 }

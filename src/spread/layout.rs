@@ -1,4 +1,4 @@
-//! Where a single run keeps each cell: its slot.
+//! Where a run keeps each cell: its slot. Slots ascend with indices, but need not be dense.
 
 use std::sync::Arc;
 
@@ -7,20 +7,28 @@ use crate::space::{Adjacency, Padded, Space};
 #[derive(Clone, Debug)]
 pub(super) enum Layout {
     Padded(Padded),
-    /// A slot is an index.
+    /// A slot is an index, and rows are sorted.
     Table(Arc<Adjacency>),
 }
 
 impl Layout {
     pub fn of_space(space: &impl Space) -> Self {
-        Padded::of_space(space)
-            .map_or_else(|| Self::Table(Arc::new(Adjacency::of_space(space))), Self::Padded)
+        let table = || Self::Table(Arc::new(Adjacency::of_space(space).sorted()));
+        Padded::of_space(space).map_or_else(table, Self::Padded)
     }
 
     pub fn slots(&self) -> usize {
         match self {
             Self::Padded(padded) => padded.slots(),
             Self::Table(table) => table.cell_count(),
+        }
+    }
+
+    /// The number of steps out of all slots, into closed ones too.
+    pub fn arcs(&self) -> usize {
+        match self {
+            Self::Padded(padded) => 4 * padded.slots(),
+            Self::Table(table) => table.arc_count(),
         }
     }
 
@@ -32,13 +40,47 @@ impl Layout {
         }
     }
 
+    /// `None` for a closed slot.
     #[inline]
-    pub fn slot_of_index(&self, space: &impl Space, index: usize) -> usize {
+    pub fn index(&self, space: &impl Space, slot: usize) -> Option<usize> {
+        match self {
+            Self::Padded(padded) => padded.index(space, slot),
+            Self::Table(_) => Some(slot),
+        }
+    }
+
+    /// Each cell with its slot, by index.
+    pub fn cells<S: Space>(&self, space: &S) -> impl Iterator<Item = (S::Cell, usize)> {
+        space.cells().filter_map(move |cell| Some((cell, self.slot(space, cell)?)))
+    }
+
+    /// Calls `visit` with the number and the far slot of each step out of `slot`.
+    #[inline]
+    pub fn for_each_arc(&self, slot: usize, mut visit: impl FnMut(usize, usize)) {
         match self {
             Self::Padded(padded) => {
-                padded.slot(space, space.cell_at(index)).expect("an index names an open cell")
+                (4 * slot..).zip(padded.around(slot)).for_each(|(arc, to)| visit(arc, to));
             }
-            Self::Table(_) => index,
+            Self::Table(table) => {
+                table
+                    .arcs(slot)
+                    .zip(table.indices_around(slot))
+                    .for_each(|(arc, to)| visit(arc, to));
+            }
+        }
+    }
+
+    /// The number of the step between two slots, if they are neighbours.
+    #[inline]
+    pub fn arc(&self, from: usize, to: usize) -> Option<usize> {
+        match self {
+            Self::Padded(padded) => {
+                Some(4 * from + padded.around(from).iter().position(|&other| other == to)?)
+            }
+            Self::Table(table) => {
+                let place = table.around(from).binary_search(&u32::try_from(to).ok()?).ok()?;
+                Some(table.arcs(from).start + place)
+            }
         }
     }
 }

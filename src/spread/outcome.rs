@@ -1,24 +1,14 @@
 use std::fmt;
 use std::iter::FusedIterator;
 
+use super::fate::Fate;
 use super::flood::Flood;
-use super::layout::Layout;
+use super::scoring;
 use super::settings::Settings;
-use super::{Summary, TieRule};
-use crate::space::{IntoCell, Space};
-
-/// What became of one cell in a run. See [`Outcome::fate`] for an example.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Fate {
-    /// This colour holds it.
-    Color(usize),
-    /// Several colours reached it at once, or a shared tie did.
-    Tied,
-    /// Nothing reached it in time.
-    Unreached,
-    /// It is a wall seed, closed, or outside the space.
-    Wall,
-}
+use super::summary::Summary;
+use super::tie_rule::TieRule;
+use crate::grid::{Grid, Pos};
+use crate::space::{Board, IntoCell, Space};
 
 /// The result of one [`Spread::run`](crate::Spread::run), lent from the spread's buffers.
 ///
@@ -32,7 +22,6 @@ pub enum Fate {
 /// ```
 pub struct Outcome<'a, S> {
     pub(super) space: &'a S,
-    pub(super) layout: &'a Layout,
     pub(super) settings: &'a Settings,
     pub(super) flood: &'a Flood,
 }
@@ -45,7 +34,7 @@ impl<'a, S: Space> Outcome<'a, S> {
     /// assert_eq!(gridcomb::Spread::on(&board).run([(0, 0)]).time((2, 2)), Some(4));
     /// ```
     pub fn time(&self, cell: impl IntoCell<S::Cell>) -> Option<u64> {
-        self.flood.time(self.layout.slot(self.space, cell.into_cell())?)
+        Some(self.flood.moment(self.slot(cell.into_cell())?)?.tick)
     }
 
     /// What became of `cell`.
@@ -57,15 +46,36 @@ impl<'a, S: Space> Outcome<'a, S> {
     /// assert_eq!(Spread::on(&row).run([((0, 0), 0), ((0, 2), 1)]).fate((0, 1)), Fate::Tied);
     /// ```
     pub fn fate(&self, cell: impl IntoCell<S::Cell>) -> Fate {
-        self.layout
-            .slot(self.space, cell.into_cell())
-            .map_or(Fate::Wall, |slot| self.flood.fate(slot))
+        self.slot(cell.into_cell()).map_or(Fate::Wall, |slot| self.flood.fate(slot))
+    }
+
+    /// Each settled cell with its tick and its fate, by tick. Within a tick, those that took fewer
+    /// [free steps](crate::Spread::with_costs) come first, and then those of lower index.
+    ///
+    /// ```
+    /// use gridcomb::{Board, Pos, Spread};
+    ///
+    /// let row = Board::new(1, 9);
+    /// let nearest_even = Spread::on(&row).run([(0, 5)]).settled().find(|(pos, ..)| pos.col % 2 == 0);
+    /// assert_eq!(nearest_even.map(|(pos, tick, _)| (pos, tick)), Some((Pos::new(0, 4), 1)));
+    /// ```
+    ///
+    /// # Complexity
+    /// O(s log s) to start, for s settled cells.
+    pub fn settled(&self) -> Settled<'a, S> {
+        let mut slots = Vec::with_capacity(self.flood.settled().len());
+        for (_, together) in self.flood.settled_by_moment() {
+            let start = slots.len();
+            slots.extend_from_slice(together);
+            slots[start..].sort_unstable();
+        }
+        Settled { outcome: *self, slots: slots.into_iter() }
     }
 
     /// A shortest way from `cell` back to a source, both included; empty if `cell` was not settled.
     ///
-    /// Each step goes to the neighbour of lowest index that was settled a tick earlier and passed
-    /// this fate on. From the cell where a tie arose, it goes to the lowest neighbour that brought
+    /// Each step goes to the neighbour of lowest index whose arrival settled this cell and brought
+    /// its fate. From the cell where a tie arose, it goes to the lowest neighbour that brought
     /// any colour.
     ///
     /// ```
@@ -77,7 +87,7 @@ impl<'a, S: Space> Outcome<'a, S> {
     /// ```
     ///
     /// # Complexity
-    /// O(degree) a step.
+    /// O(degree) look-ups a step.
     pub fn path(&self, cell: impl IntoCell<S::Cell>) -> PathBack<'a, S> {
         let cell = cell.into_cell();
         PathBack { outcome: *self, next: self.time(cell).map(|_| cell) }
@@ -89,7 +99,7 @@ impl<'a, S: Space> Outcome<'a, S> {
     /// O(settled cells).
     #[must_use]
     pub fn summary(&self) -> Summary {
-        self.flood.summary(self.settings.counted_total)
+        scoring::summarize(self.flood, &self.settings.scope)
     }
 
     /// The same as `summary().ties()`.
@@ -98,21 +108,61 @@ impl<'a, S: Space> Outcome<'a, S> {
     /// O(settled cells).
     #[must_use]
     pub fn ties(&self) -> usize {
-        self.flood.ties()
+        scoring::ties(self.flood, &self.settings.scope)
+    }
+
+    fn slot(&self, cell: S::Cell) -> Option<usize> {
+        self.settings.layout.slot(self.space, cell)
+    }
+
+    fn cell(&self, slot: usize) -> Option<S::Cell> {
+        Some(self.space.cell_at(self.settings.layout.index(self.space, slot)?))
     }
 
     fn step_back(&self, cell: S::Cell) -> Option<S::Cell> {
-        let (before, fate) = (self.time(cell)?.checked_sub(1)?, self.fate(cell));
-        let lowest = |passed_on: &dyn Fn(Fate) -> bool| {
-            let earlier =
-                self.space.neighbors(cell).filter(|&other| self.time(other) == Some(before));
-            earlier
-                .filter(|&other| passed_on(self.fate(other)))
-                .min_by_key(|&other| self.space.index_of(other))
+        let (flood, slot) = (self.flood, self.slot(cell)?);
+        let (moment, fate) = (flood.moment(slot)?, flood.fate(slot));
+        let arrival = |from| Some(flood.moment(from)?.after(self.settings.ticks(from, slot)?));
+        let passes_on = |brought| match brought {
+            Fate::Tied => fate == Fate::Tied && self.settings.rule == TieRule::Share,
+            color => fate == Fate::Tied || fate == color,
         };
-        let ties_spread = self.settings.rule == TieRule::Share;
-        lowest(&|other| other == fate && (fate != Fate::Tied || ties_spread))
-            .or_else(|| lowest(&|other| fate == Fate::Tied && other != Fate::Tied))
+        let around = self.space.neighbors(cell).filter_map(|other| self.slot(other));
+        let bringers =
+            around.filter(|&from| arrival(from) == Some(moment) && passes_on(flood.fate(from)));
+        self.cell(bringers.min_by_key(|&from| (flood.fate(from) != fate, from))?)
+    }
+}
+
+impl Outcome<'_, Board> {
+    /// The [`time`](Self::time) of every position of the board, to keep.
+    ///
+    /// ```
+    /// let row = gridcomb::Board::new(1, 3);
+    /// let times = gridcomb::Spread::on(&row).until(1).run([(0, 0)]).times();
+    /// assert_eq!(times.as_slice(), [Some(0), Some(1), None]);
+    /// ```
+    #[must_use]
+    pub fn times(&self) -> Grid<Option<u64>> {
+        self.grid(|pos| self.time(pos))
+    }
+
+    /// The [`fate`](Self::fate) of every position of the board, to keep.
+    ///
+    /// ```
+    /// use gridcomb::{Board, Fate, Spread};
+    ///
+    /// let row = Board::new(1, 3);
+    /// let fates = Spread::on(&row).run([((0, 0), 0), ((0, 2), 1)]).fates();
+    /// assert_eq!(fates.as_slice(), [Fate::Color(0), Fate::Tied, Fate::Color(1)]);
+    /// ```
+    #[must_use]
+    pub fn fates(&self) -> Grid<Fate> {
+        self.grid(|pos| self.fate(pos))
+    }
+
+    fn grid<T>(&self, value: impl FnMut(Pos) -> T) -> Grid<T> {
+        Grid::tabulate(self.space.rows(), self.space.cols(), value)
     }
 }
 
@@ -158,5 +208,52 @@ impl<S: Space> Clone for PathBack<'_, S> {
 impl<S: Space> fmt::Debug for PathBack<'_, S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("PathBack").field("next", &self.next).finish_non_exhaustive()
+    }
+}
+
+/// The settled cells of a run, each with its tick and its fate. Made by [`Outcome::settled`].
+#[must_use = "iterators are lazy"]
+pub struct Settled<'a, S> {
+    outcome: Outcome<'a, S>,
+    slots: std::vec::IntoIter<u32>,
+}
+
+impl<S: Space> Settled<'_, S> {
+    fn item(&self, slot: u32) -> Option<(S::Cell, u64, Fate)> {
+        let (slot, flood) = (slot as usize, self.outcome.flood);
+        Some((self.outcome.cell(slot)?, flood.moment(slot)?.tick, flood.fate(slot)))
+    }
+}
+
+impl<S: Space> Iterator for Settled<'_, S> {
+    type Item = (S::Cell, u64, Fate);
+
+    fn next(&mut self) -> Option<Self::Item> {
+        self.slots.next().and_then(|slot| self.item(slot))
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.slots.size_hint()
+    }
+}
+
+impl<S: Space> DoubleEndedIterator for Settled<'_, S> {
+    fn next_back(&mut self) -> Option<Self::Item> {
+        self.slots.next_back().and_then(|slot| self.item(slot))
+    }
+}
+
+impl<S: Space> ExactSizeIterator for Settled<'_, S> {}
+impl<S: Space> FusedIterator for Settled<'_, S> {}
+
+impl<S> Clone for Settled<'_, S> {
+    fn clone(&self) -> Self {
+        Self { outcome: self.outcome, slots: self.slots.clone() }
+    }
+}
+
+impl<S> fmt::Debug for Settled<'_, S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Settled").field("left", &self.slots.len()).finish_non_exhaustive()
     }
 }

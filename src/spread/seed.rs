@@ -100,11 +100,18 @@ impl<C> Seed<C> {
 /// assert_eq!(spread.run([(0, 0), (0, 2)]).ties(), 0);
 /// assert_eq!(spread.run([((0, 0), 0), ((0, 2), 1)]).ties(), 1);
 /// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot stand for a seed on a cell of type `{C}`",
+    label = "expected items that are a cell, `(cell, color)` or a `Seed`",
+    note = "a color is a `usize`",
+    note = "a `Pos` may be written `(row, col)`, where both are `usize`"
+)]
 pub trait IntoSeed<C>: sealed::Convert<C> {
     /// The seed.
     fn into_seed(self) -> Seed<C>;
 }
 
+#[diagnostic::do_not_recommend]
 impl<C, T: sealed::Convert<C>> IntoSeed<C> for T {
     #[inline]
     fn into_seed(self) -> Seed<C> {

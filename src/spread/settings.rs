@@ -1,60 +1,63 @@
+//! All that single runs and sweeps must agree on. Cells are slots here.
+
 use std::sync::Arc;
 
-use super::Seed;
-use super::sweep::Backend;
+use super::costs::{Costs, FORBIDDEN};
+use super::layout::Layout;
+use super::seed::Seed;
+use super::tie_rule::TieRule;
+use crate::space::Space;
 
-/// What becomes of a cell that several colours reach in the same tick.
-///
-/// ```text
-///                 Stop      Share     Priority
-///   a . b         a * b     a * b     a a b
-///   # . #         # . #     # * #     # a #       * tied    . unreached
-/// ```
-///
-/// ```
-/// use gridcomb::{Board, Grid, Spread, TieRule};
-///
-/// let map: Grid<char> = "a.b\n#.#".parse()?;
-/// let board = Board::from_grid(&map, |&c| c != '#');
-/// let ties = |rule| Spread::on(&board).on_tie(rule).run([((0, 0), 0), ((0, 2), 1)]).ties();
-/// assert_eq!([TieRule::Stop, TieRule::Share, TieRule::Priority].map(ties), [1, 2, 0]);
-/// # Ok::<(), gridcomb::ParseError>(())
-/// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum TieRule {
-    /// The cell is tied and passes nothing on.
-    #[default]
-    Stop,
-    /// The cell is tied, and ties every cell that it reaches first or jointly first: a Voronoi diagram.
-    Share,
-    /// The lowest colour takes the cell, so no cell is tied.
-    Priority,
-}
-
-/// All that single runs and sweeps must agree on. Cells are indices here.
 #[derive(Clone, Debug)]
 pub(super) struct Settings {
+    pub layout: Layout,
+    /// `None` while every step takes one tick.
+    pub costs: Option<Arc<Costs>>,
     pub rule: TieRule,
     pub until: u64,
     pub common: Arc<[Seed<u32>]>,
-    /// Which cells a summary covers, if not all.
-    pub counted: Option<Arc<[bool]>>,
-    pub counted_total: usize,
+    pub scope: Scope,
     pub memory_limit: usize,
-    pub forced_backend: Option<Backend>,
 }
 
 impl Settings {
-    pub fn new(cells: usize) -> Self {
+    pub fn new(space: &impl Space) -> Self {
         Self {
+            layout: Layout::of_space(space),
+            costs: None,
             rule: TieRule::default(),
             until: u64::MAX,
             common: Arc::new([]),
-            counted: None,
-            counted_total: cells,
+            scope: Scope { counted: None, cells: space.cell_count(), weights: None },
             memory_limit: crate::DEFAULT_MEMORY_LIMIT,
-            forced_backend: None,
         }
+    }
+
+    /// The ticks of the step between two neighbours, unless it is forbidden.
+    #[inline]
+    pub fn ticks(&self, from: usize, to: usize) -> Option<u64> {
+        let Some(costs) = &self.costs else { return Some(1) };
+        Some(costs.ticks(self.layout.arc(from, to)?)).filter(|&ticks| ticks != FORBIDDEN)
+    }
+}
+
+/// What a summary covers.
+#[derive(Clone, Debug)]
+pub(super) struct Scope {
+    /// `None` for all the cells.
+    pub counted: Option<Arc<[bool]>>,
+    /// How many are counted.
+    pub cells: usize,
+    pub weights: Option<Arc<[u32]>>,
+}
+
+impl Scope {
+    #[inline]
+    pub fn counted_among(&self, slots: &[u32]) -> impl DoubleEndedIterator<Item = usize> {
+        let counted = self.counted.as_deref();
+        slots
+            .iter()
+            .map(|&slot| slot as usize)
+            .filter(move |&slot| counted.is_none_or(|counted| counted[slot]))
     }
 }

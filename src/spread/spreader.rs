@@ -1,18 +1,18 @@
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
+use super::costs::Costs;
 use super::flood::Flood;
-use super::layout::Layout;
 use super::seed::outside;
 use super::settings::Settings;
-use super::sweep::Links;
+use super::sweep::Dense;
 use super::{IntoSeed, Outcome, SeedError, Sweep, TieRule};
 use crate::space::{IntoCell, Space, narrow};
 
 /// A multi-source timed breadth-first search over a [`Space`].
 ///
 /// Each [source](crate::Seed) has a colour and arrives on its cell at its start time. A step takes
-/// one tick, and a cell is settled by its first arrivals. Arrivals of one colour merge; those of
+/// one tick, or [what it costs](Self::with_costs), and a cell is settled by its first arrivals. Arrivals of one colour merge; those of
 /// several are a tie, which the [`TieRule`] decides. Nothing depends on the order of seeds or of
 /// neighbours.
 ///
@@ -33,12 +33,12 @@ use crate::space::{IntoCell, Space, narrow};
 #[must_use = "a spread does nothing until it runs"]
 pub struct Spread<'s, S: Space> {
     pub(super) space: &'s S,
-    pub(super) layout: Layout,
     pub(super) settings: Settings,
     /// A common seed that is not in the space, to report when running.
     pub(super) misplaced: Option<S::Cell>,
     /// Made by the first sweep, for all clones.
-    pub(super) links: Arc<OnceLock<Links>>,
+    pub(super) links: Arc<OnceLock<Dense>>,
+    pub(super) forced_backend: Option<super::sweep::Backend>,
     flood: Option<Flood>,
 }
 
@@ -53,8 +53,8 @@ impl<'s, S: Space> Spread<'s, S> {
     pub fn on(space: &'s S) -> Self {
         Self {
             space,
-            layout: Layout::of_space(space),
-            settings: Settings::new(space.cell_count()),
+            settings: Settings::new(space),
+            forced_backend: None,
             misplaced: None,
             links: Arc::default(),
             flood: None,
@@ -78,6 +78,56 @@ impl<'s, S: Space> Spread<'s, S> {
         self
     }
 
+    /// Gives each step its ticks: `cost(from, to)`, or `None` to forbid it in that direction. That
+    /// says terrain, one-way steps and diagonals alike. It replaces any earlier costs.
+    ///
+    /// ```
+    /// use gridcomb::{Board, Grid, Spread};
+    ///
+    /// // A step down is free, a step up takes its height, and nobody climbs more than 3.
+    /// let hills = Grid::from_rows([[2_u32, 5, 1, 2, 9]])?;
+    /// let climb = |from, to| Some(hills[to].saturating_sub(hills[from])).filter(|&rise| rise <= 3);
+    /// let times = Spread::on(&Board::new(1, 5)).with_costs(climb).run([(0, 0)]).times();
+    /// assert_eq!(times.as_slice(), [Some(0), Some(3), Some(3), Some(4), None]);
+    /// # Ok::<(), gridcomb::ShapeError>(())
+    /// ```
+    ///
+    /// A step of cost 0 is *free*. It takes no tick, but it is not nothing: arrivals are ordered by
+    /// their tick and then by the free steps taken since their source, and only arrivals that are
+    /// equal in both are a tie.
+    ///
+    /// # Complexity
+    /// `cost` is called here, once for each direction between neighbours. The table takes a byte a
+    /// step, or eight if there are more than 255 different costs. How large they are does not matter.
+    pub fn with_costs(mut self, cost: impl FnMut(S::Cell, S::Cell) -> Option<u32>) -> Self {
+        self.settings.costs = Some(Arc::new(Costs::new(self.space, &self.settings.layout, cost)));
+        self
+    }
+
+    /// Gives each cell a weight, for [`Summary::weight`](crate::Summary::weight) and
+    /// [`weighted_time`](crate::Summary::weighted_time). Until then, cells weigh nothing. Spreading
+    /// is not affected. It replaces any earlier weights.
+    ///
+    /// ```
+    /// use gridcomb::{Board, Combinations, Spread};
+    ///
+    /// // Where should one shop stand, so that the people of a street walk the least?
+    /// let (street, people) = (Board::new(1, 4), [5, 1, 1, 9]);
+    /// let walks = Spread::on(&street).with_weights(|house| people[house.col]);
+    /// let shops = walks.sweep(Combinations::new(street.cells(), 1));
+    /// assert_eq!(shops.min_by_key(|(_, run)| run.weighted_time()).unwrap().0[0].col, 3);
+    /// ```
+    ///
+    /// # Complexity
+    /// `weight` is called here, once for each cell.
+    pub fn with_weights(mut self, mut weight: impl FnMut(S::Cell) -> u32) -> Self {
+        let layout = &self.settings.layout;
+        let mut weights = vec![0; layout.slots()];
+        layout.cells(self.space).for_each(|(cell, slot)| weights[slot] = weight(cell));
+        self.settings.scope.weights = Some(weights.into());
+        self
+    }
+
     /// Adds seeds that every run has besides its own. One outside the space is reported by each run.
     ///
     /// ```
@@ -92,16 +142,17 @@ impl<'s, S: Space> Spread<'s, S> {
         let mut common = self.settings.common.to_vec();
         for seed in seeds {
             let seed = seed.into_seed();
-            match self.space.index_of(seed.cell) {
-                Some(index) => common.push(seed.with_cell(narrow(index))),
+            match self.settings.layout.slot(self.space, seed.cell) {
+                Some(slot) => common.push(seed.with_cell(narrow(slot))),
                 None => self.misplaced = self.misplaced.or(Some(seed.cell)),
             }
         }
         self.settings.common = common.into();
+        self.links = Arc::default();
         self
     }
 
-    /// Confines every [`Summary`](crate::Summary) to `cells`. Spreading is not affected, and cells
+    /// Confines every [`Summary`](crate::Summary) to `cells`, weights and all. Spreading is not affected, and cells
     /// outside the space are passed over.
     ///
     /// ```
@@ -110,13 +161,14 @@ impl<'s, S: Space> Spread<'s, S> {
     /// assert_eq!((summary.cells(0), summary.last_tick()), (2, Some(3)));
     /// ```
     pub fn summarize_within(mut self, cells: impl IntoIterator<Item: IntoCell<S::Cell>>) -> Self {
-        let mut counted = vec![false; self.space.cell_count()];
-        for index in cells.into_iter().filter_map(|cell| self.space.index_of(cell.into_cell())) {
-            counted[index] = true;
+        let Settings { layout, scope, .. } = &mut self.settings;
+        let mut counted = vec![false; layout.slots()];
+        for slot in cells.into_iter().filter_map(|cell| layout.slot(self.space, cell.into_cell())) {
+            counted[slot] = true;
         }
-        self.settings.counted_total = counted.iter().filter(|&&counts| counts).count();
-        self.settings.counted = Some(counted.into());
-        self.flood = None;
+        scope.cells = counted.iter().filter(|&&counts| counts).count();
+        scope.counted = Some(counted.into());
+        self.links = Arc::default();
         self
     }
 
@@ -136,7 +188,7 @@ impl<'s, S: Space> Spread<'s, S> {
     #[cfg(feature = "_switches")]
     #[doc(hidden)]
     pub fn force_backend(mut self, backend: super::Backend) -> Self {
-        self.settings.forced_backend = Some(backend);
+        self.forced_backend = Some(backend);
         self
     }
 
@@ -171,11 +223,11 @@ impl<'s, S: Space> Spread<'s, S> {
         if let Some(cell) = self.misplaced {
             return Err(SeedError { cell });
         }
-        let (space, layout, settings) = (self.space, &self.layout, &self.settings);
-        let flood = self.flood.get_or_insert_with(|| Flood::new(space, layout, settings));
+        let (space, layout, settings) = (self.space, &self.settings.layout, &self.settings);
+        let flood = self.flood.get_or_insert_with(|| Flood::new(space, layout));
         flood.reset();
         for seed in settings.common.iter() {
-            flood.seed(layout.slot_of_index(space, seed.cell as usize), seed.role);
+            flood.seed(seed.cell as usize, seed.role);
         }
         for seed in seeds {
             let seed = seed.into_seed();
@@ -184,8 +236,8 @@ impl<'s, S: Space> Spread<'s, S> {
                 seed.role,
             );
         }
-        flood.run(layout, settings);
-        Ok(Outcome { space, layout, settings, flood })
+        flood.run(settings);
+        Ok(Outcome { space, settings, flood })
     }
 
     /// Gives each list of seeds with its [`Summary`](crate::Summary), in order: the same as one
@@ -222,8 +274,8 @@ impl<'s, S: Space> Spread<'s, S> {
     ///
     /// # Complexity
     /// A batch touches a cell once for each distinct tick at which its lists reach it, so the gain is
-    /// greatest when neighbouring lists share their sources. A batch with more than 8 colours is run
-    /// singly.
+    /// greatest when neighbouring lists share their sources. A batch with more than 8 colours, costs
+    /// or weights is run singly.
     pub fn sweep<I>(&self, lists: I) -> Sweep<'s, S, I::IntoIter>
     where
         I: IntoIterator<Item: IntoIterator<Item: IntoSeed<S::Cell>> + Clone>,
@@ -236,7 +288,6 @@ impl<'s, S: Space> Spread<'s, S> {
 impl<S: Space> Clone for Spread<'_, S> {
     fn clone(&self) -> Self {
         Self {
-            layout: self.layout.clone(),
             settings: self.settings.clone(),
             links: Arc::clone(&self.links),
             flood: None,

@@ -4,6 +4,8 @@ use smallvec::SmallVec;
 
 /// Each colour that holds a cell, in order, with its count.
 pub(super) type Holdings = SmallVec<[(usize, usize); 4]>;
+/// The weight of each holding, as far as the last that has any.
+pub(super) type Weights = SmallVec<[u64; 2]>;
 
 /// The totals of one run, over the whole space or [a part](crate::Spread::summarize_within) of it.
 ///
@@ -16,6 +18,8 @@ pub(super) type Holdings = SmallVec<[(usize, usize); 4]>;
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Summary {
     pub(super) holdings: Holdings,
+    pub(super) weights: Weights,
+    pub(super) weighted_time: u128,
     pub(super) ties: usize,
     pub(super) unreached: usize,
     pub(super) last_tick: Option<u64>,
@@ -25,9 +29,33 @@ impl Summary {
     /// The cells that `color` holds, its sources included and ties not.
     #[must_use]
     pub fn cells(&self, color: usize) -> usize {
-        self.holdings
-            .binary_search_by_key(&color, |&(held_by, _)| held_by)
-            .map_or(0, |at| self.holdings[at].1)
+        self.place_of(color).map_or(0, |place| self.holdings[place].1)
+    }
+
+    /// The [weight](crate::Spread::with_weights) of the cells that `color` holds.
+    ///
+    /// ```
+    /// let row = gridcomb::Board::new(1, 4);
+    /// let mut towns = gridcomb::Spread::on(&row).with_weights(|pos| [10, 20, 30, 40][pos.col]);
+    /// let summary = towns.run([((0, 0), 0), ((0, 3), 1)]).summary();
+    /// assert_eq!((summary.weight(0), summary.weight(1)), (30, 70));
+    /// ```
+    #[must_use]
+    pub fn weight(&self, color: usize) -> u64 {
+        self.place_of(color).and_then(|place| self.weights.get(place)).copied().unwrap_or(0)
+    }
+
+    /// [Weight](crate::Spread::with_weights) × tick, summed over the settled cells, ties included.
+    ///
+    /// ```
+    /// let row = gridcomb::Board::new(1, 3);
+    /// let mut towns = gridcomb::Spread::on(&row).with_weights(|pos| [10, 20, 30][pos.col]);
+    /// assert_eq!(towns.run([(0, 0)]).summary().weighted_time(), 20 + 2 * 30);
+    /// ```
+    #[inline]
+    #[must_use]
+    pub fn weighted_time(&self) -> u128 {
+        self.weighted_time
     }
 
     /// `(color, cells)` for each colour that holds a cell, by colour.
@@ -62,15 +90,36 @@ impl Summary {
     pub fn last_tick(&self) -> Option<u64> {
         self.last_tick
     }
+
+    fn place_of(&self, color: usize) -> Option<usize> {
+        self.holdings.binary_search_by_key(&color, |&(held_by, _)| held_by).ok()
+    }
+
+    /// Gives equal totals one form, whatever colours took part and whether or not cells were weighed.
+    #[inline]
+    pub(super) fn drop_empty_colors(&mut self) {
+        if self.holdings.iter().any(|&(_, cells)| cells == 0) {
+            let mut holdings = self.holdings.iter();
+            self.weights.retain(|_| holdings.next().is_some_and(|&(_, cells)| cells > 0));
+            self.holdings.retain(|&mut (_, cells)| cells > 0);
+        }
+        while self.weights.last() == Some(&0) {
+            self.weights.pop();
+        }
+    }
 }
 
 impl fmt::Debug for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Summary")
+        let mut fields = f.debug_struct("Summary");
+        fields
             .field("cells_by_color", &self.holdings)
             .field("ties", &self.ties)
             .field("unreached", &self.unreached)
-            .field("last_tick", &self.last_tick)
-            .finish()
+            .field("last_tick", &self.last_tick);
+        if !self.weights.is_empty() || self.weighted_time > 0 {
+            fields.field("weights", &self.weights).field("weighted_time", &self.weighted_time);
+        }
+        fields.finish()
     }
 }

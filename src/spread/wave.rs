@@ -1,13 +1,20 @@
-//! The inner loop of one run, on slices so that its state stays in registers.
+//! The inner loops of one run, on slices so that their state stays in registers.
+#![expect(clippy::needless_bitwise_bool, reason = "a lazy operator is a branch to mispredict")]
 
-use super::TieRule;
+use super::agenda::{Agenda, Arrival};
+use super::clock::Moment;
+use super::costs::FORBIDDEN;
+use super::tie_rule::TieRule;
 use crate::space::narrow;
 
 /// A fate that is not a rank in the palette.
 pub(super) const TIED: u32 = u32::MAX;
 
+/// The steps that are sorted out at a time, as `(ticks, slot, fate)`.
+pub(super) type Outbox = [(u64, u32, u32); 256];
+
 pub(super) struct Wave<'a> {
-    pub steps: &'a mut [u32],
+    pub rounds: &'a mut [u32],
     /// Empty unless `COLORED`.
     pub fates: &'a mut [u32],
     pub queue: &'a mut [u32],
@@ -17,46 +24,103 @@ pub(super) struct Wave<'a> {
 }
 
 impl Wave<'_> {
-    /// Settles all that the fronts reach by `last_step`.
+    /// Settles all that the fronts reach by `last_round`, where every step takes a tick.
     #[inline]
     pub fn advance<const COLORED: bool, N: IntoIterator<Item = usize>>(
         &mut self,
-        last_step: u32,
+        last_round: u32,
         around: impl Fn(usize) -> N,
     ) {
         while self.head < self.tail {
             let slot = self.queue[self.head] as usize;
-            let step = self.steps[slot];
-            if step >= last_step {
+            let round = self.rounds[slot];
+            if round >= last_round {
                 break;
             }
             self.head += 1;
-            let fate = if COLORED { self.fates[slot] } else { 0 };
-            if fate != TIED || self.rule != TieRule::Stop {
+            if let Some(fate) = self.passed_on::<COLORED>(slot) {
                 for neighbor in around(slot) {
-                    self.arrive::<COLORED>(neighbor, step + 1, fate);
+                    self.arrive::<COLORED>(neighbor, round + 1, fate);
                 }
             }
         }
     }
 
+    /// Sends the cells that were settled in `round`, at `now`, on their way to the free ones.
+    #[inline]
+    pub fn send<const COLORED: bool, N: IntoIterator<Item = (usize, u64)>>(
+        &mut self,
+        (round, now): (u32, Moment),
+        steps: impl Fn(usize) -> N,
+        outbox: &mut Outbox,
+        agenda: &mut Agenda,
+    ) {
+        let mut post = |steps: &[(u64, u32, u32)]| {
+            for &(ticks, slot, cargo) in steps {
+                agenda.send(Arrival { moment: now.after(ticks), slot, cargo });
+            }
+        };
+        let mut len = 0;
+        for &slot in &self.queue[self.head..self.tail] {
+            let Some(fate) = self.passed_on::<COLORED>(slot as usize) else { continue };
+            // Whether a neighbour is free is a coin toss, so each step is written down, and kept by
+            // moving the end of the list.
+            for (neighbor, ticks) in steps(slot as usize) {
+                if len >= outbox.len() {
+                    post(outbox);
+                    len = 0;
+                }
+                outbox[len] = (ticks, narrow(neighbor), fate);
+                len += usize::from((self.rounds[neighbor] > round) & (ticks != FORBIDDEN));
+            }
+        }
+        post(&outbox[..len]);
+        self.head = self.tail;
+    }
+
     #[inline]
     pub fn arrive<const COLORED: bool>(&mut self, slot: usize, now: u32, fate: u32) {
-        let step = self.steps[slot];
-        if step > now {
-            self.steps[slot] = now;
+        let round = self.rounds[slot];
+        if round > now {
+            self.rounds[slot] = now;
             self.queue[self.tail] = narrow(slot);
             self.tail += 1;
             if COLORED {
                 self.fates[slot] = fate;
             }
-        } else if COLORED && step == now && self.fates[slot] != fate {
-            self.fates[slot] =
-                if self.rule == TieRule::Priority { self.fates[slot].min(fate) } else { TIED };
+        } else if COLORED && round == now && self.fates[slot] != fate {
+            self.fates[slot] = self.tie(self.fates[slot], fate);
         }
     }
 
-    pub fn last_step(&self) -> Option<u32> {
-        self.queue[..self.tail].last().map(|&slot| self.steps[slot as usize])
+    /// Like [`arrive`](Self::arrive), where there is no telling whether the cell is still free.
+    #[inline]
+    pub fn arrive_unforeseen<const COLORED: bool>(&mut self, slot: usize, now: u32, fate: u32) {
+        let round = self.rounds[slot];
+        self.rounds[slot] = round.min(now);
+        self.queue[self.tail] = narrow(slot);
+        self.tail += usize::from(round > now);
+        if COLORED {
+            let held = std::hint::select_unpredictable(round > now, fate, self.fates[slot]);
+            self.fates[slot] = held;
+            if (round == now) & (held != fate) {
+                self.fates[slot] = self.tie(held, fate);
+            }
+        }
+    }
+
+    pub fn last_round(&self) -> Option<u32> {
+        self.queue[..self.tail].last().map(|&slot| self.rounds[slot as usize])
+    }
+
+    #[inline]
+    fn passed_on<const COLORED: bool>(&self, slot: usize) -> Option<u32> {
+        let fate = if COLORED { self.fates[slot] } else { 0 };
+        (fate != TIED || self.rule != TieRule::Stop).then_some(fate)
+    }
+
+    #[inline]
+    fn tie(&self, held: u32, arriving: u32) -> u32 {
+        if self.rule == TieRule::Priority { held.min(arriving) } else { TIED }
     }
 }

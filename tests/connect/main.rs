@@ -7,3 +7,4 @@ mod conditions;
 mod counting;
 mod listing;
 mod published;
+mod regions;

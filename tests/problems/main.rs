@@ -1,16 +1,27 @@
-//! Other people's problems, solved through the public API alone. Numbers are Baekjoon's.
+//! Other people's problems, solved through the public API alone. `boj` is Baekjoon, `abc` `AtCoder`,
+//! `aoc` Advent of Code and `lc` `LeetCode`.
 //!
 //! If `GRIDCOMB_PROBLEMS` names a folder, each solver also gets the `.in` and `.out` files in its
-//! subfolder there.
+//! subfolder there. `GRIDCOMB_FILES` likewise names a folder of published data.
 
+mod abc176_d;
+mod aoc2016_day24;
 mod aoc2018_day06;
+mod aoc2021_day15;
+mod aoc2022_day12;
+mod aoc2024_day12;
 mod boj14500;
 mod boj14502;
+mod boj15686;
 mod boj17142;
 mod boj17471;
 mod boj4179;
 mod boj7569;
 mod boj7576;
+mod lc1568;
+mod lc711;
+mod moving_ai;
+mod usaco_perimeter;
 
 use std::path::Path;
 
@@ -21,6 +32,11 @@ type Answer = Result<String, Box<dyn std::error::Error>>;
 
 fn or_minus_one(answer: Option<impl ToString>) -> String {
     answer.map_or("-1".into(), |answer| answer.to_string())
+}
+
+fn shared_file(name: &str) -> Option<String> {
+    let folder = std::env::var_os("GRIDCOMB_FILES")?;
+    Some(std::fs::read_to_string(Path::new(&folder).join(name)).unwrap())
 }
 
 fn check(name: &str, solve: fn(&mut Input<'_>) -> Answer, own_cases: &[(&str, &str)]) {

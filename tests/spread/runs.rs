@@ -1,11 +1,11 @@
-use gridcomb::{Board, Fate, Graph, Grid, Pos, Seed, Space, Spread, TieRule, strategy};
+use gridcomb::{Board, Fate, Graph, Grid, Pos, Seed, Space, Spread, strategy};
 use itertools::Itertools;
 use proptest::collection::vec;
 use proptest::prelude::*;
 
-use crate::common::{any_board, cases, graphs};
+use crate::common::{any_board, assert_overrides_agree, cases, graphs};
 use crate::rules::{Rules, rules};
-use crate::simulation::{State, simulate};
+use crate::simulation::{State, arrivals, simulate};
 
 type Case<S> = (S, Rules<<S as Space>::Cell>, Vec<Vec<Seed<<S as Space>::Cell>>>);
 
@@ -21,16 +21,20 @@ fn with_runs<S: Space<Cell: 'static> + Clone + std::fmt::Debug>(
     })
 }
 
-fn plain_path<S: Space>(space: &S, states: &[State], tie: TieRule, mut at: usize) -> Vec<S::Cell> {
+fn plain_path<S: Space>(
+    space: &S,
+    rules: &Rules<S::Cell>,
+    states: &[State],
+    mut at: usize,
+) -> Vec<S::Cell> {
     let mut path = Vec::new();
-    while let (fate, Some(time)) = states[at] {
+    while let (fate, Some(moment)) = states[at] {
         path.push(space.cell_at(at));
-        let around = space.neighbors(space.cell_at(at)).map(|cell| space.index_of(cell).unwrap());
-        let earlier = around.filter(|&other| states[other].1.is_some_and(|then| then + 1 == time));
-        let passing =
-            earlier.filter(|&other| states[other].0 != Fate::Tied || tie == TieRule::Share);
-        let fitting = passing.filter(|&other| states[other].0 == fate || fate == Fate::Tied);
-        let Some(next) = fitting.min_by_key(|&other| (states[other].0 != fate, other)) else {
+        let fitting = arrivals(space, rules, states, space.cell_at(at)).into_iter().filter(
+            |&(when, brought, _)| when == moment && (brought == fate || fate == Fate::Tied),
+        );
+        let Some((.., next)) = fitting.min_by_key(|&(_, brought, from)| (brought != fate, from))
+        else {
             break;
         };
         at = next;
@@ -42,12 +46,14 @@ fn plain_path<S: Space>(space: &S, states: &[State], tie: TieRule, mut at: usize
 fn check_runs<S: Space>((space, rules, runs): &Case<S>) {
     let mut spread = rules.spread(space);
     for seeds in runs {
-        let states = simulate(space, rules, seeds);
+        let exact = simulate(space, rules, seeds);
+        let states =
+            exact.iter().map(|&(fate, moment)| (fate, moment.map(|(tick, _)| tick))).collect_vec();
         let outcome = spread.run(seeds.iter().rev());
         for (index, cell) in space.cells().enumerate() {
             assert_eq!((outcome.fate(cell), outcome.time(cell)), states[index], "at {cell:?}");
             let path = outcome.path(cell).collect_vec();
-            assert_eq!(path, plain_path(space, &states, rules.tie, index));
+            assert_eq!(path, plain_path(space, rules, &exact, index));
             if let Some(&end) = path.last() {
                 let fired = |seed: &Seed<_>| {
                     *seed.cell() == end && seed.start().map(u64::from) == outcome.time(end)
@@ -55,6 +61,12 @@ fn check_runs<S: Space>((space, rules, runs): &Case<S>) {
                 assert!(seeds.iter().chain(&rules.common).any(fired), "a path ends on a source");
             }
         }
+        let in_order =
+            (0..).zip(&exact).filter_map(|(index, &(fate, at))| Some((at?, index, fate)));
+        let settled =
+            in_order.sorted().map(|((tick, _), index, fate)| (space.cell_at(index), tick, fate));
+        assert_eq!(outcome.settled().collect_vec(), settled.collect_vec());
+
         let is_counted =
             |cell: &S::Cell| rules.within.as_ref().is_none_or(|within| within.contains(cell));
         let counted = space
@@ -77,6 +89,17 @@ fn check_runs<S: Space>((space, rules, runs): &Case<S>) {
         );
         assert_eq!(summary.unreached(), with_fate(Fate::Unreached));
         assert_eq!(summary.last_tick(), counted.iter().filter_map(|state| state.1).max());
+
+        let weights = space.cells().filter(is_counted).map(|cell| rules.weight(space, cell));
+        let weighed = counted.iter().zip(weights.map(u64::from)).collect_vec();
+        for color in 0..12 {
+            let held = weighed.iter().filter(|(state, _)| state.0 == Fate::Color(color));
+            assert_eq!(summary.weight(color), held.map(|(_, weight)| weight).sum::<u64>());
+        }
+        let product = |&(state, weight): &(&(_, Option<u64>), u64)| {
+            u128::from(state.1.unwrap_or(0)) * u128::from(weight)
+        };
+        assert_eq!(summary.weighted_time(), weighed.iter().map(product).sum::<u128>());
     }
 }
 
@@ -87,7 +110,7 @@ fn most_flowers(soil: &Grid<u8>, sizes: [usize; 2]) -> Option<usize> {
 }
 
 proptest! {
-    #![proptest_config(cases(400))]
+    #![proptest_config(cases(700))]
 
     #[test]
     fn runs_on_boards_equal_the_simulation(case in with_runs(any_board())) {
@@ -97,6 +120,20 @@ proptest! {
     #[test]
     fn runs_on_graphs_equal_the_simulation(case in with_runs(graphs(20))) {
         check_runs(&case);
+    }
+
+    #[test]
+    fn a_cost_of_one_and_no_weight_change_nothing((board, rules, runs) in with_runs(any_board())) {
+        let mut plain = Rules { costs: None, weights: None, ..rules }.spread(&board);
+        let mut costed = plain.clone().with_costs(|_, _| Some(1)).with_weights(|_| 0);
+        for seeds in &runs {
+            let (plain, costed) = (plain.run(seeds), costed.run(seeds));
+            prop_assert_eq!(plain.summary(), costed.summary());
+            prop_assert_eq!((plain.times(), plain.fates()), (costed.times(), costed.fates()));
+            prop_assert!(board.cells().all(|cell| plain.path(cell).eq(costed.path(cell))));
+            let by_cell = Grid::from_fn(board.rows(), board.cols(), |pos| (plain.time(pos), plain.fate(pos))).unwrap();
+            prop_assert_eq!((plain.times(), plain.fates()), (by_cell.map(|cell| cell.0), by_cell.map(|cell| cell.1)));
+        }
     }
 
     #[test]
@@ -138,6 +175,56 @@ fn extreme_starts_and_colors_neither_wrap_nor_cost() {
     assert_eq!(summary.last_tick(), Some(u64::from(u32::MAX) + 2));
     assert_eq!(summary.cells_by_color(), [(7, 3), (usize::MAX, 2)]);
     assert!(spread.sweep([seeds; 70]).all(|(_, swept)| swept == summary));
+}
+
+/// Enough cells for long rounds, and enough different costs for each kind of table.
+#[test]
+fn costed_runs_on_a_large_board_equal_dijkstra() {
+    let board = Board::from_fn(300, 300, |pos| (pos.row * 7 + pos.col * 3) % 11 != 5).unwrap();
+    for (kinds, scale) in
+        [(1, 1), (2, 1), (9, 1), (255, 1), (256, 1), (9, 400_000_000), (50_000, 9)]
+    {
+        let cost = |from: Pos, to: Pos| {
+            let step = (from.row * 31 + from.col) * 7919 + to.row * to.col;
+            u32::try_from(step % kinds + usize::from(kinds != 2)).unwrap() * scale
+        };
+        let steps =
+            |&from: &Pos| board.neighbors(from).map(move |to| (to, u64::from(cost(from, to))));
+        let expected = pathfinding::prelude::dijkstra_all(&Pos::new(150, 150), steps);
+        let mut spread = Spread::on(&board).with_costs(|from, to| Some(cost(from, to)));
+        let outcome = spread.run([(150, 150)]);
+        assert_eq!(outcome.settled().len(), expected.len() + 1);
+        assert!(expected.iter().all(|(pos, &(_, time))| outcome.time(pos) == Some(time)));
+    }
+}
+
+#[test]
+fn fewer_free_steps_win_a_tick() {
+    let row = Board::new(1, 6);
+    let mut spread = Spread::on(&row).with_costs(|_, _| Some(0));
+    let outcome = spread.run([((0, 0), 0), ((0, 4), 1)]);
+    let (a, b) = (Fate::Color(0), Fate::Color(1));
+    assert_eq!(outcome.fates().as_slice(), [a, a, Fate::Tied, b, b, b]);
+    assert_eq!(outcome.summary().last_tick(), Some(0));
+    assert_overrides_agree(|| outcome.settled());
+    assert!(outcome.settled().rev().map(|(pos, ..)| pos.col).eq([2, 5, 3, 1, 4, 0]));
+}
+
+#[test]
+fn the_closures_are_read_once() {
+    let (board, mut steps, mut cells) = (Board::new(2, 3), Vec::new(), Vec::new());
+    let mut spread = Spread::on(&board)
+        .with_costs(|from, to| {
+            steps.push((from, to));
+            Some(2)
+        })
+        .with_weights(|cell| {
+            cells.push(cell);
+            1
+        });
+    assert!(steps.len() == 14 && steps.iter().all_unique() && board.cells().eq(cells));
+    let summary = spread.run([(0, 0)]).summary();
+    assert!(format!("{summary:?}").ends_with("weights: [6], weighted_time: 18 }"));
 }
 
 /// The buffers are not cleared between runs until their step numbers run out.

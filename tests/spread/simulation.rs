@@ -1,13 +1,32 @@
-//! The oracle: every cell, every tick, straight from the rules.
+//! The oracle: every cell at every moment, straight from the rules.
 
 use gridcomb::{Fate, Seed, Space, TieRule};
 use itertools::Itertools;
 
 use crate::rules::Rules;
 
-pub type State = (Fate, Option<u64>);
+/// A tick, and the free steps since the source.
+pub type Moment = (u64, u32);
+pub type State = (Fate, Option<Moment>);
 
-/// Each cell's fate and time, by index.
+/// What the settled neighbours of `cell` bring to it: when, which fate, and from which index.
+pub fn arrivals<S: Space>(
+    space: &S,
+    rules: &Rules<S::Cell>,
+    states: &[State],
+    cell: S::Cell,
+) -> Vec<(Moment, Fate, usize)> {
+    let arrival = |from| {
+        let index = space.index_of(from).unwrap();
+        let (fate, (tick, free)) = (states[index].0, states[index].1?);
+        let cost = rules.cost(space, from, cell)?;
+        let moment = (tick + u64::from(cost), free + u32::from(cost == 0));
+        (fate != Fate::Tied || rules.tie == TieRule::Share).then_some((moment, fate, index))
+    };
+    space.neighbors(cell).filter_map(arrival).collect()
+}
+
+/// Each cell's fate and moment, by index.
 pub fn simulate<S: Space>(
     space: &S,
     rules: &Rules<S::Cell>,
@@ -19,37 +38,24 @@ pub fn simulate<S: Space>(
         if seeds_on(cell).any(|seed| seed.color().is_none()) { Fate::Wall } else { Fate::Unreached }
     };
     let mut states = space.cells().map(|cell| (at_first(cell), None)).collect_vec();
-    let last_start = seeds.iter().filter_map(|seed| seed.start()).max().unwrap_or(0);
-
-    for tick in 0..=rules.until.unwrap_or(u64::from(last_start) + space.cell_count() as u64) {
-        let before = states.clone();
-        for (cell, state) in
-            space.cells().zip(&mut states).filter(|(_, state)| state.0 == Fate::Unreached)
-        {
-            let around = space.neighbors(cell).map(|other| before[space.index_of(other).unwrap()]);
-            let from_fronts = around
-                .filter(|&(_, time)| time.is_some_and(|time| time + 1 == tick))
-                .map(|(fate, _)| fate);
-            let from_sources =
-                seeds_on(cell).filter(|seed| seed.start().map(u64::from) == Some(tick));
-            let arrivals = from_fronts
-                .filter(|&fate| fate != Fate::Tied || rules.tie == TieRule::Share)
-                .chain(from_sources.map(|seed| Fate::Color(seed.color().unwrap())));
-            match arrivals.unique().collect_vec()[..] {
-                [] => {}
-                [only] => *state = (only, Some(tick)),
-                ref several if rules.tie == TieRule::Priority => {
-                    *state = (
-                        (0..usize::MAX)
-                            .map(Fate::Color)
-                            .find(|fate| several.contains(fate))
-                            .unwrap(),
-                        Some(tick),
-                    );
-                }
-                _ => *state = (Fate::Tied, Some(tick)),
+    loop {
+        let mut coming = Vec::new();
+        for (index, cell) in space.cells().enumerate() {
+            if states[index].0 == Fate::Unreached {
+                let from_fronts = arrivals(space, rules, &states, cell).into_iter();
+                coming.extend(from_fronts.map(|(moment, fate, _)| (moment, index, fate)));
+                coming.extend(seeds_on(cell).map(|seed| {
+                    ((seed.start().unwrap().into(), 0), index, Fate::Color(seed.color().unwrap()))
+                }));
             }
         }
+        coming.retain(|&((tick, _), ..)| rules.until.is_none_or(|until| tick <= until));
+        let Some(&(now, ..)) = coming.iter().min() else { return states };
+        let due = coming.into_iter().filter(|&(moment, ..)| moment == now);
+        for (index, fates) in due.map(|(_, index, fate)| (index, fate)).into_group_map() {
+            let agreed = fates.iter().all_equal() || rules.tie == TieRule::Priority;
+            let fate = if agreed { *fates.iter().min().unwrap() } else { Fate::Tied };
+            states[index] = (fate, Some(now));
+        }
     }
-    states
 }

@@ -134,6 +134,24 @@ impl<R: Read> TextReader<R> {
         )
     }
 
+    /// Reads a grid of single digits as numbers, packed or set apart. `shape` is as for
+    /// [`chars`](Self::chars).
+    ///
+    /// ```
+    /// let risks = gridcomb::TextReader::new("116\n138".as_bytes()).digits(None)?;
+    /// assert_eq!(risks.as_slice(), [1, 1, 6, 1, 3, 8]);
+    /// # Ok::<(), gridcomb::ParseError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for [`chars`](Self::chars).
+    pub fn digits(
+        &mut self,
+        shape: impl Into<Option<(usize, usize)>>,
+    ) -> Result<Grid<u8>, ParseError> {
+        Ok(self.chars(shape, "0123456789")?.map(|&digit| digit as u8 - b'0'))
+    }
+
     /// Reads a grid in which every character is a cell. Only empty lines are skipped.
     ///
     /// ```

@@ -3,9 +3,9 @@
 use super::arena::Arena;
 use super::batch::{Batch, Event, Palette};
 use super::kernel::{Pass, Totals};
-use super::{BATCH_LANES, Backend, Links, MAX_COLORS};
+use super::{BATCH_LANES, Backend, Dense, MAX_COLORS};
 use crate::spread::settings::Settings;
-use crate::spread::summary::Holdings;
+use crate::spread::summary::{Holdings, Weights};
 use crate::spread::{Summary, TieRule};
 
 /// Up to this many lists, single runs are faster than setting up lanes.
@@ -37,12 +37,21 @@ impl Engine {
     }
 
     /// Chooses how to run the batch's `lists`; `None` for one by one.
-    pub fn plan(&mut self, settings: &Settings, cells: usize, lists: usize) -> Option<Backend> {
+    pub fn plan(
+        &mut self,
+        settings: &Settings,
+        forced: Option<Backend>,
+        cells: usize,
+        lists: usize,
+    ) -> Option<Backend> {
+        if settings.costs.is_some() || settings.scope.weights.is_some() {
+            return None;
+        }
         self.palette = self.batch.finish()?;
         let room =
             settings.memory_limit.saturating_sub(self.batch.events.capacity() * size_of::<Event>());
         let fits = |backend: &Backend| Arena::bytes(cells, self.planes(), backend.limbs()) <= room;
-        match settings.forced_backend {
+        match forced {
             Some(backend) => Some(backend),
             None if lists <= FEW_LISTS => None,
             None if lists <= 64 => Some(Backend::Narrow).filter(fits),
@@ -53,7 +62,7 @@ impl Engine {
     pub fn run(
         &mut self,
         backend: Backend,
-        links: &Links,
+        dense: &Dense,
         settings: &Settings,
         cells: usize,
         lists: usize,
@@ -65,12 +74,13 @@ impl Engine {
             let pass = Pass {
                 settings,
                 cells,
+                counted: dense.counted.as_deref(),
                 events,
                 palette,
                 planes,
                 lanes: first..lists.min(first + width),
             };
-            backend.run(links, &pass, &mut self.arena, &mut self.totals);
+            backend.run(&dense.links, &pass, &mut self.arena, &mut self.totals);
         }
     }
 
@@ -95,8 +105,10 @@ impl Engine {
         }
         Summary {
             holdings,
+            weights: Weights::new(),
+            weighted_time: 0,
             ties: reached + shared * planes - marks,
-            unreached: settings.counted_total - settled,
+            unreached: settings.scope.cells - settled,
             last_tick: (reached > 0).then_some(totals.last_tick[lane]),
         }
     }

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::batch::Batch;
 use super::engine::Engine;
-use super::{BATCH_LANES, Backend, Links};
+use super::{BATCH_LANES, Backend, Dense};
 use crate::space::{Space, narrow};
 use crate::spread::seed::outside;
 use crate::spread::{IntoSeed, Spread, Summary};
@@ -52,13 +52,16 @@ where
         if self.waiting.is_empty() {
             return;
         }
-        let Spread { space, layout, settings, links, misplaced, .. } = &self.spread;
-        self.engine.batch.start(&settings.common);
+        let Spread { space, settings, links, misplaced, forced_backend, .. } = &self.spread;
+        let links = links.get_or_init(|| Dense::new(*space, settings));
+        self.engine.batch.start(&links.common);
         let (cells, lists) =
             (space.cell_count(), gather(*space, &self.waiting, &mut self.engine.batch));
-        let backend = self.engine.plan(settings, cells, lists).filter(|_| misplaced.is_none());
+        let backend = self
+            .engine
+            .plan(settings, *forced_backend, cells, lists)
+            .filter(|_| misplaced.is_none());
         if let Some(backend) = backend {
-            let links = links.get_or_init(|| Links::new(*space, layout));
             self.engine.run(backend, links, settings, cells, lists);
         }
         (self.lanes, self.backend) = (0..lists, backend);

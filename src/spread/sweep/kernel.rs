@@ -20,6 +20,7 @@ use crate::spread::settings::Settings;
 pub(super) struct Pass<'a> {
     pub settings: &'a Settings,
     pub cells: usize,
+    pub counted: Option<&'a [bool]>,
     /// Sorted by `Batch::finish`.
     pub events: &'a [Event],
     pub palette: &'a [usize],
@@ -75,7 +76,7 @@ impl<'a, B: Lanes<L>, A: Around, const L: usize, const C: usize> Kernel<'a, B, A
             links,
             pass,
             rule: pass.settings.rule,
-            counted: pass.settings.counted.as_deref(),
+            counted: pass.counted,
             in_use: lanes.load(&in_use),
             active: lanes.zero(),
             settled: &mut arena.settled.words()[..slots],

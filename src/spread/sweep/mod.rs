@@ -27,7 +27,7 @@ mod links;
 
 pub use backend::Backend;
 pub use iter::Sweep;
-pub(super) use links::Links;
+pub(super) use links::Dense;
 
 /// The 64-bit limbs in the widest word, and so the lanes in a batch.
 const BATCH_LIMBS: usize = 8;

@@ -1,0 +1,109 @@
+//! Questions about whole pieces: which there are, how long their edge is, and where they are weak.
+
+use itertools::Itertools;
+
+use super::check::{Connectivity, indices_around};
+use crate::space::{IntoCell, Space, Token, narrow};
+
+impl<S: Space> Connectivity<'_, S> {
+    /// The pieces of the whole space, where two neighbours join only if `joins` holds for them. Each is
+    /// sorted by index, and they are ordered by their first cells. `joins` gets the cell of lower index
+    /// first, and is not asked about cells that are known to be in one piece.
+    ///
+    /// ```
+    /// use gridcomb::{Board, Connectivity, Grid};
+    ///
+    /// let crops: Grid<char> = "\
+    /// aaba
+    /// abba".parse()?;
+    /// let fields = Connectivity::on(&Board::new(2, 4)).regions(|a, b| crops[a] == crops[b]);
+    /// assert!(fields.iter().map(|field| (crops[field[0]], field.len())).eq([('a', 3), ('b', 3), ('a', 2)]));
+    /// # Ok::<(), gridcomb::ParseError>(())
+    /// ```
+    ///
+    /// # Complexity
+    /// O(cells + edges).
+    pub fn regions(
+        &mut self,
+        mut joins: impl FnMut(S::Cell, S::Cell) -> bool,
+    ) -> Vec<Vec<S::Cell>> {
+        let space = self.space;
+        let mut region_of: Vec<Option<u32>> = vec![None; space.cell_count()];
+        let (mut regions, mut pending) = (Vec::<Vec<S::Cell>>::new(), Vec::new());
+        for (first, cell) in space.cells().enumerate() {
+            if let Some(region) = region_of[first] {
+                regions[region as usize].push(cell);
+                continue;
+            }
+            let region = Some(narrow(regions.len()));
+            region_of[first] = region;
+            pending.push(first);
+            while let Some(index) = pending.pop() {
+                for other in indices_around(space, index) {
+                    let (low, high) = (index.min(other), index.max(other));
+                    if region_of[other].is_none() && joins(space.cell_at(low), space.cell_at(high))
+                    {
+                        region_of[other] = region;
+                        pending.push(other);
+                    }
+                }
+            }
+            regions.push(vec![cell]);
+        }
+        regions
+    }
+
+    /// The steps that lead out of `cells`, those into holes included. On a [`Board`](crate::Board), a
+    /// step into a closed cell or over the edge counts too, so with four neighbours this is the length
+    /// of a fence around them. Repeats count once, and cells outside the space are passed over.
+    ///
+    /// ```
+    /// use gridcomb::{Board, Connectivity};
+    ///
+    /// let board = Board::new(3, 3);
+    /// let ring = board.cells().filter(|&pos| pos != (1, 1).into());
+    /// assert_eq!(Connectivity::on(&board).perimeter(ring), 12 + 4);
+    /// ```
+    ///
+    /// # Complexity
+    /// O(given cells × degree).
+    pub fn perimeter(&mut self, cells: impl IntoIterator<Item: IntoCell<S::Cell>>) -> usize {
+        self.mark(cells);
+        let (space, marks) = (self.space, &self.marks);
+        let steps_out = |&index: &usize| match space.as_board(Token) {
+            Some(board) => {
+                let steps = board.steps(board.cell_at(index));
+                steps.filter(|to| to.is_none_or(|other| !marks.holds(other))).count()
+            }
+            None => {
+                indices_around(space, index).filter(|&other| !marks.holds(other)).unique().count()
+            }
+        };
+        marks.members().iter().map(steps_out).sum()
+    }
+
+    /// Those of `cells` whose removal would split their piece, sorted by index: the articulation
+    /// points. Repeats count once, and cells outside the space are passed over.
+    ///
+    /// ```
+    /// use gridcomb::{Board, Connectivity, Grid, Pos};
+    ///
+    /// let cave: Grid<char> = "\
+    /// ..#.
+    /// ....".parse()?;
+    /// let board = Board::from_grid(&cave, |&c| c == '.');
+    /// assert_eq!(Connectivity::on(&board).cut_cells(board.cells()), [(1, 1), (1, 2), (1, 3)].map(Pos::from));
+    /// # Ok::<(), gridcomb::ParseError>(())
+    /// ```
+    ///
+    /// # Complexity
+    /// O(given cells × degree), without recursion, and the sorting of the answer.
+    pub fn cut_cells(&mut self, cells: impl IntoIterator<Item: IntoCell<S::Cell>>) -> Vec<S::Cell> {
+        self.mark(cells);
+        let (space, marks) = (self.space, &self.marks);
+        self.numbers.resize(space.cell_count(), 0);
+        let around = |index| indices_around(space, index).filter(|&other| marks.holds(other));
+        let cuts = super::cuts::find(marks.members(), &mut self.numbers, around);
+        cuts.into_iter().sorted_unstable().dedup().map(|index| space.cell_at(index)).collect()
+    }
+}
