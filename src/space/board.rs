@@ -263,6 +263,11 @@ impl Space for Board {
     fn as_pos(pos: Pos, _: Token) -> Option<Pos> {
         Some(pos)
     }
+
+    #[inline]
+    fn pos_as_cell(pos: Pos, _: Token) -> Option<Pos> {
+        Some(pos)
+    }
 }
 
 impl fmt::Debug for Board {

@@ -86,6 +86,14 @@ pub trait Space {
     fn as_pos(_: Self::Cell, _: Token) -> Option<Pos> {
         None
     }
+
+    /// The inverse of [`as_pos`](Self::as_pos).
+    #[doc(hidden)]
+    #[inline]
+    #[must_use]
+    fn pos_as_cell(_: Pos, _: Token) -> Option<Self::Cell> {
+        None
+    }
 }
 
 macro_rules! forward_space {
@@ -121,6 +129,11 @@ macro_rules! forward_space {
             #[inline]
             fn as_pos(cell: S::Cell, token: Token) -> Option<Pos> {
                 S::as_pos(cell, token)
+            }
+
+            #[inline]
+            fn pos_as_cell(pos: Pos, token: Token) -> Option<S::Cell> {
+                S::pos_as_cell(pos, token)
             }
         }
     )*};

@@ -18,9 +18,8 @@ const WHEELS: usize = u64::BITS.div_ceil(DIGIT_BITS) as usize;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Arrival {
     pub moment: Moment,
-    pub slot: u32,
     /// What arrives, in the sender's terms.
-    pub cargo: u32,
+    pub cargo: (u32, u32),
 }
 
 #[derive(Clone, Debug)]
@@ -75,12 +74,12 @@ impl Agenda {
 
     /// Moves to the next moment, unless it is past the tick `until`, and hands out its arrivals.
     #[inline]
-    pub fn advance(&mut self, until: u64, mut arrive: impl FnMut(&Arrival)) -> Option<Moment> {
+    pub fn advance(&mut self, until: u64, mut arrive: impl FnMut((u32, u32))) -> Option<Moment> {
         if !self.due.is_empty() && self.filled[0] & 1 << last_digit(self.now.tick) != 0 {
             // These took a free step from the last moment.
             self.now.free += 1;
             let bucket = self.take_earliest()?;
-            bucket.iter().for_each(&mut arrive);
+            for arrival in &bucket { arrive(arrival.cargo); }
             self.recycle(bucket);
         } else {
             if self.handed_out == self.due.len() {
@@ -91,7 +90,7 @@ impl Agenda {
         while let Some(arrival) = self.due.get(self.handed_out)
             && arrival.moment.free == self.now.free
         {
-            arrive(arrival);
+            arrive(arrival.cargo);
             self.handed_out += 1;
         }
         Some(self.now)

@@ -1,12 +1,16 @@
 //! The ticks of every step, read once from the user's closure.
 
-use rustc_hash::FxHashMap;
-
 use super::layout::Layout;
 use crate::space::Space;
 
 /// The ticks of a step that may not be taken. Every other cost fits in 32 bits.
 pub(super) const FORBIDDEN: u64 = u64::MAX;
+
+/// The most different costs that are told apart by a code, with "forbidden" as code 0.
+pub(super) const CODES: usize = 64;
+
+/// A prime, so that round costs differ in their remainders.
+const RECENT: u32 = 509;
 
 /// Indexed by the [layout](Layout::for_each_arc)'s numbers for its steps.
 #[derive(Debug)]
@@ -14,7 +18,7 @@ pub(super) enum Costs {
     /// Terrain has few kinds, and a byte for each step keeps a large board in the cache.
     Coded {
         codes: Vec<u8>,
-        ticks: Box<[u64; 256]>,
+        ticks: Box<[u64; CODES]>,
     },
     Plain(Vec<u64>),
 }
@@ -27,34 +31,41 @@ impl Costs {
     ) -> Self {
         let mut costs =
             Self::Coded { codes: vec![0; layout.arcs()], ticks: Box::new([FORBIDDEN; _]) };
-        let mut known = FxHashMap::default();
+        let mut recent = [0; RECENT as usize];
         for (from, slot) in layout.cells(space) {
-            layout.for_each_arc(slot, |arc, to| {
-                if let Some(index) = layout.index(space, to)
-                    && let Some(ticks) = cost(from, space.cell_at(index))
-                {
-                    costs.set(arc, ticks, &mut known);
+            layout.for_each_step(space, from, slot, |arc, to| {
+                if let Some(ticks) = cost(from, to) {
+                    costs.set(arc, ticks, &mut recent);
                 }
             });
         }
         costs
     }
 
-    /// `known` holds the code of each cost so far; code 0 stays forbidden.
-    fn set(&mut self, arc: usize, cost: u32, known: &mut FxHashMap<u32, usize>) {
+    /// `recent` holds the code that was last found for each remainder of a cost.
+    #[inline]
+    fn set(&mut self, arc: usize, cost: u32, recent: &mut [u8; RECENT as usize]) {
+        let (guess, cost) = (&mut recent[(cost % RECENT) as usize], u64::from(cost));
         match self {
-            Self::Plain(ticks) => ticks[arc] = cost.into(),
-            Self::Coded { codes, ticks } => {
-                let unused = known.len() + 1;
-                if let Ok(code) = u8::try_from(*known.entry(cost).or_insert(unused)) {
-                    (codes[arc], ticks[usize::from(code)]) = (code, cost.into());
-                } else {
-                    *self =
-                        Self::Plain(codes.iter().map(|&code| ticks[usize::from(code)]).collect());
-                    self.set(arc, cost, known);
-                }
-            }
+            Self::Plain(ticks) => ticks[arc] = cost,
+            Self::Coded { codes, ticks } if ticks[usize::from(*guess)] == cost => codes[arc] = *guess,
+            Self::Coded { .. } => *guess = self.set_unforeseen(arc, cost),
         }
+    }
+
+    /// Looks for the cost's code, or gives it one. If none is left, the table does without them.
+    #[cold]
+    fn set_unforeseen(&mut self, arc: usize, cost: u64) -> u8 {
+        let Self::Coded { codes, ticks } = self else { return 0 };
+        let fits = |(_, known): &(u8, &mut u64)| [cost, FORBIDDEN].contains(known);
+        if let Some((code, known)) = (1..).zip(&mut ticks[1..]).find(fits) {
+            (codes[arc], *known) = (code, cost);
+            return code;
+        }
+        let mut plain: Vec<u64> = codes.iter().map(|&code| ticks[usize::from(code)]).collect();
+        plain[arc] = cost;
+        *self = Self::Plain(plain);
+        0
     }
 
     #[inline]

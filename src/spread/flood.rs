@@ -10,12 +10,13 @@
 
 use super::agenda::{Agenda, Arrival};
 use super::clock::{Clock, Moment};
-use super::costs::Costs;
+use super::costs::{CODES, Costs};
 use super::fate::Fate;
 use super::layout::Layout;
+use super::post::{InParcels, Post, Queue, Singly};
 use super::seed::Role;
 use super::settings::Settings;
-use super::wave::{Outbox, TIED, Wave};
+use super::wave::{TIED, Wave};
 use crate::space::{Space, narrow};
 
 const CLOSED: u32 = 0;
@@ -43,7 +44,7 @@ pub(super) struct Flood {
     /// The run's colours, sorted.
     palette: Vec<usize>,
     /// Made by the first run with costs.
-    under_way: Option<Box<(Agenda, Outbox)>>,
+    under_way: Option<Box<(Agenda, [Queue; CODES])>>,
 }
 
 impl Flood {
@@ -109,27 +110,42 @@ impl Flood {
 
     /// Picks the instance of the search in which neither a layout nor a cost is asked for its kind.
     fn search<const COLORED: bool>(&mut self, settings: &Settings) {
-        match (&settings.layout, settings.costs.as_deref()) {
-            (&Layout::Padded(padded), None) => {
-                self.by_ticks::<COLORED, _>(settings, move |slot| padded.around(slot));
+        let Some(costs) = settings.costs.as_deref() else {
+            return match &settings.layout {
+                &Layout::Padded(padded) => {
+                    self.by_ticks::<COLORED, _>(settings, move |slot| padded.around(slot));
+                }
+                Layout::Table(table) => {
+                    self.by_ticks::<COLORED, _>(settings, |slot| table.indices_around(slot));
+                }
+            };
+        };
+        let fresh = || Box::new((Agenda::new(), std::array::from_fn(|_| Queue::default())));
+        let mut under_way = self.under_way.take().unwrap_or_else(fresh);
+        let (agenda, queues) = &mut *under_way;
+        match costs {
+            Costs::Coded { codes, ticks } => {
+                self.with_post::<COLORED, _>(settings, agenda, InParcels::new(queues, ticks), codes);
             }
-            (Layout::Table(table), None) => {
-                self.by_ticks::<COLORED, _>(settings, |slot| table.indices_around(slot));
-            }
-            (&Layout::Padded(padded), Some(Costs::Coded { codes, ticks })) => {
-                let (codes, ticks) = (codes.as_chunks::<4>().0, &**ticks);
-                self.by_costs::<COLORED, _>(settings, move |slot| {
-                    let (around, codes) = (padded.around(slot), codes[slot]);
-                    [0, 1, 2, 3].map(|side| (around[side], ticks[usize::from(codes[side])]))
-                });
-            }
-            (&Layout::Padded(padded), Some(Costs::Plain(ticks))) => {
-                self.by_costs::<COLORED, _>(settings, move |slot| {
-                    padded.around(slot).into_iter().zip(ticks.as_chunks::<4>().0[slot])
-                });
-            }
-            (Layout::Table(table), Some(costs)) => self.by_costs::<COLORED, _>(settings, |slot| {
-                table.indices_around(slot).zip(table.arcs(slot).map(|arc| costs.ticks(arc)))
+            Costs::Plain(ticks) => self.with_post::<COLORED, _>(settings, agenda, Singly, ticks),
+        }
+        self.under_way = Some(under_way);
+    }
+
+    fn with_post<const COLORED: bool, P: Post<Cost: Copy>>(
+        &mut self,
+        settings: &Settings,
+        agenda: &mut Agenda,
+        post: P,
+        costs: &[P::Cost],
+    ) {
+        match &settings.layout {
+            &Layout::Padded(padded) => self.by_costs::<COLORED, _, _>(settings, agenda, post, move |slot| {
+                let (around, costs) = (padded.around(slot), &costs.as_chunks::<4>().0[slot]);
+                (0..4).map(move |side| (around[side], costs[side]))
+            }),
+            Layout::Table(table) => self.by_costs::<COLORED, _, _>(settings, agenda, post, |slot| {
+                table.indices_around(slot).zip(costs[table.arcs(slot)].iter().copied())
             }),
         }
     }
@@ -167,28 +183,31 @@ impl Flood {
     /// Dijkstra's method, a moment at a time. Cells keep no best time so far: every step toward a
     /// free cell is sent, and the first to arrive settle it.
     #[inline(never)]
-    fn by_costs<const COLORED: bool, N: IntoIterator<Item = (usize, u64)>>(
+    fn by_costs<const COLORED: bool, P: Post, N: IntoIterator<Item = (usize, P::Cost)>>(
         &mut self,
         &Settings { rule, until, .. }: &Settings,
+        agenda: &mut Agenda,
+        mut post: P,
         steps: impl Fn(usize) -> N,
     ) {
-        let (agenda, outbox) =
-            &mut **self.under_way.get_or_insert_with(|| Box::new((Agenda::new(), [(0, 0, 0); _])));
         agenda.restart(self.sources.iter().map(|source| Arrival {
             moment: Moment::at(source.start),
-            slot: source.slot,
-            cargo: source.rank(&self.palette),
+            cargo: (source.slot, source.rank(&self.palette)),
         }));
         let fates = if COLORED { &mut self.fates[..self.rounds.len()] } else { &mut [] };
         let (rounds, queue) = (self.rounds.as_mut_slice(), self.queue.as_mut_slice());
         let mut wave = Wave { rounds, fates, queue, head: 0, tail: 0, rule };
         let mut round = self.base + 1;
-        while let Some(now) = agenda.advance(until, |arrival| {
-            wave.arrive_unforeseen::<COLORED>(arrival.slot as usize, round, arrival.cargo);
+        while let Some(now) = agenda.advance(until, |cargo| {
+            post.deliver(cargo, |(slot, fate)| {
+                // Fronts outgrow the cache. Here the wait for a cell's costs overlaps that for its round.
+                std::hint::black_box(steps(slot as usize).into_iter().next().map(|(_, cost)| cost));
+                wave.arrive_unforeseen::<COLORED>(slot as usize, round, fate);
+            });
         }) {
             if wave.head < wave.tail {
                 self.clock.note(round, now);
-                wave.send::<COLORED, N>((round, now), &steps, outbox, agenda);
+                wave.send::<COLORED, P, N>((round, now), &steps, &mut post, agenda);
                 round += 1;
             }
         }

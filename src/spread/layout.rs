@@ -70,6 +70,23 @@ impl Layout {
         }
     }
 
+    /// Calls `visit` with the number and the far cell of each step out of `cell`, which is in `slot`.
+    #[inline]
+    pub fn for_each_step<S: Space>(
+        &self,
+        space: &S,
+        cell: S::Cell,
+        slot: usize,
+        mut visit: impl FnMut(usize, S::Cell),
+    ) {
+        match self {
+            Self::Padded(_) => {
+                Padded::for_each_side(space, cell, |side, to| visit(4 * slot + side, to));
+            }
+            Self::Table(_) => self.for_each_arc(slot, |arc, to| visit(arc, space.cell_at(to))),
+        }
+    }
+
     /// The number of the step between two slots, if they are neighbours.
     #[inline]
     pub fn arc(&self, from: usize, to: usize) -> Option<usize> {

@@ -7,6 +7,7 @@ mod fate;
 mod flood;
 mod layout;
 mod outcome;
+mod post;
 mod scoring;
 mod seed;
 mod settings;

@@ -98,7 +98,7 @@ impl<'s, S: Space> Spread<'s, S> {
     ///
     /// # Complexity
     /// `cost` is called here, once for each direction between neighbours. The table takes a byte a
-    /// step, or eight if there are more than 255 different costs. How large they are does not matter.
+    /// step, or eight if there are more than 63 different costs. How large they are does not matter.
     pub fn with_costs(mut self, cost: impl FnMut(S::Cell, S::Cell) -> Option<u32>) -> Self {
         self.settings.costs = Some(Arc::new(Costs::new(self.space, &self.settings.layout, cost)));
         self

@@ -1,17 +1,14 @@
 //! The inner loops of one run, on slices so that their state stays in registers.
 #![expect(clippy::needless_bitwise_bool, reason = "a lazy operator is a branch to mispredict")]
 
-use super::agenda::{Agenda, Arrival};
+use super::agenda::Agenda;
 use super::clock::Moment;
-use super::costs::FORBIDDEN;
+use super::post::Post;
 use super::tie_rule::TieRule;
 use crate::space::narrow;
 
 /// A fate that is not a rank in the palette.
 pub(super) const TIED: u32 = u32::MAX;
-
-/// The steps that are sorted out at a time, as `(ticks, slot, fate)`.
-pub(super) type Outbox = [(u64, u32, u32); 256];
 
 pub(super) struct Wave<'a> {
     pub rounds: &'a mut [u32],
@@ -48,33 +45,20 @@ impl Wave<'_> {
 
     /// Sends the cells that were settled in `round`, at `now`, on their way to the free ones.
     #[inline]
-    pub fn send<const COLORED: bool, N: IntoIterator<Item = (usize, u64)>>(
+    pub fn send<const COLORED: bool, P: Post, N: IntoIterator<Item = (usize, P::Cost)>>(
         &mut self,
         (round, now): (u32, Moment),
         steps: impl Fn(usize) -> N,
-        outbox: &mut Outbox,
+        post: &mut P,
         agenda: &mut Agenda,
     ) {
-        let mut post = |steps: &[(u64, u32, u32)]| {
-            for &(ticks, slot, cargo) in steps {
-                agenda.send(Arrival { moment: now.after(ticks), slot, cargo });
-            }
-        };
-        let mut len = 0;
         for &slot in &self.queue[self.head..self.tail] {
             let Some(fate) = self.passed_on::<COLORED>(slot as usize) else { continue };
-            // Whether a neighbour is free is a coin toss, so each step is written down, and kept by
-            // moving the end of the list.
-            for (neighbor, ticks) in steps(slot as usize) {
-                if len >= outbox.len() {
-                    post(outbox);
-                    len = 0;
-                }
-                outbox[len] = (ticks, narrow(neighbor), fate);
-                len += usize::from((self.rounds[neighbor] > round) & (ticks != FORBIDDEN));
+            for (neighbor, cost) in steps(slot as usize) {
+                post.send(now, cost, (narrow(neighbor), fate), self.rounds[neighbor] > round, agenda);
             }
         }
-        post(&outbox[..len]);
+        post.flush(now, agenda);
         self.head = self.tail;
     }
 

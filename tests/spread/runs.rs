@@ -182,7 +182,7 @@ fn extreme_starts_and_colors_neither_wrap_nor_cost() {
 fn costed_runs_on_a_large_board_equal_dijkstra() {
     let board = Board::from_fn(300, 300, |pos| (pos.row * 7 + pos.col * 3) % 11 != 5).unwrap();
     for (kinds, scale) in
-        [(1, 1), (2, 1), (9, 1), (255, 1), (256, 1), (9, 400_000_000), (50_000, 9)]
+        [(1, 1), (2, 1), (9, 1), (63, 1), (64, 1), (9, 400_000_000), (50_000, 9)]
     {
         let cost = |from: Pos, to: Pos| {
             let step = (from.row * 31 + from.col) * 7919 + to.row * to.col;
