@@ -52,10 +52,14 @@
 //! | try every k of n | [`Combinations`] |
 //! | try every way to fill labelled groups | [`Placements`] |
 //! | get distances, territories or shortest paths | [`Spread::run`], [`Outcome`] |
+//! | give steps a cost, or make them one-way | [`Spread::with_costs`] |
+//! | weigh cells: people served, distance walked | [`Spread::with_weights`] |
 //! | add walls, late starts or a rule for ties | [`Seed`], [`TieRule`] |
 //! | score thousands of choices of sources | [`Spread::sweep`], [`Summary`] |
 //! | check one subset, or split it into pieces | [`Connectivity`] |
-//! | list shapes of some size, or count them | [`ConnectedSets`] |
+//! | find regions of one letter, perimeters or weak spots | [`Connectivity::regions`], [`perimeter`](Connectivity::perimeter), [`cut_cells`](Connectivity::cut_cells) |
+//! | tell shapes apart, up to turns and mirrors | [`Grid::from_cells`], [`Grid::symmetries`] |
+//! | list shapes of some size, or count them | [`ConnectedSets::iter`], [`ConnectedSets::total`] |
 //! | use all cores, or many machines | `par_iter`, `par_shards` and `shard`, on families and queries |
 //! | test my own solver | the `strategy` module |
 //!

@@ -30,13 +30,9 @@ pub fn races() -> Vec<Race> {
         race("1 to 9", "pathfinding `dijkstra_all`", (1, 9), with_pathfinding),
         race("1 to 9", "binary heap on a flat array", (1, 9), with_heap),
         race("0 and 1", "deque on a flat array", (0, 2), with_deque),
+        Race::new("a run with costs of 0 and 1 by step", "deque on a flat array", by_step),
         Race::new("a run with costs of 4,000,000,000", "costs of 4", || {
             [1_000_000_000, 1].map(|scale| with_gridcomb(&ground(4, 1), scale))
-        }),
-        Race::new("the table of costs of 1 to 9, and a run", "binary heap on a flat array", || {
-            let ground = ground(1, 9);
-            let rival = with_heap(ground.pad(1, FRAME).unwrap().into_vec());
-            [Box::new(move || with_gridcomb(&ground, 1)()), rival]
         }),
         Race::new("the table of costs of 1 to 9 alone", "a run with it", || {
             let (ground, board) = (ground(1, 9), Board::new(SIDE, SIDE));
@@ -57,12 +53,28 @@ fn ground(least: usize, kinds: usize) -> Grid<u8> {
 }
 
 fn with_gridcomb(ground: &Grid<u8>, scale: u32) -> Runner {
+    with_steps(scale, |_, to| ground[to])
+}
+
+fn with_steps(scale: u32, cost: impl Fn(Pos, Pos) -> u8) -> Runner {
     let board = Box::leak(Box::new(Board::new(SIDE, SIDE)));
-    let mut spread = Spread::on(board).with_costs(|_, to| Some(u32::from(ground[to]) * scale));
+    let mut spread =
+        Spread::on(board).with_costs(|from, to| Some(u32::from(cost(from, to)) * scale));
     Box::new(move || {
         let outcome = spread.run([START]);
         CORNERS.iter().map(|pos| u128::from(outcome.time(pos).unwrap() / u64::from(scale))).sum()
     })
+}
+
+/// What suits us least: each cell holds a bit for each side, which is the cost of leaving by it.
+fn by_step() -> [Runner; 2] {
+    let ground = ground(0, 16);
+    let side = |from, to| around(slot(from)).iter().position(|&at| at == slot(to)).unwrap();
+    let costs = ground.pad(1, FRAME).unwrap().into_vec();
+    [
+        with_steps(1, |from, to| ground[from] >> side(from, to) & 1),
+        deque_search(costs, |costs, from, side, _| costs[from] >> side & 1),
+    ]
 }
 
 fn slot(pos: Pos) -> usize {
@@ -100,7 +112,7 @@ fn by_hand(costs: Vec<u8>, mut search: impl FnMut(&[u8], &mut [u32]) + 'static) 
 }
 
 /// Where a cost belongs to the cell that is entered, the first time found for a cell is its best, so
-/// neither rival meets a stale entry.
+/// the heap never holds a stale entry.
 #[expect(clippy::cast_possible_truncation, reason = "a time and a slot share one word")]
 fn with_heap(costs: Vec<u8>) -> Runner {
     let mut heap = BinaryHeap::new();
@@ -119,15 +131,23 @@ fn with_heap(costs: Vec<u8>) -> Runner {
 }
 
 fn with_deque(costs: Vec<u8>) -> Runner {
+    deque_search(costs, |costs, _, _, to| costs[to])
+}
+
+fn deque_search(
+    costs: Vec<u8>,
+    step: impl Fn(&[u8], usize, usize, usize) -> u8 + 'static,
+) -> Runner {
     let mut deque = VecDeque::new();
     by_hand(costs, move |costs, times| {
         deque.push_back(slot(START));
         while let Some(at) = deque.pop_front() {
-            for to in around(at) {
-                let time = times[at] + u32::from(costs[to]);
+            for (side, to) in around(at).into_iter().enumerate() {
+                let cost = step(costs, at, side, to);
+                let time = times[at] + u32::from(cost);
                 if time < times[to] {
                     times[to] = time;
-                    if costs[to] == 0 { deque.push_front(to) } else { deque.push_back(to) }
+                    if cost == 0 { deque.push_front(to) } else { deque.push_back(to) }
                 }
             }
         }

@@ -46,11 +46,19 @@ impl Padded {
 
     /// Calls `visit` with each open neighbour of `cell`, and its place in [`around`](Self::around).
     #[inline]
-    pub fn for_each_side<S: Space>(space: &S, cell: S::Cell, mut visit: impl FnMut(usize, S::Cell)) {
+    pub fn for_each_side<S: Space>(
+        space: &S,
+        cell: S::Cell,
+        mut visit: impl FnMut(usize, S::Cell),
+    ) {
         let Some(Pos { row, col }) = S::as_pos(cell, Token) else { return };
         let (above, left) = (row.wrapping_sub(1), col.wrapping_sub(1));
-        for (side, pos) in [(above, col), (row, left), (row, col + 1), (row + 1, col)].iter().enumerate() {
-            if let Some(to) = S::pos_as_cell(pos.into(), Token).filter(|&to| space.index_of(to).is_some()) {
+        for (side, pos) in
+            [(above, col), (row, left), (row, col + 1), (row + 1, col)].iter().enumerate()
+        {
+            if let Some(to) =
+                S::pos_as_cell(pos.into(), Token).filter(|&to| space.index_of(to).is_some())
+            {
                 visit(side, to);
             }
         }

@@ -79,7 +79,9 @@ impl Agenda {
             // These took a free step from the last moment.
             self.now.free += 1;
             let bucket = self.take_earliest()?;
-            for arrival in &bucket { arrive(arrival.cargo); }
+            for arrival in &bucket {
+                arrive(arrival.cargo);
+            }
             self.recycle(bucket);
         } else {
             if self.handed_out == self.due.len() {

@@ -5,17 +5,24 @@ use crate::space::Space;
 
 /// The ticks of a step that may not be taken. Every other cost fits in 32 bits.
 pub(super) const FORBIDDEN: u64 = u64::MAX;
-
 /// The most different costs that are told apart by a code, with "forbidden" as code 0.
 pub(super) const CODES: usize = 64;
-
 /// A prime, so that round costs differ in their remainders.
-const RECENT: u32 = 509;
+const GUESSES: usize = 509;
+/// Claiming cells takes as many numbers again as settling them, and both must fit in 32 bits.
+const MOST_CELLS_TO_CLAIM: usize = 1 << 30;
 
-/// Indexed by the [layout](Layout::for_each_arc)'s numbers for its steps.
 #[derive(Debug)]
-pub(super) enum Costs {
-    /// Terrain has few kinds, and a byte for each step keeps a large board in the cache.
+pub(super) struct Costs {
+    /// Whether all steps into a cell cost the same, as on terrain. The table then goes by the slot that is
+    /// entered, and otherwise by the [layout](Layout::for_each_arc)'s number for the step.
+    pub by_entry: bool,
+    pub table: Table,
+}
+
+#[derive(Debug)]
+pub(super) enum Table {
+    /// There are mostly few kinds of step, and a byte for each keeps a large board in the cache.
     Coded {
         codes: Vec<u8>,
         ticks: Box<[u64; CODES]>,
@@ -29,26 +36,65 @@ impl Costs {
         layout: &Layout,
         mut cost: impl FnMut(S::Cell, S::Cell) -> Option<u32>,
     ) -> Self {
-        let mut costs =
-            Self::Coded { codes: vec![0; layout.arcs()], ticks: Box::new([FORBIDDEN; _]) };
-        let mut recent = [0; RECENT as usize];
+        let mut table =
+            Table::Coded { codes: vec![0; layout.arcs()], ticks: Box::new([FORBIDDEN; _]) };
+        let mut guesses = [0; GUESSES];
         for (from, slot) in layout.cells(space) {
             layout.for_each_step(space, from, slot, |arc, to| {
                 if let Some(ticks) = cost(from, to) {
-                    costs.set(arc, ticks, &mut recent);
+                    table.set(arc, ticks, &mut guesses);
                 }
             });
         }
-        costs
+        let by_entry = match &mut table {
+            _ if space.cell_count() > MOST_CELLS_TO_CLAIM => false,
+            Table::Coded { codes, .. } => key_by_entry(codes, 0, space, layout),
+            Table::Plain(ticks) => key_by_entry(ticks, FORBIDDEN, space, layout),
+        };
+        Self { by_entry, table }
     }
 
-    /// `recent` holds the code that was last found for each remainder of a cost.
+    /// The ticks of the step with the number `arc`, which enters the slot `to`.
     #[inline]
-    fn set(&mut self, arc: usize, cost: u32, recent: &mut [u8; RECENT as usize]) {
-        let (guess, cost) = (&mut recent[(cost % RECENT) as usize], u64::from(cost));
+    pub fn ticks(&self, arc: usize, to: usize) -> u64 {
+        let place = if self.by_entry { to } else { arc };
+        match &self.table {
+            Table::Coded { codes, ticks } => ticks[usize::from(codes[place]) % CODES],
+            Table::Plain(ticks) => ticks[place],
+        }
+    }
+}
+
+/// Rewrites a table by steps as one by the slots that they enter, if that loses nothing.
+fn key_by_entry<T: Copy + Eq>(
+    table: &mut Vec<T>,
+    forbidden: T,
+    space: &impl Space,
+    layout: &Layout,
+) -> bool {
+    let (mut by_slot, mut agree) = (vec![None; layout.slots()], true);
+    for (_, slot) in layout.cells(space) {
+        layout.for_each_arc(slot, |arc, to| {
+            agree &= by_slot[to].replace(table[arc]).is_none_or(|other| other == table[arc]);
+        });
+        if !agree {
+            return false;
+        }
+    }
+    *table = by_slot.iter().map(|cost| cost.unwrap_or(forbidden)).collect();
+    true
+}
+
+impl Table {
+    /// `guesses` holds the code that was last found for each remainder of a cost.
+    #[inline]
+    fn set(&mut self, arc: usize, cost: u32, guesses: &mut [u8; GUESSES]) {
+        let (guess, cost) = (&mut guesses[cost as usize % GUESSES], u64::from(cost));
         match self {
             Self::Plain(ticks) => ticks[arc] = cost,
-            Self::Coded { codes, ticks } if ticks[usize::from(*guess)] == cost => codes[arc] = *guess,
+            Self::Coded { codes, ticks } if ticks[usize::from(*guess)] == cost => {
+                codes[arc] = *guess;
+            }
             Self::Coded { .. } => *guess = self.set_unforeseen(arc, cost),
         }
     }
@@ -66,13 +112,5 @@ impl Costs {
         plain[arc] = cost;
         *self = Self::Plain(plain);
         0
-    }
-
-    #[inline]
-    pub fn ticks(&self, arc: usize) -> u64 {
-        match self {
-            Self::Coded { codes, ticks } => ticks[usize::from(codes[arc])],
-            Self::Plain(ticks) => ticks[arc],
-        }
     }
 }

@@ -8,12 +8,12 @@
 //!   0 closed   ...   base: a wall   base + 1 ..= now: settled   above now: free
 //! ```
 
-use super::agenda::{Agenda, Arrival};
+use super::agenda::Arrival;
 use super::clock::{Clock, Moment};
-use super::costs::{CODES, Costs};
+use super::costed::{CostedSearch, Traffic};
+use super::costs::Costs;
 use super::fate::Fate;
 use super::layout::Layout;
-use super::post::{InParcels, Post, Queue, Singly};
 use super::seed::Role;
 use super::settings::Settings;
 use super::wave::{TIED, Wave};
@@ -44,7 +44,7 @@ pub(super) struct Flood {
     /// The run's colours, sorted.
     palette: Vec<usize>,
     /// Made by the first run with costs.
-    under_way: Option<Box<(Agenda, [Queue; CODES])>>,
+    traffic: Option<Box<Traffic>>,
 }
 
 impl Flood {
@@ -62,13 +62,14 @@ impl Flood {
             sources: Vec::new(),
             walls: Vec::new(),
             palette: Vec::new(),
-            under_way: None,
+            traffic: None,
         }
     }
 
     /// Forgets the last run. Seeds follow, and then [`run`](Self::run).
-    pub fn reset(&mut self) {
-        let span = narrow(self.queue.len()) + 1;
+    pub fn reset(&mut self, settings: &Settings) {
+        let claims = settings.costs.as_ref().is_some_and(|costs| costs.by_entry);
+        let span = (narrow(self.queue.len()) << u32::from(claims)) + 1;
         if self.base <= span {
             let open = self.rounds.iter_mut().filter(|round| **round != CLOSED);
             open.for_each(|round| *round = u32::MAX);
@@ -108,45 +109,15 @@ impl Flood {
         }
     }
 
-    /// Picks the instance of the search in which neither a layout nor a cost is asked for its kind.
     fn search<const COLORED: bool>(&mut self, settings: &Settings) {
-        let Some(costs) = settings.costs.as_deref() else {
-            return match &settings.layout {
-                &Layout::Padded(padded) => {
-                    self.by_ticks::<COLORED, _>(settings, move |slot| padded.around(slot));
-                }
-                Layout::Table(table) => {
-                    self.by_ticks::<COLORED, _>(settings, |slot| table.indices_around(slot));
-                }
-            };
-        };
-        let fresh = || Box::new((Agenda::new(), std::array::from_fn(|_| Queue::default())));
-        let mut under_way = self.under_way.take().unwrap_or_else(fresh);
-        let (agenda, queues) = &mut *under_way;
-        match costs {
-            Costs::Coded { codes, ticks } => {
-                self.with_post::<COLORED, _>(settings, agenda, InParcels::new(queues, ticks), codes);
+        match (settings.costs.as_deref(), &settings.layout) {
+            (Some(costs), _) => self.by_costs::<COLORED>(settings, costs),
+            (None, &Layout::Padded(padded)) => {
+                self.by_ticks::<COLORED, _>(settings, move |slot| padded.around(slot));
             }
-            Costs::Plain(ticks) => self.with_post::<COLORED, _>(settings, agenda, Singly, ticks),
-        }
-        self.under_way = Some(under_way);
-    }
-
-    fn with_post<const COLORED: bool, P: Post<Cost: Copy>>(
-        &mut self,
-        settings: &Settings,
-        agenda: &mut Agenda,
-        post: P,
-        costs: &[P::Cost],
-    ) {
-        match &settings.layout {
-            &Layout::Padded(padded) => self.by_costs::<COLORED, _, _>(settings, agenda, post, move |slot| {
-                let (around, costs) = (padded.around(slot), &costs.as_chunks::<4>().0[slot]);
-                (0..4).map(move |side| (around[side], costs[side]))
-            }),
-            Layout::Table(table) => self.by_costs::<COLORED, _, _>(settings, agenda, post, |slot| {
-                table.indices_around(slot).zip(costs[table.arcs(slot)].iter().copied())
-            }),
+            (None, Layout::Table(table)) => {
+                self.by_ticks::<COLORED, _>(settings, |slot| table.indices_around(slot));
+            }
         }
     }
 
@@ -180,38 +151,24 @@ impl Flood {
         self.settled = wave.tail;
     }
 
-    /// Dijkstra's method, a moment at a time. Cells keep no best time so far: every step toward a
-    /// free cell is sent, and the first to arrive settle it.
-    #[inline(never)]
-    fn by_costs<const COLORED: bool, P: Post, N: IntoIterator<Item = (usize, P::Cost)>>(
-        &mut self,
-        &Settings { rule, until, .. }: &Settings,
-        agenda: &mut Agenda,
-        mut post: P,
-        steps: impl Fn(usize) -> N,
-    ) {
-        agenda.restart(self.sources.iter().map(|source| Arrival {
-            moment: Moment::at(source.start),
-            cargo: (source.slot, source.rank(&self.palette)),
-        }));
+    fn by_costs<const COLORED: bool>(&mut self, settings: &Settings, costs: &Costs) {
         let fates = if COLORED { &mut self.fates[..self.rounds.len()] } else { &mut [] };
         let (rounds, queue) = (self.rounds.as_mut_slice(), self.queue.as_mut_slice());
-        let mut wave = Wave { rounds, fates, queue, head: 0, tail: 0, rule };
-        let mut round = self.base + 1;
-        while let Some(now) = agenda.advance(until, |cargo| {
-            post.deliver(cargo, |(slot, fate)| {
-                // Fronts outgrow the cache. Here the wait for a cell's costs overlaps that for its round.
-                std::hint::black_box(steps(slot as usize).into_iter().next().map(|(_, cost)| cost));
-                wave.arrive_unforeseen::<COLORED>(slot as usize, round, fate);
-            });
-        }) {
-            if wave.head < wave.tail {
-                self.clock.note(round, now);
-                wave.send::<COLORED, P, N>((round, now), &steps, &mut post, agenda);
-                round += 1;
-            }
-        }
-        (self.settled, self.last_round) = (wave.tail, round - 1);
+        let search = CostedSearch::<COLORED> {
+            wave: Wave { rounds, fates, queue, head: 0, tail: 0, rule: settings.rule },
+            clock: &mut self.clock,
+            layout: &settings.layout,
+            costs,
+            until: settings.until,
+            first_round: self.base + 1,
+        };
+        let sources = self.sources.iter().map(|source| Arrival {
+            moment: Moment::at(source.start),
+            cargo: (source.slot, source.rank(&self.palette)),
+        });
+        self.settled = search.run(sources, self.traffic.get_or_insert_with(Traffic::new));
+        self.last_round =
+            self.settled().last().map_or(self.base, |&slot| self.rounds[slot as usize]);
     }
 
     pub fn moment(&self, slot: usize) -> Option<Moment> {

@@ -2,6 +2,7 @@
 
 mod agenda;
 mod clock;
+mod costed;
 mod costs;
 mod fate;
 mod flood;

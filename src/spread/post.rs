@@ -10,10 +10,17 @@ pub(super) type Letter = (u32, u32);
 
 pub(super) trait Post {
     /// What the table of costs holds for a step.
-    type Cost;
+    type Cost: Copy;
 
     /// Takes a step that starts `now`, if it is `wanted`.
-    fn send(&mut self, now: Moment, cost: Self::Cost, letter: Letter, wanted: bool, agenda: &mut Agenda);
+    fn send(
+        &mut self,
+        now: Moment,
+        cost: Self::Cost,
+        letter: Letter,
+        wanted: bool,
+        agenda: &mut Agenda,
+    );
 
     /// Follows the last step that starts `now`.
     fn flush(&mut self, now: Moment, agenda: &mut Agenda);
@@ -91,7 +98,10 @@ impl Post for InParcels<'_> {
             }
             while queue.packed < queue.tail {
                 let len = (queue.tail - queue.packed).min(u32::MAX as usize);
-                agenda.send(Arrival { moment: now.after(ticks), cargo: (narrow(len), PARCEL + code) });
+                agenda.send(Arrival {
+                    moment: now.after(ticks),
+                    cargo: (narrow(len), PARCEL + code),
+                });
                 queue.packed += len;
             }
         }

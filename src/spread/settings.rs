@@ -37,7 +37,7 @@ impl Settings {
     #[inline]
     pub fn ticks(&self, from: usize, to: usize) -> Option<u64> {
         let Some(costs) = &self.costs else { return Some(1) };
-        Some(costs.ticks(self.layout.arc(from, to)?)).filter(|&ticks| ticks != FORBIDDEN)
+        Some(costs.ticks(self.layout.arc(from, to)?, to)).filter(|&ticks| ticks != FORBIDDEN)
     }
 }
 

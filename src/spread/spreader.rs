@@ -98,7 +98,8 @@ impl<'s, S: Space> Spread<'s, S> {
     ///
     /// # Complexity
     /// `cost` is called here, once for each direction between neighbours. The table takes a byte a
-    /// step, or eight if there are more than 63 different costs. How large they are does not matter.
+    /// step, or eight if there are more than 63 different costs. How large they are does not matter. Runs
+    /// are fastest where the cost depends on `to` alone.
     pub fn with_costs(mut self, cost: impl FnMut(S::Cell, S::Cell) -> Option<u32>) -> Self {
         self.settings.costs = Some(Arc::new(Costs::new(self.space, &self.settings.layout, cost)));
         self
@@ -225,7 +226,7 @@ impl<'s, S: Space> Spread<'s, S> {
         }
         let (space, layout, settings) = (self.space, &self.settings.layout, &self.settings);
         let flood = self.flood.get_or_insert_with(|| Flood::new(space, layout));
-        flood.reset();
+        flood.reset(settings);
         for seed in settings.common.iter() {
             flood.seed(seed.cell as usize, seed.role);
         }

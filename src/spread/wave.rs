@@ -1,9 +1,7 @@
 //! The inner loops of one run, on slices so that their state stays in registers.
 #![expect(clippy::needless_bitwise_bool, reason = "a lazy operator is a branch to mispredict")]
 
-use super::agenda::Agenda;
-use super::clock::Moment;
-use super::post::Post;
+use super::post::Letter;
 use super::tie_rule::TieRule;
 use crate::space::narrow;
 
@@ -43,22 +41,42 @@ impl Wave<'_> {
         }
     }
 
-    /// Sends the cells that were settled in `round`, at `now`, on their way to the free ones.
+    /// Sends the cells that were settled last along every step that leads to a cell above `round`.
     #[inline]
-    pub fn send<const COLORED: bool, P: Post, N: IntoIterator<Item = (usize, P::Cost)>>(
+    pub fn send<const COLORED: bool, C, N: IntoIterator<Item = (usize, C)>>(
         &mut self,
-        (round, now): (u32, Moment),
+        round: u32,
         steps: impl Fn(usize) -> N,
-        post: &mut P,
-        agenda: &mut Agenda,
+        mut send: impl FnMut(C, Letter, bool),
     ) {
         for &slot in &self.queue[self.head..self.tail] {
             let Some(fate) = self.passed_on::<COLORED>(slot as usize) else { continue };
             for (neighbor, cost) in steps(slot as usize) {
-                post.send(now, cost, (narrow(neighbor), fate), self.rounds[neighbor] > round, agenda);
+                send(cost, (narrow(neighbor), fate), self.rounds[neighbor] > round);
             }
         }
-        post.flush(now, agenda);
+        self.head = self.tail;
+    }
+
+    /// Like [`send`](Self::send), where all steps into a cell cost the same. The first to set out then
+    /// arrive first, so they mark the cell with their `claim`, and later ones stay at home.
+    #[inline]
+    pub fn claim<const COLORED: bool, N: IntoIterator<Item = usize>>(
+        &mut self,
+        claim: u32,
+        around: impl Fn(usize) -> N,
+        mut send: impl FnMut(Letter),
+    ) {
+        for &slot in &self.queue[self.head..self.tail] {
+            let Some(fate) = self.passed_on::<COLORED>(slot as usize) else { continue };
+            for neighbor in around(slot as usize) {
+                let round = self.rounds[neighbor];
+                if round > claim || (COLORED && round == claim) {
+                    self.rounds[neighbor] = claim;
+                    send((narrow(neighbor), fate));
+                }
+            }
+        }
         self.head = self.tail;
     }
 
@@ -79,7 +97,8 @@ impl Wave<'_> {
 
     /// Like [`arrive`](Self::arrive), where there is no telling whether the cell is still free.
     #[inline]
-    pub fn arrive_unforeseen<const COLORED: bool>(&mut self, slot: usize, now: u32, fate: u32) {
+    pub fn receive<const COLORED: bool>(&mut self, (slot, fate): Letter, now: u32) {
+        let slot = slot as usize;
         let round = self.rounds[slot];
         self.rounds[slot] = round.min(now);
         self.queue[self.tail] = narrow(slot);

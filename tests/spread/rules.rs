@@ -15,6 +15,8 @@ pub struct Rules<C> {
     /// These two repeat over the steps and the cells.
     pub costs: Option<Vec<Option<u32>>>,
     pub weights: Option<Vec<u32>>,
+    /// Whether a cost depends only on the cell that is entered.
+    pub by_entry: bool,
 }
 
 impl<C: Copy> Rules<C> {
@@ -36,7 +38,8 @@ impl<C: Copy> Rules<C> {
     }
 
     pub fn cost(&self, space: &impl Space<Cell = C>, from: C, to: C) -> Option<u32> {
-        let step = 131 * space.index_of(from).unwrap() + space.index_of(to).unwrap();
+        let (from, to) = (space.index_of(from).unwrap(), space.index_of(to).unwrap());
+        let step = if self.by_entry { to } else { 131 * from + to };
         self.costs.as_ref().map_or(Some(1), |costs| costs[step % costs.len()])
     }
 
@@ -66,14 +69,16 @@ pub fn rules<S: Space<Cell: 'static>>(space: &S, colors: usize) -> BoxedStrategy
         option::weighted(0.3, strategy::subsets(space, 0..=200)),
         option::weighted(0.5, costs()),
         option::weighted(0.4, vec(prop_oneof![3 => 0..4_u32, 1 => any::<u32>()], 1..12)),
+        any::<bool>(),
     );
-    let rules = |(tie, until, common, within, costs, weights)| Rules {
+    let rules = |(tie, until, common, within, costs, weights, by_entry)| Rules {
         tie,
         until,
         common,
         within,
         costs,
         weights,
+        by_entry,
     };
     parts.prop_map(rules).boxed()
 }

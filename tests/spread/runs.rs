@@ -181,11 +181,10 @@ fn extreme_starts_and_colors_neither_wrap_nor_cost() {
 #[test]
 fn costed_runs_on_a_large_board_equal_dijkstra() {
     let board = Board::from_fn(300, 300, |pos| (pos.row * 7 + pos.col * 3) % 11 != 5).unwrap();
-    for (kinds, scale) in
-        [(1, 1), (2, 1), (9, 1), (63, 1), (64, 1), (9, 400_000_000), (50_000, 9)]
-    {
+    let tables = [(1, 1), (2, 1), (9, 1), (63, 1), (64, 1), (9, 400_000_000), (50_000, 9)];
+    for ((kinds, scale), by_step) in tables.into_iter().cartesian_product([0, 1]) {
         let cost = |from: Pos, to: Pos| {
-            let step = (from.row * 31 + from.col) * 7919 + to.row * to.col;
+            let step = by_step * (from.row * 31 + from.col) * 7919 + to.row * to.col;
             u32::try_from(step % kinds + usize::from(kinds != 2)).unwrap() * scale
         };
         let steps =
@@ -234,10 +233,12 @@ fn runs_stay_right_when_step_numbers_start_over() {
         &Grid::from_fn(1024, 1024, |pos| pos != Pos::new(0, 1)).unwrap(),
         |&open| open,
     );
-    let mut spread = Spread::on(&board).until(2);
+    let (mut spread, mut costed) =
+        (Spread::on(&board).until(2), Spread::on(&board).until(5).with_costs(|_, _| Some(2)));
     for run in 0..9000 {
         let (source, cells) = if run % 2 == 0 { ((0, 0), 4) } else { ((2, 2), 13) };
         assert_eq!(spread.run([source]).summary().cells(0), cells);
+        assert_eq!(costed.run([source]).summary().cells(0), cells);
     }
 }
 
