@@ -14,7 +14,9 @@ fn main() {
         let runners = LazyCell::new(|| std::cell::RefCell::new(race.runners()));
         let mut group = criterion.benchmark_group(format!("{} vs {}", race.work, race.against));
         group.sampling_mode(SamplingMode::Flat);
-        for (side, name) in ["gridcomb", "other"].into_iter().enumerate() {
+        for (side, name) in
+            ["gridcomb".to_owned(), format!("other, 1 in {}", race.slices)].into_iter().enumerate()
+        {
             group.bench_function(name, |bencher| bencher.iter(&mut runners.borrow_mut()[side]));
         }
         group.finish();

@@ -38,6 +38,7 @@ fn main() {
             samples.push(runners.each_mut().map(sample));
         }
         let [ours, other] = [0, 1].map(|side| median(samples.iter().map(|pair| pair[side])));
+        let other = other * race.slices;
         let ratio = other.as_secs_f64() / ours.as_secs_f64();
         let digits = if ratio < 10.0 { 2 } else { usize::from(ratio < 100.0) };
         println!(

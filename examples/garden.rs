@@ -11,22 +11,21 @@ use gridcomb::{Board, Fate, Grid, Placement, Placements, Pos, Spread, TieRule};
 const LAKE: char = '0';
 const FERTILE: char = '2';
 
-/// The most flowers, and the last placement that gives them.
-type Best = Option<(usize, Placement<Pos>)>;
+/// The most flowers, and the rank of the last placement that gives them.
+type Best = Option<(usize, u128)>;
 
 fn setup(soil: &Grid<char>, green: usize, red: usize) -> (Board, Placements<Pos>) {
     let board = Board::from_grid(soil, |&s| s != LAKE);
     (board, Placements::new(soil.positions(|&s| s == FERTILE), [green, red]))
 }
 
-fn plain(board: &Board, placements: &Placements<Pos>) -> Best {
-    let mut spread = Spread::on(board).on_tie(TieRule::Stop);
-    placements.iter().map(|p| (spread.run(&p).ties(), p)).max_by_key(|&(flowers, _)| flowers)
+fn plain(spread: &Spread<'_, Board>, placements: &Placements<Pos>) -> Best {
+    let mut spread = spread.clone();
+    placements.iter().map(|placement| spread.run(&placement).ties()).zip(0..).max()
 }
 
-fn fused(board: &Board, placements: &Placements<Pos>) -> Best {
-    let spread = Spread::on(board).on_tie(TieRule::Stop);
-    spread.sweep(placements).map(|(p, run)| (run.ties(), p)).max_by_key(|&(flowers, _)| flowers)
+fn fused(spread: &Spread<'_, Board>, placements: &Placements<Pos>) -> Best {
+    spread.summaries(placements).map(|run| run.ties()).zip(0..).max()
 }
 
 /// Prints the most flowers that green and red sources can make (Baekjoon 18809).
@@ -48,7 +47,7 @@ struct Flags {
 enum Method {
     /// One search for each placement
     Plain,
-    /// 512 placements at a time
+    /// One map of distances for each site
     Sweep,
 }
 
@@ -59,16 +58,16 @@ fn main() -> std::process::ExitCode {
         let (index, count) = flags.shard.index_and_count();
         let placements =
             flags.run.admit("placements", placements.shard(index, count), Placements::total)?;
-        let (solve, speed): (fn(&_, &_) -> Best, u128) = match flags.method {
-            Method::Plain => (plain, 1),
-            Method::Sweep => (fused, 30),
+        let solve = match flags.method {
+            Method::Plain => plain,
+            Method::Sweep => fused,
         };
 
-        let steps = placements.total()? * board.cell_count() as u128 / speed;
-        let bests =
-            flags.run.solve_in_shards(steps, &placements, Placements::par_shards, |shard| {
-                solve(&board, shard)
-            })?;
+        let spread = Spread::on(&board).on_tie(TieRule::Stop);
+        let bests = flags.run.solve_in_shards(placements.par_shards(), |shard| {
+            let (flowers, rank) = solve(&spread, shard)?;
+            Some((flowers, shard.get(rank).ok()?))
+        })?;
         let best = bests.into_iter().flatten().max_by_key(|&(flowers, _)| flowers);
 
         common::print(best.as_ref().map_or(0, |&(flowers, _)| flowers))?;

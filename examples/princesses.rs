@@ -137,12 +137,7 @@ fn count_plainly(class: &Class, flags: &Flags) -> Result<BigUint, Failure> {
     }
     let mut total = BigUint::ZERO;
     for family in &families {
-        let counts = flags.run.solve_in_shards(
-            4 * family.total()?,
-            family,
-            Combinations::par_shards,
-            |shard| class.plain(shard),
-        )?;
+        let counts = flags.run.solve_in_shards(family.par_shards(), |shard| class.plain(shard))?;
         total += counts.iter().sum::<usize>();
     }
     Ok(total)

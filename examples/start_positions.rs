@@ -77,11 +77,9 @@ fn main() -> std::process::ExitCode {
         )?;
 
         let travel = travel(&map, &board);
-        let steps = choices.total()? * board.cell_count() as u128 / 10;
-        let bests =
-            flags.run.solve_in_shards(steps, &choices, Combinations::par_shards, |shard| {
-                fairest(&travel, shard, top)
-            })?;
+        let bests = flags
+            .run
+            .solve_in_shards(choices.par_shards(), |shard| fairest(&travel, shard, top))?;
         let best = bests.into_iter().flatten().k_largest(top).collect_vec();
 
         for choice @ Choice { starts, territories, .. } in &best {

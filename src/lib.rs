@@ -120,9 +120,10 @@ pub use space::{
 };
 #[cfg(feature = "_switches")]
 #[doc(hidden)]
-pub use spread::Backend;
+pub use spread::{Backend, Method};
 pub use spread::{
-    Fate, IntoSeed, Outcome, PathBack, Seed, SeedError, Settled, Spread, Summary, Sweep, TieRule,
+    Fate, IntoSeed, Outcome, PathBack, Seed, SeedError, Settled, Spread, Summaries, Summary, Sweep,
+    TieRule,
 };
 
 const DEFAULT_MEMORY_LIMIT: usize = 1 << 30;

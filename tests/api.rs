@@ -30,6 +30,8 @@ fn types_can_be_cloned_shared_and_printed() {
         (well_behaved(&placements.iter()), "PlacementsIter"),
         (well_behaved(&spread), "rule: Stop"),
         (well_behaved(&spread.sweep(&placements)), "Sweep"),
+        (well_behaved(&spread.summaries(&placements)), "left: Some(6)"),
+        (well_behaved(&spread.run([(0, 0)]).settled()), "left: 3"),
         (well_behaved(&spread.run([(0, 0)])), "last_tick: Some(2)"),
         (well_behaved(&spread.run([(0, 0)]).path((1, 1))), "(1, 1)"),
         (well_behaved(&Connectivity::on(&board)), "cells: 3"),

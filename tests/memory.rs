@@ -2,7 +2,8 @@
 
 use allocation_counter::measure;
 use gridcomb::{
-    Board, Combinations, ConnectedSets, Connectivity, Engine, Grid, Placements, Spread, TextReader,
+    Board, Combinations, ConnectedSets, Connectivity, Engine, Grid, Method, Placements, Space, Spread,
+    TextReader, TieRule,
 };
 
 #[test]
@@ -84,6 +85,7 @@ fn a_sweep_stays_within_its_limit_however_many_lists() {
         measure(|| {
             assert!(
                 Spread::on(&board)
+                    .force_methods(&[Method::Lanes])
                     .memory_limit(limit)
                     .sweep(&placements)
                     .all(|(_, run)| run.cells(0) >= 2)
@@ -96,6 +98,40 @@ fn a_sweep_stays_within_its_limit_however_many_lists() {
     assert!(peak(1 << 30, 600) > batch + (300 << 10));
     assert!(peak(300 << 10, 600) <= batch + (300 << 10));
     assert_eq!(peak(1 << 30, 14_000), peak(1 << 30, 1400));
+}
+
+#[test]
+fn maps_stay_within_the_limit_and_are_made_once() {
+    let board = Board::new(100, 100);
+    let choices = Placements::new(board.cells().step_by(211), [1, 1]);
+    let sweep = |spread: &Spread<'_, Board>| {
+        measure(|| assert!(spread.summaries(&choices).all(|run| run.unreached() == 0)))
+    };
+    let spread = Spread::on(&board).on_tie(TieRule::Share).force_methods(&[Method::Maps]);
+    // Beside the maps, a sweep holds the buffers of one run and a batch.
+    for limit in [1 << 20, 3 << 20, 4 << 20] {
+        let used = sweep(&spread.clone().memory_limit(limit)).bytes_max;
+        assert!(
+            (limit as u64 / 2..limit as u64 + (200 << 10)).contains(&used),
+            "{used} for {limit}"
+        );
+    }
+    assert!(sweep(&spread).bytes_max > 4 << 20);
+    assert!(sweep(&spread.clone()).bytes_max < 100 << 10);
+}
+
+#[test]
+fn a_sweep_that_gains_nothing_takes_the_memory_of_its_runs() {
+    let board = Board::new(1000, 1000);
+    let pair =
+        |n: usize| [0, 1].map(|color| (board.cell_at((2 * n + color) * 7919 % 1_000_000), color));
+    let (spread, lists) = (Spread::on(&board).until(3), (0..20_000).map(pair));
+    let swept = measure(|| assert!(spread.sweep(lists.clone()).all(|(_, run)| run.cells(0) > 0)));
+    let singly = measure(|| {
+        let mut spread = spread.clone();
+        assert!(lists.clone().all(|list| spread.run(list).summary().cells(0) > 0));
+    });
+    assert!(swept.bytes_max < singly.bytes_max + (256 << 10), "{swept:?} against {singly:?}");
 }
 
 #[test]

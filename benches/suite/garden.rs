@@ -1,79 +1,74 @@
-//! `sweep` against a tuned queue search.
+//! The garden against a tuned queue search.
 
-use std::path::Path;
-use std::process::Command;
-
-use gridcomb::{Backend, Board, Grid, Placements, Spread};
+use gridcomb::{Backend, Board, Grid, Method, Placements, Pos, Spread};
 use rayon::prelude::*;
 
 use super::queue_bfs::QueueBfs;
 use super::terrain::{LAKE, SITE, Terrain};
-use super::{Race, Runner, on_threads};
+use super::{Race, on_threads, release};
 
 const TERRAINS: [Terrain; 4] = [Terrain::Open, Terrain::Lakes, Terrain::Corridor, Terrain::Maze];
 const QUEUE: &str = "tuned queue BFS";
 
+type Solver = fn(Spread<'_, Board>, &Placements<Pos>) -> usize;
+
+fn by_summaries(spread: &Spread<'_, Board>, placements: &Placements<Pos>) -> usize {
+    spread.summaries(placements).map(|run| run.ties()).sum()
+}
+
+fn by_sweep(spread: &Spread<'_, Board>, placements: &Placements<Pos>) -> usize {
+    spread.sweep(placements).map(|(_, run)| run.ties()).sum()
+}
+
 pub fn races() -> Vec<Race> {
     let mut races = Vec::new();
-    for backend in Backend::available().filter(|&backend| backend != Backend::Narrow) {
-        races.extend(TERRAINS.map(|terrain| {
-            Race::new(format!("sweep, 10 sites, {terrain:?}, {backend:?}"), QUEUE, move || {
-                let soil = terrain.garden(50, 10);
-                let mut queue = QueueBfs::new(&soil, [3, 4]);
-                [
-                    Box::new(move || all_flowers(&soil, backend)),
-                    Box::new(move || queue.flowers().sum()),
-                ]
-            })
-        }));
-    }
     races.extend(TERRAINS.map(|terrain| {
-        Race::new(format!("garden process, 14 sites, {terrain:?}"), QUEUE, move || {
+        Race::new(format!("`garden` process, 14 sites, {terrain:?}"), QUEUE, move || {
             let soil = terrain.garden(50, 14);
-            let mut queue = QueueBfs::new(&soil, [4, 5]);
-            [whole_process(&soil), Box::new(move || queue.flowers().max().unwrap())]
+            let (mut queue, input) =
+                (QueueBfs::new(&soil, [4, 5]), format!("50 50 4 5\n{soil:#}\n"));
+            [
+                release::on_input(release::today("garden"), &input, ""),
+                Box::new(move || queue.flowers().max().unwrap()),
+            ]
         })
     }));
-    races.push(Race::new("sweep, 14 sites, Lakes, two threads", "one thread", || {
+    races.extend(
+        TERRAINS.map(|terrain| ten_sites("`summaries`", terrain, |s, p| by_summaries(&s, p))),
+    );
+    races.extend(TERRAINS.map(|terrain| ten_sites("`sweep`", terrain, |s, p| by_sweep(&s, p))));
+    races.push(ten_sites("`summaries` without SIMD", Terrain::Lakes, |spread, placements| {
+        by_summaries(
+            &spread.force_backend(Backend::Portable).force_methods(&[Method::Maps]),
+            placements,
+        )
+    }));
+    races.push(Race::new("garden by `sweep`, 16 sites, Lakes, two threads", "one thread", || {
         [2, 1].map(|threads| {
-            let soil = Terrain::Lakes.garden(50, 14);
+            let soil = Terrain::Lakes.garden(50, 16);
             on_threads(threads, move || {
-                let board = Board::from_grid(&soil, |&s| s != LAKE);
+                let (board, placements) = setup(&soil, [4, 5]);
                 let spread = Spread::on(&board);
-                let shards = Placements::new(soil.positions(|&s| s == SITE), [4, 5]).par_shards();
-                shards
-                    .flat_map_iter(|shard| spread.sweep(shard))
-                    .map(|(_, run)| run.ties() as u128)
-                    .sum()
+                placements.par_shards().map(|shard| by_sweep(&spread, &shard) as u128).sum()
             })
         })
     }));
     races
 }
 
-/// All of the work, from the grid on.
-fn all_flowers(soil: &Grid<u8>, backend: Backend) -> u128 {
-    let board = Board::from_grid(soil, |&s| s != LAKE);
-    let placements = Placements::new(soil.positions(|&s| s == SITE), [3, 4]);
-    Spread::on(&board)
-        .force_backend(backend)
-        .sweep(placements)
-        .map(|(_, run)| run.ties() as u128)
-        .sum()
+fn setup(soil: &Grid<u8>, sizes: [usize; 2]) -> (Board, Placements<Pos>) {
+    (Board::from_grid(soil, |&s| s != LAKE), Placements::new(soil.positions(|&s| s == SITE), sizes))
 }
 
-fn whole_process(soil: &Grid<u8>) -> Runner {
-    let built = Command::new(env!("CARGO"))
-        .args(["build", "--quiet", "--release", "--example", "garden"])
-        .status();
-    assert!(built.unwrap().success());
-    let scratch = Path::new(env!("CARGO_TARGET_TMPDIR"));
-    let input = scratch.join("garden.txt");
-    std::fs::write(&input, format!("{} {} 4 5\n{soil:#}\n", soil.rows(), soil.cols())).unwrap();
-    let mut garden =
-        Command::new(scratch.with_file_name("release").join("examples").join("garden"));
-    garden.arg(input).args(["--threads", "1"]);
-    Box::new(move || {
-        String::from_utf8(garden.output().unwrap().stdout).unwrap().trim().parse().unwrap()
+/// All of the work, from the grid on.
+fn ten_sites(way: &str, terrain: Terrain, solve: Solver) -> Race {
+    Race::new(format!("garden by {way}, 10 sites, {terrain:?}"), QUEUE, move || {
+        let soil = terrain.garden(50, 10);
+        let mut queue = QueueBfs::new(&soil, [3, 4]);
+        let ours = move || {
+            let (board, placements) = setup(&soil, [3, 4]);
+            solve(Spread::on(&board), &placements) as u128
+        };
+        [Box::new(ours), Box::new(move || queue.flowers().sum())]
     })
 }

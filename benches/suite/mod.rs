@@ -6,8 +6,11 @@ mod costs;
 mod garden;
 mod queue_bfs;
 mod redelmeier;
+mod release;
 mod spread;
+mod sweeps;
 mod terrain;
+mod three_walls;
 
 /// Does the work once, and gives its answer.
 pub type Runner = Box<dyn FnMut() -> u128>;
@@ -15,6 +18,8 @@ pub type Runner = Box<dyn FnMut() -> u128>;
 pub struct Race {
     pub work: String,
     pub against: &'static str,
+    /// The other side does one part in this many of the work.
+    pub slices: u32,
     /// Makes gridcomb's runner and the other. Some take a while, so this waits until they are wanted.
     setup: Box<dyn Fn() -> [Runner; 2]>,
 }
@@ -25,7 +30,11 @@ impl Race {
         against: &'static str,
         setup: impl Fn() -> [Runner; 2] + 'static,
     ) -> Self {
-        Self { work: work.into(), against, setup: Box::new(setup) }
+        Self { work: work.into(), against, slices: 1, setup: Box::new(setup) }
+    }
+
+    fn on_slice(self, slices: usize) -> Self {
+        Self { slices: slices.try_into().unwrap(), ..self }
     }
 
     /// Both runners, which panic whenever an answer is not the other's.
@@ -40,10 +49,17 @@ impl Race {
 }
 
 pub fn races() -> Vec<Race> {
-    [garden::races(), spread::races(), costs::races(), choose::races(), connect::races()]
-        .into_iter()
-        .flatten()
-        .collect()
+    [
+        garden::races(),
+        sweeps::races(),
+        spread::races(),
+        costs::races(),
+        choose::races(),
+        connect::races(),
+    ]
+    .into_iter()
+    .flatten()
+    .collect()
 }
 
 /// A runner whose work gets a pool of its own.

@@ -12,9 +12,6 @@ use rayon::prelude::*;
 
 use super::{Bar, Failure, Picture};
 
-/// Less work than this, about two milliseconds of it, is done before threads would pay.
-const STEPS_WORTH_THREADS: u128 = 500_000;
-
 #[derive(Args)]
 pub struct RunFlags {
     /// The input; standard input if absent or -
@@ -87,19 +84,14 @@ impl RunFlags {
         .into())
     }
 
-    /// The results of `solve` on consecutive shards of `family`, which takes about `steps` in all.
+    /// The results of `solve` on consecutive shards of a family.
     pub fn solve_in_shards<F: Send + Sync, T: Send>(
         &self,
-        steps: u128,
-        family: &F,
-        shards: impl FnOnce(&F) -> ParShards<F>,
+        shards: ParShards<F>,
         solve: impl Fn(&F) -> T + Sync,
     ) -> Result<Vec<T>, Failure> {
-        if steps < STEPS_WORTH_THREADS {
-            return Ok(vec![solve(family)]);
-        }
         self.start_threads()?;
-        let (shards, bar, done) = (shards(family), Bar::new(), AtomicUsize::new(0));
+        let (bar, done) = (Bar::new(), AtomicUsize::new(0));
         let count = shards.len();
         let solve_and_report = |shard| {
             let result = solve(&shard);

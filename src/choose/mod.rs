@@ -7,6 +7,7 @@ mod combinations_iter;
 mod cursor;
 mod error;
 mod labeling;
+mod outline;
 #[cfg(feature = "rayon")]
 mod parallel;
 mod placement;
@@ -19,6 +20,7 @@ pub use combination::{Combination, CombinationIntoIter};
 pub use combinations::Combinations;
 pub use combinations_iter::CombinationsIter;
 pub use error::RankError;
+pub(crate) use outline::Outline;
 pub use placement::{Placement, PlacementIntoIter, PlacementIter};
 pub use placements::Placements;
 pub use placements_iter::PlacementsIter;

@@ -158,6 +158,10 @@ impl<T: Clone> Placements<T> {
         Ok(self.within(self.window.shard(index, count)?))
     }
 
+    pub(crate) fn sites(&self) -> &[T] {
+        &self.sites
+    }
+
     pub(super) fn within(&self, window: Window) -> Self {
         Self { window, ..self.clone() }
     }

@@ -54,6 +54,15 @@ impl Costs {
         Self { by_entry, table }
     }
 
+    /// Every cost that a step has, some more than once.
+    pub fn all(&self) -> impl Iterator<Item = u64> {
+        let ticks = match &self.table {
+            Table::Coded { ticks, .. } => &ticks[..],
+            Table::Plain(ticks) => ticks,
+        };
+        ticks.iter().copied().filter(|&ticks| ticks != FORBIDDEN)
+    }
+
     /// The ticks of the step with the number `arc`, which enters the slot `to`.
     #[inline]
     pub fn ticks(&self, arc: usize, to: usize) -> u64 {

@@ -28,7 +28,7 @@ struct Source {
     color: usize,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Flood {
     rounds: Vec<u32>,
     /// Unused while there is only one colour.
@@ -51,19 +51,7 @@ impl Flood {
     pub fn new(space: &impl Space, layout: &Layout) -> Self {
         let mut rounds = vec![CLOSED; layout.slots()];
         layout.cells(space).for_each(|(_, slot)| rounds[slot] = u32::MAX);
-        Self {
-            rounds,
-            fates: Vec::new(),
-            queue: vec![0; space.cell_count() + 1],
-            settled: 0,
-            base: u32::MAX,
-            last_round: 0,
-            clock: Clock::default(),
-            sources: Vec::new(),
-            walls: Vec::new(),
-            palette: Vec::new(),
-            traffic: None,
-        }
+        Self { rounds, queue: vec![0; space.cell_count() + 1], base: u32::MAX, ..Self::default() }
     }
 
     /// Forgets the last run. Seeds follow, and then [`run`](Self::run).
@@ -191,6 +179,15 @@ impl Flood {
         if self.palette.len() > 1 { self.fates[slot] } else { 0 }
     }
 
+    pub fn open_slots(&self) -> impl Iterator<Item = usize> {
+        (0..self.rounds.len()).filter(|&slot| self.rounds[slot] != CLOSED)
+    }
+
+    /// The number of moments at which something was settled.
+    pub fn rounds(&self) -> u32 {
+        self.last_round - self.base
+    }
+
     pub fn palette(&self) -> &[usize] {
         &self.palette
     }
@@ -204,7 +201,24 @@ impl Flood {
         &self.queue[..self.settled]
     }
 
-    /// The same, a moment at a time.
+    /// Calls `visit` for each of them, with what `label` makes of its moment, until that fails.
+    pub fn try_for_each_settled<T: Copy>(
+        &self,
+        label: impl Fn(Moment) -> Option<T>,
+        mut visit: impl FnMut(usize, T),
+    ) -> Option<()> {
+        let labels: Vec<T> =
+            self.clock.moments(self.last_round).map(label).collect::<Option<_>>()?;
+        // By slot, which unlike the order of time is kind to the cache.
+        for (slot, round) in self.rounds.iter().enumerate() {
+            if let Some(&label) = labels.get(round.wrapping_sub(self.base + 1) as usize) {
+                visit(slot, label);
+            }
+        }
+        Some(())
+    }
+
+    /// The settled slots, a moment at a time.
     pub fn settled_by_moment(&self) -> impl Iterator<Item = (Moment, &[u32])> {
         let same_round = |&a: &u32, &b: &u32| self.rounds[a as usize] == self.rounds[b as usize];
         self.clock.moments(self.last_round).zip(self.settled().chunk_by(same_round))

@@ -1,4 +1,7 @@
-//! The multi-source timed breadth-first search: one run at a time, or hundreds in the lanes of a sweep.
+//! The multi-source timed breadth-first search: one run at a time, or many in a sweep.
+//!
+//! `spreader` is the API, over `settings` and `costs`. `flood` holds one run, with its inner loops in `wave`;
+//! with costs, `costed` sends steps by `post` through the `agenda`. `outcome` and `scoring` read the result.
 
 mod agenda;
 mod clock;
@@ -24,6 +27,6 @@ pub use seed::{IntoSeed, Seed, SeedError};
 pub use spreader::Spread;
 pub use summary::Summary;
 #[cfg(feature = "_switches")]
-pub use sweep::Backend;
-pub use sweep::Sweep;
+pub use sweep::{Backend, Method};
+pub use sweep::{Summaries, Sweep};
 pub use tie_rule::TieRule;

@@ -11,6 +11,9 @@ use crate::space::Space;
 #[derive(Clone, Debug)]
 pub(super) struct Settings {
     pub layout: Layout,
+    pub cells: usize,
+    /// The steps out of a slot, on average; at least 1.
+    pub degree: f64,
     /// `None` while every step takes one tick.
     pub costs: Option<Arc<Costs>>,
     pub rule: TieRule,
@@ -22,8 +25,12 @@ pub(super) struct Settings {
 
 impl Settings {
     pub fn new(space: &impl Space) -> Self {
+        let layout = Layout::of_space(space);
         Self {
-            layout: Layout::of_space(space),
+            cells: space.cell_count(),
+            #[expect(clippy::cast_precision_loss, reason = "it only weighs prices")]
+            degree: (layout.arcs() as f64 / layout.slots() as f64).max(1.0),
+            layout,
             costs: None,
             rule: TieRule::default(),
             until: u64::MAX,
@@ -36,8 +43,14 @@ impl Settings {
     /// The ticks of the step between two neighbours, unless it is forbidden.
     #[inline]
     pub fn ticks(&self, from: usize, to: usize) -> Option<u64> {
-        let Some(costs) = &self.costs else { return Some(1) };
-        Some(costs.ticks(self.layout.arc(from, to)?, to)).filter(|&ticks| ticks != FORBIDDEN)
+        if self.costs.is_none() { Some(1) } else { self.ticks_of(self.layout.arc(from, to)?, to) }
+    }
+
+    /// The same for the step with the number `arc`, which enters `to`.
+    #[inline]
+    pub fn ticks_of(&self, arc: usize, to: usize) -> Option<u64> {
+        let ticks = self.costs.as_ref().map_or(1, |costs| costs.ticks(arc, to));
+        (ticks != FORBIDDEN).then_some(ticks)
     }
 }
 

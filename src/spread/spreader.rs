@@ -1,12 +1,13 @@
 use std::fmt;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use super::costs::Costs;
 use super::flood::Flood;
-use super::seed::outside;
+use super::outcome::Outcome;
+use super::seed::{IntoSeed, SeedError, outside};
 use super::settings::Settings;
-use super::sweep::Dense;
-use super::{IntoSeed, Outcome, SeedError, Sweep, TieRule};
+use super::sweep::Shared;
+use super::tie_rule::TieRule;
 use crate::space::{IntoCell, Space, narrow};
 
 /// A multi-source timed breadth-first search over a [`Space`].
@@ -29,16 +30,15 @@ use crate::space::{IntoCell, Space, narrow};
 /// ```
 ///
 /// Buffers are kept between runs, so make one and run it often. For many runs of which you need
-/// only the totals, [`sweep`](Self::sweep) is far faster.
+/// only the totals, [`sweep`](Self::sweep) is 15 to over 100 times as fast where sources recur.
 #[must_use = "a spread does nothing until it runs"]
 pub struct Spread<'s, S: Space> {
     pub(super) space: &'s S,
     pub(super) settings: Settings,
     /// A common seed that is not in the space, to report when running.
     pub(super) misplaced: Option<S::Cell>,
-    /// Made by the first sweep, for all clones.
-    pub(super) links: Arc<OnceLock<Dense>>,
-    pub(super) forced_backend: Option<super::sweep::Backend>,
+    /// What its sweeps, and those of its clones, have worked out.
+    pub(super) shared: Arc<Shared>,
     flood: Option<Flood>,
 }
 
@@ -54,9 +54,8 @@ impl<'s, S: Space> Spread<'s, S> {
         Self {
             space,
             settings: Settings::new(space),
-            forced_backend: None,
             misplaced: None,
-            links: Arc::default(),
+            shared: Arc::default(),
             flood: None,
         }
     }
@@ -64,7 +63,7 @@ impl<'s, S: Space> Spread<'s, S> {
     /// Sets what a tie does. See [`TieRule`] for an example.
     pub fn on_tie(mut self, rule: TieRule) -> Self {
         self.settings.rule = rule;
-        self
+        self.changed()
     }
 
     /// Stops every run after `tick`, which is included.
@@ -75,7 +74,7 @@ impl<'s, S: Space> Spread<'s, S> {
     /// ```
     pub fn until(mut self, tick: u64) -> Self {
         self.settings.until = tick;
-        self
+        self.changed()
     }
 
     /// Gives each step its ticks: `cost(from, to)`, or `None` to forbid it in that direction. That
@@ -102,7 +101,7 @@ impl<'s, S: Space> Spread<'s, S> {
     /// are fastest where the cost depends on `to` alone.
     pub fn with_costs(mut self, cost: impl FnMut(S::Cell, S::Cell) -> Option<u32>) -> Self {
         self.settings.costs = Some(Arc::new(Costs::new(self.space, &self.settings.layout, cost)));
-        self
+        self.changed()
     }
 
     /// Gives each cell a weight, for [`Summary::weight`](crate::Summary::weight) and
@@ -126,7 +125,7 @@ impl<'s, S: Space> Spread<'s, S> {
         let mut weights = vec![0; layout.slots()];
         layout.cells(self.space).for_each(|(cell, slot)| weights[slot] = weight(cell));
         self.settings.scope.weights = Some(weights.into());
-        self
+        self.changed()
     }
 
     /// Adds seeds that every run has besides its own. One outside the space is reported by each run.
@@ -149,8 +148,7 @@ impl<'s, S: Space> Spread<'s, S> {
             }
         }
         self.settings.common = common.into();
-        self.links = Arc::default();
-        self
+        self.changed()
     }
 
     /// Confines every [`Summary`](crate::Summary) to `cells`, weights and all. Spreading is not affected, and cells
@@ -169,12 +167,12 @@ impl<'s, S: Space> Spread<'s, S> {
         }
         scope.cells = counted.iter().filter(|&&counts| counts).count();
         scope.counted = Some(counted.into());
-        self.links = Arc::default();
-        self
+        self.changed()
     }
 
-    /// Sets the bytes that the lanes of each [`sweep`](Self::sweep) may take. The default is 1 GiB.
-    /// A sweep never refuses: it narrows its lanes to fit, down to single runs.
+    /// Sets the bytes that a [`sweep`](Self::sweep) may take, with the maps that all of them share. The
+    /// default is 1 GiB. A sweep never refuses: it keeps fewer maps and narrows its lanes, down to single
+    /// runs.
     ///
     /// ```
     /// let row = gridcomb::Board::new(1, 9);
@@ -183,14 +181,7 @@ impl<'s, S: Space> Spread<'s, S> {
     /// ```
     pub fn memory_limit(mut self, bytes: usize) -> Self {
         self.settings.memory_limit = bytes;
-        self
-    }
-
-    #[cfg(feature = "_switches")]
-    #[doc(hidden)]
-    pub fn force_backend(mut self, backend: super::Backend) -> Self {
-        self.forced_backend = Some(backend);
-        self
+        self.changed()
     }
 
     /// Spreads from `seeds` and the [common](Self::with_seeds) ones.
@@ -241,47 +232,9 @@ impl<'s, S: Space> Spread<'s, S> {
         Ok(Outcome { space, settings, flood })
     }
 
-    /// Gives each list of seeds with its [`Summary`](crate::Summary), in order: the same as one
-    /// [`run`](Self::run) each, but hundreds at a time, in the bits of vector registers.
-    ///
-    /// ```
-    /// use gridcomb::{Board, Placements, Spread};
-    ///
-    /// let board = Board::new(3, 3);
-    /// let placements = Placements::new(board.cells(), [2, 2]);
-    /// let most_ties = Spread::on(&board).sweep(&placements).map(|(_, summary)| summary.ties()).max();
-    /// assert_eq!(most_ties, Some(5));
-    /// ```
-    ///
-    /// A list can be a placement, a combination, a vector, or any iterator that can be cloned. The
-    /// sweep has buffers of its own, so threads can share one spread:
-    ///
-    /// ```
-    /// # #[cfg(feature = "rayon")] {
-    /// # use gridcomb::{Board, Placements, Spread};
-    /// use rayon::prelude::*;
-    ///
-    /// # let board = Board::new(3, 3);
-    /// # let placements = Placements::new(board.cells(), [2, 2]);
-    /// let spread = Spread::on(&board);
-    /// let all = placements.par_shards().flat_map_iter(|shard| spread.sweep(shard));
-    /// assert_eq!(all.map(|(_, summary)| summary.ties()).max(), Some(5));
-    /// # }
-    /// ```
-    ///
-    /// # Panics
-    /// While iterating, if a seed is on a closed cell or outside the space. The sweep reads up to
-    /// 512 lists ahead.
-    ///
-    /// # Complexity
-    /// A batch touches a cell once for each distinct tick at which its lists reach it, so the gain is
-    /// greatest when neighbouring lists share their sources. A batch with more than 8 colours, costs
-    /// or weights is run singly.
-    pub fn sweep<I>(&self, lists: I) -> Sweep<'s, S, I::IntoIter>
-    where
-        I: IntoIterator<Item: IntoIterator<Item: IntoSeed<S::Cell>> + Clone>,
-    {
-        Sweep::new(self.clone(), lists.into_iter())
+    /// What sweeps have worked out holds only for the settings that they ran under.
+    fn changed(self) -> Self {
+        Self { shared: Arc::new(self.shared.renewed()), ..self }
     }
 }
 
@@ -290,7 +243,7 @@ impl<S: Space> Clone for Spread<'_, S> {
     fn clone(&self) -> Self {
         Self {
             settings: self.settings.clone(),
-            links: Arc::clone(&self.links),
+            shared: Arc::clone(&self.shared),
             flood: None,
             ..*self
         }

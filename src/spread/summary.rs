@@ -103,6 +103,11 @@ impl Summary {
             self.weights.retain(|_| holdings.next().is_some_and(|&(_, cells)| cells > 0));
             self.holdings.retain(|&mut (_, cells)| cells > 0);
         }
+        self.trim_weights();
+    }
+
+    #[inline]
+    pub(super) fn trim_weights(&mut self) {
         while self.weights.last() == Some(&0) {
             self.weights.pop();
         }

@@ -1,4 +1,6 @@
-use gridcomb::{Backend, Board, Grid, Placements, Pos, Seed, Space, Spread, TieRule, strategy};
+use gridcomb::{
+    Backend, Board, Grid, Method, Placements, Pos, Seed, Space, Spread, TieRule, strategy,
+};
 use itertools::Itertools;
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -25,26 +27,88 @@ fn with_lists<S: Space<Cell: 'static> + Clone + std::fmt::Debug>(
     })
 }
 
-fn check_sweeps<S: Space>((space, rules, pool, len): &Case<S>) {
-    let lists = (0..*len)
-        .map(|n| [&pool[n % pool.len()][..], &pool[n / pool.len() % pool.len()]].concat())
-        .collect_vec();
+/// Every back end of each engine, changes of mind, and limits that go from single runs, through cut
+/// batches, narrow lanes and an atlas that fills up, to no limit at all.
+fn all_ways<'s, S: Space>(spread: &Spread<'s, S>) -> Vec<(String, Spread<'s, S>)> {
+    let in_turn = |methods: &[Method]| spread.clone().force_methods(methods);
+    let mut ways = vec![(
+        "in turn".into(),
+        in_turn(&[Method::Maps, Method::Lanes, Method::Maps, Method::Single]),
+    )];
+    for backend in Backend::available() {
+        ways.push((format!("{backend:?} lanes"), spread.clone().force_backend(backend)));
+        ways.push((format!("{backend:?} maps"), in_turn(&[Method::Maps]).force_backend(backend)));
+    }
+    for bytes in [0, 2000, 12_000, 40_000, usize::MAX] {
+        ways.push((format!("{bytes} bytes"), spread.clone().memory_limit(bytes)));
+        ways.push((
+            format!("{bytes} bytes for both"),
+            in_turn(&[Method::Lanes, Method::Maps]).memory_limit(bytes),
+        ));
+    }
+    ways
+}
+
+fn check_lists<S: Space>(space: &S, rules: &Rules<S::Cell>, lists: &[Vec<Seed<S::Cell>>]) {
     let mut spread = rules.spread(space);
     let expected = lists.iter().map(|seeds| (seeds, spread.run(seeds).summary())).collect_vec();
-    let forced = Backend::available()
-        .map(|backend| (format!("{backend:?}"), spread.clone().force_backend(backend)));
-    // These limits go from single runs, through cut batches and narrow lanes, to wide ones.
-    let limited = [0, 2000, 12_000, 40_000, usize::MAX]
-        .map(|bytes| (format!("{bytes} bytes"), spread.clone().memory_limit(bytes)));
-    for (name, spread) in forced.chain(limited) {
-        for (lane, pair) in spread.sweep(&lists).zip_eq(&expected).enumerate() {
+    for (name, spread) in all_ways(&spread) {
+        for (lane, pair) in spread.sweep(lists).zip_eq(&expected).enumerate() {
             assert_eq!(&pair.0, pair.1, "list {lane} with {name}");
         }
     }
 }
 
+fn check_sweeps<S: Space>((space, rules, pool, len): &Case<S>) {
+    let lists = (0..*len)
+        .map(|n| [&pool[n % pool.len()][..], &pool[n / pool.len() % pool.len()]].concat())
+        .collect_vec();
+    check_lists(space, rules, &lists);
+}
+
+/// A space, its rules, sites that may share a cell, the sizes of groups, and where a slice starts.
+type Family<S> = (S, Rules<<S as Space>::Cell>, Vec<Seed<<S as Space>::Cell>>, Vec<usize>, u128);
+
+fn with_family<S: Space<Cell: 'static> + Clone + std::fmt::Debug>(
+    spaces: impl Strategy<Value = S>,
+) -> impl Strategy<Value = Family<S>> {
+    let groups = prop_oneof![3 => vec(0..=4_usize, 0..=3), 1 => vec(1..=1_usize, 4..=10), 1 => Just(vec![5, 6])];
+    spaces.prop_flat_map(move |space| {
+        let sites = strategy::seeds(&space, 7..=13, 1, 3);
+        (Just(space.clone()), rules(&space, 3), sites, groups.clone(), 0..5000_u128)
+    })
+}
+
+fn check_family<S: Space>((space, rules, sites, groups, start): &Family<S>) {
+    let whole = Placements::new(sites, groups.iter().copied());
+    let total = whole.total().unwrap();
+    let ranks = start % (total + 1)..total.min(start % (total + 1) + 700);
+    let late = |(site, color): (&Seed<_>, usize)| {
+        Seed::source_at(*site.cell(), 3 * color, site.start().unwrap_or(0))
+    };
+    let lists = whole
+        .slice(ranks.clone())
+        .unwrap()
+        .iter()
+        .map(|sites| sites.into_iter().map(late).collect());
+    check_lists(space, rules, &lists.collect_vec());
+
+    let cells = sites.iter().map(|site| *site.cell());
+    let family = Placements::new(cells, groups.iter().copied()).slice(ranks).unwrap();
+    let mut spread = rules.spread(space);
+    let expected = family.iter().map(|placement| spread.run(&placement).summary()).collect_vec();
+    for (name, spread) in all_ways(&spread) {
+        let mut summaries = spread.summaries(&family);
+        for (rank, expected) in expected.iter().enumerate() {
+            assert_eq!(summaries.size_hint().1, Some(family.iter().count() - rank));
+            assert_eq!(summaries.next().as_ref(), Some(expected), "rank {rank} with {name}");
+        }
+        assert_eq!(summaries.next(), None);
+    }
+}
+
 proptest! {
-    #![proptest_config(cases(300))]
+    #![proptest_config(cases(200))]
 
     #[test]
     fn sweeps_on_boards_equal_runs(case in with_lists(any_board())) {
@@ -54,6 +118,16 @@ proptest! {
     #[test]
     fn sweeps_on_graphs_equal_runs(case in with_lists(graphs(40))) {
         check_sweeps(&case);
+    }
+
+    #[test]
+    fn families_on_boards_equal_runs(case in with_family(prop_oneof![4 => any_board(), 1 => strategy::boards(10..=20, 10..=20)])) {
+        check_family(&case);
+    }
+
+    #[test]
+    fn families_on_graphs_equal_runs(case in with_family(graphs(90))) {
+        check_family(&case);
     }
 }
 
@@ -104,9 +178,9 @@ fn batches_run_on_the_widest_lanes_that_fit() {
                 .map(|color| Seed::source_at(board.cell_at((n + color) % places), 10 * color, 2));
             sources.chain([Seed::wall(Pos::new(9, 9))]).collect_vec()
         };
-        let mut sweep = spread.sweep((0..lists).map(seeds));
+        let mut sweep = spread.force_methods(&[Method::Lanes]).sweep((0..lists).map(seeds));
         sweep.next();
-        sweep.current_batch()
+        sweep.current_method().map(|(_, backend, lists)| (backend, lists)).unwrap()
     };
     let (best, narrow) = (Backend::available().next(), Some(Backend::Narrow));
     for rule in [TieRule::Stop, TieRule::Share, TieRule::Priority] {
@@ -118,21 +192,133 @@ fn batches_run_on_the_widest_lanes_that_fit() {
         assert_eq!(first_batch(spread, 600, 8, 900), (best, 512));
     }
     let plain = || Spread::on(&board);
-    assert_eq!(first_batch(plain(), 600, 9, 900), (None, 512));
+    assert_eq!(first_batch(plain(), 600, 9, 900), (None, 1));
     assert_eq!(
         [2, 3, 64, 65].map(|lists| first_batch(plain(), lists, 2, 9).0),
-        [None, narrow, narrow, best]
+        [narrow, narrow, narrow, best]
     );
     let limited = |kib: usize, places| first_batch(plain().memory_limit(kib << 10), 600, 2, places);
-    assert_eq!(
-        [400, 200, 40].map(|kib| limited(kib, 9)),
-        [(best, 512), (narrow, 512), (None, 512)]
-    );
+    assert_eq!([400, 200, 40].map(|kib| limited(kib, 9).0), [best, narrow, None]);
     let (backend, lists) = limited(200, 900);
     assert!(
         backend == narrow && (100..200).contains(&lists),
         "many distinct seeds cut a batch short"
     );
+}
+
+/// The method of each summary.
+fn methods(
+    spread: &Spread<'_, Board>,
+    lists: impl IntoIterator<Item = Vec<Seed<Pos>>>,
+) -> Vec<Method> {
+    let mut sweep = spread.sweep(lists);
+    std::iter::from_fn(|| sweep.next().and(sweep.current_method()).map(|(method, ..)| method))
+        .collect()
+}
+
+fn mostly(methods: &[Method]) -> Option<Method> {
+    methods.iter().counts_by(|&method| method as usize).into_iter().find_map(|(kind, count)| {
+        methods
+            .iter()
+            .copied()
+            .find(|&method| method as usize == kind && 10 * count >= 8 * methods.len())
+    })
+}
+
+#[test]
+fn the_planner_follows_the_lists() {
+    let board = Board::new(60, 60);
+    let cell = |n: usize| board.cell_at(n * n * 7919 % 3593);
+    let sources = |sites: Vec<Pos>| {
+        sites.into_iter().zip(0..).map(|(pos, n)| Seed::source(pos, n)).collect_vec()
+    };
+    let recurring = || {
+        gridcomb::Combinations::new((0..20).map(cell), 5)
+            .into_iter()
+            .take(6000)
+            .map(|sites| sources(sites.into()))
+    };
+    let walled = || {
+        (0..6000).map(|n| {
+            vec![Seed::source(cell(0), 0), Seed::wall(cell(n + 1)), Seed::wall(cell(n + 7))]
+        })
+    };
+    let scattered = || {
+        (0..3000)
+            .map(|n| sources((0..9).map(|k| board.cell_at((9 * n + k) * 1013 % 3600)).collect()))
+    };
+
+    let spread = Spread::on(&board).on_tie(TieRule::Share);
+    let changing = methods(&spread, recurring().chain(walled()).chain(recurring()));
+    let phases = changing.chunks(6000).map(mostly).collect_vec();
+    assert_eq!(phases, [Method::Maps, Method::Lanes, Method::Maps].map(Some));
+    assert_eq!(mostly(&methods(&spread.clone().until(2), scattered())), Some(Method::Single));
+    assert_eq!(
+        mostly(&methods(&spread.clone().memory_limit(0), recurring())),
+        Some(Method::Single)
+    );
+    let costed = spread.with_costs(|_, to| Some(4_000_000_000 * u32::from(to.row > 0)));
+    assert_eq!(mostly(&methods(&costed, recurring())), Some(Method::Maps));
+    assert_eq!(mostly(&methods(&costed, walled().take(500))), Some(Method::Single));
+}
+
+/// Sources on a diagonal contest most of a board, which no estimate foresees.
+#[test]
+fn maps_give_way_where_they_lose() {
+    let board = Board::new(60, 60);
+    let pairs = (25..35)
+        .array_combinations()
+        .map(|[a, b]| vec![Seed::source(Pos::new(a, a), 0), Seed::source(Pos::new(b, b), 1)]);
+    let spread = Spread::on(&board).with_costs(|_, _| Some(1));
+    assert_eq!(mostly(&methods(&spread, pairs.cycle().take(2000))), Some(Method::Single));
+}
+
+#[test]
+fn many_sites_and_late_ones_fall_back_to_runs() {
+    let board = Board::new(12, 12);
+    let rules = |tie| Rules {
+        tie,
+        until: None,
+        common: vec![],
+        within: None,
+        costs: None,
+        weights: None,
+        by_entry: false,
+    };
+    for tie in [TieRule::Stop, TieRule::Share, TieRule::Priority] {
+        let lists =
+            [(63, 0), (64, 0), (65, 0), (3, u32::MAX), (3, u32::MAX - 30)].map(|(sites, start)| {
+                (0..sites).map(|n| Seed::source_at(board.cell_at(n * 31 % 144), n, start)).collect()
+            });
+        check_lists(&board, &rules(tie), &lists);
+    }
+}
+
+#[test]
+fn a_changed_spread_forgets_its_maps() {
+    let board = Board::new(1, 9);
+    let last = |spread: &Spread<'_, Board>| spread.sweep([[(0, 0)]]).next().unwrap().1.last_tick();
+    let spread = Spread::on(&board).force_methods(&[Method::Maps]);
+    assert_eq!(last(&spread), Some(8));
+    assert_eq!(last(&spread.clone().until(3)), Some(3));
+    assert_eq!(last(&spread.clone().with_costs(|_, _| Some(2))), Some(16));
+    assert_eq!(last(&spread.clone().with_seeds([(0, 8)])), Some(4));
+    assert_eq!(last(&spread.clone().summarize_within([(0, 1)])), Some(1));
+    assert_eq!(last(&spread), Some(8));
+}
+
+#[cfg(feature = "rayon")]
+#[test]
+fn threads_that_share_maps_agree_with_runs() {
+    use rayon::prelude::*;
+
+    let board = Board::from_fn(20, 20, |pos| (pos.row * 5 + pos.col * pos.col) % 9 != 0).unwrap();
+    let placements = Placements::new(board.cells().step_by(31), [2, 3]);
+    let mut spread = Spread::on(&board).force_methods(&[Method::Maps]);
+    let shared: Vec<_> = crate::common::on_threads(4, || {
+        placements.par_shards().flat_map_iter(|shard| spread.summaries(&shard)).collect()
+    });
+    assert!(placements.iter().map(|placement| spread.run(&placement).summary()).eq(shared));
 }
 
 #[test]
@@ -142,6 +328,7 @@ fn a_sweep_is_a_lazy_iterator() {
     assert_eq!(spread.sweep(std::iter::repeat([(1, 1)])).nth(2000).unwrap().1.last_tick(), Some(2));
     let placements = Placements::new(board.cells(), [2, 2]);
     assert_overrides_agree(|| spread.sweep(&placements));
+    assert_overrides_agree(|| spread.summaries(&placements));
     let mut sweep = spread.sweep([[(0, 0)]; 600]);
     sweep.next();
     assert_eq!(sweep.len(), 599);

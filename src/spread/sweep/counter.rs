@@ -1,7 +1,7 @@
 //! One count for each lane, stored sideways: word `i` holds bit `i` of every lane's count.
 #![expect(clippy::inline_always, reason = "only inlined code gets its caller's instruction set")]
 
-use super::lanes::Lanes;
+use super::words::Lanes;
 
 /// The words that [`Counter::add_block`] takes at once.
 pub(super) const BLOCK: usize = 16;

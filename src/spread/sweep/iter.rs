@@ -1,89 +1,160 @@
+//! The way in for any lists of seeds.
+
 use std::collections::VecDeque;
 use std::fmt;
 use std::iter::{Fuse, FusedIterator};
-use std::ops::Range;
 
-use super::batch::Batch;
-use super::engine::Engine;
-use super::{BATCH_LANES, Backend, Dense};
+use super::sweeper::Sweeper;
 use crate::space::{Space, narrow};
-use crate::spread::seed::outside;
-use crate::spread::{IntoSeed, Spread, Summary};
+use crate::spread::flood::Flood;
+use crate::spread::seed::{IntoSeed, outside};
+use crate::spread::spreader::Spread;
+use crate::spread::summary::Summary;
+
+impl<'s, S: Space> Spread<'s, S> {
+    /// Gives each list of seeds with its [`Summary`], in order: the same as one [`run`](Self::run)
+    /// each, but sooner where the lists have something in common.
+    ///
+    /// ```
+    /// use gridcomb::{Board, Placements, Spread};
+    ///
+    /// let board = Board::new(3, 3);
+    /// let placements = Placements::new(board.cells(), [2, 2]);
+    /// let most_ties = Spread::on(&board).sweep(&placements).map(|(_, summary)| summary.ties()).max();
+    /// assert_eq!(most_ties, Some(5));
+    /// ```
+    ///
+    /// A list can be a placement, a combination, a vector, or any iterator that can be cloned. Threads
+    /// can share one spread, and then share what its sweeps have worked out:
+    ///
+    /// ```
+    /// # #[cfg(feature = "rayon")] {
+    /// # use gridcomb::{Board, Placements, Spread};
+    /// use rayon::prelude::*;
+    ///
+    /// # let board = Board::new(3, 3);
+    /// # let placements = Placements::new(board.cells(), [2, 2]);
+    /// let spread = Spread::on(&board);
+    /// let all = placements.par_shards().flat_map_iter(|shard| spread.sweep(shard));
+    /// assert_eq!(all.map(|(_, summary)| summary.ties()).max(), Some(5));
+    /// # }
+    /// ```
+    ///
+    /// # Panics
+    /// While iterating, if a seed is on a closed cell or outside the space. The sweep reads up to
+    /// 512 lists ahead.
+    ///
+    /// # When it gains
+    /// A sweep watches its lists and its own work, and picks a method as it goes:
+    ///
+    /// | The lists | Method | Against one run each |
+    /// |---|---|---|
+    /// | draw up to 64 sources each from sites that recur | A map of distances for each site | 15 to 50 times as fast; over 100 times where neighbouring lists share most of their sites |
+    /// | differ in walls, or lie on a small space; up to 8 colours, and neither costs nor weights | 512 runs in the bits of vector registers | 5 to 50 times as fast |
+    /// | have nothing in common, or stop after a few ticks | One run each | About the same |
+    ///
+    /// A *site* is a cell with a start. The maps are kept by the spread and its clones, within the
+    /// [`memory_limit`](Self::memory_limit), until a setting changes. For all the items of
+    /// [`Placements`](crate::Placements), [`summaries`](Self::summaries) is faster still.
+    pub fn sweep<I>(&self, lists: I) -> Sweep<'s, S, I::IntoIter>
+    where
+        I: IntoIterator<Item: IntoIterator<Item: IntoSeed<S::Cell>> + Clone>,
+    {
+        let lists = lists.into_iter().fuse();
+        Sweep { spread: self.clone(), lists, waiting: VecDeque::new(), sweeper: None }
+    }
+
+    #[track_caller]
+    pub(super) fn sweeper(&self) -> Box<Sweeper> {
+        if let Some(cell) = self.misplaced {
+            outside(cell);
+        }
+        let flood = || Flood::new(self.space, &self.settings.layout);
+        Box::new(Sweeper::new(&self.settings, &self.shared, flood))
+    }
+
+    #[inline]
+    #[track_caller]
+    pub(super) fn slot_of(&self, cell: S::Cell) -> u32 {
+        let Some(slot) = self.settings.layout.slot(self.space, cell) else { outside(cell) };
+        narrow(slot)
+    }
+}
+
+#[cfg(feature = "_switches")]
+#[doc(hidden)]
+impl<S: Space> Spread<'_, S> {
+    /// Without forced methods, this also forces lanes.
+    pub fn force_backend(self, backend: super::backend::Backend) -> Self {
+        self.forcing(|forced| forced.0 = Some(backend))
+    }
+
+    /// Takes the methods in turn, wherever they can do the lists at all.
+    pub fn force_methods(self, methods: &[super::planner::Method]) -> Self {
+        self.forcing(|forced| forced.1 = methods.to_vec())
+    }
+
+    fn forcing(mut self, change: impl FnOnce(&mut super::shared::Forced)) -> Self {
+        let mut shared = self.shared.renewed();
+        change(&mut shared.forced);
+        self.shared = shared.into();
+        self
+    }
+}
 
 /// Lists of seeds, each with its [`Summary`]. Made by [`Spread::sweep`].
 #[must_use = "iterators are lazy"]
 pub struct Sweep<'s, S: Space, I: Iterator> {
     spread: Spread<'s, S>,
     lists: Fuse<I>,
-    /// Lists that were read ahead. The first of them are the batch's.
+    /// Lists that were read ahead. The seeds of the first of them are in the batch.
     waiting: VecDeque<I::Item>,
-    /// The batch's lanes that are still to be given out.
-    lanes: Range<usize>,
-    /// What gave the engine their totals; `None` if they are to be run singly.
-    backend: Option<Backend>,
-    engine: Engine,
+    /// Made for the first list.
+    sweeper: Option<Box<Sweeper>>,
 }
 
-impl<'s, S: Space, I> Sweep<'s, S, I>
+impl<S: Space, I> Sweep<'_, S, I>
 where
     I: Iterator<Item: IntoIterator<Item: IntoSeed<S::Cell>> + Clone>,
 {
-    pub(in crate::spread) fn new(spread: Spread<'s, S>, lists: I) -> Self {
-        let engine = Engine::new(&spread.settings);
-        Self {
-            spread,
-            lists: lists.fuse(),
-            waiting: VecDeque::new(),
-            lanes: 0..0,
-            backend: None,
-            engine,
-        }
-    }
-
+    /// How the last summary was made, on which lanes, and among how many.
     #[cfg(feature = "_switches")]
     #[doc(hidden)]
-    pub fn current_batch(&self) -> (Option<Backend>, usize) {
-        (self.backend, self.lanes.end)
+    pub fn current_method(
+        &self,
+    ) -> Option<(super::planner::Method, Option<super::backend::Backend>, usize)> {
+        self.sweeper.as_deref().map(Sweeper::current)
     }
 
+    /// Fills the batch, and tells whether any list is left.
     #[inline(never)]
-    fn run_batch(&mut self) {
-        self.waiting.extend(self.lists.by_ref().take(BATCH_LANES - self.waiting.len()));
-        if self.waiting.is_empty() {
-            return;
+    fn read_ahead(&mut self) -> bool {
+        if self.sweeper.is_none() {
+            self.waiting.extend(self.lists.next());
+            if self.waiting.is_empty() {
+                return false;
+            }
         }
-        let Spread { space, settings, links, misplaced, forced_backend, .. } = &self.spread;
-        let links = links.get_or_init(|| Dense::new(*space, settings));
-        self.engine.batch.start(&links.common);
-        let (cells, lists) =
-            (space.cell_count(), gather(*space, &self.waiting, &mut self.engine.batch));
-        let backend = self
-            .engine
-            .plan(settings, *forced_backend, cells, lists)
-            .filter(|_| misplaced.is_none());
-        if let Some(backend) = backend {
-            self.engine.run(backend, links, settings, cells, lists);
+        let sweeper = self.sweeper.get_or_insert_with(|| self.spread.sweeper());
+        sweeper.batch.compact();
+        let appetite = sweeper.appetite();
+        self.waiting.extend(self.lists.by_ref().take(appetite.saturating_sub(self.waiting.len())));
+        let batch = &mut sweeper.batch;
+        for list in self.waiting.range(batch.len()..) {
+            list.clone().into_iter().for_each(|seed| {
+                let seed = seed.into_seed();
+                batch.seeds.push(seed.with_cell(self.spread.slot_of(seed.cell)));
+            });
+            batch.end_list();
+            if batch.is_crowded() {
+                break;
+            }
         }
-        (self.lanes, self.backend) = (0..lists, backend);
+        let unfiled = self.waiting.len() - batch.len();
+        let is_last = self.waiting.len() < appetite && unfiled == 0;
+        sweeper.promised = (!is_last).then(|| self.lists.size_hint().0.saturating_add(unfiled));
+        !self.waiting.is_empty()
     }
-}
-
-/// Files the seeds of as many lists as the batch has room for, and returns how many.
-fn gather<S: Space, L>(space: &S, lists: &VecDeque<L>, batch: &mut Batch) -> usize
-where
-    L: IntoIterator<Item: IntoSeed<S::Cell>> + Clone,
-{
-    for (lane, list) in lists.iter().enumerate() {
-        list.clone().into_iter().for_each(|seed| {
-            let seed = seed.into_seed();
-            let Some(index) = space.index_of(seed.cell) else { outside(seed.cell) };
-            batch.add(seed.with_cell(narrow(index)), lane);
-        });
-        if batch.is_crowded() {
-            return lane + 1;
-        }
-    }
-    lists.len()
 }
 
 impl<S: Space, I> Iterator for Sweep<'_, S, I>
@@ -94,15 +165,12 @@ where
 
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
-        if self.lanes.is_empty() {
-            self.run_batch();
+        while !self.sweeper.as_mut().is_some_and(|sweeper| sweeper.is_ready()) {
+            if !self.read_ahead() {
+                return None;
+            }
         }
-        let lane = self.lanes.next()?;
-        let summary = if self.backend.is_some() {
-            self.engine.summary(lane, &self.spread.settings)
-        } else {
-            self.spread.run(self.waiting[0].clone()).summary()
-        };
+        let summary = self.sweeper.as_mut()?.take();
         Some((self.waiting.pop_front()?, summary))
     }
 
@@ -128,9 +196,7 @@ impl<S: Space, I: Iterator<Item: Clone> + Clone> Clone for Sweep<'_, S, I> {
             spread: self.spread.clone(),
             lists: self.lists.clone(),
             waiting: self.waiting.clone(),
-            lanes: self.lanes.clone(),
-            backend: self.backend,
-            engine: self.engine.clone(),
+            sweeper: self.sweeper.clone(),
         }
     }
 }

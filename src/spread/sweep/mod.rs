@@ -1,35 +1,34 @@
-//! Many runs at once. Each cell has one bit for each run, its *lane*, in a word for "settled" and a
-//! word for each colour:
+//! Many runs at once. Three methods give the same summaries, and a planner picks among them:
 //!
 //! ```text
-//!                  lane: 0 1 2 3 ...
-//!   neighbours' green    1 1 0 1
-//!   neighbours' red      0 1 1 0
-//!   settled before       0 0 0 1
-//!   green gains          1 0 0 0
-//!   red gains            0 0 1 0        lane 1 is a tie; lane 3 came too late
+//!                        ┌─ maps     lists draw their sources from the same few sites
+//!   lists ─ batch ─ plan ┼─ lanes    lists differ in walls or colours, or the space is small
+//!             │      │   └─ single   nothing recurs
+//!           survey   └────── the work that each method measures
 //! ```
 //!
-//! One vector instruction thus advances hundreds of runs. Distance maps could not stand in for this,
-//! since a stopped tie changes later arrivals.
-//!
-//! `batch` gathers the seeds, `engine` picks a width, `kernel` spreads, and `counter` adds up.
+//! `iter` and `family` are the two ways in, and fill the `batch`. `sweeper` empties it by the method that
+//! `planner` picks, from a `survey` of the lists and the `prices`. `shared` is what outlives a sweep.
+//! `backend`, `words` and `counter` serve both engines.
 
-mod arena;
 mod backend;
 mod batch;
 mod counter;
-mod engine;
+mod family;
 mod iter;
-mod kernel;
 mod lanes;
-mod links;
+mod maps;
+mod planner;
+mod prices;
+mod shared;
+mod survey;
+mod sweeper;
+mod words;
 
+#[cfg(feature = "_switches")]
 pub use backend::Backend;
+pub use family::Summaries;
 pub use iter::Sweep;
-pub(super) use links::Dense;
-
-/// The 64-bit limbs in the widest word, and so the lanes in a batch.
-const BATCH_LIMBS: usize = 8;
-const BATCH_LANES: usize = 64 * BATCH_LIMBS;
-const MAX_COLORS: usize = 8;
+#[cfg(feature = "_switches")]
+pub use planner::Method;
+pub(super) use shared::Shared;

@@ -7,21 +7,24 @@
 #![expect(clippy::inline_always, reason = "only inlined code gets its caller's instruction set")]
 
 use super::arena::Arena;
-use super::batch::Event;
-use super::counter::{BLOCK, Counter};
-use super::lanes::Lanes;
+use super::events::{Event, MAX_COLORS};
 use super::links::Around;
-use super::{BATCH_LANES, MAX_COLORS};
+use super::odds::Odds;
 use crate::space::narrow;
-use crate::spread::TieRule;
 use crate::spread::seed::Role;
 use crate::spread::settings::Settings;
+use crate::spread::sweep::batch::MOST_LISTS;
+use crate::spread::sweep::counter::{BLOCK, Counter};
+use crate::spread::sweep::words::Lanes;
+use crate::spread::tie_rule::TieRule;
+
+/// One cell in this many has the lanes that it settled counted, to tell how far the pass has come.
+const SAMPLING: usize = 32;
 
 pub(super) struct Pass<'a> {
     pub settings: &'a Settings,
-    pub cells: usize,
     pub counted: Option<&'a [bool]>,
-    /// Sorted by `Batch::finish`.
+    /// Sorted by `Events::finish`.
     pub events: &'a [Event],
     pub palette: &'a [usize],
     /// The colour words of a cell: the palette's length, rounded up to a power of two.
@@ -34,12 +37,12 @@ pub(super) struct Pass<'a> {
 #[derive(Clone, Debug)]
 pub(super) struct Totals {
     /// Under [`TieRule::Share`], tied cells count for every plane.
-    pub colors: [[u32; BATCH_LANES]; MAX_COLORS],
+    pub colors: [[u32; MOST_LISTS]; MAX_COLORS],
     /// Walls included.
-    pub settled: [u32; BATCH_LANES],
-    pub walls: [u32; BATCH_LANES],
+    pub settled: [u32; MOST_LISTS],
+    pub walls: [u32; MOST_LISTS],
     /// Meaningful where something was reached.
-    pub last_tick: [u64; BATCH_LANES],
+    pub last_tick: [u64; MOST_LISTS],
 }
 
 pub(super) struct Kernel<'a, B: Lanes<L>, A, const L: usize, const C: usize> {
@@ -91,15 +94,17 @@ impl<'a, B: Lanes<L>, A: Around, const L: usize, const C: usize> Kernel<'a, B, A
         }
     }
 
+    /// Gives up, and leaves the arena unfit for use, once the `odds` are against it.
     #[inline(always)]
-    pub fn run(mut self, totals: &mut Totals) {
+    pub fn run(mut self, totals: &mut Totals, odds: &mut Odds) -> Option<()> {
         let events = self.pass.events;
         let (walls, sources) =
             events.split_at(events.partition_point(|event| event.seed.role == Role::Wall));
         let first = self.pass.lanes.start;
         self.build(walls, &mut totals.walls[first..]);
-        self.spread(sources, &mut totals.last_tick[first..]);
+        self.spread(sources, &mut totals.last_tick[first..], odds)?;
         self.count_and_clear(totals);
+        Some(())
     }
 
     #[inline(always)]
@@ -114,7 +119,7 @@ impl<'a, B: Lanes<L>, A: Around, const L: usize, const C: usize> Kernel<'a, B, A
 
     #[inline(always)]
     fn build(&mut self, walls: &[Event], counts: &mut [u32]) {
-        let mut counter = Counter::new(self.lanes, walls.len().min(self.pass.cells));
+        let mut counter = Counter::new(self.lanes, walls.len().min(self.pass.settings.cells));
         for wall in walls {
             let cell = wall.seed.cell as usize;
             let (before, lanes) = (self.lanes.load(&self.settled[cell]), self.lanes_of(wall));
@@ -128,7 +133,12 @@ impl<'a, B: Lanes<L>, A: Around, const L: usize, const C: usize> Kernel<'a, B, A
     }
 
     #[inline(always)]
-    fn spread(&mut self, mut sources: &[Event], last_ticks: &mut [u64]) {
+    fn spread(
+        &mut self,
+        mut sources: &[Event],
+        last_ticks: &mut [u64],
+        odds: &mut Odds,
+    ) -> Option<()> {
         let start_of = |event: &Event| event.seed.start().map_or(0, u64::from);
         let mut tick = 0;
         loop {
@@ -153,6 +163,7 @@ impl<'a, B: Lanes<L>, A: Around, const L: usize, const C: usize> Kernel<'a, B, A
                 let cell = self.woken[place] as usize;
                 self.settle(cell, self.pull(cell));
             }
+            odds.allow(self.woken_len, || self.settled_now())?;
             self.commit();
             self.stamp(was_active & !self.active, last_tick, last_ticks);
         }
@@ -160,6 +171,19 @@ impl<'a, B: Lanes<L>, A: Around, const L: usize, const C: usize> Kernel<'a, B, A
         for &cell in &self.woken[..self.woken_len] {
             self.asleep[cell as usize] = true;
         }
+        Some(())
+    }
+
+    /// About how many cells were settled in this tick, over all lanes.
+    #[inline(always)]
+    fn settled_now(&self) -> usize {
+        let (mut lanes, mut samples) = (0, 0);
+        for gains in self.gains[..self.front_len].iter().step_by(SAMPLING) {
+            let any_color = |limb| gains.iter().fold(0, |any, plane: &[u64; L]| any | plane[limb]);
+            lanes += (0..L).map(|limb| u64::count_ones(any_color(limb)) as usize).sum::<usize>();
+            samples += 1;
+        }
+        lanes * self.front_len / samples.max(1)
     }
 
     /// Settles the cells of this tick's sources, which meet the fronts' arrivals there as equals.
@@ -278,7 +302,7 @@ impl<'a, B: Lanes<L>, A: Around, const L: usize, const C: usize> Kernel<'a, B, A
 
     #[inline(always)]
     fn count_and_clear(self, totals: &mut Totals) {
-        let (lanes, cells) = (self.lanes, self.pass.cells);
+        let (lanes, cells) = (self.lanes, self.pass.settings.cells);
         let mut settled_counter = Counter::new(lanes, cells);
         let mut color_counters = [settled_counter; C];
         let settled = self.settled.as_chunks_mut::<1>().0.as_chunks_mut::<BLOCK>().0;

@@ -21,16 +21,16 @@ pub(super) trait Lanes<const L: usize>: Copy {
 
     /// Runs `work` with this back end's instructions switched on.
     #[inline(always)]
-    fn enter(self, work: impl FnOnce()) {
-        work();
+    fn enter<T>(self, work: impl FnOnce() -> T) -> T {
+        work()
     }
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct Portable;
 
-#[derive(Clone, Copy)]
-pub(super) struct Limbs<const L: usize>([u64; L]);
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Limbs<const L: usize>(pub [u64; L]);
 
 macro_rules! limb_by_limb {
     ($($operator:ident $method:ident),*) => {$(
@@ -116,8 +116,8 @@ mod vector {
         }
 
         #[inline(always)]
-        fn enter(self, work: impl FnOnce()) {
-            self.0.vectorize(work);
+        fn enter<T>(self, work: impl FnOnce() -> T) -> T {
+            self.0.vectorize(work)
         }
     }
 }

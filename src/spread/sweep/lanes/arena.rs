@@ -1,6 +1,6 @@
 //! The kernel's memory, kept between passes and shared by all word widths.
 
-use super::counter::BLOCK;
+use crate::spread::sweep::counter::BLOCK;
 
 const LIMBS_PER_CACHE_LINE: usize = 8;
 

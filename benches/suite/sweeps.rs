@@ -1,0 +1,187 @@
+//! `sweep` against one `run` for each list, on lists that suit it and lists that do not.
+
+use gridcomb::{Board, Combinations, Graph, Grid, Pos, Seed, Space, Spread, Summary, TieRule};
+use itertools::Itertools;
+
+use super::release::{self, FIRST_RELEASE};
+use super::terrain::Random;
+use super::{Race, Runner, three_walls};
+
+const RUNS: &str = "one `run` each";
+const SLICE: &str = "one `run` each, timed on a slice";
+
+type Lists = Vec<Vec<Seed<Pos>>>;
+type Setup = fn(Spread<'static, Board>) -> Spread<'static, Board>;
+
+pub fn races() -> Vec<Race> {
+    let mut races = unsuited();
+    let share: Setup = |spread| spread.on_tie(TieRule::Share);
+    let rough: Setup = |spread| {
+        let ticks =
+            |to: Pos| u32::try_from((to.row * 7919 + to.col * to.col * 31 + to.row * to.col) % 3);
+        spread.on_tie(TieRule::Share).with_costs(move |_, to| ticks(to).ok().map(|ticks| ticks + 1))
+    };
+    for (ranks, at_random) in [("consecutive", false), ("random", true)] {
+        let work = |more| format!("sweep, 6 of 60 sites, 256x256, {more}{ranks} ranks");
+        races.push(race(work("2,000 "), 256, share, 20, move || six_of_sixty(2000, at_random)));
+        races.push(race(work("costs of 1 to 3, 100,000 "), 256, rough, 1000, move || {
+            six_of_sixty(100_000, at_random)
+        }));
+    }
+    if let Some(folder) = std::env::var_os("GRIDCOMB_FILES") {
+        let file = std::path::Path::new(&folder).join("pmed1.txt");
+        let setup = move || medians(&std::fs::read_to_string(&file).unwrap());
+        races.push(
+            Race::new("sweep, all 75,287,520 choices of `pmed1`", SLICE, setup).on_slice(5000),
+        );
+    } else {
+        eprintln!("`pmed1` is left out: set GRIDCOMB_FILES to a folder that holds pmed1.txt.");
+    }
+    if release::is_at_hand() {
+        races.push(Race::new("`start_positions` process, 5 of 32, 128x128", FIRST_RELEASE, starts));
+        races.extend([8, 30].map(|side| {
+            Race::new(format!("sweep, three walls, {side}x{side}"), FIRST_RELEASE, move || {
+                walls(side)
+            })
+        }));
+    }
+    races
+}
+
+fn unsuited() -> Vec<Race> {
+    let first_cells = |side: usize| {
+        let lists =
+            move || (0..512).map(|n| vec![Seed::source(Pos::new(n / side, n % side), 0)]).collect();
+        race(
+            format!("sweep, the first 512 cells of {side}x{side}"),
+            side,
+            |spread| spread,
+            1,
+            lists,
+        )
+    };
+    let scattered = |name: &str, side, setup, count, (sources, walls): (usize, usize)| {
+        race(format!("sweep, {name}, {side}x{side}"), side, setup, 1, move || {
+            let mut random = Random(10);
+            let mut seed = |n| {
+                let pos = Pos::new(random.below(side), random.below(side));
+                if n < sources { Seed::source(pos, n) } else { Seed::wall(pos) }
+            };
+            (0..count).map(|_| (0..sources + walls).map(&mut seed).collect()).collect()
+        })
+    };
+    vec![
+        first_cells(300),
+        first_cells(600),
+        scattered(
+            "100,000 random pairs, `until(3)`",
+            1000,
+            |spread| spread.until(3),
+            100_000,
+            (2, 0),
+        ),
+        scattered(
+            "100,000 random sources, `until(0)`",
+            100,
+            |spread| spread.until(0),
+            100_000,
+            (1, 0),
+        ),
+        scattered("2,000 lists of 9 colours and 500 walls", 40, |spread| spread, 2000, (9, 500)),
+        scattered("2,000 lists of 3 colours and 9 walls", 100, |spread| spread, 2000, (3, 9)),
+        scattered("20,000 lists of 3 colours", 50, |spread| spread, 20_000, (3, 0)),
+    ]
+}
+
+fn checksum(summary: &Summary) -> u128 {
+    let counts = summary.cells(0) + 3 * summary.ties() + 5 * summary.unreached();
+    counts as u128 + u128::from(summary.last_tick().unwrap_or(0)) + summary.weighted_time()
+}
+
+/// Both sides start from the board. The runs take one list in `stride`, and both answer for those.
+fn race(
+    work: String,
+    side: usize,
+    setup: Setup,
+    stride: usize,
+    lists: impl Fn() -> Lists + 'static,
+) -> Race {
+    let runners = move || -> [Runner; 2] {
+        let (board, lists): (&Board, &[_]) =
+            (Box::leak(Box::new(Board::new(side, side))), lists().leak());
+        let mut warm = setup(Spread::on(board));
+        [
+            Box::new(move || {
+                let sums = setup(Spread::on(board)).sweep(lists).map(|(_, run)| checksum(&run));
+                sums.enumerate().filter(|(n, _)| n % stride == 0).map(|(_, sum)| sum).sum()
+            }),
+            Box::new(move || {
+                // A slice must not pay for setting up many times over.
+                if stride == 1 {
+                    warm = setup(Spread::on(board));
+                }
+                lists.iter().step_by(stride).map(|list| checksum(&warm.run(list).summary())).sum()
+            }),
+        ]
+    };
+    Race::new(work, if stride == 1 { RUNS } else { SLICE }, runners).on_slice(stride)
+}
+
+fn six_of_sixty(count: usize, at_random: bool) -> Lists {
+    let mut random = Random(60);
+    let sites = std::iter::repeat_with(|| Pos::new(random.below(256), random.below(256)));
+    let choices = Combinations::new(sites.unique().take(60), 6);
+    let total = usize::try_from(choices.total().unwrap()).unwrap();
+    let choice = |n| choices.get(if at_random { random.below(total) } else { n } as u128).unwrap();
+    let colored = |sites: gridcomb::Combination<Pos>| {
+        sites.into_iter().zip(0..).map(|(pos, n)| Seed::source(pos, n))
+    };
+    (0..count).map(choice).map(|sites| colored(sites).collect()).collect()
+}
+
+/// The least sum of distances. The slice holds the best choice, so the answers can be compared.
+fn medians(text: &str) -> [Runner; 2] {
+    let numbers = text.split_whitespace().map(|word| word.parse::<usize>().unwrap()).collect_vec();
+    let mut lengths = Grid::filled(numbers[0], numbers[0], None).unwrap();
+    for (a, b, &length) in numbers[3..].iter().tuples() {
+        (lengths[(a - 1, b - 1)], lengths[(b - 1, a - 1)]) =
+            (u32::try_from(length).ok(), u32::try_from(length).ok());
+    }
+    let graph = Graph::new(numbers[0], lengths.positions(Option::is_some).map(Into::into)).unwrap();
+    let graph: &Graph = Box::leak(Box::new(graph));
+    let spread = move || Spread::on(graph).with_costs(|a, b| lengths[(a, b)]).with_weights(|_| 1);
+    let choices = Combinations::new(Space::cells(graph), numbers[2]);
+    let (best, _) = spread().sweep(&choices).min_by_key(|(_, run)| run.weighted_time()).unwrap();
+    let (mut warm, slice) =
+        (spread(), choices.iter().step_by(5000).skip(1).chain([best]).collect_vec());
+    [
+        Box::new(move || {
+            spread().sweep(&choices).map(|(_, run)| run.weighted_time()).min().unwrap()
+        }),
+        Box::new(move || {
+            let least = slice.iter().map(|sites| warm.run(sites).summary().weighted_time()).min();
+            least.filter(|&least| least == 5819).expect("the optimum that OR-Library gives")
+        }),
+    ]
+}
+
+fn starts() -> [Runner; 2] {
+    let mut random = Random(32);
+    let mut map =
+        Grid::from_fn(128, 128, |_| if random.below(100) < 15 { '~' } else { '.' }).unwrap();
+    while map.positions(|&c| c == 'o').count() < 32 {
+        map[(random.below(128), random.below(128))] = 'o';
+    }
+    [release::today("start_positions"), release::released("start_positions", None)]
+        .map(|program| release::on_input(program, &map.to_string(), "--players 5"))
+}
+
+fn walls(side: usize) -> [Runner; 2] {
+    let main =
+        format!("fn main() {{ println!(\"{{}}\", clean_cells(std::hint::black_box({side}))); }}");
+    let source = format!("#![allow(missing_docs)]\n{}\n{main}", include_str!("three_walls.rs"));
+    [
+        Box::new(move || three_walls::clean_cells(std::hint::black_box(side))),
+        release::printed(release::released("three_walls", Some(&source))),
+    ]
+}

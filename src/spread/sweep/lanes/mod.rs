@@ -1,0 +1,30 @@
+//! The lanes engine. Each cell has one bit for each run, its *lane*, in a word for "settled" and a word
+//! for each colour:
+//!
+//! ```text
+//!                  lane: 0 1 2 3 ...
+//!   neighbours' green    1 1 0 1
+//!   neighbours' red      0 1 1 0
+//!   settled before       0 0 0 1
+//!   green gains          1 0 0 0
+//!   red gains            0 0 1 0        lane 1 is a tie; lane 3 came too late
+//! ```
+//!
+//! One vector instruction thus advances hundreds of runs. A cell is touched once for each distinct tick
+//! at which they reach it, so this wins where lists differ in walls or colours, and loses where their
+//! sources lie far apart.
+//!
+//! `events` gathers the seeds, `engine` picks a width, `dispatch` the instance of the `kernel` that
+//! spreads, and `odds` stops a pass that is losing.
+
+mod arena;
+mod dispatch;
+mod engine;
+mod events;
+mod kernel;
+mod links;
+mod odds;
+
+pub(super) use engine::LanePasses;
+pub(super) use links::Dense;
+pub(super) use odds::Rival;

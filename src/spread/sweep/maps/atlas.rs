@@ -1,0 +1,228 @@
+//! The maps and the bit sets that all sweeps of one spread share. They are added until their share of
+//! the memory limit is full, and never change.
+#![expect(clippy::inline_always, reason = "only inlined code gets its caller's instruction set")]
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use super::bits::{Band, Holding, Scales};
+use super::key::{self, Block, Key, Packing};
+use crate::spread::flood::Flood;
+use crate::spread::seed::{Role, Seed};
+use crate::spread::settings::Settings;
+use crate::spread::sweep::prices::memory_shares;
+
+/// For the entries that lead to a map or a pair: here, and in a sweep's own table.
+const ENTRY_BYTES: usize = 256;
+/// Short keys are taken if they leave room for starts up to this tick.
+const LIKELY_STARTS: u64 = 1 << 12;
+
+/// Where sources lie that have one map.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Site {
+    pub slot: u32,
+    pub start: u32,
+}
+
+impl Site {
+    const NO_SLOT: u32 = u32::MAX;
+
+    /// All the common sources whose colour has this place among the common colours. Arrivals of one
+    /// colour merge, so they act as one.
+    pub fn common(place: u32) -> Self {
+        Self { slot: Self::NO_SLOT, start: place }
+    }
+
+    pub fn is_common(self) -> bool {
+        self.slot == Self::NO_SLOT
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct SiteMap<K> {
+    pub keys: Vec<Block<K>>,
+    /// For each block, [the latest](key::latest) of its counted cells.
+    pub latest: Vec<K>,
+    pub reach: Vec<u64>,
+    pub holding: Holding,
+    /// The same for all maps that reach the same cells.
+    pub reach_id: usize,
+}
+
+/// The cells that are strictly nearer to the first of two sites, and to the second.
+pub(super) type Pair = [Band; 2];
+
+#[derive(Debug)]
+pub(in crate::spread::sweep) struct Atlas<K> {
+    pub(super) settings: Settings,
+    pub(super) packing: Packing,
+    pub(super) scales: Scales,
+    /// Sorted.
+    pub(super) common_colors: Vec<usize>,
+    /// The counted cells that are not common walls.
+    pub(super) open_cells: usize,
+    pages: Mutex<Pages<K>>,
+}
+
+#[derive(Debug, Default)]
+struct Pages<K> {
+    /// `None` for a site whose moments do not fit the keys.
+    maps: FxHashMap<Site, Option<Arc<SiteMap<K>>>>,
+    pairs: FxHashMap<(Site, Site), Arc<Pair>>,
+    reach_ids: FxHashMap<Vec<u64>, usize>,
+    bytes: usize,
+}
+
+#[derive(Debug)]
+pub(in crate::spread::sweep) enum AnyAtlas {
+    Short(Arc<Atlas<u32>>),
+    Long(Arc<Atlas<u64>>),
+}
+
+impl AnyAtlas {
+    pub fn new(settings: &Settings) -> Self {
+        let costs = settings.costs.as_ref().and_then(|costs| costs.all().minmax().into_option());
+        let ((least, most), cells) = (costs.unwrap_or((1, 1)), settings.cells as u64);
+        let packing =
+            Packing { free_bits: if least == 0 { u64::BITS - cells.leading_zeros() } else { 0 } };
+        let last_tick = settings.until.min(most * cells + LIKELY_STARTS);
+        if last_tick < u64::from(u32::MAX) >> packing.free_bits {
+            Self::Short(Arc::new(Atlas::new(settings, packing)))
+        } else {
+            Self::Long(Arc::new(Atlas::new(settings, packing)))
+        }
+    }
+
+    pub fn bytes(&self) -> usize {
+        match self {
+            Self::Short(atlas) => atlas.pages().bytes,
+            Self::Long(atlas) => atlas.pages().bytes,
+        }
+    }
+
+    pub fn has_map(&self, slot: u32, start: u32) -> bool {
+        match self {
+            Self::Short(atlas) => atlas.pages().maps.contains_key(&Site { slot, start }),
+            Self::Long(atlas) => atlas.pages().maps.contains_key(&Site { slot, start }),
+        }
+    }
+}
+
+pub(super) fn map_bytes<K>(blocks: usize) -> usize {
+    blocks * (65 * size_of::<K>() + 2 * size_of::<u64>()) + 2 * ENTRY_BYTES
+}
+
+impl<K: Key> Atlas<K> {
+    fn new(settings: &Settings, packing: Packing) -> Self {
+        let walls = settings.common.iter().filter(|seed| seed.role == Role::Wall);
+        let walls = walls.map(|seed| seed.cell).unique().collect_vec();
+        Self {
+            settings: settings.clone(),
+            packing,
+            scales: Scales::new(settings),
+            common_colors: settings
+                .common
+                .iter()
+                .filter_map(Seed::color)
+                .sorted()
+                .dedup()
+                .collect(),
+            open_cells: settings.scope.cells - settings.scope.counted_among(&walls).count(),
+            pages: Mutex::default(),
+        }
+    }
+
+    pub(super) fn blocks(&self) -> usize {
+        self.scales.counted.len()
+    }
+
+    fn pages(&self) -> MutexGuard<'_, Pages<K>> {
+        self.pages.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn room(&self) -> usize {
+        memory_shares(self.settings.memory_limit)[2]
+    }
+
+    /// The map of `site`, unless there is no room for it, and whether `flood` had to run.
+    pub(super) fn map(&self, site: Site, flood: &mut Flood) -> (Option<Arc<SiteMap<K>>>, bool) {
+        let (mut pages, bytes) = (self.pages(), map_bytes::<K>(self.blocks()));
+        if let Some(map) = pages.maps.get(&site) {
+            return (map.clone(), false);
+        }
+        if pages.bytes + bytes > self.room() {
+            return (None, false);
+        }
+        // The room is held while other threads go on. Should one of them be faster, its map stands.
+        pages.bytes += bytes;
+        drop(pages);
+        let mut map = self.draw(site, flood);
+        let mut pages = self.pages();
+        if let Some(faster) = pages.maps.get(&site).cloned() {
+            pages.bytes -= bytes;
+            return (faster, true);
+        }
+        if let Some(map) = &mut map {
+            let unused = pages.reach_ids.len();
+            map.reach_id = *pages.reach_ids.entry(map.reach.clone()).or_insert(unused);
+        }
+        (pages.maps.entry(site).or_insert(map.map(Arc::new)).clone(), true)
+    }
+
+    fn draw(&self, site: Site, flood: &mut Flood) -> Option<SiteMap<K>> {
+        let color = site.is_common().then(|| self.common_colors[site.start as usize]);
+        flood.reset(&self.settings);
+        for seed in self.settings.common.iter().filter(|seed| [None, color].contains(&seed.color()))
+        {
+            flood.seed(seed.cell as usize, seed.role);
+        }
+        if !site.is_common() {
+            flood.seed(site.slot as usize, Role::Source { start: site.start, color: 0 });
+        }
+        flood.run(&self.settings);
+
+        let (mut keys, mut reach) =
+            (vec![[K::UNREACHED; 64]; self.blocks()], vec![0; self.blocks()]);
+        flood.try_for_each_settled(
+            |moment| self.packing.pack(moment),
+            |slot, key| {
+                keys.as_flattened_mut()[slot] = key;
+                reach[slot / 64] |= 1 << (slot % 64);
+            },
+        )?;
+        let latest =
+            keys.iter().zip(&self.scales.counted).map(|(keys, &mask)| key::latest(keys, mask));
+        let (latest, holding) = (latest.collect(), self.scales.weigh(0, &reach));
+        Some(SiteMap { keys, latest, reach, holding, reach_id: 0 })
+    }
+
+    pub(super) fn kept_pair(&self, sites: (Site, Site)) -> Option<Arc<Pair>> {
+        self.pages().pairs.get(&sites).cloned()
+    }
+
+    /// Keeps `pair` if there is room, and tells whether there was.
+    pub(super) fn keep_pair(&self, sites: (Site, Site), pair: &mut Arc<Pair>) -> bool {
+        let words = pair[0].words.len() + pair[1].words.len();
+        let (mut pages, bytes) = (self.pages(), words * size_of::<u64>() + 2 * ENTRY_BYTES);
+        if let Some(faster) = pages.pairs.get(&sites) {
+            *pair = Arc::clone(faster);
+        } else if pages.bytes + bytes <= self.room() {
+            pages.pairs.insert(sites, Arc::clone(pair));
+            pages.bytes += bytes;
+        } else {
+            return false;
+        }
+        true
+    }
+}
+
+#[inline(always)]
+pub(super) fn compare<K: Key>(first: &SiteMap<K>, second: &SiteMap<K>) -> Pair {
+    let mut words = [(); 2].map(|()| vec![0; first.keys.len()]);
+    for (block, (first, second)) in first.keys.iter().zip(&second.keys).enumerate() {
+        (words[0][block], words[1][block]) = (key::lower(first, second), key::lower(second, first));
+    }
+    words.map(|words| Band::trimmed(&words))
+}

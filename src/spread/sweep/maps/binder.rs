@@ -1,0 +1,115 @@
+//! One sweep's own index of the atlas, so that looking something up takes no lock.
+#![expect(clippy::inline_always, reason = "only inlined code gets its caller's instruction set")]
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::atlas::{Atlas, Pair, Site, SiteMap, compare, map_bytes};
+use super::bits::Band;
+use super::key::Key;
+use crate::spread::flood::Flood;
+use crate::spread::sweep::planner::Sample;
+use crate::spread::sweep::prices::{FRESH_BYTE, float, maps};
+
+#[derive(Clone, Debug)]
+pub(super) struct Binder<K> {
+    pub atlas: Arc<Atlas<K>>,
+    /// The work of the group at hand.
+    pub work: f64,
+    /// By number: the order in which this sweep met them.
+    maps: Vec<(Site, Arc<SiteMap<K>>)>,
+    numbers: FxHashMap<Site, usize>,
+    pairs: Vec<Arc<Pair>>,
+    /// Places in `pairs`, by the numbers of two sites.
+    places: FxHashMap<(usize, usize), usize>,
+    /// Once the atlas is full, the pairs from this place on are kept for one step only.
+    loose_from: Option<usize>,
+}
+
+/// Names the cells that are strictly nearer to one site than to another.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Nearer {
+    place: usize,
+    side: usize,
+}
+
+impl Nearer {
+    pub fn reversed(self) -> Self {
+        Self { side: 1 - self.side, ..self }
+    }
+}
+
+impl<K: Key> Binder<K> {
+    pub fn new(atlas: Arc<Atlas<K>>) -> Self {
+        Self {
+            atlas,
+            work: 0.0,
+            maps: Vec::new(),
+            numbers: FxHashMap::default(),
+            pairs: Vec::new(),
+            places: FxHashMap::default(),
+            loose_from: None,
+        }
+    }
+
+    /// `None` if the site can have no map.
+    #[inline(always)]
+    pub fn number(&mut self, site: Site, flood: &mut Flood) -> Option<usize> {
+        self.numbers.get(&site).copied().or_else(|| self.fetch(site, flood))
+    }
+
+    #[cold]
+    fn fetch(&mut self, site: Site, flood: &mut Flood) -> Option<usize> {
+        let (map, has_run) = self.atlas.map(site, flood);
+        if has_run {
+            let blocks = self.atlas.blocks();
+            self.work += Sample::of_run(flood, 1, &self.atlas.settings).price
+                + maps::COPY * float(64 * blocks)
+                + FRESH_BYTE * float(map_bytes::<K>(blocks));
+        }
+        self.maps.push((site, map?));
+        self.numbers.insert(site, self.maps.len() - 1);
+        Some(self.maps.len() - 1)
+    }
+
+    #[inline(always)]
+    pub fn map(&self, number: usize) -> &SiteMap<K> {
+        &self.maps[number].1
+    }
+
+    #[inline(always)]
+    pub fn nearer(&mut self, to: usize, than: usize) -> Nearer {
+        let order = |number: usize| (self.maps[number].0.slot, self.maps[number].0.start);
+        let side = usize::from(order(to) > order(than));
+        let (first, second) = if side == 0 { (to, than) } else { (than, to) };
+        if let Some(&place) = self.places.get(&(first, second)) {
+            return Nearer { place, side };
+        }
+        let (sites, place) = ((self.maps[first].0, self.maps[second].0), self.pairs.len());
+        let mut pair = if let Some(pair) = self.atlas.kept_pair(sites) {
+            pair
+        } else {
+            self.work += maps::PAIR + maps::PAIR_BLOCK * float(self.atlas.blocks());
+            Arc::new(compare(self.map(first), self.map(second)))
+        };
+        if self.loose_from.is_none() && self.atlas.keep_pair(sites, &mut pair) {
+            self.places.insert((first, second), place);
+        } else {
+            self.loose_from.get_or_insert(place);
+        }
+        self.pairs.push(pair);
+        Nearer { place, side }
+    }
+
+    #[inline(always)]
+    pub fn band(&self, nearer: Nearer) -> &Band {
+        &self.pairs[nearer.place][nearer.side]
+    }
+
+    /// Lets go of the pairs that the atlas had no room for. Their names no longer hold.
+    #[inline(always)]
+    pub fn drop_loose_pairs(&mut self) {
+        self.pairs.truncate(self.loose_from.unwrap_or(usize::MAX));
+    }
+}

@@ -1,0 +1,209 @@
+//! From the first lists of a batch to a group, and what groups are likely to cost.
+
+use super::atlas::{AnyAtlas, Site, map_bytes};
+use super::colorings::{Colorings, MOST_COLORINGS, MOST_SITES};
+use super::solver::{Group, Solver};
+use super::stack::Stack;
+use super::totals::Totals;
+use crate::spread::flood::Flood;
+use crate::spread::seed::{Role, Seed};
+use crate::spread::settings::Settings;
+use crate::spread::summary::Summary;
+use crate::spread::sweep::backend::{Backend, Instructions};
+use crate::spread::sweep::batch::Batch;
+use crate::spread::sweep::planner::{Quote, Sample, price_of_cell};
+use crate::spread::sweep::prices::{FRESH_BYTE, float, maps, memory_shares};
+use crate::spread::sweep::survey::Survey;
+use crate::spread::tie_rule::TieRule;
+
+#[derive(Clone, Debug)]
+enum AnySolver {
+    Short(Solver<u32>),
+    Long(Solver<u64>),
+}
+
+#[derive(Clone, Debug)]
+pub(in crate::spread::sweep) struct SiteMaps {
+    solver: AnySolver,
+    instructions: Instructions,
+    common_colors: Vec<usize>,
+    /// The group's sites, by place.
+    sites: Vec<Site>,
+    /// The last place that a site on each slot had. It is never cleared, so `sites` has the last word.
+    place_by_slot: Vec<u8>,
+    colorings: Colorings,
+    totals: Totals,
+}
+
+impl SiteMaps {
+    pub fn new(atlas: &AnyAtlas, forced: Option<Backend>) -> Self {
+        let (solver, settings, common_colors) = match atlas {
+            AnyAtlas::Short(atlas) => {
+                (AnySolver::Short(Solver::new(atlas)), &atlas.settings, &atlas.common_colors)
+            }
+            AnyAtlas::Long(atlas) => {
+                (AnySolver::Long(Solver::new(atlas)), &atlas.settings, &atlas.common_colors)
+            }
+        };
+        let mut backends = forced.into_iter().chain(Backend::available());
+        Self {
+            solver,
+            instructions: backends
+                .find_map(Backend::instructions)
+                .unwrap_or(Instructions::Portable),
+            common_colors: common_colors.clone(),
+            sites: (0..).map(Site::common).take(common_colors.len()).collect(),
+            place_by_slot: vec![0; settings.layout.slots()],
+            colorings: Colorings::default(),
+            totals: Totals::default(),
+        }
+    }
+
+    /// A hopeful estimate for the coming `horizon` lists, since a stint that goes badly ends early.
+    pub fn quote(
+        settings: &Settings,
+        survey: &Survey,
+        run: Sample,
+        horizon: f64,
+        atlas: Option<&AnyAtlas>,
+    ) -> Option<Quote> {
+        let (blocks, is_weighed) =
+            (settings.layout.slots().div_ceil(64), settings.scope.weights.is_some());
+        let [_, working_room, room] = memory_shares(settings.memory_limit);
+        let (words, sites, cells) = (float(blocks), survey.sites_each, float(settings.cells));
+        let new_maps = survey.all_sites * survey.unmapped;
+        let (each_map, kept) = (float(map_bytes::<u32>(blocks)), atlas.map_or(0, AnyAtlas::bytes));
+        let most_sites = (0..=MOST_SITES)
+            .rfind(|&sites| Stack::<u32>::bytes(sites, blocks, is_weighed) <= working_room)?;
+        if sites > float(most_sites) || new_maps * each_map > float(room.saturating_sub(kept)) {
+            return None;
+        }
+
+        let (colors, weighing) = (survey.has_colors, f64::from(is_weighed) * maps::BLOCK * words);
+        let contested =
+            f64::from(settings.rule == TieRule::Stop) * (run.settled * sites).sqrt() / 2.0;
+        let contest = maps::CONTEST * 2.0 + maps::CONTESTED * settings.degree * contested;
+        let each_group = maps::GROUP
+            + maps::WORD * words * (1.0 + colors * 2.0)
+            + 2.0 * weighing
+            + colors * if contested > 0.0 { contest } else { 0.0 };
+        let each_site =
+            maps::WORD * words * (1.0 + colors * sites) + colors * sites * maps::BAND + weighing;
+        let by_maps = maps::LIST
+            + maps::SEED * survey.seeds
+            + each_group * survey.has_new_sites.max(1.0 / float(MOST_COLORINGS))
+            + each_site * survey.new_sites;
+
+        let reach = cells.min(run.settled * sites.max(1.0));
+        let drawing =
+            price_of_cell(settings) * reach + maps::COPY * 64.0 * words + FRESH_BYTE * each_map;
+        let pairs = (new_maps * survey.all_sites / 2.0)
+            .min(horizon * survey.new_sites * sites / 2.0 + sites * sites);
+        Some(Quote {
+            each_list: by_maps + survey.has_walls * run.price,
+            setup: maps::SETUP
+                + drawing * new_maps
+                + colors * pairs * (maps::PAIR + maps::PAIR_BLOCK * words),
+        })
+    }
+
+    /// Takes the first lists of the batch that have the same sites. Returns their number, whether they
+    /// were solved, and the work. `each_run` is the price of a single run.
+    #[inline]
+    pub fn solve_first(
+        &mut self,
+        batch: &Batch,
+        flood: &mut Flood,
+        each_run: f64,
+    ) -> (usize, bool, f64) {
+        if self.open(batch.first()).is_none() {
+            return (1, false, 0.0);
+        }
+        for list in batch.lists().skip(1).take(MOST_COLORINGS - 1) {
+            if self.join(list).is_none() {
+                break;
+            }
+        }
+        let Self { solver, instructions, sites, colorings, totals, .. } = self;
+        let (lists, seeds) = (colorings.len(), colorings.len() * sites.len());
+        let group = Group { sites, colorings, singly: each_run * float(lists), flood, totals };
+        let (is_solved, work) = solver.solve(*instructions, group);
+        (lists, is_solved, work + maps::SEED * float(seeds))
+    }
+
+    /// Room for lists whose sites have the `colors` in any order, unless there are too many sites.
+    pub fn colorings_for(&self, colors: &[usize]) -> Option<Colorings> {
+        Colorings::for_colors(&self.common_colors, colors)
+    }
+
+    /// Like [`solve_first`](Self::solve_first), for sources that start at once.
+    pub fn solve_colorings(
+        &mut self,
+        slots: impl Iterator<Item = u32>,
+        colorings: &Colorings,
+        flood: &mut Flood,
+        each_run: f64,
+    ) -> (bool, f64) {
+        self.sites.truncate(self.common_colors.len());
+        self.sites.extend(slots.map(|slot| Site { slot, start: 0 }));
+        let (sites, singly) = (&self.sites, each_run * float(colorings.len()));
+        let group = Group { sites, colorings, singly, flood, totals: &mut self.totals };
+        self.solver.solve(self.instructions, group)
+    }
+
+    #[inline]
+    pub fn summary(&self, list: usize) -> Summary {
+        self.totals.summary(list)
+    }
+
+    /// Starts a group with `list`, unless it has a wall or too many sources.
+    #[inline]
+    fn open(&mut self, list: &[Seed<u32>]) -> Option<()> {
+        self.colorings
+            .restart(&self.common_colors, list.iter().map(|seed| seed.color().unwrap_or(0)))?;
+        self.sites.truncate(self.common_colors.len());
+        for seed in list {
+            let Role::Source { start, color } = seed.role else { return None };
+            self.place_by_slot[seed.cell as usize] = u8::try_from(self.sites.len()).ok()?;
+            self.colorings.paint(self.sites.len(), color)?;
+            self.sites.push(Site { slot: seed.cell, start });
+        }
+        self.colorings.end_list();
+        Some(())
+    }
+
+    /// Adds `list` to the group, if it has the same sites and no other colours.
+    #[inline]
+    fn join(&mut self, list: &[Seed<u32>]) -> Option<()> {
+        let (mut painted, own) = (0_u64, self.sites.len() - self.common_colors.len());
+        if list.len() != own {
+            return None;
+        }
+        // Neighbouring lists differ most often in their last seeds.
+        for seed in list.iter().rev() {
+            let Role::Source { start, color } = seed.role else { return None };
+            let place = usize::from(self.place_by_slot[seed.cell as usize]);
+            if self.sites.get(place) != Some(&Site { slot: seed.cell, start })
+                || painted >> place & 1 == 1
+            {
+                return None;
+            }
+            painted |= 1 << place;
+            self.colorings.paint(place, color)?;
+        }
+        self.colorings.end_list();
+        Some(())
+    }
+}
+
+impl AnySolver {
+    #[inline]
+    fn solve(&mut self, instructions: Instructions, group: Group<'_>) -> (bool, f64) {
+        let overhead = maps::GROUP + maps::LIST * float(group.colorings.len());
+        let (is_solved, work) = match self {
+            Self::Short(solver) => instructions.run((solver, group)),
+            Self::Long(solver) => instructions.run((solver, group)),
+        };
+        (is_solved, work + overhead)
+    }
+}

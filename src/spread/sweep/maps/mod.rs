@@ -1,0 +1,36 @@
+//! The site maps engine. Each site that recurs gets one map of its distances, and each two sites the bit
+//! sets of the cells that are strictly nearer to either:
+//!
+//! ```text
+//!   cells                   a . . . b . . . . c
+//!   nearer a than b         1 1 0 0 0 0 0 0 0 0
+//!   nearer b than a         0 0 0 1 1 1 1 1 1 1
+//!   nearer b than c         1 1 1 1 1 1 1 0 0 0
+//!   b's territory, the AND  0 0 0 1 1 1 1 0 0 0       cell 2 is in none: it is contested
+//! ```
+//!
+//! A cell with one nearest site is reached at that distance and in that colour, under every tie rule: all
+//! cells on its shortest path have the same one, so no tie lies on the way. Lists that colour the same
+//! sites differently form a *group*, and share all of this.
+//!
+//! `atlas` keeps the maps and the bit sets, in terms of `key` and `bits`, and `binder` looks them up. `stack`
+//! combines them, and keeps what the leading sites give for the next group. Contested cells go to `classes`,
+//! or where ties stop, to `contest` and its `tally`.
+//! `solver` adds it all up into `totals`, and `engine` forms the groups from `colorings`.
+
+mod atlas;
+mod binder;
+mod bits;
+mod classes;
+mod colorings;
+mod contest;
+mod engine;
+mod key;
+mod solver;
+mod stack;
+mod tally;
+mod totals;
+
+pub(super) use atlas::AnyAtlas;
+pub(super) use colorings::{Colorings, MOST_COLORINGS};
+pub(super) use engine::SiteMaps;

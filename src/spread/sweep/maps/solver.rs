@@ -1,0 +1,219 @@
+//! The totals of one group: territories, ticks, and then the contested cells.
+#![expect(clippy::inline_always, reason = "only inlined code gets its caller's instruction set")]
+
+use std::sync::Arc;
+
+use super::atlas::{Atlas, Site};
+use super::binder::Binder;
+use super::bits::ones;
+use super::classes::Classes;
+use super::colorings::Colorings;
+use super::contest::{Contest, Field};
+use super::key::{Block, Key};
+use super::stack::Stack;
+use super::tally::{Log, Tally};
+use super::totals::Totals;
+use crate::spread::flood::Flood;
+use crate::spread::sweep::backend::{Job, WIDEST};
+use crate::spread::sweep::prices::{float, maps, memory_shares};
+use crate::spread::sweep::words::Lanes;
+use crate::spread::tie_rule::TieRule;
+
+/// Bits of colour that serve any palette.
+const MOST_PLANES: usize = 6;
+
+#[derive(Clone, Debug)]
+pub(super) struct Solver<K> {
+    pub binder: Binder<K>,
+    stack: Stack<K>,
+    contested: Vec<u64>,
+    classes: Classes,
+    /// For two colours, and for more.
+    duel: Option<Box<Contest<1>>>,
+    melee: Option<Box<Contest<MOST_PLANES>>>,
+    log: Log,
+}
+
+pub(super) struct Group<'a> {
+    pub sites: &'a [Site],
+    pub colorings: &'a Colorings,
+    /// The price of running it singly.
+    pub singly: f64,
+    pub flood: &'a mut Flood,
+    pub totals: &'a mut Totals,
+}
+
+impl<K: Key> Job for (&mut Solver<K>, Group<'_>) {
+    /// Whether the group was solved, and the work either way.
+    type Output = (bool, f64);
+
+    #[inline]
+    fn run<B: Lanes<WIDEST>>(self, lanes: B) -> (bool, f64) {
+        let (solver, group) = self;
+        lanes.enter(
+            #[inline(always)]
+            || (solver.solve(group).is_some(), std::mem::take(&mut solver.binder.work)),
+        )
+    }
+}
+
+impl<K: Key> Solver<K> {
+    pub fn new(atlas: &Arc<Atlas<K>>) -> Self {
+        Self {
+            binder: Binder::new(Arc::clone(atlas)),
+            stack: Stack::default(),
+            contested: Vec::new(),
+            classes: Classes::default(),
+            duel: None,
+            melee: None,
+            log: Log::default(),
+        }
+    }
+
+    /// `None` if the group needs more memory than there is, or is cheaper to run singly.
+    #[inline(always)]
+    fn solve(&mut self, group: Group<'_>) -> Option<()> {
+        let Group { sites, colorings, singly, flood, totals } = group;
+        let atlas = &*self.binder.atlas;
+        let (rule, is_weighed) = (atlas.settings.rule, !atlas.scales.weights.is_empty());
+        let stack_bytes = Stack::<K>::bytes(sites.len(), atlas.blocks(), is_weighed);
+        let room = memory_shares(atlas.settings.memory_limit)[1].checked_sub(stack_bytes)?;
+        totals.restart(colorings, atlas.open_cells, is_weighed);
+        if sites.is_empty() {
+            return Some(());
+        }
+        self.stack.set(sites, &mut self.binder, flood)?;
+        totals.base.settled = self.stack.holding().cells;
+        if is_weighed {
+            totals.base.weighted_time = self.weighted_time();
+        }
+
+        let mut stopped = 0;
+        if colorings.palette.len() == 1 {
+            totals.give_by(&colorings.ranks[0], colorings.len(), self.stack.holding());
+        } else {
+            self.award_territories(colorings, totals);
+            if rule == TieRule::Stop {
+                stopped = self.find_contested();
+            } else if rule == TieRule::Priority || !colorings.are_all_different() {
+                self.find_contested();
+                self.classes.sort_out(&self.contested, &self.stack, &mut self.binder);
+                self.binder.work += self.classes.award(rule, colorings, totals);
+            }
+        }
+        let latest = self.stack.latest((stopped > 0).then_some(&self.contested), &mut self.binder);
+        totals.base.last_tick = latest.map(|key| self.binder.atlas.packing.unpack(key).tick);
+        if stopped > 0 {
+            self.hold_contest(sites, colorings, totals, stopped, (singly, room))?;
+        }
+        Some(())
+    }
+
+    #[inline(always)]
+    fn award_territories(&mut self, colorings: &Colorings, totals: &mut Totals) {
+        self.stack.divide(&mut self.binder);
+        let (scales, mut words) = (&self.binder.atlas.scales, 0);
+        for (territory, &place) in self.stack.territories().iter().zip(&self.stack.places) {
+            if !territory.words.is_empty() {
+                let holding = scales.weigh(territory.first, &territory.words);
+                totals.give_by(&colorings.ranks[place], colorings.len(), holding);
+                words += territory.words.len();
+            }
+        }
+        self.binder.work += maps::WORD * float(words * scales.passes());
+    }
+
+    /// Returns their number, counted or not.
+    #[inline(always)]
+    fn find_contested(&mut self) -> usize {
+        self.contested.clear();
+        self.contested.extend_from_slice(self.stack.reach(&self.binder));
+        for territory in self.stack.territories() {
+            for (word, held) in
+                self.contested.iter_mut().skip(territory.first).zip(&territory.words)
+            {
+                *word ^= held;
+            }
+        }
+        self.binder.work += maps::WORD * float(4 * self.contested.len());
+        let mut count = 0;
+        for word in &self.contested {
+            count += word.count_ones() as usize;
+        }
+        count
+    }
+
+    #[inline(always)]
+    fn hold_contest(
+        &mut self,
+        sites: &[Site],
+        colorings: &Colorings,
+        totals: &mut Totals,
+        cells: usize,
+        (singly, room): (f64, usize),
+    ) -> Option<()> {
+        let (atlas, colors) = (&*self.binder.atlas, colorings.palette.len());
+        let (layout, scales) = (&atlas.settings.layout, &atlas.scales);
+        let degree = layout.arcs().div_ceil(layout.slots());
+        let bytes_each =
+            if colors > 2 { Contest::<MOST_PLANES>::bytes_each } else { Contest::<1>::bytes_each };
+        let bytes = cells * (bytes_each(degree) + (colors + 1) * 128) + 64 * atlas.blocks();
+        let price_each = maps::CONTESTED * (atlas.settings.degree + float(colors) / 2.0);
+        if bytes > room || price_each * float(cells) > singly {
+            return None;
+        }
+
+        // What the maps say of the contested cells gives way to what happens.
+        for (block, &word) in self.contested.iter().enumerate() {
+            totals.base.settled -= (word & scales.counted[block]).count_ones() as usize;
+            if let Some(keys) = self.stack.keys().get(block) {
+                for place in ones(word) {
+                    let tick = atlas.packing.unpack(keys[place].into()).tick;
+                    totals.base.weighted_time -=
+                        u128::from(scales.weights[block][place]) * u128::from(tick);
+                }
+            }
+        }
+        let field = Field {
+            contested: &self.contested,
+            sites,
+            colorings,
+            stack: &self.stack,
+            binder: &self.binder,
+        };
+        let mut tally = Tally::new(&mut self.log, scales, totals, colors);
+        let events = if colors > 2 {
+            self.melee.get_or_insert_with(|| Box::new(Contest::new())).run(&field, &mut tally)
+        } else {
+            self.duel.get_or_insert_with(|| Box::new(Contest::new())).run(&field, &mut tally)
+        };
+        tally.finish();
+        self.binder.work += maps::CONTEST * float(colors) + price_each * float(events.max(cells));
+        Some(())
+    }
+
+    #[inline(always)]
+    fn weighted_time(&mut self) -> u128 {
+        let atlas = &*self.binder.atlas;
+        let (blocks, shift) =
+            (self.stack.keys().iter().zip(&atlas.scales.weights), atlas.packing.free_bits);
+        let tick = |key: K| if key == K::UNREACHED { 0 } else { key.into() >> shift };
+        let sum = if K::UNREACHED.into().checked_mul(atlas.scales.total_weight).is_some() {
+            let mut sum = 0;
+            for (keys, weights) in blocks {
+                for place in 0..64 {
+                    sum += tick(keys[place]) * u64::from(weights[place]);
+                }
+            }
+            sum.into()
+        } else {
+            let product = |(&key, &weight): (&K, &u32)| u128::from(tick(key)) * u128::from(weight);
+            let sum_of = |(keys, weights): (&Block<K>, &Block<u32>)| -> u128 {
+                keys.iter().zip(weights).map(product).sum()
+            };
+            blocks.map(sum_of).sum()
+        };
+        self.binder.work += 2.0 * maps::BLOCK * float(self.stack.keys().len());
+        sum
+    }
+}

@@ -1,0 +1,253 @@
+//! A set of sites, as a stack. Each level holds what the sites up to it give together, so the next set
+//! only pays for the levels above those that it shares.
+#![expect(clippy::inline_always, reason = "only inlined code gets its caller's instruction set")]
+
+use smallvec::SmallVec;
+
+use super::atlas::{Site, SiteMap};
+use super::binder::Binder;
+use super::bits::{Band, Holding, Scales, overlap};
+use super::key::{self, Block, Key};
+use crate::spread::flood::Flood;
+use crate::spread::sweep::prices::{float, maps};
+
+#[derive(Clone, Debug, Default)]
+struct Level<K> {
+    /// The number of a map that reaches the same cells as all the sites so far, or else those cells.
+    reach_as: Option<usize>,
+    reach: Vec<u64>,
+    holding: Holding,
+    /// For each block, a bound on [the latest](key::latest) of its counted cells.
+    bounds: Vec<K>,
+    /// The least key of each cell; only where cells are weighed.
+    keys: Vec<Block<K>>,
+    /// For each site so far, the cells that are strictly nearest to it.
+    territories: Vec<Band>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Stack<K> {
+    sites: Vec<Site>,
+    /// For each level: the number of its map, and the place of its site in the group.
+    pub numbers: Vec<usize>,
+    pub places: Vec<usize>,
+    /// These outlive their sites, for their memory.
+    levels: Vec<Level<K>>,
+    /// The levels whose territories are up to date. One colour needs none.
+    divided: usize,
+}
+
+impl<K: Key> Stack<K> {
+    /// The most that so many sites can take, with their pairs that are not kept.
+    pub fn bytes(sites: usize, blocks: usize, is_weighed: bool) -> usize {
+        let keys = if is_weighed { 65 } else { 1 } * size_of::<K>();
+        sites * (blocks + 8) * ((2 * sites + 2) * size_of::<u64>() + keys)
+    }
+
+    /// `None` if one of the `sites` can have no map.
+    #[inline(always)]
+    pub fn set(&mut self, sites: &[Site], binder: &mut Binder<K>, flood: &mut Flood) -> Option<()> {
+        let mut stacked = 0_u64;
+        self.places.clear();
+        for (level, site) in self.sites.iter().enumerate() {
+            let is_here =
+                |&place: &usize| sites.get(place) == Some(site) && stacked >> place & 1 == 0;
+            let found = Some(level).filter(is_here).or_else(|| (0..sites.len()).find(is_here));
+            let Some(place) = found else { break };
+            stacked |= 1 << place;
+            self.places.push(place);
+        }
+        let shared = self.places.len();
+        self.sites.truncate(shared);
+        self.numbers.truncate(shared);
+        self.divided = self.divided.min(shared);
+        for (place, &site) in sites.iter().enumerate() {
+            if stacked >> place & 1 == 0 {
+                let number = binder.number(site, flood)?;
+                self.push(number, binder);
+                self.sites.push(site);
+                self.numbers.push(number);
+                self.places.push(place);
+            }
+        }
+        Some(())
+    }
+
+    #[inline(always)]
+    fn push(&mut self, number: usize, binder: &mut Binder<K>) {
+        let depth = self.sites.len();
+        if self.levels.len() == depth {
+            self.levels.push(Level::default());
+        }
+        let (map, scales) = (binder.map(number), &binder.atlas.scales);
+        let (below, above) = self.levels.split_at_mut(depth);
+        let (level, blocks) = (&mut above[0], map.latest.len());
+        level.bounds.resize(blocks, K::default());
+        level.keys.resize(scales.weights.len(), [K::UNREACHED; 64]);
+        if let Some(below) = below.last() {
+            level.extend(below, map, binder, scales);
+        } else {
+            (level.reach_as, level.holding) = (Some(number), map.holding);
+            level.bounds.copy_from_slice(&map.latest);
+            level.keys.copy_from_slice(&map.keys[..scales.weights.len()]);
+        }
+        binder.work += maps::WORD * float(blocks) + maps::BLOCK * float(level.keys.len());
+    }
+
+    /// Brings the territories up to date.
+    #[inline(always)]
+    pub fn divide(&mut self, binder: &mut Binder<K>) {
+        let mut words = 0;
+        for depth in self.divided..self.sites.len() {
+            let (below, above) = self.levels.split_at_mut(depth);
+            let (territories, number) = (&mut above[0].territories, self.numbers[depth]);
+            territories.resize_with(depth + 1, Band::default);
+            let Some(below) = below.last() else {
+                territories[0] = Band::trimmed(&binder.map(number).reach);
+                continue;
+            };
+            let is_top = depth + 1 == self.sites.len();
+            let (mut range, mut wins) = (0..usize::MAX, SmallVec::<[_; 16]>::new());
+            for (level, &other) in self.numbers[..depth].iter().enumerate() {
+                let nearer = binder.nearer(number, other);
+                let kept = binder.band(nearer.reversed());
+                territories[level].set_to_both(&below.territories[level], kept, !is_top);
+                range = overlap(&range, &binder.band(nearer).range());
+                words += territories[level].words.len() + range.len();
+                wins.push(nearer);
+            }
+            let own = &mut territories[depth];
+            own.first = range.start;
+            own.words.clear();
+            own.words.extend_from_slice(binder.band(wins[0]).slice(&range));
+            for &nearer in &wins[1..] {
+                for (word, won) in own.words.iter_mut().zip(binder.band(nearer).slice(&range)) {
+                    *word &= won;
+                }
+            }
+            if !is_top {
+                own.trim();
+            }
+            binder.drop_loose_pairs();
+            binder.work += maps::BAND * float(depth);
+        }
+        self.divided = self.sites.len();
+        binder.work += maps::WORD * float(words);
+    }
+
+    #[inline(always)]
+    fn top(&self) -> &Level<K> {
+        &self.levels[self.sites.len() - 1]
+    }
+
+    /// By level.
+    #[inline(always)]
+    pub fn territories(&self) -> &[Band] {
+        &self.top().territories
+    }
+
+    #[inline(always)]
+    pub fn reach<'a>(&'a self, binder: &'a Binder<K>) -> &'a [u64] {
+        self.top().reach(binder)
+    }
+
+    /// What all the sites reach together.
+    #[inline(always)]
+    pub fn holding(&self) -> Holding {
+        self.top().holding
+    }
+
+    /// Only where cells are weighed.
+    #[inline(always)]
+    pub fn keys(&self) -> &[Block<K>] {
+        &self.top().keys
+    }
+
+    /// The greatest key of a counted cell that is not `left_out`. The block with the highest bound
+    /// mostly holds it, and then the bounds rule out nearly all the others.
+    #[inline(always)]
+    pub fn latest(&self, left_out: Option<&[u64]>, binder: &mut Binder<K>) -> Option<u64> {
+        const CHUNK: usize = 32;
+        let (bounds, mut looked_at) = (&self.top().bounds, 0);
+        let (mut highest, mut first_chunk) = (K::default(), 0);
+        for (chunk, bounds) in bounds.chunks(CHUNK).enumerate() {
+            let bound = greatest(bounds);
+            if bound > highest {
+                (highest, first_chunk) = (bound, chunk);
+            }
+        }
+        let first = CHUNK * first_chunk;
+        let first = first + bounds[first..].iter().position(|&bound| bound == highest)?;
+        let mut latest = self.latest_in(first, left_out, binder);
+        for (chunk, bounds) in bounds.chunks(CHUNK).enumerate() {
+            if latest < highest && greatest(bounds) > latest {
+                for (block, &bound) in (CHUNK * chunk..).zip(bounds) {
+                    if bound > latest && block != first {
+                        latest = latest.max(self.latest_in(block, left_out, binder));
+                        looked_at += 1;
+                    }
+                }
+            }
+        }
+        binder.work += maps::BLOCK * float(looked_at * self.numbers.len());
+        latest.into().checked_sub(1)
+    }
+
+    #[inline(always)]
+    fn latest_in(&self, block: usize, left_out: Option<&[u64]>, binder: &Binder<K>) -> K {
+        let mask = binder.atlas.scales.counted[block] & !left_out.map_or(0, |words| words[block]);
+        if let Some(keys) = self.keys().get(block) {
+            return key::latest(keys, mask);
+        }
+        let mut least = [K::UNREACHED; 64];
+        for &number in &self.numbers {
+            key::keep_lower(&mut least, &binder.map(number).keys[block]);
+        }
+        key::latest(&least, mask)
+    }
+}
+
+#[inline(always)]
+fn greatest<K: Key>(keys: &[K]) -> K {
+    let mut greatest = K::default();
+    for &key in keys {
+        greatest = greatest.max(key);
+    }
+    greatest
+}
+
+impl<K: Key> Level<K> {
+    #[inline(always)]
+    fn reach<'a>(&'a self, binder: &'a Binder<K>) -> &'a [u64] {
+        self.reach_as.map_or(&self.reach, |number| &binder.map(number).reach)
+    }
+
+    #[inline(always)]
+    fn extend(&mut self, below: &Self, map: &SiteMap<K>, binder: &Binder<K>, scales: &Scales) {
+        for ((keys, below), own) in self.keys.iter_mut().zip(&below.keys).zip(&map.keys) {
+            for place in 0..64 {
+                keys[place] = below[place].min(own[place]);
+            }
+        }
+        let bounds = self.bounds.iter_mut().zip(below.bounds.iter().zip(&map.latest));
+        self.reach_as =
+            below.reach_as.filter(|&number| binder.map(number).reach_id == map.reach_id);
+        if self.reach_as.is_some() {
+            for (bound, (&before, &own)) in bounds {
+                *bound = before.min(own);
+            }
+            self.holding = below.holding;
+            return;
+        }
+        // A bound holds for the whole block only if its sites reach all that is reached there.
+        self.reach.resize(map.reach.len(), 0);
+        let reaches = self.reach.iter_mut().zip(below.reach(binder).iter().zip(&map.reach));
+        for ((bound, (&before, &own)), (reach, (&reached, &own_reach))) in bounds.zip(reaches) {
+            *reach = reached | own_reach;
+            let either = before.max(own);
+            let holds = |bound, part| if part == *reach { bound } else { either };
+            *bound = holds(before, reached).min(holds(own, own_reach));
+        }
+        self.holding = scales.weigh(0, &self.reach);
+    }
+}

@@ -1,0 +1,219 @@
+//! Which method runs the coming lists, and for how long.
+//!
+//! A plan holds for a *stint*. The stint ends when enough work is done to pay for a new survey, or when
+//! its engine has fallen behind the next best method. In that case the price that the engine measured
+//! replaces its estimate for a while, so a wrong guess is not made again until it is paid for.
+
+use super::prices::{
+    MARGIN, MEMORY, PATIENCE, RECENCY, STAKE, SURVEY_SEEDS, SURVEY_SHARES, SURVEYED_SEED, TRUST,
+    float, single,
+};
+use crate::spread::flood::Flood;
+use crate::spread::settings::Settings;
+
+/// A way to get the summaries of a sweep.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Method {
+    /// One run for each list.
+    Single,
+    /// A bit for each list.
+    Lanes,
+    /// A map of distances for each site.
+    Maps,
+}
+
+/// What an engine expects to take.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Quote {
+    pub each_list: f64,
+    pub setup: f64,
+}
+
+/// What a single run is like.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Sample {
+    pub price: f64,
+    pub settled: f64,
+    pub rounds: f64,
+}
+
+impl Sample {
+    #[inline]
+    pub fn of_run(flood: &Flood, seeds: usize, settings: &Settings) -> Self {
+        let settled = float(flood.settled().len());
+        let tallies =
+            u8::from(flood.palette().len() > 1) + u8::from(settings.scope.weights.is_some());
+        let each_cell = price_of_cell(settings) + single::TALLY * f64::from(tallies);
+        Self {
+            price: single::RUN
+                + single::SEED * float(seeds + settings.common.len())
+                + each_cell * settled,
+            settled,
+            rounds: flood.rounds().into(),
+        }
+    }
+}
+
+/// For a single run to settle one cell.
+#[inline]
+pub(super) fn price_of_cell(settings: &Settings) -> f64 {
+    settings.degree * if settings.costs.is_some() { single::STEP_WITH_COST } else { single::STEP }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Lesson {
+    each_list: f64,
+    /// The total work at which it is forgotten.
+    until: f64,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Planner {
+    pub method: Method,
+    /// The price of a list by the next best method.
+    pub rival: f64,
+    pub sample: Sample,
+    /// Whether the sample is from the lists at hand.
+    pub is_sampled: bool,
+
+    /// The work and the lists so far, and at the start of the stint.
+    total: (f64, f64),
+    at_start: (f64, f64),
+    stint_ends: f64,
+    /// How far the engine may still fall behind its rival.
+    credit: f64,
+    most_credit: f64,
+    patience: f64,
+    lessons: [Lesson; 3],
+}
+
+impl Planner {
+    pub fn new() -> Self {
+        Self {
+            method: Method::Single,
+            rival: f64::INFINITY,
+            sample: Sample::default(),
+            is_sampled: false,
+            total: (0.0, 0.0),
+            at_start: (0.0, 0.0),
+            stint_ends: 0.0,
+            credit: 0.0,
+            most_credit: 0.0,
+            patience: PATIENCE[0],
+            lessons: Default::default(),
+        }
+    }
+
+    #[inline]
+    pub fn is_due(&self) -> bool {
+        self.total.0 >= self.stint_ends
+    }
+
+    pub fn end_stint(&mut self) {
+        self.stint_ends = 0.0;
+    }
+
+    /// The price at which an engine should leave a list to a single run.
+    #[inline]
+    pub fn alternative(&self) -> f64 {
+        if self.rival.is_finite() { self.sample.price } else { f64::INFINITY }
+    }
+
+    /// The seeds that a survey of `lists` may read.
+    pub fn survey_size(&self, lists: usize) -> f64 {
+        let [cheap, dear] =
+            SURVEY_SHARES.map(|share| share * self.sample.price * float(lists) / SURVEYED_SEED);
+        cheap.max(dear.min(SURVEY_SEEDS))
+    }
+
+    /// The lists over which setting up pays off, given those `at_hand` and those `promised` beyond them.
+    /// Without a promise, it may stake a share of what was done.
+    pub fn horizon(&self, at_hand: usize, promised: usize) -> f64 {
+        let (at_hand, done) = (float(at_hand), self.total.1);
+        at_hand + float(promised).min(TRUST * (done + at_hand)).max(STAKE * done)
+    }
+
+    /// Starts a stint, after a survey that read `seeds` of the `lists` at hand.
+    pub fn plan(
+        &mut self,
+        quotes: [(Method, Option<Quote>); 2],
+        lists: usize,
+        horizon: f64,
+        seeds: f64,
+    ) {
+        let mut offers = vec![(self.sample.price / MARGIN, Method::Single, self.sample.price, 0.0)];
+        for (method, quote) in quotes {
+            let Some(Quote { each_list, setup }) = quote else { continue };
+            let lesson = self.lessons[method as usize];
+            let each_list = if self.total.0 < lesson.until { lesson.each_list } else { each_list };
+            offers.push((each_list + setup / horizon, method, each_list + setup / horizon, setup));
+        }
+        offers.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let (_, method, _, setup) = offers[0];
+        self.rival = offers[1..].iter().map(|offer| offer.2).fold(f64::INFINITY, f64::min);
+        self.patience =
+            if method == self.method { PATIENCE[1].min(2.0 * self.patience) } else { PATIENCE[0] };
+        self.credit = 2.0 * setup + STAKE * self.rival * float(lists);
+        self.most_credit = self.credit + self.rival * float(lists);
+        // A plan takes a survey, and a run that another method would have done for less.
+        let sampling = if method == Method::Single { 0.0 } else { self.sample.price };
+        self.start(
+            method,
+            setup + self.patience * (SURVEYED_SEED * seeds + sampling + single::RUN),
+        );
+    }
+
+    /// Starts a stint that was not chosen by price, so that it has no rival.
+    pub fn dictate(&mut self, method: Method, work: f64) {
+        (self.rival, self.credit, self.most_credit) = (f64::INFINITY, f64::INFINITY, f64::INFINITY);
+        self.start(method, work);
+    }
+
+    fn start(&mut self, method: Method, work: f64) {
+        (self.method, self.at_start, self.stint_ends) = (method, self.total, self.total.0 + work);
+        self.is_sampled = false;
+    }
+
+    #[inline]
+    pub fn record_run(&mut self, run: Sample) {
+        // After an engine's stint, the runs before it say little.
+        let is_first = !self.is_sampled && (self.method != Method::Single || self.total.1 == 0.0);
+        let weight = if is_first { 1.0 } else { RECENCY };
+        let mean = |old: f64, new: f64| old + weight * (new - old);
+        self.sample = Sample {
+            price: mean(self.sample.price, run.price),
+            settled: mean(self.sample.settled, run.settled),
+            rounds: mean(self.sample.rounds, run.rounds),
+        };
+        if self.method == Method::Single || self.is_due() {
+            self.is_sampled = true;
+            self.total = (self.total.0 + run.price, self.total.1 + 1.0);
+        } else {
+            self.record(run.price, 1);
+        }
+    }
+
+    /// Notes that the stint's engine took `work` for `lists`.
+    #[inline]
+    pub fn record(&mut self, work: f64, lists: usize) {
+        self.total = (self.total.0 + work, self.total.1 + float(lists));
+        self.credit = self.most_credit.min(self.credit + self.rival * float(lists) - work);
+        if self.credit < 0.0 {
+            let (work, lists) = (self.total.0 - self.at_start.0, self.total.1 - self.at_start.1);
+            self.learn(work / lists.max(1.0), work);
+        }
+    }
+
+    /// Notes that the engine gave up after `work`, as a list would have cost `each_list`.
+    pub fn record_failure(&mut self, work: f64, each_list: f64) {
+        self.total.0 += work;
+        self.learn(each_list, work);
+    }
+
+    fn learn(&mut self, each_list: f64, work: f64) {
+        let each_list = each_list.max(MARGIN * self.rival);
+        self.lessons[self.method as usize] =
+            Lesson { each_list, until: self.total.0 + MEMORY * work };
+        self.end_stint();
+    }
+}

@@ -1,0 +1,244 @@
+//! Turns the lists in a batch into summaries, by whichever method the planner picks.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::backend::Backend;
+use super::batch::{Batch, MOST_LISTS};
+use super::lanes::{Dense, LanePasses, Rival};
+use super::maps::{AnyAtlas, Colorings, MOST_COLORINGS, SiteMaps};
+use super::planner::{Method, Planner, Sample};
+use super::prices::{FEW_LISTS, SINGLE_BATCH, float, memory_shares};
+use super::shared::{Shared, Workshop};
+use super::survey::Survey;
+use crate::spread::flood::Flood;
+use crate::spread::scoring;
+use crate::spread::seed::Seed;
+use crate::spread::settings::Settings;
+use crate::spread::summary::Summary;
+
+#[derive(Clone, Debug)]
+pub(super) struct Sweeper {
+    pub batch: Batch,
+    /// The lists that the source promises beyond the batch; `None` if it has none to add.
+    pub promised: Option<usize>,
+    settings: Settings,
+    shared: Arc<Shared>,
+    shop: Workshop,
+    lanes: Option<Box<LanePasses>>,
+    /// The answers that are to be given out, and who has them.
+    ready: Range<usize>,
+    ready_by: Method,
+    stints: usize,
+}
+
+impl Sweeper {
+    pub fn new(settings: &Settings, shared: &Arc<Shared>, flood: impl FnOnce() -> Flood) -> Self {
+        let fresh = || Workshop { flood: flood(), planner: Planner::new(), maps: None };
+        let mut shop = shared.lend().unwrap_or_else(fresh);
+        if shop.planner.method == Method::Lanes {
+            shop.planner.end_stint();
+        }
+        Self {
+            batch: Batch::new(memory_shares(settings.memory_limit)[0] / size_of::<Seed<u32>>()),
+            promised: Some(0),
+            settings: settings.clone(),
+            shared: Arc::clone(shared),
+            shop,
+            lanes: None,
+            ready: 0..0,
+            ready_by: Method::Single,
+            stints: 0,
+        }
+    }
+
+    /// Whether there is a summary to [`take`](Self::take). If not, the batch must be filled first.
+    #[inline]
+    pub fn is_ready(&mut self) -> bool {
+        !self.ready.is_empty() || self.prepare()
+    }
+
+    #[inline]
+    pub fn take(&mut self) -> Summary {
+        let lane = self.ready.start;
+        self.ready.start += 1;
+        match (self.ready_by, &self.lanes, &self.shop.maps) {
+            (Method::Lanes, Some(lanes), _) => lanes.summary(lane, &self.settings),
+            (Method::Maps, _, Some(maps)) => maps.summary(lane),
+            _ => self.run_first(),
+        }
+    }
+
+    /// The lists that the batch should be filled to.
+    pub fn appetite(&self) -> usize {
+        if self.stint() == Some(Method::Single) { SINGLE_BATCH } else { MOST_LISTS }
+    }
+
+    /// The method in force, unless a new plan is due.
+    #[inline]
+    pub fn stint(&self) -> Option<Method> {
+        Some(self.shop.planner.method).filter(|_| !self.shop.planner.is_due())
+    }
+
+    /// The summaries that will come without more lists.
+    pub fn in_hand(&self) -> usize {
+        self.batch.len() + if self.ready_by == Method::Single { 0 } else { self.ready.len() }
+    }
+
+    /// Room for lists whose sites have the `colors` in any order, if maps can take them.
+    pub fn colorings_for(&self, colors: &[usize]) -> Option<Colorings> {
+        self.shop.maps.as_ref()?.colorings_for(colors)
+    }
+
+    /// Solves the `colorings` of `slots` by maps, past the batch, if they are fit for it.
+    pub fn take_colorings(
+        &mut self,
+        slots: impl Iterator<Item = u32>,
+        colorings: &Colorings,
+    ) -> bool {
+        let Workshop { flood, planner, maps: Some(maps) } = &mut self.shop else { return false };
+        let (solved, work) = maps.solve_colorings(slots, colorings, flood, planner.alternative());
+        let lists = if solved { colorings.len() } else { 0 };
+        planner.record(work, lists);
+        (self.ready, self.ready_by) = (0..lists, Method::Maps);
+        solved
+    }
+
+    #[cfg(feature = "_switches")]
+    pub fn current(&self) -> (Method, Option<Backend>, usize) {
+        let lanes = self.lanes.as_ref().filter(|_| self.ready_by == Method::Lanes);
+        (self.ready_by, lanes.map(|lanes| lanes.backend), self.ready.end)
+    }
+
+    #[inline(never)]
+    fn prepare(&mut self) -> bool {
+        loop {
+            let stint = self.stint().or_else(|| self.needs_sample().then_some(Method::Single));
+            let wanted = match stint {
+                Some(Method::Single) => 1,
+                Some(Method::Maps) => MOST_COLORINGS,
+                Some(Method::Lanes) | None => MOST_LISTS,
+            };
+            let lists = self.batch.len();
+            if lists == 0 || (lists < wanted && self.promised.is_some() && !self.batch.is_crowded())
+            {
+                return false;
+            }
+            (self.ready_by, self.ready) = match stint {
+                Some(Method::Single) => (Method::Single, 0..1),
+                Some(Method::Maps) => self.by_maps(),
+                Some(Method::Lanes) => self.by_lanes(),
+                None => {
+                    self.plan();
+                    continue;
+                }
+            };
+            if !self.ready.is_empty() {
+                return true;
+            }
+        }
+    }
+
+    fn needs_sample(&self) -> bool {
+        !self.shop.planner.is_sampled && self.shared.forced == (None, Vec::new())
+    }
+
+    fn run_first(&mut self) -> Summary {
+        let (flood, settings, list) = (&mut self.shop.flood, &self.settings, self.batch.first());
+        flood.reset(settings);
+        for seed in settings.common.iter().chain(list) {
+            flood.seed(seed.cell as usize, seed.role);
+        }
+        flood.run(settings);
+        self.shop.planner.record_run(Sample::of_run(flood, list.len(), settings));
+        self.batch.advance(1);
+        scoring::summarize(flood, &settings.scope)
+    }
+
+    #[inline]
+    fn by_maps(&mut self) -> (Method, Range<usize>) {
+        let Workshop { flood, planner, maps: Some(maps) } = &mut self.shop else {
+            return (Method::Single, 0..1);
+        };
+        let (lists, solved, work) = maps.solve_first(&self.batch, flood, planner.alternative());
+        if solved {
+            self.batch.advance(lists);
+        }
+        planner.record(work, if solved { lists } else { 0 });
+        (if solved { Method::Maps } else { Method::Single }, 0..lists)
+    }
+
+    fn by_lanes(&mut self) -> (Method, Range<usize>) {
+        let (settings, room) = (&self.settings, self.room_for_lanes());
+        let dense = self.shared.dense.get_or_init(|| Dense::new(settings, &self.shop.flood));
+        let lanes = self.lanes.get_or_insert_with(|| Box::new(LanePasses::new(room)));
+        let planner = &mut self.shop.planner;
+        let rival = Rival { each_list: planner.rival, settled: planner.sample.settled };
+        match lanes.solve(&self.batch, settings, dense, self.shared.forced.0, rival) {
+            Ok((lists, work)) => {
+                self.batch.advance(lists);
+                planner.record(work, lists);
+                (Method::Lanes, 0..lists)
+            }
+            Err(failure) => {
+                planner.record_failure(failure.work, failure.each_list);
+                (Method::Single, 0..1)
+            }
+        }
+    }
+
+    fn room_for_lanes(&self) -> usize {
+        let maps = self.shared.atlas.get().map_or(0, AnyAtlas::bytes);
+        let seeds = self.batch.seeds.capacity() * size_of::<Seed<u32>>();
+        self.settings.memory_limit.saturating_sub(maps + seeds)
+    }
+
+    fn plan(&mut self) {
+        let (lists, room) = (self.batch.len(), self.room_for_lanes());
+        let (settings, shared, planner) = (&self.settings, &*self.shared, &mut self.shop.planner);
+        let atlas = shared.atlas.get();
+        self.stints += 1;
+        match &shared.forced {
+            (_, turns) if !turns.is_empty() => {
+                // Stints of all lengths, so that they end in all places.
+                let work = float(self.stints.pow(3) % 97 + 1) * 300.0;
+                planner.dictate(turns[(self.stints - 1) % turns.len()], work);
+            }
+            (Some(_), _) => planner.dictate(Method::Lanes, 1.0),
+            _ if lists <= FEW_LISTS && atlas.is_none() => planner.dictate(Method::Single, 1.0),
+            _ => {
+                let has_map = |slot, start| atlas.is_some_and(|atlas| atlas.has_map(slot, start));
+                let survey =
+                    Survey::new(&self.batch, &settings.common, planner.survey_size(lists), has_map);
+                let horizon = planner.horizon(lists, self.promised.unwrap_or(0));
+                let is_set_up = self.lanes.is_some();
+                let lanes =
+                    LanePasses::quote(settings, &survey, planner.sample, lists, room, is_set_up);
+                let maps = SiteMaps::quote(settings, &survey, planner.sample, horizon, atlas);
+                planner.plan(
+                    [(Method::Lanes, lanes), (Method::Maps, maps)],
+                    lists,
+                    horizon,
+                    survey.read,
+                );
+            }
+        }
+        // Each engine may count on all the memory that the atlas leaves.
+        if planner.method != Method::Lanes {
+            self.lanes = None;
+        }
+        if planner.method != Method::Maps {
+            self.shop.maps = None;
+        } else if self.shop.maps.is_none() {
+            let atlas = shared.atlas.get_or_init(|| AnyAtlas::new(settings));
+            self.shop.maps = Some(Box::new(SiteMaps::new(atlas, shared.forced.0)));
+        }
+    }
+}
+
+impl Drop for Sweeper {
+    fn drop(&mut self) {
+        let empty = Workshop { flood: Flood::default(), planner: Planner::new(), maps: None };
+        self.shared.take_back(std::mem::replace(&mut self.shop, empty));
+    }
+}
