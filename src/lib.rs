@@ -25,8 +25,8 @@
 //! # Ok::<(), gridcomb::ParseError>(())
 //! ```
 //!
-//! Beside each composition stands a fused engine that gives the same answers far sooner. Above,
-//! [`Spread::sweep`] does 512 runs at a time. For [`Connectivity`], it is [`ConnectedSets`], which never
+//! Beside each composition stands a fused engine that gives the same answers sooner. Above,
+//! [`Spread::sweep`] shares the work of its runs. For [`Connectivity`], it is [`ConnectedSets`], which never
 //! looks at a set that falls apart, and can count sets without listing them:
 //!
 //! ```
@@ -55,7 +55,7 @@
 //! | give steps a cost, or make them one-way | [`Spread::with_costs`] |
 //! | weigh cells: people served, distance walked | [`Spread::with_weights`] |
 //! | add walls, late starts or a rule for ties | [`Seed`], [`TieRule`] |
-//! | score thousands of choices of sources | [`Spread::sweep`], [`Summary`] |
+//! | score thousands of choices of sources | [`Spread::sweep`], [`Spread::summaries`], [`Summary`] |
 //! | check one subset, or split it into pieces | [`Connectivity`] |
 //! | find regions of one letter, perimeters or weak spots | [`Connectivity::regions`], [`perimeter`](Connectivity::perimeter), [`cut_cells`](Connectivity::cut_cells) |
 //! | tell shapes apart, up to turns and mirrors | [`Grid::from_cells`], [`Grid::symmetries`] |
@@ -72,7 +72,7 @@
 //! | Limit | Default | Raised by |
 //! |---|---|---|
 //! | Cells read from text | 2²⁶ | [`TextReader::max_cells`] |
-//! | Memory of a sweep, which narrows instead of refusing | 1 GiB | [`Spread::memory_limit`] |
+//! | Memory of a sweep, which slows down instead of refusing | 1 GiB | [`Spread::memory_limit`] |
 //! | Memory of a count's tables | 1 GiB | [`ConnectedSets::memory_limit`] |
 //! | Steps of a count | 10¹² | [`ConnectedSets::work_limit`] |
 //!

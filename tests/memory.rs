@@ -2,8 +2,8 @@
 
 use allocation_counter::measure;
 use gridcomb::{
-    Board, Combinations, ConnectedSets, Connectivity, Engine, Grid, Method, Placements, Space, Spread,
-    TextReader, TieRule,
+    Board, Combinations, ConnectedSets, Connectivity, Engine, Grid, Method, Placements, Space,
+    Spread, TextReader, TieRule,
 };
 
 #[test]

@@ -27,6 +27,10 @@ impl Padded {
             .then_some(Self { stride, slots })
     }
 
+    pub fn stride(self) -> usize {
+        self.stride
+    }
+
     pub fn slots(self) -> usize {
         self.slots
     }

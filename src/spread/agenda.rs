@@ -8,12 +8,15 @@
 //!   due      3 7 9     wheel 0, bucket 9: this very tick
 //!   due      3 8 1     wheel 1, bucket 8: filed anew once the clock gets there
 //! ```
+#![expect(clippy::inline_always, reason = "only inlined code gets its caller's instruction set")]
 
 use super::clock::Moment;
 
 const DIGIT_BITS: u32 = 6;
 const BUCKETS: usize = 1 << DIGIT_BITS;
 const WHEELS: usize = u64::BITS.div_ceil(DIGIT_BITS) as usize;
+/// Ends a chain of entries.
+const END: usize = usize::MAX;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Arrival {
@@ -25,119 +28,159 @@ pub(super) struct Arrival {
 #[derive(Clone, Debug)]
 pub(super) struct Agenda {
     now: Moment,
-    buckets: Vec<Vec<Arrival>>,
+    /// Each arrival with the next entry in its chain: that of its bucket, or of the vacant ones.
+    entries: Vec<(Arrival, usize)>,
+    vacant: usize,
+    buckets: Box<[usize; WHEELS * BUCKETS]>,
     /// For each wheel, the buckets that hold something.
     filled: [u64; WHEELS],
-    /// What was due at this tick when it began, by free steps, and how much of it was handed out.
-    due: Vec<Arrival>,
-    handed_out: usize,
-    /// Emptied buckets pass their memory on, so that it follows the front and stays in the cache.
-    spare: Vec<Vec<Arrival>>,
+    /// What is due at this tick after more free steps; the next is last.
+    waiting: Vec<Arrival>,
 }
 
 impl Agenda {
     pub fn new() -> Self {
         Self {
             now: Moment::default(),
-            buckets: vec![Vec::new(); WHEELS * BUCKETS],
+            entries: Vec::new(),
+            vacant: END,
+            buckets: Box::new([END; _]),
             filled: [0; WHEELS],
-            due: Vec::new(),
-            handed_out: 0,
-            spare: Vec::new(),
+            waiting: Vec::new(),
         }
     }
 
     /// Drops what is left, and starts over with `arrivals`.
     pub fn restart(&mut self, arrivals: impl Iterator<Item = Arrival>) {
-        while let Some(bucket) = self.take_earliest() {
-            self.recycle(bucket);
-        }
-        self.now = Moment::default();
-        self.due.clear();
-        self.handed_out = 0;
+        while self.take_earliest().is_some() {}
+        (self.now, self.vacant) = (Moment::default(), END);
+        self.entries.clear();
+        self.waiting.clear();
         arrivals.for_each(|arrival| self.send(arrival));
     }
 
-    /// The arrival must be one step on from the moment that was handed out last.
-    #[inline]
+    /// The arrival must come after the moment that was handed out last.
+    #[inline(always)]
     pub fn send(&mut self, arrival: Arrival) {
-        let tick = arrival.moment.tick;
-        let wheel = ((tick ^ self.now.tick) | 1).ilog2() / DIGIT_BITS;
-        let digit = last_digit(tick >> (DIGIT_BITS * wheel));
-        self.filled[wheel as usize] |= 1 << digit;
-        let bucket = &mut self.buckets[wheel as usize * BUCKETS + digit];
-        if bucket.capacity() == 0 {
-            *bucket = self.spare.pop().unwrap_or_default();
+        let mut entry = self.vacant;
+        if let Some((held, next)) = self.entries.get_mut(entry) {
+            (*held, self.vacant) = (arrival, *next);
+        } else {
+            entry = self.entries.len();
+            self.entries.push((arrival, END));
         }
-        bucket.push(arrival);
+        self.file(entry, arrival.moment.tick);
     }
 
-    /// Moves to the next moment, unless it is past the tick `until`, and hands out its arrivals.
-    #[inline]
-    pub fn advance(&mut self, until: u64, mut arrive: impl FnMut((u32, u32))) -> Option<Moment> {
-        if !self.due.is_empty() && self.filled[0] & 1 << last_digit(self.now.tick) != 0 {
-            // These took a free step from the last moment.
-            self.now.free += 1;
-            let bucket = self.take_earliest()?;
-            for arrival in &bucket {
+    /// Moves to the next moment, unless it is past the tick `until`, and hands out its arrivals. Where
+    /// no step is free, `has_free_steps` spares it the sorting.
+    #[inline(always)]
+    pub fn advance(
+        &mut self,
+        until: u64,
+        has_free_steps: bool,
+        mut arrive: impl FnMut((u32, u32)),
+    ) -> Option<Moment> {
+        if has_free_steps {
+            self.line_up()?;
+            self.now = Some(self.waiting.last()?.moment).filter(|next| next.tick <= until)?;
+            while let Some(arrival) = self.waiting.pop_if(|arrival| arrival.moment == self.now) {
                 arrive(arrival.cargo);
             }
-            self.recycle(bucket);
         } else {
-            if self.handed_out == self.due.len() {
-                self.begin_tick()?;
-            }
-            self.now = Some(self.due[self.handed_out].moment).filter(|next| next.tick <= until)?;
-        }
-        while let Some(arrival) = self.due.get(self.handed_out)
-            && arrival.moment.free == self.now.free
-        {
-            arrive(arrival.cargo);
-            self.handed_out += 1;
+            let first = self.next_tick().filter(|_| self.now.tick <= until)?;
+            self.vacate(
+                first,
+                #[inline(always)]
+                |arrival| arrive(arrival.cargo),
+            );
         }
         Some(self.now)
     }
 
-    fn begin_tick(&mut self) -> Option<()> {
-        loop {
-            let mut bucket = self.take_earliest()?;
-            let first = bucket[0].moment;
-            if bucket.iter().any(|arrival| arrival.moment != first) {
-                let ticks = bucket.iter().map(|arrival| arrival.moment.tick);
-                self.now.tick = ticks.clone().min().unwrap_or(first.tick);
-                if ticks.max() != Some(self.now.tick) {
-                    bucket.drain(..).for_each(|arrival| self.send(arrival));
-                    self.recycle(bucket);
-                    continue;
-                }
-                // Each earlier tick sent a sorted run, which this sort finds and merges.
-                bucket.sort_by_key(|arrival| arrival.moment.free);
+    /// Puts the arrivals of the next moment last among those that wait.
+    fn line_up(&mut self) -> Option<()> {
+        let is_due = self.filled[0] & 1 << last_digit(self.now.tick) != 0;
+        if is_due || self.waiting.is_empty() {
+            let first = self.next_tick()?;
+            let (mut waiting, start) =
+                (std::mem::take(&mut self.waiting), self.entries[first].0.moment);
+            let (before, mut are_alike) = (waiting.len(), true);
+            self.vacate(first, |arrival| {
+                are_alike &= arrival.moment == start;
+                waiting.push(arrival);
+            });
+            // Free steps from the last moment are alike, and come no later than anything that waits.
+            // At a new tick, each earlier one has sent a sorted run, which this sort finds and merges.
+            if !are_alike {
+                waiting[before..].sort_by_key(|arrival| std::cmp::Reverse(arrival.moment.free));
             }
-            let done = std::mem::replace(&mut self.due, bucket);
-            self.recycle(done);
-            self.handed_out = 0;
-            return Some(());
+            self.waiting = waiting;
         }
+        Some(())
     }
 
-    #[inline]
-    fn take_earliest(&mut self) -> Option<Vec<Arrival>> {
+    /// Moves the clock to the earliest tick, and takes the chain of its arrivals.
+    #[inline(always)]
+    fn next_tick(&mut self) -> Option<usize> {
+        if self.filled[0] == 0 {
+            self.turn_wheels()?;
+        }
+        let first = self.take_earliest()?;
+        self.now.tick = self.entries[first].0.moment.tick;
+        Some(first)
+    }
+
+    /// Files the earliest bucket anew, as seen from its earliest tick.
+    fn turn_wheels(&mut self) -> Option<()> {
+        let mut entry = self.take_earliest()?;
+        let chain =
+            std::iter::successors(self.entries.get(entry), |&&(_, next)| self.entries.get(next));
+        self.now.tick = chain.map(|(arrival, _)| arrival.moment.tick).min()?;
+        while let Some(&(arrival, next)) = self.entries.get(entry) {
+            self.file(entry, arrival.moment.tick);
+            entry = next;
+        }
+        Some(())
+    }
+
+    #[inline(always)]
+    fn file(&mut self, entry: usize, tick: u64) {
+        let differing = tick ^ self.now.tick;
+        let (wheel, digit) = if differing < BUCKETS as u64 {
+            (0, last_digit(tick))
+        } else {
+            let wheel = differing.ilog2() / DIGIT_BITS;
+            (wheel as usize, last_digit(tick >> (DIGIT_BITS * wheel)))
+        };
+        self.filled[wheel] |= 1 << digit;
+        self.entries[entry].1 =
+            std::mem::replace(&mut self.buckets[wheel * BUCKETS + digit], entry);
+    }
+
+    #[inline(always)]
+    fn take_earliest(&mut self) -> Option<usize> {
         let wheel = self.filled.iter().position(|&buckets| buckets != 0)?;
         let digit = self.filled[wheel].trailing_zeros() as usize;
-        self.filled[wheel] ^= 1 << digit;
-        Some(std::mem::take(&mut self.buckets[wheel * BUCKETS + digit]))
+        self.filled[wheel] &= self.filled[wheel] - 1;
+        Some(std::mem::replace(&mut self.buckets[wheel * BUCKETS + digit], END))
     }
 
-    #[inline]
-    fn recycle(&mut self, mut bucket: Vec<Arrival>) {
-        if bucket.capacity() > 0 {
-            bucket.clear();
-            self.spare.push(bucket);
+    /// Hands out the chain that starts at `first`, and makes it vacant.
+    #[inline(always)]
+    fn vacate(&mut self, first: usize, mut take: impl FnMut(Arrival)) {
+        let mut entry = first;
+        while let Some((arrival, next)) = self.entries.get_mut(entry) {
+            take(*arrival);
+            entry = *next;
+            if entry == END {
+                *next = std::mem::replace(&mut self.vacant, first);
+            }
         }
     }
 }
 
-#[inline]
+#[inline(always)]
 fn last_digit(tick: u64) -> usize {
     usize::from(tick.to_le_bytes()[0]) % BUCKETS
 }

@@ -9,8 +9,6 @@ pub(super) struct Moment {
 }
 
 impl Moment {
-    pub const NEVER: Self = Self { tick: u64::MAX, free: 0 };
-
     #[inline]
     pub fn at(tick: impl Into<u64>) -> Self {
         Self { tick: tick.into(), free: 0 }

@@ -72,7 +72,7 @@ impl<const COLORED: bool> CostedSearch<'_, COLORED> {
     ) -> usize {
         let Self { mut wave, clock, until, first_round: mut round, .. } = self;
         let steps = |slot| around(slot).into_iter().zip(&costs[arcs(slot)]);
-        while let Some(now) = agenda.advance(until, |cargo| {
+        while let Some(now) = agenda.advance(until, self.costs.has_free_steps, |cargo| {
             post.deliver(cargo, |letter| wave.receive::<COLORED>(letter, round));
         }) {
             if wave.head == wave.tail {

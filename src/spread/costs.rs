@@ -17,6 +17,9 @@ pub(super) struct Costs {
     /// Whether all steps into a cell cost the same, as on terrain. The table then goes by the slot that is
     /// entered, and otherwise by the [layout](Layout::for_each_arc)'s number for the step.
     pub by_entry: bool,
+    pub has_free_steps: bool,
+    /// The ticks of the dearest step.
+    pub most: u64,
     pub table: Table,
 }
 
@@ -51,16 +54,12 @@ impl Costs {
             Table::Coded { codes, .. } => key_by_entry(codes, 0, space, layout),
             Table::Plain(ticks) => key_by_entry(ticks, FORBIDDEN, space, layout),
         };
-        Self { by_entry, table }
-    }
-
-    /// Every cost that a step has, some more than once.
-    pub fn all(&self) -> impl Iterator<Item = u64> {
-        let ticks = match &self.table {
+        let all = match &table {
             Table::Coded { ticks, .. } => &ticks[..],
             Table::Plain(ticks) => ticks,
         };
-        ticks.iter().copied().filter(|&ticks| ticks != FORBIDDEN)
+        let most = all.iter().copied().filter(|&ticks| ticks != FORBIDDEN).max().unwrap_or(0);
+        Self { by_entry, has_free_steps: all.contains(&0), most, table }
     }
 
     /// The ticks of the step with the number `arc`, which enters the slot `to`.

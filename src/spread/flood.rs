@@ -84,6 +84,13 @@ impl Flood {
         }
     }
 
+    pub fn run_with_common(&mut self, settings: &Settings) {
+        for seed in settings.common.iter() {
+            self.seed(seed.cell as usize, seed.role);
+        }
+        self.run(settings);
+    }
+
     pub fn run(&mut self, settings: &Settings) {
         self.palette.clear();
         self.palette.extend(self.sources.iter().map(|source| source.color));
@@ -192,6 +199,10 @@ impl Flood {
         &self.palette
     }
 
+    pub fn seed_count(&self) -> usize {
+        self.sources.len() + self.walls.len()
+    }
+
     pub fn walls(&self) -> &[u32] {
         &self.walls
     }
@@ -201,19 +212,21 @@ impl Flood {
         &self.queue[..self.settled]
     }
 
-    /// Calls `visit` for each of them, with what `label` makes of its moment, until that fails.
-    pub fn try_for_each_settled<T: Copy>(
+    /// Appends what `label` makes of each slot's moment, in blocks, unless that fails.
+    pub fn label_slots<T: Copy>(
         &self,
         label: impl Fn(Moment) -> Option<T>,
-        mut visit: impl FnMut(usize, T),
+        unreached: T,
+        blocks: &mut Vec<[T; 64]>,
     ) -> Option<()> {
-        let labels: Vec<T> =
-            self.clock.moments(self.last_round).map(label).collect::<Option<_>>()?;
-        // By slot, which unlike the order of time is kind to the cache.
-        for (slot, round) in self.rounds.iter().enumerate() {
-            if let Some(&label) = labels.get(round.wrapping_sub(self.base + 1) as usize) {
-                visit(slot, label);
-            }
+        let moments = self.clock.moments(self.last_round);
+        let labels: Vec<T> = moments.map(label).chain([Some(unreached)]).collect::<Option<_>>()?;
+        let label =
+            |round: u32| labels[(round.wrapping_sub(self.base + 1) as usize).min(labels.len() - 1)];
+        for rounds in self.rounds.chunks(64) {
+            let mut block = [unreached; 64];
+            block.iter_mut().zip(rounds).for_each(|(place, &round)| *place = label(round));
+            blocks.push(block);
         }
         Some(())
     }

@@ -55,18 +55,30 @@ impl Layout {
     }
 
     /// Calls `visit` with the number and the far slot of each step out of `slot`.
-    #[inline]
+    #[expect(clippy::inline_always, reason = "only inlined code gets its caller's instruction set")]
+    #[inline(always)]
     pub fn for_each_arc(&self, slot: usize, mut visit: impl FnMut(usize, usize)) {
         match self {
             Self::Padded(padded) => {
-                (4 * slot..).zip(padded.around(slot)).for_each(|(arc, to)| visit(arc, to));
+                let [up, left, right, down] = padded.around(slot);
+                visit(4 * slot, up);
+                visit(4 * slot + 1, left);
+                visit(4 * slot + 2, right);
+                visit(4 * slot + 3, down);
             }
             Self::Table(table) => {
-                table
-                    .arcs(slot)
-                    .zip(table.indices_around(slot))
-                    .for_each(|(arc, to)| visit(arc, to));
+                for (arc, to) in table.arcs(slot).zip(table.indices_around(slot)) {
+                    visit(arc, to);
+                }
             }
+        }
+    }
+
+    /// A neighbour of `slot` that lies at least `gap` slots further on: on a board, the one below it.
+    pub fn below(&self, slot: usize, gap: usize) -> Option<usize> {
+        match self {
+            Self::Padded(padded) => Some(slot + padded.stride()).filter(|&to| to >= slot + gap),
+            Self::Table(table) => table.indices_around(slot).find(|&to| to >= slot + gap),
         }
     }
 
@@ -92,7 +104,8 @@ impl Layout {
     pub fn arc(&self, from: usize, to: usize) -> Option<usize> {
         match self {
             Self::Padded(padded) => {
-                Some(4 * from + padded.around(from).iter().position(|&other| other == to)?)
+                // Only `to` is sure to be open, and so to have slots all around it.
+                Some(4 * from + padded.around(to).iter().rev().position(|&other| other == from)?)
             }
             Self::Table(table) => {
                 let place = table.around(from).binary_search(&u32::try_from(to).ok()?).ok()?;

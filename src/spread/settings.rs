@@ -43,7 +43,10 @@ impl Settings {
     /// The ticks of the step between two neighbours, unless it is forbidden.
     #[inline]
     pub fn ticks(&self, from: usize, to: usize) -> Option<u64> {
-        if self.costs.is_none() { Some(1) } else { self.ticks_of(self.layout.arc(from, to)?, to) }
+        match self.costs.as_deref() {
+            Some(Costs { by_entry: false, .. }) => self.ticks_of(self.layout.arc(from, to)?, to),
+            _ => self.ticks_of(0, to),
+        }
     }
 
     /// The same for the step with the number `arc`, which enters `to`.

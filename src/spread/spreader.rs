@@ -218,9 +218,6 @@ impl<'s, S: Space> Spread<'s, S> {
         let (space, layout, settings) = (self.space, &self.settings.layout, &self.settings);
         let flood = self.flood.get_or_insert_with(|| Flood::new(space, layout));
         flood.reset(settings);
-        for seed in settings.common.iter() {
-            flood.seed(seed.cell as usize, seed.role);
-        }
         for seed in seeds {
             let seed = seed.into_seed();
             flood.seed(
@@ -228,7 +225,7 @@ impl<'s, S: Space> Spread<'s, S> {
                 seed.role,
             );
         }
-        flood.run(settings);
+        flood.run_with_common(settings);
         Ok(Outcome { space, settings, flood })
     }
 

@@ -7,6 +7,38 @@ pub(super) type Holdings = SmallVec<[(usize, usize); 4]>;
 /// The weight of each holding, as far as the last that has any.
 pub(super) type Weights = SmallVec<[u64; 2]>;
 
+/// The holdings of the colours that hold anything. A few are put together without a branch.
+#[inline]
+pub(super) fn holdings(palette: &[usize], cells: impl Fn(usize) -> usize) -> Holdings {
+    let (mut few, mut len) = ([(0, 0); 4], 0);
+    if palette.len() > few.len() {
+        let all = palette.iter().enumerate().map(|(rank, &color)| (color, cells(rank)));
+        let mut many = Vec::with_capacity(palette.len());
+        many.extend(all.filter(|&(_, cells)| cells > 0));
+        return Holdings::from_vec(many);
+    }
+    for (rank, &color) in palette.iter().enumerate() {
+        let cells = cells(rank);
+        few[len % 4] = (color, cells);
+        len += usize::from(cells > 0);
+    }
+    Holdings::from_buf_and_len(few, len)
+}
+
+/// The weights to go with those holdings, from the cells and the weight of each colour. Equal totals
+/// get one form, whether or not cells were weighed.
+#[inline]
+pub(super) fn weights(colors: usize, held: impl Fn(usize) -> (usize, u64)) -> Weights {
+    let mut weights = Weights::new();
+    for (_, weight) in (0..colors).map(held).filter(|&(cells, _)| cells > 0) {
+        weights.push(weight);
+    }
+    while weights.last() == Some(&0) {
+        weights.pop();
+    }
+    weights
+}
+
 /// The totals of one run, over the whole space or [a part](crate::Spread::summarize_within) of it.
 ///
 /// ```
@@ -93,24 +125,6 @@ impl Summary {
 
     fn place_of(&self, color: usize) -> Option<usize> {
         self.holdings.binary_search_by_key(&color, |&(held_by, _)| held_by).ok()
-    }
-
-    /// Gives equal totals one form, whatever colours took part and whether or not cells were weighed.
-    #[inline]
-    pub(super) fn drop_empty_colors(&mut self) {
-        if self.holdings.iter().any(|&(_, cells)| cells == 0) {
-            let mut holdings = self.holdings.iter();
-            self.weights.retain(|_| holdings.next().is_some_and(|&(_, cells)| cells > 0));
-            self.holdings.retain(|&mut (_, cells)| cells > 0);
-        }
-        self.trim_weights();
-    }
-
-    #[inline]
-    pub(super) fn trim_weights(&mut self) {
-        while self.weights.last() == Some(&0) {
-            self.weights.pop();
-        }
     }
 }
 

@@ -165,6 +165,15 @@ where
 
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
+        if let Some(sweeper) = &mut self.sweeper
+            && sweeper.runs_singly()
+        {
+            let list = self.waiting.pop_front().or_else(|| self.lists.next())?;
+            let seeds = list.clone().into_iter().map(IntoSeed::into_seed);
+            let summary =
+                sweeper.run(seeds.map(|seed| seed.with_cell(self.spread.slot_of(seed.cell))));
+            return Some((list, summary));
+        }
         while !self.sweeper.as_mut().is_some_and(|sweeper| sweeper.is_ready()) {
             if !self.read_ahead() {
                 return None;

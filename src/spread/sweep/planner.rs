@@ -5,8 +5,8 @@
 //! replaces its estimate for a while, so a wrong guess is not made again until it is paid for.
 
 use super::prices::{
-    MARGIN, MEMORY, PATIENCE, RECENCY, STAKE, SURVEY_SEEDS, SURVEY_SHARES, SURVEYED_SEED, TRUST,
-    float, single,
+    LEEWAY, MARGIN, MEMORY, PATIENCE, PLAN, READ_AHEAD, RECENCY, STAKE, SURVEY_SEEDS,
+    SURVEY_SHARES, SURVEYED_SEED, TRUST, float, single,
 };
 use crate::spread::flood::Flood;
 use crate::spread::settings::Settings;
@@ -39,15 +39,13 @@ pub(super) struct Sample {
 
 impl Sample {
     #[inline]
-    pub fn of_run(flood: &Flood, seeds: usize, settings: &Settings) -> Self {
+    pub fn of_run(flood: &Flood, settings: &Settings) -> Self {
         let settled = float(flood.settled().len());
         let tallies =
             u8::from(flood.palette().len() > 1) + u8::from(settings.scope.weights.is_some());
         let each_cell = price_of_cell(settings) + single::TALLY * f64::from(tallies);
         Self {
-            price: single::RUN
-                + single::SEED * float(seeds + settings.common.len())
-                + each_cell * settled,
+            price: single::RUN + single::SEED * float(flood.seed_count()) + each_cell * settled,
             settled,
             rounds: flood.rounds().into(),
         }
@@ -84,6 +82,8 @@ pub(super) struct Planner {
     credit: f64,
     most_credit: f64,
     patience: f64,
+    /// The coming runs that were booked ahead.
+    unrecorded: u8,
     lessons: [Lesson; 3],
 }
 
@@ -100,6 +100,7 @@ impl Planner {
             credit: 0.0,
             most_credit: 0.0,
             patience: PATIENCE[0],
+            unrecorded: 0,
             lessons: Default::default(),
         }
     }
@@ -130,7 +131,8 @@ impl Planner {
     /// Without a promise, it may stake a share of what was done.
     pub fn horizon(&self, at_hand: usize, promised: usize) -> f64 {
         let (at_hand, done) = (float(at_hand), self.total.1);
-        at_hand + float(promised).min(TRUST * (done + at_hand)).max(STAKE * done)
+        at_hand
+            + float(promised.min(usize::MAX / 2)).min(TRUST * (done + at_hand)).max(STAKE * done)
     }
 
     /// Starts a stint, after a survey that read `seeds` of the `lists` at hand.
@@ -141,26 +143,36 @@ impl Planner {
         horizon: f64,
         seeds: f64,
     ) {
-        let mut offers = vec![(self.sample.price / MARGIN, Method::Single, self.sample.price, 0.0)];
+        let single = Quote { each_list: self.sample.price, setup: 0.0 };
+        let mut offers = vec![(Method::Single, single)];
         for (method, quote) in quotes {
-            let Some(Quote { each_list, setup }) = quote else { continue };
+            let Some(mut quote) = quote else { continue };
             let lesson = self.lessons[method as usize];
-            let each_list = if self.total.0 < lesson.until { lesson.each_list } else { each_list };
-            offers.push((each_list + setup / horizon, method, each_list + setup / horizon, setup));
+            if self.total.0 < lesson.until {
+                quote.each_list = lesson.each_list;
+            }
+            offers.push((method, quote));
         }
-        offers.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let (_, method, _, setup) = offers[0];
-        self.rival = offers[1..].iter().map(|offer| offer.2).fold(f64::INFINITY, f64::min);
+        let spread_out = |quote: Quote| quote.each_list + quote.setup / horizon;
+        let appeal = |&(method, quote): &(Method, Quote)| {
+            spread_out(quote) / if method == Method::Single { MARGIN } else { 1.0 }
+        };
+        offers.sort_by(|a, b| appeal(a).total_cmp(&appeal(b)));
+        let ((method, quote), lists) = (offers[0], float(lists));
+        self.rival = offers[1..]
+            .iter()
+            .map(|&(_, quote)| spread_out(quote))
+            .fold(single.each_list, f64::min);
+        // An engine may trail a rival engine, whose price is a guess, for longer than it may trail single runs.
+        self.credit =
+            2.0 * quote.setup + lists * (STAKE * single.each_list).min(LEEWAY * self.rival);
+        self.most_credit = self.credit + self.rival * lists;
         self.patience =
             if method == self.method { PATIENCE[1].min(2.0 * self.patience) } else { PATIENCE[0] };
-        self.credit = 2.0 * setup + STAKE * self.rival * float(lists);
-        self.most_credit = self.credit + self.rival * float(lists);
-        // A plan takes a survey, and a run that another method would have done for less.
-        let sampling = if method == Method::Single { 0.0 } else { self.sample.price };
-        self.start(
-            method,
-            setup + self.patience * (SURVEYED_SEED * seeds + sampling + single::RUN),
-        );
+        // An engine is held up by the run that is sampled, and by reading a whole batch ahead.
+        let delay =
+            if method == Method::Single { 0.0 } else { single.each_list + READ_AHEAD * lists };
+        self.start(method, quote.setup + self.patience * (PLAN + SURVEYED_SEED * seeds + delay));
     }
 
     /// Starts a stint that was not chosen by price, so that it has no rival.
@@ -171,11 +183,18 @@ impl Planner {
 
     fn start(&mut self, method: Method, work: f64) {
         (self.method, self.at_start, self.stint_ends) = (method, self.total, self.total.0 + work);
-        self.is_sampled = false;
+        (self.is_sampled, self.unrecorded) = (false, 0);
     }
 
     #[inline]
-    pub fn record_run(&mut self, run: Sample) {
+    pub fn record_run(&mut self, flood: &Flood, settings: &Settings) {
+        match self.unrecorded.checked_sub(1) {
+            Some(left) => self.unrecorded = left,
+            None => self.record_sample(Sample::of_run(flood, settings)),
+        }
+    }
+
+    fn record_sample(&mut self, run: Sample) {
         // After an engine's stint, the runs before it say little.
         let is_first = !self.is_sampled && (self.method != Method::Single || self.total.1 == 0.0);
         let weight = if is_first { 1.0 } else { RECENCY };
@@ -187,7 +206,11 @@ impl Planner {
         };
         if self.method == Method::Single || self.is_due() {
             self.is_sampled = true;
-            self.total = (self.total.0 + run.price, self.total.1 + 1.0);
+            // Keeping the books would be a good part of a very short run, so one stands for several.
+            let is_short = !self.is_due() && self.sample.price < single::SHORT_RUN;
+            self.unrecorded = if is_short { single::SHORT_RUNS - 1 } else { 0 };
+            let runs = f64::from(self.unrecorded + 1);
+            self.total = (self.total.0 + runs * run.price, self.total.1 + runs);
         } else {
             self.record(run.price, 1);
         }

@@ -12,6 +12,9 @@ pub(super) mod single {
     pub const STEP_WITH_COST: f64 = 4.0;
     /// For each settled cell, where there are colours to tell apart, and again for weights.
     pub const TALLY: f64 = 3.0;
+    /// Below this price, one run in so many is booked.
+    pub const SHORT_RUN: f64 = 500.0;
+    pub const SHORT_RUNS: u8 = 8;
 }
 
 pub(super) mod lanes {
@@ -23,6 +26,8 @@ pub(super) mod lanes {
     /// For each step into a cell that is looked at, and the same for each limb of each colour.
     pub const STEP: f64 = 2.0;
     pub const LIMB: f64 = 0.16;
+    /// The touches of a cell for each site that is first there in some list.
+    pub const TOUCHES: f64 = 2.5;
     /// Words past this size leave the cache, and take so many times as long.
     pub const CACHE_BYTES: f64 = 8e6;
     pub const UNCACHED: f64 = 2.5;
@@ -51,7 +56,7 @@ pub(super) mod maps {
     /// For each slot of a new map, besides its run.
     pub const COPY: f64 = 2.0;
     /// For each step into a contested cell that is simulated.
-    pub const CONTESTED: f64 = 22.0;
+    pub const CONTESTED: f64 = 14.0;
 }
 
 /// For each byte of memory that is written for the first time.
@@ -61,9 +66,14 @@ pub(super) const FRESH_BYTE: f64 = 0.5;
 pub(super) const MARGIN: f64 = 1.3;
 /// The share of its rival's work that an engine may use up before it has shown a gain.
 pub(super) const STAKE: f64 = 0.08;
+/// How many batches of another engine it may fall behind, within that share of single runs.
+pub(super) const LEEWAY: f64 = 4.0;
 /// What an engine measured stands in for its estimate until this many times its work is done.
 pub(super) const MEMORY: f64 = 16.0;
 
+/// For a plan, for each list at hand and for each seed that its survey reads.
+pub(super) const PLAN: f64 = 1000.0;
+pub(super) const READ_AHEAD: f64 = 60.0;
 pub(super) const SURVEYED_SEED: f64 = 12.0;
 /// A survey reads seeds for the first share of the price of running its batch singly; or up to
 /// `SURVEY_SEEDS` of them, within the second.
@@ -79,7 +89,7 @@ pub(super) const RECENCY: f64 = 0.25;
 
 /// Up to this many lists, a plan costs more than it can save.
 pub(super) const FEW_LISTS: usize = 2;
-/// Single runs read this many lists ahead.
+/// While it runs singly, a family makes this many lists at a time.
 pub(super) const SINGLE_BATCH: usize = 32;
 
 /// Shares of the memory limit: for the seeds of a batch, which a vector's spare room can double; for the
@@ -91,5 +101,6 @@ pub(super) fn memory_shares(limit: usize) -> [usize; 3] {
 #[expect(clippy::cast_precision_loss, reason = "prices are rough")]
 #[inline]
 pub(super) fn float(count: usize) -> f64 {
-    count as f64
+    // By way of a signed number, which takes one instruction instead of five.
+    count.cast_signed() as f64
 }

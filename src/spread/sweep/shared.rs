@@ -7,6 +7,8 @@ use super::lanes::Dense;
 use super::maps::{AnyAtlas, SiteMaps};
 use super::planner::{Method, Planner};
 use crate::spread::flood::Flood;
+use crate::spread::seed::Seed;
+use crate::spread::settings::Settings;
 
 #[derive(Debug, Default)]
 pub(in crate::spread) struct Shared {
@@ -27,6 +29,17 @@ pub(super) struct Workshop {
     pub flood: Flood,
     pub planner: Planner,
     pub maps: Option<Box<SiteMaps>>,
+}
+
+impl Workshop {
+    #[inline]
+    pub fn run(&mut self, settings: &Settings, seeds: impl Iterator<Item = Seed<u32>>) {
+        let flood = &mut self.flood;
+        flood.reset(settings);
+        seeds.for_each(|seed| flood.seed(seed.cell as usize, seed.role));
+        flood.run_with_common(settings);
+        self.planner.record_run(flood, settings);
+    }
 }
 
 impl Shared {

@@ -1,4 +1,5 @@
 //! Turns the lists in a batch into summaries, by whichever method the planner picks.
+#![expect(clippy::inline_always, reason = "a summary is then made in its place, and not copied")]
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -7,12 +8,12 @@ use super::backend::Backend;
 use super::batch::{Batch, MOST_LISTS};
 use super::lanes::{Dense, LanePasses, Rival};
 use super::maps::{AnyAtlas, Colorings, MOST_COLORINGS, SiteMaps};
-use super::planner::{Method, Planner, Sample};
+use super::planner::{Method, Planner};
 use super::prices::{FEW_LISTS, SINGLE_BATCH, float, memory_shares};
 use super::shared::{Shared, Workshop};
 use super::survey::Survey;
 use crate::spread::flood::Flood;
-use crate::spread::scoring;
+use crate::spread::scoring::summarize;
 use crate::spread::seed::Seed;
 use crate::spread::settings::Settings;
 use crate::spread::summary::Summary;
@@ -58,13 +59,13 @@ impl Sweeper {
         !self.ready.is_empty() || self.prepare()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn take(&mut self) -> Summary {
         let lane = self.ready.start;
         self.ready.start += 1;
         match (self.ready_by, &self.lanes, &self.shop.maps) {
             (Method::Lanes, Some(lanes), _) => lanes.summary(lane, &self.settings),
-            (Method::Maps, _, Some(maps)) => maps.summary(lane),
+            (Method::Maps, _, Some(maps)) => maps.totals.summary(lane),
             _ => self.run_first(),
         }
     }
@@ -78,6 +79,19 @@ impl Sweeper {
     #[inline]
     pub fn stint(&self) -> Option<Method> {
         Some(self.shop.planner.method).filter(|_| !self.shop.planner.is_due())
+    }
+
+    /// Whether the next list may go [past the batch](Self::run).
+    #[inline]
+    pub fn runs_singly(&self) -> bool {
+        self.stint() == Some(Method::Single) && self.batch.len() == 0 && self.ready.is_empty()
+    }
+
+    #[inline(always)]
+    pub fn run(&mut self, seeds: impl Iterator<Item = Seed<u32>>) -> Summary {
+        self.ready_by = Method::Single;
+        self.shop.run(&self.settings, seeds);
+        summarize(&self.shop.flood, &self.settings.scope)
     }
 
     /// The summaries that will come without more lists.
@@ -144,15 +158,9 @@ impl Sweeper {
     }
 
     fn run_first(&mut self) -> Summary {
-        let (flood, settings, list) = (&mut self.shop.flood, &self.settings, self.batch.first());
-        flood.reset(settings);
-        for seed in settings.common.iter().chain(list) {
-            flood.seed(seed.cell as usize, seed.role);
-        }
-        flood.run(settings);
-        self.shop.planner.record_run(Sample::of_run(flood, list.len(), settings));
+        self.shop.run(&self.settings, self.batch.first().iter().copied());
         self.batch.advance(1);
-        scoring::summarize(flood, &settings.scope)
+        summarize(&self.shop.flood, &self.settings.scope)
     }
 
     #[inline]

@@ -7,7 +7,7 @@ use super::kernel::{Pass, Totals};
 use super::links::Dense;
 use super::odds::{Odds, Rival, price_of_touch};
 use crate::spread::settings::Settings;
-use crate::spread::summary::{Holdings, Summary, Weights};
+use crate::spread::summary::{Summary, Weights, holdings};
 use crate::spread::sweep::backend::Backend;
 use crate::spread::sweep::batch::{Batch, MOST_LISTS};
 use crate::spread::sweep::planner::{Quote, Sample};
@@ -88,8 +88,9 @@ impl LanePasses {
         let (cells, planes) = (float(settings.cells), survey.colors.next_power_of_two());
         let limbs = widest_that_fits(settings.cells, planes, lists, room)?.limbs();
         let passes = lists.div_ceil(64 * limbs);
-        // A cell is touched once for each site that is first there in some list, but once a tick at most.
-        let by_sites = run.settled * (survey.sites / survey.sources.max(1.0)).max(1.0);
+        // Each site brings a cell its own ticks, but the cell is touched once a tick at most.
+        let by_sites =
+            run.settled * (lanes::TOUCHES * survey.sites / survey.sources.max(1.0)).max(1.0);
         let touches =
             by_sites.min(float(passes) * cells * run.rounds / 2.0).max(float(passes) * run.settled);
         let events = survey.sites + float(settings.common.len());
@@ -171,15 +172,8 @@ impl LanePasses {
         } else {
             0
         };
-        let mut holdings = Holdings::new();
-        for (&color, counts) in self.palette.iter().zip(&totals.colors) {
-            let cells = counts[lane] as usize - shared;
-            if cells > 0 {
-                holdings.push((color, cells));
-            }
-        }
         Summary {
-            holdings,
+            holdings: holdings(&self.palette, |rank| totals.colors[rank][lane] as usize - shared),
             weights: Weights::new(),
             weighted_time: 0,
             ties: reached + shared * planes - marks,

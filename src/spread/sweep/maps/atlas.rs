@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::bits::{Band, Holding, Scales};
 use super::key::{self, Block, Key, Packing};
+use super::tiles::{self, Tile};
 use crate::spread::flood::Flood;
 use crate::spread::seed::{Role, Seed};
 use crate::spread::settings::Settings;
@@ -43,9 +44,12 @@ impl Site {
 #[derive(Debug)]
 pub(super) struct SiteMap<K> {
     pub keys: Vec<Block<K>>,
-    /// For each block, [the latest](key::latest) of its counted cells.
-    pub latest: Vec<K>,
     pub reach: Vec<u64>,
+    /// For each block, its least key and [the latest](key::latest).
+    spans: Vec<[K; 2]>,
+    /// For each tile, the latest of its counted cells, and what is reached.
+    pub latest: Vec<K>,
+    pub reach_by_tile: Vec<u64>,
     pub holding: Holding,
     /// The same for all maps that reach the same cells.
     pub reach_id: usize,
@@ -59,6 +63,8 @@ pub(in crate::spread::sweep) struct Atlas<K> {
     pub(super) settings: Settings,
     pub(super) packing: Packing,
     pub(super) scales: Scales,
+    pub(super) tiles: Vec<Tile>,
+    pub(super) counted_by_tile: Vec<u64>,
     /// Sorted.
     pub(super) common_colors: Vec<usize>,
     /// The counted cells that are not common walls.
@@ -83,10 +89,12 @@ pub(in crate::spread::sweep) enum AnyAtlas {
 
 impl AnyAtlas {
     pub fn new(settings: &Settings) -> Self {
-        let costs = settings.costs.as_ref().and_then(|costs| costs.all().minmax().into_option());
-        let ((least, most), cells) = (costs.unwrap_or((1, 1)), settings.cells as u64);
-        let packing =
-            Packing { free_bits: if least == 0 { u64::BITS - cells.leading_zeros() } else { 0 } };
+        let (most, has_free_steps) =
+            settings.costs.as_ref().map_or((1, false), |costs| (costs.most, costs.has_free_steps));
+        let cells = settings.cells as u64;
+        let packing = Packing {
+            free_bits: if has_free_steps { u64::BITS - cells.leading_zeros() } else { 0 },
+        };
         let last_tick = settings.until.min(most * cells + LIKELY_STARTS);
         if last_tick < u64::from(u32::MAX) >> packing.free_bits {
             Self::Short(Arc::new(Atlas::new(settings, packing)))
@@ -111,17 +119,21 @@ impl AnyAtlas {
 }
 
 pub(super) fn map_bytes<K>(blocks: usize) -> usize {
-    blocks * (65 * size_of::<K>() + 2 * size_of::<u64>()) + 2 * ENTRY_BYTES
+    blocks * (67 * size_of::<K>() + 3 * size_of::<u64>()) + 2 * ENTRY_BYTES
 }
 
 impl<K: Key> Atlas<K> {
     fn new(settings: &Settings, packing: Packing) -> Self {
         let walls = settings.common.iter().filter(|seed| seed.role == Role::Wall);
         let walls = walls.map(|seed| seed.cell).unique().collect_vec();
+        let scales = Scales::new(settings);
+        let tiles = tiles::cover(&settings.layout, scales.counted.len());
         Self {
+            counted_by_tile: tiles.iter().map(|tile| tile.bits(&scales.counted)).collect(),
+            tiles,
             settings: settings.clone(),
             packing,
-            scales: Scales::new(settings),
+            scales,
             common_colors: settings
                 .common
                 .iter()
@@ -147,6 +159,7 @@ impl<K: Key> Atlas<K> {
     }
 
     /// The map of `site`, unless there is no room for it, and whether `flood` had to run.
+    #[inline(always)]
     pub(super) fn map(&self, site: Site, flood: &mut Flood) -> (Option<Arc<SiteMap<K>>>, bool) {
         let (mut pages, bytes) = (self.pages(), map_bytes::<K>(self.blocks()));
         if let Some(map) = pages.maps.get(&site) {
@@ -171,6 +184,7 @@ impl<K: Key> Atlas<K> {
         (pages.maps.entry(site).or_insert(map.map(Arc::new)).clone(), true)
     }
 
+    #[inline(always)]
     fn draw(&self, site: Site, flood: &mut Flood) -> Option<SiteMap<K>> {
         let color = site.is_common().then(|| self.common_colors[site.start as usize]);
         flood.reset(&self.settings);
@@ -183,19 +197,23 @@ impl<K: Key> Atlas<K> {
         }
         flood.run(&self.settings);
 
-        let (mut keys, mut reach) =
-            (vec![[K::UNREACHED; 64]; self.blocks()], vec![0; self.blocks()]);
-        flood.try_for_each_settled(
-            |moment| self.packing.pack(moment),
-            |slot, key| {
-                keys.as_flattened_mut()[slot] = key;
-                reach[slot / 64] |= 1 << (slot % 64);
-            },
-        )?;
-        let latest =
-            keys.iter().zip(&self.scales.counted).map(|(keys, &mask)| key::latest(keys, mask));
-        let (latest, holding) = (latest.collect(), self.scales.weigh(0, &reach));
-        Some(SiteMap { keys, latest, reach, holding, reach_id: 0 })
+        let mut keys = Vec::with_capacity(self.blocks());
+        flood.label_slots(|moment| self.packing.pack(moment), K::UNREACHED, &mut keys)?;
+        let blocks = keys.len();
+        let (mut reach, mut spans) = (vec![0; blocks], vec![[K::UNREACHED; 2]; blocks]);
+        for ((keys, reach), span) in keys.iter().zip(&mut reach).zip(&mut spans) {
+            *reach = key::lower(keys, &[K::UNREACHED; 64]);
+            *span = [key::earliest(keys), key::latest(keys, u64::MAX)];
+        }
+        let (mut latest, mut reach_by_tile) = (vec![K::default(); blocks], vec![0; blocks]);
+        for (place, tile) in self.tiles.iter().enumerate() {
+            let mut own = [K::UNREACHED; 64];
+            tile.keep_lower(&mut own, &keys);
+            latest[place] = key::latest(&own, self.counted_by_tile[place]);
+            reach_by_tile[place] = tile.bits(&reach);
+        }
+        let holding = self.scales.weigh(0, &reach);
+        Some(SiteMap { keys, reach, spans, latest, reach_by_tile, holding, reach_id: 0 })
     }
 
     pub(super) fn kept_pair(&self, sites: (Site, Site)) -> Option<Arc<Pair>> {
@@ -221,8 +239,19 @@ impl<K: Key> Atlas<K> {
 #[inline(always)]
 pub(super) fn compare<K: Key>(first: &SiteMap<K>, second: &SiteMap<K>) -> Pair {
     let mut words = [(); 2].map(|()| vec![0; first.keys.len()]);
-    for (block, (first, second)) in first.keys.iter().zip(&second.keys).enumerate() {
-        (words[0][block], words[1][block]) = (key::lower(first, second), key::lower(second, first));
+    for (block, (ones, others)) in first.keys.iter().zip(&second.keys).enumerate() {
+        // Far from where they meet, one site is nearer to the whole block.
+        let is_ahead = |a: &SiteMap<K>, b: &SiteMap<K>| {
+            a.spans[block][1] <= b.spans[block][0] && b.reach[block] & !a.reach[block] == 0
+        };
+        if is_ahead(first, second) {
+            words[0][block] = first.reach[block];
+        } else if is_ahead(second, first) {
+            words[1][block] = second.reach[block];
+        } else {
+            words[0][block] = key::lower(ones, others);
+            words[1][block] = key::lower(others, ones);
+        }
     }
     words.map(|words| Band::trimmed(&words))
 }

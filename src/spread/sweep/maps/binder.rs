@@ -56,15 +56,13 @@ impl<K: Key> Binder<K> {
     /// `None` if the site can have no map.
     #[inline(always)]
     pub fn number(&mut self, site: Site, flood: &mut Flood) -> Option<usize> {
-        self.numbers.get(&site).copied().or_else(|| self.fetch(site, flood))
-    }
-
-    #[cold]
-    fn fetch(&mut self, site: Site, flood: &mut Flood) -> Option<usize> {
+        if let Some(&number) = self.numbers.get(&site) {
+            return Some(number);
+        }
         let (map, has_run) = self.atlas.map(site, flood);
         if has_run {
             let blocks = self.atlas.blocks();
-            self.work += Sample::of_run(flood, 1, &self.atlas.settings).price
+            self.work += Sample::of_run(flood, &self.atlas.settings).price
                 + maps::COPY * float(64 * blocks)
                 + FRESH_BYTE * float(map_bytes::<K>(blocks));
         }

@@ -109,7 +109,7 @@ impl AddAssign for Holding {
 #[derive(Debug)]
 pub(super) struct Scales {
     pub counted: Vec<u64>,
-    counts_all: bool,
+    pub counts_all: bool,
     /// Zero for cells that are not counted. It is empty if cells are not weighed.
     pub weights: Vec<Block<u32>>,
     pub total_weight: u64,

@@ -5,50 +5,42 @@
 //! in the lanes where any of their words differ.
 #![expect(clippy::inline_always, reason = "only inlined code gets its caller's instruction set")]
 
-use super::atlas::Site;
-use super::binder::Binder;
-use super::bits::{has, ones};
-use super::colorings::{Colorings, MOST_COLORINGS};
-use super::key::Key;
+use super::atlas::{Atlas, Site};
+use super::bits::ones;
+use super::colorings::Colorings;
+use super::key::{Key, pack_flags};
 use super::stack::Stack;
-use super::tally::{Tally, Word, any};
+use super::steps::{Plain, Steps};
+use super::tally::{self, Event, Front, NONE, Word, any};
+use super::totals::Totals;
 use crate::space::narrow;
 use crate::spread::agenda::{Agenda, Arrival};
 use crate::spread::clock::Moment;
+use crate::spread::layout::Layout;
 use crate::spread::seed::Role;
-use crate::spread::settings::Settings;
 use crate::spread::sweep::words::Limbs;
 
-const NONE: Word = Limbs([0; _]);
-
-/// What arrives at a cell, in `P` bits of colour.
-#[derive(Clone, Copy, Debug)]
-struct Front<const P: usize> {
-    lanes: Word,
-    color: [Word; P],
-}
+const UNCONTESTED: u32 = u32::MAX;
 
 #[derive(Clone, Copy, Debug)]
-struct Cell<const P: usize> {
+struct Cell {
     slot: usize,
-    /// When an uncontested neighbour settles all lanes that are left. Nothing later matters.
-    deadline: Moment,
+    /// The key at which an uncontested neighbour settles all lanes that are left. Nothing later matters.
+    deadline: u64,
+    /// Its latest event, and the lanes of those before.
+    event: usize,
     settled: Word,
-    /// What has arrived at this moment, and where it disagrees.
-    arriving: Front<P>,
-    tied: Word,
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct Contest<const P: usize> {
-    cells: Vec<Cell<P>>,
-    /// For each block, the contested cells in the blocks before it.
-    before: Vec<u32>,
-    /// For each block, the bits of the level whose territory holds each cell.
+    cells: Vec<Cell>,
+    /// For each slot, its place in `cells`, or `UNCONTESTED`.
+    numbers: Vec<u32>,
+    /// For each block, the bits of the place of the site whose territory holds each cell.
     owners: Vec<[u64; 6]>,
-    /// The first are those of the sites, by place.
-    fronts: Vec<Front<P>>,
-    reached: Vec<usize>,
+    /// An arrival names the event that it comes from. The first stand for the sites, by place.
+    events: Vec<Event<P>>,
     agenda: Agenda,
 }
 
@@ -56,76 +48,37 @@ pub(super) struct Field<'a, K> {
     pub contested: &'a [u64],
     pub sites: &'a [Site],
     pub colorings: &'a Colorings,
+    /// Its keys leave out the contested cells.
     pub stack: &'a Stack<K>,
-    pub binder: &'a Binder<K>,
+    pub atlas: &'a Atlas<K>,
 }
 
 impl<const P: usize> Contest<P> {
-    /// The most that it takes for each contested cell that has so many neighbours.
+    /// What it takes for each contested cell with so many neighbours, and room to grow.
     pub fn bytes_each(degree: usize) -> usize {
-        2 * (size_of::<Cell<P>>() + 2 * size_of::<Front<P>>() + degree * size_of::<Arrival>())
+        2 * (size_of::<Cell>() + 2 * size_of::<Event<P>>() + 2 * degree * size_of::<Arrival>())
     }
 
     pub fn new() -> Self {
-        Self {
-            cells: Vec::new(),
-            before: Vec::new(),
-            owners: Vec::new(),
-            fronts: Vec::new(),
-            reached: Vec::new(),
-            agenda: Agenda::new(),
-        }
+        let (cells, numbers, owners, events) = Default::default();
+        Self { cells, numbers, owners, events, agenda: Agenda::new() }
     }
 
-    /// Returns how often a cell settled some of its lanes.
+    /// Adds the contested cells to `totals`, and returns how often one settled some of its lanes.
     #[inline(always)]
-    pub fn run<K: Key>(&mut self, field: &Field<'_, K>, tally: &mut Tally<'_>) -> usize {
+    pub fn run<K: Key>(&mut self, field: &Field<'_, K>, totals: &mut Totals) -> usize {
         self.agenda.restart(std::iter::empty());
         self.paint(field.colorings);
-        self.survey(field);
-        self.feed(field);
-        self.fire(field);
-        let (settings, mut events) = (&field.binder.atlas.settings, 0);
-        let Self { cells, fronts, reached, agenda, before, .. } = self;
-        while let Some(now) = agenda.advance(
-            settings.until,
-            #[inline(always)]
-            |(cell, front)| {
-                if cells[cell as usize].receive(&fronts[front as usize]) {
-                    reached.push(cell as usize);
-                }
-            },
-        ) {
-            events += reached.len();
-            while let Some(cell) = reached.pop() {
-                let Cell { slot, arriving, tied, .. } = cells[cell];
-                let passed_on = Front { lanes: arriving.lanes & !tied, ..arriving };
-                cells[cell].close();
-                tally.add(slot, now.tick, arriving.lanes, passed_on.lanes, &passed_on.color);
-                let (front, mut is_sent) = (narrow(fronts.len()), false);
-                settings.layout.for_each_arc(
-                    slot,
-                    #[inline(always)]
-                    |arc, to| {
-                        if has(field.contested, to)
-                            && let Some(ticks) = settings.ticks_of(arc, to)
-                        {
-                            let (moment, next) =
-                                (now.after(ticks), number(field.contested, before, to));
-                            let Cell { deadline, settled, .. } = &cells[next as usize];
-                            if moment <= *deadline && any(passed_on.lanes & !*settled) {
-                                agenda.send(Arrival { moment, cargo: (next, front) });
-                                is_sent = true;
-                            }
-                        }
-                    },
-                );
-                if is_sent {
-                    fronts.push(passed_on);
-                }
-            }
+        self.find_owners(field);
+        match (&field.atlas.settings.layout, &field.atlas.settings.costs) {
+            (&Layout::Padded(padded), None) => self.simulate(field, &Plain(padded)),
+            _ => self.simulate(field, &field.atlas.settings),
         }
-        events
+        for event in &mut self.events[..field.sites.len()] {
+            (event.settled, event.held.lanes) = (NONE, NONE);
+        }
+        tally::add_up(&mut self.events, field.colorings.palette.len(), &field.atlas.scales, totals);
+        self.events.len()
     }
 
     #[inline(always)]
@@ -133,30 +86,32 @@ impl<const P: usize> Contest<P> {
         let lanes = Limbs(std::array::from_fn(|limb| {
             u64::MAX.unbounded_shr(narrow((64 * (limb + 1)).saturating_sub(colorings.len())))
         }));
-        self.fronts.clear();
+        self.events.clear();
         for ranks in &colorings.ranks[..colorings.places] {
             let mut color = [NONE; P];
             for (bit, word) in color.iter_mut().enumerate() {
-                *word = bit_of_each(ranks, colorings.len(), bit);
+                let limbs = &ranks.as_chunks().0[..colorings.len().div_ceil(64)];
+                for (limb, ranks) in word.0.iter_mut().zip(limbs) {
+                    *limb = pack_flags(ranks, bit);
+                }
             }
-            self.fronts.push(Front { lanes, color });
+            self.events.push(Event {
+                slot: 0,
+                tick: 0,
+                settled: NONE,
+                held: Front { lanes, color },
+            });
         }
     }
 
-    /// Numbers the contested cells, and notes who holds the others.
     #[inline(always)]
-    fn survey<K: Key>(&mut self, field: &Field<'_, K>) {
-        self.before.clear();
-        let mut count = 0;
-        for word in field.contested {
-            self.before.push(count);
-            count += word.count_ones();
-        }
+    fn find_owners<K: Key>(&mut self, field: &Field<'_, K>) {
         self.owners.clear();
         self.owners.resize(field.contested.len(), [0; _]);
-        for (level, territory) in field.stack.territories().iter().enumerate() {
-            for bit in ones(level as u64) {
-                for (owner, word) in self.owners[territory.first..].iter_mut().zip(&territory.words)
+        for (territory, &place) in field.stack.territories().iter().zip(&field.stack.places) {
+            for bit in ones(place as u64) {
+                for (owner, word) in
+                    self.owners.iter_mut().skip(territory.first).zip(&territory.words)
                 {
                     owner[bit] |= word;
                 }
@@ -164,39 +119,76 @@ impl<const P: usize> Contest<P> {
         }
     }
 
-    /// Sends each contested cell the first arrivals from its uncontested neighbours.
     #[inline(always)]
-    fn feed<K: Key>(&mut self, field: &Field<'_, K>) {
-        let Field { contested, stack, binder, .. } = *field;
-        let (atlas, reach) = (&*binder.atlas, stack.reach(binder));
-        self.cells.clear();
-        for (block, &word) in contested.iter().enumerate() {
-            for slot in ones(word).map(|place| 64 * block + place) {
-                let (mut deadline, mut first) = (Moment::NEVER, 0_u64);
-                atlas.settings.layout.for_each_arc(
-                    slot,
+    fn simulate<K: Key>(&mut self, field: &Field<'_, K>, steps: &impl Steps) {
+        self.feed(field, steps);
+        self.fire(field);
+        let Atlas { settings, packing, .. } = field.atlas;
+        let Self { cells, events, agenda, numbers, .. } = self;
+        let (cells, numbers) = (cells.as_mut_slice(), numbers.as_mut_slice());
+        let mut first = events.len();
+        while let Some(now) = agenda.advance(
+            settings.until,
+            packing.free_bits > 0,
+            #[inline(always)]
+            |(cell, from)| cells[cell as usize].receive(from as usize, events, first),
+        ) {
+            for (from, event) in (narrow(first)..).zip(&mut events[first..]) {
+                event.tick = now.tick;
+                steps.out_of(
+                    event.slot,
                     #[inline(always)]
-                    |_, from| {
-                        if has(reach, from)
-                            && !has(contested, from)
-                            && let Some(ticks) = atlas.settings.ticks(from, slot)
+                    |to, ticks| {
+                        let moment = now.after(ticks);
+                        if let Some(cell) = cells.get(numbers[to] as usize)
+                            && packing.pack_roughly(moment) <= cell.deadline
+                            && any(event.held.lanes & !cell.settled)
                         {
-                            let level = owner(&self.owners[from / 64], from % 64);
-                            let key = binder.map(stack.numbers[level]).keys[from / 64][from % 64];
-                            let moment = atlas.packing.unpack(key.into()).after(ticks);
-                            if moment < deadline {
-                                (deadline, first) = (moment, 0);
-                            }
-                            first |= u64::from(moment == deadline) << level;
+                            agenda.send(Arrival { moment, cargo: (numbers[to], from) });
                         }
                     },
                 );
-                for level in ones(first) {
-                    let cargo = (narrow(self.cells.len()), narrow(stack.places[level]));
-                    self.agenda.send(Arrival { moment: deadline, cargo });
+            }
+            first = events.len();
+        }
+        for cell in cells {
+            numbers[cell.slot] = UNCONTESTED;
+        }
+    }
+
+    /// Numbers the contested cells, and sends each the first arrivals from its uncontested neighbours.
+    #[inline(always)]
+    fn feed<K: Key>(&mut self, field: &Field<'_, K>, steps: &impl Steps) {
+        let (keys, packing) = (field.stack.keys().as_flattened(), field.atlas.packing);
+        self.numbers.resize(keys.len(), UNCONTESTED);
+        self.cells.clear();
+        for (block, &word) in field.contested.iter().enumerate() {
+            for slot in ones(word).map(|place| 64 * block + place) {
+                let (number, mut deadline) = (narrow(self.cells.len()), u64::MAX);
+                steps.toward(
+                    slot,
+                    #[inline(always)]
+                    |from, ticks| deadline = deadline.min(packing.after(keys[from], ticks)),
+                );
+                self.numbers[slot] = number;
+                self.cells.push(Cell { slot, deadline, event: 0, settled: NONE });
+                if deadline == u64::MAX {
+                    continue;
                 }
-                let arriving = Front { lanes: NONE, color: [NONE; P] };
-                self.cells.push(Cell { slot, deadline, settled: NONE, arriving, tied: NONE });
+                let mut places = 0_u64;
+                steps.toward(
+                    slot,
+                    #[inline(always)]
+                    |from, ticks| {
+                        if packing.after(keys[from], ticks) == deadline {
+                            places |= 1 << owner(&self.owners[from / 64], from % 64);
+                        }
+                    },
+                );
+                for place in ones(places) {
+                    let (moment, cargo) = (packing.unpack(deadline), (number, narrow(place)));
+                    self.agenda.send(Arrival { moment, cargo });
+                }
             }
         }
     }
@@ -204,17 +196,19 @@ impl<const P: usize> Contest<P> {
     /// Sends the sources that lie on contested cells.
     #[inline(always)]
     fn fire<K: Key>(&mut self, field: &Field<'_, K>) {
-        let atlas = &*field.binder.atlas;
-        let Settings { common, .. } = &atlas.settings;
         let mut send = |slot: u32, start: u32, place: usize| {
-            if has(field.contested, slot as usize) {
-                let cargo = (number(field.contested, &self.before, slot as usize), narrow(place));
+            let cargo = (self.numbers[slot as usize], narrow(place));
+            if cargo.0 != UNCONTESTED {
                 self.agenda.send(Arrival { moment: Moment::at(start), cargo });
             }
         };
-        for seed in common.iter() {
+        for seed in field.atlas.settings.common.iter() {
             if let Role::Source { start, color } = seed.role {
-                send(seed.cell, start, atlas.common_colors.partition_point(|&other| other < color));
+                send(
+                    seed.cell,
+                    start,
+                    field.atlas.common_colors.partition_point(|&other| other < color),
+                );
             }
         }
         for (place, site) in field.sites.iter().enumerate().filter(|(_, site)| !site.is_common()) {
@@ -223,51 +217,39 @@ impl<const P: usize> Contest<P> {
     }
 }
 
-impl<const P: usize> Cell<P> {
-    /// Tells whether these are the first lanes to arrive at this moment.
+impl Cell {
+    /// Takes what the event `from` passes on. Those of this moment start at `first`.
     #[inline(always)]
-    fn receive(&mut self, front: &Front<P>) -> bool {
-        let (before, fresh) = (self.arriving.lanes, front.lanes & !self.settled);
-        let mut differ = NONE;
-        for (held, &brought) in self.arriving.color.iter_mut().zip(&front.color) {
-            differ = differ | (*held ^ brought);
-            *held = (*held & before) | (brought & !before);
+    fn receive<const P: usize>(&mut self, from: usize, events: &mut Vec<Event<P>>, first: usize) {
+        let brought = events[from].held;
+        let fresh = brought.lanes & !self.settled;
+        if self.event >= first {
+            let Event { settled, held, .. } = &mut events[self.event];
+            let mut differ = NONE;
+            for (own, &other) in held.color.iter_mut().zip(&brought.color) {
+                differ = differ | (*own ^ other);
+                *own = (*own & *settled) | (other & !*settled);
+            }
+            held.lanes = (held.lanes & !(differ & brought.lanes)) | fresh;
+            *settled = *settled | fresh;
+        } else if any(fresh) {
+            self.event = events.len();
+            events.push(Event {
+                slot: self.slot,
+                tick: 0,
+                settled: fresh,
+                held: Front { lanes: fresh, ..brought },
+            });
         }
-        self.tied = self.tied | (differ & before & fresh);
-        self.arriving.lanes = before | fresh;
-        any(fresh) && !any(before)
+        self.settled = self.settled | fresh;
     }
-
-    #[inline(always)]
-    fn close(&mut self) {
-        self.settled = self.settled | self.arriving.lanes;
-        (self.arriving.lanes, self.tied) = (NONE, NONE);
-    }
-}
-
-/// The place of a contested slot among all of them.
-#[inline(always)]
-fn number(contested: &[u64], before: &[u32], slot: usize) -> u32 {
-    before[slot / 64] + (contested[slot / 64] & ((1 << (slot % 64)) - 1)).count_ones()
 }
 
 #[inline(always)]
 fn owner(bits: &[u64; 6], place: usize) -> usize {
-    let mut level = 0;
+    let mut owner = 0;
     for (bit, word) in bits.iter().enumerate() {
-        level |= usize::from(word >> place & 1 != 0) << bit;
+        owner |= usize::from(word >> place & 1 != 0) << bit;
     }
-    level
-}
-
-/// One bit of each of the first `len` ranks.
-#[inline(always)]
-fn bit_of_each(ranks: &[u8; MOST_COLORINGS], len: usize, bit: usize) -> Word {
-    let mut word = NONE;
-    for (index, &eight) in ranks.as_chunks().0[..len.div_ceil(8)].iter().enumerate() {
-        // The product moves the lowest bit of each byte into the top byte, and no two carries meet.
-        let spread = u64::from_le_bytes(eight) >> bit & 0x0101_0101_0101_0101;
-        word.0[index / 8] |= (spread.wrapping_mul(0x0102_0408_1020_4080) >> 56) << (index % 8 * 8);
-    }
-    word
+    owner
 }

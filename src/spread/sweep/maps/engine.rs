@@ -8,7 +8,6 @@ use super::totals::Totals;
 use crate::spread::flood::Flood;
 use crate::spread::seed::{Role, Seed};
 use crate::spread::settings::Settings;
-use crate::spread::summary::Summary;
 use crate::spread::sweep::backend::{Backend, Instructions};
 use crate::spread::sweep::batch::Batch;
 use crate::spread::sweep::planner::{Quote, Sample, price_of_cell};
@@ -32,7 +31,7 @@ pub(in crate::spread::sweep) struct SiteMaps {
     /// The last place that a site on each slot had. It is never cleared, so `sites` has the last word.
     place_by_slot: Vec<u8>,
     colorings: Colorings,
-    totals: Totals,
+    pub totals: Totals,
 }
 
 impl SiteMaps {
@@ -73,9 +72,12 @@ impl SiteMaps {
         let (words, sites, cells) = (float(blocks), survey.sites_each, float(settings.cells));
         let new_maps = survey.all_sites * survey.unmapped;
         let (each_map, kept) = (float(map_bytes::<u32>(blocks)), atlas.map_or(0, AnyAtlas::bytes));
+        let needs_keys = is_weighed || (settings.rule == TieRule::Stop && survey.has_colors > 0.0);
         let most_sites = (0..=MOST_SITES)
-            .rfind(|&sites| Stack::<u32>::bytes(sites, blocks, is_weighed) <= working_room)?;
-        if sites > float(most_sites) || new_maps * each_map > float(room.saturating_sub(kept)) {
+            .rfind(|&sites| Stack::<u32>::bytes(sites, blocks, needs_keys) <= working_room)?;
+        if sites > float(most_sites)
+            || new_maps * each_map > float(room.saturating_sub(kept).min(usize::MAX / 2))
+        {
             return None;
         }
 
@@ -149,11 +151,6 @@ impl SiteMaps {
         let (sites, singly) = (&self.sites, each_run * float(colorings.len()));
         let group = Group { sites, colorings, singly, flood, totals: &mut self.totals };
         self.solver.solve(self.instructions, group)
-    }
-
-    #[inline]
-    pub fn summary(&self, list: usize) -> Summary {
-        self.totals.summary(list)
     }
 
     /// Starts a group with `list`, unless it has a wall or too many sources.

@@ -41,7 +41,22 @@ pub(super) struct Packing {
 impl Packing {
     pub fn pack<K: Key>(self, moment: Moment) -> Option<K> {
         let key = moment.tick.checked_mul(1 << self.free_bits)? + u64::from(moment.free);
+        // A step on from any key must not overflow.
+        key.checked_add(1 << 32 << self.free_bits)?;
         K::try_from(key).ok().filter(|&key| key != K::UNREACHED)
+    }
+
+    /// The key at the end of a step from `key`; `u64::MAX` from an unreached cell.
+    #[inline(always)]
+    pub fn after<K: Key>(self, key: K, ticks: u64) -> u64 {
+        let arrival = key.into().wrapping_add((ticks << self.free_bits).max(1));
+        std::hint::select_unpredictable(key == K::UNREACHED, u64::MAX, arrival)
+    }
+
+    /// Past the range of keys, it may come out too low.
+    #[inline(always)]
+    pub fn pack_roughly(self, moment: Moment) -> u64 {
+        moment.tick << self.free_bits | u64::from(moment.free)
     }
 
     #[inline(always)]
@@ -54,22 +69,32 @@ impl Packing {
 /// A bit for each place at which `first` is the lower.
 #[inline(always)]
 pub(super) fn lower<K: Key>(first: &Block<K>, second: &Block<K>) -> u64 {
-    // Bits as wide as the keys keep the comparison and the packing in the same registers.
-    let half = |from: usize| {
-        let mut bits = 0_u32;
-        for place in 0..32 {
-            bits |= u32::from(first[from + place] < second[from + place]) << place;
-        }
-        u64::from(bits)
-    };
-    half(0) | half(32) << 32
+    let mut flags = [0; 64];
+    for place in 0..64 {
+        flags[place] = u8::from(first[place] < second[place]);
+    }
+    pack_flags(&flags, 0)
+}
+
+/// One bit of each byte.
+#[inline(always)]
+pub(super) fn pack_flags(bytes: &[u8; 64], bit: usize) -> u64 {
+    let mut packed = [0; 8];
+    for (packed, &eight) in packed.iter_mut().zip(bytes.as_chunks().0) {
+        // The product moves the lowest bit of each byte into the top byte, and no two carries meet.
+        let spread = u64::from_le_bytes(eight) >> bit & 0x0101_0101_0101_0101;
+        *packed = spread.wrapping_mul(0x0102_0408_1020_4080).to_le_bytes()[7];
+    }
+    u64::from_le_bytes(packed)
 }
 
 #[inline(always)]
-pub(super) fn keep_lower<K: Key>(least: &mut Block<K>, other: &Block<K>) {
-    for place in 0..64 {
-        least[place] = least[place].min(other[place]);
+pub(super) fn earliest<K: Key>(keys: &Block<K>) -> K {
+    let mut earliest = K::UNREACHED;
+    for &key in keys {
+        earliest = earliest.min(key);
     }
+    earliest
 }
 
 /// The [successor](Key::successor) of the greatest key that was reached, among the places in `mask`.

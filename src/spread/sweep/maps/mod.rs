@@ -13,9 +13,9 @@
 //! cells on its shortest path have the same one, so no tie lies on the way. Lists that colour the same
 //! sites differently form a *group*, and share all of this.
 //!
-//! `atlas` keeps the maps and the bit sets, in terms of `key` and `bits`, and `binder` looks them up. `stack`
+//! `atlas` keeps the maps and the bit sets, in terms of `key`, `bits` and `tiles`, and `binder` looks them up. `stack`
 //! combines them, and keeps what the leading sites give for the next group. Contested cells go to `classes`,
-//! or where ties stop, to `contest` and its `tally`.
+//! or where ties stop, to `contest` with its `steps` and `tally`.
 //! `solver` adds it all up into `totals`, and `engine` forms the groups from `colorings`.
 
 mod atlas;
@@ -28,7 +28,9 @@ mod engine;
 mod key;
 mod solver;
 mod stack;
+mod steps;
 mod tally;
+mod tiles;
 mod totals;
 
 pub(super) use atlas::AnyAtlas;

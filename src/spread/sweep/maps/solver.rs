@@ -11,7 +11,6 @@ use super::colorings::Colorings;
 use super::contest::{Contest, Field};
 use super::key::{Block, Key};
 use super::stack::Stack;
-use super::tally::{Log, Tally};
 use super::totals::Totals;
 use crate::spread::flood::Flood;
 use crate::spread::sweep::backend::{Job, WIDEST};
@@ -31,7 +30,6 @@ pub(super) struct Solver<K> {
     /// For two colours, and for more.
     duel: Option<Box<Contest<1>>>,
     melee: Option<Box<Contest<MOST_PLANES>>>,
-    log: Log,
 }
 
 pub(super) struct Group<'a> {
@@ -66,7 +64,6 @@ impl<K: Key> Solver<K> {
             classes: Classes::default(),
             duel: None,
             melee: None,
-            log: Log::default(),
         }
     }
 
@@ -76,7 +73,8 @@ impl<K: Key> Solver<K> {
         let Group { sites, colorings, singly, flood, totals } = group;
         let atlas = &*self.binder.atlas;
         let (rule, is_weighed) = (atlas.settings.rule, !atlas.scales.weights.is_empty());
-        let stack_bytes = Stack::<K>::bytes(sites.len(), atlas.blocks(), is_weighed);
+        let needs_keys = is_weighed || (rule == TieRule::Stop && colorings.palette.len() > 1);
+        let stack_bytes = Stack::<K>::bytes(sites.len(), atlas.blocks(), needs_keys);
         let room = memory_shares(atlas.settings.memory_limit)[1].checked_sub(stack_bytes)?;
         totals.restart(colorings, atlas.open_cells, is_weighed);
         if sites.is_empty() {
@@ -85,6 +83,7 @@ impl<K: Key> Solver<K> {
         self.stack.set(sites, &mut self.binder, flood)?;
         totals.base.settled = self.stack.holding().cells;
         if is_weighed {
+            self.stack.merge_keys(&mut self.binder);
             totals.base.weighted_time = self.weighted_time();
         }
 
@@ -101,10 +100,14 @@ impl<K: Key> Solver<K> {
                 self.binder.work += self.classes.award(rule, colorings, totals);
             }
         }
-        let latest = self.stack.latest((stopped > 0).then_some(&self.contested), &mut self.binder);
+        if stopped > 0 {
+            self.is_worth_a_contest(stopped, colorings.palette.len(), singly, room).then_some(())?;
+            self.take_back_contested(totals);
+        }
+        let latest = self.stack.latest(is_weighed || stopped > 0, &mut self.binder);
         totals.base.last_tick = latest.map(|key| self.binder.atlas.packing.unpack(key).tick);
         if stopped > 0 {
-            self.hold_contest(sites, colorings, totals, stopped, (singly, room))?;
+            self.hold_contest(sites, colorings, stopped, totals);
         }
         Some(())
     }
@@ -143,53 +146,53 @@ impl<K: Key> Solver<K> {
         count
     }
 
+    fn price_of_event(&self, colors: usize) -> f64 {
+        maps::CONTESTED * (self.binder.atlas.settings.degree + float(colors) / 2.0)
+    }
+
+    fn is_worth_a_contest(&self, cells: usize, colors: usize, singly: f64, room: usize) -> bool {
+        let layout = &self.binder.atlas.settings.layout;
+        let each =
+            if colors > 2 { Contest::<MOST_PLANES>::bytes_each } else { Contest::<1>::bytes_each };
+        let bytes = cells * each(layout.arcs().div_ceil(layout.slots())) + 5 * layout.slots();
+        bytes <= room && self.price_of_event(colors) * float(cells) <= singly
+    }
+
+    /// What the maps say of the contested cells gives way to what happens.
+    #[inline(always)]
+    fn take_back_contested(&mut self, totals: &mut Totals) {
+        self.stack.merge_keys(&mut self.binder);
+        let Atlas { scales, packing, .. } = &*self.binder.atlas;
+        totals.base.settled -= scales.weigh(0, &self.contested).cells;
+        for ((weights, keys), &word) in
+            scales.weights.iter().zip(self.stack.keys()).zip(&self.contested)
+        {
+            for place in ones(word) {
+                let tick = packing.unpack(keys[place].into()).tick;
+                totals.base.weighted_time -= u128::from(weights[place]) * u128::from(tick);
+            }
+        }
+        self.stack.leave_out(&self.contested);
+    }
+
     #[inline(always)]
     fn hold_contest(
         &mut self,
         sites: &[Site],
         colorings: &Colorings,
-        totals: &mut Totals,
         cells: usize,
-        (singly, room): (f64, usize),
-    ) -> Option<()> {
-        let (atlas, colors) = (&*self.binder.atlas, colorings.palette.len());
-        let (layout, scales) = (&atlas.settings.layout, &atlas.scales);
-        let degree = layout.arcs().div_ceil(layout.slots());
-        let bytes_each =
-            if colors > 2 { Contest::<MOST_PLANES>::bytes_each } else { Contest::<1>::bytes_each };
-        let bytes = cells * (bytes_each(degree) + (colors + 1) * 128) + 64 * atlas.blocks();
-        let price_each = maps::CONTESTED * (atlas.settings.degree + float(colors) / 2.0);
-        if bytes > room || price_each * float(cells) > singly {
-            return None;
-        }
-
-        // What the maps say of the contested cells gives way to what happens.
-        for (block, &word) in self.contested.iter().enumerate() {
-            totals.base.settled -= (word & scales.counted[block]).count_ones() as usize;
-            if let Some(keys) = self.stack.keys().get(block) {
-                for place in ones(word) {
-                    let tick = atlas.packing.unpack(keys[place].into()).tick;
-                    totals.base.weighted_time -=
-                        u128::from(scales.weights[block][place]) * u128::from(tick);
-                }
-            }
-        }
-        let field = Field {
-            contested: &self.contested,
-            sites,
-            colorings,
-            stack: &self.stack,
-            binder: &self.binder,
-        };
-        let mut tally = Tally::new(&mut self.log, scales, totals, colors);
+        totals: &mut Totals,
+    ) {
+        let (contested, stack, atlas) = (&self.contested, &self.stack, &*self.binder.atlas);
+        let (field, colors) =
+            (Field { contested, sites, colorings, stack, atlas }, colorings.palette.len());
         let events = if colors > 2 {
-            self.melee.get_or_insert_with(|| Box::new(Contest::new())).run(&field, &mut tally)
+            self.melee.get_or_insert_with(|| Box::new(Contest::new())).run(&field, totals)
         } else {
-            self.duel.get_or_insert_with(|| Box::new(Contest::new())).run(&field, &mut tally)
+            self.duel.get_or_insert_with(|| Box::new(Contest::new())).run(&field, totals)
         };
-        tally.finish();
-        self.binder.work += maps::CONTEST * float(colors) + price_each * float(events.max(cells));
-        Some(())
+        self.binder.work +=
+            maps::CONTEST * float(colors) + self.price_of_event(colors) * float(events.max(cells));
     }
 
     #[inline(always)]

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::atlas::{Site, SiteMap};
 use super::binder::Binder;
-use super::bits::{Band, Holding, Scales, overlap};
+use super::bits::{Band, Holding, Scales, ones, overlap};
 use super::key::{self, Block, Key};
 use crate::spread::flood::Flood;
 use crate::spread::sweep::prices::{float, maps};
@@ -16,10 +16,11 @@ struct Level<K> {
     /// The number of a map that reaches the same cells as all the sites so far, or else those cells.
     reach_as: Option<usize>,
     reach: Vec<u64>,
+    reach_by_tile: Vec<u64>,
     holding: Holding,
-    /// For each block, a bound on [the latest](key::latest) of its counted cells.
+    /// For each tile, a bound on [the latest](key::latest) of its counted cells.
     bounds: Vec<K>,
-    /// The least key of each cell; only where cells are weighed.
+    /// The least key of each cell.
     keys: Vec<Block<K>>,
     /// For each site so far, the cells that are strictly nearest to it.
     territories: Vec<Band>,
@@ -33,15 +34,16 @@ pub(super) struct Stack<K> {
     pub places: Vec<usize>,
     /// These outlive their sites, for their memory.
     levels: Vec<Level<K>>,
-    /// The levels whose territories are up to date. One colour needs none.
+    /// The levels whose territories, and whose keys, are up to date. Many groups need neither.
     divided: usize,
+    keyed: usize,
 }
 
 impl<K: Key> Stack<K> {
     /// The most that so many sites can take, with their pairs that are not kept.
-    pub fn bytes(sites: usize, blocks: usize, is_weighed: bool) -> usize {
-        let keys = if is_weighed { 65 } else { 1 } * size_of::<K>();
-        sites * (blocks + 8) * ((2 * sites + 2) * size_of::<u64>() + keys)
+    pub fn bytes(sites: usize, blocks: usize, needs_keys: bool) -> usize {
+        let keys = if needs_keys { 65 } else { 1 } * size_of::<K>();
+        sites * (blocks + 8) * ((2 * sites + 3) * size_of::<u64>() + keys)
     }
 
     /// `None` if one of the `sites` can have no map.
@@ -60,7 +62,7 @@ impl<K: Key> Stack<K> {
         let shared = self.places.len();
         self.sites.truncate(shared);
         self.numbers.truncate(shared);
-        self.divided = self.divided.min(shared);
+        (self.divided, self.keyed) = (self.divided.min(shared), self.keyed.min(shared));
         for (place, &site) in sites.iter().enumerate() {
             if stacked >> place & 1 == 0 {
                 let number = binder.number(site, flood)?;
@@ -83,15 +85,31 @@ impl<K: Key> Stack<K> {
         let (below, above) = self.levels.split_at_mut(depth);
         let (level, blocks) = (&mut above[0], map.latest.len());
         level.bounds.resize(blocks, K::default());
-        level.keys.resize(scales.weights.len(), [K::UNREACHED; 64]);
         if let Some(below) = below.last() {
             level.extend(below, map, binder, scales);
         } else {
             (level.reach_as, level.holding) = (Some(number), map.holding);
             level.bounds.copy_from_slice(&map.latest);
-            level.keys.copy_from_slice(&map.keys[..scales.weights.len()]);
         }
-        binder.work += maps::WORD * float(blocks) + maps::BLOCK * float(level.keys.len());
+        binder.work += maps::WORD * float(blocks);
+    }
+
+    /// Brings the keys up to date.
+    #[inline(always)]
+    pub fn merge_keys(&mut self, binder: &mut Binder<K>) {
+        for depth in self.keyed..self.sites.len() {
+            let (below, above) = self.levels.split_at_mut(depth);
+            let (keys, own) = (&mut above[0].keys, &binder.map(self.numbers[depth]).keys);
+            keys.resize(own.len(), [K::UNREACHED; 64]);
+            let below = below.last().map_or(own, |below| &below.keys);
+            for ((keys, below), own) in keys.iter_mut().zip(below).zip(own) {
+                for place in 0..64 {
+                    keys[place] = below[place].min(own[place]);
+                }
+            }
+            binder.work += maps::BLOCK * float(keys.len());
+        }
+        self.keyed = self.sites.len();
     }
 
     /// Brings the territories up to date.
@@ -135,6 +153,16 @@ impl<K: Key> Stack<K> {
         binder.work += maps::WORD * float(words);
     }
 
+    /// Makes the keys of `cells` unreached, for this group alone.
+    #[inline(always)]
+    pub fn leave_out(&mut self, cells: &[u64]) {
+        let top = self.sites.len() - 1;
+        for (keys, &word) in self.levels[top].keys.iter_mut().zip(cells) {
+            ones(word).for_each(|place| keys[place] = K::UNREACHED);
+        }
+        self.keyed = top;
+    }
+
     #[inline(always)]
     fn top(&self) -> &Level<K> {
         &self.levels[self.sites.len() - 1]
@@ -157,16 +185,17 @@ impl<K: Key> Stack<K> {
         self.top().holding
     }
 
-    /// Only where cells are weighed.
+    /// Only after [`merge_keys`](Self::merge_keys).
     #[inline(always)]
     pub fn keys(&self) -> &[Block<K>] {
         &self.top().keys
     }
 
-    /// The greatest key of a counted cell that is not `left_out`. The block with the highest bound
+    /// The greatest key of a counted cell: `by_keys`, or else by the sites' maps.
+    /// The tile with the highest bound
     /// mostly holds it, and then the bounds rule out nearly all the others.
     #[inline(always)]
-    pub fn latest(&self, left_out: Option<&[u64]>, binder: &mut Binder<K>) -> Option<u64> {
+    pub fn latest(&self, by_keys: bool, binder: &mut Binder<K>) -> Option<u64> {
         const CHUNK: usize = 32;
         let (bounds, mut looked_at) = (&self.top().bounds, 0);
         let (mut highest, mut first_chunk) = (K::default(), 0);
@@ -178,12 +207,12 @@ impl<K: Key> Stack<K> {
         }
         let first = CHUNK * first_chunk;
         let first = first + bounds[first..].iter().position(|&bound| bound == highest)?;
-        let mut latest = self.latest_in(first, left_out, binder);
+        let mut latest = self.latest_in(first, by_keys, binder);
         for (chunk, bounds) in bounds.chunks(CHUNK).enumerate() {
             if latest < highest && greatest(bounds) > latest {
-                for (block, &bound) in (CHUNK * chunk..).zip(bounds) {
-                    if bound > latest && block != first {
-                        latest = latest.max(self.latest_in(block, left_out, binder));
+                for (tile, &bound) in (CHUNK * chunk..).zip(bounds) {
+                    if bound > latest && tile != first {
+                        latest = latest.max(self.latest_in(tile, by_keys, binder));
                         looked_at += 1;
                     }
                 }
@@ -194,16 +223,16 @@ impl<K: Key> Stack<K> {
     }
 
     #[inline(always)]
-    fn latest_in(&self, block: usize, left_out: Option<&[u64]>, binder: &Binder<K>) -> K {
-        let mask = binder.atlas.scales.counted[block] & !left_out.map_or(0, |words| words[block]);
-        if let Some(keys) = self.keys().get(block) {
-            return key::latest(keys, mask);
+    fn latest_in(&self, place: usize, by_keys: bool, binder: &Binder<K>) -> K {
+        let (tile, mut least) = (binder.atlas.tiles[place], [K::UNREACHED; 64]);
+        if by_keys {
+            tile.keep_lower(&mut least, self.keys());
+        } else {
+            for &number in &self.numbers {
+                tile.keep_lower(&mut least, &binder.map(number).keys);
+            }
         }
-        let mut least = [K::UNREACHED; 64];
-        for &number in &self.numbers {
-            key::keep_lower(&mut least, &binder.map(number).keys[block]);
-        }
-        key::latest(&least, mask)
+        key::latest(&least, binder.atlas.counted_by_tile[place])
     }
 }
 
@@ -224,11 +253,6 @@ impl<K: Key> Level<K> {
 
     #[inline(always)]
     fn extend(&mut self, below: &Self, map: &SiteMap<K>, binder: &Binder<K>, scales: &Scales) {
-        for ((keys, below), own) in self.keys.iter_mut().zip(&below.keys).zip(&map.keys) {
-            for place in 0..64 {
-                keys[place] = below[place].min(own[place]);
-            }
-        }
         let bounds = self.bounds.iter_mut().zip(below.bounds.iter().zip(&map.latest));
         self.reach_as =
             below.reach_as.filter(|&number| binder.map(number).reach_id == map.reach_id);
@@ -239,9 +263,16 @@ impl<K: Key> Level<K> {
             self.holding = below.holding;
             return;
         }
-        // A bound holds for the whole block only if its sites reach all that is reached there.
         self.reach.resize(map.reach.len(), 0);
-        let reaches = self.reach.iter_mut().zip(below.reach(binder).iter().zip(&map.reach));
+        for ((reach, before), own) in self.reach.iter_mut().zip(below.reach(binder)).zip(&map.reach)
+        {
+            *reach = before | own;
+        }
+        // A bound holds for the whole tile only if its sites reach all that is reached there.
+        self.reach_by_tile.resize(map.reach.len(), 0);
+        let before =
+            below.reach_as.map_or(&below.reach_by_tile, |number| &binder.map(number).reach_by_tile);
+        let reaches = self.reach_by_tile.iter_mut().zip(before.iter().zip(&map.reach_by_tile));
         for ((bound, (&before, &own)), (reach, (&reached, &own_reach))) in bounds.zip(reaches) {
             *reach = reached | own_reach;
             let either = before.max(own);

@@ -1,4 +1,4 @@
-//! Adding up, lane by lane, what a contest settles.
+//! What a contest settles, and adding it up lane by lane.
 #![expect(clippy::inline_always, reason = "only inlined code gets its caller's instruction set")]
 
 use super::bits::{Scales, has, ones};
@@ -11,92 +11,86 @@ const LIMBS: usize = MOST_COLORINGS / 64;
 
 /// A bit for each list of a group.
 pub(super) type Word = Limbs<LIMBS>;
+pub(super) const NONE: Word = Limbs([0; _]);
 
 #[inline(always)]
 pub(super) fn any(word: Word) -> bool {
     Portable.any(word)
 }
 
-/// What was settled, to be counted in blocks.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Log {
-    settled: Vec<[[u64; LIMBS]; 1]>,
-    by_color: Vec<Vec<[[u64; LIMBS]; 1]>>,
-    /// What came after the last uncontested cell.
-    late: Vec<(u64, Word)>,
+/// Some lanes, each with a colour: its rank in the palette, in `P` bits.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Front<const P: usize> {
+    pub lanes: Word,
+    pub color: [Word; P],
 }
 
-pub(super) struct Tally<'a> {
-    log: &'a mut Log,
-    scales: &'a Scales,
-    totals: &'a mut Totals,
+impl<const P: usize> Front<P> {
+    #[inline(always)]
+    fn with_color(&self, rank: usize) -> Word {
+        let mut lanes = self.lanes;
+        for (bit, &word) in self.color.iter().enumerate() {
+            lanes = lanes & (word ^ Limbs([(rank as u64 >> bit & 1).wrapping_sub(1); _]));
+        }
+        lanes
+    }
+}
+
+/// A cell settles some of its lanes.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Event<const P: usize> {
+    pub slot: usize,
+    pub tick: u64,
+    pub settled: Word,
+    /// The lanes that are not tied.
+    pub held: Front<P>,
+}
+
+/// Adds `events`, which are in order of time, to the totals of the first `colors`.
+#[inline(always)]
+pub(super) fn add_up<const P: usize>(
+    events: &mut Vec<Event<P>>,
     colors: usize,
-}
-
-impl<'a> Tally<'a> {
-    #[inline(always)]
-    pub fn new(
-        log: &'a mut Log,
-        scales: &'a Scales,
-        totals: &'a mut Totals,
-        colors: usize,
-    ) -> Self {
-        log.settled.clear();
-        log.late.clear();
-        log.by_color.resize_with(log.by_color.len().max(colors), Vec::new);
-        log.by_color.iter_mut().for_each(Vec::clear);
-        if !scales.weights.is_empty() {
-            totals.weighted_times.resize(totals.stride, 0);
-        }
-        Self { log, scales, totals, colors }
+    scales: &Scales,
+    totals: &mut Totals,
+) {
+    if !scales.counts_all {
+        events.retain(|event| has(&scales.counted, event.slot));
+    }
+    let stride = totals.stride;
+    totals.settled.resize(stride, 0);
+    count(
+        events,
+        &mut totals.settled,
+        #[inline(always)]
+        |event| event.settled,
+    );
+    for (rank, cells) in totals.cells.chunks_mut(stride).enumerate() {
+        count(
+            events,
+            cells,
+            #[inline(always)]
+            |event| event.held.with_color(rank),
+        );
     }
 
-    /// Takes the lanes of `slot` that are `settled` at `tick`, of which those that are `held` have a `color`.
-    #[inline(always)]
-    pub fn add(&mut self, slot: usize, tick: u64, settled: Word, held: Word, color: &[Word]) {
-        if !has(&self.scales.counted, slot) {
-            return;
-        }
-        self.log.settled.push([settled.0]);
-        if Some(tick) > self.totals.base.last_tick {
-            self.log.late.push((tick, settled));
-        }
-        let weight =
-            self.scales.weights.as_flattened().get(slot).map_or(0, |&weight| u64::from(weight));
-        if weight > 0 {
-            let (times, time) =
-                (&mut self.totals.weighted_times, u128::from(weight) * u128::from(tick));
-            for_each_lane(settled, |lane| times[lane] += time);
-        }
-        for (rank, log) in self.log.by_color[..self.colors].iter_mut().enumerate() {
-            let mut lanes = held;
-            for (bit, &word) in color.iter().enumerate() {
-                lanes = lanes & if rank >> bit & 1 == 1 { word } else { !word };
-            }
-            log.push([lanes.0]);
-            if weight > 0 {
-                let weights = &mut self.totals.weights[rank * self.totals.stride..];
-                for_each_lane(lanes, |lane| weights[lane] += weight);
-            }
-        }
+    let (last_uncontested, mut stamped) = (totals.base.last_tick, NONE);
+    for event in events.iter().rev().take_while(|event| Some(event.tick) > last_uncontested) {
+        totals.last_ticks.resize(stride, None);
+        for_each_lane(event.settled & !stamped, |lane| totals.last_ticks[lane] = Some(event.tick));
+        stamped = stamped | event.settled;
     }
 
-    #[inline(always)]
-    pub fn finish(self) {
-        let Self { log, totals, colors, .. } = self;
-        let stride = totals.stride;
-        totals.settled.resize(stride, 0);
-        add_up(&mut log.settled, &mut totals.settled);
-        for (log, cells) in log.by_color[..colors].iter_mut().zip(totals.cells.chunks_mut(stride)) {
-            add_up(log, cells);
-        }
-        if !log.late.is_empty() {
-            totals.last_ticks.resize(stride, None);
-        }
-        let mut stamped = Limbs([0; LIMBS]);
-        for &(tick, lanes) in log.late.iter().rev() {
-            for_each_lane(lanes & !stamped, |lane| totals.last_ticks[lane] = Some(tick));
-            stamped = stamped | lanes;
+    if !scales.weights.is_empty() {
+        totals.weighted_times.resize(stride, 0);
+        for event in events {
+            let weight = u64::from(scales.weights.as_flattened()[event.slot]);
+            let time = u128::from(weight) * u128::from(event.tick);
+            for_each_lane(event.settled, |lane| totals.weighted_times[lane] += time);
+            for rank in 0..colors {
+                let weights = &mut totals.weights[rank * stride..];
+                for_each_lane(event.held.with_color(rank), |lane| weights[lane] += weight);
+            }
         }
     }
 }
@@ -108,17 +102,24 @@ fn for_each_lane(word: Word, mut visit: impl FnMut(usize)) {
     }
 }
 
-/// Adds to each lane's count the words that have it.
+/// Adds to each lane's count the events whose `lanes` have it.
 #[inline(always)]
-fn add_up(words: &mut Vec<[[u64; LIMBS]; 1]>, counts: &mut [u32]) {
-    let mut counter = Counter::new(Portable, words.len());
-    words.resize(words.len().next_multiple_of(BLOCK), [[0; LIMBS]]);
-    for block in words.as_chunks().0 {
-        counter.add_block(Portable, block, 0);
+fn count<const P: usize>(
+    events: &[Event<P>],
+    counts: &mut [u32],
+    lanes: impl Fn(&Event<P>) -> Word,
+) {
+    let mut counter = Counter::new(Portable, events.len());
+    for events in events.chunks(BLOCK) {
+        let mut block = [[NONE.0]; BLOCK];
+        for ([word], event) in block.iter_mut().zip(events) {
+            *word = lanes(event).0;
+        }
+        counter.add_block(Portable, &block, 0);
     }
     let mut found = [0; MOST_COLORINGS];
     counter.write_to(&mut found[..counts.len().next_multiple_of(32)]);
-    for (count, found) in counts.iter_mut().zip(found) {
+    for (count, found) in counts.iter_mut().zip(&found) {
         *count += found;
     }
 }

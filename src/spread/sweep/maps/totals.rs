@@ -4,7 +4,7 @@
 use super::bits::Holding;
 use super::colorings::Colorings;
 use crate::space::narrow;
-use crate::spread::summary::{Holdings, Summary, Weights};
+use crate::spread::summary::{Summary, Weights, holdings, weights};
 
 /// The cells that are the same in every list, whatever their colours.
 #[derive(Clone, Copy, Debug, Default)]
@@ -15,8 +15,8 @@ pub(super) struct Base {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Totals {
-    pub base: Base,
+pub(in crate::spread::sweep) struct Totals {
+    pub(super) base: Base,
     /// The lists, rounded up for vector instructions.
     pub stride: usize,
     /// By the rank of a colour and then by list. There are no weights unless cells are weighed.
@@ -58,7 +58,7 @@ impl Totals {
     }
 
     #[inline(always)]
-    pub fn give(&mut self, list: usize, rank: u8, holding: Holding) {
+    pub(super) fn give(&mut self, list: usize, rank: u8, holding: Holding) {
         let place = usize::from(rank) * self.stride + list;
         self.cells[place] += narrow(holding.cells);
         if let Some(weight) = self.weights.get_mut(place) {
@@ -68,7 +68,7 @@ impl Totals {
 
     /// Gives `holding`, in each of the first `lists`, to the colour that has its rank in `ranks`.
     #[inline(always)]
-    pub fn give_by(&mut self, ranks: &[u8], lists: usize, holding: Holding) {
+    pub(super) fn give_by(&mut self, ranks: &[u8], lists: usize, holding: Holding) {
         // A vector instruction for each colour does eight lists.
         if !self.weights.is_empty() || self.stride == 1 || self.palette.len() > 8 {
             for (list, &rank) in ranks[..lists].iter().enumerate() {
@@ -83,29 +83,24 @@ impl Totals {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn summary(&self, list: usize) -> Summary {
         let settled = self.base.settled + self.settled.get(list).map_or(0, |&more| more as usize);
-        let mut summary = Summary {
-            holdings: Holdings::new(),
-            weights: Weights::new(),
+        let cells = |rank| self.cells[rank * self.stride + list] as usize;
+        Summary {
+            holdings: holdings(&self.palette, cells),
+            weights: if self.weights.is_empty() { Weights::new() } else { self.weights_of(list) },
             weighted_time: self.base.weighted_time + self.weighted_times.get(list).unwrap_or(&0),
-            ties: settled,
+            ties: settled - (0..self.palette.len()).map(cells).sum::<usize>(),
             unreached: self.open_cells - settled,
             last_tick: self.last_ticks.get(list).copied().flatten().or(self.base.last_tick),
-        };
-        for (rank, &color) in self.palette.iter().enumerate() {
-            let place = rank * self.stride + list;
-            let cells = self.cells[place] as usize;
-            if cells > 0 {
-                summary.holdings.push((color, cells));
-                summary.ties -= cells;
-                if let Some(&weight) = self.weights.get(place) {
-                    summary.weights.push(weight);
-                }
-            }
         }
-        summary.trim_weights();
-        summary
+    }
+
+    fn weights_of(&self, list: usize) -> Weights {
+        let place = |rank| rank * self.stride + list;
+        weights(self.palette.len(), |rank| {
+            (self.cells[place(rank)] as usize, self.weights[place(rank)])
+        })
     }
 }
