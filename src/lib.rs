@@ -89,27 +89,32 @@
 
 mod choose;
 mod connect;
+mod frontier;
 mod grid;
+mod grow;
+mod limits;
 #[cfg(feature = "rayon")]
 mod parallel;
+mod problem;
 mod small_list;
 mod space;
 mod spread;
 #[cfg(feature = "proptest")]
 pub mod strategy;
+mod text;
 
 pub use choose::{
     Combination, CombinationIntoIter, Combinations, CombinationsIter, Placement, PlacementIntoIter,
     PlacementIter, Placements, PlacementsIter, RankError,
 };
 pub use connect::{
-    ConnectedSet, ConnectedSetIntoIter, ConnectedSets, ConnectedSetsIter, Connectivity, CountError,
-    Engine, Progress,
+    ConnectedSet, ConnectedSetIntoIter, ConnectedSets, ConnectedSetsIter, Connectivity,
 };
 pub use grid::{
-    Border, Grid, Neighborhood, Neighbors, Offsets, ParseError, ParseErrorKind, Pos, Positions,
-    Rows, ShapeError, TextReader, TopologyError, Wrap,
+    Border, Grid, Neighborhood, Neighbors, Offsets, Pos, Positions, Rows, ShapeError,
+    TopologyError, Wrap,
 };
+pub use limits::{CountError, Engine, Progress};
 #[cfg(feature = "bigint")]
 #[doc(no_inline)]
 pub use num_bigint::BigUint;
@@ -125,8 +130,7 @@ pub use spread::{
     Fate, IntoSeed, Outcome, PathBack, Seed, SeedError, Settled, Spread, Summaries, Summary, Sweep,
     TieRule,
 };
-
-const DEFAULT_MEMORY_LIMIT: usize = 1 << 30;
+pub use text::{ParseError, ParseErrorKind, TextReader};
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use super::binomial::binomial;
 use super::window::Window;
-use super::{Combination, CombinationsIter, RankError, subset};
+use super::{Combination, RankError, subset};
 
 /// Every way to choose `k` of some elements.
 ///
@@ -50,19 +50,6 @@ impl<T: Clone> Combinations<T> {
     /// If it is past `u128::MAX`. Such a family can still be iterated, and sliced from its front.
     pub fn total(&self) -> Result<u128, RankError> {
         self.window.total()
-    }
-
-    /// The items, in order.
-    ///
-    /// ```
-    /// let far = gridcomb::Combinations::new(0..25, 7).iter().nth(240_350).unwrap();
-    /// assert_eq!(*far, [2, 3, 4, 17, 21, 22, 24]);
-    /// ```
-    ///
-    /// # Complexity
-    /// O(k) an item. `nth` jumps, at the cost of [`get`](Self::get).
-    pub fn iter(&self) -> CombinationsIter<T> {
-        CombinationsIter::new(self)
     }
 
     /// The item of the given rank, counted from 0.
@@ -144,23 +131,5 @@ impl<T: Clone> Combinations<T> {
 
     pub(super) fn within(&self, window: Window) -> Self {
         Self { window, ..self.clone() }
-    }
-}
-
-impl<T: Clone> IntoIterator for Combinations<T> {
-    type Item = Combination<T>;
-    type IntoIter = CombinationsIter<T>;
-
-    fn into_iter(self) -> Self::IntoIter {
-        self.iter()
-    }
-}
-
-impl<T: Clone> IntoIterator for &Combinations<T> {
-    type Item = Combination<T>;
-    type IntoIter = CombinationsIter<T>;
-
-    fn into_iter(self) -> Self::IntoIter {
-        self.iter()
     }
 }

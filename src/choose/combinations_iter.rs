@@ -5,6 +5,39 @@ use super::cursor::{Cursor, Order};
 use super::{Combination, Combinations, subset};
 use crate::small_list::clone_small;
 
+impl<T: Clone> Combinations<T> {
+    /// The items, in order.
+    ///
+    /// ```
+    /// let far = gridcomb::Combinations::new(0..25, 7).iter().nth(240_350).unwrap();
+    /// assert_eq!(*far, [2, 3, 4, 17, 21, 22, 24]);
+    /// ```
+    ///
+    /// # Complexity
+    /// O(k) an item. `nth` jumps, at the cost of [`get`](Self::get).
+    pub fn iter(&self) -> CombinationsIter<T> {
+        CombinationsIter::new(self)
+    }
+}
+
+impl<T: Clone> IntoIterator for Combinations<T> {
+    type Item = Combination<T>;
+    type IntoIter = CombinationsIter<T>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
+    }
+}
+
+impl<T: Clone> IntoIterator for &Combinations<T> {
+    type Item = Combination<T>;
+    type IntoIter = CombinationsIter<T>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
+    }
+}
+
 /// The items of [`Combinations`], owned or [borrowed](Self::next_ref).
 ///
 /// `nth`, `last` and `count` jump. `count` stops at `usize::MAX`; [`Combinations::total`] is exact.
@@ -84,7 +117,7 @@ impl<T: Clone> Order for Chosen<T> {
 }
 
 impl<T: Clone> CombinationsIter<T> {
-    pub(super) fn new(family: &Combinations<T>) -> Self {
+    fn new(family: &Combinations<T>) -> Self {
         let pool = Arc::clone(&family.pool);
         let elements = pool[..family.k.min(pool.len())].to_vec();
         let indices = vec![0; elements.len()];

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::binomial::{binomial, multinomial};
 use super::window::Window;
-use super::{Placement, PlacementsIter, RankError, labeling, subset};
+use super::{Placement, RankError, labeling, subset};
 
 /// Every way to fill disjoint, numbered groups of stated sizes from a list of sites.
 ///
@@ -61,36 +61,6 @@ impl<T: Clone> Placements<T> {
     /// If it is past `u128::MAX`. Such a family can still be iterated, and sliced from its front.
     pub fn total(&self) -> Result<u128, RankError> {
         self.window.total()
-    }
-
-    /// The items, in [order](Self#order).
-    ///
-    /// ```
-    /// let last = gridcomb::Placements::new(0..10, [1, 2]).iter().last().unwrap();
-    /// assert_eq!((last.group(0), last.group(1)), (&[9][..], &[7, 8][..]));
-    /// ```
-    ///
-    /// # Complexity
-    /// O(m + g) an item, for m sites in g groups. `nth` jumps, at the cost of [`get`](Self::get).
-    pub fn iter(&self) -> PlacementsIter<T> {
-        PlacementsIter::new(self)
-    }
-
-    /// The item of the given rank, counted from 0.
-    ///
-    /// ```
-    /// let placement = gridcomb::Placements::new("abc".chars(), [1, 1]).get(3)?;
-    /// assert_eq!(placement.group(0), ['c']);
-    /// # Ok::<(), gridcomb::RankError>(())
-    /// ```
-    ///
-    /// # Errors
-    /// If `rank` is not below the total.
-    ///
-    /// # Complexity
-    /// O(m² (g + log n)) for m of n sites in g groups, while the total fits in `u128`.
-    pub fn get(&self, rank: u128) -> Result<Placement<T>, RankError> {
-        Ok(PlacementsIter::item_at(self, self.window.absolute(rank)?))
     }
 
     /// The rank of an item. Where sites repeat, it is the rank of an item with the same groups.
@@ -172,23 +142,5 @@ impl<T: Clone> Placements<T> {
             sets => sets.checked_mul(multinomial(&self.group_sizes)?)?,
         };
         earlier.checked_add(labeling::rank(labels, &self.group_sizes)?)
-    }
-}
-
-impl<T: Clone> IntoIterator for Placements<T> {
-    type Item = Placement<T>;
-    type IntoIter = PlacementsIter<T>;
-
-    fn into_iter(self) -> Self::IntoIter {
-        self.iter()
-    }
-}
-
-impl<T: Clone> IntoIterator for &Placements<T> {
-    type Item = Placement<T>;
-    type IntoIter = PlacementsIter<T>;
-
-    fn into_iter(self) -> Self::IntoIter {
-        self.iter()
     }
 }

@@ -4,7 +4,57 @@ use std::sync::Arc;
 use super::binomial::multinomial;
 use super::cursor::{Cursor, Order};
 use super::placement::Ends;
-use super::{Placement, Placements, labeling, subset};
+use super::{Placement, Placements, RankError, labeling, subset};
+
+impl<T: Clone> Placements<T> {
+    /// The items, in [order](Self#order).
+    ///
+    /// ```
+    /// let last = gridcomb::Placements::new(0..10, [1, 2]).iter().last().unwrap();
+    /// assert_eq!((last.group(0), last.group(1)), (&[9][..], &[7, 8][..]));
+    /// ```
+    ///
+    /// # Complexity
+    /// O(m + g) an item, for m sites in g groups. `nth` jumps, at the cost of [`get`](Self::get).
+    pub fn iter(&self) -> PlacementsIter<T> {
+        PlacementsIter::new(self)
+    }
+
+    /// The item of the given rank, counted from 0.
+    ///
+    /// ```
+    /// let placement = gridcomb::Placements::new("abc".chars(), [1, 1]).get(3)?;
+    /// assert_eq!(placement.group(0), ['c']);
+    /// # Ok::<(), gridcomb::RankError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If `rank` is not below the total.
+    ///
+    /// # Complexity
+    /// O(m² (g + log n)) for m of n sites in g groups, while the total fits in `u128`.
+    pub fn get(&self, rank: u128) -> Result<Placement<T>, RankError> {
+        Ok(PlacementsIter::item_at(self, self.window.absolute(rank)?))
+    }
+}
+
+impl<T: Clone> IntoIterator for Placements<T> {
+    type Item = Placement<T>;
+    type IntoIter = PlacementsIter<T>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
+    }
+}
+
+impl<T: Clone> IntoIterator for &Placements<T> {
+    type Item = Placement<T>;
+    type IntoIter = PlacementsIter<T>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
+    }
+}
 
 /// The items of [`Placements`], owned or [borrowed](Self::next_ref).
 ///
@@ -83,11 +133,11 @@ impl<T: Clone> Order for Placed<T> {
 }
 
 impl<T: Clone> PlacementsIter<T> {
-    pub(super) fn new(family: &Placements<T>) -> Self {
+    fn new(family: &Placements<T>) -> Self {
         Self(Cursor::new(Placed::new(family), family.window))
     }
 
-    pub(super) fn item_at(family: &Placements<T>, rank: u128) -> Placement<T> {
+    fn item_at(family: &Placements<T>, rank: u128) -> Placement<T> {
         let mut placed = Placed::new(family);
         placed.seek(rank);
         placed.item

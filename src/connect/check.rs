@@ -2,8 +2,8 @@ use std::fmt;
 
 use itertools::Itertools;
 
-use super::marks::Marks;
-use super::masks::Masks;
+use crate::space::Marks;
+use crate::space::Masks;
 use crate::space::{Adjacency, IntoCell, Padded, Space};
 
 /// The slot or index of a cell that has none.

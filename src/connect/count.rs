@@ -1,22 +1,11 @@
 //! Choosing between the engines, and falling back to the other when an estimate was wrong.
 
-use super::CountError;
-use super::estimate::{float, float64, whole, whole64};
-use super::frontier::{self, Answer, Plan};
-use super::grow::{self, AnyWalker, Meter, Shard, Tree};
-use super::progress::Reporter;
+use crate::frontier::{self, Answer, Plan};
+use crate::grow::{self, AnyWalker, Meter, Shard, Tree};
+use crate::limits::Reporter;
+use crate::limits::{CountError, Engine};
+use crate::limits::{float, float64, whole, whole64};
 use crate::space::Board;
-
-/// A way to count [`ConnectedSets`](crate::ConnectedSets). The query picks the cheaper by itself.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Engine {
-    /// Grows the sets one by one. Its time follows their number, and it works on any space.
-    Listing,
-    /// Sweeps a frontier across the space. Its time and memory grow exponentially with the frontier's
-    /// width, however many sets there are.
-    Frontier,
-}
 
 /// A count this short is over before both engines could be estimated.
 const TRIAL_STEPS: u64 = 1 << 14;
@@ -38,7 +27,7 @@ impl Default for Options {
         Self {
             engine: None,
             work_limit: 1_000_000_000_000,
-            memory_limit: crate::DEFAULT_MEMORY_LIMIT,
+            memory_limit: crate::limits::DEFAULT_MEMORY_LIMIT,
             reporter: Reporter::default(),
             #[cfg(feature = "rayon")]
             parallel: false,

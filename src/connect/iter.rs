@@ -5,9 +5,9 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::ConnectedSet;
-use super::grow::{self, AnyWalker, Meter, Shard, Tips, Tree};
-use super::masks::{Masks, pop_lowest};
+use crate::grow::{self, AnyWalker, Meter, Shard, Tips, Tree};
 use crate::space::Space;
+use crate::space::{Masks, pop_lowest};
 
 /// The sets of a [`ConnectedSets`](crate::ConnectedSets) query, owned or [borrowed](Self::next_ref).
 ///

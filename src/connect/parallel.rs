@@ -2,9 +2,9 @@
 
 use rayon::prelude::*;
 
-use super::estimate::{float64, whole64};
-use super::grow::{self, AnyWalker, Grain, Meter, Shard, Tree};
 use super::{ConnectedSet, ConnectedSets};
+use crate::grow::{self, AnyWalker, Grain, Meter, Shard, Tree};
+use crate::limits::{float64, whole64};
 use crate::parallel::{ParItems, ParShards};
 use crate::space::Space;
 

@@ -3,10 +3,10 @@ use std::ops::RangeBounds;
 use std::sync::{Arc, OnceLock};
 
 use super::count::Options;
-use super::grow::{Grain, Shard, Tree};
-use super::problem::{Conditions, Problem, Span};
 use super::{ConnectedSet, ConnectedSetsIter};
 use crate::choose::RankError;
+use crate::grow::{Grain, Shard, Tree};
+use crate::problem::{Conditions, Problem, Span};
 use crate::space::{Adjacency, IntoCell, Space, narrow};
 
 /// A query for the connected sets of cells in a [`Space`]: say which, then [list](Self::iter) them or

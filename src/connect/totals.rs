@@ -3,9 +3,10 @@
 use std::ops::ControlFlow;
 
 use super::count::{Count, Counted};
-use super::frontier::Answer;
-use super::progress::Reporter;
-use super::{ConnectedSets, CountError, Engine, Progress};
+use super::query::ConnectedSets;
+use crate::frontier::Answer;
+use crate::limits::Reporter;
+use crate::limits::{CountError, Engine, Progress};
 use crate::space::{Space, Token};
 
 /// For the table of neighbours, the roots and the marks.
@@ -157,7 +158,7 @@ impl<S: Space> ConnectedSets<'_, S> {
     fn job(&self) -> Result<Count<'_>, CountError> {
         let (needed, limit) =
             (self.space.cell_count() as u128 * BYTES_PER_CELL, self.options.memory_limit);
-        if needed > limit.max(crate::DEFAULT_MEMORY_LIMIT) as u128 {
+        if needed > limit.max(crate::limits::DEFAULT_MEMORY_LIMIT) as u128 {
             return Err(CountError::MemoryLimit { needed, limit });
         }
         let board = self.space.as_board(Token);

@@ -18,9 +18,9 @@ use super::{Pos, ShapeError};
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Grid<T> {
-    pub(super) rows: usize,
-    pub(super) cols: usize,
-    pub(super) cells: Vec<T>,
+    pub(crate) rows: usize,
+    pub(crate) cols: usize,
+    pub(crate) cells: Vec<T>,
 }
 
 impl<T> Grid<T> {
@@ -188,7 +188,7 @@ fn area(rows: usize, cols: usize) -> Result<usize, ShapeError> {
     rows.checked_mul(cols).ok_or(ShapeError::TooLarge { rows, cols })
 }
 
-pub(super) fn all_positions(rows: usize, cols: usize) -> impl Iterator<Item = Pos> {
+pub(crate) fn all_positions(rows: usize, cols: usize) -> impl Iterator<Item = Pos> {
     // Without columns there is nothing to visit, however many rows there are.
     let rows = if cols == 0 { 0 } else { rows };
     (0..rows).flat_map(move |row| (0..cols).map(move |col| Pos { row, col }))

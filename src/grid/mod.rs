@@ -1,4 +1,4 @@
-//! Positions, the grid container and its text form. Nothing here knows of an algorithm.
+//! Positions, the grid container and its neighbourhoods. Nothing here knows of an algorithm.
 
 mod container;
 mod display;
@@ -8,7 +8,6 @@ mod iter;
 mod neighborhood;
 mod neighbors;
 mod pos;
-mod text;
 
 pub use container::Grid;
 pub use error::{ShapeError, TopologyError};
@@ -16,4 +15,3 @@ pub use iter::{Border, Positions, Rows};
 pub use neighborhood::{Neighborhood, Offsets, Wrap};
 pub use neighbors::Neighbors;
 pub use pos::Pos;
-pub use text::{ParseError, ParseErrorKind, TextReader};

@@ -1,7 +1,7 @@
 use std::fmt;
 use std::iter::FusedIterator;
 
-use super::{Cells, MAX_CELLS, Space, Token, narrow};
+use super::index::{MAX_CELLS, narrow};
 use crate::grid::{Grid, Neighborhood, Neighbors, Pos, ShapeError, TopologyError, Wrap};
 
 const CLOSED: u32 = u32::MAX;
@@ -106,7 +106,7 @@ impl Board {
         is_open: impl FnMut(Pos) -> bool,
     ) -> Result<Self, ShapeError> {
         let whole = Self::try_new(rows, cols)?;
-        Ok(whole.clone().open_where(whole.cells().map(is_open)))
+        Ok(whole.open_where((0..rows * cols).map(|flat| Pos::from_flat(flat, cols)).map(is_open)))
     }
 
     fn open_where(self, is_open: impl Iterator<Item = bool>) -> Self {
@@ -191,18 +191,7 @@ impl Board {
     /// ```
     #[inline]
     pub fn contains(&self, pos: impl Into<Pos>) -> bool {
-        self.index_of(pos.into()).is_some()
-    }
-
-    /// The open cells, in reading order.
-    ///
-    /// ```
-    /// use gridcomb::{Board, Pos};
-    ///
-    /// assert!(Board::new(2, 1).cells().eq([Pos::new(0, 0), Pos::new(1, 0)]));
-    /// ```
-    pub fn cells(&self) -> Cells<'_, Self> {
-        Space::cells(self)
+        self.index_at(pos.into()).is_some()
     }
 
     /// The open cells around `pos`: never `pos` itself, and none twice. `pos` may be closed; if it is
@@ -220,53 +209,24 @@ impl Board {
         BoardNeighbors { board: self, around }
     }
 
-    /// The index that each move from `pos` leads to; `None` for a closed cell or over the edge.
-    pub(crate) fn steps(&self, pos: Pos) -> impl Iterator<Item = Option<usize>> {
-        self.neighbors(pos).around.targets().map(|to| self.index_of(to?))
-    }
-}
-
-impl Space for Board {
-    type Cell = Pos;
-
     #[inline]
-    fn cell_count(&self) -> usize {
-        self.cell_count()
-    }
-
-    #[inline]
-    fn index_of(&self, pos: Pos) -> Option<usize> {
+    pub(super) fn index_at(&self, pos: Pos) -> Option<usize> {
         let flat = pos.to_flat(self.rows, self.cols)?;
         let Some(open) = &self.open else { return Some(flat) };
         Some(open.index_by_flat[flat]).filter(|&index| index != CLOSED).map(|index| index as usize)
     }
 
     #[inline]
-    fn cell_at(&self, index: usize) -> Pos {
+    pub(super) fn pos_of(&self, index: usize) -> Pos {
         let count = self.cell_count();
         assert!(index < count, "no cell {index}: the board has {count} open cells");
         let flat = self.open.as_ref().map_or(index, |open| open.flat_by_index[index] as usize);
         Pos::from_flat(flat, self.cols)
     }
 
-    #[inline]
-    fn neighbors(&self, pos: Pos) -> impl Iterator<Item = Pos> {
-        self.neighbors(pos)
-    }
-
-    #[inline]
-    fn as_board(&self, _: Token) -> Option<&Board> {
-        Some(self)
-    }
-
-    #[inline]
-    fn as_pos(pos: Pos, _: Token) -> Option<Pos> {
-        Some(pos)
-    }
-
-    #[inline]
-    fn pos_as_cell(pos: Pos, _: Token) -> Option<Pos> {
-        Some(pos)
+    /// The index that each move from `pos` leads to; `None` for a closed cell or over the edge.
+    pub(crate) fn steps(&self, pos: Pos) -> impl Iterator<Item = Option<usize>> {
+        self.neighbors(pos).around.targets().map(|to| self.index_at(to?))
     }
 }
 

@@ -2,8 +2,12 @@
 
 mod adjacency;
 mod board;
+mod board_as_space;
 mod graph;
+mod index;
 mod into_cell;
+mod marks;
+mod masks;
 mod padded;
 mod space_trait;
 
@@ -13,17 +17,9 @@ pub use into_cell::IntoCell;
 pub use space_trait::{Cells, Space};
 
 pub(crate) use adjacency::Adjacency;
+pub(crate) use index::{MAX_CELLS, narrow};
 pub(crate) use into_cell::for_each_cell_form;
+pub(crate) use marks::Marks;
+pub(crate) use masks::{Masks, cells_of, mask_of, pop_lowest};
 pub(crate) use padded::Padded;
 pub(crate) use space_trait::Token;
-
-/// The most cells in a space. Engines hold indices in `u32`, with room left for their markers.
-pub(crate) const MAX_CELLS: usize = (1 << 31) - 1;
-
-/// An index or a count that [`MAX_CELLS`] bounds.
-#[inline]
-#[expect(clippy::cast_possible_truncation, reason = "spaces are checked against MAX_CELLS")]
-pub(crate) fn narrow(index: usize) -> u32 {
-    debug_assert!(u32::try_from(index).is_ok(), "{index} is past the size of any space");
-    index as u32
-}

@@ -36,7 +36,7 @@ impl Settings {
             until: u64::MAX,
             common: Arc::new([]),
             scope: Scope { counted: None, cells: space.cell_count(), weights: None },
-            memory_limit: crate::DEFAULT_MEMORY_LIMIT,
+            memory_limit: crate::limits::DEFAULT_MEMORY_LIMIT,
         }
     }
 

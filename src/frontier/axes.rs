@@ -1,0 +1,149 @@
+//! The layout of a state's *block*: one count for each combination of quota tallies and size.
+//!
+//! An axis keeps only the tallies that can still end within its range, and merges those that are sure
+//! to. Size is the innermost axis, so that a step moves long runs of counts.
+
+use crate::problem::{Problem, Span};
+
+/// `len` counts that go from one block to the next.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Run {
+    pub from: usize,
+    pub to: usize,
+    pub len: usize,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Axis<'a> {
+    members: &'a [bool],
+    wanted: Span,
+    decided: usize,
+    undecided: usize,
+    /// Whether the caller wants the tallies apart even when all of them would do.
+    keep_apart: bool,
+}
+
+impl Axis<'_> {
+    fn lowest(&self) -> usize {
+        self.wanted.least.saturating_sub(self.undecided)
+    }
+
+    /// The tally that also stands for all the valid ones above it.
+    fn highest(&self) -> usize {
+        let enough_is_enough =
+            !self.keep_apart && (self.undecided == 0 || self.wanted.most == usize::MAX);
+        self.decided.min(if enough_is_enough { self.wanted.least } else { self.wanted.most })
+    }
+
+    fn len(&self) -> usize {
+        self.highest() - self.lowest() + 1
+    }
+
+    /// Where this axis's tallies go in `next`, when they grow by `gain`.
+    fn runs(&self, next: &Self, gain: usize) -> impl Iterator<Item = Run> + Clone + use<> {
+        let (offset, next_offset, top) = (self.lowest() + gain, next.lowest(), next.highest());
+        let (first, last) =
+            (offset.max(next_offset), (self.highest() + gain).min(self.wanted.most));
+        let run = move |tally: usize, len| Run {
+            from: tally - offset,
+            to: tally.min(top) - next_offset,
+            len,
+        };
+        let shifted = (first <= last.min(top)).then(|| run(first, last.min(top) - first + 1));
+        shifted.into_iter().chain((first.max(top + 1)..=last).map(move |tally| run(tally, 1)))
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Axes<'a>(Vec<Axis<'a>>);
+
+impl<'a> Axes<'a> {
+    pub fn new(problem: &'a Problem, by_size: bool) -> Self {
+        let axis = |members, wanted, undecided, keep_apart| Axis {
+            members,
+            wanted,
+            decided: 0,
+            undecided,
+            keep_apart,
+        };
+        let quotas = problem
+            .quotas
+            .iter()
+            .map(|quota| axis(&quota.members, quota.wanted, quota.total, false));
+        // The states see to it that a set is not empty, and none can be larger than the space.
+        let Span { least, most } = problem.sizes;
+        let sizes = Span {
+            least: if least == 1 { 0 } else { least },
+            most: if most == problem.allowed_total { usize::MAX } else { most },
+        };
+        Self(
+            quotas.chain([axis(&problem.allowed, sizes, problem.allowed_total, by_size)]).collect(),
+        )
+    }
+
+    pub fn decide(&mut self, cell: usize) {
+        for axis in self.0.iter_mut().filter(|axis| axis.members[cell]) {
+            axis.decided += 1;
+            axis.undecided -= 1;
+        }
+    }
+
+    /// The counts in a block, up to `usize::MAX`.
+    pub fn block_len(&self) -> usize {
+        self.0.iter().map(Axis::len).fold(1, usize::saturating_mul)
+    }
+
+    /// The size that the first count of a block stands for.
+    pub fn least_size(&self) -> usize {
+        self.0.last().map_or(0, Axis::lowest)
+    }
+
+    /// How a block moves into one of `next` as `cell` is taken or skipped: at most a run a count.
+    pub fn runs(&self, next: &Self, cell: usize, take: bool, runs: &mut Vec<Run>) {
+        runs.clear();
+        collect_runs(
+            &self.0,
+            &next.0,
+            &|axis| usize::from(take && axis.members[cell]),
+            (0, 0),
+            runs,
+        );
+    }
+}
+
+fn collect_runs(
+    axes: &[Axis<'_>],
+    next: &[Axis<'_>],
+    gain: &impl Fn(&Axis<'_>) -> usize,
+    (mut from, mut to): (usize, usize),
+    runs: &mut Vec<Run>,
+) {
+    for (depth, (axis, after)) in axes.iter().zip(next).enumerate() {
+        (from, to) = (from * axis.len(), to * after.len());
+        let moves = axis.runs(after, gain(axis));
+        let (inner, inner_next) = (&axes[depth + 1..], &next[depth + 1..]);
+        if inner.is_empty() {
+            return moves.for_each(|run| {
+                push_joined(runs, Run { from: from + run.from, to: to + run.to, ..run });
+            });
+        }
+        let mut tallies =
+            moves.flat_map(|run| (0..run.len).map(move |step| (run.from + step, run.to + step)));
+        // The last tally goes on in this loop, so that depth grows only with the axes that branch.
+        let Some(mut last) = tallies.next() else { return };
+        for tally in tallies {
+            collect_runs(inner, inner_next, gain, (from + last.0, to + last.1), runs);
+            last = tally;
+        }
+        (from, to) = (from + last.0, to + last.1);
+    }
+}
+
+fn push_joined(runs: &mut Vec<Run>, run: Run) {
+    match runs.last_mut() {
+        Some(last) if (last.from + last.len, last.to + last.len) == (run.from, run.to) => {
+            last.len += run.len;
+        }
+        _ => runs.push(run),
+    }
+}

@@ -1,0 +1,75 @@
+//! A walker on whichever ground suits the space.
+
+use super::list_ground::ListGround;
+use super::mask_ground::MaskGround;
+use super::walker::Walker;
+use super::{Shard, Tree};
+
+/// The tips of a family: in a mask on small spaces, in a list on others.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Tips {
+    pub mask: u64,
+    pub list: Vec<usize>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum AnyWalker {
+    Masks(Box<Walker<MaskGround>>),
+    Lists(Box<Walker<ListGround>>),
+}
+
+/// Evaluates `$body` for whichever walker `$any` holds.
+macro_rules! with_walker {
+    ($any:expr, $walker:ident => $body:expr) => {
+        match $any {
+            $crate::grow::AnyWalker::Masks($walker) => $body,
+            $crate::grow::AnyWalker::Lists($walker) => $body,
+        }
+    };
+}
+
+pub(super) use with_walker;
+
+impl AnyWalker {
+    pub fn new(tree: &Tree, shard: Shard) -> Self {
+        match &tree.masks {
+            Some(masks) => {
+                Self::Masks(Box::new(Walker::new(MaskGround::new(tree, masks), tree, shard)))
+            }
+            None => Self::Lists(Box::new(Walker::new(ListGround::new(tree), tree, shard))),
+        }
+    }
+
+    /// The next family's set, and how long a prefix it shares with the last one's.
+    pub fn next_family(&mut self, tree: &Tree, tips: &mut Tips) -> Option<(&[usize], usize)> {
+        let found = match self {
+            Self::Masks(walker) => walker.next_family(tree, &mut tips.mask),
+            Self::Lists(walker) => walker.next_family(tree, &mut tips.list),
+        };
+        with_walker!(self, walker => {
+            let shared = std::mem::replace(&mut walker.unchanged, walker.set.len());
+            found.then_some((walker.set.as_slice(), shared))
+        })
+    }
+
+    /// Visits all the sets after the current family on the fast path, or hands `visit` back.
+    #[inline]
+    pub fn try_visit_all<C: Copy, F: FnMut(&[C])>(
+        &mut self,
+        tree: &Tree,
+        by_index: &[C; 64],
+        visit: F,
+    ) -> Option<F> {
+        match self {
+            Self::Masks(walker) if tree.problem.is_plain() => {
+                walker.visit_all(tree, by_index, visit);
+            }
+            _ => return Some(visit),
+        }
+        None
+    }
+
+    pub(super) fn nodes_down_to(tree: &Tree, level: usize) -> u64 {
+        with_walker!(&mut Self::new(tree, Shard::WHOLE), walker => walker.nodes_down_to(tree, level))
+    }
+}

@@ -1,0 +1,101 @@
+//! The fast path for a subtree with no condition but size, on a small space. Plain recursion keeps a
+//! node in registers, and cannot go deeper than 64.
+
+use super::ground::pairs;
+use crate::problem::Span;
+use crate::space::{Masks, cells_of, pop_lowest};
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Node {
+    pub untried: u64,
+    /// Cells that have never been untried on the way here, and may become so.
+    pub fresh: u64,
+}
+
+impl Node {
+    /// The child that holds `cell`, which has just left the untried ones.
+    #[inline]
+    pub fn child(self, masks: &Masks, cell: usize) -> Self {
+        let found = masks.around(cell) & self.fresh;
+        Self { untried: self.untried | found, fresh: self.fresh ^ found }
+    }
+
+    /// As [`Ground::count_below`](super::ground::Ground::count_below).
+    pub fn count_below(mut self, masks: &Masks, totals: &mut [u64]) -> u64 {
+        let [grandchildren, deeper @ ..] = totals else { return 0 };
+        *grandchildren += self.grandchildren(masks);
+        let mut nodes = 0;
+        while !deeper.is_empty() && self.untried != 0 {
+            let cell = pop_lowest(&mut self.untried);
+            let child = self.child(masks, cell);
+            nodes += 1;
+            match deeper {
+                [last] => *last += child.grandchildren(masks),
+                _ => nodes += child.count_below(masks, deeper),
+            }
+        }
+        nodes
+    }
+
+    /// A grandchild takes two untried cells, or one and a fresh neighbour of it.
+    #[inline]
+    fn grandchildren(self, masks: &Masks) -> u64 {
+        let (mut untried, mut outward) = (0, 0);
+        for cell in cells_of(self.untried) {
+            untried += 1;
+            outward += (masks.around(cell) & self.fresh).count_ones();
+        }
+        pairs(untried) + u64::from(outward)
+    }
+}
+
+pub(crate) struct Descent<'a, C, F> {
+    pub masks: &'a Masks,
+    pub sizes: Span,
+    pub by_index: &'a [C; Masks::MOST_CELLS],
+    pub set: [C; Masks::MOST_CELLS],
+    pub visit: F,
+}
+
+impl<C: Copy, F: FnMut(&[C])> Descent<'_, C, F> {
+    /// Visits every set below a node of `depth` cells, in the walker's order. `spare` is as there.
+    pub fn below(&mut self, mut node: Node, depth: usize, mut spare: i64) {
+        if depth + 1 >= self.sizes.least {
+            self.family(node.untried, depth);
+        }
+        while depth + 1 < self.sizes.most && spare >= 0 && node.untried != 0 {
+            let child = self.take(&mut node, depth);
+            if depth + 3 == self.sizes.most && depth + 2 < self.sizes.least {
+                self.last_two_levels(child, depth + 1);
+            } else {
+                self.below(child, depth + 1, spare);
+            }
+            spare -= 1;
+        }
+    }
+
+    /// Nearly all the time goes here, so it has neither calls nor checks.
+    #[inline]
+    fn last_two_levels(&mut self, mut node: Node, depth: usize) {
+        while node.untried != 0 {
+            let child = self.take(&mut node, depth);
+            self.family(child.untried, depth + 1);
+        }
+    }
+
+    #[inline]
+    fn take(&mut self, node: &mut Node, depth: usize) -> Node {
+        let cell = pop_lowest(&mut node.untried);
+        self.set[depth] = self.by_index[cell];
+        node.child(self.masks, cell)
+    }
+
+    #[inline]
+    fn family(&mut self, tips: u64, depth: usize) {
+        let set = &mut self.set[..=depth];
+        for tip in cells_of(tips) {
+            set[depth] = self.by_index[tip];
+            (self.visit)(set);
+        }
+    }
+}

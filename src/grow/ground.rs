@@ -1,0 +1,39 @@
+use super::Tree;
+use super::quotas::Quotas;
+
+/// Where a walk keeps its untried cells, with a way back to every node above.
+pub(crate) trait Ground {
+    /// Cells that complete a set.
+    type Tips: Default;
+
+    /// The most levels that [`count_below`](Self::count_below) takes at once.
+    const LEVELS_COUNTED: usize;
+
+    /// Starts from the empty set, with `root` alone untried.
+    fn plant(&mut self, tree: &Tree, root: usize);
+
+    /// Takes an untried cell from the node. Whether or not a child uses it, later ones will not.
+    fn take(&mut self) -> Option<usize>;
+
+    fn has_untried(&self) -> bool;
+
+    /// Goes to the child that holds the cell just taken.
+    fn descend(&mut self, tree: &Tree, cell: usize);
+
+    fn ascend(&mut self);
+
+    /// The untried cells with which `set` meets the quotas and, if asked, leaves a connected rest.
+    fn tips(&mut self, tree: &Tree, set: &[usize], quotas: &Quotas, tips: &mut Self::Tips);
+
+    fn count_tips(&mut self, tree: &Tree, set: &[usize], quotas: &Quotas) -> u64;
+
+    /// Adds the sets below the node's children to `totals`, whose first entry is for its grandchildren
+    /// and whose last is for the largest size. Conditions are ignored. Returns the nodes passed.
+    fn count_below(&self, tree: &Tree, totals: &mut [u64]) -> u64;
+}
+
+/// The ways to take two of the untried cells.
+#[inline]
+pub(super) fn pairs(untried: u64) -> u64 {
+    untried * untried.saturating_sub(1) / 2
+}

@@ -1,0 +1,30 @@
+//! Listing connected sets by Redelmeier's method.
+//!
+//! A *node* is a connected set and a list of *untried* cells next to it. Its children each take one
+//! untried cell, and never use those that earlier children took, so every set arises once:
+//!
+//! ```text
+//!   . u .                 . # u     . x .      # in the set
+//!   u # u    has children u # u     # # u ...  u untried
+//!   . u .                 . u .     u u .      x given up
+//! ```
+//!
+//! A node gives out its children as one family: the set so far, and the *tips* that complete it. So
+//! the last level, which holds most of the sets, is never walked, and is counted by a popcount.
+
+mod any_walker;
+mod descent;
+mod ground;
+mod list_ground;
+mod mask_ground;
+mod probe;
+mod quotas;
+mod shard;
+mod tally;
+mod tree;
+mod walker;
+
+pub(crate) use any_walker::{AnyWalker, Tips};
+pub(crate) use shard::{Grain, Shard};
+pub(crate) use tally::{Meter, tally};
+pub(crate) use tree::Tree;

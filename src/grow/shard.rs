@@ -1,0 +1,100 @@
+//! Splitting a walk. Every shard walks the top of the tree, down to a *cut*, and the nodes there are
+//! dealt out by a hash of their number. The cut depends on the query and the grain alone, so
+//! shards of shards fit together.
+
+use itertools::Itertools;
+
+use super::{AnyWalker, Tree};
+use crate::limits::{float64, scramble, whole64};
+
+const MOST_DEALT: u64 = 1 << 18;
+/// A tree that is still thin this far down is cut there.
+const DEEPEST_CUT: usize = 48;
+
+/// Subtrees differ in size, so it takes many to even out; but every shard walks past them all.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Grain {
+    /// For shards that must be even, as each goes to a machine of its own.
+    Fine,
+    /// For shards that threads take as they become free.
+    #[cfg(feature = "rayon")]
+    Coarse,
+}
+
+impl Grain {
+    /// The nodes to deal out, which follow the root of the work.
+    fn nodes(self, steps: f64) -> u64 {
+        match self {
+            Self::Fine => whole64(4.0 * steps.sqrt()).clamp(1 << 14, MOST_DEALT),
+            #[cfg(feature = "rayon")]
+            Self::Coarse => whole64(steps.sqrt() / 2.0).clamp(1 << 9, MOST_DEALT),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Shard {
+    /// Set by the first split, and kept by later ones.
+    pub grain: Option<Grain>,
+    index: u128,
+    count: u128,
+}
+
+impl Shard {
+    pub const WHOLE: Self = Self { grain: None, index: 0, count: 1 };
+
+    /// Part `index` of `count` of this shard. Hashes have 64 bits, so past that, saturating moves no node.
+    pub fn part(self, index: usize, count: usize, grain: Grain) -> Self {
+        Self {
+            grain: self.grain.or((count > 1).then_some(grain)),
+            index: self.index.saturating_add(self.count.saturating_mul(index as u128)),
+            count: self.count.saturating_mul(count as u128),
+        }
+    }
+
+    pub fn share(self) -> f64 {
+        1.0 / float64(u64::try_from(self.count).unwrap_or(u64::MAX))
+    }
+
+    #[inline]
+    pub(super) fn owns(self, node: u64) -> bool {
+        let hash = scramble(node);
+        u128::from(u64::try_from(self.count).map_or(hash, |count| hash % count)) == self.index
+    }
+}
+
+/// Where a tree is cut.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Cut {
+    pub(super) level: usize,
+    /// The nodes down to it, which each shard must walk.
+    pub nodes: u64,
+}
+
+impl Tree {
+    pub fn cut(&self, grain: Grain) -> Cut {
+        *self.cuts[grain as usize].get_or_init(|| {
+            let enough = grain.nodes(self.steps());
+            let cuts = (0..DEEPEST_CUT)
+                .map(|level| Cut { level, nodes: AnyWalker::nodes_down_to(self, level) });
+            cuts.take_while_inclusive(|cut| {
+                cut.nodes < enough && cut.level < 2 * self.problem.sizes.most
+            })
+            .last()
+            .expect("level 0 exists")
+        })
+    }
+
+    /// How far down a node is, such that nodes of one level have subtrees of like size. The larger the
+    /// sets are against the space, the more a cell that is given up counts, up to as much as one held.
+    #[inline]
+    pub(super) fn level(&self, held: usize, given_up: usize, earlier_roots: usize) -> usize {
+        let (inside, outside) =
+            (self.problem.sizes.most, self.problem.allowed_total - self.problem.sizes.most);
+        held + if inside >= outside {
+            given_up + earlier_roots
+        } else {
+            given_up * inside / outside
+        }
+    }
+}

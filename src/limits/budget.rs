@@ -1,0 +1,48 @@
+//! The memory limit. Every table asks here before it grows.
+
+/// An allocation was refused; the bytes that would have been in use.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct OverBudget(pub usize);
+
+#[derive(Debug)]
+pub(crate) struct Budget {
+    used: usize,
+    limit: usize,
+}
+
+impl Budget {
+    pub fn new(limit: usize) -> Self {
+        Self { used: 0, limit }
+    }
+
+    pub fn claim(&mut self, bytes: usize) -> Result<(), OverBudget> {
+        let used = self.used.saturating_add(bytes);
+        if used > self.limit.min(isize::MAX.unsigned_abs()) {
+            return Err(OverBudget(used));
+        }
+        self.used = used;
+        Ok(())
+    }
+
+    pub fn release(&mut self, bytes: usize) {
+        self.used -= bytes;
+    }
+
+    /// Makes room for `capacity` items. The old and the new buffer may both exist for a moment.
+    pub fn reserve<T>(&mut self, items: &mut Vec<T>, capacity: usize) -> Result<(), OverBudget> {
+        if capacity > items.capacity() {
+            if items.is_empty() {
+                self.release(bytes_of(&std::mem::take(items)));
+            }
+            let old = bytes_of(items);
+            self.claim(capacity.saturating_mul(size_of::<T>()))?;
+            items.try_reserve_exact(capacity - items.len()).map_err(|_| OverBudget(self.used))?;
+            self.release(old);
+        }
+        Ok(())
+    }
+}
+
+pub(crate) fn bytes_of<T>(items: &Vec<T>) -> usize {
+    items.capacity() * size_of::<T>()
+}

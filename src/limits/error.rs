@@ -1,0 +1,85 @@
+use std::fmt;
+
+/// The most cells in a frontier.
+pub(crate) const MAX_WIDTH: usize = 25;
+
+/// Why [`ConnectedSets`](crate::ConnectedSets) gave no count.
+///
+/// ```
+/// use gridcomb::{Board, ConnectedSets, CountError};
+///
+/// let error = ConnectedSets::on(&Board::new(40, 40)).total().unwrap_err();
+/// assert!(matches!(error, CountError::WorkLimit { .. }));
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum CountError {
+    /// The answer does not fit below `u128::MAX`; `total_big` gives it.
+    Overflow,
+    /// Every engine that could do the count needs more steps than
+    /// [`work_limit`](crate::ConnectedSets::work_limit).
+    #[non_exhaustive]
+    WorkLimit {
+        /// An estimate of the steps needed, which stops at `u128::MAX`.
+        needed: u128,
+        /// The limit.
+        limit: u64,
+        /// Whether the space is too wide for the frontier engine.
+        too_wide: bool,
+    },
+    /// The count's tables would pass [`memory_limit`](crate::ConnectedSets::memory_limit), and
+    /// no other engine can take over.
+    #[non_exhaustive]
+    MemoryLimit {
+        /// An estimate of the bytes needed, which stops at `u128::MAX`.
+        needed: u128,
+        /// The limit.
+        limit: usize,
+    },
+    /// [`Engine::Frontier`](crate::Engine::Frontier) was asked for, but the space is too wide, or the
+    /// query is a shard or asks for the rest to be connected.
+    FrontierUnfit,
+    /// The progress callback asked to stop.
+    Canceled,
+}
+
+impl fmt::Display for CountError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Overflow => write!(f, "the count does not fit in 128 bits; use total_big"),
+            Self::WorkLimit { needed, limit, too_wide } => {
+                write!(f, "too many sets to count: ")?;
+                if too_wide {
+                    write!(f, "the frontier is wider than {MAX_WIDTH} cells, and listing ")?;
+                } else {
+                    write!(f, "the count ")?;
+                }
+                write!(
+                    f,
+                    "takes {} steps; raise the work limit of {limit}, or ask for smaller sets",
+                    Rough(needed)
+                )
+            }
+            Self::MemoryLimit { needed, limit } => write!(
+                f,
+                "too large to count: the tables take {} bytes; raise the memory limit of {limit}",
+                Rough(needed)
+            ),
+            Self::FrontierUnfit => write!(
+                f,
+                "the frontier engine takes a width of at most {MAX_WIDTH} cells, and neither shards nor rest_connected"
+            ),
+            Self::Canceled => write!(f, "the count was canceled"),
+        }
+    }
+}
+
+impl std::error::Error for CountError {}
+
+struct Rough(u128);
+
+impl fmt::Display for Rough {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {:.1e}", if self.0 == u128::MAX { "over" } else { "about" }, self.0)
+    }
+}

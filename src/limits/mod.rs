@@ -1,0 +1,17 @@
+//! What holds every count to its limits: one meter of work, one budget of memory, and progress.
+
+mod budget;
+mod engine;
+mod error;
+mod estimate;
+mod progress;
+
+pub(crate) use budget::{Budget, OverBudget, bytes_of};
+pub use engine::Engine;
+pub use error::CountError;
+pub(crate) use error::MAX_WIDTH;
+pub(crate) use estimate::{float, float64, scramble, whole, whole64};
+pub use progress::Progress;
+pub(crate) use progress::Reporter;
+
+pub(crate) const DEFAULT_MEMORY_LIMIT: usize = 1 << 30;

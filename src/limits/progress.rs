@@ -1,0 +1,54 @@
+use std::ops::ControlFlow;
+use std::panic::RefUnwindSafe;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use super::engine::Engine;
+use super::error::CountError;
+
+/// How far a count has come. See [`ConnectedSets::on_progress`](crate::ConnectedSets::on_progress).
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Progress {
+    engine: Engine,
+    fraction: f64,
+}
+
+impl Progress {
+    /// The engine at work. If one turns out to be the wrong choice, the other starts from 0.
+    #[must_use]
+    pub fn engine(&self) -> Engine {
+        self.engine
+    }
+
+    /// An estimate of the share of the work that is done, from 0 to 1.
+    #[must_use]
+    pub fn fraction(&self) -> f64 {
+        self.fraction
+    }
+}
+
+type Callback = dyn Fn(Progress) -> ControlFlow<()> + Send + Sync + RefUnwindSafe;
+
+/// The user's callback, if any, which threads take turns to call.
+#[derive(Clone, Default)]
+pub(crate) struct Reporter(Option<Arc<Callback>>);
+
+impl Reporter {
+    /// The steps of work between reports: about a millisecond.
+    pub const INTERVAL: u64 = 1 << 17;
+
+    pub fn new(callback: impl FnMut(Progress) -> ControlFlow<()> + Send + 'static) -> Self {
+        let callback = Mutex::new(callback);
+        Self(Some(Arc::new(move |progress| {
+            callback.lock().unwrap_or_else(PoisonError::into_inner)(progress)
+        })))
+    }
+
+    pub fn report(&self, engine: Engine, fraction: f64) -> Result<(), CountError> {
+        let Some(callback) = &self.0 else { return Ok(()) };
+
+        match callback(Progress { engine, fraction: fraction.min(1.0) }) {
+            ControlFlow::Continue(()) => Ok(()),
+            ControlFlow::Break(()) => Err(CountError::Canceled),
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! A subset of a large space, flooded at a cost that follows the subset.
+
+#[derive(Clone, Debug)]
+pub(crate) struct Marks {
+    /// Whether a slot is in the subset and not yet reached.
+    waiting: Vec<bool>,
+    members: Vec<usize>,
+    queue: Vec<usize>,
+}
+
+impl Marks {
+    pub fn new(slots: usize) -> Self {
+        Self { waiting: vec![false; slots], members: Vec::new(), queue: Vec::new() }
+    }
+
+    /// Replaces the subset, unless `is_worthwhile` turns down its slots, repeats and all.
+    #[inline]
+    pub fn set_if(
+        &mut self,
+        slots: impl Iterator<Item = usize>,
+        is_worthwhile: impl FnOnce(&[usize]) -> bool,
+    ) {
+        let waiting = self.waiting.as_mut_slice();
+        self.members.drain(..).for_each(|slot| waiting[slot] = false);
+        self.members.extend(slots);
+        if !is_worthwhile(&self.members) {
+            self.members.clear();
+        }
+        // Repeats are rare, so they are noted here and weeded out only if there are any.
+        let mut repeats = false;
+        for &slot in &self.members {
+            repeats |= std::mem::replace(&mut waiting[slot], true);
+        }
+        if repeats {
+            self.members.retain(|&slot| std::mem::take(&mut waiting[slot]));
+            self.members.iter().for_each(|&slot| waiting[slot] = true);
+        }
+    }
+
+    #[inline]
+    pub fn set(&mut self, slots: impl Iterator<Item = usize>) {
+        self.set_if(slots, |_| true);
+    }
+
+    /// Whether `slot` is in the subset, and no flood has taken it out.
+    #[inline]
+    pub fn holds(&self, slot: usize) -> bool {
+        self.waiting[slot]
+    }
+
+    pub fn members(&self) -> &[usize] {
+        &self.members
+    }
+
+    #[inline]
+    pub fn is_connected<N: IntoIterator<Item = usize>>(
+        &mut self,
+        around: impl Fn(usize) -> N,
+    ) -> bool {
+        self.members
+            .first()
+            .copied()
+            .is_some_and(|start| self.flood(start, around).len() == self.members.len())
+    }
+
+    /// Takes the component of `start` out of the subset; it is empty if that was done before.
+    #[inline]
+    pub fn flood<N: IntoIterator<Item = usize>>(
+        &mut self,
+        start: usize,
+        around: impl Fn(usize) -> N,
+    ) -> &[usize] {
+        if self.queue.len() <= self.members.len() {
+            self.queue.resize(self.members.len() + 1, 0);
+        }
+        let (waiting, queue) = (self.waiting.as_mut_slice(), self.queue.as_mut_slice());
+        queue[0] = start;
+        let (mut head, mut tail) = (0, usize::from(std::mem::take(&mut waiting[start])));
+        while head < tail {
+            // Every neighbour is written down, and kept by moving the tail: no branch to mispredict.
+            for neighbor in around(queue[head]) {
+                queue[tail] = neighbor;
+                tail += usize::from(std::mem::take(&mut waiting[neighbor]));
+            }
+            head += 1;
+        }
+        &queue[..tail]
+    }
+}
