@@ -93,6 +93,10 @@ fn check_family<S: Space>((space, rules, sites, groups, start): &Family<S>) {
         .map(|sites| sites.into_iter().map(late).collect());
     check_lists(space, rules, &lists.collect_vec());
 
+    let of_one_color = |site: &Seed<_>| Seed::source_at(*site.cell(), 0, site.start().unwrap_or(0));
+    let choices = gridcomb::Combinations::new(sites.iter().map(of_one_color), groups.len());
+    check_lists(space, rules, &choices.iter().take(150).map(Vec::from).collect_vec());
+
     let cells = sites.iter().map(|site| *site.cell());
     let family = Placements::new(cells, groups.iter().copied()).slice(ranks).unwrap();
     let mut spread = rules.spread(space);

@@ -29,6 +29,13 @@ pub(super) struct Quote {
     pub setup: f64,
 }
 
+/// What an engine took.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Work {
+    pub running: f64,
+    pub setup: f64,
+}
+
 /// What a single run is like.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Sample {
@@ -81,6 +88,8 @@ pub(super) struct Planner {
     /// How far the engine may still fall behind its rival.
     credit: f64,
     most_credit: f64,
+    /// What it may still spend on setting up, before that counts against it.
+    allowance: f64,
     patience: f64,
     /// The coming runs that were booked ahead.
     unrecorded: u8,
@@ -99,6 +108,7 @@ impl Planner {
             stint_ends: 0.0,
             credit: 0.0,
             most_credit: 0.0,
+            allowance: 0.0,
             patience: PATIENCE[0],
             unrecorded: 0,
             lessons: Default::default(),
@@ -164,8 +174,8 @@ impl Planner {
             .map(|&(_, quote)| spread_out(quote))
             .fold(single.each_list, f64::min);
         // An engine may trail a rival engine, whose price is a guess, for longer than it may trail single runs.
-        self.credit =
-            2.0 * quote.setup + lists * (STAKE * single.each_list).min(LEEWAY * self.rival);
+        self.credit = lists * (STAKE * single.each_list).min(LEEWAY * self.rival);
+        self.allowance = 2.0 * quote.setup;
         self.most_credit = self.credit + self.rival * lists;
         self.patience =
             if method == self.method { PATIENCE[1].min(2.0 * self.patience) } else { PATIENCE[0] };
@@ -212,15 +222,18 @@ impl Planner {
             let runs = f64::from(self.unrecorded + 1);
             self.total = (self.total.0 + runs * run.price, self.total.1 + runs);
         } else {
-            self.record(run.price, 1);
+            self.record(Work { running: run.price, setup: 0.0 }, 1);
         }
     }
 
     /// Notes that the stint's engine took `work` for `lists`.
     #[inline]
-    pub fn record(&mut self, work: f64, lists: usize) {
-        self.total = (self.total.0 + work, self.total.1 + float(lists));
-        self.credit = self.most_credit.min(self.credit + self.rival * float(lists) - work);
+    pub fn record(&mut self, Work { running, setup }: Work, lists: usize) {
+        self.total = (self.total.0 + running + setup, self.total.1 + float(lists));
+        let allowed = setup.min(self.allowance);
+        self.allowance -= allowed;
+        let gain = self.rival * float(lists) - running - (setup - allowed);
+        self.credit = self.most_credit.min(self.credit + gain);
         if self.credit < 0.0 {
             let (work, lists) = (self.total.0 - self.at_start.0, self.total.1 - self.at_start.1);
             self.learn(work / lists.max(1.0), work);

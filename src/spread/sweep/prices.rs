@@ -48,7 +48,7 @@ pub(super) mod maps {
     /// For each look at two sites in a block with contested cells, and for each class in each list.
     pub const CLASS: f64 = 3.0;
     /// For the bit sets of two sites, and for each block of them.
-    pub const PAIR: f64 = 400.0;
+    pub const PAIR: f64 = 1200.0;
     pub const PAIR_BLOCK: f64 = 30.0;
     pub const SETUP: f64 = 3000.0;
     /// For each colour in a simulation of the contested cells.

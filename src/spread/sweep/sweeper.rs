@@ -8,7 +8,7 @@ use super::backend::Backend;
 use super::batch::{Batch, MOST_LISTS};
 use super::lanes::{Dense, LanePasses, Rival};
 use super::maps::{AnyAtlas, Colorings, MOST_COLORINGS, SiteMaps};
-use super::planner::{Method, Planner};
+use super::planner::{Method, Planner, Work};
 use super::prices::{FEW_LISTS, SINGLE_BATCH, float, memory_shares};
 use super::shared::{Shared, Workshop};
 use super::survey::Survey;
@@ -185,7 +185,7 @@ impl Sweeper {
         match lanes.solve(&self.batch, settings, dense, self.shared.forced.0, rival) {
             Ok((lists, work)) => {
                 self.batch.advance(lists);
-                planner.record(work, lists);
+                planner.record(Work { running: work, setup: 0.0 }, lists);
                 (Method::Lanes, 0..lists)
             }
             Err(failure) => {

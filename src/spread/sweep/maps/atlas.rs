@@ -110,6 +110,13 @@ impl AnyAtlas {
         }
     }
 
+    pub fn pair_count(&self) -> usize {
+        match self {
+            Self::Short(atlas) => atlas.pages().pairs.len(),
+            Self::Long(atlas) => atlas.pages().pairs.len(),
+        }
+    }
+
     pub fn has_map(&self, slot: u32, start: u32) -> bool {
         match self {
             Self::Short(atlas) => atlas.pages().maps.contains_key(&Site { slot, start }),
@@ -214,6 +221,25 @@ impl<K: Key> Atlas<K> {
         }
         let holding = self.scales.weigh(0, &reach);
         Some(SiteMap { keys, reach, spans, latest, reach_by_tile, holding, reach_id: 0 })
+    }
+
+    /// Weight × tick over all cells, at the lower of two keys each.
+    #[inline(always)]
+    pub(super) fn weighted_time(&self, first: &[Block<K>], second: &[Block<K>]) -> u128 {
+        let (weights, shift) = (self.scales.weights.as_flattened(), self.packing.free_bits);
+        let cells = first.as_flattened().iter().zip(second.as_flattened()).zip(weights);
+        let tick =
+            |key: K| if key == K::UNREACHED { K::default() } else { key.shifted(shift) }.into();
+        if K::UNREACHED.into().checked_mul(self.scales.total_weight).is_none() {
+            return cells
+                .map(|((&a, &b), &weight)| u128::from(tick(a.min(b))) * u128::from(weight))
+                .sum();
+        }
+        let mut sum = 0;
+        for ((&a, &b), &weight) in cells {
+            sum += tick(a.min(b)) * u64::from(weight);
+        }
+        sum.into()
     }
 
     pub(super) fn kept_pair(&self, sites: (Site, Site)) -> Option<Arc<Pair>> {

@@ -17,6 +17,8 @@ pub(super) struct Binder<K> {
     pub atlas: Arc<Atlas<K>>,
     /// The work of the group at hand.
     pub work: f64,
+    /// The same for making maps and pairs that are kept.
+    pub invested: f64,
     /// By number: the order in which this sweep met them.
     maps: Vec<(Site, Arc<SiteMap<K>>)>,
     numbers: FxHashMap<Site, usize>,
@@ -45,6 +47,7 @@ impl<K: Key> Binder<K> {
         Self {
             atlas,
             work: 0.0,
+            invested: 0.0,
             maps: Vec::new(),
             numbers: FxHashMap::default(),
             pairs: Vec::new(),
@@ -62,7 +65,7 @@ impl<K: Key> Binder<K> {
         let (map, has_run) = self.atlas.map(site, flood);
         if has_run {
             let blocks = self.atlas.blocks();
-            self.work += Sample::of_run(flood, &self.atlas.settings).price
+            self.invested += Sample::of_run(flood, &self.atlas.settings).price
                 + maps::COPY * float(64 * blocks)
                 + FRESH_BYTE * float(map_bytes::<K>(blocks));
         }
@@ -88,7 +91,9 @@ impl<K: Key> Binder<K> {
         let mut pair = if let Some(pair) = self.atlas.kept_pair(sites) {
             pair
         } else {
-            self.work += maps::PAIR + maps::PAIR_BLOCK * float(self.atlas.blocks());
+            let account =
+                if self.loose_from.is_some() { &mut self.work } else { &mut self.invested };
+            *account += maps::PAIR + maps::PAIR_BLOCK * float(self.atlas.blocks());
             Arc::new(compare(self.map(first), self.map(second)))
         };
         if self.loose_from.is_none() && self.atlas.keep_pair(sites, &mut pair) {

@@ -10,7 +10,7 @@ use crate::spread::seed::{Role, Seed};
 use crate::spread::settings::Settings;
 use crate::spread::sweep::backend::{Backend, Instructions};
 use crate::spread::sweep::batch::Batch;
-use crate::spread::sweep::planner::{Quote, Sample, price_of_cell};
+use crate::spread::sweep::planner::{Quote, Sample, Work, price_of_cell};
 use crate::spread::sweep::prices::{FRESH_BYTE, float, maps, memory_shares};
 use crate::spread::sweep::survey::Survey;
 use crate::spread::tie_rule::TieRule;
@@ -28,6 +28,9 @@ pub(in crate::spread::sweep) struct SiteMaps {
     common_colors: Vec<usize>,
     /// The group's sites, by place.
     sites: Vec<Site>,
+    /// The last site of each list, where that is all that they differ in. `sites` then lacks it.
+    tips: Vec<Site>,
+    is_weighed: bool,
     /// The last place that a site on each slot had. It is never cleared, so `sites` has the last word.
     place_by_slot: Vec<u8>,
     colorings: Colorings,
@@ -52,6 +55,8 @@ impl SiteMaps {
                 .unwrap_or(Instructions::Portable),
             common_colors: common_colors.clone(),
             sites: (0..).map(Site::common).take(common_colors.len()).collect(),
+            tips: Vec::new(),
+            is_weighed: settings.scope.weights.is_some(),
             place_by_slot: vec![0; settings.layout.slots()],
             colorings: Colorings::default(),
             totals: Totals::default(),
@@ -99,7 +104,10 @@ impl SiteMaps {
         let reach = cells.min(run.settled * sites.max(1.0));
         let drawing =
             price_of_cell(settings) * reach + maps::COPY * 64.0 * words + FRESH_BYTE * each_map;
-        let pairs = (new_maps * survey.all_sites / 2.0)
+        let unpaired = survey.all_sites * survey.all_sites / 2.0
+            - float(atlas.map_or(0, AnyAtlas::pair_count));
+        let pairs = unpaired
+            .max(new_maps * survey.all_sites / 2.0)
             .min(horizon * survey.new_sites * sites / 2.0 + sites * sites);
         Some(Quote {
             each_list: by_maps + survey.has_walls * run.price,
@@ -117,20 +125,24 @@ impl SiteMaps {
         batch: &Batch,
         flood: &mut Flood,
         each_run: f64,
-    ) -> (usize, bool, f64) {
+    ) -> (usize, bool, Work) {
         if self.open(batch.first()).is_none() {
-            return (1, false, 0.0);
+            return (1, false, Work::default());
         }
-        for list in batch.lists().skip(1).take(MOST_COLORINGS - 1) {
-            if self.join(list).is_none() {
-                break;
+        let following = batch.lists().skip(1).take(MOST_COLORINGS - 1);
+        if !self.fan_out(batch.first(), following.clone()) {
+            for list in following {
+                if self.join(list).is_none() {
+                    break;
+                }
             }
         }
-        let Self { solver, instructions, sites, colorings, totals, .. } = self;
+        let Self { solver, instructions, sites, tips, colorings, totals, .. } = self;
         let (lists, seeds) = (colorings.len(), colorings.len() * sites.len());
-        let group = Group { sites, colorings, singly: each_run * float(lists), flood, totals };
+        let group =
+            Group { sites, tips, colorings, singly: each_run * float(lists), flood, totals };
         let (is_solved, work) = solver.solve(*instructions, group);
-        (lists, is_solved, work + maps::SEED * float(seeds))
+        (lists, is_solved, Work { running: work.running + maps::SEED * float(seeds), ..work })
     }
 
     /// Room for lists whose sites have the `colors` in any order, unless there are too many sites.
@@ -145,11 +157,11 @@ impl SiteMaps {
         colorings: &Colorings,
         flood: &mut Flood,
         each_run: f64,
-    ) -> (bool, f64) {
+    ) -> (bool, Work) {
         self.sites.truncate(self.common_colors.len());
         self.sites.extend(slots.map(|slot| Site { slot, start: 0 }));
         let (sites, singly) = (&self.sites, each_run * float(colorings.len()));
-        let group = Group { sites, colorings, singly, flood, totals: &mut self.totals };
+        let group = Group { sites, tips: &[], colorings, singly, flood, totals: &mut self.totals };
         self.solver.solve(self.instructions, group)
     }
 
@@ -167,6 +179,33 @@ impl SiteMaps {
         }
         self.colorings.end_list();
         Some(())
+    }
+
+    /// Adds the lists that differ from the `first` in their last source alone, as combinations do, and
+    /// tells whether there are any. With one colour and weights, each then takes a single pass.
+    #[inline]
+    fn fan_out<'a>(
+        &mut self,
+        first: &[Seed<u32>],
+        following: impl Iterator<Item = &'a [Seed<u32>]>,
+    ) -> bool {
+        self.tips.clear();
+        let Some((last, stem)) = first.split_last() else { return false };
+        if !self.is_weighed || self.colorings.palette.len() > 1 || self.sites.len() < 2 {
+            return false;
+        }
+        let tip_of = |list: &[Seed<u32>]| {
+            let (tip, own_stem) =
+                list.split_last().filter(|(tip, _)| tip.color() == last.color())?;
+            Some(Site { slot: tip.cell, start: tip.start()? }).filter(|_| own_stem == stem)
+        };
+        self.tips.extend(following.map_while(tip_of));
+        if self.tips.is_empty() {
+            return false;
+        }
+        self.tips.iter().for_each(|_| self.colorings.end_list());
+        self.tips.splice(..0, self.sites.pop());
+        true
     }
 
     /// Adds `list` to the group, if it has the same sites and no other colours.
@@ -195,12 +234,12 @@ impl SiteMaps {
 
 impl AnySolver {
     #[inline]
-    fn solve(&mut self, instructions: Instructions, group: Group<'_>) -> (bool, f64) {
+    fn solve(&mut self, instructions: Instructions, group: Group<'_>) -> (bool, Work) {
         let overhead = maps::GROUP + maps::LIST * float(group.colorings.len());
         let (is_solved, work) = match self {
             Self::Short(solver) => instructions.run((solver, group)),
             Self::Long(solver) => instructions.run((solver, group)),
         };
-        (is_solved, work + overhead)
+        (is_solved, Work { running: work.running + overhead, ..work })
     }
 }

@@ -15,6 +15,8 @@ pub(in crate::spread::sweep) trait Key:
 
     /// One more, so that [`UNREACHED`](Self::UNREACHED) becomes 0 and drops out of a maximum.
     fn successor(self) -> Self;
+
+    fn shifted(self, bits: u32) -> Self;
 }
 
 macro_rules! keys {
@@ -25,6 +27,11 @@ macro_rules! keys {
             #[inline(always)]
             fn successor(self) -> Self {
                 self.wrapping_add(1)
+            }
+
+            #[inline(always)]
+            fn shifted(self, bits: u32) -> Self {
+                self >> bits
             }
         }
     )*};
@@ -95,6 +102,14 @@ pub(super) fn earliest<K: Key>(keys: &Block<K>) -> K {
         earliest = earliest.min(key);
     }
     earliest
+}
+
+#[inline(always)]
+pub(super) fn least<K: Key>(mut first: Block<K>, second: &Block<K>) -> Block<K> {
+    for place in 0..64 {
+        first[place] = first[place].min(second[place]);
+    }
+    first
 }
 
 /// The [successor](Key::successor) of the greatest key that was reached, among the places in `mask`.

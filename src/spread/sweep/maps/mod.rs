@@ -17,6 +17,7 @@
 //! combines them, and keeps what the leading sites give for the next group. Contested cells go to `classes`,
 //! or where ties stop, to `contest` with its `steps` and `tally`.
 //! `solver` adds it all up into `totals`, and `engine` forms the groups from `colorings`.
+//! `fan` is the short way for combinations with weights.
 
 mod atlas;
 mod binder;
@@ -25,6 +26,7 @@ mod classes;
 mod colorings;
 mod contest;
 mod engine;
+mod fan;
 mod key;
 mod solver;
 mod stack;

@@ -9,11 +9,13 @@ use super::bits::ones;
 use super::classes::Classes;
 use super::colorings::Colorings;
 use super::contest::{Contest, Field};
-use super::key::{Block, Key};
+use super::fan;
+use super::key::Key;
 use super::stack::Stack;
 use super::totals::Totals;
 use crate::spread::flood::Flood;
 use crate::spread::sweep::backend::{Job, WIDEST};
+use crate::spread::sweep::planner::Work;
 use crate::spread::sweep::prices::{float, maps, memory_shares};
 use crate::spread::sweep::words::Lanes;
 use crate::spread::tie_rule::TieRule;
@@ -34,6 +36,8 @@ pub(super) struct Solver<K> {
 
 pub(super) struct Group<'a> {
     pub sites: &'a [Site],
+    /// One more site for each list, if they have one colour and weights; or else empty.
+    pub tips: &'a [Site],
     pub colorings: &'a Colorings,
     /// The price of running it singly.
     pub singly: f64,
@@ -43,14 +47,18 @@ pub(super) struct Group<'a> {
 
 impl<K: Key> Job for (&mut Solver<K>, Group<'_>) {
     /// Whether the group was solved, and the work either way.
-    type Output = (bool, f64);
+    type Output = (bool, Work);
 
     #[inline]
-    fn run<B: Lanes<WIDEST>>(self, lanes: B) -> (bool, f64) {
+    fn run<B: Lanes<WIDEST>>(self, lanes: B) -> (bool, Work) {
         let (solver, group) = self;
         lanes.enter(
             #[inline(always)]
-            || (solver.solve(group).is_some(), std::mem::take(&mut solver.binder.work)),
+            || {
+                let is_solved = solver.solve(group).is_some();
+                let Binder { work, invested, .. } = &mut solver.binder;
+                (is_solved, Work { running: std::mem::take(work), setup: std::mem::take(invested) })
+            },
         )
     }
 }
@@ -70,7 +78,7 @@ impl<K: Key> Solver<K> {
     /// `None` if the group needs more memory than there is, or is cheaper to run singly.
     #[inline(always)]
     fn solve(&mut self, group: Group<'_>) -> Option<()> {
-        let Group { sites, colorings, singly, flood, totals } = group;
+        let Group { sites, tips, colorings, singly, flood, totals } = group;
         let atlas = &*self.binder.atlas;
         let (rule, is_weighed) = (atlas.settings.rule, !atlas.scales.weights.is_empty());
         let needs_keys = is_weighed || (rule == TieRule::Stop && colorings.palette.len() > 1);
@@ -81,10 +89,15 @@ impl<K: Key> Solver<K> {
             return Some(());
         }
         self.stack.set(sites, &mut self.binder, flood)?;
+        if !tips.is_empty() {
+            return fan::solve(tips, &mut self.stack, &mut self.binder, flood, totals);
+        }
         totals.base.settled = self.stack.holding().cells;
         if is_weighed {
             self.stack.merge_keys(&mut self.binder);
-            totals.base.weighted_time = self.weighted_time();
+            totals.base.weighted_time =
+                self.binder.atlas.weighted_time(self.stack.keys(), self.stack.keys());
+            self.binder.work += 2.0 * maps::BLOCK * float(self.stack.keys().len());
         }
 
         let mut stopped = 0;
@@ -193,30 +206,5 @@ impl<K: Key> Solver<K> {
         };
         self.binder.work +=
             maps::CONTEST * float(colors) + self.price_of_event(colors) * float(events.max(cells));
-    }
-
-    #[inline(always)]
-    fn weighted_time(&mut self) -> u128 {
-        let atlas = &*self.binder.atlas;
-        let (blocks, shift) =
-            (self.stack.keys().iter().zip(&atlas.scales.weights), atlas.packing.free_bits);
-        let tick = |key: K| if key == K::UNREACHED { 0 } else { key.into() >> shift };
-        let sum = if K::UNREACHED.into().checked_mul(atlas.scales.total_weight).is_some() {
-            let mut sum = 0;
-            for (keys, weights) in blocks {
-                for place in 0..64 {
-                    sum += tick(keys[place]) * u64::from(weights[place]);
-                }
-            }
-            sum.into()
-        } else {
-            let product = |(&key, &weight): (&K, &u32)| u128::from(tick(key)) * u128::from(weight);
-            let sum_of = |(keys, weights): (&Block<K>, &Block<u32>)| -> u128 {
-                keys.iter().zip(weights).map(product).sum()
-            };
-            blocks.map(sum_of).sum()
-        };
-        self.binder.work += 2.0 * maps::BLOCK * float(self.stack.keys().len());
-        sum
     }
 }

@@ -179,6 +179,12 @@ impl<K: Key> Stack<K> {
         self.top().reach(binder)
     }
 
+    /// Whether `map` is known to reach just what the sites do.
+    #[inline(always)]
+    pub fn reaches_like(&self, map: &SiteMap<K>, binder: &Binder<K>) -> bool {
+        self.top().reach_as.is_some_and(|number| binder.map(number).reach_id == map.reach_id)
+    }
+
     /// What all the sites reach together.
     #[inline(always)]
     pub fn holding(&self) -> Holding {
