@@ -73,11 +73,11 @@ fn growth() {
 
 fn frontier() {
     let topologies = [
-        ("4 neighbours", Neighborhood::Four, Wrap::None, 12..=15),
-        ("8 neighbours", Neighborhood::Eight, Wrap::None, 12..=14),
-        ("hex", Neighborhood::Hex, Wrap::None, 12..=14),
-        ("cylinder", Neighborhood::Four, Wrap::Cols, 12..=14),
-        ("torus", Neighborhood::Four, Wrap::Both, 6..=8),
+        ("4 neighbours", Neighborhood::Four, Wrap::None, 15..=18),
+        ("8 neighbours", Neighborhood::Eight, Wrap::None, 15..=16),
+        ("hex", Neighborhood::Hex, Wrap::None, 15..=16),
+        ("cylinder", Neighborhood::Four, Wrap::Cols, 14..=14),
+        ("torus", Neighborhood::Four, Wrap::Both, 7..=8),
     ];
     for (name, neighborhood, wrap, sides) in topologies {
         for side in sides {
@@ -86,13 +86,17 @@ fn frontier() {
                 .unwrap()
                 .with_wrap(wrap)
                 .unwrap();
-            let query = ConnectedSets::on(&board).with_engine(Engine::Frontier);
-            let mut refusal = None;
-            report(&format!("{name}, {side}x{side}"), 1, 1, || refusal = query.total_big().err());
-            if let Some(refusal) = refusal {
-                println!("| refused: {refusal} | | | |");
-                break;
-            }
+            let gibibytes = if side < 18 { 1 } else { 4 };
+            let query = ConnectedSets::on(&board)
+                .with_engine(Engine::Frontier)
+                .memory_limit(gibibytes << 30);
+            let mut answer = String::new();
+            report(&format!("{name}, {side}x{side}"), 1, 1, || {
+                answer = query
+                    .total_big()
+                    .map_or_else(|refusal| refusal.to_string(), |sets| sets.to_string());
+            });
+            println!("| {answer} | | | |");
         }
     }
 }

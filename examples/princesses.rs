@@ -159,8 +159,8 @@ fn count(class: &Class, flags: &Flags) -> Result<BigUint, Failure> {
     flags.run.start_threads()?;
     let (index, count) = flags.shard.index_and_count();
     let total = if count > 1 && query.engine() == Ok(Engine::Frontier) {
-        // A sweep does not split, so each shard does all of it and takes an even share of the sets.
-        query.total_big().map(|whole| &whole * (index + 1) / count - &whole * index / count)
+        // A frontier does not split, so the first part does all of it.
+        if index == 0 { query.total_big() } else { Ok(BigUint::ZERO) }
     } else {
         query.shard(index, count)?.total_big()
     };

@@ -110,6 +110,9 @@ pub use choose::{
 pub use connect::{
     ConnectedSet, ConnectedSetIntoIter, ConnectedSets, ConnectedSetsIter, Connectivity,
 };
+#[cfg(feature = "_switches")]
+#[doc(hidden)]
+pub use frontier::Indexing;
 pub use grid::{
     Border, Grid, Neighborhood, Neighbors, Offsets, Pos, Positions, Rows, ShapeError,
     TopologyError, Wrap,

@@ -137,6 +137,7 @@ fn shards_of_a_swept_count_add_up() {
         (1..=7).map(|n| part(n).parse::<u64>().unwrap()).sum::<u64>(),
         51_016_818_604_894_742
     );
+    assert_eq!([part(1), part(2)], ["51016818604894742", "0"]);
 }
 
 #[test]

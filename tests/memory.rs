@@ -2,8 +2,8 @@
 
 use allocation_counter::measure;
 use gridcomb::{
-    Board, Combinations, ConnectedSets, Connectivity, Engine, Grid, Method, Placements, Space,
-    Spread, TextReader, TieRule,
+    Board, Combinations, ConnectedSets, Connectivity, Engine, Grid, Indexing, Method, Placements,
+    Space, Spread, TextReader, TieRule,
 };
 
 #[test]
@@ -137,17 +137,33 @@ fn a_sweep_that_gains_nothing_takes_the_memory_of_its_runs() {
 #[test]
 fn a_count_stays_within_its_limit() {
     let board = Board::new(9, 20);
-    let mut answers = 0;
-    for limit in [300 << 10, 500 << 10, 700 << 10, 1 << 20, 2 << 20] {
-        let query = ConnectedSets::on(&board).with_engine(Engine::Frontier).memory_limit(limit);
-        #[cfg(feature = "bigint")]
-        let used = measure(|| answers += usize::from(query.total_big().is_ok()));
-        #[cfg(not(feature = "bigint"))]
-        let used = measure(|| {
-            answers += usize::from(query.total() == Err(gridcomb::CountError::Overflow))
-        });
-        // Beside the tables, a count holds a few words for each cell.
-        assert!(used.bytes_max <= limit as u64 + (32 << 10), "{used:?} for {limit}");
+    for (indexing, limits) in [
+        (Indexing::Hashed, [300, 500, 700, 1024, 2048]),
+        (Indexing::Ranked, [100, 150, 250, 400, 800]),
+    ] {
+        let mut answers = 0;
+        for limit in limits.map(|kib| kib << 10) {
+            let query = ConnectedSets::on(&board)
+                .with_engine(Engine::Frontier)
+                .force_indexing(indexing)
+                .memory_limit(limit);
+            let used = measure(|| answers += usize::from(query.steps().is_ok()));
+            // Beside the tables, a count holds a few words for each cell.
+            assert!(used.bytes_max <= limit as u64 + (32 << 10), "{used:?} for {limit}");
+        }
+        assert!((1..5).contains(&answers), "{answers} of the limits were enough");
     }
-    assert!((1..5).contains(&answers), "{answers} of the limits were enough");
+}
+
+#[test]
+fn a_long_strip_takes_no_more_than_is_booked_for_its_cells() {
+    let (board, cells) = (Board::new(4, 100_000), 400_000);
+    let used = measure(|| {
+        assert_eq!(ConnectedSets::on(&board).total(), Err(gridcomb::CountError::Overflow))
+    });
+    assert!(used.bytes_max <= (64 + 96) * cells, "{used:?}");
+    let used = measure(|| {
+        assert!(ConnectedSets::on(&board).size(8).with_engine(Engine::Listing).engine().is_ok())
+    });
+    assert!(used.bytes_max <= 64 * cells, "{used:?}");
 }

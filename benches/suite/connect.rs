@@ -9,6 +9,7 @@ use pathfinding::prelude::bfs_reach;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
+use super::release::{self, FIRST_RELEASE};
 use super::terrain::Random;
 use super::{Race, Runner, on_threads, redelmeier};
 
@@ -49,6 +50,23 @@ pub fn races() -> Vec<Race> {
             ]
         }),
     ];
+    races.push(Race::new("connected sets of 15x15, two threads", "one thread", || {
+        [2, 1].map(|threads| {
+            let count = || ConnectedSets::on(&Board::new(15, 15)).parallel().total_big().unwrap();
+            on_threads(threads, move || count().iter_u64_digits().map(u128::from).sum())
+        })
+    }));
+    if release::is_at_hand() {
+        races.push(Race::new(
+            "`princesses` process, connected sets of 15x15",
+            FIRST_RELEASE,
+            || {
+                let class = Grid::filled(15, 15, 'S').unwrap().to_string();
+                [release::today("princesses"), release::released("princesses", None)]
+                    .map(|program| release::on_input(program, &class, "--size any --at-least 0"))
+            },
+        ));
+    }
     if python()
         .args(["-c", "import graphillion"])
         .output()

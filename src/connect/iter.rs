@@ -5,7 +5,8 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::ConnectedSet;
-use crate::grow::{self, AnyWalker, Meter, Shard, Tips, Tree};
+use crate::grow::{self, AnyWalker, Listing, Shard, Tips};
+use crate::limits::{Engine, Meter, Share};
 use crate::space::Space;
 use crate::space::{Masks, pop_lowest};
 
@@ -16,7 +17,7 @@ use crate::space::{Masks, pop_lowest};
 #[must_use = "iterators are lazy"]
 pub struct ConnectedSetsIter<'s, S: Space> {
     space: &'s S,
-    tree: Arc<Tree>,
+    listing: Arc<Listing>,
     walker: AnyWalker,
     tips: Tips,
     /// The family's set and then the current tip.
@@ -26,12 +27,12 @@ pub struct ConnectedSetsIter<'s, S: Space> {
 }
 
 impl<'s, S: Space> ConnectedSetsIter<'s, S> {
-    pub(super) fn new(space: &'s S, tree: Arc<Tree>, shard: Shard) -> Self {
+    pub(super) fn new(space: &'s S, listing: Arc<Listing>, shard: Shard) -> Self {
         let by_index = space.cells().take(Masks::MOST_CELLS).collect();
         Self {
             space,
-            walker: AnyWalker::new(&tree, shard),
-            tree,
+            walker: listing.walker(shard),
+            listing,
             tips: Tips::default(),
             cells: Vec::new(),
             by_index,
@@ -78,7 +79,7 @@ impl<'s, S: Space> ConnectedSetsIter<'s, S> {
         let Some(&first) = self.by_index.first() else { return };
         let by_index =
             std::array::from_fn(|index| self.by_index.get(index).copied().unwrap_or(first));
-        if let Some(mut visit) = self.walker.try_visit_all(&self.tree, &by_index, visit) {
+        if let Some(mut visit) = self.walker.try_visit_all(&self.listing.tree, &by_index, visit) {
             while self.next_family().is_some() {
                 self.visit_family(&mut visit);
             }
@@ -103,7 +104,7 @@ impl<'s, S: Space> ConnectedSetsIter<'s, S> {
 
     #[inline]
     fn next_family(&mut self) -> Option<()> {
-        let (set, shared) = self.walker.next_family(&self.tree, &mut self.tips)?;
+        let (set, shared) = self.walker.next_family(&self.listing.tree, &mut self.tips)?;
         let cell_at = |&index: &usize| {
             self.by_index.get(index).copied().unwrap_or_else(|| self.space.cell_at(index))
         };
@@ -133,9 +134,11 @@ impl<S: Space> Iterator for ConnectedSetsIter<'_, S> {
 
     fn count(mut self) -> usize {
         let in_hand = u128::from(self.tips.mask.count_ones()) + self.tips.list.len() as u128;
-        let to_come =
-            grow::tally(&mut self.walker, &self.tree, &Meter::unlimited()).unwrap_or_default();
-        usize::try_from(in_hand + to_come.iter().sum::<u128>()).unwrap_or(usize::MAX)
+        let meter = Meter::unlimited();
+        let stage = meter.counting(Engine::Listing, u64::MAX, Share::NONE);
+        let to_come = grow::tally(&mut self.walker, &self.listing.tree, &stage).unwrap_or_default();
+        usize::try_from(in_hand + to_come.into_iter().map(u128::from).sum::<u128>())
+            .unwrap_or(usize::MAX)
     }
 }
 
@@ -145,7 +148,7 @@ impl<S: Space> Clone for ConnectedSetsIter<'_, S> {
     fn clone(&self) -> Self {
         Self {
             space: self.space,
-            tree: Arc::clone(&self.tree),
+            listing: Arc::clone(&self.listing),
             walker: self.walker.clone(),
             tips: self.tips.clone(),
             cells: self.cells.clone(),

@@ -2,10 +2,12 @@ use std::fmt;
 use std::ops::RangeBounds;
 use std::sync::{Arc, OnceLock};
 
-use super::count::Options;
+use itertools::Itertools;
+
+use super::options::Options;
 use super::{ConnectedSet, ConnectedSetsIter};
 use crate::choose::RankError;
-use crate::grow::{Grain, Shard, Tree};
+use crate::grow::{Grain, Listing, Shard};
 use crate::problem::{Conditions, Problem, Span};
 use crate::space::{Adjacency, IntoCell, Space, narrow};
 
@@ -52,9 +54,8 @@ pub struct ConnectedSets<'s, S> {
     pub(super) conditions: Conditions,
     pub(super) shard: Shard,
     pub(super) options: Options,
-    allow_masks: bool,
     /// Made on first use, for this query and its shards.
-    tree: Arc<OnceLock<Arc<Tree>>>,
+    listing: Arc<OnceLock<Arc<Listing>>>,
 }
 
 impl<'s, S: Space> ConnectedSets<'s, S> {
@@ -69,8 +70,7 @@ impl<'s, S: Space> ConnectedSets<'s, S> {
             conditions: Conditions { sizes: Span::ANY, quotas: Vec::new(), rest_connected: false },
             shard: Shard::WHOLE,
             options: Options::default(),
-            allow_masks: true,
-            tree: Arc::default(),
+            listing: Arc::default(),
         }
     }
 
@@ -110,6 +110,8 @@ impl<'s, S: Space> ConnectedSets<'s, S> {
             .into_iter()
             .filter_map(|cell| self.space.index_of(cell.into_cell()))
             .map(narrow)
+            .sorted_unstable()
+            .dedup()
             .collect();
         self.narrowed(|conditions| conditions.quotas.push((indices, Span::of(&wanted))))
     }
@@ -159,19 +161,27 @@ impl<'s, S: Space> ConnectedSets<'s, S> {
     /// borrowed set takes amortised O(degree); other conditions prune the search, but can leave dead
     /// ends in it, and no limit applies to listing.
     pub fn iter(&self) -> ConnectedSetsIter<'s, S> {
-        ConnectedSetsIter::new(self.space, Arc::clone(self.tree()), self.shard)
+        ConnectedSetsIter::new(self.space, Arc::clone(self.listing()), self.shard)
     }
 
     #[cfg(feature = "_switches")]
     #[doc(hidden)]
-    pub fn force_lists(self) -> Self {
-        Self { allow_masks: false, tree: Arc::default(), ..self }
+    pub fn force_lists(mut self) -> Self {
+        self.options.allow_masks = false;
+        Self { listing: Arc::default(), ..self }
+    }
+
+    #[cfg(feature = "_switches")]
+    #[doc(hidden)]
+    pub fn force_indexing(mut self, indexing: crate::frontier::Indexing) -> Self {
+        self.options.indexing = Some(indexing);
+        self
     }
 
     #[cfg(feature = "_switches")]
     #[doc(hidden)]
     pub fn force_listing_estimate(self, steps: f64) -> Self {
-        self.tree().assume_steps(steps);
+        self.listing().assume_steps(steps);
         self
     }
 
@@ -179,14 +189,14 @@ impl<'s, S: Space> ConnectedSets<'s, S> {
         Self { shard: self.shard.part(index, count, grain), ..self.clone() }
     }
 
-    pub(super) fn tree(&self) -> &Arc<Tree> {
+    pub(super) fn listing(&self) -> &Arc<Listing> {
         let problem = || Problem::new(Adjacency::of_space(self.space), &self.conditions);
-        self.tree.get_or_init(|| Arc::new(Tree::new(problem(), self.allow_masks)))
+        self.listing.get_or_init(|| Arc::new(Listing::new(problem(), self.options.allow_masks)))
     }
 
     fn narrowed(mut self, change: impl FnOnce(&mut Conditions)) -> Self {
         change(&mut self.conditions);
-        Self { tree: Arc::default(), ..self }
+        Self { listing: Arc::default(), ..self }
     }
 }
 
@@ -213,7 +223,7 @@ impl<S> Clone for ConnectedSets<'_, S> {
         Self {
             conditions: self.conditions.clone(),
             options: self.options.clone(),
-            tree: Arc::clone(&self.tree),
+            listing: Arc::clone(&self.listing),
             ..*self
         }
     }

@@ -2,15 +2,12 @@
 
 use std::ops::ControlFlow;
 
-use super::count::{Count, Counted};
+use super::census::{Census, room};
 use super::query::ConnectedSets;
-use crate::frontier::Answer;
-use crate::limits::Reporter;
-use crate::limits::{CountError, Engine, Progress};
+use super::sums::Sums;
+use crate::frontier::Goal;
+use crate::limits::{CountError, Engine, Meter, Progress, Reporter};
 use crate::space::{Space, Token};
-
-/// For the table of neighbours, the roots and the marks.
-const BYTES_PER_CELL: u128 = 64;
 
 impl<S: Space> ConnectedSets<'_, S> {
     /// The exact number of sets. Unlike `iter().count()`, it need not list them, and it keeps to the
@@ -28,10 +25,7 @@ impl<S: Space> ConnectedSets<'_, S> {
     /// See [how far counting reaches](Self#how-far-counting-reaches).
     #[doc(alias = "count", alias = "len")]
     pub fn total(&self) -> Result<u128, CountError> {
-        match self.job()?.run(Answer::Total)? {
-            Counted::Listed(totals) => Ok(totals.iter().sum()),
-            Counted::Swept(totals) => totals.first().map_or(Ok(0), |(_, limbs)| unsaturated(limbs)),
-        }
+        self.sums(Goal::Total)?.short(0)
     }
 
     /// The number of sets of each size, indexed by size. The list ends at the largest size that was
@@ -45,18 +39,9 @@ impl<S: Space> ConnectedSets<'_, S> {
     /// # Errors
     /// As for [`total`](Self::total), for each size.
     pub fn totals_by_size(&self) -> Result<Vec<u128>, CountError> {
-        let mut totals = Vec::new();
-        match self.job()?.run(Answer::BySize)? {
-            Counted::Listed(listed) => totals = listed,
-            Counted::Swept(swept) => {
-                for (size, limbs) in swept {
-                    totals.resize(size, 0);
-                    totals.push(unsaturated(&limbs)?);
-                }
-            }
-        }
-        totals.resize(self.conditions.sizes.most.min(self.space.cell_count()) + 1, 0);
-        Ok(totals)
+        let (sums, largest) =
+            (self.sums(Goal::BySize)?, self.conditions.sizes.most.min(self.space.cell_count()));
+        (0..=largest).map(|size| sums.short(size)).collect()
     }
 
     /// The exact number of sets, however long. Needs the `bigint` feature; the type is that of
@@ -72,18 +57,13 @@ impl<S: Space> ConnectedSets<'_, S> {
     /// If neither engine is within the limits, or the count is canceled.
     #[cfg(feature = "bigint")]
     pub fn total_big(&self) -> Result<crate::BigUint, CountError> {
-        Ok(match self.job()?.run(Answer::BigTotal)? {
-            Counted::Listed(totals) => totals.iter().sum::<u128>().into(),
-            Counted::Swept(totals) => {
-                let limbs = totals.iter().flat_map(|(_, limbs)| limbs);
-                crate::BigUint::from_bytes_le(
-                    &limbs.flat_map(|limb| limb.to_le_bytes()).collect::<Vec<_>>(),
-                )
-            }
-        })
+        let sums = self.sums(Goal::BigTotal)?;
+        let bytes: Vec<u8> = sums.limbs(0).iter().flat_map(|limb| limb.to_le_bytes()).collect();
+        Ok(crate::BigUint::from_bytes_le(&bytes))
     }
 
-    /// The engine that [`total`](Self::total) would start with. Later versions may choose otherwise.
+    /// The engine that [`total`](Self::total) would start with; where the space falls apart, for the
+    /// component that takes longest. Later versions may choose otherwise.
     ///
     /// ```
     /// use gridcomb::{Board, ConnectedSets, Engine};
@@ -95,7 +75,7 @@ impl<S: Space> ConnectedSets<'_, S> {
     /// # Errors
     /// If the count would be refused at once.
     pub fn engine(&self) -> Result<Engine, CountError> {
-        self.job()?.engine()
+        Ok(self.census(Goal::Total)?.estimate()?.0)
     }
 
     /// Counts with `engine` alone, instead of the cheaper. The answer is the same.
@@ -111,7 +91,8 @@ impl<S: Space> ConnectedSets<'_, S> {
     }
 
     /// Sets the steps that a count may take, each a few nanoseconds. The default is 10¹². A count that
-    /// is estimated to need more is refused at once.
+    /// is estimated to need more is refused at once, and any other stops when it gets there. Estimating
+    /// may take as many steps again, or some 30 ms' worth if that is more.
     ///
     /// ```
     /// assert!(gridcomb::ConnectedSets::on(&gridcomb::Board::new(8, 8)).work_limit(1000).total().is_err());
@@ -124,8 +105,9 @@ impl<S: Space> ConnectedSets<'_, S> {
     /// Sets the bytes that the frontier's tables may take, counts of any length included. The default
     /// is 1 GiB. Room beyond the least that is needed makes a count faster.
     ///
-    /// Besides, any count takes about 64 bytes a cell. It is refused if that alone passes both this
-    /// limit and 1 GiB.
+    /// Besides, any count takes about 64 bytes a cell, and planning a frontier 96 more.
+    /// All of it together stays within this limit
+    /// or 1 GiB, whichever is more; only the edges beyond four a cell come on top.
     ///
     /// ```
     /// assert!(gridcomb::ConnectedSets::on(&gridcomb::Board::new(8, 8)).memory_limit(1000).total().is_err());
@@ -155,18 +137,34 @@ impl<S: Space> ConnectedSets<'_, S> {
         self
     }
 
-    fn job(&self) -> Result<Count<'_>, CountError> {
-        let (needed, limit) =
-            (self.space.cell_count() as u128 * BYTES_PER_CELL, self.options.memory_limit);
-        if needed > limit.max(crate::limits::DEFAULT_MEMORY_LIMIT) as u128 {
-            return Err(CountError::MemoryLimit { needed, limit });
-        }
-        let board = self.space.as_board(Token);
-        Ok(Count { tree: self.tree(), board, shard: self.shard, options: &self.options })
+    /// The estimated steps of [`total_big`](Self::total_big), and those that it took.
+    #[cfg(feature = "_switches")]
+    #[doc(hidden)]
+    pub fn steps(&self) -> Result<(f64, f64), CountError> {
+        let mut census = self.census(Goal::BigTotal)?;
+        census.run()?;
+        Ok((
+            self.census(Goal::BigTotal)?.estimate()?.1,
+            crate::limits::float64(census.meter.spent()),
+        ))
     }
-}
 
-fn unsaturated(limbs: &[u64]) -> Result<u128, CountError> {
-    let count = limbs.iter().rev().fold(0, |high, &limb| high << 64 | u128::from(limb));
-    if count == u128::MAX { Err(CountError::Overflow) } else { Ok(count) }
+    fn sums(&self, goal: Goal) -> Result<Sums, CountError> {
+        let mut census = self.census(goal)?;
+        census.run()?;
+        Ok(census.sums)
+    }
+
+    fn census(&self, goal: Goal) -> Result<Census<'_>, CountError> {
+        Ok(Census {
+            room: room(self.space.cell_count(), self.options.memory_limit)?,
+            whole: self.listing(),
+            shard: self.shard,
+            options: &self.options,
+            board: self.space.as_board(Token),
+            goal,
+            meter: Meter::new(self.options.reporter.clone(), self.options.work_limit),
+            sums: Sums::new(goal),
+        })
+    }
 }

@@ -93,6 +93,22 @@ impl<'a> Axes<'a> {
         self.0.iter().map(Axis::len).fold(1, usize::saturating_mul)
     }
 
+    /// A bound on the runs of a step. The sizes move together, but for those that merge.
+    pub fn most_runs(&self) -> usize {
+        let (sizes, quotas) = self.0.split_last().expect("there is an axis of sizes");
+        let merging = if sizes.undecided <= 1 { sizes.len() } else { 2 };
+        quotas.iter().map(Axis::len).fold(merging, usize::saturating_mul)
+    }
+
+    /// Whether the count at `place` in a block meets all conditions as it stands.
+    pub fn is_wanted(&self, mut place: usize) -> bool {
+        self.0.iter().rev().all(|axis| {
+            let tally = axis.lowest() + place % axis.len();
+            place /= axis.len();
+            axis.wanted.contains(tally)
+        })
+    }
+
     /// The size that the first count of a block stands for.
     pub fn least_size(&self) -> usize {
         self.0.last().map_or(0, Axis::lowest)

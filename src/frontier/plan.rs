@@ -1,90 +1,88 @@
-//! A schedule for a query, and what it is likely to cost.
+//! An order of the cells with its numbering, and what it is likely to cost.
 
-use super::axes::Axes;
-use super::layers::BYTES_PER_STATE;
-use super::order::narrowest;
+use super::ranked::Window;
 use super::schedule::Schedule;
-use crate::limits::float;
-use crate::problem::Problem;
-use crate::space::Board;
+use super::transition::Shape;
+use crate::limits::{Halt, Stage, float, float64, whole};
 
-/// Costs in steps, the unit of the work limit: a few nanoseconds each.
-const STEPS_PER_NEW_STATE: f64 = 30.0;
-const STEPS_PER_STATE: f64 = 2.0;
-const STEPS_PER_LIMB: f64 = 0.5;
-const STEPS_PER_CELL: f64 = 40.0;
-/// The ways to join a frontier's cells grow by about this for each cell that could start a piece.
-/// Fitted to the Motzkin numbers, which count the states of a 4-neighbour board.
-const JOININGS: f64 = 1.8;
+/// A forecast of hashed states can be too high by this much, so a count is tried unless it is so far past
+/// the memory limit; and likewise for the work limit.
+const DOUBTS: [f64; 2] = [16.0, 4.0];
+/// After this many steps, about a second, a count is called off if its states bear the forecast out.
+const PROBATION: u64 = 100_000_000;
+/// Fewer states than this say little about the widest part. From the second figure on, they may raise it.
+const TELLING_STATES: [usize; 2] = [1 << 16, 1 << 20];
 
-/// What the caller wants of a count.
+/// How the states of a frontier find their rows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Answer {
-    Total,
-    BySize,
-    BigTotal,
+pub enum Indexing {
+    /// By a hash table.
+    Hashed,
+    /// By their rank.
+    Ranked,
 }
 
-impl Answer {
-    /// At this length, counts saturate instead of growing.
-    pub(super) fn most_limbs(self) -> usize {
-        if self == Self::BigTotal { usize::MAX } else { 2 }
-    }
+#[derive(Debug)]
+pub(super) enum Route {
+    Hashed(Schedule<Shape>),
+    Ranked(Schedule<Window>),
 }
 
 #[derive(Debug)]
 pub(crate) struct Plan {
-    pub(super) schedule: Schedule,
-    pub(super) phases: Vec<usize>,
-    pub(super) answer: Answer,
-    /// The estimated steps before each cell is decided.
-    pub(super) steps_before: Vec<f64>,
+    pub(super) order: Vec<u32>,
+    pub(super) route: Route,
+    /// For each hashed step, its likely states and the steps up to its end.
+    pub(super) outlook: Vec<[f32; 2]>,
     pub steps: f64,
-    /// The estimated peak, without the tables that are kept only for speed.
+    /// The likely peak, without the tables that are kept only for speed.
     pub bytes: f64,
 }
 
 impl Plan {
-    /// `None` if the space is too wide.
-    pub fn new(problem: &Problem, board: Option<&Board>, answer: Answer) -> Option<Self> {
-        let schedule = narrowest(problem, board)?;
-        let phases = schedule.phases();
-        let states_by_width: Vec<f64> =
-            (0..=schedule.width).map(|width| likely_states(problem, width)).collect();
-        let mut axes = Axes::new(problem, answer == Answer::BySize);
-        let (mut steps, mut bytes, mut phases_seen) = (0.0, 0.0_f64, 0);
-        let mut steps_before = Vec::with_capacity(phases.len());
-        for (decided, (step, &phase)) in schedule.steps.iter().zip(&phases).enumerate() {
-            steps_before.push(steps);
-            axes.decide(step.cell);
-            let limbs = float(axes.block_len())
-                * float(likely_limbs(problem, decided).min(answer.most_limbs()));
-            let states = states_by_width[step.shape.width];
-            let hashing = if phase == phases_seen { STEPS_PER_NEW_STATE } else { 0.0 };
-            phases_seen = phases_seen.max(phase + 1);
-            steps += STEPS_PER_CELL + states * (STEPS_PER_STATE + hashing + STEPS_PER_LIMB * limbs);
-            bytes = bytes.max(2.0 * states * (float(BYTES_PER_STATE) + 8.0 * limbs));
-        }
-        Some(Self { schedule, phases, answer, steps_before, steps, bytes })
+    pub fn indexing(&self) -> Indexing {
+        if matches!(self.route, Route::Hashed(_)) { Indexing::Hashed } else { Indexing::Ranked }
     }
-}
 
-/// Sums, over how many of the frontier's cells a set can hold, the ways to pick and to join them.
-fn likely_states(problem: &Problem, width: usize) -> f64 {
-    let most_skipped = problem.allowed_total - problem.sizes.least;
-    let (mut picks, mut states) = (1.0, 1.0);
-    for held in 0..=width.min(problem.sizes.most) {
-        if width - held <= most_skipped {
-            states += picks * (0..held.min(width - held)).map(|_| JOININGS).product::<f64>();
-        }
-        picks *= float(width - held) / float(held + 1);
+    /// What it takes to hold the plan itself.
+    pub fn own_bytes(&self) -> usize {
+        let route = match &self.route {
+            Route::Hashed(schedule) => schedule.bytes(),
+            Route::Ranked(schedule) => schedule.bytes(),
+        };
+        route
+            + size_of::<u32>() * self.order.capacity()
+            + size_of::<[f32; 2]>() * self.outlook.capacity()
     }
-    states
-}
 
-/// A count has at most a bit for each decided cell, or an index's bits for each cell held or skipped.
-fn likely_limbs(problem: &Problem, decided: usize) -> usize {
-    let index_bits = (decided + 1).ilog2() as usize + 1;
-    let fewer = problem.sizes.most.min(problem.allowed_total - problem.sizes.least);
-    decided.min(fewer.saturating_mul(index_bits)) / 64 + 1
+    /// Whether it stands a chance within so many bytes, and within so many steps.
+    pub fn might_fit(&self, memory: usize, work: u64) -> [bool; 2] {
+        let doubts = if matches!(self.route, Route::Hashed(_)) { DOUBTS } else { [1.0; 2] };
+        [self.bytes <= doubts[0] * float(memory), self.steps <= doubts[1] * float64(work)]
+    }
+
+    /// Calls the count off if the `rows` after `step` show that it will pass a limit.
+    pub(super) fn review(
+        &self,
+        step: usize,
+        rows: usize,
+        memory: usize,
+        stage: &Stage<'_>,
+    ) -> Result<(), Halt> {
+        let Some(&[states, steps]) = self.outlook.get(step) else { return Ok(()) };
+        if rows < TELLING_STATES[0] || stage.spent() < PROBATION {
+            return Ok(());
+        }
+        let ratio = float(rows) / f64::from(states);
+        let scale = (4.0 * ratio).min(if rows < TELLING_STATES[1] { 1.0 } else { ratio.max(1.0) });
+        let (bytes, steps) = (scale * self.bytes, scale * (self.steps - f64::from(steps)));
+        let widens = || self.outlook[step..].iter().any(|&[later, _]| later > states);
+        if bytes > 1.5 * float(memory) && widens() {
+            Err(Halt::Memory(usize::try_from(whole(bytes)).unwrap_or(usize::MAX)))
+        } else if steps > DOUBTS[1] * float64(stage.left()) {
+            Err(Halt::Work(steps))
+        } else {
+            Ok(())
+        }
+    }
 }

@@ -1,75 +1,99 @@
 //! From an order of the cells to the shape of each step.
 
+use std::hash::Hash;
+
 use rustc_hash::FxHashMap;
 
 use super::transition::Shape;
+use crate::limits::MAX_WIDTH;
 use crate::problem::Problem;
 use crate::space::narrow;
 
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Step {
-    pub cell: usize,
-    pub shape: Shape,
+/// The frontier, as cells are decided.
+#[derive(Default)]
+pub(super) struct Frontier {
+    /// Each cell, oldest first, and how many of its neighbours are undecided.
+    cells: Vec<(usize, usize)>,
 }
 
-#[derive(Debug)]
-pub(super) struct Schedule {
-    pub steps: Vec<Step>,
-    pub width: usize,
-}
-
-impl Schedule {
-    /// The steps for the allowed cells in `order`, unless the frontier grows past `widest`.
-    pub fn new(
-        problem: &Problem,
-        order: impl Iterator<Item = usize>,
-        widest: usize,
-    ) -> Option<Self> {
-        let mut schedule = Self { steps: Vec::new(), width: 0 };
-        // Each frontier cell, and how many of its neighbours are undecided.
-        let mut frontier: Vec<(usize, usize)> = Vec::new();
-        for cell in order {
-            let mut shape = Shape { width: frontier.len(), touching: 0, leaving: 0 };
-            let mut undecided = 0;
-            for neighbor in problem.allowed_around(cell) {
-                match frontier.iter().position(|&(other, _)| other == neighbor) {
-                    Some(place) => {
-                        shape.touching |= 1 << place;
-                        frontier[place].1 -= 1;
-                    }
-                    None => undecided += 1,
+impl Frontier {
+    /// `None` if it grows too wide.
+    pub fn decide(&mut self, problem: &Problem, cell: usize) -> Option<Shape> {
+        let (mut shape, mut undecided) =
+            (Shape { width: self.cells.len(), touching: 0, leaving: 0 }, 0);
+        for neighbor in problem.allowed_around(cell) {
+            match self.cells.iter().position(|&(other, _)| other == neighbor) {
+                Some(place) => {
+                    shape.touching |= 1 << place;
+                    self.cells[place].1 -= 1;
                 }
+                None => undecided += 1,
             }
-            frontier.push((cell, undecided));
-            for (place, &(_, undecided)) in frontier.iter().enumerate() {
-                shape.leaving |= u32::from(undecided == 0) << place;
-            }
-            frontier.retain(|&(_, undecided)| undecided > 0);
-            schedule.width = schedule.width.max(frontier.len());
-            if schedule.width > widest {
-                return None;
-            }
-            schedule.steps.push(Step { cell, shape });
         }
-        Some(schedule)
-    }
-
-    /// A number for each step, shared by steps with the same recent history, such as one column in
-    /// every row of a board. They meet much the same states, and so can share their tables.
-    pub fn phases(&self) -> Vec<usize> {
-        let shapes = intern(self.steps.iter().map(|step| step.shape));
-        let histories =
-            (0..shapes.len()).map(|step| &shapes[step.saturating_sub(self.width)..=step]);
-        intern(histories).into_iter().map(|phase| phase as usize).collect()
+        self.cells.push((cell, undecided));
+        for (place, &(_, undecided)) in self.cells.iter().enumerate() {
+            shape.leaving |= u32::from(undecided == 0) << place;
+        }
+        self.cells.retain(|&(_, undecided)| undecided > 0);
+        (self.cells.len() <= MAX_WIDTH).then_some(shape)
     }
 }
 
-/// Numbers the items in order of first appearance.
-fn intern<T: Eq + std::hash::Hash>(items: impl Iterator<Item = T>) -> Vec<u32> {
-    let mut numbers = FxHashMap::default();
-    let number = |item| {
-        let next = narrow(numbers.len());
-        *numbers.entry(item).or_insert(next)
-    };
-    items.map(number).collect()
+/// Takes the places that are `leaving` out of a list that has one item for each.
+pub(super) fn drop_leaving<T>(places: &mut Vec<T>, leaving: u32) {
+    let mut left = leaving << 1;
+    places.retain(|_| {
+        left >>= 1;
+        left & 1 == 0
+    });
+}
+
+/// A set of places, as they are numbered once the `leaving` ones are gone.
+pub(super) fn without_places(mut places: u32, mut leaving: u32) -> u32 {
+    while let Some(place) = leaving.checked_ilog2() {
+        let below = (1 << place) - 1;
+        (places, leaving) = ((places & below) | (places >> 1 & !below), leaving & below);
+    }
+    places
+}
+
+/// A step for each cell, out of the few *phases* that there are. Steps of one phase can share their tables.
+#[derive(Debug)]
+pub(super) struct Schedule<T> {
+    pub phases: Vec<T>,
+    /// The last step of each.
+    pub last_steps: Vec<u32>,
+    pub steps: Vec<u32>,
+}
+
+impl<T> Schedule<T> {
+    pub fn bytes(&self) -> usize {
+        size_of::<u32>() * self.steps.capacity()
+            + (size_of::<T>() + size_of::<u32>()) * self.phases.capacity()
+    }
+}
+
+pub(super) struct Scheduler<T, K> {
+    pub schedule: Schedule<T>,
+    numbers: FxHashMap<(T, K), u32>,
+}
+
+impl<T: Copy + Eq + Hash, K: Eq + Hash> Scheduler<T, K> {
+    pub fn new() -> Self {
+        let schedule = Schedule { phases: Vec::new(), last_steps: Vec::new(), steps: Vec::new() };
+        Self { schedule, numbers: FxHashMap::default() }
+    }
+
+    /// Adds a step, whose phase it shares with those that are equal and have the same `key`. Returns that.
+    pub fn push(&mut self, step: T, key: K) -> usize {
+        let Schedule { phases, last_steps, steps } = &mut self.schedule;
+        let phase = *self.numbers.entry((step, key)).or_insert_with(|| {
+            phases.push(step);
+            last_steps.push(0);
+            narrow(phases.len() - 1)
+        });
+        last_steps[phase as usize] = narrow(steps.len());
+        steps.push(phase);
+        phase as usize
+    }
 }

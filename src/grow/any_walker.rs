@@ -2,8 +2,9 @@
 
 use super::list_ground::ListGround;
 use super::mask_ground::MaskGround;
+use super::shard::Shard;
+use super::tree::Tree;
 use super::walker::Walker;
-use super::{Shard, Tree};
 
 /// The tips of a family: in a mask on small spaces, in a list on others.
 #[derive(Clone, Debug, Default)]
@@ -31,12 +32,13 @@ macro_rules! with_walker {
 pub(super) use with_walker;
 
 impl AnyWalker {
-    pub fn new(tree: &Tree, shard: Shard) -> Self {
+    /// The `cut` is the level at which a shard's nodes are dealt.
+    pub(super) fn new(tree: &Tree, shard: Shard, cut: Option<usize>) -> Self {
         match &tree.masks {
             Some(masks) => {
-                Self::Masks(Box::new(Walker::new(MaskGround::new(tree, masks), tree, shard)))
+                Self::Masks(Box::new(Walker::new(MaskGround::new(tree, masks), tree, shard, cut)))
             }
-            None => Self::Lists(Box::new(Walker::new(ListGround::new(tree), tree, shard))),
+            None => Self::Lists(Box::new(Walker::new(ListGround::new(tree), tree, shard, cut))),
         }
     }
 
@@ -69,7 +71,7 @@ impl AnyWalker {
         None
     }
 
-    pub(super) fn nodes_down_to(tree: &Tree, level: usize) -> u64 {
-        with_walker!(&mut Self::new(tree, Shard::WHOLE), walker => walker.nodes_down_to(tree, level))
+    pub(super) fn nodes_down_to(tree: &Tree, level: usize, most: u64) -> u64 {
+        with_walker!(&mut Self::new(tree, Shard::WHOLE, None), walker => walker.nodes_down_to(tree, level, most))
     }
 }

@@ -1,5 +1,5 @@
-use super::Tree;
 use super::quotas::Quotas;
+use super::tree::Tree;
 
 /// Where a walk keeps its untried cells, with a way back to every node above.
 pub(crate) trait Ground {
@@ -15,7 +15,7 @@ pub(crate) trait Ground {
     /// Takes an untried cell from the node. Whether or not a child uses it, later ones will not.
     fn take(&mut self) -> Option<usize>;
 
-    fn has_untried(&self) -> bool;
+    fn untried(&self) -> usize;
 
     /// Goes to the child that holds the cell just taken.
     fn descend(&mut self, tree: &Tree, cell: usize);
@@ -29,7 +29,19 @@ pub(crate) trait Ground {
 
     /// Adds the sets below the node's children to `totals`, whose first entry is for its grandchildren
     /// and whose last is for the largest size. Conditions are ignored. Returns the nodes passed.
-    fn count_below(&self, tree: &Tree, totals: &mut [u64]) -> u64;
+    fn count_below(&mut self, tree: &Tree, totals: &mut [u64]) -> u64;
+
+    /// The work since the last call that grows with the degree, or with the size of the space.
+    #[inline]
+    fn take_steps(&mut self) -> u64 {
+        0
+    }
+
+    /// About what that will be for the child of `size` cells that holds the `cell` just taken, if the
+    /// walk goes no deeper, or if it does.
+    fn likely_steps(&self, _tree: &Tree, _cell: usize, _size: usize, _is_deepest: bool) -> f64 {
+        0.0
+    }
 }
 
 /// The ways to take two of the untried cells.

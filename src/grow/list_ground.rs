@@ -3,9 +3,11 @@
 
 use std::ops::Range;
 
-use super::Tree;
 use super::ground::{Ground, pairs};
 use super::quotas::Quotas;
+use super::tree::Tree;
+use crate::limits::float;
+use crate::problem::Problem;
 use crate::space::Marks;
 use crate::space::narrow;
 
@@ -19,6 +21,17 @@ pub(crate) struct ListGround {
     above: Vec<Range<usize>>,
     root_rank: u32,
     rest: Option<Marks>,
+    /// The cells that were looked at and not yet booked.
+    looks: usize,
+}
+
+/// A look at a cell takes about a nanosecond.
+const LOOKS_PER_STEP: usize = 4;
+
+/// To check one tip against the conditions.
+fn looks_per_tip(tree: &Tree) -> usize {
+    let Problem { table, quotas, rest_connected, .. } = &tree.problem;
+    2 * quotas.len() + if *rest_connected { 4 * table.cell_count() + table.arc_count() } else { 0 }
 }
 
 impl ListGround {
@@ -32,6 +45,7 @@ impl ListGround {
             above: Vec::new(),
             root_rank: 0,
             rest,
+            looks: 0,
         }
     }
 
@@ -54,6 +68,7 @@ impl ListGround {
         set: &'a [usize],
         quotas: &'a Quotas,
     ) -> impl Iterator<Item = usize> {
+        self.looks += self.untried() * looks_per_tip(tree);
         let Self { list, next, rest, .. } = self;
         let untried = list[*next..].iter().map(|&cell| cell as usize);
         untried.filter(move |&tip| {
@@ -87,14 +102,16 @@ impl Ground for ListGround {
         Some(cell as usize)
     }
 
-    fn has_untried(&self) -> bool {
-        self.next < self.list.len()
+    fn untried(&self) -> usize {
+        self.list.len() - self.next
     }
 
     #[inline]
     fn descend(&mut self, tree: &Tree, cell: usize) {
         self.above.push(self.next..self.list.len());
-        for &neighbor in tree.problem.table.around(cell) {
+        let around = tree.problem.table.around(cell);
+        self.looks += around.len();
+        for &neighbor in around {
             if self.is_fresh(tree, neighbor) {
                 self.listed[neighbor as usize] = true;
                 self.list.push(neighbor);
@@ -126,11 +143,35 @@ impl Ground for ListGround {
     }
 
     #[inline]
-    fn count_below(&self, tree: &Tree, totals: &mut [u64]) -> u64 {
-        let untried = &self.list[self.next..];
-        let around = untried.iter().flat_map(|&cell| tree.problem.table.around(cell as usize));
-        totals[0] += pairs(untried.len() as u64)
-            + around.map(|&cell| u64::from(self.is_fresh(tree, cell))).sum::<u64>();
+    fn count_below(&mut self, tree: &Tree, totals: &mut [u64]) -> u64 {
+        let (untried, mut outward, mut looks) = (&self.list[self.next..], 0, 0);
+        for around in untried.iter().map(|&cell| tree.problem.table.around(cell as usize)) {
+            outward += around.iter().map(|&cell| u64::from(self.is_fresh(tree, cell))).sum::<u64>();
+            looks += around.len();
+        }
+        totals[0] += pairs(untried.len() as u64) + outward;
+        self.looks += looks;
         0
+    }
+
+    #[inline]
+    fn take_steps(&mut self) -> u64 {
+        let steps = self.looks / LOOKS_PER_STEP;
+        self.looks %= LOOKS_PER_STEP;
+        steps as u64
+    }
+
+    fn likely_steps(&self, tree: &Tree, cell: usize, size: usize, is_deepest: bool) -> f64 {
+        let (problem, degree) = (&tree.problem, tree.problem.table.arcs(cell).len());
+        let each_untried = match problem.is_plain() {
+            // The cell's degree stands for theirs, unless it is a hub's.
+            true if is_deepest => {
+                degree.min(2 * problem.table.arc_count().div_ceil(problem.table.cell_count()))
+            }
+            false if size + 1 >= problem.sizes.least => looks_per_tip(tree),
+            _ => 0,
+        };
+        (float(degree) + float(self.untried() + degree / 2) * float(each_untried))
+            / float(LOOKS_PER_STEP)
     }
 }

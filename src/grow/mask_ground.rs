@@ -1,9 +1,9 @@
 //! At most 64 cells: a node is two words.
 
-use super::Tree;
 use super::descent::Node;
 use super::ground::Ground;
 use super::quotas::Quotas;
+use super::tree::Tree;
 use crate::space::{Masks, cells_of, mask_of, pop_lowest};
 
 #[derive(Clone, Debug)]
@@ -69,8 +69,8 @@ impl Ground for MaskGround {
         (self.node.untried != 0).then(|| pop_lowest(&mut self.node.untried))
     }
 
-    fn has_untried(&self) -> bool {
-        self.node.untried != 0
+    fn untried(&self) -> usize {
+        self.node.untried.count_ones() as usize
     }
 
     #[inline]
@@ -95,7 +95,7 @@ impl Ground for MaskGround {
     }
 
     #[inline]
-    fn count_below(&self, _: &Tree, totals: &mut [u64]) -> u64 {
+    fn count_below(&mut self, _: &Tree, totals: &mut [u64]) -> u64 {
         self.node.count_below(&self.masks, totals)
     }
 }

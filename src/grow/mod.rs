@@ -11,20 +11,26 @@
 //!
 //! A node gives out its children as one family: the set so far, and the *tips* that complete it. So
 //! the last level, which holds most of the sets, is never walked, and is counted by a popcount.
+//!
+//! `listing` is the way in. A `walker` goes through the `tree` on some `ground`, pruned by `quotas` and
+//! `errands`. `tally` counts, `probe` estimates, and `shard` splits.
 
 mod any_walker;
 mod descent;
+mod errands;
 mod ground;
 mod list_ground;
+mod listing;
 mod mask_ground;
 mod probe;
 mod quotas;
+mod root_odds;
 mod shard;
 mod tally;
 mod tree;
 mod walker;
 
 pub(crate) use any_walker::{AnyWalker, Tips};
+pub(crate) use listing::Listing;
 pub(crate) use shard::{Grain, Shard};
-pub(crate) use tally::{Meter, tally};
-pub(crate) use tree::Tree;
+pub(crate) use tally::tally;

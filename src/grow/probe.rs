@@ -1,82 +1,116 @@
-//! Estimating the size of the tree from random descents, after Knuth ("Estimating the efficiency of
+//! Estimating the work in the tree from random descents, after Knuth ("Estimating the efficiency of
 //! backtrack programs", 1975): a node met with probability p stands for 1/p nodes.
 //!
 //! Each untried cell is kept or given up by the toss of a coin. No one bias finds the bulk of every
-//! tree: small sets give up most cells, and sets that nearly fill the space hardly any. So the probes
-//! take turns with several, and p is the average over all of them.
+//! tree: small sets give up most cells, the more the higher the degree, and sets that nearly fill the
+//! space hardly any. So the probes take turns with several, and p is the average over all of them.
 
-use super::any_walker::with_walker;
+use super::any_walker::{AnyWalker, with_walker};
 use super::ground::Ground;
-use super::tally::node_steps;
+use super::root_odds::RootOdds;
+use super::shard::Shard;
+use super::tree::Tree;
 use super::walker::Walker;
-use super::{AnyWalker, Shard, Tree};
-use crate::limits::{float, float64, scramble};
+use crate::limits::{Halt, Stage, float, float64, scramble};
 
-const BIASES: [f64; 8] = [0.1, 0.3, 0.45, 0.6, 0.75, 0.9, 0.99, 0.999];
+const COINS: usize = 10;
 const ROUNDS: usize = 64;
-/// No new round starts after this many tosses.
-const ENOUGH_TOSSES: u64 = 1 << 18;
+const STEPS_PER_TOSS: u64 = 8;
+/// No new round starts after this many steps.
+const ENOUGH_STEPS: u64 = 1 << 21;
 /// Past any work limit, so there is no need to know more.
 const HOPELESS: f64 = 1e45;
+/// Likewise, for the sum of a whole round or more.
+const FAR_ENOUGH: f64 = 1e22;
 
-impl Tree {
-    #[cfg(feature = "_switches")]
-    pub fn assume_steps(&self, steps: f64) {
-        self.steps.get_or_init(|| steps);
-    }
-
-    /// The steps that counting all sets by listing is likely to take.
-    pub fn steps(&self) -> f64 {
-        *self.steps.get_or_init(|| estimate_steps(self))
-    }
+/// The chance that each coin keeps one of the `untried` cells, with `room` for more in the set.
+fn biases(untried: usize, room: usize) -> [f64; COINS] {
+    let by_degree = |kept| (float(kept) / float(untried + 1)).min(0.5);
+    [by_degree(1), by_degree(room), 0.1, 0.3, 0.45, 0.6, 0.75, 0.9, 0.99, 0.999]
 }
 
-fn estimate_steps(tree: &Tree) -> f64 {
+pub(super) fn estimate_steps(tree: &Tree, stage: &Stage<'_>) -> Result<f64, Halt> {
     if tree.roots.is_empty() {
-        return 0.0;
+        return Ok(0.0);
     }
-    let mut walker = AnyWalker::new(tree, Shard::WHOLE);
-    let (mut nodes, mut probes, mut tosses) = (0.0, 0, 0);
-    while probes < ROUNDS * BIASES.len() && tosses < ENOUGH_TOSSES && nodes < HOPELESS {
-        for bias in BIASES {
-            nodes += with_walker!(&mut walker, walker => probe(walker, tree, bias, &mut tosses));
-            probes += 1;
-        }
-    }
-    nodes / float(probes) * float(tree.roots.len()) * float64(node_steps(tree))
-}
-
-fn probe<G: Ground>(walker: &mut Walker<G>, tree: &Tree, bias: f64, tosses: &mut u64) -> f64 {
-    let mut toss = || {
-        *tosses += 1;
-        scramble(*tosses)
-    };
-    walker.plant(tree, usize::try_from(toss() % tree.roots.len() as u64).unwrap_or(0));
-    let deepest =
-        tree.problem.sizes.most.saturating_sub(if tree.problem.is_plain() { 2 } else { 1 });
-    let (mut nodes, mut odds) = (1.0, [1.0; BIASES.len()]);
-    while walker.set.len() < deepest
-        && nodes < HOPELESS
-        && let Some(cell) = walker.take(tree)
-    {
-        let wanted = float64(toss()) < bias * float64(u64::MAX);
-        let admitted = walker.admits(tree, cell);
-        if admitted {
-            nodes += float(BIASES.len()) / odds.iter().sum::<f64>();
-        }
-        // No toss is spent where one side has nothing below it.
-        let can_keep = admitted && walker.set.len() + 1 < deepest;
-        let can_give_up = walker.can_give_up() && walker.ground.has_untried();
-        if can_keep && can_give_up {
-            for (odds, bias) in odds.iter_mut().zip(BIASES) {
-                *odds *= if wanted { bias } else { 1.0 - bias };
+    let (odds, mut walker) =
+        (RootOdds::new(tree, stage)?, AnyWalker::new(tree, Shard::WHOLE, None));
+    let mut prober = Prober { tree, stage, tosses: 0, unbooked: 0, spent: 0 };
+    let (mut steps, mut samples) = (0.0, 0);
+    while samples < ROUNDS * COINS && prober.spent < ENOUGH_STEPS && steps < FAR_ENOUGH {
+        for coin in 0..COINS {
+            let (root, chance) = odds.pick(prober.toss());
+            steps +=
+                with_walker!(&mut walker, walker => prober.probe(walker, root, coin))? / chance;
+            samples += 1;
+            if steps >= HOPELESS {
+                break;
             }
         }
-        if can_keep && (wanted || !can_give_up) {
-            walker.descend(tree, cell);
+    }
+    Ok(steps / float(samples))
+}
+
+struct Prober<'a> {
+    tree: &'a Tree,
+    stage: &'a Stage<'a>,
+    tosses: u64,
+    unbooked: u64,
+    spent: u64,
+}
+
+impl Prober<'_> {
+    fn toss(&mut self) -> u64 {
+        self.tosses += 1;
+        scramble(self.tosses)
+    }
+
+    fn probe<G: Ground>(
+        &mut self,
+        walker: &mut Walker<G>,
+        root: usize,
+        coin: usize,
+    ) -> Result<f64, Halt> {
+        let (tree, sizes) = (self.tree, self.tree.problem.sizes);
+        walker.plant(tree, root);
+        let deepest = sizes.most.saturating_sub(if tree.problem.is_plain() { 2 } else { 1 });
+        let (mut steps, mut odds) = (float64(tree.node_steps), [1.0; COINS]);
+        while walker.set.len() < deepest
+            && steps < HOPELESS
+            && let Some(cell) = walker.take(tree)
+        {
+            let (admitted, size) = (walker.admits(tree, cell), walker.set.len() + 1);
+            if admitted {
+                let own = float64(tree.node_steps)
+                    + walker.ground.likely_steps(tree, cell, size, size == deepest);
+                steps += own * float(COINS) / odds.iter().sum::<f64>();
+            }
+            // No toss is spent where one side has nothing below it.
+            let untried = walker.ground.untried();
+            let mut keeps = admitted && size < deepest;
+            if keeps && walker.can_give_up() && untried > 0 {
+                let biases = biases(untried, deepest - size + 1);
+                keeps = float64(self.toss()) < biases[coin] * float64(u64::MAX);
+                for (odds, bias) in odds.iter_mut().zip(biases) {
+                    *odds *= if keeps { bias } else { 1.0 - bias };
+                }
+            }
+            if keeps {
+                walker.descend(tree, cell);
+            } else {
+                walker.give_up(tree, cell);
+            }
+            self.book(STEPS_PER_TOSS + walker.take_steps())?;
+        }
+        Ok(steps)
+    }
+
+    fn book(&mut self, steps: u64) -> Result<(), Halt> {
+        (self.spent, self.unbooked) = (self.spent + steps, self.unbooked + steps);
+        if self.unbooked < Stage::BATCH {
+            Ok(())
         } else {
-            walker.give_up(tree, cell);
+            self.stage.spend(std::mem::take(&mut self.unbooked))
         }
     }
-    nodes
 }

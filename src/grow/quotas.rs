@@ -1,6 +1,6 @@
 //! How the set so far stands against each quota.
 
-use super::Tree;
+use super::tree::Tree;
 use crate::problem::Quota;
 
 /// Which last cells would meet one quota.

@@ -2,14 +2,9 @@
 //! dealt out by a hash of their number. The cut depends on the query and the grain alone, so
 //! shards of shards fit together.
 
-use itertools::Itertools;
-
-use super::{AnyWalker, Tree};
 use crate::limits::{float64, scramble, whole64};
 
 const MOST_DEALT: u64 = 1 << 18;
-/// A tree that is still thin this far down is cut there.
-const DEEPEST_CUT: usize = 48;
 
 /// Subtrees differ in size, so it takes many to even out; but every shard walks past them all.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,7 +18,7 @@ pub(crate) enum Grain {
 
 impl Grain {
     /// The nodes to deal out, which follow the root of the work.
-    fn nodes(self, steps: f64) -> u64 {
+    pub(super) fn nodes(self, steps: f64) -> u64 {
         match self {
             Self::Fine => whole64(4.0 * steps.sqrt()).clamp(1 << 14, MOST_DEALT),
             #[cfg(feature = "rayon")]
@@ -68,33 +63,9 @@ impl Shard {
 pub(crate) struct Cut {
     pub(super) level: usize,
     /// The nodes down to it, which each shard must walk.
+    #[cfg_attr(
+        not(feature = "rayon"),
+        expect(dead_code, reason = "it only sizes the shards of threads")
+    )]
     pub nodes: u64,
-}
-
-impl Tree {
-    pub fn cut(&self, grain: Grain) -> Cut {
-        *self.cuts[grain as usize].get_or_init(|| {
-            let enough = grain.nodes(self.steps());
-            let cuts = (0..DEEPEST_CUT)
-                .map(|level| Cut { level, nodes: AnyWalker::nodes_down_to(self, level) });
-            cuts.take_while_inclusive(|cut| {
-                cut.nodes < enough && cut.level < 2 * self.problem.sizes.most
-            })
-            .last()
-            .expect("level 0 exists")
-        })
-    }
-
-    /// How far down a node is, such that nodes of one level have subtrees of like size. The larger the
-    /// sets are against the space, the more a cell that is given up counts, up to as much as one held.
-    #[inline]
-    pub(super) fn level(&self, held: usize, given_up: usize, earlier_roots: usize) -> usize {
-        let (inside, outside) =
-            (self.problem.sizes.most, self.problem.allowed_total - self.problem.sizes.most);
-        held + if inside >= outside {
-            given_up + earlier_roots
-        } else {
-            given_up * inside / outside
-        }
-    }
 }

@@ -1,8 +1,5 @@
 //! What all walks of one query share: where sets are rooted.
 
-use std::sync::OnceLock;
-
-use super::shard::Cut;
 use crate::problem::Problem;
 use crate::space::Masks;
 use crate::space::narrow;
@@ -27,23 +24,24 @@ pub(crate) struct Tree {
     /// A set is rooted at its cell of lowest rank, so it holds no cell ranked below its root.
     pub(super) ranks: Vec<u32>,
     pub(super) masks: Option<Masks>,
-    /// One for each grain.
-    pub(super) cuts: [OnceLock<Cut>; 2],
-    pub(super) steps: OnceLock<f64>,
+    /// The work at any node, besides what its ground reports.
+    pub(super) node_steps: u64,
 }
 
 impl Tree {
     pub fn new(problem: Problem, allow_masks: bool) -> Self {
         let mut ranks: Vec<u32> =
             problem.allowed.iter().map(|&ok| if ok { NOT_A_ROOT } else { AVOIDED }).collect();
-        let (component_of, sizes) = components(&problem);
+        let (component_of, sizes) = (&problem.components.of_cell, &problem.components.sizes);
         let mut roots_in = vec![0; sizes.len()];
-        let mut roots = Vec::new();
+        let mut roots = Vec::with_capacity(candidates(&problem).count());
         for cell in candidates(&problem) {
             ranks[cell] = narrow(cell) + 1;
             let component = component_of[cell] as usize;
             let earlier = roots_in[component];
-            if let Some(spare) = (sizes[component] - earlier).checked_sub(problem.sizes.least) {
+            if let Some(spare) =
+                (sizes[component] as usize - earlier).checked_sub(problem.sizes.least)
+            {
                 roots.push(Root {
                     cell: narrow(cell),
                     spare: narrow(spare),
@@ -54,7 +52,23 @@ impl Tree {
         }
         let masks =
             (allow_masks && ranks.len() <= Masks::MOST_CELLS).then(|| Masks::new(&problem.table));
-        Self { problem, roots, ranks, masks, cuts: Default::default(), steps: OnceLock::new() }
+        // On masks, checking the rest floods the whole space for each tip.
+        let rest = if problem.rest_connected && masks.is_some() { 2 * ranks.len() } else { 0 };
+        let node_steps = 2 + (rest + problem.quotas.len()) as u64;
+        Self { problem, roots, ranks, masks, node_steps }
+    }
+
+    /// How far down a node is, such that nodes of one level have subtrees of like size. The larger the
+    /// sets are against the space, the more a cell that is given up counts, up to as much as one held.
+    #[inline]
+    pub(super) fn level(&self, held: usize, given_up: usize, earlier_roots: usize) -> usize {
+        let (inside, outside) =
+            (self.problem.sizes.most, self.problem.allowed_total - self.problem.sizes.most);
+        held + if inside >= outside {
+            given_up + earlier_roots
+        } else {
+            given_up * inside / outside
+        }
     }
 }
 
@@ -70,22 +84,4 @@ fn candidates(problem: &Problem) -> impl Iterator<Item = usize> {
     } else {
         count
     })
-}
-
-/// Each allowed cell's component, and each component's size.
-fn components(problem: &Problem) -> (Vec<u32>, Vec<usize>) {
-    let cells = problem.allowed.len();
-    let (mut component_of, mut sizes) = (vec![0; cells], Vec::new());
-    let (mut visited, mut members) = (vec![false; cells], Vec::new());
-    for start in problem.allowed_cells() {
-        if !visited[start] {
-            members.clear();
-            problem.explore(start, &mut visited, &mut members);
-            for &cell in &members {
-                component_of[cell] = narrow(sizes.len());
-            }
-            sizes.push(members.len());
-        }
-    }
-    (component_of, sizes)
 }

@@ -1,10 +1,12 @@
 //! The depth-first walk, with its stack on the heap so that it can pause and go any depth.
 
 use super::descent::Descent;
+use super::errands::Errands;
 use super::ground::Ground;
 use super::mask_ground::MaskGround;
 use super::quotas::Quotas;
-use super::{Shard, Tree};
+use super::shard::Shard;
+use super::tree::Tree;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Walker<G> {
@@ -26,10 +28,13 @@ pub(crate) struct Walker<G> {
     /// The size of the node at the cut whose subtree is being walked, if any.
     owned_from: Option<usize>,
     dealt: u64,
+    /// The cells and the nodes of other shards that were turned down since the last booking.
+    passed: u64,
+    errands: Errands,
 }
 
 impl<G: Ground> Walker<G> {
-    pub(super) fn new(ground: G, tree: &Tree, shard: Shard) -> Self {
+    pub(super) fn new(ground: G, tree: &Tree, shard: Shard, cut: Option<usize>) -> Self {
         Self {
             ground,
             quotas: Quotas::new(tree),
@@ -40,7 +45,9 @@ impl<G: Ground> Walker<G> {
             open: false,
             unchanged: 0,
             shard,
-            cut: shard.grain.map(|grain| tree.cut(grain).level),
+            cut,
+            passed: 0,
+            errands: Errands::default(),
             owned_from: None,
             dealt: 0,
         }
@@ -63,6 +70,7 @@ impl<G: Ground> Walker<G> {
                 return true;
             }
             self.open &= !at_cut;
+            self.passed += 1;
         }
         false
     }
@@ -97,6 +105,7 @@ impl<G: Ground> Walker<G> {
                     return true;
                 }
                 self.give_up(tree, cell);
+                self.passed += 1;
             }
             let Some(cell) = self.ascend() else {
                 self.open = false;
@@ -125,7 +134,20 @@ impl<G: Ground> Walker<G> {
 
     #[inline]
     pub(super) fn admits(&self, tree: &Tree, cell: usize) -> bool {
-        self.quotas.admit(tree, cell, tree.problem.sizes.most - self.set.len() - 1)
+        let room = self.room(tree);
+        self.quotas.admit(tree, cell, room) && self.errands.admit(tree, cell, room)
+    }
+
+    /// The cells that a child of the node can still take.
+    #[inline]
+    fn room(&self, tree: &Tree) -> usize {
+        tree.problem.sizes.most - self.set.len() - 1
+    }
+
+    /// The work since the last call, beyond that of any node.
+    #[inline]
+    pub(super) fn take_steps(&mut self) -> u64 {
+        std::mem::take(&mut self.passed) + self.ground.take_steps()
     }
 
     pub(super) fn can_give_up(&self) -> bool {
@@ -142,6 +164,7 @@ impl<G: Ground> Walker<G> {
     pub(super) fn descend(&mut self, tree: &Tree, cell: usize) {
         self.ground.descend(tree, cell);
         self.quotas.descend(tree, cell);
+        self.errands.descend(tree, cell, self.room(tree));
         self.spare_above.push(self.spare);
         self.set.push(cell);
     }
@@ -152,6 +175,7 @@ impl<G: Ground> Walker<G> {
         let cell = self.set.pop()?;
         self.ground.ascend();
         self.quotas.ascend();
+        self.errands.ascend();
         self.spare = self.spare_above.pop()?;
         self.unchanged = self.unchanged.min(self.set.len());
         Some(cell)
@@ -169,9 +193,10 @@ impl<G: Ground> Walker<G> {
         false
     }
 
-    pub(super) fn nodes_down_to(&mut self, tree: &Tree, level: usize) -> u64 {
+    /// Counts no further than `most`.
+    pub(super) fn nodes_down_to(&mut self, tree: &Tree, level: usize, most: u64) -> u64 {
         let mut nodes = 0;
-        while self.advance(tree) {
+        while nodes < most && self.advance(tree) {
             self.open &= self.level(tree) < level;
             nodes += 1;
         }

@@ -1,5 +1,7 @@
 //! The memory limit. Every table asks here before it grows.
 
+pub(crate) const DEFAULT_MEMORY_LIMIT: usize = 1 << 30;
+
 /// An allocation was refused; the bytes that would have been in use.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct OverBudget(pub usize);
@@ -22,6 +24,10 @@ impl Budget {
         }
         self.used = used;
         Ok(())
+    }
+
+    pub fn left(&self) -> usize {
+        self.limit.saturating_sub(self.used)
     }
 
     pub fn release(&mut self, bytes: usize) {

@@ -4,14 +4,14 @@ mod budget;
 mod engine;
 mod error;
 mod estimate;
+mod meter;
 mod progress;
 
-pub(crate) use budget::{Budget, OverBudget, bytes_of};
+pub(crate) use budget::{Budget, DEFAULT_MEMORY_LIMIT, OverBudget, bytes_of};
 pub use engine::Engine;
 pub use error::CountError;
 pub(crate) use error::MAX_WIDTH;
 pub(crate) use estimate::{float, float64, scramble, whole, whole64};
+pub(crate) use meter::{Halt, Meter, Share, Stage};
 pub use progress::Progress;
 pub(crate) use progress::Reporter;
-
-pub(crate) const DEFAULT_MEMORY_LIMIT: usize = 1 << 30;

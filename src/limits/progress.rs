@@ -3,7 +3,6 @@ use std::panic::RefUnwindSafe;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::engine::Engine;
-use super::error::CountError;
 
 /// How far a count has come. See [`ConnectedSets::on_progress`](crate::ConnectedSets::on_progress).
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -13,7 +12,7 @@ pub struct Progress {
 }
 
 impl Progress {
-    /// The engine at work. If one turns out to be the wrong choice, the other starts from 0.
+    /// The engine at work. If one turns out to be the wrong choice, the other starts its part over.
     #[must_use]
     pub fn engine(&self) -> Engine {
         self.engine
@@ -43,12 +42,8 @@ impl Reporter {
         })))
     }
 
-    pub fn report(&self, engine: Engine, fraction: f64) -> Result<(), CountError> {
-        let Some(callback) = &self.0 else { return Ok(()) };
-
-        match callback(Progress { engine, fraction: fraction.min(1.0) }) {
-            ControlFlow::Continue(()) => Ok(()),
-            ControlFlow::Break(()) => Err(CountError::Canceled),
-        }
+    pub fn report(&self, engine: Engine, fraction: f64) -> ControlFlow<()> {
+        let progress = Progress { engine, fraction: fraction.min(1.0) };
+        self.0.as_ref().map_or(ControlFlow::Continue(()), |callback| callback(progress))
     }
 }

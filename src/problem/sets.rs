@@ -1,20 +1,10 @@
-//! A query in the terms that both engines share: indices, and only the conditions that can fail.
+//! The connected sets that a query asks for.
 
-use std::sync::Arc;
-
+use super::components::Components;
+use super::conditions::Conditions;
+use super::distances::{Joins, keep_near};
 use super::span::Span;
 use crate::space::Adjacency;
-
-/// How many required cells of one quota are used to rule out far cells; each costs a search.
-const MOST_ANCHORS: usize = 8;
-
-/// The conditions as the user gave them.
-#[derive(Clone, Debug)]
-pub(crate) struct Conditions {
-    pub sizes: Span,
-    pub quotas: Vec<(Arc<[u32]>, Span)>,
-    pub rest_connected: bool,
-}
 
 #[derive(Clone, Debug)]
 pub(crate) struct Quota {
@@ -28,9 +18,12 @@ pub(crate) struct Quota {
 #[derive(Debug)]
 pub(crate) struct Problem {
     pub table: Adjacency,
-    /// False for cells that must be avoided, or are too far from required ones.
+    /// False for cells that are in no set: they must be avoided, or cannot be joined to what is required.
     pub allowed: Vec<bool>,
     pub allowed_total: usize,
+    pub components: Components,
+    /// Where sizes are bounded and several things must be held.
+    pub joins: Option<Joins>,
     /// Within `1..=allowed_total`, or empty if no set can meet the conditions.
     pub sizes: Span,
     pub quotas: Vec<Quota>,
@@ -39,7 +32,8 @@ pub(crate) struct Problem {
 
 impl Problem {
     pub fn new(table: Adjacency, conditions: &Conditions) -> Self {
-        let allowed = find_allowed(&table, conditions);
+        let (mut allowed, joins) = find_allowed(&table, conditions);
+        let components = viable_components(&table, conditions, &mut allowed);
         let allowed_total = count_true(&allowed);
         let mut sizes = conditions.sizes.meet(Span { least: 1, most: allowed_total });
         let mut quotas = Vec::new();
@@ -66,6 +60,8 @@ impl Problem {
             table,
             allowed,
             allowed_total,
+            components,
+            joins,
             sizes,
             quotas,
             rest_connected: conditions.rest_connected,
@@ -85,51 +81,44 @@ impl Problem {
     pub fn allowed_around(&self, cell: usize) -> impl Iterator<Item = usize> {
         self.table.indices_around(cell).filter(|&other| self.allowed[other])
     }
-
-    /// Appends the unvisited allowed cells that `start` reaches to `order`, breadth first.
-    pub fn explore(&self, start: usize, visited: &mut [bool], order: &mut Vec<usize>) {
-        let mut head = order.len();
-        order.extend((!std::mem::replace(&mut visited[start], true)).then_some(start));
-        while let Some(&cell) = order.get(head) {
-            head += 1;
-            order.extend(
-                self.allowed_around(cell)
-                    .filter(|&other| !std::mem::replace(&mut visited[other], true)),
-            );
-        }
-    }
 }
 
-/// Rules out the cells that a quota forbids, and those too far from the ones that it requires.
-fn find_allowed(table: &Adjacency, conditions: &Conditions) -> Vec<bool> {
-    let mut allowed = vec![true; table.cell_count()];
+/// Rules out the cells that a quota forbids, and those too far from what is required.
+fn find_allowed(table: &Adjacency, conditions: &Conditions) -> (Vec<bool>, Option<Joins>) {
+    let (mut allowed, size) = (vec![true; table.cell_count()], conditions.sizes.most);
     for (cells, _) in conditions.quotas.iter().filter(|(_, wanted)| wanted.most == 0) {
         cells.iter().for_each(|&cell| allowed[cell as usize] = false);
     }
-    if conditions.sizes.most >= allowed.len() {
-        return allowed;
+    if size >= allowed.len() {
+        return (allowed, None);
     }
-    for (cells, wanted) in conditions.quotas.iter().filter(|(_, wanted)| wanted.least > 0) {
-        // Where every cell is wanted, a set is near each; otherwise, near one at least.
-        let together = if wanted.least >= cells.len() { 1 } else { cells.len() };
-        for near in cells.chunks(together).take(MOST_ANCHORS) {
-            keep_within(conditions.sizes.most, near, table, &mut allowed);
+    let terminals = keep_near(conditions.terminals().collect(), size, table, &mut allowed);
+    let joins = Joins::new(&terminals, size, table, &allowed);
+    if let Some(joins) = &joins {
+        for (cell, allowed) in allowed.iter_mut().enumerate() {
+            *allowed = *allowed && joins.can_hold(cell);
         }
     }
-    allowed
+    (allowed, joins)
 }
 
-/// Leaves allowed only the cells that a path of at most `length` cells joins to one of `near`.
-fn keep_within(length: usize, near: &[u32], table: &Adjacency, allowed: &mut Vec<bool>) {
-    let mut unreached = std::mem::replace(allowed, vec![false; table.cell_count()]);
-    let mut ring = near.to_vec();
-    for _ in 0..length {
-        ring.retain(|&cell| std::mem::take(&mut unreached[cell as usize]));
-        for &cell in &ring {
-            allowed[cell as usize] = true;
-        }
-        ring = ring.iter().flat_map(|&cell| table.around(cell as usize)).copied().collect();
+/// Rules out the components that are too small, or hold too little of some quota.
+fn viable_components(
+    table: &Adjacency,
+    conditions: &Conditions,
+    allowed: &mut [bool],
+) -> Components {
+    let mut components = Components::new(table, allowed);
+    for (cells, wanted) in conditions.quotas.iter().filter(|(_, wanted)| wanted.least > 0) {
+        components.require(cells, wanted.least, allowed);
     }
+    let too_small =
+        components.sizes.iter_mut().filter(|size| (**size as usize) < conditions.sizes.least);
+    too_small.for_each(|size| *size = 0);
+    for (cell, allowed) in allowed.iter_mut().enumerate() {
+        *allowed = *allowed && components.size_at(cell) > 0;
+    }
+    components
 }
 
 fn count_true(flags: &[bool]) -> usize {

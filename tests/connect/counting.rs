@@ -1,6 +1,8 @@
 use std::ops::ControlFlow;
 
-use gridcomb::{Board, ConnectedSets, CountError, Engine, Graph, Grid, Space, Wrap, strategy};
+use gridcomb::{
+    Board, ConnectedSets, CountError, Engine, Graph, Grid, Indexing, Space, Wrap, strategy,
+};
 use itertools::Itertools;
 use proptest::prelude::*;
 
@@ -12,10 +14,13 @@ fn check_engines<S: Space>((space, conditions): &(S, Conditions<S::Cell>)) {
     let listed = query.clone().with_engine(Engine::Listing).totals_by_size().unwrap();
     let total = listed.iter().sum::<u128>();
     let swept = query.with_engine(Engine::Frontier).memory_limit(usize::MAX);
-    assert_eq!(swept.totals_by_size(), Ok(listed));
-    assert_eq!(swept.total(), Ok(total));
-    #[cfg(feature = "bigint")]
-    assert_eq!(swept.total_big(), Ok(total.into()));
+    for swept in [Indexing::Hashed, Indexing::Ranked].map(|rows| swept.clone().force_indexing(rows))
+    {
+        assert_eq!(swept.totals_by_size().as_ref(), Ok(&listed));
+        assert_eq!(swept.total(), Ok(total));
+        #[cfg(feature = "bigint")]
+        assert_eq!(swept.total_big(), Ok(total.into()));
+    }
 }
 
 proptest! {
@@ -36,6 +41,53 @@ proptest! {
     #[test]
     fn the_frontier_equals_listing_on_graphs(case in with_conditions(graphs(15), usize::MAX)) {
         check_engines(&case);
+    }
+}
+
+proptest! {
+    #![proptest_config(cases(100))]
+
+    #[test]
+    fn ranking_equals_hashing(
+        (board, conditions) in with_conditions(strategy::boards(4..=9, 4..=9).prop_map(|board| board.with_wrap(Wrap::None).unwrap()), usize::MAX),
+    ) {
+        prop_assume!(!matches!(board.neighborhood(), gridcomb::Neighborhood::Offsets(_)));
+        let few_quotas = Conditions { rest_connected: false, quotas: conditions.quotas.iter().take(1).cloned().collect(), ..conditions };
+        let query = few_quotas.query(&board).with_engine(Engine::Frontier);
+        let [hashed, ranked] = [Indexing::Hashed, Indexing::Ranked].map(|rows| query.clone().force_indexing(rows).total().unwrap());
+        prop_assert_eq!(hashed, ranked);
+    }
+}
+
+/// Hashing gives the right answers too, so only this shows that planar boards are ranked.
+#[test]
+fn ranked_rows_fit_where_hashed_ones_do_not() {
+    use gridcomb::Neighborhood::{Eight, Four, Hex};
+    for neighborhood in [Four, Hex, Eight] {
+        let board = Board::new(11, 11).with_neighborhood(neighborhood).unwrap();
+        let query = ConnectedSets::on(&board).memory_limit(2 << 20);
+        assert!(query.total().is_ok() && query.force_indexing(Indexing::Hashed).total().is_err());
+    }
+}
+
+#[cfg(feature = "rayon")]
+#[test]
+fn threads_do_not_change_a_swept_count() {
+    let board = Board::new(9, 9);
+    for query in [
+        ConnectedSets::on(&board).size(40),
+        ConnectedSets::on(&board).quota(board.cells().step_by(2), 27..),
+    ] {
+        let threaded = query.clone().parallel();
+        assert_eq!(crate::common::on_threads(3, || threaded.total()), query.total());
+        let canceled = threaded.on_progress(|progress| {
+            if progress.fraction() > 0.3 {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
+        });
+        assert_eq!(crate::common::on_threads(3, || canceled.total()), Err(CountError::Canceled));
     }
 }
 

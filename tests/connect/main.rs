@@ -5,6 +5,7 @@ mod check;
 mod common;
 mod conditions;
 mod counting;
+mod limits;
 mod listing;
 mod published;
 mod regions;

@@ -1,0 +1,93 @@
+//! What an order costs under each numbering, step by step.
+
+use std::collections::VecDeque;
+use std::hash::BuildHasher;
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::hashed::BYTES_PER_STATE;
+use super::prices;
+use super::ranked::{BYTES_PER_HALF, Line, Lineup, Spelling, Window};
+use super::schedule::Scheduler;
+use super::transition::Shape;
+use crate::limits::{MAX_WIDTH, float};
+
+const WORD_BYTES: f64 = 8.0;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Cost {
+    pub steps: f64,
+    /// The peak, without the tables that are kept only for speed.
+    pub bytes: f64,
+}
+
+pub(super) struct HashedCosting {
+    pub cost: Cost,
+    /// Steps with the same recent history, such as one column in every row of a board, meet much the same
+    /// states. So they share a phase.
+    pub scheduler: Scheduler<Shape, u64>,
+    /// For each step, its states and the steps up to its end.
+    pub outlook: Vec<[f32; 2]>,
+    history: VecDeque<Shape>,
+    /// The states that each phase has met, and their sum.
+    met: Vec<f64>,
+    all_met: f64,
+}
+
+impl HashedCosting {
+    pub fn new() -> Self {
+        let (cost, outlook, history, met) = Default::default();
+        Self { cost, scheduler: Scheduler::new(), outlook, history, met, all_met: 0.0 }
+    }
+
+    pub fn push(&mut self, shape: Shape, states: f64, words: f64, memory: usize) {
+        self.history.truncate(MAX_WIDTH);
+        self.history.push_front(shape);
+        let recent = self.history.iter().take(shape.width + 1);
+        let phase = self
+            .scheduler
+            .push(shape, recent.fold(0, |hash, shape| FxBuildHasher.hash_one((hash, shape))));
+        self.met.resize(self.met.len().max(phase + 1), 0.0);
+        let unmet = (states - self.met[phase]).max(0.0);
+        // Only a phase that comes again is kept.
+        self.all_met += if self.met[phase] > 0.0 { unmet } else { 0.0 };
+        self.met[phase] += unmet;
+        let is_kept = self.all_met * float(BYTES_PER_STATE) <= float(memory);
+        let hashing = prices::NEW_STATE * if is_kept { unmet } else { states };
+        self.cost.steps +=
+            prices::CELL + hashing + states * (prices::HASHED_ROW + prices::WORD * words);
+        self.cost.bytes =
+            self.cost.bytes.max(2.0 * states * (float(BYTES_PER_STATE) + WORD_BYTES * words));
+        #[expect(clippy::cast_possible_truncation, reason = "an outlook is rough")]
+        self.outlook.push([states as f32, self.cost.steps as f32]);
+    }
+}
+
+pub(super) struct RankedCosting {
+    pub cost: Cost,
+    pub scheduler: Scheduler<Window, ()>,
+    lineup: Lineup,
+    rows: FxHashMap<Line, f64>,
+}
+
+impl RankedCosting {
+    pub fn new() -> Self {
+        let (cost, lineup, rows) = Default::default();
+        Self { cost, scheduler: Scheduler::new(), lineup, rows }
+    }
+
+    /// `None` if the frontier is not planar when its cells are lined up by `across`.
+    pub fn push(&mut self, shape: Shape, across: i64, words: f64) -> Option<()> {
+        let (window, phases) =
+            (self.lineup.decide(shape, across)?, self.scheduler.schedule.phases.len());
+        let rows = *self.rows.entry(window.after).or_insert_with(|| Spelling::count(window.after));
+        let halves = Spelling::halves(rows);
+        let building =
+            if self.scheduler.push(window, ()) == phases { prices::NEW_HALF * halves } else { 0.0 };
+        self.cost.steps +=
+            prices::CELL + building + rows * (prices::RANKED_ROW + prices::WORD * words);
+        self.cost.bytes =
+            self.cost.bytes.max(2.0 * rows * WORD_BYTES * words + halves * float(BYTES_PER_HALF));
+        Some(())
+    }
+}

@@ -1,0 +1,145 @@
+//! How many states a frontier is likely to have, from its make-up alone.
+//!
+//! Cells can be joined only through the decided cells, so the frontier falls into *groups*, one for each
+//! component of those, whose states multiply. A group's cells can be held or not, and joined in as many ways
+//! as the plane allows, unless the cells behind it are too few or too tree-like for that.
+
+use super::schedule::{drop_leaving, without_places};
+use super::transition::Shape;
+use crate::limits::{MAX_WIDTH, float};
+use crate::problem::{Problem, Span};
+
+/// The states of n cells in a line grow by this for each cell that does not touch the one before.
+const EACH_GAP: f64 = 1.45;
+/// On a tree, each cell behind the frontier brings this many more ways to join it; and each cycle this many.
+const EACH_BRANCH: f64 = 1.3;
+const EACH_CYCLE: f64 = 1.06;
+/// The ways to join grow by this for each cell, where pieces can pass each other.
+const EACH_CROSSING: f64 = 1.05;
+
+#[derive(Clone, Copy)]
+struct Place {
+    /// Names its group.
+    group: usize,
+    /// The places that it touches.
+    around: u32,
+    cell: usize,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Group {
+    cells: usize,
+    edges: usize,
+}
+
+pub(super) struct Forecast<'a> {
+    problem: &'a Problem,
+    places: Vec<Place>,
+    /// By name; a name is free again once no place has it.
+    groups: [Group; MAX_WIDTH + 1],
+    /// For each quota, its members in the frontier.
+    members: Vec<usize>,
+    /// For each width, the share of the ways to hold its cells that the sizes allow.
+    within_sizes: [f64; MAX_WIDTH + 1],
+}
+
+impl<'a> Forecast<'a> {
+    pub fn new(problem: &'a Problem) -> Self {
+        let within_sizes =
+            std::array::from_fn(|width| share_within(problem.sizes, problem.allowed_total, width));
+        let members = vec![0; problem.quotas.len()];
+        Self { problem, places: Vec::new(), groups: [Group::default(); _], members, within_sizes }
+    }
+
+    /// The states once `cell` is decided.
+    pub fn decide(&mut self, cell: usize, shape: Shape, is_planar: bool) -> f64 {
+        let names = |places: u32| {
+            let picked =
+                self.places.iter().enumerate().filter(|&(place, _)| places >> place & 1 == 1);
+            picked.fold(0_u32, |names, (_, place)| names | 1 << place.group)
+        };
+        let (joined, name) = (names(shape.touching), names(u32::MAX).trailing_ones() as usize);
+        let mut group = Group { cells: 1, edges: shape.touching.count_ones() as usize };
+        for other in crate::space::cells_of(joined.into()).map(|name| self.groups[name]) {
+            (group.cells, group.edges) = (group.cells + other.cells, group.edges + other.edges);
+        }
+        self.groups[name] = group;
+        self.places.push(Place { group: name, around: shape.touching, cell });
+        let mut within_quotas = 1.0;
+        for (members, quota) in self.members.iter_mut().zip(&self.problem.quotas) {
+            let leaving = crate::space::cells_of(shape.leaving.into());
+            *members += usize::from(quota.members[cell]);
+            *members -= leaving.filter(|&place| quota.members[self.places[place].cell]).count();
+            within_quotas *= share_within(quota.wanted, quota.total, *members);
+        }
+        for place in &mut self.places {
+            place.group = if joined >> place.group & 1 == 1 { name } else { place.group };
+            place.around = without_places(place.around, shape.leaving);
+        }
+        drop_leaving(&mut self.places, shape.leaving);
+
+        let (mut widths, mut edges) = ([0; MAX_WIDTH + 1], [0; MAX_WIDTH + 1]);
+        let mut states = within_quotas * self.within_sizes[self.places.len()];
+        for place in &self.places {
+            widths[place.group] += 1;
+            edges[place.group] += place.around.count_ones() as usize;
+        }
+        for (name, &width) in widths.iter().enumerate().filter(|&(_, &width)| width > 0) {
+            states *= self.groups[name].states(width, edges[name], is_planar);
+        }
+        // And the one of the sets that are complete.
+        states.max(1.0) + 1.0
+    }
+}
+
+impl Group {
+    /// With `width` cells in the frontier, and `edges` among those.
+    fn states(self, width: usize, edges: usize, is_planar: bool) -> f64 {
+        let crossings = if is_planar { 1.0 } else { power(EACH_CROSSING, width) };
+        let in_the_plane =
+            MOTZKIN[width + 1] * power(EACH_GAP, (width - 1).saturating_sub(edges)) * crossings;
+        let (behind, cycles) = (self.cells - width, self.edges + 1 - self.cells);
+        let held = power(2.0, width);
+        let by_supply =
+            held * power(EACH_BRANCH, behind.min(width - 1)) * power(EACH_CYCLE, cycles.min(1000));
+        // The more its cells touch, the fewer ways are left to join them.
+        let mut joins = in_the_plane.min(by_supply) / held;
+        for _ in 0..(edges / width).checked_ilog2().unwrap_or(0) {
+            joins = joins.sqrt();
+        }
+        held * joins
+    }
+}
+
+/// At n + 1, the states of n cells in a line.
+const MOTZKIN: [f64; MAX_WIDTH + 2] = {
+    let (mut numbers, mut index, mut n) = ([1.0; _], 2, 2.0);
+    while index < MAX_WIDTH + 2 {
+        numbers[index] = ((2.0 * n + 1.0) * numbers[index - 1]
+            + (3.0 * n - 3.0) * numbers[index - 2])
+            / (n + 2.0);
+        (index, n) = (index + 1, n + 1.0);
+    }
+    numbers
+};
+
+/// Unlike `powi`, it is the same on every machine.
+fn power(mut base: f64, mut exponent: usize) -> f64 {
+    let mut power = 1.0;
+    while exponent > 0 {
+        power *= if exponent % 2 == 1 { base } else { 1.0 };
+        (base, exponent) = (base * base, exponent / 2);
+    }
+    power
+}
+
+/// The share of the ways to hold some of `width` cells with which a number of the `total` can still be `wanted`.
+fn share_within(wanted: Span, total: usize, width: usize) -> f64 {
+    let most_skipped = total.saturating_sub(wanted.least);
+    let (mut picks, mut allowed) = (1.0, 0.0);
+    for held in 0..=width.min(wanted.most) {
+        allowed += if width - held <= most_skipped { picks } else { 0.0 };
+        picks *= float(width - held) / float(held + 1);
+    }
+    allowed / power(2.0, width)
+}

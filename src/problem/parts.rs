@@ -1,0 +1,59 @@
+//! A problem as the sum of its components, each of which can go to the engine that suits it.
+
+use itertools::Itertools;
+
+use super::conditions::Conditions;
+use super::sets::Problem;
+use crate::space::{Adjacency, narrow};
+
+/// Components up to this size have so few sets that they are not worth a part each.
+const TINY: usize = 12;
+
+pub(crate) struct Part {
+    pub problem: Problem,
+    /// The index in the whole of each of its cells; `None` for the part with all the tiny components.
+    pub cells: Option<Vec<u32>>,
+}
+
+impl Problem {
+    /// Whether [`parts`](Self::parts) would be any different from the whole.
+    pub fn has_parts(&self) -> bool {
+        // The rest of a set lies in the other components too.
+        !self.rest_connected
+            && self.components.sizes.iter().filter(|&&size| size > 0).nth(1).is_some()
+    }
+
+    pub fn parts(&self) -> impl Iterator<Item = Part> {
+        let is_tiny = |&cell: &u32| self.components.size_at(cell as usize) <= TINY;
+        let component = |&cell: &u32| self.components.of_cell[cell as usize];
+        let mut cells = self.allowed_cells().map(narrow).collect_vec();
+        cells.sort_by_key(|cell| (is_tiny(cell), component(cell)));
+        let (mut local, mut done) = (vec![0; self.allowed.len()], 0);
+        std::iter::from_fn(move || {
+            let same_part = |a: &u32, b: &u32| is_tiny(a) || component(a) == component(b);
+            let own = cells[done..].chunk_by(same_part).next()?;
+            done += own.len();
+            own.iter().zip(0..).for_each(|(&cell, index)| local[cell as usize] = index);
+            Some(Part {
+                problem: self.within(own, &local),
+                cells: (!is_tiny(&own[0])).then(|| own.to_vec()),
+            })
+        })
+    }
+
+    fn within(&self, cells: &[u32], local: &[u32]) -> Self {
+        let arcs = cells.iter().map(|&cell| self.table.arcs(cell as usize).len()).sum();
+        let mut table = Adjacency::with_capacity(cells.len(), arcs);
+        for &cell in cells {
+            table.push_row(self.allowed_around(cell as usize).map(|other| local[other]));
+        }
+        let quotas = self.quotas.iter().map(|quota| {
+            let members = (0..).zip(cells).filter(|&(_, &cell)| quota.members[cell as usize]);
+            (members.map(|(index, _)| index).collect(), quota.wanted)
+        });
+        Self::new(
+            table,
+            &Conditions { sizes: self.sizes, quotas: quotas.collect(), rest_connected: false },
+        )
+    }
+}
