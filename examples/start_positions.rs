@@ -62,8 +62,8 @@ struct Flags {
 fn main() -> std::process::ExitCode {
     common::main(|flags: Flags| {
         let (players, top) = (usize::from(flags.players), usize::from(flags.top));
-        let letters = String::from_iter(['.', WATER, CANDIDATE, ROUGH[0].0, ROUGH[1].0]);
-        let map = flags.run.read(|reader| reader.chars(None, &letters))?;
+        let rough = String::from_iter(ROUGH.map(|ground| ground.0));
+        let map = flags.run.read_map(&String::from_iter(['.', WATER, CANDIDATE]), &rough)?;
         let board = flags.board.board(&map, |&c| c != WATER)?;
         let candidates = map.positions(|&c| c == CANDIDATE).collect_vec();
         if candidates.len() < players {

@@ -96,6 +96,9 @@ fn rough_ground_slows_a_player_and_shows() {
     assert!(best("of...o").starts_with("66.6% even: (0, 0) holds 2, (0, 5) holds 3\n"));
     let drawn = best("oM.f...o");
     assert!(drawn.ends_with("\nA a^a b\"b b b B\nA 3 cells, B 5 cells, * contested, ~ water, .\" forest, 2 ticks, .^ mountain, 3 ticks"), "{drawn}");
+    let (status, output, _) = finish(start("start_positions --players 2"), "My farm\no..o");
+    assert_eq!((status, &output[..11]), (Some(0), "100.0% even"));
+    assert!(best("mfmm\no..o").contains("holds 4"));
     let peak = "l7-15";
     assert!(picture("start_positions --players 2", "om.o", "rough.svg").contains(peak));
     assert!(!picture("start_positions --players 2", "of.o", "wooded.svg").contains(peak));

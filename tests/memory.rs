@@ -159,11 +159,11 @@ fn a_count_stays_within_its_limit() {
 fn a_long_strip_takes_no_more_than_is_booked_for_its_cells() {
     let (board, cells) = (Board::new(4, 100_000), 400_000);
     let used = measure(|| {
-        assert_eq!(ConnectedSets::on(&board).total(), Err(gridcomb::CountError::Overflow))
+        assert_eq!(ConnectedSets::on(&board).total(), Err(gridcomb::CountError::Overflow));
     });
     assert!(used.bytes_max <= (64 + 96) * cells, "{used:?}");
     let used = measure(|| {
-        assert!(ConnectedSets::on(&board).size(8).with_engine(Engine::Listing).engine().is_ok())
+        assert!(ConnectedSets::on(&board).size(8).with_engine(Engine::Listing).engine().is_ok());
     });
     assert!(used.bytes_max <= 64 * cells, "{used:?}");
 }

@@ -7,6 +7,7 @@ mod progress;
 mod run_flags;
 mod shard_flag;
 mod svg;
+mod tape;
 mod terminal;
 
 pub use board_flags::BoardFlags;

@@ -7,9 +7,10 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use clap::{Args, value_parser};
-use gridcomb::{ParShards, ParseError, ParseErrorKind, RankError, TextReader};
+use gridcomb::{Grid, ParShards, ParseError, ParseErrorKind, RankError, TextReader};
 use rayon::prelude::*;
 
+use super::tape::Tape;
 use super::{Bar, Failure, Picture};
 
 #[derive(Args)]
@@ -37,16 +38,35 @@ impl RunFlags {
     /// Reads the input with `parse`, and refuses any text after it.
     pub fn read<T>(
         &self,
-        parse: impl FnOnce(&mut TextReader<Box<dyn Read>>) -> Result<T, ParseError>,
+        parse: impl FnOnce(&mut TextReader<&mut dyn Read>) -> Result<T, ParseError>,
     ) -> Result<T, Failure> {
-        let source: Box<dyn Read> = match self.file.as_ref().filter(|path| path.as_os_str() != "-")
-        {
-            Some(path) => Box::new(
-                File::open(path)
-                    .map_err(|error| format!("cannot open {}: {error}", path.display()))?,
-            ),
-            None => Box::new(io::stdin()),
+        self.parse(&mut self.open()?, parse)
+    }
+
+    /// Reads a map of the `plain` letters, or else one that has `more` of them. Each letter makes a title look
+    /// more like a row, so the others get no say in a map that does without them.
+    pub fn read_map(&self, plain: &str, more: &str) -> Result<Grid<char>, Failure> {
+        let mut tape = Tape { source: self.open()?, recorded: Vec::new() };
+        self.parse(&mut tape, |reader| reader.chars(None, plain)).or_else(|_| {
+            let mut again = tape.recorded.as_slice().chain(tape.source);
+            self.parse(&mut again, |reader| reader.chars(None, &[plain, more].concat()))
+        })
+    }
+
+    fn open(&self) -> Result<Box<dyn Read>, Failure> {
+        let Some(path) = self.file.as_ref().filter(|path| path.as_os_str() != "-") else {
+            return Ok(Box::new(io::stdin()));
         };
+        Ok(Box::new(
+            File::open(path).map_err(|error| format!("cannot open {}: {error}", path.display()))?,
+        ))
+    }
+
+    fn parse<T>(
+        &self,
+        source: &mut dyn Read,
+        parse: impl FnOnce(&mut TextReader<&mut dyn Read>) -> Result<T, ParseError>,
+    ) -> Result<T, Failure> {
         let mut reader = TextReader::new(source).ignore_case().max_cells(self.max_cells as usize);
         match parse(&mut reader).and_then(|input| reader.finish().map(|()| input)) {
             Ok(input) => {

@@ -28,23 +28,17 @@ use crate::space::{Adjacency, IntoCell, Space, narrow};
 /// ```
 ///
 /// # How far counting reaches
-/// A count estimates both [engines](crate::Engine) and takes the cheaper. Listing suits small sets on
-/// any space, up to some 10¹¹ of them. The frontier suits sets of any size on a space that is narrow in
-/// one direction; its length matters little. For sets of any size, the narrow side can be:
-///
-/// | Topology | In about a second | Within the default memory | With 4 GiB |
-/// |---|--:|--:|--:|
-/// | 4 neighbours | 13 | 15 | 16 |
-/// | 8 neighbours | 13 | at least 14 | |
-/// | Hex | 13 | at least 14 | |
-/// | Cylinder, wrapped across the narrow side | 13 | at least 14 | |
-/// | Torus | 6 | 7 | |
-///
-/// These are for square boards. One cell wider takes about three times the time and memory, and far more
-/// on a torus.
+/// For each component of the space, a count estimates both [engines](crate::Engine) and takes the
+/// cheaper. Listing suits small sets on any space, up to some 10¹¹ of them. The frontier suits sets of any
+/// size on a space that is narrow in one direction, or full of bottlenecks; its length matters little.
+/// One cell wider takes about three times the time and memory, and far more on a torus. The crate's
+/// `benches/README.md` has the table of widths for each topology.
 ///
 /// A size or a quota multiplies the frontier's time and memory by the number of tallies that it must
-/// keep apart. No frontier may hold more than 25 cells; a wrap along the long side doubles it.
+/// keep apart at once. No frontier may hold more than 25 cells; a wrap along the long side doubles it.
+///
+/// Estimates are mostly within a factor of 8 of the steps that are then taken. A count that is far past a
+/// limit is refused at once, and a doubtful one is tried for about a second first.
 ///
 /// # Panics
 /// Listing and counting panic if a space of your own is not symmetric, or has 2³¹ cells or more.
@@ -159,7 +153,8 @@ impl<'s, S: Space> ConnectedSets<'s, S> {
     /// # Complexity
     /// O(cells + edges) to start, and O(cells + size × degree) memory. With an upper size alone, a
     /// borrowed set takes amortised O(degree); other conditions prune the search, but can leave dead
-    /// ends in it, and no limit applies to listing.
+    /// ends in it, and no limit applies to listing. With an upper size and up to five required cells, the
+    /// search heads straight for those.
     pub fn iter(&self) -> ConnectedSetsIter<'s, S> {
         ConnectedSetsIter::new(self.space, Arc::clone(self.listing()), self.shard)
     }

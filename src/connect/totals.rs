@@ -19,7 +19,8 @@ impl<S: Space> ConnectedSets<'_, S> {
     /// ```
     ///
     /// # Errors
-    /// If the answer does not fit, neither engine is within the limits, or the count is canceled.
+    /// If neither engine is within the limits, the count is canceled, or the answer does not fit. The last
+    /// is mostly found out before any counting.
     ///
     /// # Complexity
     /// See [how far counting reaches](Self#how-far-counting-reaches).

@@ -103,7 +103,7 @@ fn check_estimate<S: Space>(space: &S, size: usize) {
     for query in [any_size, small] {
         match query.work_limit(30_000_000).steps() {
             Ok((estimated, metered)) => {
-                assert_alike([estimated + SHORT, metered + SHORT].into_iter(), FACTOR)
+                assert_alike([estimated + SHORT, metered + SHORT].into_iter(), FACTOR);
             }
             Err(error) => assert!(error != CountError::Overflow),
         }
@@ -184,7 +184,7 @@ fn a_heavy_spot_is_not_missed() {
         Board::from_fn(1000, 1000, |pos| in_room(pos) || (pos.row + pos.col) % 2 == 0).unwrap();
     assert!(is_work_limit(&ConnectedSets::on(&among_cells).total()));
     assert!(is_work_limit(&ConnectedSets::on(&among_cells).shard(0, 2).unwrap().total()));
-    let is_corridor = |pos: Pos| pos.row % 40 == 0 || pos.col == 0;
+    let is_corridor = |pos: Pos| pos.row.is_multiple_of(40) || pos.col == 0;
     let among_corridors =
         Board::from_fn(1000, 1000, |pos| in_room(pos) || is_corridor(pos)).unwrap();
     assert!(is_work_limit(&ConnectedSets::on(&among_corridors).size(30).total()));

@@ -6,6 +6,9 @@
 use crate::frontier::schedule::{drop_leaving, without_places};
 use crate::frontier::transition::Shape;
 
+/// A step must fit in one half of the line, and a wide one would make that half nearly the whole.
+const WIDEST_WINDOW: usize = 4;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(in crate::frontier) struct Line {
     pub len: usize,
@@ -41,7 +44,8 @@ pub(in crate::frontier) struct Lineup {
 }
 
 impl Lineup {
-    /// Puts a new cell in front of those that lie as far `across`. `None` if pieces could then cross.
+    /// Puts a new cell in front of those that lie as far `across`. `None` if pieces could then cross,
+    /// or if it touches too many.
     pub fn decide(&mut self, shape: Shape, across: i64) -> Option<Window> {
         let in_line = |by_age: u32| {
             let places = self.members.iter().enumerate();
@@ -53,7 +57,7 @@ impl Lineup {
         );
         let start = if touching == 0 { entry } else { touching.trailing_zeros() as usize };
         let end = start + (touching >> start).trailing_ones() as usize;
-        if touching >> end != 0 || !(start..=end).contains(&entry) {
+        if touching >> end != 0 || end - start > WIDEST_WINDOW || !(start..=end).contains(&entry) {
             return None;
         }
         let leaving = in_line(shape.leaving) | shape.leaving & 1 << shape.width;

@@ -17,7 +17,8 @@ pub(in crate::frontier) struct Ranked<'a> {
     /// By phase, until its last step.
     patches: rustc_hash::FxHashMap<u32, Patches>,
     phase: u32,
-    #[cfg_attr(not(feature = "rayon"), expect(dead_code, reason = "there are no threads"))]
+    /// The phases from this one on were never made.
+    made: u32,
     parallel: bool,
 }
 
@@ -30,7 +31,7 @@ struct Task<'a, W> {
 
 impl<'a> Ranked<'a> {
     pub fn new(schedule: &'a Schedule<Window>, parallel: bool) -> Self {
-        Self { schedule, patches: rustc_hash::FxHashMap::default(), phase: 0, parallel }
+        Self { schedule, patches: rustc_hash::FxHashMap::default(), phase: 0, made: 0, parallel }
     }
 
     fn forget(&mut self, phase: u32, budget: &mut Budget) {
@@ -55,16 +56,27 @@ impl Numbering for Ranked<'_> {
         stage: &Stage<'_>,
     ) -> Result<usize, Halt> {
         if !self.patches.contains_key(&self.phase) {
-            let window = self.schedule.phases[self.phase as usize];
-            let halves = Spelling::halves(Spelling::count(window.before));
-            let scratch =
-                usize::try_from(whole(halves * float(BYTES_PER_HALF))).unwrap_or(usize::MAX);
+            // Phases are numbered as they first come, so a second thread can make the next one meanwhile.
+            let next = Some(self.phase + 1).filter(|&next| {
+                self.parallel && (next as usize) < self.schedule.phases.len() && self.made <= next
+            });
+            let windows =
+                [Some(self.phase), next].map(|phase| Some(self.schedule.phases[phase? as usize]));
+            let halves = windows
+                .iter()
+                .flatten()
+                .map(|window| Spelling::halves(Spelling::count(window.before)));
+            let scratch = usize::try_from(whole(halves.sum::<f64>() * float(BYTES_PER_HALF)))
+                .unwrap_or(usize::MAX);
+            self.made = self.made.max(next.unwrap_or(self.phase) + 1);
             budget.claim(scratch)?;
-            let patches = Patches::new(window);
+            let made = make(windows);
             budget.release(scratch);
-            budget.claim(patches.bytes())?;
-            stage.spend(whole64(prices::NEW_HALF * float(patches.halves)))?;
-            self.patches.insert(self.phase, patches);
+            for (phase, patches) in (self.phase..).zip(made.into_iter().flatten()) {
+                budget.claim(patches.bytes())?;
+                stage.spend(whole64(prices::NEW_HALF * float(patches.halves)))?;
+                self.patches.insert(phase, patches);
+            }
         }
         Ok(self.patches[&self.phase].rows)
     }
@@ -91,7 +103,7 @@ impl Numbering for Ranked<'_> {
             stage.spend(whole64(
                 float(rows.len()) * (prices::WORD + prices::RANKED_ROW / float(to_len)),
             ))?;
-            Ok(overflowed)
+            Ok::<_, Halt>(overflowed)
         };
         let tasks = tasks(patches, target, to_len);
         #[cfg(feature = "rayon")]
@@ -114,6 +126,15 @@ impl Numbering for Ranked<'_> {
         let idle = self.patches.keys().copied().filter(|&phase| phase != self.phase).max();
         idle.inspect(|&phase| self.forget(phase, budget)).is_some()
     }
+}
+
+fn make(windows: [Option<Window>; 2]) -> [Option<Patches>; 2] {
+    #[cfg(feature = "rayon")]
+    if let [Some(first), Some(second)] = windows {
+        return <[_; 2]>::from(rayon::join(|| Patches::new(first), || Patches::new(second)))
+            .map(Some);
+    }
+    windows.map(|window| window.map(Patches::new))
 }
 
 fn tasks<'a, W>(

@@ -4,7 +4,6 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::backend::Backend;
 use super::batch::{Batch, MOST_LISTS};
 use super::lanes::{Dense, LanePasses, Rival};
 use super::maps::{AnyAtlas, Colorings, MOST_COLORINGS, SiteMaps};
@@ -119,7 +118,7 @@ impl Sweeper {
     }
 
     #[cfg(feature = "_switches")]
-    pub fn current(&self) -> (Method, Option<Backend>, usize) {
+    pub fn current(&self) -> (Method, Option<super::backend::Backend>, usize) {
         let lanes = self.lanes.as_ref().filter(|_| self.ready_by == Method::Lanes);
         (self.ready_by, lanes.map(|lanes| lanes.backend), self.ready.end)
     }

@@ -74,10 +74,8 @@ impl<const P: usize> Contest<P> {
             (&Layout::Padded(padded), None) => self.simulate(field, &Plain(padded)),
             _ => self.simulate(field, &field.atlas.settings),
         }
-        for event in &mut self.events[..field.sites.len()] {
-            (event.settled, event.held.lanes) = (NONE, NONE);
-        }
-        tally::add_up(&mut self.events, field.colorings.palette.len(), &field.atlas.scales, totals);
+        let (first, colors) = (field.sites.len(), field.colorings.palette.len());
+        tally::add_up(&mut self.events, first, colors, &field.atlas.scales, totals);
         self.events.len()
     }
 

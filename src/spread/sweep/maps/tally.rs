@@ -4,9 +4,12 @@
 use super::bits::{Scales, has, ones};
 use super::colorings::MOST_COLORINGS;
 use super::totals::Totals;
+use crate::space::narrow;
 use crate::spread::sweep::counter::{BLOCK, Counter};
 use crate::spread::sweep::words::{Lanes, Limbs, Portable};
 
+/// Up to this many events times lanes, adding each by itself beats setting up a sideways counter.
+const FEW_BITS: usize = 3000;
 const LIMBS: usize = MOST_COLORINGS / 64;
 
 /// A bit for each list of a group.
@@ -46,25 +49,33 @@ pub(super) struct Event<const P: usize> {
     pub held: Front<P>,
 }
 
-/// Adds `events`, which are in order of time, to the totals of the first `colors`.
+/// Adds the `events` from `first` on, which are in order of time, to the totals of so many `colors`.
 #[inline(always)]
 pub(super) fn add_up<const P: usize>(
     events: &mut Vec<Event<P>>,
+    first: usize,
     colors: usize,
     scales: &Scales,
     totals: &mut Totals,
 ) {
     if !scales.counts_all {
-        events.retain(|event| has(&scales.counted, event.slot));
+        events.extract_if(first.., |event| !has(&scales.counted, event.slot)).for_each(drop);
     }
+    let events = &events[first..];
     let stride = totals.stride;
     totals.settled.resize(stride, 0);
-    count(
-        events,
-        &mut totals.settled,
-        #[inline(always)]
-        |event| event.settled,
-    );
+    // Mostly every lane of a cell is settled at once.
+    let lists = events.first().map_or(NONE, |event| event.settled);
+    if events.iter().any(|event| any(event.settled ^ lists)) {
+        count(
+            events,
+            &mut totals.settled,
+            #[inline(always)]
+            |event| event.settled,
+        );
+    } else {
+        for_each_lane(lists, |lane| totals.settled[lane] = narrow(events.len()));
+    }
     for (rank, cells) in totals.cells.chunks_mut(stride).enumerate() {
         count(
             events,
@@ -109,6 +120,20 @@ fn count<const P: usize>(
     counts: &mut [u32],
     lanes: impl Fn(&Event<P>) -> Word,
 ) {
+    if events.len() * counts.len() <= FEW_BITS && counts.len() > 1 {
+        for (half, counts) in counts.as_chunks_mut::<32>().0.iter_mut().enumerate() {
+            let mut sums = *counts;
+            for event in events {
+                #[expect(clippy::cast_possible_truncation, reason = "takes one half of the limb")]
+                let bits = (lanes(event).0[half / 2 % LIMBS] >> (32 * (half % 2))) as u32;
+                for (lane, sum) in sums.iter_mut().enumerate() {
+                    *sum += u32::from(bits & (1 << lane) != 0);
+                }
+            }
+            *counts = sums;
+        }
+        return;
+    }
     let mut counter = Counter::new(Portable, events.len());
     for events in events.chunks(BLOCK) {
         let mut block = [[NONE.0]; BLOCK];
