@@ -2,23 +2,23 @@
 
 mod common;
 
-use std::ops::{ControlFlow, RangeInclusive};
+use std::ops::RangeInclusive;
 use std::str::FromStr;
-use std::time::Duration;
 
-use clap::{Parser, ValueEnum};
-use common::{Bar, BoardFlags, Failure, Paint, Picture, RunFlags, ShardFlag, Tile};
+use clap::{Args, Parser, ValueEnum};
+use common::{BoardFlags, CountFlags, Failure, Paint, Picture, RunFlags, ShardFlag, Tile};
 use gridcomb::{
-    BigUint, Board, Combinations, ConnectedSets, Connectivity, CountError, Engine, Grid, Pos,
+    BigUint, Board, Combinations, ConnectedSet, ConnectedSets, Connectivity, Engine, Grid, Pos,
 };
+use itertools::Itertools;
 
-#[derive(Clone)]
 struct Class {
     seats: Grid<char>,
     board: Board,
     sizes: RangeInclusive<usize>,
     letter: char,
     at_least: usize,
+    rest: Rest,
 }
 
 impl Class {
@@ -30,20 +30,51 @@ impl Class {
             .filter(|group| {
                 group.iter().filter(|&p| self.seats[p] == self.letter).count() >= self.at_least
             })
-            .filter(|group| check.is_connected(group))
+            .filter(|group| check.is_connected(group) && self.rest.accepts(self, &mut check, group))
             .count()
     }
 
     /// Its `total()` is the answer.
     fn fused(&self) -> ConnectedSets<'_, Board> {
         let counted = self.seats.positions(|&c| c == self.letter);
-        ConnectedSets::on(&self.board).sizes(self.sizes.clone()).quota(counted, self.at_least..)
+        let groups = ConnectedSets::on(&self.board)
+            .sizes(self.sizes.clone())
+            .quota(counted, self.at_least..);
+        self.rest.narrow(self, groups)
+    }
+}
+
+/// What is asked of the cells that a set leaves.
+#[derive(Args, Clone, Copy)]
+struct Rest {
+    /// Only sets that leave the other cells in one piece
+    #[arg(long)]
+    rest_connected: bool,
+    /// Only sets that leave all other cells a way to the border
+    #[arg(long)]
+    no_holes: bool,
+}
+
+impl Rest {
+    fn accepts(self, class: &Class, check: &mut Connectivity<'_, Board>, group: &[Pos]) -> bool {
+        let others = || class.board.cells().filter(|cell| !group.contains(cell));
+        let is_outside = |piece: &Vec<Pos>| class.seats.border().any(|cell| piece.contains(&cell));
+        (!self.rest_connected || check.is_connected(others()))
+            && (!self.no_holes || check.components(others()).iter().all(is_outside))
+    }
+
+    fn narrow<'a>(
+        self,
+        class: &Class,
+        groups: ConnectedSets<'a, Board>,
+    ) -> ConnectedSets<'a, Board> {
+        let groups = if self.rest_connected { groups.rest_connected() } else { groups };
+        if self.no_holes { groups.without_holes(class.seats.border()) } else { groups }
     }
 }
 
 const CLOSED: char = '#';
 const GROUPS_SHOWN: usize = 4;
-const PATIENCE_FOR_GROUPS: Duration = Duration::from_secs(3);
 
 /// Prints how many connected sets of cells hold enough of one letter (Baekjoon 1941).
 ///
@@ -63,9 +94,13 @@ struct Flags {
     /// The input's two letters; the first is the one counted
     #[arg(long, default_value = "SY")]
     letters: Letters,
-    /// The most memory for the tables of a count, in MiB
-    #[arg(long, default_value_t = 1024, value_name = "MIB")]
-    max_memory: usize,
+    #[command(flatten)]
+    rest: Rest,
+    /// Picks the random sets that are drawn
+    #[arg(long, default_value_t = 0, value_name = "N")]
+    seed: u64,
+    #[command(flatten)]
+    count: CountFlags,
     #[command(flatten)]
     board: BoardFlags,
     #[command(flatten)]
@@ -112,15 +147,27 @@ fn main() -> std::process::ExitCode {
             .run
             .read(|reader| reader.chars(None, &String::from_iter([letter, other, CLOSED])))?;
         let board = flags.board.board(&seats, |&c| c != CLOSED)?;
-        let class =
-            Class { seats, board, sizes: flags.size.clone(), letter, at_least: flags.at_least };
+        let class = Class {
+            seats,
+            board,
+            sizes: flags.size.clone(),
+            letter,
+            at_least: flags.at_least,
+            rest: flags.rest,
+        };
         let total = match flags.method {
             Method::Plain => count_plainly(&class, &flags)?,
             Method::List | Method::Auto => count(&class, &flags)?,
         };
         common::print(&total)?;
         let shown = usize::try_from(total).unwrap_or(usize::MAX).min(GROUPS_SHOWN);
-        flags.run.draw(|| first_groups(class, flags.shard.index_and_count(), shown))
+        flags.run.draw(|| {
+            let groups = some_groups(&class, &flags, shown).unwrap_or_else(|failure| {
+                common::note(format_args!("found no group to draw: {failure}"));
+                Vec::new()
+            });
+            groups.iter().zip(1..).map(|(group, number)| picture(&class, group, number)).collect()
+        })
     })
 }
 
@@ -143,48 +190,54 @@ fn count_plainly(class: &Class, flags: &Flags) -> Result<BigUint, Failure> {
     Ok(total)
 }
 
-fn count(class: &Class, flags: &Flags) -> Result<BigUint, Failure> {
-    let bar = Bar::new();
-    let mut query = class
-        .fused()
-        .work_limit(flags.run.max_work)
-        .memory_limit(flags.max_memory.saturating_mul(1 << 20));
+/// This part's share of the groups, if it has one.
+fn own_share<'a>(
+    class: &'a Class,
+    flags: &Flags,
+) -> Result<Option<ConnectedSets<'a, Board>>, Failure> {
+    flags.run.start_threads()?;
+    let mut query =
+        class.fused().work_limit(flags.run.max_work).memory_limit(flags.count.bytes()).parallel();
     if flags.method == Method::List {
         query = query.with_engine(Engine::Listing);
     }
-    let query = query.parallel().on_progress(move |progress| {
-        bar.set(progress.fraction());
-        ControlFlow::Continue(())
-    });
-    flags.run.start_threads()?;
     let (index, count) = flags.shard.index_and_count();
-    let total = if count > 1 && query.engine() == Ok(Engine::Frontier) {
+    if count > 1 && query.engine() == Ok(Engine::Frontier) {
         // A frontier does not split, so the first part does all of it.
-        if index == 0 { query.total_big() } else { Ok(BigUint::ZERO) }
-    } else {
-        query.shard(index, count)?.total_big()
-    };
-    total.map_err(|error| match error {
-        CountError::MemoryLimit { .. } => format!("{error} (--max-memory, in MiB)").into(),
-        _ => format!("{error} (--max-work)").into(),
-    })
+        return Ok((index == 0).then_some(query));
+    }
+    Ok(Some(query.shard(index, count)?))
 }
 
-/// Sets can be easy to count yet hard to find, so the search gets a thread that can be left behind.
-fn first_groups(class: Class, (index, count): (usize, usize), wanted: usize) -> Vec<Picture> {
-    let (sender, receiver) = std::sync::mpsc::channel();
-    std::thread::spawn(move || {
-        let groups = class.fused().shard(index, count).into_iter().flatten().take(wanted);
-        groups
-            .zip(1..)
-            .try_for_each(|(group, number)| sender.send(picture(&class, &group, number)).ok())
-    });
-    let pictures: Vec<_> =
-        std::iter::from_fn(|| receiver.recv_timeout(PATIENCE_FOR_GROUPS).ok()).collect();
-    if pictures.len() < wanted {
-        common::note(format!("found only {} of the groups in time to draw them", pictures.len()));
+fn count(class: &Class, flags: &Flags) -> Result<BigUint, Failure> {
+    let Some(query) = own_share(class, flags)? else { return Ok(BigUint::ZERO) };
+    query.on_progress(common::progress_bar()).total_big().map_err(common::with_flag)
+}
+
+/// Different random groups, or a single one where that is past the limits.
+fn some_groups(
+    class: &Class,
+    flags: &Flags,
+    wanted: usize,
+) -> Result<Vec<ConnectedSet<Pos>>, Failure> {
+    // The plain method cuts its shards in another way, so it draws from the whole.
+    let query = match flags.method {
+        Method::Plain => Some(class.fused()),
+        Method::List | Method::Auto => own_share(class, flags)?,
+    };
+    let Some(query) = query.filter(|_| wanted > 0) else { return Ok(Vec::new()) };
+    let query = query.on_progress(common::progress_bar());
+    match query.samples(flags.seed) {
+        Ok(samples) => Ok(samples.unique().take(wanted).collect()),
+        Err(refusal) => {
+            let any = query.heaviest(|_| 0).map_err(common::with_flag)?;
+            common::note(format_args!(
+                "drawing one group, not at random: {}",
+                common::with_flag(refusal)
+            ));
+            Ok(any.into_iter().map(|(_, group)| group).collect())
+        }
     }
-    pictures
 }
 
 fn picture(class: &Class, group: &[Pos], number: usize) -> Picture {

@@ -60,8 +60,14 @@
 //! | find regions of one letter, perimeters or weak spots | [`Connectivity::regions`], [`perimeter`](Connectivity::perimeter), [`cut_cells`](Connectivity::cut_cells) |
 //! | tell shapes apart, up to turns and mirrors | [`Grid::from_cells`], [`Grid::symmetries`] |
 //! | list shapes of some size, or count them | [`ConnectedSets::iter`], [`ConnectedSets::total`] |
+//! | find the best shape, or the cheapest way to join cells | [`ConnectedSets::heaviest`] |
+//! | draw a random shape or room | [`ConnectedSets::samples`] |
+//! | cut a board in two, or forbid holes | [`ConnectedSets::rest_connected`], [`without_holes`](ConnectedSets::without_holes) |
+//! | get one set, polyominoes or permutations; bring a petgraph or an ndarray | the [recipes](#recipes) |
 //! | use all cores, or many machines | `par_iter`, `par_shards` and `shard`, on families and queries |
 //! | test my own solver | the `strategy` module |
+//!
+#![doc = include_str!("recipes.md")]
 //!
 //! # Errors and limits
 //!
@@ -84,7 +90,7 @@
 //! |---|---|---|
 //! | `simd` | yes | AVX-512, AVX2 or NEON for sweeps, chosen at run time |
 //! | `rayon` | yes | `par_iter`, `par_shards` and `ConnectedSets::parallel` |
-//! | `bigint` | yes | `ConnectedSets::total_big` and `BigUint` |
+//! | `bigint` | yes | `total_big`, `totals_by_size_big` and `BigUint` |
 //! | `proptest` | no | the `strategy` module |
 
 mod choose;
@@ -93,6 +99,7 @@ mod frontier;
 mod grid;
 mod grow;
 mod limits;
+mod natural;
 #[cfg(feature = "rayon")]
 mod parallel;
 mod problem;
@@ -108,7 +115,8 @@ pub use choose::{
     PlacementIter, Placements, PlacementsIter, RankError,
 };
 pub use connect::{
-    ConnectedSet, ConnectedSetIntoIter, ConnectedSets, ConnectedSetsIter, Connectivity,
+    ConnectedSet, ConnectedSetIntoIter, ConnectedSetSamples, ConnectedSets, ConnectedSetsIter,
+    Connectivity,
 };
 #[cfg(feature = "_switches")]
 #[doc(hidden)]
@@ -117,7 +125,7 @@ pub use grid::{
     Border, Grid, Neighborhood, Neighbors, Offsets, Pos, Positions, Rows, ShapeError,
     TopologyError, Wrap,
 };
-pub use limits::{CountError, Engine, Progress};
+pub use limits::{Burden, CountError, Engine, Progress};
 #[cfg(feature = "bigint")]
 #[doc(no_inline)]
 pub use num_bigint::BigUint;

@@ -37,6 +37,7 @@ fn types_can_be_cloned_shared_and_printed() {
         (well_behaved(&Connectivity::on(&board)), "cells: 3"),
         (well_behaved(&sets), "ConnectedSets"),
         (well_behaved(&sets.iter()), "ConnectedSetsIter"),
+        (well_behaved(&sets.samples(0).unwrap()), "ConnectedSetSamples"),
     ];
     for (text, part) in texts {
         assert!(text.contains(part), "{text}");

@@ -121,7 +121,7 @@ proptest! {
     #[test]
     fn all_ways_to_count_princesses_agree(
         class in strategy::grids(prop_oneof![3 => Just('S'), 2 => Just('Y'), 1 => Just('#')], 4, 3..=5),
-        flags in "--size (5|7|any) --at-least [0-4] --neighbors (4|8|hex)( --wrap (rows|cols|both))?",
+        flags in "--size (5|7|any) --at-least [0-4] --neighbors (4|8|hex)( --wrap (rows|cols|both))?( --rest-connected)?( --no-holes)?",
     ) {
         let count = |more: &str| answer(&format!("princesses {flags} {more}"), &class.to_string()).parse::<u64>().unwrap();
         for method in ["plain", "list", "auto"] {
@@ -242,4 +242,30 @@ fn pictures_show_the_answer() {
             .eq(include_str!("../examples/garden.svg").lines()),
         "the README's picture is out of date"
     );
+}
+
+#[test]
+fn groups_are_drawn_at_random_by_their_seed() {
+    let show =
+        |flags: &str| answer(&format!("princesses --size 20 --show{flags}"), &filled(7, 7, 'S'));
+    assert!(show("") == show(" --seed 0 --threads 1") && show("") != show(" --seed 1"));
+    assert_eq!(show("").split("Group").skip(1).map(|picture| &picture[2..]).unique().count(), 4);
+
+    let (status, output, errors) =
+        finish(start("princesses --size any --show --max-memory 2"), &filled(9, 9, 'S'));
+    assert!(
+        status == Some(0) && output.contains("Group 1") && !output.contains("Group 2"),
+        "{errors}"
+    );
+    assert!(
+        errors.starts_with("note: drawing one group") && errors.contains("--max-memory"),
+        "{errors}"
+    );
+}
+
+#[test]
+fn the_rest_can_be_connected_or_have_no_holes() {
+    let count =
+        |flag| answer(&format!("princesses --size any --at-least 0 {flag}"), &filled(6, 6, 'S'));
+    assert_eq!([count("--rest-connected"), count("--no-holes")], ["2247486", "487150371"]);
 }

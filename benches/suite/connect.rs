@@ -1,7 +1,6 @@
 //! Checking, listing and counting connected sets.
 
 use std::hint::black_box;
-use std::process::Command;
 
 use gridcomb::{Board, ConnectedSets, Connectivity, Grid, Pos};
 use itertools::Itertools;
@@ -66,20 +65,6 @@ pub fn races() -> Vec<Race> {
                     .map(|program| release::on_input(program, &class, "--size any --at-least 0"))
             },
         ));
-    }
-    if python()
-        .args(["-c", "import graphillion"])
-        .output()
-        .is_ok_and(|output| output.status.success())
-    {
-        races.push(Race::new("connected sets of 10x10", "Graphillion `induced_graphs`", || {
-            [
-                Box::new(|| ConnectedSets::on(&Board::new(10, 10)).total().unwrap()),
-                Box::new(graphillion),
-            ]
-        }));
-    } else {
-        eprintln!("Graphillion is left out: set PYTHON to an interpreter that has it.");
     }
     races
 }
@@ -164,17 +149,4 @@ fn textbook(mut visit: impl FnMut(&[u8])) -> u128 {
         count += 1;
     });
     count.into()
-}
-
-fn python() -> Command {
-    Command::new(std::env::var_os("PYTHON").unwrap_or("python3".into()))
-}
-
-fn graphillion() -> u128 {
-    let output = python()
-        .env("OMP_NUM_THREADS", "1")
-        .args(["-c", include_str!("count_with_graphillion.py")])
-        .output()
-        .unwrap();
-    String::from_utf8(output.stdout).unwrap().trim().parse().unwrap()
 }

@@ -3,7 +3,9 @@
 mod choose;
 mod connect;
 mod costs;
+mod finding;
 mod garden;
+mod graphillion;
 mod queue_bfs;
 mod redelmeier;
 mod release;
@@ -56,6 +58,8 @@ pub fn races() -> Vec<Race> {
         costs::races(),
         choose::races(),
         connect::races(),
+        finding::races(),
+        graphillion::races(),
     ]
     .into_iter()
     .flatten()

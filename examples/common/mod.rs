@@ -2,6 +2,7 @@
 #![allow(dead_code, unused_imports, reason = "each program uses a part")]
 
 mod board_flags;
+mod count_flags;
 mod picture;
 mod progress;
 mod run_flags;
@@ -11,6 +12,7 @@ mod tape;
 mod terminal;
 
 pub use board_flags::BoardFlags;
+pub use count_flags::{CountFlags, progress_bar, with_flag};
 pub use picture::{Paint, Picture, Relief, Tile};
 pub use progress::Bar;
 pub use run_flags::RunFlags;

@@ -1,46 +1,32 @@
-//! One count. Each component goes to the engine that is cheaper for it, and to the other if an estimate
-//! was wrong. All of them share one meter.
+//! One question about all sets. Each component goes to the engine that is cheaper for it, and to the other
+//! if an estimate was wrong. All of them share one allowance.
 
-use super::options::Options;
-use super::sums::Sums;
-use crate::frontier::{self, Goal, Plan, Planning};
+use std::sync::Arc;
+
+use super::allowance::{Allowance, BYTES_PER_CELL};
+use super::question::{Question, Scope};
+use crate::frontier::{self, Plan, Subject};
 use crate::grid::Pos;
 use crate::grow::{Listing, Shard};
-use crate::limits::{
-    CountError, DEFAULT_MEMORY_LIMIT, Engine, Halt, Meter, Share, float64, whole, whole64,
-};
+use crate::limits::{Burden, CountError, Engine, Halt, Share, float64, whole64};
 use crate::space::{Board, Space};
 
 /// A count this short is over before both engines could be estimated.
 const TRIAL_STEPS: u64 = 1 << 14;
-/// For the table of neighbours at four a cell, the components, the roots and their odds.
-const BYTES_PER_CELL: usize = 64;
-
-/// What is left of the memory limit, or of its default if that is more, once the space is laid out.
-pub(super) fn room(cells: usize, limit: usize) -> Result<usize, CountError> {
-    let needed = cells as u128 * BYTES_PER_CELL as u128;
-    let room = usize::try_from(needed)
-        .ok()
-        .and_then(|needed| limit.max(DEFAULT_MEMORY_LIMIT).checked_sub(needed));
-    room.ok_or(CountError::MemoryLimit { needed, limit })
-}
+/// A search that might end early gets this long, a fraction of a second, before it is refused.
+const LAST_RESORT_STEPS: u64 = 1 << 26;
 
 pub(super) struct Census<'a> {
-    pub whole: &'a Listing,
+    pub whole: Scope,
     pub shard: Shard,
-    pub options: &'a Options,
     pub board: Option<&'a Board>,
-    pub goal: Goal,
-    pub meter: Meter,
-    /// See [`room`]. Parts and plans come out of it.
-    pub room: usize,
-    pub sums: Sums,
+    pub allowance: Allowance<'a>,
+    pub question: &'a mut dyn Question,
 }
 
-/// A component that takes more than a trial, with the engines that are within the limits for it.
+/// A scope that takes more than a trial, with the engines that are within the limits for it.
 struct Job {
-    /// `None` for the whole.
-    part: Option<Listing>,
+    scope: Scope,
     listing: Option<f64>,
     plan: Option<Plan>,
 }
@@ -59,102 +45,114 @@ impl Job {
 
 impl Census<'_> {
     /// The engine that does most of the work, and the steps of all of it.
-    pub fn estimate(&mut self) -> Result<(Engine, f64), CountError> {
-        if self.trial(self.whole)? {
-            return Ok((Engine::Listing, float64(self.meter.spent())));
+    pub fn estimate(mut self) -> Result<(Engine, f64), CountError> {
+        if self.trial(&self.whole.clone())? {
+            return Ok((Engine::Listing, float64(self.allowance.meter.spent())));
         }
         if let Some(steps) = self.cheap_listing()? {
             return Ok((Engine::Listing, steps));
         }
         let choices: Vec<_> = self.jobs()?.iter().map(Job::choice).collect();
         let heaviest = choices.iter().max_by(|a, b| a.1.total_cmp(&b.1));
-        let steps =
-            float64(self.meter.spent()) + choices.iter().map(|choice| choice.1).sum::<f64>();
+        let steps = float64(self.allowance.meter.spent())
+            + choices.iter().map(|choice| choice.1).sum::<f64>();
         Ok((heaviest.map_or(Engine::Listing, |choice| choice.0), steps))
     }
 
-    /// Fills in the sums.
-    pub fn run(&mut self) -> Result<(), CountError> {
-        if self.trial(self.whole)? {
-            return Ok(());
-        }
-        if let Some(steps) = self.cheap_listing()? {
-            let most = 4.0 * frontier::least_steps(self.whole.problem().allowed_total);
-            match self.list(
-                self.whole,
-                whole64(most),
-                Share { before: 0.0, own: steps, whole: steps },
-            ) {
-                Err(Halt::Work(_)) => {}
-                result => return result.map_err(|halt| self.error(halt)),
+    /// Answers the question, and gives the steps that it took.
+    pub fn run(mut self) -> Result<u64, CountError> {
+        let whole = self.whole.clone();
+        if !self.trial(&whole)? && !self.list_cheaply(&whole)? {
+            match self.work_off_all() {
+                Err(CountError::WorkLimit { .. } | CountError::MemoryLimit { .. })
+                    if self.last_resort(&whole)? => {}
+                result => result?,
             }
         }
-        let jobs = self.jobs()?;
-        if self.goal != Goal::BigTotal
+        Ok(self.allowance.meter.spent())
+    }
+
+    fn work_off_all(&mut self) -> Result<(), CountError> {
+        let (jobs, goal) = (self.jobs()?, self.question.goal());
+        if goal.can_overflow()
             && self.shard == Shard::WHOLE
-            && self.whole.problem().is_past_128_bits(self.goal == Goal::BySize)
+            && self.whole.listing.problem().is_past_128_bits(goal.by_size)
         {
             return Err(CountError::Overflow);
         }
         let mut share = Share { whole: jobs.iter().map(|job| job.choice().1).sum(), ..Share::NONE };
         for job in &jobs {
             share = Share { before: share.before + share.own, own: job.choice().1, ..share };
-            self.work_off(job, share).map_err(|halt| self.error(halt))?;
+            self.allowance.kept = self.question.kept_bytes();
+            self.work_off(job, share).map_err(|halt| match &job.plan {
+                Some(plan) => self.allowance.refusal(halt, plan),
+                None => self.error(halt),
+            })?;
         }
         Ok(())
     }
 
-    /// Lists for a moment, and tells whether that was all.
-    fn trial(&mut self, listing: &Listing) -> Result<bool, CountError> {
-        if self.options.engine == Some(Engine::Frontier) && !listing.problem().sizes.is_empty() {
+    fn last_resort(&mut self, whole: &Scope) -> Result<bool, CountError> {
+        if !self.question.is_a_search() || self.insists_on(Engine::Frontier) {
             return Ok(false);
         }
-        let stage = self.meter.counting(Engine::Listing, TRIAL_STEPS, Share::NONE);
-        match listing.tally(self.shard, &stage) {
-            Ok(totals) => self.sums.add_by_size(&totals),
-            Err(Halt::Work(_)) => return Ok(false),
-            Err(halt) => return Err(self.error(halt)),
+        self.try_listing(whole, LAST_RESORT_STEPS, Share::NONE).map_err(|halt| self.error(halt))
+    }
+
+    /// Lists for a moment, and tells whether that was all.
+    fn trial(&mut self, scope: &Scope) -> Result<bool, CountError> {
+        if self.insists_on(Engine::Frontier) && !scope.listing.problem().sizes.is_empty() {
+            return Ok(false);
         }
-        Ok(true)
+        self.try_listing(scope, TRIAL_STEPS, Share::NONE).map_err(|halt| self.error(halt))
+    }
+
+    fn list_cheaply(&mut self, whole: &Scope) -> Result<bool, CountError> {
+        let Some(steps) = self.cheap_listing()? else { return Ok(false) };
+        let most = 4.0 * frontier::least_steps(whole.listing.problem().allowed_total);
+        let share = Share { before: 0.0, own: steps, whole: steps };
+        self.try_listing(whole, whole64(most), share).map_err(|halt| self.error(halt))
     }
 
     fn listing_steps(&self, listing: &Listing) -> Result<Option<f64>, CountError> {
-        if self.options.engine == Some(Engine::Frontier) {
+        if self.insists_on(Engine::Frontier) {
             return Ok(None);
         }
-        Ok(Some(listing.steps(&self.meter).map_err(|halt| self.error(halt))? * self.shard.share()))
+        let steps = listing.steps(&self.allowance.meter).map_err(|halt| self.error(halt))?;
+        Ok(Some(steps * self.shard.share()))
     }
 
     /// The steps of listing the whole, if that is over before a frontier could be planned.
     fn cheap_listing(&self) -> Result<Option<f64>, CountError> {
-        let most = frontier::least_steps(self.whole.problem().allowed_total)
-            .min(float64(self.meter.left()));
-        Ok(self.listing_steps(self.whole)?.filter(|&steps| steps <= most))
+        let most = frontier::least_steps(self.whole.listing.problem().allowed_total)
+            .min(float64(self.allowance.meter.left()));
+        Ok(self.listing_steps(&self.whole.listing)?.filter(|&steps| steps <= most))
     }
 
-    /// Counts the components that a trial can, and plans the others, unless they are past the limits.
+    /// Answers for the components that a trial can, and plans the others, unless they are past the limits.
     fn jobs(&mut self) -> Result<Vec<Job>, CountError> {
-        let problem = self.whole.problem();
+        let whole = self.whole.clone();
+        let problem = whole.listing.problem();
         let parts_bytes = problem.allowed_total.saturating_mul(2 * BYTES_PER_CELL);
         // Shards are cut from the whole.
-        if self.shard != Shard::WHOLE || !problem.has_parts() || parts_bytes > self.room {
+        if self.shard != Shard::WHOLE || !problem.has_parts() || parts_bytes > self.allowance.room {
             let position = self.board.map(|board| |cell| board.cell_at(cell));
-            return Ok(vec![self.job(None, position.as_ref().map(|position| position as _))?]);
+            return Ok(vec![self.job(whole, position.as_ref().map(|position| position as _))?]);
         }
-        self.room -= parts_bytes;
+        self.allowance.room -= parts_bytes;
         let (mut jobs, mut steps) = (Vec::new(), 0.0);
         for part in problem.parts() {
-            let listing = Listing::new(part.problem, self.options.allow_masks);
-            if self.trial(&listing)? {
+            let listing = Arc::new(Listing::new(part.problem, self.allowance.options.allow_masks));
+            let scope = Scope { listing, cells: Some(part.cells.as_slice().into()) };
+            if self.trial(&scope)? {
                 continue;
             }
-            let position = self
-                .board
-                .zip(part.cells)
-                .map(|(board, cells)| move |cell: usize| board.cell_at(cells[cell] as usize));
-            let job = self.job(Some(listing), position.as_ref().map(|position| position as _))?;
+            let board = self.board.filter(|_| part.is_one_component);
+            let position =
+                board.map(|board| |cell: usize| board.cell_at(part.cells[cell] as usize));
+            let job = self.job(scope, position.as_ref().map(|position| position as _))?;
             steps += job.choice().1;
-            if steps > float64(self.meter.left()) && !jobs.is_empty() {
+            if steps > float64(self.allowance.meter.left()) && !jobs.is_empty() {
                 return Err(self.error(Halt::Work(steps)));
             }
             jobs.push(job);
@@ -164,112 +162,89 @@ impl Census<'_> {
 
     fn job(
         &mut self,
-        part: Option<Listing>,
+        scope: Scope,
         position: Option<&dyn Fn(usize) -> Pos>,
     ) -> Result<Job, CountError> {
-        let listing = part.as_ref().unwrap_or(self.whole);
-        let (problem, steps, left) =
-            (listing.problem(), self.listing_steps(listing)?, self.meter.left());
-        let in_time = steps.filter(|&steps| steps <= float64(left));
-        let may_sweep = self.options.engine != Some(Engine::Listing)
-            && self.shard == Shard::WHOLE
-            && !problem.rest_connected;
-        let planning = Planning {
-            problem,
-            position,
-            goal: self.goal,
-            memory: self.memory(),
-            room: self.room,
-            rival: steps.unwrap_or(f64::INFINITY),
-            indexing: self.options.indexing,
-            stage: &self.meter.estimating(Engine::Frontier),
-        };
-        let plan = match may_sweep.then(|| planning.best()) {
+        let steps = self.listing_steps(&scope.listing)?;
+        let in_time = steps.filter(|&steps| steps <= float64(self.allowance.meter.left()));
+        let may_sweep = !self.insists_on(Engine::Listing) && self.shard == Shard::WHOLE;
+        let planned = may_sweep.then(|| {
+            let subject = Subject::connected_sets(scope.listing.problem(), self.question.goal());
+            self.allowance.plan(&subject, position, steps.unwrap_or(f64::INFINITY))
+        });
+        let plan = match planned {
             Some(Err(halt)) if halt == Halt::Canceled || in_time.is_none() => {
                 return Err(self.error(halt));
             }
             plan => plan.and_then(Result::ok).flatten(),
         };
-        let fits = plan.as_ref().map(|plan| plan.might_fit(self.memory(), left));
-        if in_time.is_some() || fits == Some([true; 2]) {
-            let plan = plan.filter(|_| fits == Some([true; 2]));
-            self.room = self.room.saturating_sub(plan.as_ref().map_or(0, Plan::own_bytes));
-            return Ok(Job { part, listing: in_time, plan });
+        let objection = plan.as_ref().and_then(|plan| self.allowance.objection(plan));
+        match (plan, objection, steps) {
+            (Some(plan), None, _) => {
+                self.allowance.room = self.allowance.room.saturating_sub(plan.own_bytes());
+                Ok(Job { scope, listing: in_time, plan: Some(plan) })
+            }
+            _ if in_time.is_some() => Ok(Job { scope, listing: in_time, plan: None }),
+            (Some(plan), Some(halt), steps) => {
+                let cheaper = steps.filter(|&steps| steps < plan.steps);
+                Err(self.allowance.refusal(cheaper.map_or(halt, Halt::Work), &plan))
+            }
+            (None, _, Some(steps)) if may_sweep => {
+                Err(self.allowance.too_wide(steps, scope.listing.problem().widening_condition()))
+            }
+            (None, _, Some(steps)) => Err(self.error(Halt::Work(steps))),
+            (None, _, None) => Err(CountError::FrontierUnfit),
         }
-        let limit = self.options.work_limit;
-        Err(match (plan, steps) {
-            (Some(plan), Some(steps)) if steps < plan.steps => self.error(Halt::Work(steps)),
-            (Some(plan), _) if fits.is_some_and(|[memory, _]| memory) => {
-                self.error(Halt::Work(plan.steps))
-            }
-            (Some(plan), _) => CountError::MemoryLimit {
-                needed: whole(plan.bytes),
-                limit: self.options.memory_limit,
-            },
-            (None, Some(steps)) => {
-                CountError::WorkLimit { needed: whole(steps), limit, too_wide: may_sweep }
-            }
-            (None, None) => CountError::FrontierUnfit,
-        })
     }
 
     fn work_off(&mut self, job: &Job, share: Share) -> Result<(), Halt> {
-        let listing = job.part.as_ref().unwrap_or(self.whole);
-        let Some(plan) = &job.plan else { return self.list(listing, u64::MAX, share) };
-        if job.choice().0 == Engine::Listing {
-            match self.list(listing, whole64(2.0 * plan.steps), share) {
-                Err(Halt::Work(_)) => {}
-                result => return result,
-            }
+        let Some(plan) = &job.plan else { return self.list(&job.scope, u64::MAX, share) };
+        if job.choice().0 == Engine::Listing
+            && self.try_listing(&job.scope, whole64(2.0 * plan.steps), share)?
+        {
+            return Ok(());
         }
-        let stage = self.meter.counting(Engine::Frontier, u64::MAX, share);
-        let resources = (self.memory(), self.options.parallel);
-        match frontier::totals(listing.problem(), plan, self.goal, resources, &stage) {
-            Ok(totals) => totals.iter().for_each(|(size, limbs)| self.sums.add(*size, limbs)),
+        let subject = Subject::connected_sets(job.scope.listing.problem(), self.question.goal());
+        match self
+            .allowance
+            .sweep((&subject, plan), share, |pass| self.question.sweep(&job.scope, pass))
+        {
             Err(Halt::Memory(_) | Halt::Work(_)) if job.listing.is_some() => {
-                return self.list(listing, u64::MAX, share);
+                self.list(&job.scope, u64::MAX, share)
             }
-            Err(Halt::Memory(bytes)) => {
-                return Err(Halt::Memory(
-                    bytes.max(whole(plan.bytes).try_into().unwrap_or(usize::MAX)),
-                ));
-            }
-            Err(halt) => return Err(halt),
+            result => result,
         }
-        Ok(())
     }
 
-    fn list(&mut self, listing: &Listing, most: u64, share: Share) -> Result<(), Halt> {
-        let stage = self.meter.counting(Engine::Listing, most, share);
-        let totals = match self.options.parallel {
+    /// Tells whether `most` steps were enough.
+    fn try_listing(&mut self, scope: &Scope, most: u64, share: Share) -> Result<bool, Halt> {
+        match self.list(scope, most, share) {
+            Err(Halt::Work(_)) => Ok(false),
+            result => result.map(|()| true),
+        }
+    }
+
+    fn list(&mut self, scope: &Scope, most: u64, share: Share) -> Result<(), Halt> {
+        let parts = match self.allowance.options.parallel {
             #[cfg(feature = "rayon")]
-            true => listing.par_tally(self.shard, share.own, &stage)?,
-            _ => listing.tally(self.shard, &stage)?,
+            true if rayon::current_num_threads() > 1 => {
+                scope.listing.shard_count(self.shard, share.own)
+            }
+            _ => 1,
         };
-        self.sums.add_by_size(&totals);
-        Ok(())
+        self.question.list(
+            scope,
+            (self.shard, parts),
+            &self.allowance.meter.counting(Engine::Listing, most, share),
+        )
     }
 
-    /// The bytes that tables may take.
-    fn memory(&self) -> usize {
-        self.options.memory_limit.min(self.room)
+    fn insists_on(&self, engine: Engine) -> bool {
+        self.allowance.options.engine == Some(engine)
     }
 
+    /// Where no plan says what is to blame.
     fn error(&self, halt: Halt) -> CountError {
-        let Options { work_limit, memory_limit, .. } = *self.options;
-        match halt {
-            Halt::Work(steps) => CountError::WorkLimit {
-                needed: whole(steps).max(u128::from(work_limit) + 1),
-                limit: work_limit,
-                too_wide: false,
-            },
-            // What is in use besides comes on top.
-            Halt::Memory(bytes) => CountError::MemoryLimit {
-                needed: bytes as u128 + (memory_limit - self.memory()) as u128,
-                limit: memory_limit,
-            },
-            Halt::Overflow => CountError::Overflow,
-            Halt::Canceled => CountError::Canceled,
-        }
+        self.allowance.error(halt, (self.shard != Shard::WHOLE).then_some(Burden::Shard))
     }
 }

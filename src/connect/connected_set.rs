@@ -1,6 +1,7 @@
 use smallvec::SmallVec;
 
 use crate::small_list::{INLINE, small_list};
+use crate::space::Space;
 
 /// One item of [`ConnectedSets`](crate::ConnectedSets). It derefs to a slice of cells, sorted by
 /// index, so equal sets compare equal. It stays off the heap while it is small.
@@ -14,5 +15,12 @@ use crate::small_list::{INLINE, small_list};
 /// ```
 #[derive(PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ConnectedSet<T>(pub(super) SmallVec<[T; INLINE]>);
+
+impl<T> ConnectedSet<T> {
+    /// The `indices` are sorted.
+    pub(super) fn of_indices(space: &impl Space<Cell = T>, indices: &[u32]) -> Self {
+        Self(indices.iter().map(|&index| space.cell_at(index as usize)).collect())
+    }
+}
 
 small_list!(ConnectedSet, ConnectedSetIntoIter);

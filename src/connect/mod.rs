@@ -1,18 +1,25 @@
 //! Connectivity: checking one subset, and listing or counting all the connected ones.
 //!
-//! `check` and `regions` look at given cells. `query` says which sets are wanted, `iter` lists them, and
-//! `totals` counts them by a `census`, which picks the engines.
+//! `check` and `regions` look at given cells. `query` says which sets are wanted, and `iter` lists them.
+//! `totals`, `heaviest` and `samples` each put a `question` to a `census`, which picks the engines within an
+//! `allowance`.
 
+mod allowance;
 mod census;
 mod check;
 mod connected_set;
 mod cuts;
+mod draws;
+mod heaviest;
 mod iter;
 mod options;
 #[cfg(feature = "rayon")]
 mod parallel;
 mod query;
+mod question;
 mod regions;
+mod samples;
+mod stock;
 mod sums;
 mod totals;
 
@@ -20,3 +27,4 @@ pub use check::Connectivity;
 pub use connected_set::{ConnectedSet, ConnectedSetIntoIter};
 pub use iter::ConnectedSetsIter;
 pub use query::ConnectedSets;
+pub use samples::ConnectedSetSamples;

@@ -2,17 +2,19 @@ use std::fmt;
 use std::ops::RangeBounds;
 use std::sync::{Arc, OnceLock};
 
-use itertools::Itertools;
-
+use super::allowance::Allowance;
+use super::census::Census;
 use super::options::Options;
+use super::question::{Question, Scope};
 use super::{ConnectedSet, ConnectedSetsIter};
 use crate::choose::RankError;
 use crate::grow::{Grain, Listing, Shard};
+use crate::limits::CountError;
 use crate::problem::{Conditions, Problem, Span};
-use crate::space::{Adjacency, IntoCell, Space, narrow};
+use crate::space::{Adjacency, IntoCell, Space, Token, indices_of};
 
-/// A query for the connected sets of cells in a [`Space`]: say which, then [list](Self::iter) them or
-/// count them with [`total`](Self::total).
+/// A query for the connected sets of cells in a [`Space`]: say which, then [list](Self::iter) them, count
+/// them with [`total`](Self::total), or ask for the [`heaviest`](Self::heaviest) or for [`samples`](Self::samples).
 ///
 /// ```
 /// use gridcomb::{Board, ConnectedSets, Grid};
@@ -61,7 +63,7 @@ impl<'s, S: Space> ConnectedSets<'s, S> {
     pub fn on(space: &'s S) -> Self {
         Self {
             space,
-            conditions: Conditions { sizes: Span::ANY, quotas: Vec::new(), rest_connected: false },
+            conditions: Conditions::NONE,
             shard: Shard::WHOLE,
             options: Options::default(),
             listing: Arc::default(),
@@ -100,18 +102,12 @@ impl<'s, S: Space> ConnectedSets<'s, S> {
         cells: impl IntoIterator<Item: IntoCell<S::Cell>>,
         wanted: impl RangeBounds<usize>,
     ) -> Self {
-        let indices = cells
-            .into_iter()
-            .filter_map(|cell| self.space.index_of(cell.into_cell()))
-            .map(narrow)
-            .sorted_unstable()
-            .dedup()
-            .collect();
+        let indices = indices_of(self.space, cells);
         self.narrowed(|conditions| conditions.quotas.push((indices, Span::of(&wanted))))
     }
 
-    /// Only sets that leave the other cells as one non-empty connected set too. This filters the
-    /// listing, at O(cells) a set, so counts with it are always listed.
+    /// Only sets that leave the other cells as one non-empty connected set too. The frontier then
+    /// has several times the states, and must pass over all cells, even those that no set may hold.
     ///
     /// ```
     /// let board = gridcomb::Board::new(3, 3);
@@ -120,6 +116,25 @@ impl<'s, S: Space> ConnectedSets<'s, S> {
     /// ```
     pub fn rest_connected(self) -> Self {
         self.narrowed(|conditions| conditions.rest_connected = true)
+    }
+
+    /// Only sets without holes: each piece of the other cells holds a cell of `outside`. There may be no
+    /// other cells. They touch by the space's own neighbours, and closed cells are not among them. It
+    /// replaces any earlier outside, and costs about as much as [`rest_connected`](Self::rest_connected).
+    ///
+    /// ```
+    /// use gridcomb::{Board, ConnectedSets, Grid};
+    ///
+    /// // Five sets enclose the middle cell:   x x x    . x x
+    /// // the ring, and the four that lack     x . x    x . x
+    /// // one of its corners.                  x x x    x x x
+    /// let (grid, board) = (Grid::filled(3, 3, '.')?, Board::new(3, 3));
+    /// assert_eq!(ConnectedSets::on(&board).without_holes(grid.border()).total()?, 218 - 5);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn without_holes(self, outside: impl IntoIterator<Item: IntoCell<S::Cell>>) -> Self {
+        let indices = indices_of(self.space, outside);
+        self.narrowed(|conditions| conditions.outside = Some(indices))
     }
 
     /// Part number `index`, from 0, of `count` parts of about equal work. Every set is in exactly one,
@@ -187,6 +202,20 @@ impl<'s, S: Space> ConnectedSets<'s, S> {
     pub(super) fn listing(&self) -> &Arc<Listing> {
         let problem = || Problem::new(Adjacency::of_space(self.space), &self.conditions);
         self.listing.get_or_init(|| Arc::new(Listing::new(problem(), self.options.allow_masks)))
+    }
+
+    /// It comes first, as it refuses a space that is too large to lay out.
+    pub(super) fn allowance(&self) -> Result<Allowance<'_>, CountError> {
+        Allowance::new(self.space.cell_count(), &self.options)
+    }
+
+    pub(super) fn census<'a>(
+        &'a self,
+        allowance: Allowance<'a>,
+        question: &'a mut dyn Question,
+    ) -> Census<'a> {
+        let whole = Scope { listing: Arc::clone(self.listing()), cells: None };
+        Census { whole, shard: self.shard, board: self.space.as_board(Token), allowance, question }
     }
 
     fn narrowed(mut self, change: impl FnOnce(&mut Conditions)) -> Self {

@@ -2,12 +2,12 @@
 
 use std::ops::ControlFlow;
 
-use super::census::{Census, room};
 use super::query::ConnectedSets;
 use super::sums::Sums;
 use crate::frontier::Goal;
-use crate::limits::{CountError, Engine, Meter, Progress, Reporter};
-use crate::space::{Space, Token};
+use crate::limits::{CountError, Engine, Progress, Reporter};
+use crate::natural::Natural;
+use crate::space::Space;
 
 impl<S: Space> ConnectedSets<'_, S> {
     /// The exact number of sets. Unlike `iter().count()`, it need not list them, and it keeps to the
@@ -26,7 +26,7 @@ impl<S: Space> ConnectedSets<'_, S> {
     /// See [how far counting reaches](Self#how-far-counting-reaches).
     #[doc(alias = "count", alias = "len")]
     pub fn total(&self) -> Result<u128, CountError> {
-        self.sums(Goal::Total)?.short(0)
+        self.sums(Goal::TOTAL)?.at(0).short()
     }
 
     /// The number of sets of each size, indexed by size. The list ends at the largest size that was
@@ -40,9 +40,22 @@ impl<S: Space> ConnectedSets<'_, S> {
     /// # Errors
     /// As for [`total`](Self::total), for each size.
     pub fn totals_by_size(&self) -> Result<Vec<u128>, CountError> {
-        let (sums, largest) =
-            (self.sums(Goal::BySize)?, self.conditions.sizes.most.min(self.space.cell_count()));
-        (0..=largest).map(|size| sums.short(size)).collect()
+        self.by_size(Goal::TOTAL)?.map(|total| total.short()).collect()
+    }
+
+    /// The number of sets of each size, however long. Needs the `bigint` feature.
+    ///
+    /// ```
+    /// let strip = gridcomb::Board::new(3, 100);
+    /// assert!(gridcomb::ConnectedSets::on(&strip).totals_by_size_big()?[200].bits() > 128);
+    /// # Ok::<(), gridcomb::CountError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for [`total_big`](Self::total_big).
+    #[cfg(feature = "bigint")]
+    pub fn totals_by_size_big(&self) -> Result<Vec<crate::BigUint>, CountError> {
+        Ok(self.by_size(Goal::TOTAL.big())?.map(|total| total.big()).collect())
     }
 
     /// The exact number of sets, however long. Needs the `bigint` feature; the type is that of
@@ -58,9 +71,7 @@ impl<S: Space> ConnectedSets<'_, S> {
     /// If neither engine is within the limits, or the count is canceled.
     #[cfg(feature = "bigint")]
     pub fn total_big(&self) -> Result<crate::BigUint, CountError> {
-        let sums = self.sums(Goal::BigTotal)?;
-        let bytes: Vec<u8> = sums.limbs(0).iter().flat_map(|limb| limb.to_le_bytes()).collect();
-        Ok(crate::BigUint::from_bytes_le(&bytes))
+        Ok(self.sums(Goal::TOTAL.big())?.at(0).big())
     }
 
     /// The engine that [`total`](Self::total) would start with; where the space falls apart, for the
@@ -76,7 +87,7 @@ impl<S: Space> ConnectedSets<'_, S> {
     /// # Errors
     /// If the count would be refused at once.
     pub fn engine(&self) -> Result<Engine, CountError> {
-        Ok(self.census(Goal::Total)?.estimate()?.0)
+        Ok(self.census(self.allowance()?, &mut Sums::new(Goal::TOTAL)).estimate()?.0)
     }
 
     /// Counts with `engine` alone, instead of the cheaper. The answer is the same.
@@ -142,30 +153,20 @@ impl<S: Space> ConnectedSets<'_, S> {
     #[cfg(feature = "_switches")]
     #[doc(hidden)]
     pub fn steps(&self) -> Result<(f64, f64), CountError> {
-        let mut census = self.census(Goal::BigTotal)?;
-        census.run()?;
-        Ok((
-            self.census(Goal::BigTotal)?.estimate()?.1,
-            crate::limits::float64(census.meter.spent()),
-        ))
+        let sums = &mut Sums::new(Goal::TOTAL.big());
+        let taken = self.census(self.allowance()?, sums).run()?;
+        Ok((self.census(self.allowance()?, sums).estimate()?.1, crate::limits::float64(taken)))
     }
 
     fn sums(&self, goal: Goal) -> Result<Sums, CountError> {
-        let mut census = self.census(goal)?;
-        census.run()?;
-        Ok(census.sums)
+        let mut sums = Sums::new(goal);
+        self.census(self.allowance()?, &mut sums).run()?;
+        Ok(sums)
     }
 
-    fn census(&self, goal: Goal) -> Result<Census<'_>, CountError> {
-        Ok(Census {
-            room: room(self.space.cell_count(), self.options.memory_limit)?,
-            whole: self.listing(),
-            shard: self.shard,
-            options: &self.options,
-            board: self.space.as_board(Token),
-            goal,
-            meter: Meter::new(self.options.reporter.clone(), self.options.work_limit),
-            sums: Sums::new(goal),
-        })
+    fn by_size(&self, goal: Goal) -> Result<impl Iterator<Item = Natural>, CountError> {
+        let (sums, largest) =
+            (self.sums(goal.by_size())?, self.conditions.sizes.most.min(self.space.cell_count()));
+        Ok((0..=largest).map(move |size| sums.at(size)))
     }
 }

@@ -13,6 +13,17 @@ pub(super) struct Run {
     pub len: usize,
 }
 
+impl Run {
+    /// Where the count at `place` in the next block came from, if this run brought one.
+    #[inline]
+    pub fn source_of(&self, place: usize) -> Option<usize> {
+        place
+            .checked_sub(self.to)
+            .filter(|&offset| offset < self.len)
+            .map(|offset| self.from + offset)
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 struct Axis<'a> {
     members: &'a [bool],
@@ -91,6 +102,11 @@ impl<'a> Axes<'a> {
     /// The counts in a block, up to `usize::MAX`.
     pub fn block_len(&self) -> usize {
         self.0.iter().map(Axis::len).fold(1, usize::saturating_mul)
+    }
+
+    /// The part of that which is due to the sizes.
+    pub fn sizes_len(&self) -> usize {
+        self.0.last().map_or(1, Axis::len)
     }
 
     /// A bound on the runs of a step. The sizes move together, but for those that merge.

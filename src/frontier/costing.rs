@@ -5,10 +5,12 @@ use std::hash::BuildHasher;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::hashed::BYTES_PER_STATE;
+use super::hashed::Moves;
 use super::prices;
 use super::ranked::{BYTES_PER_HALF, Line, Lineup, Spelling, Window};
 use super::schedule::Scheduler;
+use super::states::States;
+use super::trail::BYTES_PER_LAYER;
 use super::transition::Shape;
 use crate::limits::{MAX_WIDTH, float};
 
@@ -18,7 +20,23 @@ const WORD_BYTES: f64 = 8.0;
 pub(super) struct Cost {
     pub steps: f64,
     /// The peak, without the tables that are kept only for speed.
-    pub bytes: f64,
+    pub peak_bytes: f64,
+    /// The sum of the layers, if they are kept.
+    pub kept_bytes: Option<f64>,
+}
+
+impl Cost {
+    pub fn bytes(&self) -> f64 {
+        self.peak_bytes + self.kept_bytes.unwrap_or(0.0)
+    }
+
+    fn add(&mut self, steps: f64, bytes: f64, layer_bytes: f64) {
+        self.steps += prices::CELL + steps;
+        self.peak_bytes = self.peak_bytes.max(bytes);
+        if let Some(kept) = &mut self.kept_bytes {
+            *kept += float(BYTES_PER_LAYER) + layer_bytes;
+        }
+    }
 }
 
 pub(super) struct HashedCosting {
@@ -32,12 +50,13 @@ pub(super) struct HashedCosting {
     /// The states that each phase has met, and their sum.
     met: Vec<f64>,
     all_met: f64,
+    state_len: usize,
 }
 
 impl HashedCosting {
-    pub fn new() -> Self {
-        let (cost, outlook, history, met) = Default::default();
-        Self { cost, scheduler: Scheduler::new(), outlook, history, met, all_met: 0.0 }
+    pub fn new(cost: Cost, state_len: usize) -> Self {
+        let (outlook, history, met) = Default::default();
+        Self { cost, scheduler: Scheduler::new(), outlook, history, met, all_met: 0.0, state_len }
     }
 
     pub fn push(&mut self, shape: Shape, states: f64, words: f64, memory: usize) {
@@ -52,12 +71,14 @@ impl HashedCosting {
         // Only a phase that comes again is kept.
         self.all_met += if self.met[phase] > 0.0 { unmet } else { 0.0 };
         self.met[phase] += unmet;
-        let is_kept = self.all_met * float(BYTES_PER_STATE) <= float(memory);
-        let hashing = prices::NEW_STATE * if is_kept { unmet } else { states };
-        self.cost.steps +=
-            prices::CELL + hashing + states * (prices::HASHED_ROW + prices::WORD * words);
-        self.cost.bytes =
-            self.cost.bytes.max(2.0 * states * (float(BYTES_PER_STATE) + WORD_BYTES * words));
+        let state_bytes = float(States::bytes_for_each(self.state_len) + size_of::<Moves>());
+        let is_kept = self.all_met * state_bytes <= float(memory);
+        let hashing = prices::new_state(self.state_len) * if is_kept { unmet } else { states };
+        self.cost.add(
+            hashing + states * (prices::HASHED_ROW + prices::WORD * words),
+            2.0 * states * (state_bytes + WORD_BYTES * words),
+            states * (float(size_of::<Moves>()) + WORD_BYTES * words),
+        );
         #[expect(clippy::cast_possible_truncation, reason = "an outlook is rough")]
         self.outlook.push([states as f32, self.cost.steps as f32]);
     }
@@ -71,8 +92,8 @@ pub(super) struct RankedCosting {
 }
 
 impl RankedCosting {
-    pub fn new() -> Self {
-        let (cost, lineup, rows) = Default::default();
+    pub fn new(cost: Cost) -> Self {
+        let (lineup, rows) = Default::default();
         Self { cost, scheduler: Scheduler::new(), lineup, rows }
     }
 
@@ -84,10 +105,11 @@ impl RankedCosting {
         let halves = Spelling::halves(rows);
         let building =
             if self.scheduler.push(window, ()) == phases { prices::NEW_HALF * halves } else { 0.0 };
-        self.cost.steps +=
-            prices::CELL + building + rows * (prices::RANKED_ROW + prices::WORD * words);
-        self.cost.bytes =
-            self.cost.bytes.max(2.0 * rows * WORD_BYTES * words + halves * float(BYTES_PER_HALF));
+        self.cost.add(
+            building + rows * (prices::RANKED_ROW + prices::WORD * words),
+            2.0 * rows * WORD_BYTES * words + halves * float(BYTES_PER_HALF),
+            rows * WORD_BYTES * words,
+        );
         Some(())
     }
 }

@@ -1,52 +1,96 @@
 //! Running a schedule: for each cell, every row's value goes to the rows of its successors.
 
+use super::blocks::Blocks;
 use super::numbering::Numbering;
 use super::prices;
-use super::value::Value;
+use super::trail::Trail;
+use super::value::{Carrier, Value};
 use crate::limits::{Budget, Halt, Stage, bytes_of, whole64};
 
 pub(super) struct Driver<'a, N, V: Value> {
     pub numbering: N,
     pub value: V,
+    pub blocks: Blocks<'a>,
     pub budget: Budget,
     pub stage: &'a Stage<'a>,
     /// The rows before the step, and after it.
     pub tables: [Vec<V::Word>; 2],
 }
 
+/// Where a run ends.
+pub(super) struct End<V: Value> {
+    pub value: V,
+    /// That of the accepted state; empty if nothing gets there.
+    pub row: Vec<V::Word>,
+    /// The size that its first entry stands for.
+    pub least_size: usize,
+    /// Empty unless it was asked for.
+    pub trail: Trail<V::Word>,
+}
+
 impl<N: Numbering, V: Value> Driver<'_, N, V> {
-    /// Decides the `cells` in turn, and gives the value with the accepted row, which is empty if no set
-    /// gets there. `watch` sees the rows after each step, and can call the whole thing off.
+    /// Decides the `cells` in turn. `watch` sees the rows after each step, and can call the whole thing off.
     pub fn run(
         mut self,
-        cells: impl Iterator<Item = usize>,
-        mut watch: impl FnMut(usize, usize) -> Result<(), Halt>,
-    ) -> Result<(V, Vec<V::Word>), Halt> {
+        cells: &[u32],
+        keeps_layers: bool,
+        watch: impl Fn(usize, usize) -> Result<(), Halt>,
+    ) -> Result<End<V>, Halt> {
         resize(&mut self.tables[0], N::FIRST_ROWS, V::NOTHING, &mut self.budget)?;
         self.tables[0][0] = V::START;
-        let mut accepted = None;
-        for (step, cell) in cells.enumerate() {
+        let mut trail = Trail::new(if keeps_layers { cells.len() } else { 0 }, &mut self.budget)?;
+        for (step, &cell) in cells.iter().enumerate() {
             self.numbering.begin(step, &mut self.budget);
-            let rows = loop {
-                match self.decide(cell) {
-                    Err(Halt::Memory(_)) if self.numbering.make_room(&mut self.budget) => {}
-                    result => break result?,
-                }
-            };
-            let len = self.value.row_lens()[1];
-            accepted = self.numbering.accepted().map(|row| row * len..(row + 1) * len);
-            self.value.commit(cell, accepted.clone().map(|row| &self.tables[0][row]))?;
+            self.blocks.begin(cell as usize);
+            let rows = self.with_room(Self::decide)?;
+            if keeps_layers {
+                self.with_room(|Self { numbering, value, blocks, budget, tables, .. }| {
+                    Ok(trail.keep(
+                        (&tables[1], value.entry_len()),
+                        rows,
+                        (numbering, blocks),
+                        budget,
+                    )?)
+                })?;
+            }
+            // Complete sets that meet the conditions already will do so to the end.
+            let mut entries = self.accepted_row().chunks(self.value.entry_len()).enumerate();
+            if entries.any(|(place, entry)| {
+                self.value.has_overflowed(entry) && self.blocks.axes[1].is_wanted(place)
+            }) {
+                return Err(Halt::Overflow);
+            }
             self.stage.spend(whole64(prices::CELL))?;
             watch(step, rows)?;
         }
-        Ok((self.value, accepted.map_or_else(Vec::new, |row| self.tables[0][row].to_vec())))
+        trail.end = self.numbering.accepted().unwrap_or(0);
+        let (row, least_size) = (self.accepted_row().to_vec(), self.blocks.axes[1].least_size());
+        Ok(End { value: self.value, row, least_size, trail })
     }
 
-    /// One step, which gives the number of rows. If it runs out of memory, it can be tried again.
-    fn decide(&mut self, cell: usize) -> Result<usize, Halt> {
-        let Self { numbering, value, budget, stage, tables: [source, target] } = self;
-        value.prepare(cell, budget)?;
-        let len = value.row_lens()[0];
+    fn accepted_row(&self) -> &[V::Word] {
+        let len = self.blocks.lens[1] * self.value.entry_len();
+        self.numbering.accepted().map_or(&[], |row| &self.tables[0][row * len..][..len])
+    }
+
+    /// Tries `work` until it has enough memory, or no more can be freed.
+    fn with_room<T>(
+        &mut self,
+        mut work: impl FnMut(&mut Self) -> Result<T, Halt>,
+    ) -> Result<T, Halt> {
+        loop {
+            match work(self) {
+                Err(Halt::Memory(_)) if self.numbering.make_room(&mut self.budget) => {}
+                result => return result,
+            }
+        }
+    }
+
+    /// One step, which gives the number of rows.
+    fn decide(&mut self) -> Result<usize, Halt> {
+        let Self { numbering, value, blocks, budget, stage, tables: [source, target] } = self;
+        blocks.find_runs(budget)?;
+        let len = blocks.lens[0] * value.entry_len();
         let is_live = |row: usize| {
             source
                 .get(row * len..(row + 1) * len)
@@ -54,8 +98,9 @@ impl<N: Numbering, V: Value> Driver<'_, N, V> {
         };
         let rows = numbering.explore(is_live, budget, stage)?;
         loop {
-            resize(target, rows.saturating_mul(value.row_lens()[1]), V::NOTHING, budget)?;
-            let again = numbering.carry(value, source, target, stage)?
+            let carrier = Carrier { value: &*value, blocks };
+            resize(target, rows.saturating_mul(carrier.row_lens()[1]), V::NOTHING, budget)?;
+            let again = numbering.carry(carrier, source, target, stage)?
                 && value.widen(source, target, budget)?;
             std::mem::swap(source, target);
             if !again {

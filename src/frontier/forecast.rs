@@ -5,7 +5,8 @@
 //! as the plane allows, unless the cells behind it are too few or too tree-like for that.
 
 use super::schedule::{drop_leaving, without_places};
-use super::transition::Shape;
+use super::subject::Subject;
+use super::transition::{Shape, Transition};
 use crate::limits::{MAX_WIDTH, float};
 use crate::problem::{Problem, Span};
 
@@ -34,6 +35,7 @@ struct Group {
 
 pub(super) struct Forecast<'a> {
     problem: &'a Problem,
+    transition: &'a dyn Transition,
     places: Vec<Place>,
     /// By name; a name is free again once no place has it.
     groups: [Group; MAX_WIDTH + 1],
@@ -44,15 +46,23 @@ pub(super) struct Forecast<'a> {
 }
 
 impl<'a> Forecast<'a> {
-    pub fn new(problem: &'a Problem) -> Self {
+    pub fn new(subject: &'a Subject<'a>) -> Self {
+        let (problem, transition) = (subject.problem, &*subject.transition);
         let within_sizes =
             std::array::from_fn(|width| share_within(problem.sizes, problem.allowed_total, width));
         let members = vec![0; problem.quotas.len()];
-        Self { problem, places: Vec::new(), groups: [Group::default(); _], members, within_sizes }
+        Self {
+            problem,
+            transition,
+            places: Vec::new(),
+            groups: [Group::default(); _],
+            members,
+            within_sizes,
+        }
     }
 
-    /// The states once `cell` is decided.
-    pub fn decide(&mut self, cell: usize, shape: Shape, is_planar: bool) -> f64 {
+    /// The states once `cell` is decided, and how many times those of a set of one piece that is.
+    pub fn decide(&mut self, cell: usize, shape: Shape, is_planar: bool) -> (f64, f64) {
         let names = |places: u32| {
             let picked =
                 self.places.iter().enumerate().filter(|&(place, _)| places >> place & 1 == 1);
@@ -79,22 +89,25 @@ impl<'a> Forecast<'a> {
         drop_leaving(&mut self.places, shape.leaving);
 
         let (mut widths, mut edges) = ([0; MAX_WIDTH + 1], [0; MAX_WIDTH + 1]);
-        let mut states = within_quotas * self.within_sizes[self.places.len()];
+        let held =
+            within_quotas * self.within_sizes[self.places.len()] * power(2.0, self.places.len());
+        let mut joins = 1.0;
         for place in &self.places {
             widths[place.group] += 1;
             edges[place.group] += place.around.count_ones() as usize;
         }
         for (name, &width) in widths.iter().enumerate().filter(|&(_, &width)| width > 0) {
-            states *= self.groups[name].states(width, edges[name], is_planar);
+            joins *= self.groups[name].joins(width, edges[name], is_planar);
         }
+        let for_each = self.transition.states_for(joins);
         // And the one of the sets that are complete.
-        states.max(1.0) + 1.0
+        ((held * for_each).max(1.0) + 1.0, for_each / joins)
     }
 }
 
 impl Group {
-    /// With `width` cells in the frontier, and `edges` among those.
-    fn states(self, width: usize, edges: usize, is_planar: bool) -> f64 {
+    /// The states for each way to hold its `width` cells in the frontier, with `edges` among those.
+    fn joins(self, width: usize, edges: usize, is_planar: bool) -> f64 {
         let crossings = if is_planar { 1.0 } else { power(EACH_CROSSING, width) };
         let in_the_plane =
             MOTZKIN[width + 1] * power(EACH_GAP, (width - 1).saturating_sub(edges)) * crossings;
@@ -107,7 +120,7 @@ impl Group {
         for _ in 0..(edges / width).checked_ilog2().unwrap_or(0) {
             joins = joins.sqrt();
         }
-        held * joins
+        joins
     }
 }
 

@@ -4,105 +4,78 @@
 //! later rows only follow its recorded moves. When memory runs short, layers are forgotten one by
 //! one, and their phases hash afresh each time.
 
-use rustc_hash::FxHashMap;
+use std::sync::Arc;
 
-use super::numbering::Numbering;
+use super::numbering::{Link, Links, Numbering};
 use super::prices;
 use super::schedule::Schedule;
-use super::transition::{Shape, Transition};
-use super::value::Value;
+use super::states::{PAST_NUMBERS, States};
+use super::transition::{ACCEPTED, Shape, Transition};
+use super::value::{Carrier, Value};
 use crate::limits::{Budget, Halt, OverBudget, Stage, bytes_of, float, whole64};
 
-/// The move of a state from which no connected set can come.
-const DEAD_END: u32 = u32::MAX;
-const UNKNOWN: u32 = u32::MAX - 1;
+/// The move of a state from which nothing wanted can come.
+const DEAD_END: u32 = PAST_NUMBERS + 1;
+const UNKNOWN: u32 = PAST_NUMBERS;
 const GROUP: usize = 128;
 /// The words that are moved between two looks at the meter.
 const STRETCH: usize = 1 << 14;
 
-/// The bytes for each state in a layer that is half full, as just after it has grown.
-pub(super) const BYTES_PER_STATE: usize = 2 * (2 * size_of::<u128>() + 16);
+/// A state's numbers in the next layer, after skipping and after taking the cell.
+pub(super) type Moves = [u32; 2];
 
-struct Layer<T> {
-    numbers: FxHashMap<T, u32>,
-    states: Vec<T>,
-    /// Each state's number in the layer `leads_to`, after skipping and after taking the cell.
-    moves: Vec<[u32; 2]>,
+struct Layer {
+    states: States,
+    moves: Vec<Moves>,
     leads_to: usize,
     forgotten: bool,
 }
 
-impl<T: Transition> Layer<T> {
-    fn new(forgotten: bool) -> Self {
-        let (numbers, states, moves) = Default::default();
-        Self { numbers, states, moves, leads_to: 0, forgotten }
+impl Layer {
+    fn new(state_len: usize, forgotten: bool) -> Self {
+        Self { states: States::new(state_len), moves: Vec::new(), leads_to: 0, forgotten }
     }
 
-    #[inline]
-    fn number(&mut self, state: T, budget: &mut Budget) -> Result<u32, OverBudget> {
-        if self.states.len() == self.numbers.capacity() {
-            self.grow(budget)?;
-        }
-        Ok(*self.numbers.entry(state).or_insert_with(|| {
-            self.states.push(state);
-            crate::space::narrow(self.states.len() - 1)
-        }))
-    }
-
-    #[cold]
-    fn grow(&mut self, budget: &mut Budget) -> Result<(), OverBudget> {
-        let (old, new) = (self.numbers.capacity(), (2 * self.numbers.capacity()).max(14));
-        if new >= UNKNOWN as usize {
-            return Err(OverBudget(usize::MAX));
-        }
-        budget.reserve(&mut self.states, new)?;
-        budget.claim(map_bytes::<T>(new))?;
-        self.numbers.try_reserve(new - old).map_err(|_| OverBudget(usize::MAX))?;
-        budget.release(map_bytes::<T>(old));
-        Ok(())
-    }
-
-    /// Keeps the memory, which saves growing it again.
     fn clear(&mut self) {
-        self.numbers.clear();
         self.states.clear();
         self.moves.clear();
     }
 
     fn bytes(&self) -> usize {
-        map_bytes::<T>(self.numbers.capacity()) + bytes_of(&self.states) + bytes_of(&self.moves)
+        self.states.bytes() + bytes_of(&self.moves)
     }
 }
 
-/// The standard map fills seven buckets in eight, and has a control byte for each.
-fn map_bytes<T>(capacity: usize) -> usize {
-    capacity / 7 * 8 * (size_of::<(T, u32)>() + 1)
-}
-
-pub(super) struct Hashed<'a, T> {
+pub(super) struct Hashed<'a> {
+    transition: &'a dyn Transition,
     schedule: &'a Schedule<Shape>,
     /// One for each phase, and then two spares that take turns for the forgotten ones.
-    layers: Vec<Layer<T>>,
+    layers: Vec<Layer>,
     source: usize,
     target: usize,
     phase: usize,
 }
 
-impl<'a, T: Transition> Hashed<'a, T> {
-    pub fn new(schedule: &'a Schedule<Shape>, budget: &mut Budget) -> Result<Self, OverBudget> {
-        let (count, mut layers) = (schedule.phases.len(), Vec::new());
+impl<'a> Hashed<'a> {
+    pub fn new(
+        transition: &'a dyn Transition,
+        schedule: &'a Schedule<Shape>,
+        budget: &mut Budget,
+    ) -> Result<Self, OverBudget> {
+        let (count, len, mut layers) = (schedule.phases.len(), transition.state_len(), Vec::new());
         budget.reserve(&mut layers, count + 2)?;
-        layers.resize_with(count + 2, || Layer::new(false));
-        layers[count].number(T::START, budget)?;
-        Ok(Self { schedule, layers, source: count, target: count, phase: 0 })
+        layers.resize_with(count + 2, || Layer::new(len, false));
+        layers[count].states.number(&vec![0; len], budget)?;
+        Ok(Self { transition, schedule, layers, source: count, target: count, phase: 0 })
     }
 
     fn free(&mut self, layer: usize, budget: &mut Budget) {
-        budget.release(std::mem::replace(&mut self.layers[layer], Layer::new(true)).bytes());
+        let empty = Layer::new(self.transition.state_len(), true);
+        budget.release(std::mem::replace(&mut self.layers[layer], empty).bytes());
     }
 }
 
-impl<T: Transition> Numbering for Hashed<'_, T> {
+impl Numbering for Hashed<'_> {
     const FIRST_ROWS: usize = 1;
 
     /// Makes the last target the source, and frees what no later step needs.
@@ -134,25 +107,34 @@ impl<T: Transition> Numbering for Hashed<'_, T> {
         stage: &Stage<'_>,
     ) -> Result<usize, Halt> {
         let (shape, source) = (self.schedule.phases[self.phase], &mut self.layers[self.source]);
-        budget.reserve(&mut source.moves, source.states.capacity())?;
-        source.moves.resize(source.states.len(), [UNKNOWN; 2]);
+        let (count, len) = (source.states.len(), self.transition.state_len());
+        if count > source.moves.capacity() {
+            budget.reserve(&mut source.moves, count + count / 4)?;
+        }
+        source.moves.resize(count, [UNKNOWN; 2]);
         // Looking up many successors in a row lets their cache misses overlap.
-        let (mut numbers, mut group) = (0..source.states.len(), Vec::new());
+        let (mut numbers, mut group) = (0..count, Vec::new());
+        let mut successors = vec![0; 2 * len * count.min(GROUP)];
         while !numbers.is_empty() {
             let source = &self.layers[self.source];
             let unknown = numbers
                 .by_ref()
                 .filter(|&number| source.moves[number][0] == UNKNOWN && live(number));
-            let successors = |number: usize| {
-                (number, [false, true].map(|take| source.states[number].after(shape, take)))
-            };
-            group.extend(unknown.take(GROUP).map(successors));
-            stage.spend(whole64(prices::NEW_STATE * float(group.len())))?;
-            for (number, successors) in group.drain(..) {
+            for (pair, number) in successors.chunks_exact_mut(2 * len).zip(unknown) {
+                let after = |take: bool| {
+                    let next = &mut pair[usize::from(take) * len..][..len];
+                    self.transition.after(source.states.get(number), shape, take, next).is_some()
+                };
+                group.push((number, [false, true].map(after)));
+            }
+            stage.spend(whole64(prices::new_state(len) * float(group.len())))?;
+            for ((number, lives), pair) in group.drain(..).zip(successors.chunks_exact(2 * len)) {
                 let mut moves = [DEAD_END; 2];
-                for (to, next) in moves.iter_mut().zip(successors) {
-                    if let Some(next) = next {
-                        *to = self.layers[self.target].number(next, budget)?;
+                for ((to, next), lives) in
+                    moves.iter_mut().zip([&pair[..len], &pair[len..]]).zip(lives)
+                {
+                    if lives {
+                        *to = self.layers[self.target].states.number(next, budget)?;
                     }
                 }
                 self.layers[self.source].moves[number] = moves;
@@ -163,7 +145,7 @@ impl<T: Transition> Numbering for Hashed<'_, T> {
 
     fn carry<V: Value>(
         &self,
-        value: &V,
+        value: Carrier<'_, V>,
         source: &[V::Word],
         target: &mut [V::Word],
         stage: &Stage<'_>,
@@ -192,7 +174,15 @@ impl<T: Transition> Numbering for Hashed<'_, T> {
     }
 
     fn accepted(&self) -> Option<usize> {
-        self.layers[self.target].numbers.get(&T::ACCEPTED).map(|&number| number as usize)
+        let state =
+            smallvec::SmallVec::<[u64; 4]>::from_elem(ACCEPTED, self.transition.state_len());
+        self.layers[self.target].states.find(&state).map(|number| number as usize)
+    }
+
+    fn links(&self, budget: &mut Budget) -> Result<Arc<dyn Links>, OverBudget> {
+        let moves = &self.layers[self.source].moves;
+        budget.claim(size_of_val(&**moves))?;
+        Ok(Arc::new(moves.clone()))
     }
 
     /// Frees one layer that the step does not need, a spare last.
@@ -203,5 +193,17 @@ impl<T: Transition> Numbering for Hashed<'_, T> {
             layer != self.source && layer != self.target && self.layers[layer].bytes() > 0
         });
         idle.inspect(|&layer| self.free(layer, budget)).is_some()
+    }
+}
+
+impl Links for Vec<Moves> {
+    fn leading_to(&self, is_wanted: &[bool], links: &mut Vec<Link>) {
+        for (from, moves) in self.iter().enumerate() {
+            for (to, take) in [(moves[0] as usize, false), (moves[1] as usize, true)] {
+                if is_wanted.get(to) == Some(&true) {
+                    links.push(Link { to, from, take });
+                }
+            }
+        }
     }
 }

@@ -14,36 +14,51 @@
 //!
 //! | | It says | Instances |
 //! |---|---|---|
-//! | `transition` | What deciding a cell does to a state | `one_piece` |
-//! | `value` | What a row carries | `counts`, along `axes` of sizes and quotas |
-//! | `numbering` | How a state finds its row | `hashed` on any space; `ranked` where the frontier is planar |
+//! | `transition` | What deciding a cell does to a state of `pieces` | `one_piece`, `both_sides` |
+//! | `value` | What a row carries, in `blocks` along `axes` of sizes and quotas | `counts`, `heaviest` |
+//! | `numbering` | How a state finds its row | `hashed` `states` on any space; `ranked` where the frontier is planar |
+//!
+//! A `pass` puts them together for a `subject` and its `goal`. It can leave a `trail` of layers, which leads
+//! back from values to sets.
 //!
 //! Before that, `planning` makes a `plan`. It tries straight `order`s, `greedy` ones and a `beam` search,
-//! each as a `schedule`; `costing` adds up a `forecast` of its states by the `prices`.
+//! each as a `schedule`; `costing` adds up a `forecast` of its states by the `prices`, and `burdens` says
+//! which condition is to blame.
 
 mod axes;
 mod beam;
+mod blocks;
+mod both_sides;
+mod burdens;
 mod costing;
 mod counts;
 mod driver;
 mod forecast;
+mod goal;
 mod greedy;
 mod hashed;
+mod heaviest;
 mod numbering;
 mod one_piece;
 mod order;
+mod pass;
+mod pieces;
 mod plan;
 mod planning;
 mod prices;
 mod ranked;
 mod schedule;
-mod totals;
+mod states;
+mod subject;
+mod trail;
 mod transition;
 mod value;
 
-pub(crate) use counts::Goal;
+pub(crate) use counts::Diagram;
+pub(crate) use goal::Goal;
+pub(crate) use pass::Pass;
 pub use plan::Indexing;
 pub(crate) use plan::Plan;
 pub(crate) use planning::Planning;
 pub(crate) use prices::least_steps;
-pub(crate) use totals::totals;
+pub(crate) use subject::Subject;

@@ -1,7 +1,24 @@
 //! How a state finds its row.
 
-use super::value::Value;
-use crate::limits::{Budget, Halt, Stage};
+use std::panic::RefUnwindSafe;
+use std::sync::Arc;
+
+use super::value::{Carrier, Value};
+use crate::limits::{Budget, Halt, OverBudget, Stage};
+
+/// A move from one row to another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Link {
+    pub to: usize,
+    pub from: usize,
+    pub take: bool,
+}
+
+/// The moves of one step, kept for the way back.
+pub(super) trait Links: Send + Sync + RefUnwindSafe {
+    /// Adds those that end in a wanted row, in any order.
+    fn leading_to(&self, is_wanted: &[bool], links: &mut Vec<Link>);
+}
 
 pub(super) trait Numbering {
     /// The rows before any step. Row 0 is the start, and nothing has reached the others.
@@ -22,7 +39,7 @@ pub(super) trait Numbering {
     /// Overwrites `target` with all that `source` leads to. Returns whether a word ran out of room.
     fn carry<V: Value>(
         &self,
-        value: &V,
+        value: Carrier<'_, V>,
         source: &[V::Word],
         target: &mut [V::Word],
         stage: &Stage<'_>,
@@ -30,6 +47,9 @@ pub(super) trait Numbering {
 
     /// The row of the accepted state after the step, if it has one.
     fn accepted(&self) -> Option<usize>;
+
+    /// The moves of the step, which stay in the budget for good.
+    fn links(&self, budget: &mut Budget) -> Result<Arc<dyn Links>, OverBudget>;
 
     /// Frees something that is only kept for speed. Returns false if there is nothing.
     fn make_room(&mut self, budget: &mut Budget) -> bool;

@@ -1,9 +1,10 @@
 //! An order of the cells with its numbering, and what it is likely to cost.
 
+use super::burdens::Burdens;
 use super::ranked::Window;
 use super::schedule::Schedule;
 use super::transition::Shape;
-use crate::limits::{Halt, Stage, float, float64, whole};
+use crate::limits::{Burden, Halt, Stage, float, float64, whole};
 
 /// A forecast of hashed states can be too high by this much, so a count is tried unless it is so far past
 /// the memory limit; and likewise for the work limit.
@@ -34,6 +35,7 @@ pub(crate) struct Plan {
     pub(super) route: Route,
     /// For each hashed step, its likely states and the steps up to its end.
     pub(super) outlook: Vec<[f32; 2]>,
+    pub(super) burdens: Burdens,
     pub steps: f64,
     /// The likely peak, without the tables that are kept only for speed.
     pub bytes: f64,
@@ -59,6 +61,12 @@ impl Plan {
     pub fn might_fit(&self, memory: usize, work: u64) -> [bool; 2] {
         let doubts = if matches!(self.route, Route::Hashed(_)) { DOUBTS } else { [1.0; 2] };
         [self.bytes <= doubts[0] * float(memory), self.steps <= doubts[1] * float64(work)]
+    }
+
+    /// What is most to blame if it does not fit within those.
+    pub fn burden(&self, memory: usize, work: u64) -> Burden {
+        let (bytes, steps) = (self.bytes / float(memory), self.steps / float64(work));
+        self.burdens.worst(bytes.max(steps), bytes > steps)
     }
 
     /// Calls the count off if the `rows` after `step` show that it will pass a limit.

@@ -1,18 +1,18 @@
 //! Choosing an order of the cells and a numbering, by what the whole count would cost with each.
 
-use super::axes::Axes;
 use super::beam;
+use super::burdens::Burdens;
 use super::costing::{Cost, HashedCosting, RankedCosting};
-use super::counts::Goal;
 use super::forecast::Forecast;
 use super::greedy::{Greedy, from_the_edge, small_branches_first};
 use super::order::{Scan, is_plain_rectangle, quota_by_quota};
 use super::plan::{Indexing, Plan, Route};
 use super::prices;
 use super::schedule::Frontier;
+use super::subject::Subject;
+use super::transition::Shape;
 use crate::grid::Pos;
-use crate::limits::{Halt, Stage, float, float64, whole64};
-use crate::problem::Problem;
+use crate::limits::{Burden, Halt, Stage, float, float64, whole64};
 use crate::space::narrow;
 
 /// For the best plan so far, the one being tried, and what it takes to find its order.
@@ -27,10 +27,9 @@ const MOST_SEARCH_STEPS: f64 = 3e8;
 const WORTH_TRYING: f64 = 0.25;
 
 pub(crate) struct Planning<'a> {
-    pub problem: &'a Problem,
+    pub subject: &'a Subject<'a>,
     /// Where each cell lies, on a board.
     pub position: Option<&'a dyn Fn(usize) -> Pos>,
-    pub goal: Goal,
     /// The bytes for the tables, and for planning.
     pub memory: usize,
     pub room: usize,
@@ -44,7 +43,8 @@ pub(crate) struct Planning<'a> {
 impl Planning<'_> {
     /// The cheapest plan; `None` if the space is too wide.
     pub fn best(&self) -> Result<Option<Plan>, Halt> {
-        let (problem, cells, mut best) = (self.problem, self.problem.allowed_total, None);
+        let (problem, cells, mut best) =
+            (self.subject.problem, self.subject.problem.allowed_total, None);
         let bytes = PLANNING_BYTES_PER_CELL.saturating_mul(cells);
         if bytes > self.room {
             return Err(Halt::Memory(bytes));
@@ -93,17 +93,17 @@ impl Planning<'_> {
     /// Without a board, the cells go by index: forward, or in place of columns, backward.
     fn straight(&self, scan: Scan) -> Vec<u32> {
         let Some(position) = self.position else {
-            let mut order: Vec<u32> = self.problem.allowed_cells().map(narrow).collect();
+            let mut order: Vec<u32> = self.subject.problem.allowed_cells().map(narrow).collect();
             if scan.is_transposed {
                 order.reverse();
             }
             return order;
         };
-        scan.order(self.problem, position)
+        scan.order(self.subject.problem, position)
     }
 
     fn try_winding_orders(&self, ties: &[u32], best: &mut Option<Plan>) -> Result<(), Halt> {
-        let problem = self.problem;
+        let problem = self.subject.problem;
         self.stage.spend((problem.allowed.len() + 2 * problem.table.arc_count()) as u64)?;
         let outward = from_the_edge(problem, ties);
         self.consider(small_branches_first(problem, &outward).into_iter(), None, best)?;
@@ -136,15 +136,19 @@ impl Planning<'_> {
         scan: Option<Scan>,
         best: &mut Option<Plan>,
     ) -> Result<(), Halt> {
-        let problem = self.problem;
+        let Subject { problem, ref transition, goal } = *self.subject;
         let to_beat = best.as_ref().map(|plan| self.merit(plan.indexing(), plan.steps, plan.bytes));
         let can_win = |indexing, cost: Cost| {
-            to_beat.is_none_or(|best| self.merit(indexing, cost.steps, cost.bytes) < best)
+            to_beat.is_none_or(|best| self.merit(indexing, cost.steps, cost.bytes()) < best)
         };
-        let (mut frontier, mut forecast) = (Frontier::default(), Forecast::new(problem));
-        let mut axes = Axes::new(problem, self.goal == Goal::BySize);
-        let (mut hashed, mut cells) = (HashedCosting::new(), Vec::new());
-        let mut ranked = scan.zip(self.position).map(|across| (RankedCosting::new(), across));
+        let (mut frontier, mut forecast) = (Frontier::default(), Forecast::new(self.subject));
+        let (mut axes, mut marker, mut burdens) =
+            (self.subject.axes(), transition.marker(), Burdens::default());
+        let nothing = Cost { kept_bytes: goal.keeps_layers.then_some(0.0), ..Cost::default() };
+        let (mut hashed, mut cells) =
+            (HashedCosting::new(nothing, transition.state_len()), Vec::new());
+        let mut lined_up =
+            scan.zip(self.position).map(|across| (RankedCosting::new(nothing), across));
         self.stage.spend(8 * problem.allowed_total as u64)?;
         for cell in order {
             cells.push(cell);
@@ -152,37 +156,52 @@ impl Planning<'_> {
             let Some(shape) = frontier.decide(problem, cell) else { return Ok(()) };
             axes.decide(cell);
             let words = float(axes.block_len()) * float(self.likely_limbs(cells.len()));
-            ranked.take_if(|(costing, (scan, position))| {
+            lined_up.take_if(|(costing, (scan, position))| {
                 costing.push(shape, scan.place(position(cell)).1, words).is_none()
             });
-            hashed.push(shape, forecast.decide(cell, shape, ranked.is_some()), words, self.memory);
+            let (states, by_transition) = forecast.decide(cell, shape, lined_up.is_some());
+            hashed.push(Shape { mark: marker(cell), ..shape }, states, words, self.memory);
+            let by_sizes = float(axes.sizes_len());
+            burdens.see(
+                shape.width,
+                states * words,
+                [
+                    (transition.burden(), by_transition),
+                    (Some(Burden::Sizes), by_sizes),
+                    (Some(Burden::Quotas), float(axes.block_len()) / by_sizes),
+                ],
+            );
             self.stage
                 .spend(whole64(prices::PLANNED_CELL) + problem.table.arcs(cell).len() as u64)?;
+            let ranked = lined_up.as_ref().filter(|_| transition.can_be_ranked());
             if !can_win(Indexing::Hashed, hashed.cost)
-                && ranked.as_ref().is_none_or(|(ranked, _)| !can_win(Indexing::Ranked, ranked.cost))
+                && ranked.is_none_or(|(ranked, _)| !can_win(Indexing::Ranked, ranked.cost))
             {
                 return Ok(());
             }
         }
-        let merit = |indexing, cost: Cost| self.merit(indexing, cost.steps, cost.bytes);
-        let ranked = ranked.filter(|(ranked, _)| {
-            merit(Indexing::Ranked, ranked.cost) < merit(Indexing::Hashed, hashed.cost)
+        let merit = |indexing, cost: Cost| self.merit(indexing, cost.steps, cost.bytes());
+        let ranked = lined_up.filter(|(ranked, _)| {
+            transition.can_be_ranked()
+                && merit(Indexing::Ranked, ranked.cost) < merit(Indexing::Hashed, hashed.cost)
         });
-        let (route, outlook, Cost { steps, bytes }) = match ranked {
+        let (route, outlook, cost) = match ranked {
             Some((ranked, _)) => {
                 (Route::Ranked(ranked.scheduler.schedule), Vec::new(), ranked.cost)
             }
             None => (Route::Hashed(hashed.scheduler.schedule), hashed.outlook, hashed.cost),
         };
-        *best = Some(Plan { order: cells, route, outlook, steps, bytes });
+        let (steps, bytes) = (cost.steps, cost.bytes());
+        burdens.kept_layers = bytes / cost.peak_bytes;
+        *best = Some(Plan { order: cells, route, outlook, burdens, steps, bytes });
         Ok(())
     }
 
     /// A count has nearly a bit for each decided cell, or an index's bits for each cell held or skipped.
     fn likely_limbs(&self, decided: usize) -> usize {
-        let (sizes, index_bits) = (self.problem.sizes, decided.ilog2() as usize + 1);
-        let fewer = sizes.most.min(self.problem.allowed_total - sizes.least);
+        let (sizes, index_bits) = (self.subject.problem.sizes, decided.ilog2() as usize + 1);
+        let fewer = sizes.most.min(self.subject.problem.allowed_total - sizes.least);
         ((decided - decided / 8).min(fewer.saturating_mul(index_bits)) / 64 + 1)
-            .min(self.goal.most_limbs())
+            .min(self.subject.goal.most_words)
     }
 }

@@ -6,9 +6,7 @@ use crate::limits::float;
 pub(super) const HASHED_ROW: f64 = 2.0;
 pub(super) const RANKED_ROW: f64 = 0.5;
 pub(super) const WORD: f64 = 0.5;
-/// To work out and look up the successors of a state.
-pub(super) const NEW_STATE: f64 = 50.0;
-/// The same for half a state.
+/// To work out the successors of half a state.
 pub(super) const NEW_HALF: f64 = 100.0;
 pub(super) const CELL: f64 = 40.0;
 /// To try one order, for each cell.
@@ -17,4 +15,9 @@ pub(super) const PLANNED_CELL: f64 = 100.0;
 /// No count of so many cells takes less, planning included.
 pub(crate) fn least_steps(cells: usize) -> f64 {
     (CELL + 2.0 * PLANNED_CELL) * float(cells)
+}
+
+/// To work out and look up the successors of a state of so many words.
+pub(super) fn new_state(state_len: usize) -> f64 {
+    20.0 + 15.0 * float(state_len)
 }

@@ -20,7 +20,7 @@ impl Frontier {
     /// `None` if it grows too wide.
     pub fn decide(&mut self, problem: &Problem, cell: usize) -> Option<Shape> {
         let (mut shape, mut undecided) =
-            (Shape { width: self.cells.len(), touching: 0, leaving: 0 }, 0);
+            (Shape { width: self.cells.len(), touching: 0, leaving: 0, mark: 0 }, 0);
         for neighbor in problem.allowed_around(cell) {
             match self.cells.iter().position(|&(other, _)| other == neighbor) {
                 Some(place) => {

@@ -1,8 +1,9 @@
 //! What a row of the table carries.
 
+use super::blocks::Blocks;
 use crate::limits::{Budget, Halt};
 
-/// A row is some words. Their number can change from step to step, but is the same for all rows.
+/// A row has an *entry* of some words for each place in its block.
 pub(super) trait Value: Sync {
     type Word: Copy + PartialEq + Send + Sync;
 
@@ -11,16 +12,15 @@ pub(super) trait Value: Sync {
     /// The row of the one way to have decided nothing.
     const START: Self::Word;
 
-    /// Gets ready for the step that decides `cell`. It may be called again for the same step.
-    fn prepare(&mut self, cell: usize, budget: &mut Budget) -> Result<(), Halt>;
-
-    /// The words in a row, before the step and after it.
-    fn row_lens(&self) -> [usize; 2];
+    fn entry_len(&self) -> usize {
+        1
+    }
 
     /// For each of the `moves`, adds a row of `source` to one of `target`, as the cell is taken or
     /// skipped. Returns whether a word ran out of room.
     fn carry(
         &self,
+        blocks: &Blocks<'_>,
         take: bool,
         source: &[Self::Word],
         target: &mut [Self::Word],
@@ -31,11 +31,40 @@ pub(super) trait Value: Sync {
     /// again, unless that is how it must stay.
     fn widen(
         &mut self,
-        rows: &[Self::Word],
-        wider: &mut Vec<Self::Word>,
-        budget: &mut Budget,
-    ) -> Result<bool, Halt>;
+        _rows: &[Self::Word],
+        _wider: &mut Vec<Self::Word>,
+        _budget: &mut Budget,
+    ) -> Result<bool, Halt> {
+        Ok(false)
+    }
 
-    /// Ends the step, with the row of the sets that are complete so far.
-    fn commit(&mut self, cell: usize, accepted: Option<&[Self::Word]>) -> Result<(), Halt>;
+    /// Whether an entry has run out of room for good.
+    fn has_overflowed(&self, _entry: &[Self::Word]) -> bool {
+        false
+    }
+}
+
+/// A value in the middle of a step: all that a numbering needs to move rows.
+pub(super) struct Carrier<'a, V> {
+    pub value: &'a V,
+    pub blocks: &'a Blocks<'a>,
+}
+
+impl<V: Value> Carrier<'_, V> {
+    /// The words in a row, before the step and after it.
+    pub fn row_lens(&self) -> [usize; 2] {
+        self.blocks.lens.map(|len| len.saturating_mul(self.value.entry_len()))
+    }
+
+    #[inline]
+    pub fn carry(
+        &self,
+        take: bool,
+        source: &[V::Word],
+        target: &mut [V::Word],
+        moves: impl Iterator<Item = (usize, usize)>,
+    ) -> bool {
+        !self.blocks.runs[usize::from(take)].is_empty()
+            && self.value.carry(self.blocks, take, source, target, moves)
+    }
 }

@@ -22,8 +22,16 @@ pub(crate) trait Ground {
 
     fn ascend(&mut self);
 
-    /// The untried cells with which `set` meets the quotas and, if asked, leaves a connected rest.
+    /// The untried cells with which `set` meets the quotas and, if asked, leaves the rest as it should.
     fn tips(&mut self, tree: &Tree, set: &[usize], quotas: &Quotas, tips: &mut Self::Tips);
+
+    fn for_each_tip(
+        &mut self,
+        tree: &Tree,
+        set: &[usize],
+        quotas: &Quotas,
+        visit: impl FnMut(usize),
+    );
 
     fn count_tips(&mut self, tree: &Tree, set: &[usize], quotas: &Quotas) -> u64;
 

@@ -5,10 +5,9 @@ use std::ops::Range;
 
 use super::ground::{Ground, pairs};
 use super::quotas::Quotas;
+use super::rest_check::RestCheck;
 use super::tree::Tree;
 use crate::limits::float;
-use crate::problem::Problem;
-use crate::space::Marks;
 use crate::space::narrow;
 
 #[derive(Clone, Debug)]
@@ -20,7 +19,7 @@ pub(crate) struct ListGround {
     next: usize,
     above: Vec<Range<usize>>,
     root_rank: u32,
-    rest: Option<Marks>,
+    rest: Option<RestCheck>,
     /// The cells that were looked at and not yet booked.
     looks: usize,
 }
@@ -28,16 +27,21 @@ pub(crate) struct ListGround {
 /// A look at a cell takes about a nanosecond.
 const LOOKS_PER_STEP: usize = 4;
 
-/// To check one tip against the conditions.
+/// To check one tip against the quotas.
 fn looks_per_tip(tree: &Tree) -> usize {
-    let Problem { table, quotas, rest_connected, .. } = &tree.problem;
-    2 * quotas.len() + if *rest_connected { 4 * table.cell_count() + table.arc_count() } else { 0 }
+    2 * tree.problem.quotas.len()
+}
+
+/// About what it takes to check the rest of a set of `size` cells, which have `degree` neighbours.
+fn likely_rest_looks(tree: &Tree, size: usize, degree: usize) -> usize {
+    let flooded = (4 * size).min(tree.ranks.len());
+    if tree.anchors.is_some() { 2 * flooded * degree } else { 0 }
 }
 
 impl ListGround {
     pub(super) fn new(tree: &Tree) -> Self {
         let cells = tree.ranks.len();
-        let rest = tree.problem.rest_connected.then(|| Marks::new(cells));
+        let rest = tree.anchors.as_ref().map(|_| RestCheck::new(cells));
         Self {
             list: Vec::new(),
             listed: vec![false; cells],
@@ -73,16 +77,11 @@ impl ListGround {
         let untried = list[*next..].iter().map(|&cell| cell as usize);
         untried.filter(move |&tip| {
             quotas.accept(tree, tip)
-                && rest.as_mut().is_none_or(|rest| is_rest_connected(tree, set, tip, rest))
+                && rest.as_mut().zip(tree.anchors.as_ref()).is_none_or(|(rest, anchors)| {
+                    rest.accepts(&tree.problem.table, anchors, set.iter().copied().chain([tip]))
+                })
         })
     }
-}
-
-fn is_rest_connected(tree: &Tree, set: &[usize], tip: usize, rest: &mut Marks) -> bool {
-    let mut in_set = vec![false; tree.ranks.len()];
-    set.iter().chain([&tip]).for_each(|&cell| in_set[cell] = true);
-    rest.set((0..in_set.len()).filter(|&cell| !in_set[cell]));
-    rest.is_connected(|cell| tree.problem.table.indices_around(cell))
 }
 
 impl Ground for ListGround {
@@ -133,6 +132,18 @@ impl Ground for ListGround {
     }
 
     #[inline]
+    fn for_each_tip(
+        &mut self,
+        tree: &Tree,
+        set: &[usize],
+        quotas: &Quotas,
+        visit: impl FnMut(usize),
+    ) {
+        self.looks += self.untried();
+        self.accepted(tree, set, quotas).for_each(visit);
+    }
+
+    #[inline]
     fn count_tips(&mut self, tree: &Tree, set: &[usize], quotas: &Quotas) -> u64 {
         let count = if tree.problem.is_plain() {
             self.list.len() - self.next
@@ -156,6 +167,9 @@ impl Ground for ListGround {
 
     #[inline]
     fn take_steps(&mut self) -> u64 {
+        if let Some(rest) = &mut self.rest {
+            self.looks += 2 * std::mem::take(&mut rest.looks);
+        }
         let steps = self.looks / LOOKS_PER_STEP;
         self.looks %= LOOKS_PER_STEP;
         steps as u64
@@ -168,7 +182,9 @@ impl Ground for ListGround {
             true if is_deepest => {
                 degree.min(2 * problem.table.arc_count().div_ceil(problem.table.cell_count()))
             }
-            false if size + 1 >= problem.sizes.least => looks_per_tip(tree),
+            false if size + 1 >= problem.sizes.least => {
+                looks_per_tip(tree) + likely_rest_looks(tree, size, degree)
+            }
             _ => 0,
         };
         (float(degree) + float(self.untried() + degree / 2) * float(each_untried))

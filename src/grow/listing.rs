@@ -54,9 +54,14 @@ impl Listing {
         AnyWalker::new(&self.tree, shard, shard.grain.map(|grain| self.cut(grain).level))
     }
 
-    /// The sets of `shard` by size.
-    pub fn tally(&self, shard: Shard, stage: &Stage<'_>) -> Result<Vec<u64>, Halt> {
-        tally(&mut self.walker(shard), &self.tree, stage)
+    /// The sets of `shard` by size, from so many parts of it.
+    pub fn tally(
+        &self,
+        (shard, parts): (Shard, usize),
+        stage: &Stage<'_>,
+    ) -> Result<Vec<u64>, Halt> {
+        let add = |left: Vec<u64>, right| left.iter().zip(right).map(|(a, b)| a + b).collect();
+        shard.in_parts(parts, |shard| tally(&mut self.walker(shard), &self.tree, stage), add)
     }
 
     /// The first level with enough nodes down to it. Corridors and lone cells make for nodes with little
@@ -96,19 +101,5 @@ impl Listing {
         let overhead = crate::limits::float64(self.cut(shard.grain.unwrap_or(Grain::Coarse)).nodes);
         let each = (Self::WORK_PER_OVERHEAD * overhead).max(Self::LEAST_SHARD_STEPS);
         1 << whole64(steps / each).clamp(2, Self::MOST_SHARDS).ilog2()
-    }
-
-    /// Like [`tally`](Self::tally), on rayon's threads if `steps` are enough for them.
-    pub fn par_tally(&self, shard: Shard, steps: f64, stage: &Stage<'_>) -> Result<Vec<u64>, Halt> {
-        use rayon::prelude::*;
-
-        let count =
-            if rayon::current_num_threads() == 1 { 1 } else { self.shard_count(shard, steps) };
-        let parts = (0..count).into_par_iter().with_max_len(1);
-        let totals = parts.map(|index| self.tally(shard.part(index, count, Grain::Coarse), stage));
-        let add = |left: Vec<u64>, right: Vec<u64>| {
-            Ok(left.iter().zip(right).map(|(a, b)| a + b).collect())
-        };
-        totals.try_reduce_with(add).unwrap_or(Ok(Vec::new()))
     }
 }

@@ -4,6 +4,7 @@ use super::descent::Node;
 use super::ground::Ground;
 use super::quotas::Quotas;
 use super::tree::Tree;
+use crate::problem::Rest;
 use crate::space::{Masks, cells_of, mask_of, pop_lowest};
 
 #[derive(Clone, Debug)]
@@ -13,6 +14,7 @@ pub(crate) struct MaskGround {
     above: Vec<Node>,
     allowed: u64,
     roots: u64,
+    outside: u64,
     quota_members: Vec<u64>,
 }
 
@@ -25,6 +27,9 @@ impl MaskGround {
             above: Vec::with_capacity(tree.problem.sizes.most),
             allowed: mask_where(&tree.problem.allowed),
             roots: mask_of(tree.roots.iter().map(|root| root.cell as usize)),
+            outside: mask_of(
+                tree.problem.rest.iter().flat_map(Rest::outside).map(|&cell| cell as usize),
+            ),
             quota_members: tree
                 .problem
                 .quotas
@@ -41,17 +46,23 @@ impl MaskGround {
             tips &= (if verdict.member { members } else { 0 })
                 | (if verdict.other { !members } else { 0 });
         }
-        if tree.problem.rest_connected {
-            self.leaving_connected_rest(tree, set, tips)
-        } else {
-            tips
+        match &tree.problem.rest {
+            Some(wanted) => self.leaving(wanted, tree, set, tips),
+            None => tips,
         }
     }
 
-    fn leaving_connected_rest(&self, tree: &Tree, set: &[usize], tips: u64) -> u64 {
+    /// The `tips` that leave the rest as it is `wanted`.
+    fn leaving(&self, wanted: &Rest, tree: &Tree, set: &[usize], tips: u64) -> u64 {
         let everything = u64::MAX >> (Masks::MOST_CELLS - tree.ranks.len());
-        let rest = everything & !mask_of(set.iter().copied());
-        mask_of(cells_of(tips).filter(|tip| self.masks.is_connected(rest & !(1 << tip))))
+        let others = everything & !mask_of(set.iter().copied());
+        mask_of(cells_of(tips).filter(|tip| {
+            let rest = others & !(1 << tip);
+            match wanted {
+                Rest::Connected => self.masks.is_connected(rest),
+                Rest::Reaching(_) => self.masks.reaches_all(self.outside & rest, rest),
+            }
+        }))
     }
 }
 
@@ -87,6 +98,17 @@ impl Ground for MaskGround {
     #[inline]
     fn tips(&mut self, tree: &Tree, set: &[usize], quotas: &Quotas, tips: &mut u64) {
         *tips = self.tip_mask(tree, set, quotas);
+    }
+
+    #[inline]
+    fn for_each_tip(
+        &mut self,
+        tree: &Tree,
+        set: &[usize],
+        quotas: &Quotas,
+        visit: impl FnMut(usize),
+    ) {
+        cells_of(self.tip_mask(tree, set, quotas)).for_each(visit);
     }
 
     #[inline]

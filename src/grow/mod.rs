@@ -13,17 +13,21 @@
 //! the last level, which holds most of the sets, is never walked, and is counted by a popcount.
 //!
 //! `listing` is the way in. A `walker` goes through the `tree` on some `ground`, pruned by `quotas` and
-//! `errands`. `tally` counts, `probe` estimates, and `shard` splits.
+//! `errands` and filtered by `rest_check`. `tally` counts, `catalog` numbers, `heaviest` searches, `probe`
+//! estimates, and `shard` splits.
 
 mod any_walker;
+mod catalog;
 mod descent;
 mod errands;
 mod ground;
+mod heaviest;
 mod list_ground;
 mod listing;
 mod mask_ground;
 mod probe;
 mod quotas;
+mod rest_check;
 mod root_odds;
 mod shard;
 mod tally;
@@ -31,6 +35,7 @@ mod tree;
 mod walker;
 
 pub(crate) use any_walker::{AnyWalker, Tips};
+pub(crate) use catalog::Catalog;
 pub(crate) use listing::Listing;
 pub(crate) use shard::{Grain, Shard};
 pub(crate) use tally::tally;

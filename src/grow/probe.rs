@@ -107,10 +107,6 @@ impl Prober<'_> {
 
     fn book(&mut self, steps: u64) -> Result<(), Halt> {
         (self.spent, self.unbooked) = (self.spent + steps, self.unbooked + steps);
-        if self.unbooked < Stage::BATCH {
-            Ok(())
-        } else {
-            self.stage.spend(std::mem::take(&mut self.unbooked))
-        }
+        self.stage.spend_if_due(&mut self.unbooked)
     }
 }

@@ -47,6 +47,26 @@ impl Shard {
         }
     }
 
+    /// Does `work` on so many parts, which rayon's threads take as they become free.
+    #[cfg_attr(not(feature = "rayon"), expect(unused_variables, reason = "there is one part"))]
+    pub(super) fn in_parts<T: Send, E: Send>(
+        self,
+        parts: usize,
+        work: impl Fn(Self) -> Result<T, E> + Sync,
+        merge: impl Fn(T, T) -> T + Sync,
+    ) -> Result<T, E> {
+        #[cfg(feature = "rayon")]
+        if parts > 1 {
+            use rayon::prelude::*;
+            let results = (0..parts)
+                .into_par_iter()
+                .with_max_len(1)
+                .map(|index| work(self.part(index, parts, Grain::Coarse)));
+            return results.try_reduce_with(|a, b| Ok(merge(a, b))).expect("there are parts");
+        }
+        work(self)
+    }
+
     pub fn share(self) -> f64 {
         1.0 / float64(u64::try_from(self.count).unwrap_or(u64::MAX))
     }

@@ -20,25 +20,19 @@ fn tally_with<G: Ground>(
     tree: &Tree,
     stage: &Stage<'_>,
 ) -> Result<Vec<u64>, Halt> {
-    let (sizes, plain) = (tree.problem.sizes, tree.problem.is_plain());
+    let sizes = tree.problem.sizes;
     let (mut totals, mut steps) = (vec![0_u64; sizes.most + 1], 0);
     while walker.advance(tree) {
         let depth = walker.set.len();
         if walker.has_family(tree) {
             totals[depth + 1] += walker.ground.count_tips(tree, &walker.set, &walker.quotas);
         }
-        if plain
-            && walker.open
-            && walker.owns_subtree()
-            && sizes.most <= depth + 1 + G::LEVELS_COUNTED
-        {
+        if walker.can_count_below(tree) {
             steps += tree.node_steps * walker.ground.count_below(tree, &mut totals[depth + 2..]);
             walker.open = false;
         }
         steps += tree.node_steps + walker.take_steps();
-        if steps >= Stage::BATCH {
-            stage.spend(std::mem::take(&mut steps))?;
-        }
+        stage.spend_if_due(&mut steps)?;
     }
     stage.spend(steps)?;
     totals.iter_mut().take(sizes.least).filter(|total| **total > 0).for_each(|total| *total = 0);

@@ -1,5 +1,6 @@
 //! What all walks of one query share: where sets are rooted.
 
+use super::rest_check::Anchors;
 use crate::problem::Problem;
 use crate::space::Masks;
 use crate::space::narrow;
@@ -24,6 +25,8 @@ pub(crate) struct Tree {
     /// A set is rooted at its cell of lowest rank, so it holds no cell ranked below its root.
     pub(super) ranks: Vec<u32>,
     pub(super) masks: Option<Masks>,
+    /// For a condition on the rest, where there are no masks.
+    pub(super) anchors: Option<Anchors>,
     /// The work at any node, besides what its ground reports.
     pub(super) node_steps: u64,
 }
@@ -53,9 +56,14 @@ impl Tree {
         let masks =
             (allow_masks && ranks.len() <= Masks::MOST_CELLS).then(|| Masks::new(&problem.table));
         // On masks, checking the rest floods the whole space for each tip.
-        let rest = if problem.rest_connected && masks.is_some() { 2 * ranks.len() } else { 0 };
+        let rest = if problem.rest.is_some() && masks.is_some() { 2 * ranks.len() } else { 0 };
         let node_steps = 2 + (rest + problem.quotas.len()) as u64;
-        Self { problem, roots, ranks, masks, node_steps }
+        let anchors = problem
+            .rest
+            .as_ref()
+            .filter(|_| masks.is_none())
+            .map(|rest| Anchors::new(&problem, rest));
+        Self { problem, roots, ranks, masks, anchors, node_steps }
     }
 
     /// How far down a node is, such that nodes of one level have subtrees of like size. The larger the

@@ -27,10 +27,19 @@ pub(crate) struct Walker<G> {
     cut: Option<usize>,
     /// The size of the node at the cut whose subtree is being walked, if any.
     owned_from: Option<usize>,
-    dealt: u64,
+    /// The nodes that were dealt out, in all and before this root.
+    pub(super) dealt: u64,
+    dealt_before_root: u64,
     /// The cells and the nodes of other shards that were turned down since the last booking.
     passed: u64,
     errands: Errands,
+}
+
+/// The start of a root, to which a walk can jump.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Bookmark {
+    root: usize,
+    dealt: u64,
 }
 
 impl<G: Ground> Walker<G> {
@@ -50,6 +59,7 @@ impl<G: Ground> Walker<G> {
             errands: Errands::default(),
             owned_from: None,
             dealt: 0,
+            dealt_before_root: 0,
         }
     }
 
@@ -124,6 +134,27 @@ impl<G: Ground> Walker<G> {
         self.ground.plant(tree, tree.roots[root].cell as usize);
         self.quotas.plant(tree);
         (self.spare, self.next_root) = (tree.roots[root].spare.into(), root + 1);
+        self.dealt_before_root = self.dealt;
+    }
+
+    /// That of the node's root.
+    #[inline]
+    pub(super) fn bookmark(&self) -> Bookmark {
+        Bookmark { root: self.next_root - 1, dealt: self.dealt_before_root }
+    }
+
+    pub(super) fn jump_to(&mut self, Bookmark { root, dealt }: Bookmark) {
+        while self.ascend().is_some() {}
+        (self.open, self.next_root, self.dealt) = (false, root, dealt);
+    }
+
+    /// Whether the ground can count all that lies below the node's children at once.
+    #[inline]
+    pub(super) fn can_count_below(&self, tree: &Tree) -> bool {
+        tree.problem.is_plain()
+            && self.open
+            && self.owns_subtree()
+            && tree.problem.sizes.most <= self.set.len() + 1 + G::LEVELS_COUNTED
     }
 
     /// The next untried cell, unless too many were given up for any set to come of it.

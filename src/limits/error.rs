@@ -1,5 +1,7 @@
 use std::fmt;
 
+use super::burden::Burden;
+
 /// The most cells in a frontier.
 pub(crate) const MAX_WIDTH: usize = 25;
 
@@ -26,6 +28,8 @@ pub enum CountError {
         limit: u64,
         /// Whether the space is too wide for the frontier engine.
         too_wide: bool,
+        /// What makes the count hard, if one thing stands out.
+        burden: Option<Burden>,
     },
     /// The count's tables would pass [`memory_limit`](crate::ConnectedSets::memory_limit), and
     /// no other engine can take over.
@@ -35,9 +39,11 @@ pub enum CountError {
         needed: u128,
         /// The limit.
         limit: usize,
+        /// What makes the count hard, if one thing stands out.
+        burden: Option<Burden>,
     },
     /// [`Engine::Frontier`](crate::Engine::Frontier) was asked for, but the space is too wide, or the
-    /// query is a shard or asks for the rest to be connected.
+    /// query is a shard.
     FrontierUnfit,
     /// The progress callback asked to stop.
     Canceled,
@@ -47,7 +53,7 @@ impl fmt::Display for CountError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             Self::Overflow => write!(f, "the count does not fit in 128 bits; use total_big"),
-            Self::WorkLimit { needed, limit, too_wide } => {
+            Self::WorkLimit { needed, limit, too_wide, burden } => {
                 write!(f, "too many sets to count: ")?;
                 if too_wide {
                     write!(f, "the frontier is wider than {MAX_WIDTH} cells, and listing ")?;
@@ -56,18 +62,20 @@ impl fmt::Display for CountError {
                 }
                 write!(
                     f,
-                    "takes {} steps; raise the work limit of {limit}, or ask for smaller sets",
-                    Rough(needed)
+                    "takes {} steps{}; raise the work limit of {limit}, or ask for smaller sets",
+                    Rough(needed),
+                    because(burden)
                 )
             }
-            Self::MemoryLimit { needed, limit } => write!(
+            Self::MemoryLimit { needed, limit, burden } => write!(
                 f,
-                "too large to count: the tables take {} bytes; raise the memory limit of {limit}",
-                Rough(needed)
+                "too large to count: the tables take {} bytes{}; raise the memory limit of {limit}",
+                Rough(needed),
+                because(burden)
             ),
             Self::FrontierUnfit => write!(
                 f,
-                "the frontier engine takes a width of at most {MAX_WIDTH} cells, and neither shards nor rest_connected"
+                "the frontier engine takes a width of at most {MAX_WIDTH} cells, and no shards"
             ),
             Self::Canceled => write!(f, "the count was canceled"),
         }
@@ -75,6 +83,10 @@ impl fmt::Display for CountError {
 }
 
 impl std::error::Error for CountError {}
+
+fn because(burden: Option<Burden>) -> String {
+    burden.map_or_else(String::new, |burden| format!(", because of {burden}"))
+}
 
 struct Rough(u128);
 

@@ -99,6 +99,12 @@ impl Stage<'_> {
         self.ceiling.saturating_sub(self.start + self.spent())
     }
 
+    /// Books the steps that were `saved` up, once they are a batch.
+    #[inline]
+    pub fn spend_if_due(&self, saved: &mut u64) -> Result<(), Halt> {
+        if *saved < Self::BATCH { Ok(()) } else { self.spend(std::mem::take(saved)) }
+    }
+
     pub fn spend(&self, steps: u64) -> Result<(), Halt> {
         let Meter { reporter, spent, canceled, .. } = self.meter;
         let before = spent[self.account].fetch_add(steps, Relaxed);

@@ -20,7 +20,7 @@ impl Problem {
     pub fn is_past_128_bits(&self, by_size: bool) -> bool {
         let mut met = vec![false; self.allowed.len()];
         let large = self.allowed_cells().filter(|&cell| self.components.size_at(cell) > 128);
-        !self.rest_connected
+        self.rest.is_none()
             && !self.sizes.is_empty()
             && large
                 .into_iter()

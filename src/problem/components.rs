@@ -11,7 +11,7 @@ pub(crate) struct Components {
 }
 
 impl Components {
-    pub(super) fn new(table: &Adjacency, allowed: &[bool]) -> Self {
+    pub fn new(table: &Adjacency, allowed: &[bool]) -> Self {
         const UNMET: u32 = u32::MAX;
         let (mut of_cell, mut sizes) = (vec![UNMET; allowed.len()], Vec::new());
         let mut queue = std::collections::VecDeque::new();

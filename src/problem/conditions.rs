@@ -1,6 +1,7 @@
 use std::sync::Arc;
 
 use super::span::Span;
+use crate::limits::Burden;
 
 /// The conditions as the user gave them.
 #[derive(Clone, Debug)]
@@ -9,9 +10,52 @@ pub(crate) struct Conditions {
     /// The cells of each are sorted and distinct.
     pub quotas: Vec<(Arc<[u32]>, Span)>,
     pub rest_connected: bool,
+    /// Sorted and distinct, if the rest may have no holes.
+    pub outside: Option<Arc<[u32]>>,
+}
+
+/// What is asked of the cells that a set leaves.
+#[derive(Clone, Debug)]
+pub(crate) enum Rest {
+    /// They are one piece, which is not empty.
+    Connected,
+    /// Each piece holds one of these.
+    Reaching(Arc<[u32]>),
+}
+
+impl Rest {
+    pub fn burden(&self) -> Burden {
+        match self {
+            Self::Connected => Burden::RestConnected,
+            Self::Reaching(_) => Burden::WithoutHoles,
+        }
+    }
+
+    pub fn outside(&self) -> &[u32] {
+        match self {
+            Self::Connected => &[],
+            Self::Reaching(outside) => outside,
+        }
+    }
 }
 
 impl Conditions {
+    pub const NONE: Self =
+        Self { sizes: Span::ANY, quotas: Vec::new(), rest_connected: false, outside: None };
+
+    /// The same with at most one condition on the rest. If that is one piece, it has no holes as long as
+    /// the set leaves some cell of the outside.
+    pub(super) fn simplified(&self) -> (Self, Option<Rest>) {
+        let mut others = Self { rest_connected: false, outside: None, ..self.clone() };
+        if !self.rest_connected {
+            return (others, self.outside.clone().map(Rest::Reaching));
+        }
+        others
+            .quotas
+            .extend(self.outside.iter().map(|cells| (cells.clone(), Span::of(&(..cells.len())))));
+        (others, Some(Rest::Connected))
+    }
+
     /// Groups of cells of which every set holds one: each cell that is required, and other quotas whole.
     pub fn terminals(&self) -> impl Iterator<Item = &[u32]> {
         let wanting =

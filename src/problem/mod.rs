@@ -11,7 +11,8 @@ mod parts;
 mod sets;
 mod span;
 
-pub(crate) use conditions::Conditions;
+pub(crate) use components::Components;
+pub(crate) use conditions::{Conditions, Rest};
 pub(crate) use distances::{Joins, MOST_SUBSETS};
 pub(crate) use sets::{Problem, Quota};
 pub(crate) use span::Span;

@@ -11,15 +11,17 @@ const TINY: usize = 12;
 
 pub(crate) struct Part {
     pub problem: Problem,
-    /// The index in the whole of each of its cells; `None` for the part with all the tiny components.
-    pub cells: Option<Vec<u32>>,
+    /// The index in the whole of each of its cells.
+    pub cells: Vec<u32>,
+    /// False for the part with all the tiny components.
+    pub is_one_component: bool,
 }
 
 impl Problem {
     /// Whether [`parts`](Self::parts) would be any different from the whole.
     pub fn has_parts(&self) -> bool {
         // The rest of a set lies in the other components too.
-        !self.rest_connected
+        self.rest.is_none()
             && self.components.sizes.iter().filter(|&&size| size > 0).nth(1).is_some()
     }
 
@@ -36,7 +38,8 @@ impl Problem {
             own.iter().zip(0..).for_each(|(&cell, index)| local[cell as usize] = index);
             Some(Part {
                 problem: self.within(own, &local),
-                cells: (!is_tiny(&own[0])).then(|| own.to_vec()),
+                cells: own.to_vec(),
+                is_one_component: !is_tiny(&own[0]),
             })
         })
     }
@@ -53,7 +56,7 @@ impl Problem {
         });
         Self::new(
             table,
-            &Conditions { sizes: self.sizes, quotas: quotas.collect(), rest_connected: false },
+            &Conditions { sizes: self.sizes, quotas: quotas.collect(), ..Conditions::NONE },
         )
     }
 }

@@ -1,9 +1,12 @@
 //! The connected sets that a query asks for.
 
+use std::sync::OnceLock;
+
 use super::components::Components;
-use super::conditions::Conditions;
+use super::conditions::{Conditions, Rest};
 use super::distances::{Joins, keep_near};
 use super::span::Span;
+use crate::limits::Burden;
 use crate::space::Adjacency;
 
 #[derive(Clone, Debug)]
@@ -27,11 +30,13 @@ pub(crate) struct Problem {
     /// Within `1..=allowed_total`, or empty if no set can meet the conditions.
     pub sizes: Span,
     pub quotas: Vec<Quota>,
-    pub rest_connected: bool,
+    pub rest: Option<Rest>,
+    every_cell: OnceLock<Box<Self>>,
 }
 
 impl Problem {
     pub fn new(table: Adjacency, conditions: &Conditions) -> Self {
+        let (ref conditions, rest) = conditions.simplified();
         let (mut allowed, joins) = find_allowed(&table, conditions);
         let components = viable_components(&table, conditions, &mut allowed);
         let allowed_total = count_true(&allowed);
@@ -64,14 +69,45 @@ impl Problem {
             joins,
             sizes,
             quotas,
-            rest_connected: conditions.rest_connected,
+            rest,
+            every_cell: OnceLock::new(),
         }
+    }
+
+    /// The same sets, where a quota bars the cells that are not allowed: those still belong to the rest.
+    pub fn with_every_cell(&self) -> &Self {
+        let (cells, barred) = (self.allowed.len(), self.allowed.len() - self.allowed_total);
+        if barred == 0 {
+            return self;
+        }
+        self.every_cell.get_or_init(|| {
+            let (allowed, members) =
+                (vec![true; cells], self.allowed.iter().map(|&ok| !ok).collect());
+            let barring = Quota { members, total: barred, wanted: Span { least: 0, most: 0 } };
+            let most = if self.sizes.most == self.allowed_total { cells } else { self.sizes.most };
+            Box::new(Self {
+                table: self.table.clone(),
+                components: Components::new(&self.table, &allowed),
+                allowed,
+                allowed_total: cells,
+                joins: None,
+                sizes: Span { most, ..self.sizes },
+                quotas: self.quotas.iter().cloned().chain([barring]).collect(),
+                rest: self.rest.clone(),
+                every_cell: OnceLock::new(),
+            })
+        })
+    }
+
+    /// The condition, if any, for which a frontier must pass over cells that are in no set.
+    pub fn widening_condition(&self) -> Option<Burden> {
+        self.rest.as_ref().filter(|_| self.allowed_total < self.allowed.len()).map(Rest::burden)
     }
 
     /// Whether size is the only condition left.
     #[inline]
     pub fn is_plain(&self) -> bool {
-        self.quotas.is_empty() && !self.rest_connected
+        self.quotas.is_empty() && self.rest.is_none()
     }
 
     pub fn allowed_cells(&self) -> impl Iterator<Item = usize> + Clone {

@@ -23,14 +23,19 @@ impl Masks {
 
     #[inline]
     pub fn is_connected(&self, set: u64) -> bool {
-        let mut open = lowest_bit(set);
+        set != 0 && self.reaches_all(lowest_bit(set), set)
+    }
+
+    /// Whether a flood within `set`, from its cells that are `open`, fills it.
+    #[inline]
+    pub fn reaches_all(&self, mut open: u64, set: u64) -> bool {
         let mut unreached = set ^ open;
         while open != 0 && unreached != 0 {
             let found = self.around(pop_lowest(&mut open)) & unreached;
             open |= found;
             unreached ^= found;
         }
-        set != 0 && unreached == 0
+        unreached == 0
     }
 }
 

@@ -5,6 +5,7 @@ mod board;
 mod board_as_space;
 mod graph;
 mod index;
+mod indices;
 mod into_cell;
 mod marks;
 mod masks;
@@ -18,6 +19,7 @@ pub use space_trait::{Cells, Space};
 
 pub(crate) use adjacency::Adjacency;
 pub(crate) use index::{MAX_CELLS, narrow};
+pub(crate) use indices::indices_of;
 pub(crate) use into_cell::for_each_cell_form;
 pub(crate) use marks::Marks;
 pub(crate) use masks::{Masks, cells_of, mask_of, pop_lowest};

@@ -1,6 +1,8 @@
 //! What the test programs share.
 #![allow(dead_code, reason = "each program uses a part")]
 
+pub mod uniformity;
+
 use std::fmt::Debug;
 
 use gridcomb::{Board, Graph, strategy};

@@ -12,6 +12,7 @@ pub struct Conditions<C> {
     pub sizes: RangeInclusive<usize>,
     pub quotas: Vec<(Vec<C>, RangeInclusive<usize>)>,
     pub rest_connected: bool,
+    pub outside: Option<Vec<C>>,
 }
 
 impl<C: Copy + Eq> Conditions<C> {
@@ -21,6 +22,7 @@ impl<C: Copy + Eq> Conditions<C> {
             .quotas
             .iter()
             .fold(sized, |query, (cells, wanted)| query.quota(cells, wanted.clone()));
+        let query = self.outside.iter().fold(query, ConnectedSets::without_holes);
         if self.rest_connected { query.rest_connected() } else { query }
     }
 
@@ -31,11 +33,17 @@ impl<C: Copy + Eq> Conditions<C> {
         set: &[C],
     ) -> bool {
         let held = |cells: &[C]| set.iter().filter(|cell| cells.contains(cell)).count();
+        let rest = || space.cells().filter(|cell| !set.contains(cell));
         self.sizes.contains(&set.len())
             && check.is_connected(set)
             && self.quotas.iter().all(|(cells, wanted)| wanted.contains(&held(cells)))
-            && (!self.rest_connected
-                || check.is_connected(space.cells().filter(|cell| !set.contains(cell))))
+            && (!self.rest_connected || check.is_connected(rest()))
+            && self.outside.as_ref().is_none_or(|outside| {
+                check
+                    .components(rest())
+                    .iter()
+                    .all(|piece| piece.iter().any(|cell| outside.contains(cell)))
+            })
     }
 }
 
@@ -60,12 +68,33 @@ pub fn with_conditions<S: Space<Cell: 'static> + Clone + Debug>(
             let most = (cells.len() / 2 + 1).min(largest / 2);
             (Just(cells), ranges(most))
         });
-        let parts =
-            (ranges(largest.min(cells + 1)), vec(quota, 0..=3), proptest::bool::weighted(0.15));
-        let conditions = parts.prop_map(move |(sizes, quotas, rest_connected)| Conditions {
-            sizes: *sizes.start()..=largest.min(*sizes.end()),
-            quotas,
-            rest_connected,
+        let outside = proptest::option::weighted(0.2, strategy::subsets(&space, 0..=cells));
+        let rest = (proptest::bool::weighted(0.15), outside);
+        let parts = (ranges(largest.min(cells + 1)), vec(quota, 0..=3), rest);
+        let conditions =
+            parts.prop_map(move |(sizes, quotas, (rest_connected, outside))| Conditions {
+                sizes: *sizes.start()..=largest.min(*sizes.end()),
+                quotas,
+                rest_connected,
+                outside,
+            });
+        (Just(space), conditions)
+    })
+}
+
+/// The same, where the conditions are loose enough that there mostly are sets, and one is on the rest.
+pub fn with_a_rest<S: Space<Cell: 'static> + Clone + Debug>(
+    spaces: impl Strategy<Value = S>,
+    largest: usize,
+) -> impl Strategy<Value = (S, Conditions<S::Cell>)> {
+    spaces.prop_flat_map(move |space| {
+        let some = || strategy::subsets(&space, 0..=space.cell_count().min(3));
+        let parts = (proptest::option::weighted(0.7, some()), some(), any::<[bool; 2]>());
+        let conditions = parts.prop_map(move |(outside, barred, [both, bars])| Conditions {
+            sizes: 1..=largest,
+            quotas: if bars { vec![(barred, 0..=0)] } else { Vec::new() },
+            rest_connected: both || outside.is_none(),
+            outside,
         });
         (Just(space), conditions)
     })

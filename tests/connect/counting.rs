@@ -10,7 +10,7 @@ use crate::common::{cases, graphs};
 use crate::conditions::{Conditions, with_conditions};
 
 fn check_engines<S: Space>((space, conditions): &(S, Conditions<S::Cell>)) {
-    let query = Conditions { rest_connected: false, ..conditions.clone() }.query(space);
+    let query = conditions.query(space);
     let listed = query.clone().with_engine(Engine::Listing).totals_by_size().unwrap();
     let total = listed.iter().sum::<u128>();
     let swept = query.with_engine(Engine::Frontier).memory_limit(usize::MAX);
@@ -20,6 +20,11 @@ fn check_engines<S: Space>((space, conditions): &(S, Conditions<S::Cell>)) {
         assert_eq!(swept.total(), Ok(total));
         #[cfg(feature = "bigint")]
         assert_eq!(swept.total_big(), Ok(total.into()));
+        #[cfg(feature = "bigint")]
+        assert_eq!(
+            swept.totals_by_size_big(),
+            Ok(listed.iter().map(|&total| total.into()).collect())
+        );
     }
 }
 
@@ -52,7 +57,7 @@ proptest! {
         (board, conditions) in with_conditions(strategy::boards(4..=9, 4..=9).prop_map(|board| board.with_wrap(Wrap::None).unwrap()), usize::MAX),
     ) {
         prop_assume!(!matches!(board.neighborhood(), gridcomb::Neighborhood::Offsets(_)));
-        let few_quotas = Conditions { rest_connected: false, quotas: conditions.quotas.iter().take(1).cloned().collect(), ..conditions };
+        let few_quotas = Conditions { rest_connected: false, outside: None, quotas: conditions.quotas.iter().take(1).cloned().collect(), ..conditions };
         let query = few_quotas.query(&board).with_engine(Engine::Frontier);
         let [hashed, ranked] = [Indexing::Hashed, Indexing::Ranked].map(|rows| query.clone().force_indexing(rows).total().unwrap());
         prop_assert_eq!(hashed, ranked);
@@ -205,10 +210,11 @@ fn refusals_say_why_and_which_limit_to_raise() {
     assert!(
         refusal(ConnectedSets::on(&small).work_limit(100)).contains("raise the work limit of 100")
     );
-    assert!(refusal(ConnectedSets::on(&small).rest_connected()).contains("raise the work limit"));
+    let listed = ConnectedSets::on(&small).rest_connected().with_engine(Engine::Listing);
+    assert!(refusal(listed).contains("raise the work limit"));
     for unfit in [
         ConnectedSets::on(&huge),
-        ConnectedSets::on(&small).rest_connected(),
+        ConnectedSets::on(&huge).rest_connected(),
         ConnectedSets::on(&small).shard(0, 2).unwrap(),
     ] {
         assert_eq!(unfit.with_engine(Engine::Frontier).total(), Err(CountError::FrontierUnfit));

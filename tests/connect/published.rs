@@ -117,3 +117,66 @@ fn a298124_the_same_on_a_torus() {
         &[397, 37_293, 12_746_301, 15_822_272_735],
     );
 }
+
+#[test]
+fn a068416_by_the_frontier() {
+    let published =
+        [0, 6, 53, 627, 16_213, 1_123_743, 221_984_391, 127_561_384_993, 215_767_063_451_331];
+    for (side, total) in (1..).zip(published) {
+        assert_eq!(
+            ConnectedSets::on(&Board::new(side, side)).rest_connected().total(),
+            Ok(2 * total)
+        );
+    }
+}
+
+#[test]
+fn a348456_squares_cut_in_equal_halves() {
+    for (side, total) in [(2, 2), (4, 70), (6, 80_518), (8, 7_157_114_189)] {
+        let board = Board::new(side, side);
+        assert_eq!(
+            ConnectedSets::on(&board).size(side * side / 2).rest_connected().total(),
+            Ok(2 * total)
+        );
+    }
+}
+
+#[test]
+fn a140517_connected_sets_without_holes() {
+    let published = [
+        1,
+        13,
+        213,
+        9349,
+        1_222_363,
+        487_150_371,
+        603_841_648_931,
+        2_318_527_339_461_265,
+        27_359_264_067_916_806_101,
+    ];
+    for (side, total) in (1..).zip(published) {
+        let (grid, board) = (Grid::filled(side, side, ()).unwrap(), Board::new(side, side));
+        assert_eq!(ConnectedSets::on(&board).without_holes(grid.border()).total(), Ok(total));
+    }
+}
+
+/// The shapes that just fill a box are a second difference of the sets within boxes, in each direction.
+#[test]
+fn a006724_fixed_polyominoes_without_holes() {
+    let published = [1, 2, 6, 19, 63, 216, 756, 2684, 9638, 34_930, 127_560, 468_837];
+    let within = Grid::from_fn(15, 15, |Pos { row, col }| {
+        let (rows, cols) = (row.saturating_sub(2), col.saturating_sub(2));
+        let (grid, board) = (Grid::filled(rows, cols, ()).unwrap(), Board::new(rows, cols));
+        let sets = ConnectedSets::on(&board).sizes(..=12).without_holes(grid.border());
+        if rows + cols <= 13 { sets.totals_by_size().unwrap() } else { Vec::new() }
+    })
+    .unwrap();
+    for (size, total) in (1..).zip(published) {
+        let boxes = iproduct!(1..=size, 1..=size).filter(|(rows, cols)| rows + cols <= size + 1);
+        let terms = iproduct!(boxes, 0..3, 0..3).map(|((rows, cols), up, left)| {
+            let sets = within[(rows + up, cols + left)].get(size).copied().unwrap_or(0);
+            [1, -2, 1][up] * [1, -2, 1][left] * i128::try_from(sets).unwrap()
+        });
+        assert_eq!(terms.sum::<i128>(), total);
+    }
+}

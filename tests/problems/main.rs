@@ -5,6 +5,8 @@
 //! subfolder there. `GRIDCOMB_FILES` likewise names a folder of published data.
 
 mod abc176_d;
+mod abc219_e;
+mod abc296_ex;
 mod aoc2016_day24;
 mod aoc2018_day06;
 mod aoc2021_day15;

@@ -1,13 +1,15 @@
 //! Moving the rows by their patches.
 
+use std::sync::Arc;
+
 use super::lineup::Window;
 use super::patches::{BYTES_PER_HALF, Patch, Patches};
 use super::spelling::Spelling;
-use crate::frontier::numbering::Numbering;
+use crate::frontier::numbering::{Links, Numbering};
 use crate::frontier::prices;
 use crate::frontier::schedule::Schedule;
-use crate::frontier::value::Value;
-use crate::limits::{Budget, Halt, Stage, float, whole, whole64};
+use crate::frontier::value::{Carrier, Value};
+use crate::limits::{Budget, Halt, OverBudget, Stage, float, whole, whole64};
 
 /// A task is at least this many words: few enough to stay in the cache, and enough to be worth a thread.
 const TASK_WORDS: usize = 1 << 14;
@@ -15,7 +17,7 @@ const TASK_WORDS: usize = 1 << 14;
 pub(in crate::frontier) struct Ranked<'a> {
     schedule: &'a Schedule<Window>,
     /// By phase, until its last step.
-    patches: rustc_hash::FxHashMap<u32, Patches>,
+    patches: rustc_hash::FxHashMap<u32, Arc<Patches>>,
     phase: u32,
     /// The phases from this one on were never made.
     made: u32,
@@ -35,7 +37,13 @@ impl<'a> Ranked<'a> {
     }
 
     fn forget(&mut self, phase: u32, budget: &mut Budget) {
-        budget.release(self.patches.remove(&phase).map_or(0, |patches| patches.bytes()));
+        // Those that a trail holds too are not freed.
+        budget.release(
+            self.patches
+                .remove(&phase)
+                .and_then(Arc::into_inner)
+                .map_or(0, |patches| patches.bytes()),
+        );
     }
 }
 
@@ -75,7 +83,7 @@ impl Numbering for Ranked<'_> {
             for (phase, patches) in (self.phase..).zip(made.into_iter().flatten()) {
                 budget.claim(patches.bytes())?;
                 stage.spend(whole64(prices::NEW_HALF * float(patches.halves)))?;
-                self.patches.insert(phase, patches);
+                self.patches.insert(phase, Arc::new(patches));
             }
         }
         Ok(self.patches[&self.phase].rows)
@@ -83,13 +91,13 @@ impl Numbering for Ranked<'_> {
 
     fn carry<V: Value>(
         &self,
-        value: &V,
+        value: Carrier<'_, V>,
         source: &[V::Word],
         target: &mut [V::Word],
         stage: &Stage<'_>,
     ) -> Result<bool, Halt> {
         let (Patches { list: patches, moves, .. }, [from_len, to_len]) =
-            (&self.patches[&self.phase], value.row_lens());
+            (&*self.patches[&self.phase], value.row_lens());
         let run = |Task { first, rows, patches }: Task<'_, V::Word>| {
             rows.fill(V::NOTHING);
             let mut overflowed = false;
@@ -122,8 +130,13 @@ impl Numbering for Ranked<'_> {
         Some(self.patches.get(&self.phase)?.rows - 1)
     }
 
+    fn links(&self, _: &mut Budget) -> Result<Arc<dyn Links>, OverBudget> {
+        Ok(self.patches[&self.phase].clone())
+    }
+
     fn make_room(&mut self, budget: &mut Budget) -> bool {
-        let idle = self.patches.keys().copied().filter(|&phase| phase != self.phase).max();
+        let unshared = self.patches.iter().filter(|(_, patches)| Arc::strong_count(patches) == 1);
+        let idle = unshared.map(|(&phase, _)| phase).filter(|&phase| phase != self.phase).max();
         idle.inspect(|&phase| self.forget(phase, budget)).is_some()
     }
 }

@@ -10,9 +10,11 @@ use smallvec::SmallVec;
 use super::letters::{EARLIER, HELD, LATER, Labels, Letters};
 use super::lineup::Window;
 use super::spelling::{Context, Spelling, Stretch};
-use crate::frontier::one_piece::OnePiece;
+use crate::frontier::numbering::{Link, Links};
+use crate::frontier::one_piece::{Growth, OnePiece};
+use crate::frontier::pieces::Pieces;
 use crate::frontier::schedule::without_places;
-use crate::frontier::transition::{Shape, Transition};
+use crate::frontier::transition::Shape;
 use crate::space::narrow;
 
 /// What the patches of one step take at most, while they are made, for each half of a state.
@@ -92,6 +94,25 @@ impl Patches {
     pub fn bytes(&self) -> usize {
         size_of_val(&*self.list)
             + self.moves.iter().map(|moves| 24 + 8 * moves.capacity()).sum::<usize>()
+    }
+}
+
+impl Links for Patches {
+    fn leading_to(&self, is_wanted: &[bool], links: &mut Vec<Link>) {
+        let blocks = self.list.chunk_by(|a, b| a.to == b.to);
+        let ends = blocks.clone().skip(1).map(|block| block[0].to).chain([self.rows]);
+        for (block, end) in blocks.zip(ends) {
+            let is_wanted = &is_wanted[block[0].to..end];
+            for patch in if is_wanted.contains(&true) { block } else { &[] } {
+                let moves =
+                    self.moves[patch.moves].iter().map(|&(from, to)| (from as usize, to as usize));
+                links.extend(moves.filter(|&(_, to)| is_wanted[to]).map(|(from, to)| Link {
+                    to: patch.to + to,
+                    from: patch.from + from,
+                    take: patch.take,
+                }));
+            }
+        }
     }
 }
 
@@ -209,11 +230,12 @@ impl Builder {
             width: string.len,
             touching: local((1 << end) - (1 << start)),
             leaving: leaving | u32::from(!stays) << string.len,
+            mark: 0,
         };
-        let state = OnePiece::of_labels(&string.labels()).after(shape, take)?;
-        if state == OnePiece::ACCEPTED {
+        let Growth::Goes(state) = OnePiece::grow(Pieces::of_labels(&string.labels()), shape, take)?
+        else {
             return Some(Outcome::Complete);
-        }
+        };
         let mut labels: Labels =
             state.labels().take(string.len + 1 - shape.leaving.count_ones() as usize).collect();
         if stays {
@@ -262,7 +284,7 @@ mod tests {
     use super::super::lineup::Lineup;
     use super::*;
     use crate::frontier::schedule::Frontier;
-    use crate::problem::{Conditions, Problem, Span};
+    use crate::problem::{Conditions, Problem};
     use crate::space::{Adjacency, Board, Space};
     use crate::{Neighborhood, Pos};
 
@@ -308,9 +330,7 @@ mod tests {
         .unwrap();
         for neighborhood in [Neighborhood::Four, Neighborhood::Eight, Neighborhood::Hex] {
             let board = holed.clone().with_neighborhood(neighborhood).unwrap();
-            let conditions =
-                Conditions { sizes: Span::ANY, quotas: Vec::new(), rest_connected: false };
-            let problem = Problem::new(Adjacency::of_space(&board), &conditions);
+            let problem = Problem::new(Adjacency::of_space(&board), &Conditions::NONE);
             let (mut frontier, mut lineup) = (Frontier::default(), Lineup::default());
             for cell in 0..board.cell_count() {
                 let across = board.cell_at(cell).col.try_into().unwrap();

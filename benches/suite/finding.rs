@@ -1,0 +1,75 @@
+//! Finding the heaviest set, and random ones.
+
+use std::hint::black_box;
+
+use gridcomb::{Board, ConnectedSets, Grid};
+
+use super::release::{self, FIRST_RELEASE};
+use super::terrain::Random;
+use super::{Race, Runner};
+
+const TOTAL: &str = "our own `total`";
+
+pub fn races() -> Vec<Race> {
+    let samples =
+        |sets: &ConnectedSets<'_, Board>| sets.samples(0).unwrap().take(1000).count() == 1000;
+    let mut races = vec![
+        Race::new("heaviest set of 12x12", TOTAL, || beside_total(12, 1..=144, heaviest)),
+        Race::new("heaviest set of 8 cells on 200x200", TOTAL, || {
+            beside_total(200, 8..=8, heaviest)
+        }),
+        Race::new("1,000 samples of 10x10", TOTAL, move || beside_total(10, 1..=100, samples)),
+        Race::new("1,000 samples of half of 10x10", TOTAL, move || {
+            beside_total(10, 50..=50, samples)
+        }),
+        Race::new("1,000 samples of 8 cells on 200x200", TOTAL, move || {
+            beside_total(200, 8..=8, samples)
+        }),
+    ];
+    if release::is_at_hand() {
+        races.push(Race::new("joining the black cells of 100x7", FIRST_RELEASE, joining));
+    }
+    races
+}
+
+/// The answers are of different kinds, so each side only checks its own.
+fn beside_total(
+    side: usize,
+    sizes: std::ops::RangeInclusive<usize>,
+    find: fn(&ConnectedSets<'_, Board>) -> bool,
+) -> [Runner; 2] {
+    let total: fn(&ConnectedSets<'_, Board>) -> bool = |sets| black_box(sets.total_big()).is_ok();
+    [find, total].map(|work| -> Runner {
+        let sizes = sizes.clone();
+        Box::new(move || {
+            work(&ConnectedSets::on(&Board::new(side, side)).sizes(sizes.clone())).into()
+        })
+    })
+}
+
+fn heaviest(sets: &ConnectedSets<'_, Board>) -> bool {
+    let mut random = Random(12);
+    sets.heaviest(|_| i32::try_from(random.below(201)).unwrap() - 100)
+        .unwrap()
+        .is_some_and(|(most, _)| most > 0)
+}
+
+fn joining() -> [Runner; 2] {
+    let mut random = Random(296);
+    let paper = Grid::from_fn(100, 7, |_| if random.below(5) == 0 { '#' } else { '.' }).unwrap();
+    let by_sizes = release::released("join_by_sizes", Some(include_str!("join_by_sizes.rs")));
+    let theirs = release::on_input(by_sizes, &paper.to_string(), "");
+    let ours = move || {
+        let (board, black): (_, Vec<_>) =
+            (Board::new(100, 7), paper.positions(|&c| c == '#').collect());
+        let joining = ConnectedSets::on(&board).quota(&black, black.len()..);
+        joining
+            .heaviest(|pos| -i32::from(paper[pos] == '.'))
+            .unwrap()
+            .unwrap()
+            .0
+            .unsigned_abs()
+            .into()
+    };
+    [Box::new(ours), theirs]
+}

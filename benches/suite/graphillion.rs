@@ -1,0 +1,51 @@
+//! Races against Graphillion, as a Python process.
+
+use std::process::Command;
+
+use gridcomb::{Board, ConnectedSets};
+
+use super::{Race, release};
+
+fn python() -> Command {
+    Command::new(std::env::var_os("PYTHON").unwrap_or("python3".into()))
+}
+
+fn race(
+    work: &str,
+    against: &'static str,
+    (question, side): (&'static str, usize),
+    ours: fn(&Board) -> u128,
+) -> Race {
+    Race::new(work, against, move || {
+        let mut script = python();
+        script.env("OMP_NUM_THREADS", "1").args([
+            "-c",
+            include_str!("ask_graphillion.py"),
+            question,
+            &side.to_string(),
+        ]);
+        [Box::new(move || ours(&Board::new(side, side))), release::printed(script)]
+    })
+}
+
+pub fn races() -> Vec<Race> {
+    if !python()
+        .args(["-c", "import graphillion"])
+        .output()
+        .is_ok_and(|output| output.status.success())
+    {
+        eprintln!("Graphillion is left out: set PYTHON to an interpreter that has it.");
+        return Vec::new();
+    }
+    vec![
+        race("connected sets of 10x10", "Graphillion `induced_graphs`", ("sets", 10), |board| {
+            ConnectedSets::on(board).total().unwrap()
+        }),
+        race("1,000 samples of 10x10", "Graphillion `rand_iter`", ("samples", 10), |board| {
+            ConnectedSets::on(board).samples(0).unwrap().take(1000).count() as u128
+        }),
+        race("8x8 cut in two", "Graphillion `partitions`", ("halves", 8), |board| {
+            ConnectedSets::on(board).rest_connected().total().unwrap() / 2
+        }),
+    ]
+}

@@ -1,0 +1,39 @@
+//! What the programs that count share.
+
+use std::ops::ControlFlow;
+
+use clap::Args;
+use gridcomb::{CountError, Progress};
+
+use super::{Bar, Failure};
+
+#[derive(Args)]
+pub struct CountFlags {
+    /// The most memory for the tables of a count, in MiB
+    #[arg(long, default_value_t = 1024, value_name = "MIB")]
+    max_memory: usize,
+}
+
+impl CountFlags {
+    pub fn bytes(&self) -> usize {
+        self.max_memory.saturating_mul(1 << 20)
+    }
+}
+
+/// For `on_progress`. The bar goes with the query.
+pub fn progress_bar() -> impl FnMut(Progress) -> ControlFlow<()> + Send + 'static {
+    let bar = Bar::new();
+    move |progress| {
+        bar.set(progress.fraction());
+        ControlFlow::Continue(())
+    }
+}
+
+/// A refusal, with the flag that lifts it.
+#[expect(clippy::needless_pass_by_value, reason = "it is for `map_err`")]
+pub fn with_flag(error: CountError) -> Failure {
+    match error {
+        CountError::MemoryLimit { .. } => format!("{error} (--max-memory, in MiB)").into(),
+        _ => format!("{error} (--max-work)").into(),
+    }
+}

@@ -1,0 +1,100 @@
+//! The best set of a query.
+
+use std::borrow::Cow;
+
+use super::ConnectedSet;
+use super::query::ConnectedSets;
+use super::question::{Question, Scope, in_whole};
+use crate::frontier::{Goal, Pass};
+use crate::grow::Shard;
+use crate::limits::{CountError, Halt, Stage};
+use crate::space::Space;
+
+impl<S: Space> ConnectedSets<'_, S> {
+    /// The greatest weight of a set, and a set that has it; `None` if there is no set. `weight` is called
+    /// once for each cell.
+    ///
+    /// ```
+    /// use gridcomb::{Board, ConnectedSets, Grid};
+    ///
+    /// let ore = Grid::from_rows([
+    ///     [ 5, -1,  4],
+    ///     [-9, -9, -2],
+    ///     [ 3, -9,  6],
+    /// ])?;
+    /// let board = Board::new(3, 3);
+    /// let (profit, mine) = ConnectedSets::on(&board).heaviest(|pos| ore[pos])?.unwrap();
+    /// assert_eq!((profit, mine.len()), (12, 5));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// Among sets of equal weight it gives the same one on every machine and any number of threads, but
+    /// another engine, limit or version may give another.
+    ///
+    /// # Errors
+    /// If neither engine is within the limits, or the search is canceled.
+    ///
+    /// # Complexity
+    /// About that of [`total`](Self::total). The frontier also keeps its table for every cell, which counts
+    /// toward the [`memory_limit`](Self::memory_limit).
+    #[doc(alias = "best", alias = "max_weight", alias = "steiner")]
+    #[expect(clippy::type_complexity, reason = "a name would hide what is returned")]
+    pub fn heaviest(
+        &self,
+        weight: impl FnMut(S::Cell) -> i32,
+    ) -> Result<Option<(i64, ConnectedSet<S::Cell>)>, CountError> {
+        let allowance = self.allowance()?;
+        let mut search = Search { weights: self.space.cells().map(weight).collect(), best: None };
+        self.census(allowance, &mut search).run()?;
+        Ok(search
+            .best
+            .map(|(weight, cells)| (weight, ConnectedSet::of_indices(self.space, &cells))))
+    }
+}
+
+struct Search {
+    weights: Vec<i32>,
+    best: Option<(i64, Vec<u32>)>,
+}
+
+impl Search {
+    fn weights_in(&self, scope: &Scope) -> Cow<'_, [i32]> {
+        match &scope.cells {
+            Some(cells) => cells.iter().map(|&cell| self.weights[cell as usize]).collect(),
+            None => Cow::Borrowed(&self.weights),
+        }
+    }
+
+    fn offer(&mut self, scope: &Scope, found: Option<(i64, Vec<u32>)>) {
+        if let Some((weight, cells)) = found
+            && self.best.as_ref().is_none_or(|best| weight > best.0)
+        {
+            self.best = Some((weight, in_whole(scope.cells.as_deref(), cells)));
+        }
+    }
+}
+
+impl Question for Search {
+    fn goal(&self) -> Goal {
+        Goal::HEAVIEST
+    }
+
+    fn is_a_search(&self) -> bool {
+        true
+    }
+
+    fn list(
+        &mut self,
+        scope: &Scope,
+        shard: (Shard, usize),
+        stage: &Stage<'_>,
+    ) -> Result<(), Halt> {
+        self.offer(scope, scope.listing.heaviest(&self.weights_in(scope), shard, stage)?);
+        Ok(())
+    }
+
+    fn sweep(&mut self, scope: &Scope, pass: &Pass<'_>) -> Result<(), Halt> {
+        self.offer(scope, pass.heaviest(&self.weights_in(scope))?);
+        Ok(())
+    }
+}

@@ -1,0 +1,47 @@
+//! What a census asks of each component, in the terms of either engine.
+
+use std::sync::Arc;
+
+use crate::frontier::{Goal, Pass};
+use crate::grow::{Listing, Shard};
+use crate::limits::{Halt, Stage};
+
+/// The whole problem, or some of its components.
+#[derive(Clone)]
+pub(super) struct Scope {
+    pub listing: Arc<Listing>,
+    /// The index in the whole of each cell, unless it is the whole.
+    pub cells: Option<Arc<[u32]>>,
+}
+
+/// It gathers the answers. One that halts leaves no trace, as the other engine may then take over.
+pub(super) trait Question {
+    fn goal(&self) -> Goal;
+
+    /// The shard comes with the parts that threads may split it into.
+    fn list(&mut self, scope: &Scope, shard: (Shard, usize), stage: &Stage<'_>)
+    -> Result<(), Halt>;
+
+    fn sweep(&mut self, scope: &Scope, pass: &Pass<'_>) -> Result<(), Halt>;
+
+    /// Whether listing may end far sooner than estimated, and sets may be seen twice.
+    fn is_a_search(&self) -> bool {
+        false
+    }
+
+    /// What the answers so far take of the memory limit.
+    fn kept_bytes(&self) -> usize {
+        0
+    }
+}
+
+/// Turns the indices of a scope with these `cells` into those of the whole, in order.
+pub(super) fn in_whole(cells: Option<&[u32]>, mut set: Vec<u32>) -> Vec<u32> {
+    if let Some(cells) = cells {
+        for cell in &mut set {
+            *cell = cells[*cell as usize];
+        }
+    }
+    set.sort_unstable();
+    set
+}

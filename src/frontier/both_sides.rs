@@ -1,0 +1,100 @@
+//! The transition for a connected set with a condition on the rest. Skipped cells form pieces too:
+//!
+//! ```text
+//!   x x x . x
+//!   x . x . x      frontier: 1 2 1 3 4      held: 1 and 4
+//!   ? ? ? ? ?
+//! ```
+//!
+//! Where the rest must have no holes, a piece of it that reaches the outside is of no more concern, and
+//! gets label 0.
+
+use super::pieces::{JOINED, Pieces};
+use super::transition::{ACCEPTED, Marker, Shape, Transition};
+use crate::limits::Burden;
+use crate::problem::{Problem, Rest};
+use crate::space::cells_of;
+
+/// In a state's third word, beside the set of the labels that are held: a side has left the frontier.
+const SET_IS_WHOLE: u64 = 1 << 32;
+const REST_IS_WHOLE: u64 = 1 << 33;
+
+/// In a mark.
+const IS_OUTSIDE: u32 = 1;
+/// Some component is still untouched, and would break the condition if all of it were skipped.
+const TROUBLE_AHEAD: u32 = 2;
+
+/// For a problem that allows every cell.
+pub(super) struct BothSides<'a> {
+    pub problem: &'a Problem,
+    pub rest: &'a Rest,
+}
+
+impl Transition for BothSides<'_> {
+    fn state_len(&self) -> usize {
+        3
+    }
+
+    fn after(&self, state: &[u64], shape: Shape, take: bool, next: &mut [u64]) -> Option<()> {
+        let (pieces, mut whole) = (Pieces::read(state), state[2] & (SET_IS_WHOLE | REST_IS_WHOLE));
+        if state[2] == ACCEPTED {
+            return (!take).then(|| next.fill(ACCEPTED));
+        } else if whole & if take { SET_IS_WHOLE } else { REST_IS_WHOLE } != 0 {
+            return None;
+        }
+        let held = u32::try_from(state[2] ^ whole).ok()?;
+        let joined = pieces.labels_at(shape.touching) & if take { held } else { !held };
+        let is_outside = !take && (joined & 1 == 1 || shape.mark & IS_OUTSIDE != 0);
+        let moved = pieces.after(shape, joined, if is_outside { 0 } else { JOINED });
+        let held = held | u32::from(take) << JOINED;
+        let is_one_piece = matches!(self.rest, Rest::Connected);
+        for (side, flag, may_leave) in
+            [(held, SET_IS_WHOLE, true), (!held, REST_IS_WHOLE, is_one_piece)]
+        {
+            match moved.sealed & side {
+                0 => {}
+                sealed if may_leave && sealed.is_power_of_two() && moved.staying & side == 0 => {
+                    whole |= flag;
+                }
+                _ => return None,
+            }
+        }
+        let rest_pieces =
+            (moved.staying & !held).count_ones() + u32::from(whole & REST_IS_WHOLE != 0);
+        if whole & SET_IS_WHOLE != 0
+            && shape.mark & TROUBLE_AHEAD == 0
+            && rest_pieces == is_one_piece.into()
+        {
+            next.fill(ACCEPTED);
+        } else {
+            moved.pieces.write(next);
+            next[2] = cells_of((moved.staying & held).into())
+                .fold(whole, |word, label| word | 1 << moved.renamed[label]);
+        }
+        Some(())
+    }
+
+    fn marker(&self) -> Marker<'_> {
+        let components = &self.problem.components;
+        let mut is_trouble = vec![true; components.sizes.len()];
+        for &cell in self.rest.outside() {
+            is_trouble[components.of_cell[cell as usize] as usize] = false;
+        }
+        let mut ahead = is_trouble.iter().filter(|&&is_trouble| is_trouble).count();
+        Box::new(move |cell| {
+            ahead -=
+                usize::from(std::mem::take(&mut is_trouble[components.of_cell[cell] as usize]));
+            let is_outside = self.rest.outside().binary_search(&crate::space::narrow(cell)).is_ok();
+            (u32::from(is_outside) * IS_OUTSIDE) | (u32::from(ahead > 0) * TROUBLE_AHEAD)
+        })
+    }
+
+    /// The two sides hem each other in, so it is less than the square: about the power 13/8.
+    fn states_for(&self, joins: f64) -> f64 {
+        joins * joins.sqrt() * joins.sqrt().sqrt().sqrt()
+    }
+
+    fn burden(&self) -> Option<Burden> {
+        Some(self.rest.burden())
+    }
+}

@@ -1,0 +1,86 @@
+//! Which of the frontier's cells are joined so far: the heart of every state.
+
+use super::transition::Shape;
+use crate::limits::MAX_WIDTH;
+use crate::space::{cells_of, narrow};
+
+const LABEL_BITS: usize = 5;
+const LABEL_MASK: u128 = (1 << LABEL_BITS) - 1;
+/// The piece that the new cell belongs to, before renaming.
+pub(super) const JOINED: u8 = (1 << LABEL_BITS) - 1;
+
+const _: () = assert!(MAX_WIDTH * LABEL_BITS < 127);
+
+/// A label for each frontier cell, oldest in the lowest bits: 0 if it is in no piece, or else the number
+/// of its piece, counted from the newest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Pieces(u128);
+
+/// The pieces after a step. Sets of labels are bit sets, by the labels before it.
+pub(super) struct Moved {
+    pub pieces: Pieces,
+    /// The new label of each that is still there.
+    pub renamed: [u8; 1 << LABEL_BITS],
+    pub staying: u32,
+    /// Those that left the frontier whole, and so can never join another.
+    pub sealed: u32,
+}
+
+impl Pieces {
+    /// From the first two words of a state.
+    #[inline]
+    pub fn read(state: &[u64]) -> Self {
+        Self(u128::from(state[0]) | u128::from(state[1]) << 64)
+    }
+
+    #[inline]
+    #[expect(clippy::cast_possible_truncation, reason = "it splits the number")]
+    pub fn write(self, state: &mut [u64]) {
+        state[..2].copy_from_slice(&[self.0 as u64, (self.0 >> 64) as u64]);
+    }
+
+    /// The pieces may be numbered in any way, below [`JOINED`].
+    pub fn of_labels(labels: &[u8]) -> Self {
+        Self(labels.iter().rev().fold(0, |newer, &label| newer << LABEL_BITS | u128::from(label)))
+    }
+
+    /// Oldest first, and then zeros.
+    pub fn labels(self) -> impl Iterator<Item = u8> {
+        std::iter::successors(Some(self.0), |rest| Some(rest >> LABEL_BITS))
+            .map(|rest| (rest & LABEL_MASK).to_le_bytes()[0])
+    }
+
+    /// The set of the labels at `places`.
+    #[inline]
+    pub fn labels_at(self, places: u32) -> u32 {
+        cells_of(places.into())
+            .fold(0, |set, place| set | 1 << (self.0 >> (LABEL_BITS * place) & LABEL_MASK))
+    }
+
+    /// Gives the new cell and the `joined` pieces the label `new`. Label 0 keeps its name.
+    #[inline]
+    pub fn after(self, shape: Shape, joined: u32, new: u8) -> Moved {
+        let mut renamed = [0_u8; 1 << LABEL_BITS];
+        let (mut next, mut pieces) = (0, 0);
+        let (mut leaving, mut staying) = (0_u32, 1_u32);
+        // Newest first, so that every shift is by a constant.
+        let mut older = self.0.unbounded_shl(u128::BITS - narrow(LABEL_BITS * shape.width));
+        let mut piece = usize::from(new % 32);
+        for place in (0..=shape.width).rev() {
+            if shape.leaving >> place & 1 == 1 {
+                leaving |= 1 << piece;
+            } else {
+                let is_new = staying >> piece & 1 == 0;
+                pieces += u8::from(is_new);
+                renamed[piece] |= u8::from(is_new) * pieces;
+                staying |= 1 << piece;
+                next = next << LABEL_BITS | u128::from(renamed[piece]);
+            }
+            let label = (older >> (128 - LABEL_BITS)) as usize;
+            older <<= LABEL_BITS;
+            piece =
+                std::hint::select_unpredictable(joined >> label & 1 == 1, new.into(), label) % 32;
+        }
+        Moved { pieces: Self(next), renamed, staying: staying & !1, sealed: leaving & !staying }
+    }
+}

@@ -1,0 +1,112 @@
+//! States of one length, numbered as they are met. Each is stored once; the table holds only numbers.
+
+use std::hash::Hasher;
+
+use hashbrown::HashTable;
+use rustc_hash::FxHasher;
+
+use crate::limits::{Budget, OverBudget, bytes_of};
+use crate::space::narrow;
+
+/// No state gets this number or a higher one.
+pub(super) const PAST_NUMBERS: u32 = u32::MAX - 1;
+
+#[derive(Debug)]
+pub(crate) struct States {
+    state_len: usize,
+    words: Vec<u64>,
+    numbers: HashTable<u32>,
+}
+
+#[inline]
+fn hash(state: &[u64]) -> u64 {
+    // The hasher's multiplications carry nothing downward, so the high half of each word goes in twice.
+    let mut hasher = FxHasher::default();
+    for &word in state {
+        hasher.write_u64(word ^ word >> 32);
+    }
+    hasher.finish()
+}
+
+/// The table fills seven buckets in eight, and has a control byte for each.
+fn table_bytes(capacity: usize) -> usize {
+    capacity / 7 * 8 * (size_of::<u32>() + 1)
+}
+
+impl States {
+    /// What a state takes, at a likely point between two times that the storage grows.
+    pub fn bytes_for_each(state_len: usize) -> usize {
+        10 * state_len + 10
+    }
+
+    pub fn new(state_len: usize) -> Self {
+        Self { state_len, words: Vec::new(), numbers: HashTable::new() }
+    }
+
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.numbers.len()
+    }
+
+    #[inline]
+    pub fn get(&self, number: usize) -> &[u64] {
+        &self.words[number * self.state_len..][..self.state_len]
+    }
+
+    #[inline]
+    pub fn find(&self, state: &[u64]) -> Option<u32> {
+        let is_same =
+            |&number: &u32| self.get(number as usize).iter().zip(state).all(|(a, b)| a == b);
+        self.numbers.find(hash(state), is_same).copied()
+    }
+
+    #[inline]
+    pub fn number(&mut self, state: &[u64], budget: &mut Budget) -> Result<u32, OverBudget> {
+        if let Some(number) = self.find(state) {
+            return Ok(number);
+        }
+        if self.len() == self.numbers.capacity() || self.words.len() == self.words.capacity() {
+            self.grow(budget)?;
+        }
+        self.words.extend_from_slice(state);
+        Ok(self.enter(self.len()))
+    }
+
+    #[inline]
+    fn enter(&mut self, number: usize) -> u32 {
+        let (hash, number) = (hash(self.get(number)), narrow(number));
+        self.numbers.insert_unique(hash, number, |_| unreachable!("there is room"));
+        number
+    }
+
+    #[cold]
+    fn grow(&mut self, budget: &mut Budget) -> Result<(), OverBudget> {
+        let len = self.len();
+        if self.words.len() == self.words.capacity() {
+            let more = if len < 1 << 16 { len.max(14) } else { len / 4 };
+            budget.reserve(&mut self.words, (len + more) * self.state_len)?;
+        }
+        if len == self.numbers.capacity() {
+            let capacity = (2 * len).max(14);
+            if capacity >= PAST_NUMBERS as usize / 2 {
+                return Err(OverBudget(usize::MAX));
+            }
+            budget.claim(table_bytes(capacity) - table_bytes(len))?;
+            // Entering the states afresh reads them in order, and needs no second table.
+            self.numbers = HashTable::new();
+            self.numbers.try_reserve(capacity, |_| 0).map_err(|_| OverBudget(usize::MAX))?;
+            (0..len).for_each(|number| _ = self.enter(number));
+        }
+        Ok(())
+    }
+
+    /// Keeps the memory, which saves growing it again.
+    pub fn clear(&mut self) {
+        self.numbers.clear();
+        self.words.clear();
+    }
+
+    pub fn bytes(&self) -> usize {
+        table_bytes(self.numbers.capacity()) + bytes_of(&self.words)
+    }
+}

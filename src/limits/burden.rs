@@ -1,0 +1,42 @@
+use std::fmt;
+
+/// What makes a refused count hard. See [`CountError`](crate::CountError).
+///
+/// ```
+/// use gridcomb::{Board, Burden, ConnectedSets, CountError};
+///
+/// let refusal = ConnectedSets::on(&Board::new(16, 16)).size(128).total().unwrap_err();
+/// assert!(matches!(refusal, CountError::MemoryLimit { burden: Some(Burden::Sizes), .. }));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Burden {
+    /// The space itself, whose frontier holds this many cells.
+    Width(usize),
+    /// A bound on the size of a set, or counts by size.
+    Sizes,
+    /// The [`quota`](crate::ConnectedSets::quota)s.
+    Quotas,
+    /// [`rest_connected`](crate::ConnectedSets::rest_connected).
+    RestConnected,
+    /// [`without_holes`](crate::ConnectedSets::without_holes).
+    WithoutHoles,
+    /// A [`shard`](crate::ConnectedSets::shard), which is always listed.
+    Shard,
+    /// The layers that are kept for samples or for the heaviest set.
+    KeptLayers,
+}
+
+impl fmt::Display for Burden {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Width(cells) => return write!(f, "a frontier of {cells} cells"),
+            Self::Sizes => "keeping sizes apart",
+            Self::Quotas => "the quotas",
+            Self::RestConnected => "rest_connected",
+            Self::WithoutHoles => "without_holes",
+            Self::Shard => "listing a shard",
+            Self::KeptLayers => "the layers that are kept to find sets",
+        })
+    }
+}

@@ -1,0 +1,132 @@
+//! Counts and ranks of any length. The `bigint` feature is optional, and these few operations are not.
+
+use std::cmp::Ordering;
+
+use rand::Rng;
+use smallvec::SmallVec;
+
+use crate::limits::CountError;
+
+/// 64-bit limbs from the lowest, of which the last is not zero.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Natural(SmallVec<[u64; 2]>);
+
+fn trimmed(limbs: &[u64]) -> &[u64] {
+    &limbs[..limbs.iter().rposition(|&limb| limb != 0).map_or(0, |last| last + 1)]
+}
+
+fn compare(left: &[u64], right: &[u64]) -> Ordering {
+    left.len().cmp(&right.len()).then_with(|| left.iter().rev().cmp(right.iter().rev()))
+}
+
+impl Natural {
+    pub fn new(limbs: &[u64]) -> Self {
+        Self(trimmed(limbs).into())
+    }
+
+    pub fn limbs(&self) -> &[u64] {
+        &self.0
+    }
+
+    pub fn is_zero(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// The lowest limb.
+    pub fn low(&self) -> u64 {
+        self.0.first().copied().unwrap_or(0)
+    }
+
+    pub fn add(&mut self, limbs: &[u64]) {
+        let (limbs, mut carry) = (trimmed(limbs), false);
+        self.0.resize(self.0.len().max(limbs.len()), 0);
+        for (place, own) in self.0.iter_mut().enumerate() {
+            let (partial, first) = own.overflowing_add(limbs.get(place).copied().unwrap_or(0));
+            let (total, second) = partial.overflowing_add(carry.into());
+            (*own, carry) = (total, first || second);
+        }
+        self.0.extend(carry.then_some(1));
+    }
+
+    /// Whether this rank is among the next `count` items. If not, it becomes the rank among those after them.
+    pub fn falls_within(&mut self, count: &[u64]) -> bool {
+        let (count, mut borrow) = (trimmed(count), false);
+        if compare(&self.0, count).is_lt() {
+            return true;
+        }
+        for (place, own) in self.0.iter_mut().enumerate() {
+            let (partial, first) = own.overflowing_sub(count.get(place).copied().unwrap_or(0));
+            let (rest, second) = partial.overflowing_sub(borrow.into());
+            (*own, borrow) = (rest, first || second);
+        }
+        self.0.truncate(trimmed(&self.0).len());
+        false
+    }
+
+    /// Exactly uniform, as a draw that is too high is thrown away. `None` for zero.
+    pub fn random_below(&self, random: &mut impl Rng) -> Option<Self> {
+        let (highest, lower) = self.0.split_last()?;
+        let draw = || {
+            let mut limbs: SmallVec<[u64; 2]> = lower.iter().map(|_| random.next_u64()).collect();
+            limbs.push(random.next_u64() >> highest.leading_zeros());
+            Self::new(&limbs)
+        };
+        std::iter::repeat_with(draw).find(|drawn| drawn < self)
+    }
+
+    /// Counts that overflow stick at `u128::MAX`, so that is too much as well.
+    pub fn short(&self) -> Result<u128, CountError> {
+        let with_limb = |high: u128, &limb| Some(high.checked_mul(1 << 64)? | u128::from(limb));
+        let short = self.0.iter().rev().try_fold(0, with_limb);
+        short.filter(|&short| short < u128::MAX).ok_or(CountError::Overflow)
+    }
+
+    #[cfg(feature = "bigint")]
+    pub fn big(&self) -> num_bigint::BigUint {
+        let bytes: Vec<u8> = self.0.iter().flat_map(|limb| limb.to_le_bytes()).collect();
+        num_bigint::BigUint::from_bytes_le(&bytes)
+    }
+}
+
+impl Ord for Natural {
+    fn cmp(&self, other: &Self) -> Ordering {
+        compare(&self.0, &other.0)
+    }
+}
+
+impl PartialOrd for Natural {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::SeedableRng;
+    use rand::rngs::Xoshiro256PlusPlus;
+
+    use super::*;
+
+    #[test]
+    fn carries_and_borrows_run_through_all_limbs() {
+        let mut number = Natural::new(&[u64::MAX, u64::MAX, 0]);
+        number.add(&[1]);
+        assert_eq!(number.limbs(), [0, 0, 1]);
+        assert!(number.falls_within(&[1, 0, 1, 0]) && !number.falls_within(&[2]));
+        assert_eq!(number.short(), Ok(u128::MAX - 1));
+        assert!(!number.falls_within(&[u64::MAX - 1, u64::MAX]) && number.is_zero());
+    }
+
+    #[test]
+    fn draws_cover_a_long_range_evenly() {
+        let (bound, mut random) = (Natural::new(&[0, 0, 3]), Xoshiro256PlusPlus::seed_from_u64(0));
+        let mut sixths = [0; 6];
+        for _ in 0..6000 {
+            let drawn = bound.random_below(&mut random).unwrap();
+            let top = 2 * drawn.0.get(2).unwrap_or(&0) + (drawn.0[1] >> 63);
+            sixths[usize::try_from(top).unwrap()] += 1;
+        }
+        assert!(sixths.iter().all(|count| (900..1100).contains(count)), "{sixths:?}");
+        assert_eq!(Natural::default().random_below(&mut random), None);
+    }
+}
