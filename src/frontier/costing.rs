@@ -59,6 +59,15 @@ impl HashedCosting {
         Self { cost, scheduler: Scheduler::new(), outlook, history, met, all_met: 0.0, state_len }
     }
 
+    fn state_bytes(&self) -> f64 {
+        float(States::bytes_for_each(self.state_len) + size_of::<Moves>())
+    }
+
+    /// How many times larger a row of so many `words` is for being hashed.
+    pub fn overhead(&self, words: f64) -> f64 {
+        1.0 + self.state_bytes() / (WORD_BYTES * words)
+    }
+
     pub fn push(&mut self, shape: Shape, states: f64, words: f64, memory: usize) {
         self.history.truncate(MAX_WIDTH);
         self.history.push_front(shape);
@@ -71,7 +80,7 @@ impl HashedCosting {
         // Only a phase that comes again is kept.
         self.all_met += if self.met[phase] > 0.0 { unmet } else { 0.0 };
         self.met[phase] += unmet;
-        let state_bytes = float(States::bytes_for_each(self.state_len) + size_of::<Moves>());
+        let state_bytes = self.state_bytes();
         let is_kept = self.all_met * state_bytes <= float(memory);
         let hashing = prices::new_state(self.state_len) * if is_kept { unmet } else { states };
         self.cost.add(

@@ -85,7 +85,7 @@ impl Plan {
         let scale = (4.0 * ratio).min(if rows < TELLING_STATES[1] { 1.0 } else { ratio.max(1.0) });
         let (bytes, steps) = (scale * self.bytes, scale * (self.steps - f64::from(steps)));
         let widens = || self.outlook[step..].iter().any(|&[later, _]| later > states);
-        if bytes > 1.5 * float(memory) && widens() {
+        if bytes > 1.25 * float(memory) && widens() {
             Err(Halt::Memory(usize::try_from(whole(bytes)).unwrap_or(usize::MAX)))
         } else if steps > DOUBTS[1] * float64(stage.left()) {
             Err(Halt::Work(steps))
