@@ -1,13 +1,16 @@
-//! How time and memory grow with the job. `-- frontier` prints the reach of counting instead, which
-//! takes a few minutes.
+//! How time and memory grow with the job. `-- frontier` prints the reach of counting instead, and
+//! `-- questions` that of the other questions. Each takes a few minutes.
 
 #[path = "suite/terrain.rs"]
 #[expect(dead_code, reason = "two of the terrains are enough here")]
 mod terrain;
 
+use std::fmt::Display;
 use std::time::{Duration, Instant};
 
-use gridcomb::{Board, ConnectedSets, Engine, Neighborhood, Placements, Spread, Wrap};
+use gridcomb::{
+    Board, ConnectedSets, CountError, Engine, Grid, Neighborhood, Placements, Spread, Wrap,
+};
 use terrain::{LAKE, SITE, Terrain};
 
 /// Prints the median time of `runs`, that time for each of `units`, and the peak of the heap.
@@ -71,6 +74,15 @@ fn growth() {
     }
 }
 
+/// Reports one run, and then what it gave.
+fn answer<T: Display>(work: &str, ask: impl Fn() -> Result<T, CountError>) {
+    let mut answer = String::new();
+    report(work, 1, 1, || {
+        answer = ask().map_or_else(|refusal| refusal.to_string(), |value| value.to_string());
+    });
+    println!("| {answer} | | | |");
+}
+
 fn frontier() {
     let topologies = [
         ("4 neighbours", Neighborhood::Four, Wrap::None, 15..=18),
@@ -90,18 +102,24 @@ fn frontier() {
             let query = ConnectedSets::on(&board)
                 .with_engine(Engine::Frontier)
                 .memory_limit(gibibytes << 30);
-            let mut answer = String::new();
-            report(&format!("{name}, {side}x{side}"), 1, 1, || {
-                answer = query
-                    .total_big()
-                    .map_or_else(|refusal| refusal.to_string(), |sets| sets.to_string());
-            });
-            println!("| {answer} | | | |");
+            answer(&format!("{name}, {side}x{side}"), || query.total_big());
         }
     }
 }
 
+fn questions() {
+    let (grid, board) = (Grid::filled(12, 12, ()).unwrap(), Board::new(12, 12));
+    let sets = || ConnectedSets::on(&board);
+    answer("12x12 cut in two", || sets().rest_connected().total_big());
+    answer("12x12 without holes", || sets().without_holes(grid.border()).total_big());
+    answer("12x12 in equal halves", || sets().rest_connected().size(72).total_big());
+}
+
 fn main() {
     println!("| Work | Time | Each | Peak heap |\n|---|--:|--:|--:|");
-    if std::env::args().any(|word| word == "frontier") { frontier() } else { growth() }
+    match std::env::args().nth(1).as_deref() {
+        Some("frontier") => frontier(),
+        Some("questions") => questions(),
+        _ => growth(),
+    }
 }

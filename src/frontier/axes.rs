@@ -3,7 +3,7 @@
 //! An axis keeps only the tallies that can still end within its range, and merges those that are sure
 //! to. Size is the innermost axis, so that a step moves long runs of counts.
 
-use crate::problem::{Problem, Span};
+use crate::problem::{Problem, Quota, Span};
 
 /// `len` counts that go from one block to the next.
 #[derive(Clone, Copy, Debug)]
@@ -81,11 +81,18 @@ impl<'a> Axes<'a> {
             .quotas
             .iter()
             .map(|quota| axis(&quota.members, quota.wanted, quota.total, false));
-        // The states see to it that a set is not empty, and none can be larger than the space.
+        // The states see to it that a set is not empty, and the quotas to what follows from them.
+        let implied = problem.quotas.iter().filter(|_| !by_size).fold(
+            Span { least: 1, most: problem.allowed_total },
+            |implied, Quota { total, wanted, .. }| {
+                let most = wanted.most.min(*total) + problem.allowed_total - total;
+                implied.meet(Span { most, ..*wanted })
+            },
+        );
         let Span { least, most } = problem.sizes;
         let sizes = Span {
-            least: if least == 1 { 0 } else { least },
-            most: if most == problem.allowed_total { usize::MAX } else { most },
+            least: if least <= implied.least { 0 } else { least },
+            most: if most >= implied.most { usize::MAX } else { most },
         };
         Self(
             quotas.chain([axis(&problem.allowed, sizes, problem.allowed_total, by_size)]).collect(),

@@ -15,8 +15,9 @@ const EACH_GAP: f64 = 1.45;
 /// On a tree, each cell behind the frontier brings this many more ways to join it; and each cycle this many.
 const EACH_BRANCH: f64 = 1.3;
 const EACH_CYCLE: f64 = 1.06;
-/// The ways to join grow by this for each cell, where pieces can pass each other.
+/// Where pieces can pass each other, the ways to join grow by this for each cell, and for each cycle.
 const EACH_CROSSING: f64 = 1.05;
+const EACH_CROSSED_CYCLE: f64 = 1.08;
 
 #[derive(Clone, Copy)]
 struct Place {
@@ -108,13 +109,17 @@ impl<'a> Forecast<'a> {
 impl Group {
     /// The states for each way to hold its `width` cells in the frontier, with `edges` among those.
     fn joins(self, width: usize, edges: usize, is_planar: bool) -> f64 {
-        let crossings = if is_planar { 1.0 } else { power(EACH_CROSSING, width) };
+        let (crossings, each_cycle) = if is_planar {
+            (1.0, EACH_CYCLE)
+        } else {
+            (power(EACH_CROSSING, width), EACH_CROSSED_CYCLE)
+        };
         let in_the_plane =
             MOTZKIN[width + 1] * power(EACH_GAP, (width - 1).saturating_sub(edges)) * crossings;
         let (behind, cycles) = (self.cells - width, self.edges + 1 - self.cells);
         let held = power(2.0, width);
         let by_supply =
-            held * power(EACH_BRANCH, behind.min(width - 1)) * power(EACH_CYCLE, cycles.min(1000));
+            held * power(EACH_BRANCH, behind.min(width - 1)) * power(each_cycle, cycles.min(1000));
         // The more its cells touch, the fewer ways are left to join them.
         let mut joins = in_the_plane.min(by_supply) / held;
         for _ in 0..(edges / width).checked_ilog2().unwrap_or(0) {

@@ -163,7 +163,8 @@ impl Planning<'_> {
             hashed.push(Shape { mark: marker(cell), ..shape }, states, words, self.memory);
             let by_sizes = float(axes.sizes_len());
             let loses_ranks = lined_up.is_some() && !transition.can_be_ranked();
-            let by_transition = by_transition * if loses_ranks { hashed.overhead(words) } else { 1.0 };
+            let by_transition =
+                by_transition * if loses_ranks { hashed.overhead(words) } else { 1.0 };
             burdens.see(
                 shape.width,
                 states * words,
