@@ -154,12 +154,14 @@ fn the_meter_stops_either_engine_at_the_limit() {
 
 #[test]
 fn a_hopeless_torus_is_refused_early() {
-    let torus = Board::new(8, 8).with_wrap(Wrap::Both).unwrap();
-    let (result, reports) = with_reports(ConnectedSets::on(&torus));
-    assert!(
-        matches!(result, Err(CountError::MemoryLimit { .. })) && reports < 2000,
-        "{result:?} after {reports}"
-    );
+    for (side, memory) in [(8, 300 << 20), (9, 1 << 30)] {
+        let torus = Board::new(side, side).with_wrap(Wrap::Both).unwrap();
+        let (result, reports) = with_reports(ConnectedSets::on(&torus).memory_limit(memory));
+        assert!(
+            matches!(result, Err(CountError::MemoryLimit { .. })) && reports < 2000,
+            "{side}: {result:?} after {reports}"
+        );
+    }
 }
 
 #[test]
