@@ -116,7 +116,7 @@ pub use choose::{
 };
 pub use connect::{
     ConnectedSet, ConnectedSetIntoIter, ConnectedSetSamples, ConnectedSets, ConnectedSetsIter,
-    Connectivity,
+    Connectivity, Crossings, Partition, PartitionSamples, Partitions, PartitionsIter, Parts,
 };
 #[cfg(feature = "_switches")]
 #[doc(hidden)]

@@ -4,15 +4,20 @@ use super::options::Options;
 use crate::frontier::{Pass, Plan, Planning, Subject};
 use crate::grid::Pos;
 use crate::limits::{Burden, CountError, DEFAULT_MEMORY_LIMIT, Engine, Halt, Meter, Share, whole};
+use crate::space::{Board, Space};
 
 /// For the table of neighbours at four a cell, the components, the roots and their odds.
 pub(super) const BYTES_PER_CELL: usize = 64;
+/// A count this short is over before both engines could be estimated.
+pub(super) const TRIAL_STEPS: u64 = 1 << 14;
+/// A search that might end early gets this long, a fraction of a second, before it is refused.
+pub(super) const LAST_RESORT_STEPS: u64 = 1 << 26;
 
 pub(super) struct Allowance<'a> {
     pub options: &'a Options,
     pub meter: Meter,
     /// What is left of the memory limit, or of its default if that is more, once the space is laid out.
-    /// Parts and plans come out of it.
+    /// Portions and plans come out of it.
     pub room: usize,
     /// What earlier answers hold.
     pub kept: usize,
@@ -68,6 +73,24 @@ impl<'a> Allowance<'a> {
     ) -> Result<T, Halt> {
         let stage = &self.meter.counting(Engine::Frontier, u64::MAX, share);
         ask(&Pass { subject, plan, memory: self.memory(), parallel: self.options.parallel, stage })
+    }
+
+    /// Plans and sweeps, where the frontier has no rival.
+    pub fn plan_and_sweep<T>(
+        &self,
+        subject: &Subject<'_>,
+        board: Option<&Board>,
+        ask: impl FnOnce(&Pass<'_>) -> Result<T, Halt>,
+    ) -> Result<T, CountError> {
+        let position = board.map(|board| |cell| board.cell_at(cell));
+        let plan = self.plan(subject, position.as_ref().map(|at| at as _), f64::INFINITY);
+        let plan = plan.map_err(|halt| self.error(halt, None))?.ok_or(CountError::TooWide)?;
+        let share = Share { before: 0.0, own: plan.steps, whole: plan.steps };
+        let answer = match self.objection(&plan) {
+            Some(halt) => Err(halt),
+            None => self.sweep((subject, &plan), share, ask),
+        };
+        answer.map_err(|halt| self.refusal(halt, &plan))
     }
 
     /// For a count that had this `plan`.

@@ -3,18 +3,13 @@
 
 use std::sync::Arc;
 
-use super::allowance::{Allowance, BYTES_PER_CELL};
+use super::allowance::{Allowance, BYTES_PER_CELL, LAST_RESORT_STEPS, TRIAL_STEPS};
 use super::question::{Question, Scope};
 use crate::frontier::{self, Plan, Subject};
 use crate::grid::Pos;
 use crate::grow::{Listing, Shard};
 use crate::limits::{Burden, CountError, Engine, Halt, Share, float64, whole64};
 use crate::space::{Board, Space};
-
-/// A count this short is over before both engines could be estimated.
-const TRIAL_STEPS: u64 = 1 << 14;
-/// A search that might end early gets this long, a fraction of a second, before it is refused.
-const LAST_RESORT_STEPS: u64 = 1 << 26;
 
 pub(super) struct Census<'a> {
     pub whole: Scope,
@@ -133,23 +128,27 @@ impl Census<'_> {
     fn jobs(&mut self) -> Result<Vec<Job>, CountError> {
         let whole = self.whole.clone();
         let problem = whole.listing.problem();
-        let parts_bytes = problem.allowed_total.saturating_mul(2 * BYTES_PER_CELL);
+        let portions_bytes = problem.allowed_total.saturating_mul(2 * BYTES_PER_CELL);
         // Shards are cut from the whole.
-        if self.shard != Shard::WHOLE || !problem.has_parts() || parts_bytes > self.allowance.room {
+        if self.shard != Shard::WHOLE
+            || !problem.has_portions()
+            || portions_bytes > self.allowance.room
+        {
             let position = self.board.map(|board| |cell| board.cell_at(cell));
             return Ok(vec![self.job(whole, position.as_ref().map(|position| position as _))?]);
         }
-        self.allowance.room -= parts_bytes;
+        self.allowance.room -= portions_bytes;
         let (mut jobs, mut steps) = (Vec::new(), 0.0);
-        for part in problem.parts() {
-            let listing = Arc::new(Listing::new(part.problem, self.allowance.options.allow_masks));
-            let scope = Scope { listing, cells: Some(part.cells.as_slice().into()) };
+        for portion in problem.portions() {
+            let listing =
+                Arc::new(Listing::new(portion.problem, self.allowance.options.allow_masks));
+            let scope = Scope { listing, cells: Some(portion.cells.as_slice().into()) };
             if self.trial(&scope)? {
                 continue;
             }
-            let board = self.board.filter(|_| part.is_one_component);
+            let board = self.board.filter(|_| portion.is_one_component);
             let position =
-                board.map(|board| |cell: usize| board.cell_at(part.cells[cell] as usize));
+                board.map(|board| |cell: usize| board.cell_at(portion.cells[cell] as usize));
             let job = self.job(scope, position.as_ref().map(|position| position as _))?;
             steps += job.choice().1;
             if steps > float64(self.allowance.meter.left()) && !jobs.is_empty() {

@@ -8,20 +8,6 @@ use crate::grow::Grain;
 use crate::parallel::{ParItems, ParShards};
 use crate::space::Space;
 
-impl<S: Space> ConnectedSets<'_, S> {
-    /// Lets counts use rayon's threads, where they are long enough to gain: listing anywhere, and the
-    /// frontier on boards that do not wrap. Needs the `rayon` feature.
-    ///
-    /// ```
-    /// let board = gridcomb::Board::new(50, 50);
-    /// assert_eq!(gridcomb::ConnectedSets::on(&board).size(7).parallel().total(), Ok(1_700_936));
-    /// ```
-    pub fn parallel(mut self) -> Self {
-        self.options.parallel = true;
-        self
-    }
-}
-
 impl<S: Space + Sync> ConnectedSets<'_, S> {
     /// The query cut into [shards](Self::shard), on rayon's threads. The cuts do not depend on the
     /// number of threads. Needs the `rayon` feature.

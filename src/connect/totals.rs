@@ -1,11 +1,10 @@
 //! The counting half of the query's API.
 
-use std::ops::ControlFlow;
-
+use super::options::limit_setters;
 use super::query::ConnectedSets;
 use super::sums::Sums;
 use crate::frontier::Goal;
-use crate::limits::{CountError, Engine, Progress, Reporter};
+use crate::limits::{CountError, Engine};
 use crate::natural::Natural;
 use crate::space::Space;
 
@@ -102,52 +101,7 @@ impl<S: Space> ConnectedSets<'_, S> {
         self
     }
 
-    /// Sets the steps that a count may take, each a few nanoseconds. The default is 10¹². A count that
-    /// is estimated to need more is refused at once, and any other stops when it gets there. Estimating
-    /// may take as many steps again, or some 30 ms' worth if that is more.
-    ///
-    /// ```
-    /// assert!(gridcomb::ConnectedSets::on(&gridcomb::Board::new(8, 8)).work_limit(1000).total().is_err());
-    /// ```
-    pub fn work_limit(mut self, steps: u64) -> Self {
-        self.options.work_limit = steps;
-        self
-    }
-
-    /// Sets the bytes that the frontier's tables may take, counts of any length included. The default
-    /// is 1 GiB. Room beyond the least that is needed makes a count faster.
-    ///
-    /// Besides, any count takes about 64 bytes a cell, and planning a frontier 96 more.
-    /// All of it together stays within this limit
-    /// or 1 GiB, whichever is more; only the edges beyond four a cell come on top.
-    ///
-    /// ```
-    /// assert!(gridcomb::ConnectedSets::on(&gridcomb::Board::new(8, 8)).memory_limit(1000).total().is_err());
-    /// ```
-    pub fn memory_limit(mut self, bytes: usize) -> Self {
-        self.options.memory_limit = bytes;
-        self
-    }
-
-    /// Calls `callback` every millisecond or so during a count, which it can cancel. A short count may
-    /// not call it at all. The query and its clones keep it, so it must own what it uses.
-    ///
-    /// ```
-    /// use std::ops::ControlFlow::{Break, Continue};
-    /// use gridcomb::{Board, ConnectedSets, CountError};
-    ///
-    /// let board = Board::new(10, 10);
-    /// let impatient = ConnectedSets::on(&board)
-    ///     .on_progress(|progress| if progress.fraction() < 0.5 { Continue(()) } else { Break(()) });
-    /// assert_eq!(impatient.total(), Err(CountError::Canceled));
-    /// ```
-    pub fn on_progress(
-        mut self,
-        callback: impl FnMut(Progress) -> ControlFlow<()> + Send + 'static,
-    ) -> Self {
-        self.options.reporter = Reporter::new(callback);
-        self
-    }
+    limit_setters!("ConnectedSets::on(&board)");
 
     /// The estimated steps of [`total_big`](Self::total_big), and those that it took.
     #[cfg(feature = "_switches")]

@@ -35,6 +35,10 @@ struct Axis<'a> {
 }
 
 impl Axis<'_> {
+    fn counts(&self, cell: usize) -> bool {
+        self.members.get(cell) == Some(&true)
+    }
+
     fn lowest(&self) -> usize {
         self.wanted.least.saturating_sub(self.undecided)
     }
@@ -99,8 +103,14 @@ impl<'a> Axes<'a> {
         )
     }
 
+    /// For blocks of one count.
+    pub fn none() -> Self {
+        let (members, wanted) = (&[], Span::ANY);
+        Self(vec![Axis { members, wanted, decided: 0, undecided: 0, keep_apart: false }])
+    }
+
     pub fn decide(&mut self, cell: usize) {
-        for axis in self.0.iter_mut().filter(|axis| axis.members[cell]) {
+        for axis in self.0.iter_mut().filter(|axis| axis.counts(cell)) {
             axis.decided += 1;
             axis.undecided -= 1;
         }
@@ -143,7 +153,7 @@ impl<'a> Axes<'a> {
         collect_runs(
             &self.0,
             &next.0,
-            &|axis| usize::from(take && axis.members[cell]),
+            &|axis| usize::from(take && axis.counts(cell)),
             (0, 0),
             runs,
         );

@@ -10,7 +10,7 @@
 //! gets label 0.
 
 use super::pieces::{JOINED, Pieces};
-use super::transition::{ACCEPTED, Marker, Shape, Transition};
+use super::transition::{ACCEPTED, Front, Marker, Shape, Transition};
 use crate::limits::Burden;
 use crate::problem::{Problem, Rest};
 use crate::space::cells_of;
@@ -20,9 +20,9 @@ const SET_IS_WHOLE: u64 = 1 << 32;
 const REST_IS_WHOLE: u64 = 1 << 33;
 
 /// In a mark.
-const IS_OUTSIDE: u32 = 1;
+const IS_OUTSIDE: u64 = 1;
 /// Some component is still untouched, and would break the condition if all of it were skipped.
-const TROUBLE_AHEAD: u32 = 2;
+const TROUBLE_AHEAD: u64 = 2;
 
 /// For a problem that allows every cell.
 pub(super) struct BothSides<'a> {
@@ -31,7 +31,7 @@ pub(super) struct BothSides<'a> {
 }
 
 impl Transition for BothSides<'_> {
-    fn state_len(&self) -> usize {
+    fn state_len(&self, _: usize) -> usize {
         3
     }
 
@@ -45,7 +45,7 @@ impl Transition for BothSides<'_> {
         let held = u32::try_from(state[2] ^ whole).ok()?;
         let joined = pieces.labels_at(shape.touching) & if take { held } else { !held };
         let is_outside = !take && (joined & 1 == 1 || shape.mark & IS_OUTSIDE != 0);
-        let moved = pieces.after(shape, joined, if is_outside { 0 } else { JOINED });
+        let moved = pieces.after::<0>(shape, joined, if is_outside { 0 } else { JOINED });
         let held = held | u32::from(take) << JOINED;
         let is_one_piece = matches!(self.rest, Rest::Connected);
         for (side, flag, may_leave) in
@@ -85,16 +85,12 @@ impl Transition for BothSides<'_> {
             ahead -=
                 usize::from(std::mem::take(&mut is_trouble[components.of_cell[cell] as usize]));
             let is_outside = self.rest.outside().binary_search(&crate::space::narrow(cell)).is_ok();
-            (u32::from(is_outside) * IS_OUTSIDE) | (u32::from(ahead > 0) * TROUBLE_AHEAD)
+            (u64::from(is_outside) * IS_OUTSIDE) | (u64::from(ahead > 0) * TROUBLE_AHEAD)
         })
     }
 
-    /// The two sides hem each other in, so it is less than the square: about the power 13/8.
-    fn states_for(&self, joins: f64) -> f64 {
-        joins * joins.sqrt() * joins.sqrt().sqrt().sqrt()
-    }
-
-    fn burden(&self) -> Option<Burden> {
-        Some(self.rest.burden())
+    /// The two sides hem each other in, so the rest has fewer ways to join than the set: the power 5/8.
+    fn burden(&self, Front { joins, .. }: Front) -> Option<(Burden, f64)> {
+        Some((self.rest.burden(), joins.sqrt() * joins.sqrt().sqrt().sqrt()))
     }
 }

@@ -1,31 +1,33 @@
 //! What makes a pass costly, for a refusal to name.
 
-use crate::limits::Burden;
+use super::axes::Axes;
+use crate::limits::{Burden, float};
 
 /// By what factor each condition multiplies the largest table.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Burdens {
     largest: f64,
-    factors: [(Option<Burden>, f64); 3],
+    factors: [Option<(Burden, f64)>; 3],
     pub kept_layers: f64,
     pub width: usize,
 }
 
 impl Burdens {
-    pub fn see(&mut self, width: usize, words: f64, factors: [(Option<Burden>, f64); 3]) {
+    pub fn see(&mut self, width: usize, words: f64, own: Option<(Burden, f64)>, axes: &Axes<'_>) {
         self.width = self.width.max(width);
         if words > self.largest {
-            (self.largest, self.factors) = (words, factors);
+            let (sizes, block) = (float(axes.sizes_len()), float(axes.block_len()));
+            self.factors =
+                [own, Some((Burden::Sizes, sizes)), Some((Burden::Quotas, block / sizes))];
+            self.largest = words;
         }
     }
 
     /// The heaviest condition, if the conditions can account for being `times_over` a limit.
     pub fn worst(&self, times_over: f64, is_memory: bool) -> Burden {
-        let kept = (Some(Burden::KeptLayers), if is_memory { self.kept_layers } else { 1.0 });
-        let factors = self.factors.iter().chain([&kept]);
-        let factors = factors
-            .filter_map(|&(burden, factor)| Some((burden?, factor)))
-            .filter(|factor| factor.1 > 1.0);
+        let kept = is_memory.then_some((Burden::KeptLayers, self.kept_layers));
+        let factors =
+            self.factors.into_iter().chain([kept]).flatten().filter(|factor| factor.1 > 1.0);
         let explains = factors.clone().map(|factor| factor.1).product::<f64>() >= times_over;
         let worst = factors.filter(|_| explains).max_by(|a, b| a.1.total_cmp(&b.1));
         worst.map_or(Burden::Width(self.width), |worst| worst.0)

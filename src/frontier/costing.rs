@@ -47,6 +47,7 @@ pub(super) struct HashedCosting {
     /// For each step, its states and the steps up to its end.
     pub outlook: Vec<[f32; 2]>,
     history: VecDeque<Shape>,
+    key: u64,
     /// The states that each phase has met, and their sum.
     met: Vec<f64>,
     all_met: f64,
@@ -54,9 +55,18 @@ pub(super) struct HashedCosting {
 }
 
 impl HashedCosting {
-    pub fn new(cost: Cost, state_len: usize) -> Self {
+    pub fn new(cost: Cost) -> Self {
         let (outlook, history, met) = Default::default();
-        Self { cost, scheduler: Scheduler::new(), outlook, history, met, all_met: 0.0, state_len }
+        Self {
+            cost,
+            scheduler: Scheduler::new(),
+            outlook,
+            history,
+            met,
+            all_met: 0.0,
+            state_len: 0,
+            key: 0,
+        }
     }
 
     fn state_bytes(&self) -> f64 {
@@ -68,13 +78,18 @@ impl HashedCosting {
         1.0 + self.state_bytes() / (WORD_BYTES * words)
     }
 
-    pub fn push(&mut self, shape: Shape, states: f64, words: f64, memory: usize) {
+    /// Turns to the next cell, after which a state has `state_len` words.
+    pub fn begin(&mut self, shape: Shape, state_len: usize) {
         self.history.truncate(MAX_WIDTH);
         self.history.push_front(shape);
         let recent = self.history.iter().take(shape.width + 1);
-        let phase = self
-            .scheduler
-            .push(shape, recent.fold(0, |hash, shape| FxBuildHasher.hash_one((hash, shape))));
+        self.key = recent.fold(0, |hash, shape| FxBuildHasher.hash_one((hash, shape)));
+        self.state_len = self.state_len.max(state_len);
+    }
+
+    /// Adds one of the cell's steps.
+    pub fn push(&mut self, shape: Shape, states: f64, words: f64, memory: usize) {
+        let phase = self.scheduler.push(shape, self.key);
         self.met.resize(self.met.len().max(phase + 1), 0.0);
         let unmet = (states - self.met[phase]).max(0.0);
         // Only a phase that comes again is kept.

@@ -6,8 +6,8 @@
 
 use super::schedule::{drop_leaving, without_places};
 use super::subject::Subject;
-use super::transition::{Shape, Transition};
-use crate::limits::{MAX_WIDTH, float};
+use super::transition::{Front, Shape, Transition};
+use crate::limits::{Burden, MAX_WIDTH, float, power};
 use crate::problem::{Problem, Span};
 
 /// The states of n cells in a line grow by this for each cell that does not touch the one before.
@@ -37,6 +37,7 @@ struct Group {
 pub(super) struct Forecast<'a> {
     problem: &'a Problem,
     transition: &'a dyn Transition,
+    decided: usize,
     places: Vec<Place>,
     /// By name; a name is free again once no place has it.
     groups: [Group; MAX_WIDTH + 1],
@@ -55,6 +56,7 @@ impl<'a> Forecast<'a> {
         Self {
             problem,
             transition,
+            decided: 0,
             places: Vec::new(),
             groups: [Group::default(); _],
             members,
@@ -62,8 +64,13 @@ impl<'a> Forecast<'a> {
         }
     }
 
-    /// The states once `cell` is decided, and how many times those of a set of one piece that is.
-    pub fn decide(&mut self, cell: usize, shape: Shape, is_planar: bool) -> (f64, f64) {
+    /// The states once `cell` is decided, and the transition's burden among them.
+    pub fn decide(
+        &mut self,
+        cell: usize,
+        shape: Shape,
+        is_planar: bool,
+    ) -> (f64, Option<(Burden, f64)>) {
         let names = |places: u32| {
             let picked =
                 self.places.iter().enumerate().filter(|&(place, _)| places >> place & 1 == 1);
@@ -100,9 +107,18 @@ impl<'a> Forecast<'a> {
         for (name, &width) in widths.iter().enumerate().filter(|&(_, &width)| width > 0) {
             joins *= self.groups[name].joins(width, edges[name], is_planar);
         }
-        let for_each = self.transition.states_for(joins);
+        self.decided += 1;
+        let front = Front {
+            width: self.places.len(),
+            decided: self.decided,
+            mark: shape.mark,
+            held,
+            joins,
+        };
+        let burden = self.transition.burden(front);
+        let states = self.transition.states_for(front) * burden.map_or(1.0, |burden| burden.1);
         // And the one of the sets that are complete.
-        ((held * for_each).max(1.0) + 1.0, for_each / joins)
+        (states.max(1.0) + 1.0, burden)
     }
 }
 
@@ -140,16 +156,6 @@ const MOTZKIN: [f64; MAX_WIDTH + 2] = {
     }
     numbers
 };
-
-/// Unlike `powi`, it is the same on every machine.
-fn power(mut base: f64, mut exponent: usize) -> f64 {
-    let mut power = 1.0;
-    while exponent > 0 {
-        power *= if exponent % 2 == 1 { base } else { 1.0 };
-        (base, exponent) = (base * base, exponent / 2);
-    }
-    power
-}
 
 /// The share of the ways to hold some of `width` cells with which a number of the `total` can still be `wanted`.
 fn share_within(wanted: Span, total: usize, width: usize) -> f64 {

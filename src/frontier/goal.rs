@@ -12,6 +12,7 @@ impl Goal {
     pub const TOTAL: Self = Self { by_size: false, most_words: 2, keeps_layers: false };
     pub const SAMPLES: Self = Self { keeps_layers: true, ..Self::TOTAL.big() };
     pub const HEAVIEST: Self = Self { most_words: 1, ..Self::SAMPLES };
+    pub const CHANCE: Self = Self { most_words: 1, ..Self::TOTAL };
 
     pub const fn big(self) -> Self {
         Self { most_words: usize::MAX, ..self }

@@ -17,7 +17,8 @@ use crate::limits::{Budget, Halt, OverBudget, Stage, bytes_of, float, whole64};
 /// The move of a state from which nothing wanted can come.
 const DEAD_END: u32 = PAST_NUMBERS + 1;
 const UNKNOWN: u32 = PAST_NUMBERS;
-const GROUP: usize = 128;
+/// The states whose successors are worked out together: on one thread, and on several.
+const GROUPS: [usize; 2] = [1 << 7, 1 << 13];
 /// The words that are moved between two looks at the meter.
 const STRETCH: usize = 1 << 14;
 
@@ -54,23 +55,37 @@ pub(super) struct Hashed<'a> {
     source: usize,
     target: usize,
     phase: usize,
+    state_len: usize,
+    parallel: bool,
 }
 
 impl<'a> Hashed<'a> {
     pub fn new(
         transition: &'a dyn Transition,
         schedule: &'a Schedule<Shape>,
+        parallel: bool,
         budget: &mut Budget,
     ) -> Result<Self, OverBudget> {
-        let (count, len, mut layers) = (schedule.phases.len(), transition.state_len(), Vec::new());
+        let width = schedule.phases.iter().map(|shape| shape.width).max().unwrap_or(0);
+        let (count, len, mut layers) =
+            (schedule.phases.len(), transition.state_len(width), Vec::new());
         budget.reserve(&mut layers, count + 2)?;
         layers.resize_with(count + 2, || Layer::new(len, false));
         layers[count].states.number(&vec![0; len], budget)?;
-        Ok(Self { transition, schedule, layers, source: count, target: count, phase: 0 })
+        Ok(Self {
+            transition,
+            schedule,
+            layers,
+            source: count,
+            target: count,
+            phase: 0,
+            state_len: len,
+            parallel,
+        })
     }
 
     fn free(&mut self, layer: usize, budget: &mut Budget) {
-        let empty = Layer::new(self.transition.state_len(), true);
+        let empty = Layer::new(self.state_len, true);
         budget.release(std::mem::replace(&mut self.layers[layer], empty).bytes());
     }
 }
@@ -107,26 +122,27 @@ impl Numbering for Hashed<'_> {
         stage: &Stage<'_>,
     ) -> Result<usize, Halt> {
         let (shape, source) = (self.schedule.phases[self.phase], &mut self.layers[self.source]);
-        let (count, len) = (source.states.len(), self.transition.state_len());
+        let (count, len) = (source.states.len(), self.state_len);
         if count > source.moves.capacity() {
             budget.reserve(&mut source.moves, count + count / 4)?;
         }
         source.moves.resize(count, [UNKNOWN; 2]);
         // Looking up many successors in a row lets their cache misses overlap.
-        let (mut numbers, mut group) = (0..count, Vec::new());
-        let mut successors = vec![0; 2 * len * count.min(GROUP)];
+        let most = GROUPS[usize::from(self.parallel)].min(count);
+        let (mut numbers, mut group, mut successors) =
+            (0..count, Vec::new(), vec![0; 2 * len * most]);
         while !numbers.is_empty() {
-            let source = &self.layers[self.source];
+            let (source, transition) = (&self.layers[self.source], self.transition);
             let unknown = numbers
                 .by_ref()
                 .filter(|&number| source.moves[number][0] == UNKNOWN && live(number));
-            for (pair, number) in successors.chunks_exact_mut(2 * len).zip(unknown) {
-                let after = |take: bool| {
+            group.extend(unknown.take(most).map(|number| (number, [false; 2])));
+            for_each_pair(&mut group, &mut successors, 2 * len, |(number, lives), pair| {
+                *lives = [false, true].map(|take| {
                     let next = &mut pair[usize::from(take) * len..][..len];
-                    self.transition.after(source.states.get(number), shape, take, next).is_some()
-                };
-                group.push((number, [false, true].map(after)));
-            }
+                    transition.after(source.states.get(*number), shape, take, next).is_some()
+                });
+            });
             stage.spend(whole64(prices::new_state(len) * float(group.len())))?;
             for ((number, lives), pair) in group.drain(..).zip(successors.chunks_exact(2 * len)) {
                 let mut moves = [DEAD_END; 2];
@@ -174,8 +190,7 @@ impl Numbering for Hashed<'_> {
     }
 
     fn accepted(&self) -> Option<usize> {
-        let state =
-            smallvec::SmallVec::<[u64; 4]>::from_elem(ACCEPTED, self.transition.state_len());
+        let state = smallvec::SmallVec::<[u64; 4]>::from_elem(ACCEPTED, self.state_len);
         self.layers[self.target].states.find(&state).map(|number| number as usize)
     }
 
@@ -194,6 +209,22 @@ impl Numbering for Hashed<'_> {
         });
         idle.inspect(|&layer| self.free(layer, budget)).is_some()
     }
+}
+
+/// Calls `work` on each of `items` with its `len` of the `words`; on rayon's threads, if there are many.
+fn for_each_pair<T: Send>(
+    items: &mut [T],
+    words: &mut [u64],
+    len: usize,
+    work: impl Fn(&mut T, &mut [u64]) + Sync,
+) {
+    #[cfg(feature = "rayon")]
+    if items.len() > 8 * GROUPS[0] {
+        use rayon::prelude::*;
+        let pairs = items.par_iter_mut().zip(words.par_chunks_exact_mut(len));
+        return pairs.with_min_len(GROUPS[0]).for_each(|(item, words)| work(item, words));
+    }
+    items.iter_mut().zip(words.chunks_exact_mut(len)).for_each(|(item, words)| work(item, words));
 }
 
 impl Links for Vec<Moves> {

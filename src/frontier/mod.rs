@@ -14,8 +14,8 @@
 //!
 //! | | It says | Instances |
 //! |---|---|---|
-//! | `transition` | What deciding a cell does to a state of `pieces` | `one_piece`, `both_sides` |
-//! | `value` | What a row carries, in `blocks` along `axes` of sizes and quotas | `counts`, `heaviest` |
+//! | `transition` | What deciding a cell does to a state of `pieces` | `one_piece`, `both_sides`, `spanning`; `cutting`, which decides edges |
+//! | `value` | What a row carries, in `blocks` along `axes` of sizes and quotas | `counts`, `heaviest`, `chances` |
 //! | `numbering` | How a state finds its row | `hashed` `states` on any space; `ranked` where the frontier is planar |
 //!
 //! A `pass` puts them together for a `subject` and its `goal`. It can leave a `trail` of layers, which leads
@@ -27,11 +27,14 @@
 
 mod axes;
 mod beam;
+mod bit_string;
 mod blocks;
 mod both_sides;
 mod burdens;
+mod chances;
 mod costing;
 mod counts;
+mod cutting;
 mod driver;
 mod forecast;
 mod goal;
@@ -48,6 +51,7 @@ mod planning;
 mod prices;
 mod ranked;
 mod schedule;
+mod spanning;
 mod states;
 mod subject;
 mod trail;

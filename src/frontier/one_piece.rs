@@ -17,7 +17,7 @@ impl OnePiece {
     pub fn grow(pieces: Pieces, shape: Shape, take: bool) -> Option<Growth> {
         let (joined, new) =
             if take { (pieces.labels_at(shape.touching) & !1, JOINED) } else { (0, 0) };
-        let moved = pieces.after(shape, joined, new);
+        let moved = pieces.after::<0>(shape, joined, new);
         match moved.sealed {
             0 => Some(Growth::Goes(moved.pieces)),
             sealed => (sealed.is_power_of_two() && moved.staying == 0).then_some(Growth::Complete),
@@ -26,7 +26,7 @@ impl OnePiece {
 }
 
 impl Transition for OnePiece {
-    fn state_len(&self) -> usize {
+    fn state_len(&self, _: usize) -> usize {
         2
     }
 

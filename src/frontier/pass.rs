@@ -23,7 +23,8 @@ impl Pass<'_> {
         let mut budget = Budget::new(self.memory);
         match &self.plan.route {
             Route::Hashed(schedule) => {
-                let hashed = Hashed::new(&*self.subject.transition, schedule, &mut budget)?;
+                let hashed =
+                    Hashed::new(&*self.subject.transition, schedule, self.parallel, &mut budget)?;
                 self.drive_by(hashed, value, budget)
             }
             Route::Ranked(windows) => {

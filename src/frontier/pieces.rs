@@ -4,7 +4,7 @@ use super::transition::Shape;
 use crate::limits::MAX_WIDTH;
 use crate::space::{cells_of, narrow};
 
-const LABEL_BITS: usize = 5;
+pub(super) const LABEL_BITS: usize = 5;
 const LABEL_MASK: u128 = (1 << LABEL_BITS) - 1;
 /// The piece that the new cell belongs to, before renaming.
 pub(super) const JOINED: u8 = (1 << LABEL_BITS) - 1;
@@ -14,7 +14,7 @@ const _: () = assert!(MAX_WIDTH * LABEL_BITS < 127);
 /// A label for each frontier cell, oldest in the lowest bits: 0 if it is in no piece, or else the number
 /// of its piece, counted from the newest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Pieces(u128);
+pub(super) struct Pieces(pub u128);
 
 /// The pieces after a step. Sets of labels are bit sets, by the labels before it.
 pub(super) struct Moved {
@@ -24,19 +24,24 @@ pub(super) struct Moved {
     pub staying: u32,
     /// Those that left the frontier whole, and so can never join another.
     pub sealed: u32,
+    /// Of those that keep their names, the ones that are still there.
+    pub named: u32,
 }
 
 impl Pieces {
-    /// From the first two words of a state.
+    /// From the first two words of a state, or its only one.
     #[inline]
     pub fn read(state: &[u64]) -> Self {
-        Self(u128::from(state[0]) | u128::from(state[1]) << 64)
+        Self(u128::from(state[0]) | u128::from(state.get(1).copied().unwrap_or(0)) << 64)
     }
 
     #[inline]
     #[expect(clippy::cast_possible_truncation, reason = "it splits the number")]
     pub fn write(self, state: &mut [u64]) {
-        state[..2].copy_from_slice(&[self.0 as u64, (self.0 >> 64) as u64]);
+        state[0] = self.0 as u64;
+        if let Some(high) = state.get_mut(1) {
+            *high = (self.0 >> 64) as u64;
+        }
     }
 
     /// The pieces may be numbered in any way, below [`JOINED`].
@@ -57,12 +62,14 @@ impl Pieces {
             .fold(0, |set, place| set | 1 << (self.0 >> (LABEL_BITS * place) & LABEL_MASK))
     }
 
-    /// Gives the new cell and the `joined` pieces the label `new`. Label 0 keeps its name.
+    /// Gives the new cell and the `joined` pieces the label `new`. The labels up to `NAMED` keep their names,
+    /// and do not count as pieces.
     #[inline]
-    pub fn after(self, shape: Shape, joined: u32, new: u8) -> Moved {
+    pub fn after<const NAMED: u8>(self, shape: Shape, joined: u32, new: u8) -> Moved {
         let mut renamed = [0_u8; 1 << LABEL_BITS];
-        let (mut next, mut pieces) = (0, 0);
-        let (mut leaving, mut staying) = (0_u32, 1_u32);
+        (1..=NAMED).for_each(|label| renamed[usize::from(label)] = label);
+        let (mut next, mut pieces, named) = (0, NAMED, (2 << NAMED) - 1);
+        let (mut leaving, mut staying) = (0_u32, 0);
         // Newest first, so that every shift is by a constant.
         let mut older = self.0.unbounded_shl(u128::BITS - narrow(LABEL_BITS * shape.width));
         let mut piece = usize::from(new % 32);
@@ -70,7 +77,7 @@ impl Pieces {
             if shape.leaving >> place & 1 == 1 {
                 leaving |= 1 << piece;
             } else {
-                let is_new = staying >> piece & 1 == 0;
+                let is_new = (staying | named) >> piece & 1 == 0;
                 pieces += u8::from(is_new);
                 renamed[piece] |= u8::from(is_new) * pieces;
                 staying |= 1 << piece;
@@ -81,6 +88,13 @@ impl Pieces {
             piece =
                 std::hint::select_unpredictable(joined >> label & 1 == 1, new.into(), label) % 32;
         }
-        Moved { pieces: Self(next), renamed, staying: staying & !1, sealed: leaving & !staying }
+        let sealed = leaving & !staying & !named;
+        Moved {
+            pieces: Self(next),
+            renamed,
+            staying: staying & !named,
+            sealed,
+            named: staying & named,
+        }
     }
 }

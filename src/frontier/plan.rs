@@ -31,6 +31,7 @@ pub(super) enum Route {
 
 #[derive(Debug)]
 pub(crate) struct Plan {
+    /// The cell that each step decides, or the arc of its edge.
     pub(super) order: Vec<u32>,
     pub(super) route: Route,
     /// For each hashed step, its likely states and the steps up to its end.

@@ -12,7 +12,7 @@ use super::schedule::Frontier;
 use super::subject::Subject;
 use super::transition::Shape;
 use crate::grid::Pos;
-use crate::limits::{Burden, Halt, Stage, float, float64, whole64};
+use crate::limits::{Burden, Halt, MAX_WIDTH, Stage, float, float64, whole64};
 use crate::space::narrow;
 
 /// For the best plan so far, the one being tried, and what it takes to find its order.
@@ -145,35 +145,40 @@ impl Planning<'_> {
         let (mut axes, mut marker, mut burdens) =
             (self.subject.axes(), transition.marker(), Burdens::default());
         let nothing = Cost { kept_bytes: goal.keeps_layers.then_some(0.0), ..Cost::default() };
-        let (mut hashed, mut cells) =
-            (HashedCosting::new(nothing, transition.state_len()), Vec::new());
+        let (mut hashed, mut items) = (HashedCosting::new(nothing), Vec::new());
         let mut lined_up =
             scan.zip(self.position).map(|across| (RankedCosting::new(nothing), across));
         self.stage.spend(8 * problem.allowed_total as u64)?;
-        for cell in order {
-            cells.push(cell);
+        for (cell, decided) in order.zip(1..) {
             let cell = cell as usize;
             let Some(shape) = frontier.decide(problem, cell) else { return Ok(()) };
             axes.decide(cell);
-            let words = float(axes.block_len()) * float(self.likely_limbs(cells.len()));
+            let words = float(axes.block_len()) * float(self.likely_limbs(decided));
             lined_up.take_if(|(costing, (scan, position))| {
                 costing.push(shape, scan.place(position(cell)).1, words).is_none()
             });
-            let (states, by_transition) = forecast.decide(cell, shape, lined_up.is_some());
-            hashed.push(Shape { mark: marker(cell), ..shape }, states, words, self.memory);
-            let by_sizes = float(axes.sizes_len());
-            let loses_ranks = lined_up.is_some() && !transition.can_be_ranked();
-            let by_transition =
-                by_transition * if loses_ranks { hashed.overhead(words) } else { 1.0 };
-            burdens.see(
-                shape.width,
-                states * words,
-                [
-                    (transition.burden(), by_transition),
-                    (Some(Burden::Sizes), by_sizes),
-                    (Some(Burden::Quotas), float(axes.block_len()) / by_sizes),
-                ],
-            );
+            let shape = Shape { mark: marker(cell), ..shape };
+            let (states, mut burden) = forecast.decide(cell, shape, lined_up.is_some());
+            hashed.begin(shape, transition.state_len(shape.width));
+            if transition.decides_edges() {
+                for (arc, step) in frontier.edge_steps(shape) {
+                    if step.width > MAX_WIDTH {
+                        return Ok(());
+                    }
+                    items.push(narrow(arc));
+                    hashed.push(step, states, words, self.memory);
+                }
+            } else {
+                items.push(narrow(cell));
+                hashed.push(shape, states, words, self.memory);
+            }
+            if let Some((Burden::RestConnected | Burden::WithoutHoles, factor)) = &mut burden
+                && lined_up.is_some()
+            {
+                // Without it, the states could be ranked.
+                *factor *= hashed.overhead(words);
+            }
+            burdens.see(shape.width, states * words, burden, &axes);
             self.stage
                 .spend(whole64(prices::PLANNED_CELL) + problem.table.arcs(cell).len() as u64)?;
             let ranked = lined_up.as_ref().filter(|_| transition.can_be_ranked());
@@ -196,7 +201,7 @@ impl Planning<'_> {
         };
         let (steps, bytes) = (cost.steps, cost.bytes());
         burdens.kept_layers = bytes / cost.peak_bytes;
-        *best = Some(Plan { order: cells, route, outlook, burdens, steps, bytes });
+        *best = Some(Plan { order: items, route, outlook, burdens, steps, bytes });
         Ok(())
     }
 

@@ -4,16 +4,18 @@ use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
 
-use super::transition::Shape;
+use super::transition::{SAME_CELL, Shape};
 use crate::limits::MAX_WIDTH;
 use crate::problem::Problem;
-use crate::space::narrow;
+use crate::space::{cells_of, narrow};
 
 /// The frontier, as cells are decided.
 #[derive(Default)]
 pub(super) struct Frontier {
     /// Each cell, oldest first, and how many of its neighbours are undecided.
     cells: Vec<(usize, usize)>,
+    /// By place before the last cell: the arc from that cell, if they touch.
+    arcs: [usize; MAX_WIDTH],
 }
 
 impl Frontier {
@@ -21,11 +23,13 @@ impl Frontier {
     pub fn decide(&mut self, problem: &Problem, cell: usize) -> Option<Shape> {
         let (mut shape, mut undecided) =
             (Shape { width: self.cells.len(), touching: 0, leaving: 0, mark: 0 }, 0);
-        for neighbor in problem.allowed_around(cell) {
+        let around = problem.table.arcs(cell).zip(problem.table.indices_around(cell));
+        for (arc, neighbor) in around.filter(|&(_, neighbor)| problem.allowed[neighbor]) {
             match self.cells.iter().position(|&(other, _)| other == neighbor) {
                 Some(place) => {
                     shape.touching |= 1 << place;
                     self.cells[place].1 -= 1;
+                    self.arcs[place] = arc;
                 }
                 None => undecided += 1,
             }
@@ -36,6 +40,25 @@ impl Frontier {
         }
         self.cells.retain(|&(_, undecided)| undecided > 0);
         (self.cells.len() <= MAX_WIDTH).then_some(shape)
+    }
+
+    /// The `shape` of the last cell as a step for each of its edges back, with their arcs. A cell that has
+    /// none gets one step, which touches nothing.
+    pub fn edge_steps(&self, shape: Shape) -> impl Iterator<Item = (usize, Shape)> {
+        let (mut gone, mut is_first) = (0, true);
+        let edges = cells_of(shape.touching.into()).map(move |place| {
+            let again = !std::mem::take(&mut is_first);
+            let (other, width) = (place - gone, shape.width - gone + usize::from(again));
+            let is_last = shape.touching >> place == 1;
+            let other_leaves = shape.leaving >> place & 1;
+            let leaving = other_leaves << other
+                | u32::from(again) << (width - 1)
+                | (u32::from(is_last) & shape.leaving >> shape.width) << width;
+            gone += other_leaves as usize;
+            let mark = shape.mark | (u64::from(again) * SAME_CELL);
+            (self.arcs[place], Shape { width, touching: 1 << other, leaving, mark })
+        });
+        edges.chain((shape.touching == 0).then_some((0, shape)))
     }
 }
 

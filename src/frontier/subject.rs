@@ -2,10 +2,12 @@
 
 use super::axes::Axes;
 use super::both_sides::BothSides;
+use super::cutting::Cutting;
 use super::goal::Goal;
 use super::one_piece::OnePiece;
+use super::spanning::Spanning;
 use super::transition::Transition;
-use crate::problem::Problem;
+use crate::problem::{Banks, PartRules, Problem};
 
 pub(crate) struct Subject<'a> {
     /// Its allowed cells are decided, within its sizes and quotas.
@@ -23,7 +25,18 @@ impl<'a> Subject<'a> {
         Self { problem, transition: Box::new(BothSides { problem, rest }), goal }
     }
 
+    pub fn partitions(problem: &'a Problem, rules: &'a PartRules, goal: Goal) -> Self {
+        Self { problem, transition: Box::new(Cutting::new(rules)), goal }
+    }
+
+    pub fn crossings(banks: &'a Banks, goal: Goal) -> Self {
+        Self { problem: &banks.problem, transition: Box::new(Spanning(banks)), goal }
+    }
+
     pub(super) fn axes(&self) -> Axes<'a> {
+        if self.transition.decides_edges() {
+            return Axes::none();
+        }
         Axes::new(self.problem, self.goal.by_size)
     }
 }

@@ -1,4 +1,4 @@
-//! What deciding one cell does to a state.
+//! What deciding one cell, or one edge, does to a state.
 
 use crate::limits::Burden;
 
@@ -11,34 +11,53 @@ pub(crate) struct Shape {
     /// The places that leave the frontier with this step.
     pub leaving: u32,
     /// Whatever else the transition must know.
-    pub mark: u32,
+    pub mark: u64,
 }
+
+/// In the mark of a cell's further edges: the new cell is that of the place before it, which now leaves.
+pub(super) const SAME_CELL: u64 = 1 << 63;
 
 /// Every word of the state of those that are wanted, whatever is still to come. Before any step, all are 0.
 pub(super) const ACCEPTED: u64 = u64::MAX;
 
 /// Gives the mark of each cell, as they are decided.
-pub(crate) type Marker<'a> = Box<dyn FnMut(usize) -> u32 + 'a>;
+pub(crate) type Marker<'a> = Box<dyn FnMut(usize) -> u64 + 'a>;
+
+/// The frontier after a cell, as far as a forecast of its states goes.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Front {
+    pub width: usize,
+    pub decided: usize,
+    pub mark: u64,
+    /// The ways to hold its cells, and for each the ways to join them.
+    pub held: f64,
+    pub joins: f64,
+}
 
 /// How a state of some words moves.
-pub(crate) trait Transition {
-    fn state_len(&self) -> usize;
+pub(crate) trait Transition: Sync {
+    /// The words of a state, where no frontier is wider than `width`.
+    fn state_len(&self, width: usize) -> usize;
 
-    /// Writes the state after taking or skipping the new cell. `None` if nothing wanted can come of it.
+    /// Writes the state after taking or skipping. `None` if nothing wanted can come of it.
     fn after(&self, state: &[u64], shape: Shape, take: bool, next: &mut [u64]) -> Option<()>;
+
+    /// Whether a step decides an edge of the new cell, which is then all that it touches.
+    fn decides_edges(&self) -> bool {
+        false
+    }
 
     fn marker(&self) -> Marker<'_> {
         Box::new(|_| 0)
     }
 
-    /// How many states there are likely to be for each way to hold the frontier's cells, where a set of one
-    /// piece has `joins`.
-    fn states_for(&self, joins: f64) -> f64 {
-        joins
+    /// How many states there are likely to be, without the burden.
+    fn states_for(&self, front: Front) -> f64 {
+        front.held * front.joins
     }
 
-    /// The condition that those further states come from.
-    fn burden(&self) -> Option<Burden> {
+    /// A condition, and by what factor it multiplies those.
+    fn burden(&self, _front: Front) -> Option<(Burden, f64)> {
         None
     }
 

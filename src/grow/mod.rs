@@ -15,8 +15,11 @@
 //! `listing` is the way in. A `walker` goes through the `tree` on some `ground`, pruned by `quotas` and
 //! `errands` and filtered by `rest_check`. `tally` counts, `catalog` numbers, `heaviest` searches, `probe`
 //! estimates, and `shard` splits.
+//!
+//! Partitions have a lister of their own: a `carver` works through a `quarry`, pruned by a `survey`.
 
 mod any_walker;
+mod carver;
 mod catalog;
 mod descent;
 mod errands;
@@ -26,16 +29,20 @@ mod list_ground;
 mod listing;
 mod mask_ground;
 mod probe;
+mod quarry;
 mod quotas;
 mod rest_check;
 mod root_odds;
 mod shard;
+mod survey;
 mod tally;
 mod tree;
 mod walker;
 
 pub(crate) use any_walker::{AnyWalker, Tips};
+pub(crate) use carver::Carver;
 pub(crate) use catalog::Catalog;
 pub(crate) use listing::Listing;
+pub(crate) use quarry::Quarry;
 pub(crate) use shard::{Grain, Shard};
 pub(crate) use tally::tally;

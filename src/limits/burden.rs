@@ -13,7 +13,7 @@ use std::fmt;
 pub enum Burden {
     /// The space itself, whose frontier holds this many cells.
     Width(usize),
-    /// A bound on the size of a set, or counts by size.
+    /// A bound on the size of a set or a part, or counts by size.
     Sizes,
     /// The [`quota`](crate::ConnectedSets::quota)s.
     Quotas,
@@ -25,6 +25,10 @@ pub enum Burden {
     Shard,
     /// The layers that are kept for samples or for the heaviest set.
     KeptLayers,
+    /// The number of [`parts`](crate::Partitions::parts).
+    Parts,
+    /// [`part_weights`](crate::Partitions::part_weights).
+    PartWeights,
 }
 
 impl fmt::Display for Burden {
@@ -37,6 +41,8 @@ impl fmt::Display for Burden {
             Self::WithoutHoles => "without_holes",
             Self::Shard => "listing a shard",
             Self::KeptLayers => "the layers that are kept to find sets",
+            Self::Parts => "the number of parts",
+            Self::PartWeights => "keeping weights apart",
         })
     }
 }

@@ -1,11 +1,13 @@
 use std::fmt;
 
 use super::burden::Burden;
+use crate::grid::Pos;
 
 /// The most cells in a frontier.
 pub(crate) const MAX_WIDTH: usize = 25;
 
-/// Why [`ConnectedSets`](crate::ConnectedSets) gave no count.
+/// Why [`ConnectedSets`](crate::ConnectedSets), [`Partitions`](crate::Partitions) or
+/// [`Crossings`](crate::Crossings) gave no answer.
 ///
 /// ```
 /// use gridcomb::{Board, ConnectedSets, CountError};
@@ -47,6 +49,16 @@ pub enum CountError {
     FrontierUnfit,
     /// The progress callback asked to stop.
     Canceled,
+    /// The space is too wide for a frontier, and the query has no other way to the answer.
+    TooWide,
+    /// [`probability`](crate::Crossings::probability) was given a chance that is not from 0 to 1.
+    #[non_exhaustive]
+    NotAChance {
+        /// The index of the first such cell.
+        index: usize,
+        /// Its position, on a board.
+        pos: Option<Pos>,
+    },
 }
 
 impl fmt::Display for CountError {
@@ -78,6 +90,14 @@ impl fmt::Display for CountError {
                 "the frontier engine takes a width of at most {MAX_WIDTH} cells, and no shards"
             ),
             Self::Canceled => write!(f, "the count was canceled"),
+            Self::TooWide => write!(
+                f,
+                "too wide to count: the frontier would hold more than {MAX_WIDTH} cells; try a narrower space"
+            ),
+            Self::NotAChance { index, pos } => {
+                let cell = pos.map_or_else(|| index.to_string(), |pos| pos.to_string());
+                write!(f, "the chance of cell {cell} is not a number from 0 to 1")
+            }
         }
     }
 }

@@ -23,6 +23,16 @@ pub(crate) fn whole64(estimate: f64) -> u64 {
     estimate as u64
 }
 
+/// Unlike `powi`, it is the same on every machine.
+pub(crate) fn power(mut base: f64, mut exponent: usize) -> f64 {
+    let mut power = 1.0;
+    while exponent > 0 {
+        power *= if exponent % 2 == 1 { base } else { 1.0 };
+        (base, exponent) = (base * base, exponent / 2);
+    }
+    power
+}
+
 /// Scatters the bits of a counter (the finaliser of `SplitMix64`).
 #[inline]
 pub(crate) fn scramble(counter: u64) -> u64 {

@@ -13,7 +13,7 @@ pub use burden::Burden;
 pub use engine::Engine;
 pub use error::CountError;
 pub(crate) use error::MAX_WIDTH;
-pub(crate) use estimate::{float, float64, scramble, whole, whole64};
+pub(crate) use estimate::{float, float64, power, scramble, whole, whole64};
 pub(crate) use meter::{Halt, Meter, Share, Stage};
 pub use progress::Progress;
 pub(crate) use progress::Reporter;

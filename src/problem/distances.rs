@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use crate::space::{Adjacency, narrow};
 
-const FAR: u32 = u32::MAX;
+pub(super) const FAR: u32 = u32::MAX;
 /// Each costs a search of the space.
 const MOST_ANCHORS: usize = 8;
 const MOST_TERMINALS: usize = 5;
@@ -32,7 +32,12 @@ fn relax(steps: &mut [u32], size: usize, table: &Adjacency, allowed: &[bool]) {
     }
 }
 
-fn steps_to(terminal: &[u32], size: usize, table: &Adjacency, allowed: &[bool]) -> Vec<u32> {
+pub(super) fn steps_to(
+    terminal: &[u32],
+    size: usize,
+    table: &Adjacency,
+    allowed: &[bool],
+) -> Vec<u32> {
     let mut steps = vec![FAR; allowed.len()];
     for &cell in terminal.iter().filter(|&&cell| allowed[cell as usize]) {
         steps[cell as usize] = 0;

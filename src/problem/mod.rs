@@ -1,18 +1,23 @@
 //! A question in the terms that both engines share: indices, and only the conditions that can fail.
 //!
 //! `sets` is the problem, made from the `conditions` with the help of `distances` and `components`.
-//! `parts` splits it, and `abundance` can tell that its count will not fit.
+//! `portions` splits it, and `abundance` can tell that its count will not fit. Partitions add `part_rules`
+//! to it, and crossings their `banks`.
 
 mod abundance;
+mod banks;
 mod components;
 mod conditions;
 mod distances;
-mod parts;
+mod part_rules;
+mod portions;
 mod sets;
 mod span;
 
+pub(crate) use banks::Banks;
 pub(crate) use components::Components;
 pub(crate) use conditions::{Conditions, Rest};
 pub(crate) use distances::{Joins, MOST_SUBSETS};
+pub(crate) use part_rules::{Load, PartConditions, PartRules};
 pub(crate) use sets::{Problem, Quota};
-pub(crate) use span::Span;
+pub(crate) use span::{Span, ends_of};

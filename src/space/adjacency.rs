@@ -71,6 +71,11 @@ impl Adjacency {
         &self.targets[self.arcs(cell)]
     }
 
+    /// The cells that `arc` leads from and to.
+    pub fn ends_of(&self, arc: usize) -> [u32; 2] {
+        [narrow(self.starts.partition_point(|&start| start <= arc) - 1), self.targets[arc]]
+    }
+
     pub fn sorted(mut self) -> Self {
         self.starts.windows(2).for_each(|row| self.targets[row[0]..row[1]].sort_unstable());
         self

@@ -6,37 +6,37 @@ use super::conditions::Conditions;
 use super::sets::Problem;
 use crate::space::{Adjacency, narrow};
 
-/// Components up to this size have so few sets that they are not worth a part each.
+/// Components up to this size have so few sets that they are not worth a portion each.
 const TINY: usize = 12;
 
-pub(crate) struct Part {
+pub(crate) struct Portion {
     pub problem: Problem,
     /// The index in the whole of each of its cells.
     pub cells: Vec<u32>,
-    /// False for the part with all the tiny components.
+    /// False for the portion with all the tiny components.
     pub is_one_component: bool,
 }
 
 impl Problem {
-    /// Whether [`parts`](Self::parts) would be any different from the whole.
-    pub fn has_parts(&self) -> bool {
+    /// Whether [`portions`](Self::portions) would be any different from the whole.
+    pub fn has_portions(&self) -> bool {
         // The rest of a set lies in the other components too.
         self.rest.is_none()
             && self.components.sizes.iter().filter(|&&size| size > 0).nth(1).is_some()
     }
 
-    pub fn parts(&self) -> impl Iterator<Item = Part> {
+    pub fn portions(&self) -> impl Iterator<Item = Portion> {
         let is_tiny = |&cell: &u32| self.components.size_at(cell as usize) <= TINY;
         let component = |&cell: &u32| self.components.of_cell[cell as usize];
         let mut cells = self.allowed_cells().map(narrow).collect_vec();
         cells.sort_by_key(|cell| (is_tiny(cell), component(cell)));
         let (mut local, mut done) = (vec![0; self.allowed.len()], 0);
         std::iter::from_fn(move || {
-            let same_part = |a: &u32, b: &u32| is_tiny(a) || component(a) == component(b);
-            let own = cells[done..].chunk_by(same_part).next()?;
+            let same_portion = |a: &u32, b: &u32| is_tiny(a) || component(a) == component(b);
+            let own = cells[done..].chunk_by(same_portion).next()?;
             done += own.len();
             own.iter().zip(0..).for_each(|(&cell, index)| local[cell as usize] = index);
-            Some(Part {
+            Some(Portion {
                 problem: self.within(own, &local),
                 cells: own.to_vec(),
                 is_one_component: !is_tiny(&own[0]),

@@ -1,0 +1,103 @@
+use std::fmt;
+use std::iter::FusedIterator;
+
+use crate::space::Space;
+
+/// One item of [`Partitions`](crate::Partitions). Each part is sorted by index, and the parts are ordered by
+/// their first cells, so equal partitions compare equal.
+///
+/// ```
+/// use gridcomb::{Graph, Partitions};
+///
+/// let path = Graph::new(4, [(0, 2), (2, 1), (1, 3)])?;
+/// let pairs = Partitions::on(&path).part_sizes(2..=2).iter().next().unwrap();
+/// assert!(pairs.parts().eq([[0, 2], [1, 3]]));
+/// # Ok::<(), gridcomb::GraphError>(())
+/// ```
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Partition<T> {
+    cells: Vec<T>,
+    /// Where each part starts among them, and where the last one ends.
+    bounds: Vec<usize>,
+}
+
+impl<T> Partition<T> {
+    /// The cells of a part share an owner, which is below the number of cells.
+    pub(crate) fn of_owners(space: &impl Space<Cell = T>, owners: &[u32]) -> Self {
+        // For each owner, first the size of its part, and then the place for its next cell.
+        let (mut places, mut in_order) = (vec![0; owners.len()], Vec::new());
+        for &owner in owners {
+            in_order.extend((places[owner as usize] == 0).then_some(owner as usize));
+            places[owner as usize] += 1;
+        }
+        let mut bounds = Vec::with_capacity(in_order.len() + 1);
+        let mut end = 0;
+        for owner in in_order {
+            bounds.push(end);
+            let size = std::mem::replace(&mut places[owner], end);
+            end += size;
+        }
+        bounds.push(end);
+        let mut indices = vec![0; owners.len()];
+        for (index, &owner) in owners.iter().enumerate() {
+            indices[places[owner as usize]] = index;
+            places[owner as usize] += 1;
+        }
+        Self { cells: indices.into_iter().map(|index| space.cell_at(index)).collect(), bounds }
+    }
+
+    /// The parts, as slices of cells.
+    ///
+    /// ```
+    /// let board = gridcomb::Board::new(3, 3);
+    /// assert!(gridcomb::Partitions::on(&board).parts(4).iter().all(|cut| cut.parts().len() == 4));
+    /// ```
+    pub fn parts(&self) -> Parts<'_, T> {
+        Parts { cells: &self.cells, bounds: self.bounds.windows(2) }
+    }
+}
+
+impl<T: fmt::Debug> fmt::Debug for Partition<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.parts()).finish()
+    }
+}
+
+/// The parts of one [`Partition`]. See [`Partition::parts`].
+#[derive(Debug)]
+#[must_use = "iterators are lazy"]
+pub struct Parts<'a, T> {
+    cells: &'a [T],
+    bounds: std::slice::Windows<'a, usize>,
+}
+
+impl<'a, T> Iterator for Parts<'a, T> {
+    type Item = &'a [T];
+
+    fn next(&mut self) -> Option<&'a [T]> {
+        self.nth(0)
+    }
+
+    fn nth(&mut self, n: usize) -> Option<&'a [T]> {
+        self.bounds.nth(n).map(|ends| &self.cells[ends[0]..ends[1]])
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.bounds.size_hint()
+    }
+}
+
+impl<T> DoubleEndedIterator for Parts<'_, T> {
+    fn next_back(&mut self) -> Option<Self::Item> {
+        self.bounds.next_back().map(|ends| &self.cells[ends[0]..ends[1]])
+    }
+}
+
+impl<T> ExactSizeIterator for Parts<'_, T> {}
+impl<T> FusedIterator for Parts<'_, T> {}
+
+impl<T> Clone for Parts<'_, T> {
+    fn clone(&self) -> Self {
+        Self { cells: self.cells, bounds: self.bounds.clone() }
+    }
+}

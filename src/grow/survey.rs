@@ -1,0 +1,120 @@
+//! Whether the free cells might still be cut into parts, by the loads of the regions that they fall into.
+
+use std::ops::Range;
+
+use super::quarry::{FREE, Quarry};
+use crate::problem::{Load, Span};
+
+/// A part that may take more cells.
+pub(super) struct Growing<'a> {
+    /// What it must still take, and what it may.
+    pub lacking: Load,
+    pub spare: Load,
+    /// By cell: within `barred` if the part may not take it, and past that if it is on offer.
+    pub offered_at: &'a [usize],
+    pub barred: Range<usize>,
+}
+
+impl Growing<'_> {
+    fn bars(&self, cell: u32) -> bool {
+        self.barred.contains(&self.offered_at[cell as usize])
+    }
+
+    fn is_offered(&self, cell: u32) -> bool {
+        self.offered_at[cell as usize] >= self.barred.end
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct Survey {
+    /// By cell: the last flood that reached it.
+    reached_in: Vec<u64>,
+    floods: u64,
+    region: Vec<u32>,
+    reach: Vec<u32>,
+}
+
+impl Survey {
+    pub fn new(cells: usize) -> Self {
+        Self { reached_in: vec![0; cells], floods: 0, region: Vec::new(), reach: Vec::new() }
+    }
+
+    /// The first of the `cells` in the smallest region, or 0 if none is free. `None` if the regions cannot make
+    /// up the `growing` part and so many `others`.
+    pub fn smallest_region(
+        &mut self,
+        quarry: &Quarry,
+        (cells, owners): (&[u32], &[u32]),
+        others: Option<usize>,
+        growing: Option<&Growing<'_>>,
+    ) -> Option<u32> {
+        let (rules, is_free) = (&quarry.rules, |cell: u32| owners[cell as usize] == FREE);
+        let (before, nothing) = (self.floods, Load::default());
+        let (mut parts, mut smallest) = (Span { least: 0, most: 0 }, (usize::MAX, 0));
+        // What the growing part can reach; the regions that it must swallow; and those that it could.
+        let (mut reach, mut due, mut optional) = (nothing, nothing, nothing);
+        for &start in cells {
+            if !is_free(start) || self.reached_in[start as usize] > before {
+                continue;
+            }
+            let mut region = std::mem::take(&mut self.region);
+            region.clear();
+            region.push(start);
+            let load = self.flood(quarry, &mut region, is_free);
+            smallest = smallest.min((region.len(), start));
+            let (mut in_reach, mut takeable) = (nothing, nothing);
+            if let Some(growing) = growing {
+                let mut offered = std::mem::take(&mut self.reach);
+                offered.clear();
+                offered.extend(region.iter().filter(|&&cell| growing.is_offered(cell)));
+                in_reach =
+                    self.flood(quarry, &mut offered, |cell| is_free(cell) && !growing.bars(cell));
+                (self.reach, takeable) = (offered, in_reach.zip(growing.spare, u64::min));
+            }
+            self.region = region;
+            let own =
+                Span { least: rules.parts_for(load - takeable).least, ..rules.parts_for(load) };
+            if own.is_empty() {
+                return None;
+            }
+            reach = reach + in_reach;
+            match (own.least, own.most) {
+                (_, 0) => due = due + load,
+                (0, _) => optional = optional + load,
+                _ => {}
+            }
+            parts = Span { least: parts.least + own.least, most: parts.most + own.most };
+        }
+        if others == Some(parts.least) {
+            due = due + optional;
+        }
+        let suits_part =
+            |part: &Growing<'_>| part.lacking.is_within(reach) && due.is_within(part.spare);
+        (others.is_none_or(|others| parts.contains(others)) && growing.is_none_or(suits_part))
+            .then_some(smallest.1)
+    }
+
+    /// Adds to `cells` all that they reach through `is_open` ones, and gives the load of the whole.
+    fn flood(
+        &mut self,
+        quarry: &Quarry,
+        cells: &mut Vec<u32>,
+        is_open: impl Fn(u32) -> bool,
+    ) -> Load {
+        self.floods += 1;
+        let (mut load, mut next) = (Load::default(), 0);
+        for &cell in &*cells {
+            self.reached_in[cell as usize] = self.floods;
+        }
+        while let Some(&cell) = cells.get(next) {
+            (load, next) = (load + quarry.rules.load_of(cell as usize), next + 1);
+            for &other in quarry.problem.table.around(cell as usize) {
+                if is_open(other) && self.reached_in[other as usize] != self.floods {
+                    self.reached_in[other as usize] = self.floods;
+                    cells.push(other);
+                }
+            }
+        }
+        load
+    }
+}

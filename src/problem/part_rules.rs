@@ -1,0 +1,135 @@
+//! What is asked of the parts of a partition.
+
+use std::ops::{Add, Sub};
+use std::sync::Arc;
+
+use super::span::Span;
+
+/// What some cells amount to, by two *measures*: their number, and their weight.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Load(pub [u64; 2]);
+
+impl Load {
+    #[inline]
+    pub fn zip(self, other: Self, combine: impl Fn(u64, u64) -> u64) -> Self {
+        Self([combine(self.0[0], other.0[0]), combine(self.0[1], other.0[1])])
+    }
+
+    #[inline]
+    pub fn is_within(self, most: Self) -> bool {
+        self.0[0] <= most.0[0] && self.0[1] <= most.0[1]
+    }
+
+    #[inline]
+    pub fn size(self) -> u64 {
+        self.0[0]
+    }
+
+    pub fn times(self, count: usize) -> Self {
+        Self(self.0.map(|measure| measure.saturating_mul(count as u64)))
+    }
+}
+
+impl Add for Load {
+    type Output = Self;
+
+    #[inline]
+    fn add(self, other: Self) -> Self {
+        self.zip(other, |a, b| a + b)
+    }
+}
+
+/// It stops at 0.
+impl Sub for Load {
+    type Output = Self;
+
+    #[inline]
+    fn sub(self, other: Self) -> Self {
+        self.zip(other, u64::saturating_sub)
+    }
+}
+
+/// The conditions as the user gave them.
+#[derive(Clone, Debug)]
+pub(crate) struct PartConditions {
+    pub count: Option<usize>,
+    /// The least and the most of each measure.
+    pub bounds: [(u64, u64); 2],
+    /// By cell; empty where cells weigh nothing.
+    pub weights: Arc<[u32]>,
+}
+
+impl Default for PartConditions {
+    fn default() -> Self {
+        Self { count: None, bounds: [(0, u64::MAX); 2], weights: Arc::default() }
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct PartRules {
+    /// The number of parts, unless any will do that the bounds allow.
+    pub count: Option<usize>,
+    /// For each part. The most is never above the total.
+    pub least: Load,
+    pub most: Load,
+    pub total: Load,
+    weights: Arc<[u32]>,
+}
+
+impl PartRules {
+    pub fn new(cells: usize, conditions: &PartConditions) -> Self {
+        let PartConditions { count, bounds: [sizes, weights], .. } = *conditions;
+        let total = Load([cells as u64, conditions.weights.iter().copied().map(u64::from).sum()]);
+        let least = Load([sizes.0.max(1), weights.0]);
+        let most = Load([sizes.1, weights.1]).zip(total, u64::min);
+        let mut rules = Self { count, least, most, total, weights: conditions.weights.clone() };
+        if let Some(count) = count.filter(|&count| count > 0) {
+            rules.tighten(count);
+            if rules.parts_for(total) == (Span { least: count, most: count }) {
+                rules.count = None;
+            }
+        }
+        rules
+    }
+
+    /// A part takes what the others cannot hold, and leaves what they need.
+    fn tighten(&mut self, count: usize) {
+        let (least, most) = self.beside(count - 1, self.total);
+        for measure in 0..2 {
+            // A new upper bound costs the frontier a state for each load below it, so only a close one pays.
+            if self.is_capped(measure) || most.0[measure] / 2 <= least.0[measure] {
+                (self.least.0[measure], self.most.0[measure]) = (least.0[measure], most.0[measure]);
+            }
+        }
+    }
+
+    /// Whether a part can have too much of `measure`.
+    pub fn is_capped(&self, measure: usize) -> bool {
+        self.most.0[measure] < self.total.0[measure]
+    }
+
+    #[inline]
+    pub fn load_of(&self, cell: usize) -> Load {
+        Load([1, self.weights.get(cell).map_or(0, |&weight| weight.into())])
+    }
+
+    /// The least and the most for a part that shares `load` with so many `others`.
+    pub fn beside(&self, others: usize, load: Load) -> (Load, Load) {
+        (
+            self.least.zip(load - self.most.times(others), u64::max),
+            self.most.zip(load - self.least.times(others), u64::min),
+        )
+    }
+
+    /// The numbers of parts that `load` might be cut into.
+    pub fn parts_for(&self, load: Load) -> Span {
+        let fewest = load.zip(self.most, |load, most| match (load, most) {
+            (0, _) => 0,
+            (_, 0) => u64::MAX,
+            _ => load.div_ceil(most),
+        });
+        let most = load.zip(self.least, |load, least| load.checked_div(least).unwrap_or(u64::MAX));
+        let count = |parts| usize::try_from(parts).unwrap_or(usize::MAX);
+        Span { least: count(fewest.0[0].max(fewest.0[1])), most: count(most.0[0].min(most.0[1])) }
+    }
+}
