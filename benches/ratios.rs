@@ -25,6 +25,11 @@ fn median(samples: impl Iterator<Item = Duration>) -> Duration {
     samples[samples.len() / 2]
 }
 
+/// To two digits, as the noise allows no more.
+fn rounded(figure: f64) -> f64 {
+    format!("{figure:.1e}").parse().unwrap()
+}
+
 fn main() {
     let words: Vec<String> =
         std::env::args().skip(1).filter(|word| !word.starts_with("--")).collect();
@@ -39,11 +44,9 @@ fn main() {
         }
         let [ours, other] = [0, 1].map(|side| median(samples.iter().map(|pair| pair[side])));
         let other = other * race.slices;
-        let ratio = other.as_secs_f64() / ours.as_secs_f64();
-        let digits = if ratio < 10.0 { 2 } else { usize::from(ratio < 100.0) };
-        println!(
-            "| {} | {} | {ours:.2?} | {other:.2?} | {ratio:.digits$}x |",
-            race.work, race.against
-        );
+        let ratio = rounded(other.as_secs_f64() / ours.as_secs_f64());
+        let [ours, other] =
+            [ours, other].map(|time| Duration::from_secs_f64(rounded(time.as_secs_f64())));
+        println!("| {} | {} | {ours:?} | {other:?} | {ratio}x |", race.work, race.against);
     }
 }

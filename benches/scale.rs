@@ -9,7 +9,8 @@ use std::fmt::Display;
 use std::time::{Duration, Instant};
 
 use gridcomb::{
-    Board, ConnectedSets, CountError, Engine, Grid, Neighborhood, Placements, Spread, Wrap,
+    BigUint, Board, ConnectedSets, CountError, Crossings, Engine, Grid, Neighborhood, Partitions,
+    Placements, Spread, Wrap,
 };
 use terrain::{LAKE, SITE, Terrain};
 
@@ -113,6 +114,25 @@ fn questions() {
     answer("12x12 cut in two", || sets().rest_connected().total_big());
     answer("12x12 without holes", || sets().without_holes(grid.border()).total_big());
     answer("12x12 in equal halves", || sets().rest_connected().size(72).total_big());
+
+    let chessboard = Board::new(8, 8);
+    let partitions = || Partitions::on(&chessboard);
+    answer("all partitions of 8x8", || partitions().total());
+    answer("8x8 into eight parts of 8, within 16 GiB", || {
+        partitions().part_sizes(8..=8).memory_limit(16 << 30).total()
+    });
+
+    let downward = |board| {
+        let row = |row| Board::cells(board).filter(move |pos| pos.row == row);
+        Crossings::on(board, row(0), row(board.rows() - 1)).memory_limit(2 << 30)
+    };
+    let wide = Board::new(16, 16);
+    answer("crossings of 12x12 by size, within 2 GiB", || {
+        downward(&board).totals_by_size_big().map(|totals| totals.iter().sum::<BigUint>())
+    });
+    answer("the probability of a crossing on 16x16, within 2 GiB", || {
+        downward(&wide).probability(|_| 0.59)
+    });
 }
 
 fn main() {

@@ -71,7 +71,9 @@ fn main() -> std::process::ExitCode {
         let best = bests.into_iter().flatten().max_by_key(|&(flowers, _)| flowers);
 
         common::print(best.as_ref().map_or(0, |&(flowers, _)| flowers))?;
-        flags.run.draw(|| best.iter().map(|(_, placement)| picture(&board, placement)).collect())
+        flags.run.draw(|| {
+            best.iter().map(|(_, placement)| picture(&board, placement)).collect::<Vec<_>>()
+        })
     })
 }
 

@@ -166,7 +166,11 @@ fn main() -> std::process::ExitCode {
                 common::note(format_args!("found no group to draw: {failure}"));
                 Vec::new()
             });
-            groups.iter().zip(1..).map(|(group, number)| picture(&class, group, number)).collect()
+            groups
+                .iter()
+                .zip(1..)
+                .map(|(group, number)| picture(&class, group, number))
+                .collect_vec()
         })
     })
 }

@@ -89,7 +89,7 @@ fn main() -> std::process::ExitCode {
                 .map(|(start, cells)| format!("{start} holds {cells}"));
             common::print(format_args!("{}: {}", caption(choice), players.join(", ")))?;
         }
-        flags.run.draw(|| best.iter().map(|choice| picture(&map, &board, choice)).collect())
+        flags.run.draw(|| best.iter().map(|choice| picture(&map, &board, choice)).collect_vec())
     })
 }
 

@@ -63,6 +63,8 @@
 //! | find the best shape, or the cheapest way to join cells | [`ConnectedSets::heaviest`] |
 //! | draw a random shape or room | [`ConnectedSets::samples`] |
 //! | cut a board in two, or forbid holes | [`ConnectedSets::rest_connected`], [`without_holes`](ConnectedSets::without_holes) |
+//! | cut a map into districts, a jigsaw or tiles | [`Partitions`] |
+//! | know how often random cells join two sides | [`Crossings`] |
 //! | get one set, polyominoes or permutations; bring a petgraph or an ndarray | the [recipes](#recipes) |
 //! | use all cores, or many machines | `par_iter`, `par_shards` and `shard`, on families and queries |
 //! | test my own solver | the `strategy` module |
@@ -79,8 +81,8 @@
 //! |---|---|---|
 //! | Cells read from text | 2²⁶ | [`TextReader::max_cells`] |
 //! | Memory of a sweep, which slows down instead of refusing | 1 GiB | [`Spread::memory_limit`] |
-//! | Memory of a count's tables | 1 GiB | [`ConnectedSets::memory_limit`] |
-//! | Steps of a count | 10¹² | [`ConnectedSets::work_limit`] |
+//! | Memory of a count's tables | 1 GiB | [`memory_limit`](ConnectedSets::memory_limit), on each query |
+//! | Steps of a count | 10¹² | [`work_limit`](ConnectedSets::work_limit), likewise |
 //!
 //! # Features
 //!
@@ -89,7 +91,7 @@
 //! | Feature | Default | Adds |
 //! |---|---|---|
 //! | `simd` | yes | AVX-512, AVX2 or NEON for sweeps, chosen at run time |
-//! | `rayon` | yes | `par_iter`, `par_shards` and `ConnectedSets::parallel` |
+//! | `rayon` | yes | `par_iter`, `par_shards` and `parallel` on queries |
 //! | `bigint` | yes | `total_big`, `totals_by_size_big` and `BigUint` |
 //! | `proptest` | no | the `strategy` module |
 

@@ -6,9 +6,9 @@ use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::Arc;
 
 use gridcomb::{
-    Board, Combinations, ConnectedSets, Connectivity, CountError, Graph, GraphError, Grid,
-    IntoCell, IntoSeed, ParseError, Placements, Pos, RankError, Seed, SeedError, ShapeError,
-    Spread, TopologyError,
+    Board, Combinations, ConnectedSets, Connectivity, CountError, Crossings, Graph, GraphError,
+    Grid, IntoCell, IntoSeed, ParseError, Partitions, Placements, Pos, RankError, Seed, SeedError,
+    ShapeError, Spread, TopologyError,
 };
 
 /// Checks the traits as it compiles, and gives the debug text.
@@ -35,6 +35,14 @@ fn types_can_be_cloned_shared_and_printed() {
         (well_behaved(&spread.run([(0, 0)])), "last_tick: Some(2)"),
         (well_behaved(&spread.run([(0, 0)]).path((1, 1))), "(1, 1)"),
         (well_behaved(&Connectivity::on(&board)), "cells: 3"),
+        (well_behaved(&Partitions::on(&board)), "Partitions"),
+        (well_behaved(&Partitions::on(&board).iter()), "PartitionsIter"),
+        (
+            well_behaved(&Partitions::on(&board).parts(1).iter().next()),
+            "[[(0, 0), (1, 0), (1, 1)]]",
+        ),
+        (well_behaved(&Partitions::on(&board).samples(0).unwrap()), "PartitionSamples"),
+        (well_behaved(&Crossings::on(&board, [(0, 0)], [(1, 1)])), "to: [2]"),
         (well_behaved(&sets), "ConnectedSets"),
         (well_behaved(&sets.iter()), "ConnectedSetsIter"),
         (well_behaved(&sets.samples(0).unwrap()), "ConnectedSetSamples"),

@@ -109,3 +109,33 @@ proptest! {
         prop_assert!(seeds.iter().all(|seed| board.contains(seed.cell()) && seed.color() < Some(3) && seed.start() <= Some(9)));
     }
 }
+
+proptest! {
+    #![proptest_config(cases(100))]
+
+    #[test]
+    fn partitions_and_costs_fit_their_space(
+        (partition, costs, board) in any_board().prop_flat_map(|board| {
+            (strategy::partitions(&board, 2..=5), strategy::costs(&board, 3..=7), Just(board))
+        }),
+    ) {
+        let mut check = Connectivity::on(&board);
+        let fewest = check.components(board.cells()).len();
+        prop_assert!((board.cell_count().min(2).max(fewest)..=fewest.max(5)).contains(&partition.parts().len()));
+        prop_assert!(partition.parts().flatten().copied().sorted().eq(board.cells()));
+        prop_assert!(partition.parts().all(|part| check.is_connected(part)));
+        prop_assert!(costs.iter().all(|(&(from, to), ticks)| board.neighbors(from).contains(&to) && (3..=7).contains(ticks)));
+    }
+}
+
+#[test]
+fn partitions_and_costs_vary_and_shrink() {
+    let (board, mut runner) = (Board::new(2, 3), TestRunner::deterministic());
+    let partitions = strategy::partitions(&board, 1..=6);
+    let drawn = (0..3000).map(|_| partitions.new_tree(&mut runner).unwrap().current());
+    assert_eq!(Ok(drawn.unique().count() as u128), gridcomb::Partitions::on(&board).total());
+    assert_eq!(smallest(&partitions, |_| true).parts().len(), 1);
+    let costs = strategy::costs(&board, 2..=9);
+    assert_eq!(smallest(&costs, |_| true).into_values().collect_vec(), [2; 14]);
+    assert_eq!(smallest(&costs, |costs| costs.len() < 14).len(), 13);
+}

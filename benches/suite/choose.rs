@@ -7,46 +7,50 @@ use itertools::Itertools;
 
 use super::{Race, Runner};
 
+/// The items to choose from, and how many.
+type Sides = (u32, usize);
+
 fn checksum(item: &[u32]) -> u64 {
     let item = black_box(item);
     u64::from(item[0] ^ item[item.len() - 1])
 }
 
-fn family() -> Combinations<u32> {
-    Combinations::new(0..black_box(30), black_box(8))
+fn family((n, k): Sides) -> Combinations<u32> {
+    Combinations::new(0..black_box(n), black_box(k))
 }
 
-fn by_for_each_ref() -> u128 {
+fn by_for_each_ref(sides: Sides) -> u128 {
     let mut sum = 0;
-    family().iter().for_each_ref(|item| sum += checksum(item));
+    family(sides).iter().for_each_ref(|item| sum += checksum(item));
     sum.into()
 }
 
-fn by_next_ref() -> u128 {
-    let (mut items, mut sum) = (family().iter(), 0);
+fn by_next_ref(sides: Sides) -> u128 {
+    let (mut items, mut sum) = (family(sides).iter(), 0);
     while let Some(item) = items.next_ref() {
         sum += checksum(item);
     }
     sum.into()
 }
 
-fn owned() -> u128 {
-    family().iter().map(|item| checksum(&item)).sum::<u64>().into()
+fn owned(sides: Sides) -> u128 {
+    family(sides).iter().map(|item| checksum(&item)).sum::<u64>().into()
 }
 
-fn by_itertools() -> u128 {
-    (0..black_box(30)).combinations(black_box(8)).map(|item| checksum(&item)).sum::<u64>().into()
+fn by_itertools((n, k): Sides) -> u128 {
+    (0..black_box(n)).combinations(black_box(k)).map(|item| checksum(&item)).sum::<u64>().into()
 }
 
 pub fn races() -> Vec<Race> {
-    let race = |form, ours: fn() -> u128| {
-        Race::new(format!("C(30, 8), {form}"), "itertools", move || {
-            [Box::new(ours) as Runner, Box::new(by_itertools)]
+    let race = |sides: Sides, form, ours: fn(Sides) -> u128| {
+        Race::new(format!("C{sides:?}, {form}"), "itertools", move || {
+            [Box::new(move || ours(sides)) as Runner, Box::new(move || by_itertools(sides))]
         })
     };
     vec![
-        race("`for_each_ref`", by_for_each_ref),
-        race("`next_ref`", by_next_ref),
-        race("owned", owned),
+        race((30, 8), "`for_each_ref`", by_for_each_ref),
+        race((30, 8), "`next_ref`", by_next_ref),
+        race((30, 8), "owned", owned),
+        race((24, 12), "owned", owned),
     ]
 }

@@ -14,6 +14,7 @@ use super::{Race, Runner, on_threads, redelmeier};
 
 const BFS_REACH: &str = "pathfinding `bfs_reach`";
 const REDELMEIER: &str = "textbook Redelmeier";
+const WITH_QUOTA: &str = "textbook Redelmeier with the quota";
 const SUBSETS: usize = 4096;
 
 pub fn races() -> Vec<Race> {
@@ -22,17 +23,24 @@ pub fn races() -> Vec<Race> {
         Race::new(format!("{SUBSETS} `is_connected`, 30 of 1000x1000"), BFS_REACH, || {
             checks(1000, 30)
         }),
-        Race::new("seven princesses, all S", "itertools and pathfinding", princesses),
+        Race::new("seven princesses", "itertools and pathfinding", || {
+            [princesses(), plain_princesses()]
+        }),
+        Race::new("seven princesses", WITH_QUOTA, || {
+            let seats = class().positions(|&c| c == 'S').collect_vec();
+            [princesses(), Box::new(move || textbook::<5>(7, (&seats, 4), |_| ()))]
+        }),
+        Race::new("visiting the 11-cell sets of 12x12 with a quota", WITH_QUOTA, wide_with_quota),
         Race::new("visiting the 13-cell sets of 8x8", REDELMEIER, || {
             [
                 Box::new(|| visit(&ConnectedSets::on(&Board::new(8, 8)).size(13))),
-                Box::new(|| textbook(|set| _ = black_box(set))),
+                Box::new(|| textbook::<8>(13, (&[], 0), |set| _ = black_box(set))),
             ]
         }),
         Race::new("counting them by listing", REDELMEIER, || {
             [
                 Box::new(|| ConnectedSets::on(&Board::new(8, 8)).size(13).iter().count() as u128),
-                Box::new(|| textbook(|_| ())),
+                Box::new(|| textbook::<8>(13, (&[], 0), |_| ())),
             ]
         }),
         Race::new("visiting them on two threads", "one thread", || {
@@ -114,23 +122,43 @@ fn checks(side: usize, len: usize) -> [Runner; 2] {
     ]
 }
 
-fn princesses() -> [Runner; 2] {
-    let class = || black_box(Grid::filled(5, 5, 'S').unwrap());
-    let fused = move || {
-        ConnectedSets::on(&Board::new(5, 5))
+fn class() -> Grid<char> {
+    include_str!("../../examples/princesses.txt").parse().unwrap()
+}
+
+fn princesses() -> Runner {
+    let class = class();
+    Box::new(move || {
+        let board = Board::new(5, 5);
+        ConnectedSets::on(&board)
             .size(7)
-            .quota(class().positions(|&c| c == 'S'), 4..)
+            .quota(black_box(&class).positions(|&c| c == 'S'), 4..)
             .total()
             .unwrap()
-    };
-    let plain = move || {
-        let class = class();
+    })
+}
+
+fn plain_princesses() -> Runner {
+    let class = class();
+    Box::new(move || {
         let groups = class.positions(|_| true).combinations(7);
         let enough =
             groups.filter(|seats| seats.iter().filter(|&pos| class[pos] == 'S').count() >= 4);
         enough.filter(|seats| connected_by_pathfinding(seats)).count() as u128
-    };
-    [Box::new(fused), Box::new(plain)]
+    })
+}
+
+/// Half of the cells count, and a set needs 6 of them.
+fn wide_with_quota() -> [Runner; 2] {
+    let mut random = Random(144);
+    let counted: &[Pos] =
+        Board::new(12, 12).cells().filter(|_| random.below(2) == 0).collect_vec().leak();
+    [
+        Box::new(move || {
+            visit(&ConnectedSets::on(&Board::new(12, 12)).size(11).quota(counted, 6..))
+        }),
+        Box::new(move || textbook::<12>(11, (counted, 6), |set| _ = black_box(set))),
+    ]
 }
 
 fn visit(sets: &ConnectedSets<'_, Board>) -> u128 {
@@ -142,9 +170,13 @@ fn visit(sets: &ConnectedSets<'_, Board>) -> u128 {
     count.into()
 }
 
-fn textbook(mut visit: impl FnMut(&[u8])) -> u128 {
+fn textbook<const SIDE: u8>(
+    size: usize,
+    quota: (&[Pos], usize),
+    mut visit: impl FnMut(&[u8]),
+) -> u128 {
     let mut count = 0_u64;
-    redelmeier::list(black_box(13), |set| {
+    redelmeier::list::<SIDE>(black_box(size), quota, |set| {
         visit(set);
         count += 1;
     });

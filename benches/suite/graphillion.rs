@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use gridcomb::{Board, ConnectedSets};
+use gridcomb::{Board, ConnectedSets, Partitions};
 
 use super::{Race, release};
 
@@ -47,5 +47,11 @@ pub fn races() -> Vec<Race> {
         race("8x8 cut in two", "Graphillion `partitions`", ("halves", 8), |board| {
             ConnectedSets::on(board).rest_connected().total().unwrap() / 2
         }),
+        race(
+            "7x7 into seven parts of 7",
+            "Graphillion `balanced_partitions`",
+            ("equal", 7),
+            |board| Partitions::on(board).parts(7).part_sizes(7..=7).total().unwrap(),
+        ),
     ]
 }

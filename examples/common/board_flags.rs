@@ -28,10 +28,10 @@ enum Edges {
 }
 
 impl BoardFlags {
-    pub fn board(
+    pub fn board<T>(
         &self,
-        grid: &Grid<char>,
-        is_open: impl Fn(&char) -> bool,
+        grid: &Grid<T>,
+        is_open: impl Fn(&T) -> bool,
     ) -> Result<Board, TopologyError> {
         let neighborhood = match self.neighbors {
             Neighbors::Four => Neighborhood::Four,

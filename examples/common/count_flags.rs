@@ -30,10 +30,10 @@ pub fn progress_bar() -> impl FnMut(Progress) -> ControlFlow<()> + Send + 'stati
 }
 
 /// A refusal, with the flag that lifts it.
-#[expect(clippy::needless_pass_by_value, reason = "it is for `map_err`")]
 pub fn with_flag(error: CountError) -> Failure {
     match error {
         CountError::MemoryLimit { .. } => format!("{error} (--max-memory, in MiB)").into(),
-        _ => format!("{error} (--max-work)").into(),
+        CountError::WorkLimit { .. } => format!("{error} (--max-work)").into(),
+        _ => error.into(),
     }
 }

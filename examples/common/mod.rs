@@ -2,7 +2,10 @@
 #![allow(dead_code, unused_imports, reason = "each program uses a part")]
 
 mod board_flags;
+mod chart;
+mod coloring;
 mod count_flags;
+mod drawing;
 mod picture;
 mod progress;
 mod run_flags;
@@ -12,7 +15,10 @@ mod tape;
 mod terminal;
 
 pub use board_flags::BoardFlags;
+pub use chart::{Chart, Curve};
+pub use coloring::paints_apart;
 pub use count_flags::{CountFlags, progress_bar, with_flag};
+pub use drawing::Drawing;
 pub use picture::{Paint, Picture, Relief, Tile};
 pub use progress::Bar;
 pub use run_flags::RunFlags;

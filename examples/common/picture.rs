@@ -6,8 +6,9 @@ pub type Rgb = [u8; 3];
 
 /// Okabe and Ito's palette, which people with any common colour blindness can tell apart. Tiles carry
 /// a character too, so nothing rests on colour alone.
-const COLORS: [Rgb; 6] =
+const COLORS: [Rgb; PALETTE_LEN] =
     [[0, 158, 115], [213, 94, 0], [86, 180, 233], [230, 159, 0], [204, 121, 167], [0, 114, 178]];
+pub const PALETTE_LEN: usize = 6;
 const YELLOW: Rgb = [240, 228, 66];
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -15,6 +16,8 @@ pub enum Paint {
     Closed,
     Blank,
     Color(usize),
+    /// Past the palette, its colours come again, paler each time.
+    Tint(usize),
     Tie,
 }
 
@@ -24,6 +27,9 @@ impl Paint {
             Self::Closed => [38, 50, 66],
             Self::Blank => [236, 236, 236],
             Self::Color(color) => COLORS[color % COLORS.len()],
+            Self::Tint(color) => COLORS[color % PALETTE_LEN].map(|channel| {
+                (0..color / PALETTE_LEN).fold(channel, |channel, _| channel.midpoint(u8::MAX))
+            }),
             Self::Tie => YELLOW,
         }
     }

@@ -11,7 +11,7 @@ use gridcomb::{Grid, ParShards, ParseError, ParseErrorKind, RankError, TextReade
 use rayon::prelude::*;
 
 use super::tape::Tape;
-use super::{Bar, Failure, Picture};
+use super::{Bar, Drawing, Failure};
 
 #[derive(Args)]
 pub struct RunFlags {
@@ -51,6 +51,18 @@ impl RunFlags {
             let mut again = tape.recorded.as_slice().chain(tape.source);
             self.parse(&mut again, |reader| reader.chars(None, &[plain, more].concat()))
         })
+    }
+
+    /// A grid that a flag asks for, in place of the input.
+    pub fn filled(&self, rows: usize, cols: usize, cell: char) -> Result<Grid<char>, Failure> {
+        if rows.saturating_mul(cols) > self.max_cells as usize {
+            let limit = self.max_cells;
+            return Err(format!(
+                "too many cells: {rows}x{cols} is past the limit of {limit}; --max-cells raises it"
+            )
+            .into());
+        }
+        Ok(Grid::filled(rows, cols, cell)?)
     }
 
     fn open(&self) -> Result<Box<dyn Read>, Failure> {
@@ -132,19 +144,19 @@ impl RunFlags {
         Ok(STARTED.get_or_init(start).clone()?)
     }
 
-    /// Draws the pictures wherever the flags ask for them.
-    pub fn draw(&self, pictures: impl FnOnce() -> Vec<Picture>) -> Result<(), Failure> {
-        if !self.show && self.svg.is_none() {
-            return Ok(());
-        }
-        let mut pictures = pictures();
-        pictures.retain(|picture| !picture.tiles.as_slice().is_empty());
+    pub fn draws(&self) -> bool {
+        self.show || self.svg.is_some()
+    }
+
+    /// Draws wherever the flags ask for it.
+    pub fn draw<D: Drawing>(&self, drawing: impl FnOnce() -> D) -> Result<(), Failure> {
+        let Some(drawing) = self.draws().then(drawing) else { return Ok(()) };
         if let Some(path) = &self.svg {
-            let written = std::fs::write(path, super::svg::draw(&pictures));
+            let written = std::fs::write(path, drawing.to_svg());
             written.map_err(|error| format!("cannot write {}: {error}", path.display()))?;
         }
         if self.show {
-            super::terminal::draw(&pictures)?;
+            drawing.show()?;
         }
         Ok(())
     }

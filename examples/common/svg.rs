@@ -18,21 +18,27 @@ const CHARACTER: usize = 9;
 /// Past this many cells, plain characters would be too small to read.
 const MOST_LETTERED: usize = 2500;
 
-pub fn draw(pictures: &[Picture]) -> String {
+pub fn draw<'a>(pictures: impl Iterator<Item = &'a Picture>) -> String {
     let (mut width, mut height) = (MARGIN, 2 * MARGIN);
-    let mut panels = Group::new().set("font-family", "sans-serif").set("font-size", 14);
+    let mut panels = Group::new();
     for picture in pictures {
         let (panel, panel_width, panel_height) = panel(picture);
         panels.append(panel.set("transform", format!("translate({width} {MARGIN})")));
         width += panel_width + MARGIN;
         height = height.max(panel_height + 2 * MARGIN);
     }
+    document(panels, width, height)
+}
+
+/// `content` on white paper.
+pub fn document(content: Group, width: usize, height: usize) -> String {
+    let content = content.set("font-family", "sans-serif").set("font-size", 14);
     let paper = Rectangle::new().set("width", width).set("height", height).set("fill", "white");
     let document = Document::new()
         .set("viewBox", (0, 0, width, height))
         .set("width", width)
         .set("height", height);
-    format!("{}\n", document.add(paper).add(panels))
+    format!("{}\n", document.add(paper).add(content))
 }
 
 /// The caption, the board and the legend, with their width and height.
@@ -101,7 +107,7 @@ fn tiles(placed: &[((usize, usize), Tile)], hexagons: bool) -> Group {
             group.append(glyph.set("font-weight", "bold"));
         } else if placed.len() <= MOST_LETTERED
             && (tile.relief.is_none() || tile.paint == Paint::Tie)
-            && matches!(tile.paint, Paint::Color(_) | Paint::Tie)
+            && matches!(tile.paint, Paint::Color(_) | Paint::Tint(_) | Paint::Tie)
         {
             group.append(if tile.paint == Paint::Tie { glyph } else { glyph.set("opacity", 0.45) });
         }
@@ -119,6 +125,6 @@ fn shapes(
     centers.map(|((x, y), _)| format!("M{x} {y}{outline}")).join("")
 }
 
-fn hex([red, green, blue]: Rgb) -> String {
+pub fn hex([red, green, blue]: Rgb) -> String {
     format!("#{red:02x}{green:02x}{blue:02x}")
 }

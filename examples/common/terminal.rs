@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::{Picture, Relief, Tile};
 
-pub fn draw(pictures: &[Picture]) -> io::Result<()> {
+pub fn draw<'a>(pictures: impl Iterator<Item = &'a Picture>) -> io::Result<()> {
     let colored = io::stdout().is_terminal()
         && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
     let text = if colored { in_color } else { plain };

@@ -75,22 +75,27 @@ impl<'a> Allowance<'a> {
         ask(&Pass { subject, plan, memory: self.memory(), parallel: self.options.parallel, stage })
     }
 
-    /// Plans and sweeps, where the frontier has no rival.
-    pub fn plan_and_sweep<T>(
+    /// The cheapest plan for a whole space, however long another way may take.
+    pub fn sole_plan(
         &self,
         subject: &Subject<'_>,
         board: Option<&Board>,
-        ask: impl FnOnce(&Pass<'_>) -> Result<T, Halt>,
-    ) -> Result<T, CountError> {
+    ) -> Result<Plan, CountError> {
         let position = board.map(|board| |cell| board.cell_at(cell));
         let plan = self.plan(subject, position.as_ref().map(|at| at as _), f64::INFINITY);
-        let plan = plan.map_err(|halt| self.error(halt, None))?.ok_or(CountError::TooWide)?;
+        plan.map_err(|halt| self.error(halt, None))?.ok_or(CountError::TooWide)
+    }
+
+    /// A [`sweep`](Self::sweep) that is the whole count, unless there is an objection.
+    pub fn sweep_or_refuse<T>(
+        &self,
+        (subject, plan): (&Subject<'_>, &Plan),
+        ask: impl FnOnce(&Pass<'_>) -> Result<T, Halt>,
+    ) -> Result<T, CountError> {
         let share = Share { before: 0.0, own: plan.steps, whole: plan.steps };
-        let answer = match self.objection(&plan) {
-            Some(halt) => Err(halt),
-            None => self.sweep((subject, &plan), share, ask),
-        };
-        answer.map_err(|halt| self.refusal(halt, &plan))
+        let answer =
+            self.objection(plan).map_or_else(|| self.sweep((subject, plan), share, ask), Err);
+        answer.map_err(|halt| self.refusal(halt, plan))
     }
 
     /// For a count that had this `plan`.

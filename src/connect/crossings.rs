@@ -159,7 +159,8 @@ impl<'s, S: Space> Crossings<'s, S> {
             return Err(CountError::Overflow);
         }
         let subject = Subject::crossings(&banks, goal);
-        allowance.plan_and_sweep(&subject, self.space.as_board(Token), ask).map(Some)
+        let plan = allowance.sole_plan(&subject, self.space.as_board(Token))?;
+        allowance.sweep_or_refuse((&subject, &plan), ask).map(Some)
     }
 
     fn sums(&self, goal: Goal) -> Result<Sums, CountError> {

@@ -10,7 +10,7 @@
 //! gets label 0.
 
 use super::pieces::{JOINED, Pieces};
-use super::transition::{ACCEPTED, Front, Marker, Shape, Transition};
+use super::transition::{ACCEPTED, Front, Marker, Shape, Transition, both};
 use crate::limits::Burden;
 use crate::problem::{Problem, Rest};
 use crate::space::cells_of;
@@ -30,11 +30,8 @@ pub(super) struct BothSides<'a> {
     pub rest: &'a Rest,
 }
 
-impl Transition for BothSides<'_> {
-    fn state_len(&self, _: usize) -> usize {
-        3
-    }
-
+impl BothSides<'_> {
+    #[inline]
     fn after(&self, state: &[u64], shape: Shape, take: bool, next: &mut [u64]) -> Option<()> {
         let (pieces, mut whole) = (Pieces::read(state), state[2] & (SET_IS_WHOLE | REST_IS_WHOLE));
         if state[2] == ACCEPTED {
@@ -72,6 +69,16 @@ impl Transition for BothSides<'_> {
                 .fold(whole, |word, label| word | 1 << moved.renamed[label]);
         }
         Some(())
+    }
+}
+
+impl Transition for BothSides<'_> {
+    fn state_len(&self, _: usize) -> usize {
+        3
+    }
+
+    fn successors(&self, state: &[u64], shape: Shape, pair: &mut [u64]) -> [bool; 2] {
+        both(pair, |take, next| self.after(state, shape, take, next))
     }
 
     fn marker(&self) -> Marker<'_> {

@@ -138,10 +138,7 @@ impl Numbering for Hashed<'_> {
                 .filter(|&number| source.moves[number][0] == UNKNOWN && live(number));
             group.extend(unknown.take(most).map(|number| (number, [false; 2])));
             for_each_pair(&mut group, &mut successors, 2 * len, |(number, lives), pair| {
-                *lives = [false, true].map(|take| {
-                    let next = &mut pair[usize::from(take) * len..][..len];
-                    transition.after(source.states.get(*number), shape, take, next).is_some()
-                });
+                *lives = transition.successors(source.states.get(*number), shape, pair);
             });
             stage.spend(whole64(prices::new_state(len) * float(group.len())))?;
             for ((number, lives), pair) in group.drain(..).zip(successors.chunks_exact(2 * len)) {

@@ -18,6 +18,8 @@
 //! | `value` | What a row carries, in `blocks` along `axes` of sizes and quotas | `counts`, `heaviest`, `chances` |
 //! | `numbering` | How a state finds its row | `hashed` `states` on any space; `ranked` where the frontier is planar |
 //!
+//! A state of `cutting` is a `cut`, packed into a `bit_string`, and `variety` says how many there will be.
+//!
 //! A `pass` puts them together for a `subject` and its `goal`. It can leave a `trail` of layers, which leads
 //! back from values to sets.
 //!
@@ -34,6 +36,7 @@ mod burdens;
 mod chances;
 mod costing;
 mod counts;
+mod cut;
 mod cutting;
 mod driver;
 mod forecast;
@@ -57,6 +60,7 @@ mod subject;
 mod trail;
 mod transition;
 mod value;
+mod variety;
 
 pub(crate) use counts::Diagram;
 pub(crate) use goal::Goal;

@@ -1,7 +1,7 @@
 //! The transition for sets that are one connected piece.
 
 use super::pieces::{JOINED, Pieces};
-use super::transition::{ACCEPTED, Shape, Transition};
+use super::transition::{ACCEPTED, Shape, Transition, both};
 
 pub(super) struct OnePiece;
 
@@ -23,14 +23,9 @@ impl OnePiece {
             sealed => (sealed.is_power_of_two() && moved.staying == 0).then_some(Growth::Complete),
         }
     }
-}
 
-impl Transition for OnePiece {
-    fn state_len(&self, _: usize) -> usize {
-        2
-    }
-
-    fn after(&self, state: &[u64], shape: Shape, take: bool, next: &mut [u64]) -> Option<()> {
+    #[inline]
+    fn after(state: &[u64], shape: Shape, take: bool, next: &mut [u64]) -> Option<()> {
         let growth = if state[1] == ACCEPTED {
             (!take).then_some(Growth::Complete)
         } else {
@@ -41,6 +36,16 @@ impl Transition for OnePiece {
             Growth::Complete => next.fill(ACCEPTED),
         }
         Some(())
+    }
+}
+
+impl Transition for OnePiece {
+    fn state_len(&self, _: usize) -> usize {
+        2
+    }
+
+    fn successors(&self, state: &[u64], shape: Shape, pair: &mut [u64]) -> [bool; 2] {
+        both(pair, |take, next| Self::after(state, shape, take, next))
     }
 
     fn can_be_ranked(&self) -> bool {
@@ -81,8 +86,8 @@ mod tests {
     #[test]
     fn a_complete_set_takes_no_more_and_an_empty_one_is_never_complete() {
         let (last, mut next) = (Shape { width: 0, touching: 0, leaving: 1, mark: 0 }, [0; 2]);
-        assert_eq!(OnePiece.after(&[ACCEPTED; 2], last, true, &mut next), None);
-        assert_eq!(OnePiece.after(&[ACCEPTED; 2], last, false, &mut next), Some(()));
+        assert_eq!(OnePiece::after(&[ACCEPTED; 2], last, true, &mut next), None);
+        assert_eq!(OnePiece::after(&[ACCEPTED; 2], last, false, &mut next), Some(()));
         assert_eq!(next, [ACCEPTED; 2]);
         assert_eq!(after(&[], 0, 1, false), Some(goes(&[])));
     }

@@ -55,11 +55,15 @@ impl Pieces {
             .map(|rest| (rest & LABEL_MASK).to_le_bytes()[0])
     }
 
+    #[inline]
+    pub fn label_at(self, place: usize) -> usize {
+        (self.0 >> (LABEL_BITS * place) & LABEL_MASK) as usize
+    }
+
     /// The set of the labels at `places`.
     #[inline]
     pub fn labels_at(self, places: u32) -> u32 {
-        cells_of(places.into())
-            .fold(0, |set, place| set | 1 << (self.0 >> (LABEL_BITS * place) & LABEL_MASK))
+        cells_of(places.into()).fold(0, |set, place| set | 1 << self.label_at(place))
     }
 
     /// Gives the new cell and the `joined` pieces the label `new`. The labels up to `NAMED` keep their names,

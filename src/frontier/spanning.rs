@@ -9,7 +9,7 @@
 //! Other pieces may come and go. Once the two banks are joined, nothing else matters.
 
 use super::pieces::{JOINED, LABEL_BITS, Pieces};
-use super::transition::{ACCEPTED, Front, Marker, Shape, Transition};
+use super::transition::{ACCEPTED, Front, Marker, Shape, Transition, both};
 use crate::limits::float;
 use crate::problem::Banks;
 use crate::space::narrow;
@@ -26,12 +26,9 @@ fn banks_in(mark: u64, shift: u32) -> u32 {
     u32::from((mark >> shift).to_le_bytes()[0]) & BANKS
 }
 
-impl Transition for Spanning<'_> {
-    fn state_len(&self, width: usize) -> usize {
-        width * LABEL_BITS / 64 + 1
-    }
-
-    fn after(&self, state: &[u64], shape: Shape, take: bool, next: &mut [u64]) -> Option<()> {
+impl Spanning<'_> {
+    #[inline]
+    fn after(state: &[u64], shape: Shape, take: bool, next: &mut [u64]) -> Option<()> {
         if state[0] == ACCEPTED {
             next.fill(ACCEPTED);
             return Some(());
@@ -51,6 +48,16 @@ impl Transition for Spanning<'_> {
         let moved = pieces.after::<2>(shape, joined, new);
         let within_reach = moved.named | banks_in(shape.mark, AHEAD);
         (within_reach & BANKS == BANKS).then(|| moved.pieces.write(next))
+    }
+}
+
+impl Transition for Spanning<'_> {
+    fn state_len(&self, width: usize) -> usize {
+        width * LABEL_BITS / 64 + 1
+    }
+
+    fn successors(&self, state: &[u64], shape: Shape, pair: &mut [u64]) -> [bool; 2] {
+        both(pair, |take, next| Self::after(state, shape, take, next))
     }
 
     fn marker(&self) -> Marker<'_> {
@@ -73,7 +80,6 @@ impl Transition for Spanning<'_> {
 
     /// Each bank that has begun can be any of the outer pieces.
     fn states_for(&self, Front { width, mark, held, joins, .. }: Front) -> f64 {
-        let for_a_bank = 1.0 + float(width) / 10.0;
-        (0..banks_in(mark, BEGUN).count_ones()).fold(held * joins, |states, _| states * for_a_bank)
+        held * joins * (1.0 + f64::from(banks_in(mark, BEGUN).count_ones()) * float(width) / 15.0)
     }
 }

@@ -55,26 +55,32 @@ impl States {
 
     #[inline]
     pub fn find(&self, state: &[u64]) -> Option<u32> {
+        self.find_by(hash(state), state)
+    }
+
+    #[inline]
+    fn find_by(&self, hash: u64, state: &[u64]) -> Option<u32> {
         let is_same =
             |&number: &u32| self.get(number as usize).iter().zip(state).all(|(a, b)| a == b);
-        self.numbers.find(hash(state), is_same).copied()
+        self.numbers.find(hash, is_same).copied()
     }
 
     #[inline]
     pub fn number(&mut self, state: &[u64], budget: &mut Budget) -> Result<u32, OverBudget> {
-        if let Some(number) = self.find(state) {
+        let hash = hash(state);
+        if let Some(number) = self.find_by(hash, state) {
             return Ok(number);
         }
         if self.len() == self.numbers.capacity() || self.words.len() == self.words.capacity() {
             self.grow(budget)?;
         }
         self.words.extend_from_slice(state);
-        Ok(self.enter(self.len()))
+        Ok(self.enter(hash, self.len()))
     }
 
     #[inline]
-    fn enter(&mut self, number: usize) -> u32 {
-        let (hash, number) = (hash(self.get(number)), narrow(number));
+    fn enter(&mut self, hash: u64, number: usize) -> u32 {
+        let number = narrow(number);
         self.numbers.insert_unique(hash, number, |_| unreachable!("there is room"));
         number
     }
@@ -95,7 +101,7 @@ impl States {
             // Entering the states afresh reads them in order, and needs no second table.
             self.numbers = HashTable::new();
             self.numbers.try_reserve(capacity, |_| 0).map_err(|_| OverBudget(usize::MAX))?;
-            (0..len).for_each(|number| _ = self.enter(number));
+            (0..len).for_each(|number| _ = self.enter(hash(self.get(number)), number));
         }
         Ok(())
     }

@@ -39,8 +39,9 @@ pub(crate) trait Transition: Sync {
     /// The words of a state, where no frontier is wider than `width`.
     fn state_len(&self, width: usize) -> usize;
 
-    /// Writes the state after taking or skipping. `None` if nothing wanted can come of it.
-    fn after(&self, state: &[u64], shape: Shape, take: bool, next: &mut [u64]) -> Option<()>;
+    /// Writes the states after skipping and after taking into the halves of `pair`. Tells of each whether
+    /// anything wanted can come of it.
+    fn successors(&self, state: &[u64], shape: Shape, pair: &mut [u64]) -> [bool; 2];
 
     /// Whether a step decides an edge of the new cell, which is then all that it touches.
     fn decides_edges(&self) -> bool {
@@ -65,4 +66,14 @@ pub(crate) trait Transition: Sync {
     fn can_be_ranked(&self) -> bool {
         false
     }
+}
+
+/// [`Transition::successors`], by what writes the state `after` taking or not.
+#[inline]
+pub(super) fn both(
+    pair: &mut [u64],
+    mut after: impl FnMut(bool, &mut [u64]) -> Option<()>,
+) -> [bool; 2] {
+    let (skipped, taken) = pair.split_at_mut(pair.len() / 2);
+    [after(false, skipped).is_some(), after(true, taken).is_some()]
 }

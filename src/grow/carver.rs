@@ -12,6 +12,7 @@
 //! The way down is greedy and checks nothing. Each turn on the way back must pass a `survey` of the free
 //! cells, and free cells that proved hopeless are remembered.
 
+use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
@@ -71,7 +72,8 @@ pub(crate) struct Carver {
     is_wary: bool,
     hopeless: FxHashSet<(u128, usize)>,
     survey: Survey,
-    steps: u64,
+    /// Those that are not booked yet.
+    pub(super) steps: u64,
 }
 
 fn key_of(cell: usize) -> u128 {
@@ -125,26 +127,50 @@ impl Carver {
     /// Takes all that fits, part after part. Tells whether that made a partition.
     fn descend(&mut self, stage: &Stage<'_>) -> Result<bool, Halt> {
         loop {
+            match self.next_choice(stage)? {
+                Continue(()) => self.take(),
+                Break(is_partition) => return Ok(is_partition),
+            }
+        }
+    }
+
+    /// Goes on to an offer that fits; or else to the end, and tells whether that is a partition.
+    pub(super) fn next_choice(&mut self, stage: &Stage<'_>) -> Result<ControlFlow<bool>, Halt> {
+        loop {
             stage.spend_if_due(&mut self.steps)?;
             if let Some(part) = self.parts.last() {
                 if self.next_offer < self.offers.len() && part.load.size() < part.most.size() {
                     let load =
                         self.quarry.rules.load_of(self.offers[self.next_offer].cell as usize);
                     if (part.load + load).is_within(part.most) {
-                        self.take();
+                        return Ok(Continue(()));
                     }
                     self.next_offer += 1;
                     continue;
                 } else if !part.least.is_within(part.load) {
-                    return Ok(false);
+                    return Ok(Break(false));
                 }
             }
             if self.free.size() == 0 {
-                return Ok(self.parts_left().is_none_or(|left| left == 0));
+                return Ok(Break(self.parts_left().is_none_or(|left| left == 0)));
             } else if self.begin_part().is_none() {
-                return Ok(false);
+                return Ok(Break(false));
             }
         }
+    }
+
+    /// Bars the next offer. Tells whether a partition might still come of that.
+    pub(super) fn bar(&mut self) -> bool {
+        self.next_offer += 1;
+        self.parts_left() != Some(0) && self.smallest_region(self.parts.last().copied()).is_some()
+    }
+
+    /// A copy that goes on with the same partitions, without what was remembered.
+    pub fn bookmark(&mut self) -> Self {
+        let hopeless = std::mem::take(&mut self.hopeless);
+        let copy = self.clone();
+        self.hopeless = hopeless;
+        copy
     }
 
     fn parts_left(&self) -> Option<usize> {
@@ -180,7 +206,6 @@ impl Carver {
         self.offer(root);
         self.next_offer = first_offer;
         self.take();
-        self.next_offer += 1;
         Some(())
     }
 
@@ -190,7 +215,7 @@ impl Carver {
     }
 
     /// Takes the next offer, and offers its neighbours.
-    fn take(&mut self) {
+    pub(super) fn take(&mut self) {
         let (cell, number) = (self.offers[self.next_offer].cell as usize, self.parts.len() - 1);
         let (load, part) = (self.quarry.rules.load_of(cell), &mut self.parts[number]);
         (part.load, self.free, self.key) =
@@ -205,6 +230,7 @@ impl Carver {
                 self.offer(other);
             }
         }
+        self.next_offer += 1;
         self.steps += 8 + degree as u64;
     }
 
@@ -225,9 +251,9 @@ impl Carver {
                 self.offers.pop();
                 self.parts.pop();
                 self.remember_if(part.found_before == self.found);
-            } else if self.parts_left() != Some(0) {
-                self.next_offer = offer + 1;
-                if self.smallest_region(Some(part)).is_some() {
+            } else {
+                self.next_offer = offer;
+                if self.bar() {
                     return Ok(true);
                 }
             }
@@ -253,7 +279,7 @@ impl Carver {
             barred: part.first_offer + 1..self.next_offer + 1,
         });
         let (cells, left) = (&self.quarry.order[self.first_free()..], self.parts_left());
-        self.steps += cells.len() as u64 + 12 * self.free.size();
+        self.steps += 20 + cells.len() as u64 + 8 * self.free.size();
         self.survey.smallest_region(&self.quarry, (cells, &self.owners), left, growing.as_ref())
     }
 }

@@ -17,9 +17,11 @@
 //! estimates, and `shard` splits.
 //!
 //! Partitions have a lister of their own: a `carver` works through a `quarry`, pruned by a `survey`.
+//! `carvings` estimates, counts and numbers them.
 
 mod any_walker;
 mod carver;
+mod carvings;
 mod catalog;
 mod descent;
 mod errands;
@@ -41,6 +43,7 @@ mod walker;
 
 pub(crate) use any_walker::{AnyWalker, Tips};
 pub(crate) use carver::Carver;
+pub(crate) use carvings::Carvings;
 pub(crate) use catalog::Catalog;
 pub(crate) use listing::Listing;
 pub(crate) use quarry::Quarry;

@@ -1,4 +1,5 @@
-/// A way to count [`ConnectedSets`](crate::ConnectedSets). The query picks the cheaper by itself.
+/// A way to count [`ConnectedSets`](crate::ConnectedSets) or [`Partitions`](crate::Partitions). A query picks
+/// the cheaper by itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Engine {

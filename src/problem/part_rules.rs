@@ -5,6 +5,10 @@ use std::sync::Arc;
 
 use super::span::Span;
 
+/// Up to so many parts, it pays to count them even if the bounds see to their number: the last ones have little
+/// choice. With more, the count would only keep the frontier from sharing its tables between rows.
+const FEW_PARTS: usize = 4;
+
 /// What some cells amount to, by two *measures*: their number, and their weight.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Load(pub [u64; 2]);
@@ -67,13 +71,13 @@ impl Default for PartConditions {
 
 #[derive(Debug)]
 pub(crate) struct PartRules {
-    /// The number of parts, unless any will do that the bounds allow.
+    /// The number of parts. It may be left out where the bounds allow no other.
     pub count: Option<usize>,
     /// For each part. The most is never above the total.
     pub least: Load,
     pub most: Load,
     pub total: Load,
-    weights: Arc<[u32]>,
+    pub weights: Arc<[u32]>,
 }
 
 impl PartRules {
@@ -85,9 +89,10 @@ impl PartRules {
         let mut rules = Self { count, least, most, total, weights: conditions.weights.clone() };
         if let Some(count) = count.filter(|&count| count > 0) {
             rules.tighten(count);
-            if rules.parts_for(total) == (Span { least: count, most: count }) {
-                rules.count = None;
-            }
+        }
+        let possible = rules.parts_for(total);
+        if possible.least == possible.most && count.is_none_or(|count| count == possible.least) {
+            rules.count = Some(possible.least).filter(|&count| count <= FEW_PARTS);
         }
         rules
     }

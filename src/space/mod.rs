@@ -4,6 +4,7 @@ mod adjacency;
 mod board;
 mod board_as_space;
 mod graph;
+mod groups;
 mod index;
 mod indices;
 mod into_cell;
@@ -18,6 +19,7 @@ pub use into_cell::IntoCell;
 pub use space_trait::{Cells, Space};
 
 pub(crate) use adjacency::Adjacency;
+pub(crate) use groups::Groups;
 pub(crate) use index::{MAX_CELLS, narrow};
 pub(crate) use indices::indices_of;
 pub(crate) use into_cell::for_each_cell_form;

@@ -42,4 +42,4 @@ mod on_spaces;
 
 pub use grid_tree::GridTree;
 pub use grids::{Grids, grids};
-pub use on_spaces::{boards, connected_subsets, neighborhoods, seeds, subsets};
+pub use on_spaces::{boards, connected_subsets, costs, neighborhoods, partitions, seeds, subsets};

@@ -1,5 +1,6 @@
 //! Boards, and the things that are chosen on a space.
 
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use itertools::Itertools;
@@ -9,7 +10,8 @@ use proptest::sample::{Index, select, subsequence};
 
 use super::grids;
 use super::grids::inclusive;
-use crate::{Board, Connectivity, Neighborhood, Seed, Space, Wrap};
+use crate::space::{Adjacency, Groups};
+use crate::{Board, Connectivity, Neighborhood, Partition, Seed, Space, Wrap};
 
 /// Four, eight and hex neighbours, and symmetric offsets of up to three cells. They shrink to four.
 ///
@@ -90,7 +92,7 @@ pub fn connected_subsets<S: Space<Cell: 'static>>(
     space: &S,
     size: impl Into<SizeRange>,
 ) -> BoxedStrategy<Vec<S::Cell>> {
-    let (cells, table) = (space.cells().collect_vec(), crate::space::Adjacency::of_space(space));
+    let (cells, table) = (space.cells().collect_vec(), Adjacency::of_space(space));
     let components = Connectivity::on(space).components(&cells);
     let size = inclusive(size);
     let largest = components.iter().map(Vec::len).max().unwrap_or(0);
@@ -118,6 +120,73 @@ pub fn connected_subsets<S: Space<Cell: 'static>>(
         set.into_iter().sorted().map(|index| cells[index]).collect()
     };
     vec(any::<Index>(), size).prop_map(grow).boxed()
+}
+
+/// Partitions into connected parts, which shrink toward fewer parts. `parts` is raised to the number of
+/// components, and capped at the number of cells. Any partition can come, but not all equally often; for that,
+/// see [`Partitions::samples`](crate::Partitions::samples).
+///
+/// ```
+/// use proptest::prelude::*;
+///
+/// let board = gridcomb::Board::new(20, 20);
+/// proptest!(|(plan in gridcomb::strategy::partitions(&board, 2..=9))| {
+///     prop_assert_eq!(plan.parts().flatten().count(), 400);
+/// });
+/// ```
+///
+/// # Panics
+/// If the range is empty.
+pub fn partitions<S: Space<Cell: 'static>>(
+    space: &S,
+    parts: impl Into<SizeRange>,
+) -> BoxedStrategy<Partition<S::Cell>> {
+    let (cells, table) = (space.cells().collect_vec(), Adjacency::of_space(space));
+    let edges =
+        (0..table.arc_count()).map(|arc| table.ends_of(arc)).filter(|[a, b]| a < b).collect_vec();
+    let turns = vec(any::<u32>(), edges.len());
+    let join_up = move |(parts, turns): (usize, Vec<u32>)| {
+        let mut groups = Groups::new(cells.len());
+        let joining = turns.iter().zip(&edges).sorted().filter(|&(_, &edge)| groups.join(edge));
+        joining.take(cells.len() - parts).for_each(drop);
+        Partition::of_owners(&groups.into_firsts(), |index| cells[index])
+    };
+    (capped(parts, space.cell_count()), turns).prop_map(join_up).boxed()
+}
+
+/// The `ticks` of each step from a cell to a neighbour, for [`Spread::with_costs`](crate::Spread::with_costs).
+/// The two directions differ, and about one step in eight is left out, to be forbidden. They shrink toward
+/// all steps at the fewest ticks.
+///
+/// ```
+/// use proptest::prelude::*;
+///
+/// let board = gridcomb::Board::new(4, 4);
+/// proptest!(|(costs in gridcomb::strategy::costs(&board, 1..=9))| {
+///     let mut spread = gridcomb::Spread::on(&board).with_costs(|from, to| costs.get(&(from, to)).copied());
+///     prop_assert!(spread.run([(0, 0)]).time((3, 3)).is_none_or(|ticks| ticks >= 6));
+/// });
+/// ```
+///
+/// # Panics
+/// If the range is empty.
+#[expect(clippy::type_complexity, reason = "an alias would hide that it is a plain map")]
+pub fn costs<S: Space<Cell: Ord + 'static>>(
+    space: &S,
+    ticks: RangeInclusive<u32>,
+) -> BoxedStrategy<BTreeMap<(S::Cell, S::Cell), u32>> {
+    assert!(!ticks.is_empty(), "the range of ticks is empty: {ticks:?}");
+    let table = Adjacency::of_space(space);
+    let cells_of = |arc| table.ends_of(arc).map(|index| space.cell_at(index as usize)).into();
+    let steps: Vec<(_, _)> = (0..table.arc_count()).map(cells_of).collect();
+    let costs = vec((proptest::bool::weighted(0.125), ticks), steps.len());
+    let by_step = move |costs: Vec<(bool, u32)>| {
+        let steps = steps.iter().zip(costs);
+        steps
+            .filter_map(|(&step, (is_forbidden, ticks))| (!is_forbidden).then_some((step, ticks)))
+            .collect()
+    };
+    costs.prop_map(by_step).boxed()
 }
 
 /// Lists of `count` seeds: walls, and sources with colours below `colors` and starts up to

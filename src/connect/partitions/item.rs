@@ -1,8 +1,6 @@
 use std::fmt;
 use std::iter::FusedIterator;
 
-use crate::space::Space;
-
 /// One item of [`Partitions`](crate::Partitions). Each part is sorted by index, and the parts are ordered by
 /// their first cells, so equal partitions compare equal.
 ///
@@ -23,7 +21,7 @@ pub struct Partition<T> {
 
 impl<T> Partition<T> {
     /// The cells of a part share an owner, which is below the number of cells.
-    pub(crate) fn of_owners(space: &impl Space<Cell = T>, owners: &[u32]) -> Self {
+    pub(crate) fn of_owners(owners: &[u32], cell_at: impl Fn(usize) -> T) -> Self {
         // For each owner, first the size of its part, and then the place for its next cell.
         let (mut places, mut in_order) = (vec![0; owners.len()], Vec::new());
         for &owner in owners {
@@ -43,7 +41,7 @@ impl<T> Partition<T> {
             indices[places[owner as usize]] = index;
             places[owner as usize] += 1;
         }
-        Self { cells: indices.into_iter().map(|index| space.cell_at(index)).collect(), bounds }
+        Self { cells: indices.into_iter().map(cell_at).collect(), bounds }
     }
 
     /// The parts, as slices of cells.

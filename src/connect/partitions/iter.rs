@@ -16,7 +16,9 @@ impl<S: Space> Iterator for PartitionsIter<'_, S> {
     type Item = Partition<S::Cell>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        self.carver.next_unmetered().map(|owners| Partition::of_owners(self.space, owners))
+        self.carver
+            .next_unmetered()
+            .map(|owners| Partition::of_owners(owners, |index| self.space.cell_at(index)))
     }
 }
 

@@ -1,6 +1,6 @@
 //! Cutting a space into connected parts.
 //!
-//! `query` says which ways are wanted and counts them, through a `register` that numbers them. `iter` lists
+//! `query` says which ways are wanted and counts them, through a `register` that picks the engine and numbers them. `iter` lists
 //! them, and `samples` draws them; each is an `item`.
 
 mod item;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::item::Partition;
 use super::iter::PartitionsIter;
-use super::register::Register;
+use super::register::{Register, Registrar};
 use super::samples::PartitionSamples;
 use crate::connect::allowance::Allowance;
 use crate::connect::draws::Draws;
@@ -34,10 +34,11 @@ use crate::space::{Adjacency, Space, Token};
 /// ```
 ///
 /// # How far counting reaches
-/// Counts and samples come from a [frontier](crate::Engine::Frontier), so the space must be narrow in one
-/// direction: about 10 cells without bounds on the parts, 7 with bounds on their sizes, and 6 with bounds on
-/// weights that differ. Very small parts, or only two, reach further. On any other space, a count succeeds if
-/// listing ends within a fraction of a second.
+/// A count takes the cheaper [engine](crate::Engine). Listing goes through some 200,000 partitions a second, on
+/// any space. The frontier needs a space that is narrow in one direction: within the default limits, about 10
+/// cells without bounds on the parts, 7 with bounds on their sizes, and 6 with bounds on weights that differ.
+/// Very small parts, or only two, reach further; and two parts of given sizes further still by
+/// [`rest_connected`](crate::ConnectedSets::rest_connected).
 ///
 /// # Panics
 /// Listing and counting panic if a space of your own is not symmetric, or has 2³¹ cells or more.
@@ -127,7 +128,7 @@ impl<'s, S: Space> Partitions<'s, S> {
     /// If the count is past the limits or canceled, or the answer does not fit.
     #[doc(alias = "count", alias = "len")]
     pub fn total(&self) -> Result<u128, CountError> {
-        self.register(Goal::TOTAL)?.total.short()
+        self.register(Goal::TOTAL)?.total().short()
     }
 
     /// The exact number of partitions, however long. Needs the `bigint` feature.
@@ -141,7 +142,7 @@ impl<'s, S: Space> Partitions<'s, S> {
     /// If the count is past the limits, or canceled.
     #[cfg(feature = "bigint")]
     pub fn total_big(&self) -> Result<crate::BigUint, CountError> {
-        Ok(self.register(Goal::TOTAL.big())?.total.big())
+        Ok(self.register(Goal::TOTAL.big())?.total().big())
     }
 
     /// Random partitions without end: independent, and each exactly as likely as any other. If there is no
@@ -160,7 +161,7 @@ impl<'s, S: Space> Partitions<'s, S> {
     #[doc(alias = "random", alias = "uniform")]
     pub fn samples(&self, seed: u64) -> Result<PartitionSamples<'s, S>, CountError> {
         let register = Arc::new(self.register(Goal::SAMPLES)?);
-        let draws = Draws::new(register.total.clone(), self.space.cell_count(), seed);
+        let draws = Draws::new(register.total(), self.space.cell_count(), seed);
         Ok(PartitionSamples { space: self.space, register, draws })
     }
 
@@ -179,7 +180,8 @@ impl<'s, S: Space> Partitions<'s, S> {
 
     fn register(&self, goal: Goal) -> Result<Register, CountError> {
         let allowance = Allowance::new(self.space.cell_count(), &self.options)?;
-        Register::new(self.quarry(), self.space.as_board(Token), goal, &allowance)
+        Registrar { quarry: self.quarry(), board: self.space.as_board(Token), goal, allowance }
+            .run()
     }
 }
 

@@ -21,7 +21,7 @@ impl<S: Space> Iterator for PartitionSamples<'_, S> {
 
     fn next(&mut self) -> Option<Self::Item> {
         let owners = self.draws.next(|ranks| self.register.unrank(ranks))?;
-        Some(Partition::of_owners(self.space, &owners))
+        Some(Partition::of_owners(&owners, |index| self.space.cell_at(index)))
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
