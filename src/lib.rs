@@ -46,6 +46,7 @@
 //! | I want to... | Use |
 //! |---|---|
 //! | read a header and a grid, as people paste them | [`TextReader`] |
+//! | read Sokoban levels, a Moving AI map or JSON | the [recipes](#recipes) |
 //! | store, crop, rotate or print a grid | [`Grid`], [`Pos`] |
 //! | close cells; use 8, hex or a knight's neighbours; wrap | [`Board`], [`Neighborhood`], [`Wrap`] |
 //! | work on a graph, in 3-D, or on anything else | [`Graph`], [`Space`] |
@@ -94,6 +95,7 @@
 //! | `rayon` | yes | `par_iter`, `par_shards` and `parallel` on queries |
 //! | `bigint` | yes | `total_big`, `totals_by_size_big` and `BigUint` |
 //! | `proptest` | no | the `strategy` module |
+//! | `serde` | no | `Serialize` and `Deserialize` for [`Grid`] (a list of rows), [`Pos`], [`Board`] and [`Graph`] |
 
 mod choose;
 mod connect;
@@ -108,6 +110,8 @@ mod problem;
 mod small_list;
 mod space;
 mod spread;
+#[cfg(feature = "serde")]
+mod stored;
 #[cfg(feature = "proptest")]
 pub mod strategy;
 mod text;

@@ -16,6 +16,11 @@ pub(super) type Offset = (isize, isize);
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "lowercase")
+)]
 pub enum Neighborhood {
     /// The cells that share a side.
     #[default]
@@ -33,6 +38,19 @@ pub enum Neighborhood {
 pub struct Offsets(Arc<[Offset]>);
 
 impl Offsets {
+    pub(crate) fn new(offsets: impl IntoIterator<Item = Offset>) -> Result<Self, TopologyError> {
+        let offsets: Arc<[Offset]> =
+            offsets.into_iter().filter(|&offset| offset != (0, 0)).sorted().dedup().collect();
+        let has_opposite = |&(row, col): &Offset| {
+            let opposite = row.checked_neg().zip(col.checked_neg());
+            opposite.is_some_and(|opposite| offsets.binary_search(&opposite).is_ok())
+        };
+        match offsets.iter().find(|offset| !has_opposite(offset)) {
+            Some(&offset) => Err(TopologyError::OneWayOffset { offset }),
+            None => Ok(Self(offsets)),
+        }
+    }
+
     /// The `(row, column)` offsets, sorted.
     ///
     /// ```
@@ -66,16 +84,7 @@ impl Neighborhood {
     pub fn from_offsets(
         offsets: impl IntoIterator<Item = (isize, isize)>,
     ) -> Result<Self, TopologyError> {
-        let offsets: Arc<[Offset]> =
-            offsets.into_iter().filter(|&offset| offset != (0, 0)).sorted().dedup().collect();
-        let has_opposite = |&(row, col): &Offset| {
-            let opposite = row.checked_neg().zip(col.checked_neg());
-            opposite.is_some_and(|opposite| offsets.binary_search(&opposite).is_ok())
-        };
-        match offsets.iter().find(|offset| !has_opposite(offset)) {
-            Some(&offset) => Err(TopologyError::OneWayOffset { offset }),
-            None => Ok(Self::Offsets(Offsets(offsets))),
-        }
+        Offsets::new(offsets).map(Self::Offsets)
     }
 
     #[inline]
@@ -109,6 +118,11 @@ impl Neighborhood {
 /// # Ok::<(), gridcomb::TopologyError>(())
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "lowercase")
+)]
 pub enum Wrap {
     /// A plain rectangle.
     #[default]

@@ -9,6 +9,11 @@ use std::fmt;
 /// assert!(Pos::new(0, 9) < Pos::new(1, 0));
 /// ```
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(deny_unknown_fields)
+)]
 pub struct Pos {
     /// Counted from the top, from 0.
     pub row: usize,

@@ -228,20 +228,27 @@ impl Board {
     pub(crate) fn steps(&self, pos: Pos) -> impl Iterator<Item = Option<usize>> {
         self.neighbors(pos).around.targets().map(|to| self.index_at(to?))
     }
+
+    pub(crate) fn closed_cells(&self) -> impl Iterator<Item = Pos> {
+        let flats = self.open.iter().flat_map(|open| open.index_by_flat.iter().enumerate());
+        flats
+            .filter(|&(_, &index)| index == CLOSED)
+            .map(|(flat, _)| Pos::from_flat(flat, self.cols))
+    }
 }
 
+#[expect(
+    clippy::missing_fields_in_debug,
+    reason = "the closed cells say the same, and are shorter"
+)]
 impl fmt::Debug for Board {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let flats = self.open.iter().flat_map(|open| open.index_by_flat.iter().enumerate());
-        let closed = flats
-            .filter(|&(_, &index)| index == CLOSED)
-            .map(|(flat, _)| Pos::from_flat(flat, self.cols));
         f.debug_struct("Board")
             .field("rows", &self.rows)
             .field("cols", &self.cols)
             .field("neighborhood", &self.neighborhood)
             .field("wrap", &self.wrap)
-            .field("closed", &closed.collect::<Vec<_>>())
+            .field("closed", &self.closed_cells().collect::<Vec<_>>())
             .finish()
     }
 }

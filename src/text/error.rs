@@ -54,6 +54,10 @@ impl ParseError {
         Self { column: Some(column), ..self.on_line(line) }
     }
 
+    pub(super) fn with_advice(self, advice: &str) -> Self {
+        Self { message: format!("{}; {advice}", self.message), ..self }
+    }
+
     /// The cause.
     #[must_use]
     pub fn kind(&self) -> ParseErrorKind {

@@ -1,5 +1,6 @@
 //! Cutting one line into fields. A character that can be a cell never separates or pads.
 
+use super::emoji::is_style_mark;
 use super::error::quoted;
 use super::lines::Line;
 use super::{ParseError, ParseErrorKind};
@@ -83,6 +84,17 @@ impl<'a> Syntax<'a> {
             .count()
     }
 
+    /// The blanks that are skipped at the start of a line.
+    pub fn blanks_before(self, line: &Line) -> usize {
+        let roles = line.text.chars().map(|character| self.role(character));
+        roles.take_while(|&role| role != Role::Content).filter(|&role| role == Role::Blank).count()
+    }
+
+    /// Whether a character leaves a mark on the page.
+    pub fn shows(character: char) -> bool {
+        !matches!(Self::Tokens.role(character), Role::Blank | Role::Invisible)
+    }
+
     /// Whether the line opens or closes a Markdown code block.
     pub fn is_fence(self, line: &Line) -> bool {
         let text = line.text.trim_start_matches(|character| self.role(character) != Role::Content);
@@ -100,17 +112,25 @@ impl<'a> Syntax<'a> {
         let words = line.text.split(move |character| {
             !matches!(self.role(character), Role::Content | Role::Invisible)
         });
-        words
-            .map(move |word| self.visible(word).collect::<String>())
-            .filter(|word| !word.is_empty())
+        words.map(move |word| self.visible_text(word)).filter(|word| !word.is_empty())
     }
 
-    pub fn is_invisible(self, character: char) -> bool {
-        self.role(character) == Role::Invisible
+    /// The characters of `text` that count, each with the number of characters before it.
+    #[inline]
+    pub fn visible(self, text: &str) -> impl Iterator<Item = (usize, char)> {
+        // A token keeps its marks, as its type may want them.
+        let is_mark =
+            move |at, typed| !matches!(self, Self::Tokens) && is_style_mark(text, at, typed);
+        text.char_indices()
+            .enumerate()
+            .filter(move |&(_, (at, typed))| {
+                self.role(typed) != Role::Invisible && !is_mark(at, typed)
+            })
+            .map(|(offset, (_, typed))| (offset, typed))
     }
 
-    pub fn visible(self, text: &str) -> impl Iterator<Item = char> {
-        text.chars().filter(move |&character| !self.is_invisible(character))
+    pub fn visible_text(self, text: &str) -> String {
+        self.visible(text).map(|(_, typed)| typed).collect()
     }
 
     /// Calls `field` with the column and the text of each field. One line keeps to one separator, so

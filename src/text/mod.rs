@@ -1,14 +1,17 @@
 //! Reading grids from text as people save and paste it.
 //!
-//! `lines` turns bytes into numbered lines, `fields` cuts a line apart, `rows` reads its cells,
-//! `title` tells prose from data, `scanner` holds the data to its shape, and `reader` is the API.
+//! `lines` turns bytes into numbered lines, `fields` cuts a line apart, `emoji` knows the marks that
+//! are no cells, `rows` reads a line's cells, `shape` stacks rows into a grid, `title` tells prose from
+//! data, `scanner` finds the data among the lines, and `reader` is the API.
 
+mod emoji;
 mod error;
 mod fields;
 mod lines;
 mod reader;
 mod rows;
 mod scanner;
+mod shape;
 mod title;
 
 pub use error::{ParseError, ParseErrorKind};

@@ -1,6 +1,7 @@
 use std::io::Read;
 use std::str::FromStr;
 
+use super::emoji::without_style_marks;
 use super::fields::Syntax;
 use super::rows::{describe_type, read_chars, read_tokens};
 use super::scanner::{Format, Scanner};
@@ -21,15 +22,18 @@ use crate::grid::Grid;
 /// ```
 ///
 /// # What is accepted
-/// - UTF-8 and UTF-16, with or without a byte-order mark, and any line ending.
+/// - UTF-8 and UTF-16, and any line ending. UTF-16 needs a byte-order mark or an ASCII first character.
 /// - Blank lines, indentation, no-break and zero-width spaces, and a Markdown code fence.
 /// - Cells set apart by blanks, commas or semicolons (one kind a line), in quotes or not, and empty
 ///   cells at the end of a line, or equally many at the start of each. Characters may also be packed.
 /// - A [title](Self::title) above the data, if it cannot be a row with a typo: less than half of it
-///   is valid, and it does not have a row's width.
+///   is valid, and it does not have a row's width. Among numbers, a line of numbers is never a title.
+/// - Emoji as cells, with or without the selector (U+FE0F or U+FE0E) that keyboards put after them. A
+///   keycap is its digit. A cell is one `char`, so read flags and joined emoji as [`tokens`](Self::tokens).
 ///
 /// Leniency never changes a cell. A space, comma or quote that is in the alphabet is a cell like any
-/// other, and [`any_chars`](Self::any_chars) takes every character as it stands.
+/// other, and [`any_chars`](Self::any_chars) takes every character as it stands, also the U+FFFD that
+/// stands for a damaged one in UTF-16.
 ///
 /// # Complexity
 /// Linear in the text, which is read a line at a time. Memory follows the cells that are there, not
@@ -78,6 +82,56 @@ impl<R: Read> TextReader<R> {
         self
     }
 
+    /// Ends each grid at the first blank line after its start, so that more can follow it.
+    ///
+    /// ```
+    /// let text = "#.\n.#\n\n...\n\n<<^>";
+    /// let mut reader = gridcomb::TextReader::new(text.as_bytes()).stop_at_blank_line();
+    /// assert_eq!(reader.chars(None, "#.")?.shape(), (2, 2));
+    /// assert_eq!(reader.chars(None, "#.")?.shape(), (1, 3));
+    /// assert_eq!(reader.line()?, "<<^>");
+    /// # Ok::<(), gridcomb::ParseError>(())
+    /// ```
+    ///
+    /// Where spaces are cells, a line of them is a row, unless [`pad_rows`](Self::pad_rows) is set too.
+    #[must_use]
+    pub fn stop_at_blank_line(mut self) -> Self {
+        self.scanner.stops_at_blank_line = true;
+        self
+    }
+
+    /// Fills short rows of characters on the right, up to the stated width or else to the longest row.
+    ///
+    /// ```
+    /// let level = gridcomb::TextReader::new(" ##\n#@$.\n#".as_bytes()).pad_rows(' ').chars(None, "#@$. ")?;
+    /// assert_eq!(level.to_string(), " ## \n#@$.\n#   ");
+    /// # Ok::<(), gridcomb::ParseError>(())
+    /// ```
+    ///
+    /// `fill` need not be in the alphabet. [`digits`](Self::digits) pads only with a digit, and
+    /// [`tokens`](Self::tokens) never pads. An empty line is still no row. Where blanks are not cells,
+    /// rows must be indented alike, as nothing else says where a short one starts.
+    #[must_use]
+    pub fn pad_rows(mut self, fill: char) -> Self {
+        self.scanner.fill = Some(fill);
+        self
+    }
+
+    /// Reads the next line that is not blank, as it stands. Nothing is skipped as a title or a fence,
+    /// here or after it.
+    ///
+    /// ```
+    /// let mut reader = gridcomb::TextReader::new("\ntype octile\r\n".as_bytes());
+    /// assert_eq!(reader.line()?, "type octile");
+    /// # Ok::<(), gridcomb::ParseError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If there is no such line.
+    pub fn line(&mut self) -> Result<String, ParseError> {
+        self.scanner.text_line()
+    }
+
     /// Reads a line of exactly `N` whole numbers.
     ///
     /// ```
@@ -88,14 +142,12 @@ impl<R: Read> TextReader<R> {
     /// If the line is missing, or holds anything else.
     pub fn header<const N: usize>(&mut self) -> Result<[usize; N], ParseError> {
         let expected = "a whole number";
-        let numbers = self.scanner.line(
-            Some(N),
-            &Format {
-                syntax: Syntax::Tokens,
-                likeness: &|line| title::as_header(line, N),
-                read: &|line, cells| read_tokens(line, expected, cells),
-            },
-        )?;
+        let format = Format {
+            syntax: Syntax::Tokens,
+            likeness: &|line| title::as_header(line, N),
+            read: &|line, cells| read_tokens(line, expected, cells),
+        };
+        let numbers = self.scanner.explained(|scanner| scanner.values(Some(N), &format))?;
         Ok(std::array::from_fn(|index| numbers[index]))
     }
 
@@ -108,7 +160,7 @@ impl<R: Read> TextReader<R> {
     /// # Errors
     /// If the line is missing, or a token does not parse.
     pub fn values<T: FromStr>(&mut self) -> Result<Vec<T>, ParseError> {
-        self.with_tokens(|scanner, format| scanner.line(None, format))
+        self.with_tokens(|scanner, format| scanner.values(None, format))
     }
 
     /// Reads a grid of characters from `alphabet`. `shape` is `(rows, cols)`, or `None` for all the
@@ -128,10 +180,9 @@ impl<R: Read> TextReader<R> {
         shape: impl Into<Option<(usize, usize)>>,
         alphabet: &str,
     ) -> Result<Grid<char>, ParseError> {
-        self.char_grid(
-            shape.into(),
-            Syntax::Alphabet { letters: alphabet, ignore_case: self.ignore_case },
-        )
+        let letters = &without_style_marks(alphabet).collect::<String>();
+        let syntax = Syntax::Alphabet { letters, ignore_case: self.ignore_case };
+        self.char_grid(shape.into(), syntax, self.scanner.fill)
     }
 
     /// Reads a grid of single digits as numbers, packed or set apart. `shape` is as for
@@ -149,7 +200,9 @@ impl<R: Read> TextReader<R> {
         &mut self,
         shape: impl Into<Option<(usize, usize)>>,
     ) -> Result<Grid<u8>, ParseError> {
-        Ok(self.chars(shape, "0123456789")?.map(|&digit| digit as u8 - b'0'))
+        let syntax = Syntax::Alphabet { letters: "0123456789", ignore_case: false };
+        let fill = self.scanner.fill.filter(char::is_ascii_digit);
+        Ok(self.char_grid(shape.into(), syntax, fill)?.map(|&digit| digit as u8 - b'0'))
     }
 
     /// Reads a grid in which every character is a cell. Only empty lines are skipped.
@@ -166,7 +219,7 @@ impl<R: Read> TextReader<R> {
         &mut self,
         shape: impl Into<Option<(usize, usize)>>,
     ) -> Result<Grid<char>, ParseError> {
-        self.char_grid(shape.into(), Syntax::AnyChar)
+        self.char_grid(shape.into(), Syntax::AnyChar, self.scanner.fill)
     }
 
     /// Reads a grid of tokens, such as numbers, which `{:#}` writes. `shape` is as for
@@ -185,7 +238,25 @@ impl<R: Read> TextReader<R> {
         &mut self,
         shape: impl Into<Option<(usize, usize)>>,
     ) -> Result<Grid<T>, ParseError> {
-        self.with_tokens(|scanner, format| scanner.grid(shape.into(), format))
+        self.with_tokens(|scanner, format| scanner.grid(shape.into(), format, None))
+    }
+
+    /// Whether nothing is left but blank lines and a closing fence. It takes nothing.
+    ///
+    /// ```
+    /// let mut reader = gridcomb::TextReader::new("1 2\n3\n\n".as_bytes());
+    /// let mut sums = Vec::new();
+    /// while !reader.at_end()? {
+    ///     sums.push(reader.values::<u32>()?.iter().sum::<u32>());
+    /// }
+    /// assert_eq!(sums, [3, 3]);
+    /// # Ok::<(), gridcomb::ParseError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If what follows cannot be read as text.
+    pub fn at_end(&mut self) -> Result<bool, ParseError> {
+        Ok(self.scanner.peek_text()?.is_none())
     }
 
     /// Checks that nothing is left but blank lines and a closing fence.
@@ -198,9 +269,9 @@ impl<R: Read> TextReader<R> {
     /// ```
     ///
     /// # Errors
-    /// If there is more text.
+    /// If there is more text, which is then still there to be read.
     pub fn finish(&mut self) -> Result<(), ParseError> {
-        self.scanner.finish()
+        self.scanner.explained(Scanner::finish)
     }
 
     /// The lines that were skipped as a title, each with its number, so that you can tell the user.
@@ -233,30 +304,29 @@ impl<R: Read> TextReader<R> {
         &mut self,
         shape: Option<(usize, usize)>,
         syntax: Syntax<'_>,
+        fill: Option<char>,
     ) -> Result<Grid<char>, ParseError> {
-        self.scanner.grid(
-            shape,
-            &Format {
-                syntax,
-                likeness: &|line| title::as_chars(line, syntax),
-                read: &|line, cells| read_chars(line, syntax, cells),
-            },
-        )
+        let format = Format {
+            syntax,
+            likeness: &|line| title::as_chars(line, syntax),
+            read: &|line, cells| read_chars(line, syntax, cells),
+        };
+        let fill = fill.map(|cell| move || cell);
+        let fill = fill.as_ref().map(|fill| fill as &dyn Fn() -> char);
+        self.scanner.explained(|scanner| scanner.grid(shape, &format, fill))
     }
 
     fn with_tokens<T: FromStr, U>(
         &mut self,
-        read: impl FnOnce(&mut Scanner<R>, &Format<'_, T>) -> U,
-    ) -> U {
+        read: impl FnOnce(&mut Scanner<R>, &Format<'_, T>) -> Result<U, ParseError>,
+    ) -> Result<U, ParseError> {
         let expected = describe_type::<T>();
-        read(
-            &mut self.scanner,
-            &Format {
-                syntax: Syntax::Tokens,
-                likeness: &title::as_tokens::<T>,
-                read: &|line, cells| read_tokens(line, &expected, cells),
-            },
-        )
+        let format = Format {
+            syntax: Syntax::Tokens,
+            likeness: &title::as_tokens::<T>,
+            read: &|line, cells| read_tokens(line, &expected, cells),
+        };
+        self.scanner.explained(|scanner| read(scanner, &format))
     }
 }
 

@@ -31,12 +31,8 @@ pub(super) fn read_chars(
         if let Some((column, field)) = packed.as_ref().filter(|_| fields > 1) {
             return Err(bad(*column, field));
         }
-        for (typed, column) in field.chars().zip(column..) {
-            match syntax.cell(typed) {
-                Some(cell) => cells.push(cell),
-                None if syntax.is_invisible(typed) => {}
-                None => return Err(bad(column, &typed.to_string())),
-            }
+        for (offset, typed) in syntax.visible(field) {
+            cells.push(syntax.cell(typed).ok_or_else(|| bad(column + offset, &typed.to_string()))?);
         }
         Ok(())
     })
@@ -52,7 +48,7 @@ pub(super) fn read_tokens<T: FromStr>(
         let parsed = if field.bytes().all(|byte| byte.is_ascii_graphic()) {
             field.parse()
         } else {
-            Syntax::Tokens.visible(field).collect::<String>().parse()
+            Syntax::Tokens.visible_text(field).parse()
         };
         cells.push(parsed.map_err(|_| bad_value(line, column, expected, field))?);
         Ok(())

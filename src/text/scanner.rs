@@ -1,15 +1,16 @@
-//! Finding the data among the lines, and holding it to its shape.
+//! Finding the data among the lines.
 
 use std::io::Read;
 
 use super::ParseError;
 use super::ParseErrorKind::{
-    BadValue, Empty, MissingRows, SidesSwapped, TooLarge, TrailingText, WrongLength,
+    Empty, MissingRows, SidesSwapped, TooLarge, TrailingText, WrongLength,
 };
 use super::error::{counted, quoted};
 use super::fields::Syntax;
 use super::lines::{Line, Lines};
-use super::title::Likeness;
+use super::shape::{Fill, Stack};
+use super::title::{self, Likeness};
 use crate::grid::Grid;
 
 const DEFAULT_MAX_CELLS: usize = 1 << 26;
@@ -28,7 +29,11 @@ pub(super) struct Format<'a, T> {
 pub(super) struct Scanner<R> {
     lines: Lines<R>,
     pub max_cells: usize,
+    pub stops_at_blank_line: bool,
+    pub fill: Option<char>,
     pub title: Vec<(usize, String)>,
+    /// A line that would have been a title, but for having the width of a row.
+    doubtful_line: Option<usize>,
     pub last_data_line: usize,
     /// The last grid's alphabet, or `None` for all characters. To `finish`, its cells are not blank.
     last_alphabet: Option<String>,
@@ -39,14 +44,40 @@ impl<R: Read> Scanner<R> {
         Self {
             lines: Lines::new(source),
             max_cells: DEFAULT_MAX_CELLS,
+            stops_at_blank_line: false,
+            fill: None,
             title: Vec::new(),
+            doubtful_line: None,
             last_data_line: 0,
             last_alphabet: Some(String::new()),
         }
     }
 
+    /// Runs `read`, and adds to its error what is known of the line that it refuses.
+    pub fn explained<T>(
+        &mut self,
+        read: impl FnOnce(&mut Self) -> Result<T, ParseError>,
+    ) -> Result<T, ParseError> {
+        read(self)
+            .map_err(|error| match self.doubtful_line {
+                Some(line) if error.line() == Some(line) => title::with_doubt(error, line),
+                _ => error,
+            })
+            .map_err(|error| self.lines.explain(error))
+    }
+
+    pub fn text_line(&mut self) -> Result<String, ParseError> {
+        while let Some(line) = self.lines.next(self.longest_line())? {
+            if line.text.chars().any(Syntax::shows) {
+                self.last_data_line = line.number;
+                return Ok(line.text);
+            }
+        }
+        Err(self.ended_early("a line", "none"))
+    }
+
     /// Reads one line, of `len` values if given.
-    pub fn line<T>(
+    pub fn values<T>(
         &mut self,
         len: Option<usize>,
         format: &Format<'_, T>,
@@ -74,67 +105,59 @@ impl<R: Read> Scanner<R> {
         &mut self,
         shape: Option<(usize, usize)>,
         format: &Format<'_, T>,
+        fill: Fill<'_, T>,
     ) -> Result<Grid<T>, ParseError> {
-        let mut grid = Grid::default();
         if let Some((rows, cols)) = shape {
             self.check_size(rows, cols)?;
             if rows == 0 || cols == 0 {
-                return Ok(Grid { rows, cols, ..grid });
+                return Ok(Grid { rows, cols, cells: Vec::new() });
             }
         }
         self.last_alphabet = format.syntax.letters().map(str::to_owned);
-        let (rows, mut cols) = shape.unzip();
+        let (rows, cols) = shape.unzip();
         self.skip_title(cols, format)?;
-        let mut first_row = None;
-        while Some(grid.rows) != rows {
-            let Some(line) = self.data_line(format.syntax)? else { break };
-            let before = grid.cells.len();
-            if let Err(error) = (format.read)(&line, &mut grid.cells) {
+        let (mut stack, mut row) = (Stack::new(format.syntax, fill, cols), Vec::new());
+        while Some(stack.rows()) != rows {
+            let Some(line) = self.row_line(format.syntax, stack.rows())? else { break };
+            if let Err(error) = (format.read)(&line, &mut row) {
                 let is_prose = shape.is_none()
-                    && grid.rows > 0
-                    && !(format.likeness)(&line).could_be_row(cols);
+                    && stack.rows() > 0
+                    && !(format.likeness)(&line).could_be_row(stack.cols);
                 return Err(if is_prose { trailing_text(&line) } else { error });
             }
-            let (found, indent) =
-                (grid.cells.len() - before, format.syntax.empty_cells_before(&line));
-            let (first_line, first_indent) = *first_row.get_or_insert((line.number, indent));
-            grid.cols = *cols.get_or_insert(found);
-            if found != grid.cols {
-                let swapped = grid.rows == 0
-                    && rows == Some(found)
-                    && self.rows_left(format, grid.cols) == grid.cols - 1;
-                let model = shape.is_none().then_some(first_line);
-                return Err(misfit(&line, found, grid.cols, swapped, model));
+            if let Err(error) = stack.push(&line, &mut row) {
+                let turned = shape.filter(|&(rows, cols)| {
+                    (stack.rows(), row.len()) == (0, rows)
+                        && self.rows_left(format.syntax, cols) == cols - 1
+                });
+                return Err(turned.map_or(error, |shape| sides_swapped(&line, shape)));
             }
-            if indent != first_indent {
-                let message = format!(
-                    "expected {} before the row as on line {first_line}, found {indent}",
-                    counted(first_indent, "empty cell")
-                );
-                return Err(ParseError::new(BadValue, message).at(line.number, 1));
-            }
-            grid.rows += 1;
-            self.check_size(grid.rows, grid.cols)?;
+            self.check_size(stack.rows(), stack.cols.unwrap_or(0))?;
         }
         match rows {
-            Some(rows) if grid.rows < rows => {
-                Err(self.ended_early(&counted(rows, "row"), &grid.rows.to_string()))
+            Some(rows) if stack.rows() < rows => {
+                Err(self.ended_early(&counted(rows, "row"), &stack.rows().to_string()))
             }
-            None if grid.rows == 0 => Err(self.ended_early("a grid", "none")),
-            _ => Ok(grid),
+            None if stack.rows() == 0 => Err(self.ended_early("a grid", "none")),
+            _ => Ok(stack.into_grid()),
         }
     }
 
-    pub fn finish(&mut self) -> Result<(), ParseError> {
-        let letters = self.last_alphabet.clone();
-        let syntax = letters
+    /// The next line that is neither blank nor a fence. Takes nothing.
+    pub fn peek_text(&mut self) -> Result<Option<Line>, ParseError> {
+        let syntax = self
+            .last_alphabet
             .as_deref()
             .map_or(Syntax::AnyChar, |letters| Syntax::Alphabet { letters, ignore_case: false });
-        while let Some(line) = self.filled_line(syntax)? {
-            if !syntax.is_fence(&line) {
-                return Err(trailing_text(&line));
-            }
+        let is_blank = self.blank_test(syntax);
+        self.lines.peek(self.longest_line(), |line| !is_blank(line) && !syntax.is_fence(line))
+    }
+
+    pub fn finish(&mut self) -> Result<(), ParseError> {
+        if let Some(line) = self.peek_text()? {
+            return Err(trailing_text(&line));
         }
+        self.lines.skip_peeked();
         Ok(())
     }
 
@@ -162,6 +185,9 @@ impl<R: Read> Scanner<R> {
             data.is_none_or(|data| likeness.could_be_row(width.or(data.width)))
         };
         let title_lines = ahead.iter().position(is_data).unwrap_or(0);
+        let first = ahead.get(title_lines).filter(|_| data.is_some());
+        self.doubtful_line =
+            first.filter(|(_, likeness)| !likeness.mostly_valid).map(|(line, _)| line.number);
         for (line, _) in ahead.drain(title_lines..).rev() {
             self.lines.put_back(line);
         }
@@ -169,15 +195,36 @@ impl<R: Read> Scanner<R> {
         Ok(())
     }
 
+    /// Room for a quoted, delimited, multi-byte cell, and for a title however low the limit.
+    fn longest_line(&self) -> usize {
+        self.max_cells.saturating_mul(8).max(1 << 16)
+    }
+
+    /// Among padded rows the blanks at a line's end mean nothing, so a few of them still part two grids.
+    fn blank_test<'a>(&self, syntax: Syntax<'a>) -> impl Fn(&Line) -> bool + use<'a, R> {
+        let ignores_blanks = self.stops_at_blank_line && self.fill.is_some();
+        move |line| syntax.is_blank(line) || (ignores_blanks && line.text.trim().is_empty())
+    }
+
     fn filled_line(&mut self, syntax: Syntax<'_>) -> Result<Option<Line>, ParseError> {
-        // Room for a quoted, delimited, multi-byte cell, and for a title however low the limit.
-        let longest = self.max_cells.saturating_mul(8).max(1 << 16);
+        let is_blank = self.blank_test(syntax);
         loop {
-            match self.lines.next(longest)? {
-                Some(line) if syntax.is_blank(&line) => {}
+            match self.lines.next(self.longest_line())? {
+                Some(line) if is_blank(&line) => {}
                 line => return Ok(line),
             }
         }
+    }
+
+    /// The next line of a grid that has `rows` so far, unless it ends here.
+    fn row_line(&mut self, syntax: Syntax<'_>, rows: usize) -> Result<Option<Line>, ParseError> {
+        if self.stops_at_blank_line && rows > 0 {
+            let next = self.lines.peek(self.longest_line(), |_| true)?;
+            if next.as_ref().is_none_or(self.blank_test(syntax)) {
+                return Ok(None);
+            }
+        }
+        self.data_line(syntax)
     }
 
     /// The next line, unless the text or its code block ends.
@@ -191,9 +238,9 @@ impl<R: Read> Scanner<R> {
         Ok(Some(line))
     }
 
-    /// Counts the remaining lines of data, up to `most`.
-    fn rows_left<T>(&mut self, format: &Format<'_, T>, most: usize) -> usize {
-        std::iter::from_fn(|| self.data_line(format.syntax).ok().flatten()).take(most).count()
+    /// Counts the rows after a grid's first, up to `most`.
+    fn rows_left(&mut self, syntax: Syntax<'_>, most: usize) -> usize {
+        std::iter::from_fn(|| self.row_line(syntax, 1).ok().flatten()).take(most).count()
     }
 
     fn check_size(&self, rows: usize, cols: usize) -> Result<(), ParseError> {
@@ -227,26 +274,9 @@ fn trailing_text(line: &Line) -> ParseError {
     ParseError::new(TrailingText, message).at(line.number, column)
 }
 
-/// `model` is the line that set the width, where no header did.
-fn misfit(
-    line: &Line,
-    found: usize,
-    cols: usize,
-    swapped: bool,
-    model: Option<usize>,
-) -> ParseError {
-    let error = if swapped {
-        let message = format!(
-            "expected {found} rows of {cols} cells, found {cols} rows of {found}; the header's sides look swapped"
-        );
-        ParseError::new(SidesSwapped, message)
-    } else {
-        let origin = model.map_or_else(String::new, |first| format!(" as on line {first}"));
-        let fault = if found < cols { "short" } else { "long" };
-        ParseError::new(
-            WrongLength,
-            format!("{fault} row: expected {}{origin}, found {found}", counted(cols, "cell")),
-        )
-    };
-    error.on_line(line.number)
+fn sides_swapped(line: &Line, (rows, cols): (usize, usize)) -> ParseError {
+    let message = format!(
+        "expected {rows} rows of {cols} cells, found {cols} rows of {rows}; the header's sides look swapped"
+    );
+    ParseError::new(SidesSwapped, message).on_line(line.number)
 }

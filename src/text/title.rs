@@ -2,6 +2,7 @@
 
 use std::str::FromStr;
 
+use super::ParseError;
 use super::fields::Syntax;
 use super::lines::Line;
 
@@ -34,7 +35,22 @@ pub(super) fn as_chars(line: &Line, syntax: Syntax<'_>) -> Likeness {
 
 pub(super) fn as_tokens<T: FromStr>(line: &Line) -> Likeness {
     let (words, valid) = count_tokens::<T>(line);
-    Likeness { mostly_valid: 2 * valid >= words, width: Some(words) }
+    // Numbers that are out of range for a type of numbers are bad data, not prose.
+    let is_number = |word: String| {
+        word.contains(char::is_numeric) && word.replace('−', "-").parse::<f64>().is_ok()
+    };
+    let holds_numbers = || Syntax::Tokens.words(line).all(is_number) && "10".parse::<T>().is_ok();
+    Likeness { mostly_valid: 2 * valid >= words || holds_numbers(), width: Some(words) }
+}
+
+/// Whether a line has several words, and letters among them.
+pub(super) fn is_prose(line: &Line) -> bool {
+    line.text.trim().contains(char::is_whitespace) && line.text.contains(char::is_alphabetic)
+}
+
+pub(super) fn with_doubt(error: ParseError, line: usize) -> ParseError {
+    error
+        .with_advice(&format!("line {line} could be a title or a row: if it is a title, remove it"))
 }
 
 /// A header with a typo keeps half of its numbers, or at least has digits and no letters.

@@ -1,6 +1,7 @@
 //! What the test programs share.
 #![allow(dead_code, reason = "each program uses a part")]
 
+pub mod replay;
 pub mod uniformity;
 
 use std::fmt::Debug;
@@ -77,4 +78,10 @@ pub fn assert_overrides_agree<I: Iterator<Item: PartialEq + Debug>>(fresh: impl 
 #[cfg(feature = "rayon")]
 pub fn on_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
     rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(work)
+}
+
+/// A file of published data, if `GRIDCOMB_FILES` names their folder.
+pub fn shared_file(name: &str) -> Option<String> {
+    let folder = std::env::var_os("GRIDCOMB_FILES")?;
+    Some(std::fs::read_to_string(std::path::Path::new(&folder).join(name)).unwrap())
 }

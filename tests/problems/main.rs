@@ -20,6 +20,8 @@ mod boj17471;
 mod boj4179;
 mod boj7569;
 mod boj7576;
+#[path = "../common/mod.rs"]
+mod common;
 mod lc1568;
 mod lc711;
 mod moving_ai;
@@ -34,11 +36,6 @@ type Answer = Result<String, Box<dyn std::error::Error>>;
 
 fn or_minus_one(answer: Option<impl ToString>) -> String {
     answer.map_or("-1".into(), |answer| answer.to_string())
-}
-
-fn shared_file(name: &str) -> Option<String> {
-    let folder = std::env::var_os("GRIDCOMB_FILES")?;
-    Some(std::fs::read_to_string(Path::new(&folder).join(name)).unwrap())
 }
 
 fn check(name: &str, solve: fn(&mut Input<'_>) -> Answer, own_cases: &[(&str, &str)]) {

@@ -3,7 +3,7 @@
 use gridcomb::{Board, Grid, Neighborhood, Pos, Spread};
 use itertools::Itertools;
 
-use crate::shared_file;
+use crate::common::shared_file;
 
 /// Lengths are in millionths.
 const STRAIGHT: u32 = 1_000_000;
