@@ -205,3 +205,63 @@ fn threads_change_neither_items_nor_winners() {
         });
     }
 }
+
+#[test]
+fn a_slice_ranks_an_item_that_also_comes_before_it() {
+    let late = Combinations::new("aab".chars(), 2).slice(2..).unwrap();
+    assert_eq!((late.rank(&['a', 'b']), late.rank(&['b', 'a'])), (Ok(0), Ok(0)));
+    assert_eq!(late.rank(&['a', 'a']), Err(RankError::NotAnItem));
+    // Far too many items to walk through, and nearly all of them alike.
+    let sites = || (0..60).map(|site| site == 59);
+    let combinations = Combinations::new(sites(), 30).shard(2, 3).unwrap();
+    let placements = Placements::new(sites(), [10, 10]).shard(2, 3).unwrap();
+    let far = combinations.total().unwrap() - 1;
+    let item = combinations.get(far).unwrap();
+    assert_eq!(combinations.get(combinations.rank(&item).unwrap()), Ok(item));
+    let item = placements.get(placements.total().unwrap() - 1).unwrap();
+    assert_eq!(placements.get(placements.rank(&item).unwrap()), Ok(item));
+}
+
+#[test]
+fn short_and_long_jumps_land_alike() {
+    let (combinations, placements) =
+        (Combinations::new(0..20, 5), Placements::new(0..9, [2, 1, 2]));
+    let (subsets, placed) = (combinations.iter().collect_vec(), placements.iter().collect_vec());
+    for stride in (0..14).map(|power| 1 << power) {
+        assert!(combinations.iter().step_by(stride).eq(subsets.iter().step_by(stride).cloned()));
+        assert!(placements.iter().step_by(stride).eq(placed.iter().step_by(stride).cloned()));
+    }
+}
+
+proptest! {
+    #![proptest_config(cases(150))]
+
+    #[test]
+    fn slices_with_repeats_rank_their_own_items_and_no_others(
+        pool in proptest::collection::vec(0..3_u8, 0..=6),
+        sizes in proptest::collection::vec(0..=2_usize, 1..=3),
+        (index, count) in (1..=5_usize).prop_flat_map(|count| (0..count, Just(count))),
+    ) {
+        let sorted = |elements: &[u8]| elements.iter().copied().sorted().collect_vec();
+        let whole = Combinations::new(pool.clone(), sizes.iter().sum());
+        let shard = whole.shard(index, count)?;
+        for item in &whole {
+            let rank = shard.rank(&item).ok();
+            let equal = shard.iter().position(|own| own == item);
+            let alike = shard.iter().position(|own| sorted(&own) == sorted(&item));
+            prop_assert_eq!(rank, equal.or(alike).map(|first| first as u128));
+        }
+        let groups = |item: &gridcomb::Placement<u8>| (0..sizes.len()).map(|group| sorted(item.group(group))).collect_vec();
+        let whole = Placements::new(pool, sizes.clone());
+        let shard = whole.shard(index, count)?;
+        let own = shard.iter().collect_vec();
+        for item in &whole {
+            let found = shard.rank(&item).and_then(|rank| shard.get(rank)).ok();
+            if own.contains(&item) {
+                prop_assert_eq!(found, Some(item));
+            } else {
+                prop_assert_eq!(found.as_ref().map(groups), own.iter().map(groups).find(|own| *own == groups(&item)));
+            }
+        }
+    }
+}

@@ -41,6 +41,32 @@ fn by_itertools((n, k): Sides) -> u128 {
     (0..black_box(n)).combinations(black_box(k)).map(|item| checksum(&item)).sum::<u64>().into()
 }
 
+/// `step_by` on either side of the distance at which it starts to jump.
+fn strides(stride: usize) -> Race {
+    Race::new(
+        format!("C(1000, 10), `step_by({stride})`"),
+        "our `next_ref`, that often",
+        move || {
+            let items = 10_000_000 / stride;
+            let by_step_by = move || {
+                let every = family((1000, 10)).iter().step_by(stride).take(items);
+                every.map(|item| checksum(&item)).sum::<u64>().into()
+            };
+            let by_stepping = move || {
+                let (mut all, mut sum) = (family((1000, 10)).iter(), 0);
+                for _ in 0..items {
+                    sum += all.next_ref().map_or(0, checksum);
+                    for _ in 1..stride {
+                        all.next_ref();
+                    }
+                }
+                sum.into()
+            };
+            [Box::new(by_step_by) as Runner, Box::new(by_stepping)]
+        },
+    )
+}
+
 pub fn races() -> Vec<Race> {
     let race = |sides: Sides, form, ours: fn(Sides) -> u128| {
         Race::new(format!("C{sides:?}, {form}"), "itertools", move || {
@@ -52,5 +78,8 @@ pub fn races() -> Vec<Race> {
         race((30, 8), "`next_ref`", by_next_ref),
         race((30, 8), "owned", owned),
         race((24, 12), "owned", owned),
+        strides(33),
+        strides(3000),
+        strides(100_000),
     ]
 }

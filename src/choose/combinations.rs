@@ -72,7 +72,7 @@ impl<T: Clone> Combinations<T> {
     }
 
     /// The rank of an item, whose elements may come in any order. Where elements repeat, it is the
-    /// rank of the first equal item.
+    /// rank of the first equal item, in a slice too.
     ///
     /// ```
     /// assert_eq!(gridcomb::Combinations::new(0..4, 2).rank(&[0, 3]), Ok(2));
@@ -82,7 +82,8 @@ impl<T: Clone> Combinations<T> {
     /// If the item is not in the family, or its rank is past `u128::MAX`.
     ///
     /// # Complexity
-    /// O(n + k²) for elements in the family's order, O(nk) otherwise.
+    /// O(n + k²) for elements in the family's order, O(nk) otherwise. A slice takes up to O(nk²) to refuse an
+    /// item, or to find one that also comes before it.
     pub fn rank(&self, item: &[T]) -> Result<u128, RankError>
     where
         T: PartialEq,
@@ -97,7 +98,8 @@ impl<T: Clone> Combinations<T> {
             indices.push(found.ok_or(RankError::NotAnItem)?);
         }
         indices.sort_unstable();
-        self.window.relative(subset::rank(&indices, self.pool.len()))
+        let earliest = self.window.relative(subset::rank(&indices, self.pool.len()));
+        earliest.or_else(|error| self.rank_among_repeats(item).ok_or(error))
     }
 
     /// The items in a range of ranks, as a family whose own ranks start at 0.

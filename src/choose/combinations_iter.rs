@@ -114,6 +114,11 @@ impl<T: Clone> Order for Chosen<T> {
         subset::set_to_last(&mut self.indices, self.pool.len());
         self.refresh_from(0);
     }
+
+    fn steps_per_seek(&self) -> usize {
+        let (n, k) = (self.pool.len(), self.indices.len());
+        subset::unrank_cost(n, k) / subset::advance_cost(n, k)
+    }
 }
 
 impl<T: Clone> CombinationsIter<T> {

@@ -7,10 +7,9 @@ pub(super) trait Order {
     fn advance(&mut self);
     fn seek(&mut self, rank: u128);
     fn seek_last(&mut self);
+    /// About how many calls of `advance` take as long as one of `seek`.
+    fn steps_per_seek(&self) -> usize;
 }
-
-/// Below this distance, stepping is cheaper than unranking.
-const SHORT_JUMP: usize = 32;
 
 #[derive(Clone, Debug)]
 pub(super) struct Cursor<O> {
@@ -21,12 +20,13 @@ pub(super) struct Cursor<O> {
     resume: u128,
     /// One past the last rank; `None` beyond `u128::MAX`.
     end: Option<u128>,
+    steps_per_seek: usize,
 }
 
 impl<O: Order> Cursor<O> {
     pub fn new(order: O, window: Window) -> Self {
         let end = window.len.map(|len| window.start + len);
-        Self { order, steps: 0, resume: window.start, end }
+        Self { steps_per_seek: order.steps_per_seek(), order, steps: 0, resume: window.start, end }
     }
 
     /// Moves to the next item, if there is one.
@@ -42,7 +42,7 @@ impl<O: Order> Cursor<O> {
 
     /// Moves past `skipped` items to the next one, if there is one.
     pub fn skip(&mut self, skipped: usize) -> bool {
-        if skipped < SHORT_JUMP {
+        if skipped < self.steps_per_seek {
             (0..=skipped).all(|_| self.step())
         } else {
             self.jump(skipped as u128)

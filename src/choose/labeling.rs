@@ -33,6 +33,14 @@ pub(super) fn unrank(labels: &mut [usize], sizes: &[usize], mut rank: u128) {
     }
 }
 
+/// The cost of `advance`, with that of regrouping the sites, in the unit of `subset::unrank_cost`.
+pub(super) const ADVANCE_COST: usize = 8;
+
+/// Likewise of `unrank`: at each place, a multinomial for about half of the labels.
+pub(super) fn unrank_cost(places: usize, labels: usize) -> usize {
+    places.saturating_mul(labels).saturating_mul(places + labels)
+}
+
 pub(super) fn rank(labels: &[usize], sizes: &[usize]) -> Option<u128> {
     let mut left = sizes.to_vec();
     let mut rank = 0_u128;

@@ -13,6 +13,7 @@ mod parallel;
 mod placement;
 mod placements;
 mod placements_iter;
+mod repeats;
 mod subset;
 mod window;
 

@@ -63,7 +63,8 @@ impl<T: Clone> Placements<T> {
         self.window.total()
     }
 
-    /// The rank of an item. Where sites repeat, it is the rank of an item with the same groups.
+    /// The rank of an item. Where sites repeat, it is the rank of an item with the same groups, in a slice
+    /// too; of the first 1,024 such items, one with its groups in the same order is preferred.
     ///
     /// ```
     /// let placements = gridcomb::Placements::new(0..10, [3, 4]);
@@ -75,7 +76,7 @@ impl<T: Clone> Placements<T> {
     /// If the item is not in the family, or its rank is past `u128::MAX`.
     ///
     /// # Complexity
-    /// O((n + m²) g) for m of n sites in g groups.
+    /// O((n + m²) g) for m of n distinct sites in g groups, if the item is in the family.
     pub fn rank(&self, item: &Placement<T>) -> Result<u128, RankError>
     where
         T: PartialEq,
@@ -86,7 +87,7 @@ impl<T: Clone> Placements<T> {
         {
             return Err(RankError::NotAnItem);
         }
-        let mut labeled = BTreeMap::new();
+        let (mut labeled, mut is_in_order) = (BTreeMap::new(), true);
         for group in 0..item.group_count() {
             let mut from = 0;
             for site in item.group(group) {
@@ -94,11 +95,19 @@ impl<T: Clone> Placements<T> {
                     subset::locate(&self.sites, site, from, |index| labeled.contains_key(&index))
                         .ok_or(RankError::NotAnItem)?;
                 labeled.insert(index, group);
+                is_in_order &= index >= from;
                 from = index + 1;
             }
         }
         let (indices, labels): (Vec<_>, Vec<_>) = labeled.into_iter().unzip();
-        self.window.relative(self.rank_of_parts(&indices, &labels))
+        let earliest = self.window.relative(self.rank_of_parts(&indices, &labels));
+        if earliest.is_ok() && is_in_order {
+            return earliest;
+        }
+        let is_equal = |&rank: &u128| self.get(rank).is_ok_and(|found| found == *item);
+        let mut alike = self.ranks_among_repeats(item).peekable();
+        let first_alike = alike.peek().copied();
+        alike.find(is_equal).map_or_else(|| earliest.or_else(|error| first_alike.ok_or(error)), Ok)
     }
 
     /// The items in a range of ranks, as a family whose own ranks start at 0.
@@ -136,7 +145,7 @@ impl<T: Clone> Placements<T> {
         Self { window, ..self.clone() }
     }
 
-    fn rank_of_parts(&self, indices: &[usize], labels: &[usize]) -> Option<u128> {
+    pub(super) fn rank_of_parts(&self, indices: &[usize], labels: &[usize]) -> Option<u128> {
         let earlier = match subset::rank(indices, self.sites.len())? {
             0 => 0,
             sets => sets.checked_mul(multinomial(&self.group_sizes)?)?,

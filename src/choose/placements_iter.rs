@@ -130,6 +130,12 @@ impl<T: Clone> Order for Placed<T> {
         self.labels.reverse();
         self.write_from(0);
     }
+
+    fn steps_per_seek(&self) -> usize {
+        let (sites, used) = (self.sites.len(), self.indices.len());
+        let relabeling = labeling::unrank_cost(used, self.group_sizes.len());
+        subset::unrank_cost(sites, used).saturating_add(relabeling) / labeling::ADVANCE_COST
+    }
 }
 
 impl<T: Clone> PlacementsIter<T> {

@@ -35,6 +35,19 @@ pub(super) fn unrank(indices: &mut [usize], n: usize, mut rank: u128) {
     }
 }
 
+/// The cost of `unrank`, in the time that it takes to move one index: a binary search for each place, whose
+/// probes work out binomials in 128 bits.
+pub(super) fn unrank_cost(n: usize, k: usize) -> usize {
+    let slack = n - k;
+    let probes = k.saturating_mul((slack + 1).ilog2() as usize + 1);
+    probes.saturating_mul(3 * (k.min(slack) + 1))
+}
+
+/// How many indices `advance` moves, on average.
+pub(super) fn advance_cost(n: usize, k: usize) -> usize {
+    (n + 1) / (n - k + 1)
+}
+
 pub(super) fn rank(indices: &[usize], n: usize) -> Option<u128> {
     let mut lowest = 0;
     indices.iter().enumerate().try_fold(0_u128, |rank, (place, &index)| {

@@ -1,0 +1,112 @@
+//! Finding an item in a slice of a family whose elements repeat. The item then has several ranks, and
+//! the first of them may lie before the slice.
+
+use std::cmp::Ordering;
+
+use itertools::Itertools;
+
+use super::{Combinations, Outline, Placement, Placements, subset};
+
+/// Placements with the same groups can be beyond counting, so only so many are compared.
+const MOST_COMPARED: usize = 1024;
+
+impl<T: PartialEq> Combinations<T> {
+    /// The first rank of an equal item, or else of one with the same elements in another order.
+    pub(super) fn rank_among_repeats(&self, item: &[T]) -> Option<u128> {
+        let mut floor = vec![0; self.k];
+        self.window.len.filter(|&len| len > 0)?;
+        subset::unrank(&mut floor, self.pool.len(), self.window.start);
+        [Match::InOrder, Match::AnyOrder].into_iter().find_map(|rule| {
+            let indices = least_subset(&self.pool, &floor, &item.iter().collect_vec(), rule)?;
+            self.window.relative(subset::rank(&indices, self.pool.len())).ok()
+        })
+    }
+}
+
+impl<T: Clone + PartialEq> Placements<T> {
+    /// The first ranks of items with the same groups, each in any order.
+    pub(super) fn ranks_among_repeats(&self, item: &Placement<T>) -> impl Iterator<Item = u128> {
+        let groups = (0..item.group_count()).map(|group| item.group(group).iter().collect_vec());
+        let groups = groups.collect_vec();
+        let first = self.least_rank(0, &groups);
+        std::iter::successors(first, move |rank| self.least_rank(rank.checked_add(1)?, &groups))
+            .take(MOST_COMPARED)
+    }
+
+    fn least_rank(&self, mut from: u128, groups: &[Vec<&T>]) -> Option<u128> {
+        // This goes round at most thrice: past the labelings of one set, on to a set that matches, and into it.
+        loop {
+            let floor = Outline::new(&self.slice(from..=from).ok()?);
+            let indices =
+                least_subset(&self.sites, floor.indices(), &groups.concat(), Match::AnyOrder)?;
+            let rank_of =
+                |labels: &[usize]| self.window.relative(self.rank_of_parts(&indices, labels));
+            let mut labels = floor.labels().iter().copied().sorted().collect_vec();
+            if indices != floor.indices() {
+                from = rank_of(&labels).ok()?;
+                continue;
+            }
+            let sites = indices.iter().map(|&index| &self.sites[index]).collect_vec();
+            if let Some(labels) = least_labeling(&sites, floor.labels(), groups) {
+                return rank_of(&labels).ok();
+            }
+            labels.reverse();
+            from = rank_of(&labels).ok()?.checked_add(1)?;
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Match {
+    InOrder,
+    AnyOrder,
+}
+
+/// Crosses `element` off the `wanted` ones, if it is among them.
+fn take<T: PartialEq>(wanted: &mut Vec<&T>, element: &T, rule: Match) -> bool {
+    let reach = match rule {
+        Match::InOrder => 1,
+        Match::AnyOrder => wanted.len(),
+    };
+    let place = wanted.iter().take(reach).position(|&other| other == element);
+    place.map(|place| wanted.remove(place)).is_some()
+}
+
+/// The least subset from `floor` on that has the `wanted` elements. It keeps as much of the start of `floor`
+/// as it can, and then takes each element at its first chance.
+fn least_subset<T: PartialEq>(
+    pool: &[T],
+    floor: &[usize],
+    wanted: &[&T],
+    rule: Match,
+) -> Option<Vec<usize>> {
+    let mut left = wanted.to_vec();
+    let matching = floor.iter().take_while(|&&index| take(&mut left, &pool[index], rule)).count();
+    (0..=matching).rev().find_map(|kept| {
+        let later = floor.get(kept).map_or(0..0, |passed| passed + 1..pool.len());
+        let mut left = wanted.to_vec();
+        let offered = floor[..kept].iter().copied().chain(later);
+        let indices = offered.filter(|&index| take(&mut left, &pool[index], rule)).collect();
+        left.is_empty().then_some(indices)
+    })
+}
+
+/// Likewise the least labeling from `floor` on that puts the `sites` into their `groups`.
+fn least_labeling<T: PartialEq>(
+    sites: &[&T],
+    floor: &[usize],
+    groups: &[Vec<&T>],
+) -> Option<Vec<usize>> {
+    (0..=floor.len()).rev().find_map(|kept| {
+        let mut left = groups.to_vec();
+        let label_at = |place: usize| {
+            let mut offered = match place.cmp(&kept) {
+                Ordering::Less => floor[place]..floor[place] + 1,
+                Ordering::Equal => floor[place] + 1..groups.len(),
+                Ordering::Greater => 0..groups.len(),
+            };
+            offered.find(|&label| take(&mut left[label], sites[place], Match::AnyOrder))
+        };
+        (0..floor.len()).map(label_at).collect()
+    })
+}
