@@ -2,7 +2,7 @@
 
 mod common;
 
-use common::{any_board, cases};
+use common::{any_board, cases, replay};
 use gridcomb::{Board, Connectivity, Grid, Neighborhood, Wrap, strategy};
 use itertools::Itertools;
 use proptest::prelude::*;
@@ -138,4 +138,37 @@ fn partitions_and_costs_vary_and_shrink() {
     let costs = strategy::costs(&board, 2..=9);
     assert_eq!(smallest(&costs, |_| true).into_values().collect_vec(), [2; 14]);
     assert_eq!(smallest(&costs, |costs| costs.len() < 14).len(), 13);
+}
+
+#[test]
+fn a_connected_set_shrinks_to_the_cells_that_matter() {
+    let board = Board::new(6, 6);
+    for cell in board.cells() {
+        let holds_it = |set: &Vec<_>| set.contains(&cell);
+        assert_eq!(smallest(&strategy::connected_subsets(&board, 1..=20), holds_it), [cell]);
+        let least = smallest(&strategy::connected_subsets(&board, 3..=20), holds_it);
+        assert!(least.len() == 3 && Connectivity::on(&board).is_connected(least));
+    }
+    // Cells that were needed get another turn once others are gone.
+    let row = Board::new(1, 9);
+    let leans_left = |set: &Vec<gridcomb::Pos>| {
+        set[0].col + set[set.len() - 1].col < 9
+            && set.iter().any(|pos| pos.col == 4)
+            && set[0].col + set[set.len() - 1].col > 6
+    };
+    assert_eq!(smallest(&strategy::connected_subsets(&row, 1..=9), leans_left), [(0, 4).into()]);
+}
+
+#[test]
+fn value_trees_keep_proptests_contract() {
+    let board = Board::new(2, 3);
+    replay::check_sanity(strategy::grids(0..4_u8, 0..=2, 1..=2));
+    replay::check_sanity(strategy::grids(0..3_u8, 1..=2, 1..=2).scatter(5..9_u8, 1..=2));
+    replay::check_sanity(strategy::neighborhoods());
+    replay::check_sanity(strategy::boards(0..=2, 0..=2));
+    replay::check_sanity(strategy::subsets(&board, 1..=4));
+    replay::check_sanity(strategy::connected_subsets(&board, 1..=6));
+    replay::check_sanity(strategy::partitions(&Board::new(1, 3), 1..=3));
+    replay::check_sanity(strategy::costs(&Board::new(1, 2), 1..=5));
+    replay::check_sanity(strategy::seeds(&board, 0..=2, 2, 3));
 }

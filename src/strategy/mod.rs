@@ -36,6 +36,7 @@
 //! 1 1 2");
 //! ```
 
+mod connected_tree;
 mod grid_tree;
 mod grids;
 mod on_spaces;

@@ -8,10 +8,11 @@ use proptest::collection::{SizeRange, vec};
 use proptest::prelude::*;
 use proptest::sample::{Index, select, subsequence};
 
+use super::connected_tree::{ConnectedTree, SelfShrinking};
 use super::grids;
 use super::grids::inclusive;
 use crate::space::{Adjacency, Groups};
-use crate::{Board, Connectivity, Neighborhood, Partition, Seed, Space, Wrap};
+use crate::{Board, Connectivity, Graph, Neighborhood, Partition, Seed, Space, Wrap};
 
 /// Four, eight and hex neighbours, and symmetric offsets of up to three cells. They shrink to four.
 ///
@@ -24,11 +25,17 @@ use crate::{Board, Connectivity, Neighborhood, Partition, Seed, Space, Wrap};
 /// });
 /// ```
 pub fn neighborhoods() -> BoxedStrategy<Neighborhood> {
-    let offsets = vec((-3..=3_isize, -3..=3_isize), 0..=5).prop_map(|half| {
-        let both_ways = half.into_iter().flat_map(|(row, col)| [(row, col), (-row, -col)]);
-        Neighborhood::from_offsets(both_ways).unwrap_or_default()
-    });
-    prop_oneof![2 => Just(Neighborhood::Four), 1 => Just(Neighborhood::Eight), 1 => Just(Neighborhood::Hex), 1 => offsets].boxed()
+    // Not `prop_oneof!`, whose `complicate` can go back further than the last `simplify`.
+    let build = |(kind, half): (u8, Vec<(isize, isize)>)| match kind {
+        0 | 1 => Neighborhood::Four,
+        2 => Neighborhood::Eight,
+        3 => Neighborhood::Hex,
+        _ => {
+            let both_ways = half.into_iter().flat_map(|(row, col)| [(row, col), (-row, -col)]);
+            Neighborhood::from_offsets(both_ways).unwrap_or_default()
+        }
+    };
+    (0..5_u8, vec((-3..=3_isize, -3..=3_isize), 0..=5)).prop_map(build).boxed()
 }
 
 /// Boards with sides in the given ranges, and any closed cells, neighbourhood and wrap. They shrink
@@ -74,7 +81,8 @@ pub fn subsets<S: Space<Cell: 'static>>(
     subsequence(space.cells().collect_vec(), capped(size, space.cell_count())).boxed()
 }
 
-/// Connected sets, sorted by index, which stay connected as they shrink. `size` is raised to 1 and
+/// Connected sets, sorted by index, which shrink by any cell that they can lose and stay connected.
+/// `size` is raised to 1 and
 /// capped at the largest component, so the set is empty only if the space is.
 ///
 /// ```
@@ -100,6 +108,7 @@ pub fn connected_subsets<S: Space<Cell: 'static>>(
     let roomy = components.iter().filter(|component| component.len() >= *size.start());
     let starts = roomy.flatten().filter_map(|&cell| space.index_of(cell)).collect_vec();
 
+    let least_size = *size.start();
     let grow = move |picks: Vec<Index>| {
         let (mut set, mut seen) = (Vec::new(), vec![false; cells.len()]);
         let mut edge = picks.first().map(|pick| *pick.get(&starts)).into_iter().collect_vec();
@@ -117,9 +126,16 @@ pub fn connected_subsets<S: Space<Cell: 'static>>(
                 set.push(cell);
             }
         }
-        set.into_iter().sorted().map(|index| cells[index]).collect()
+        set.sort_unstable();
+        let edges = set.iter().enumerate().flat_map(|(place, &cell)| {
+            let around =
+                table.indices_around(cell).filter_map(|other| set.binary_search(&other).ok());
+            around.map(move |other| (place, other))
+        });
+        let graph = Graph::new(set.len(), edges).expect("the places lie within the set");
+        ConnectedTree::new(set.iter().map(|&index| cells[index]).collect(), graph, least_size)
     };
-    vec(any::<Index>(), size).prop_map(grow).boxed()
+    SelfShrinking(vec(any::<Index>(), size).prop_map(grow)).boxed()
 }
 
 /// Partitions into connected parts, which shrink toward fewer parts. `parts` is raised to the number of
@@ -214,7 +230,8 @@ pub fn seeds<S: Space<Cell: 'static>>(
     if space.cell_count() == 0 {
         return Just(Vec::new()).boxed();
     }
-    let starts = prop_oneof![Just(0), 0..=latest_start];
+    let starts = (any::<bool>(), 0..=latest_start)
+        .prop_map(|(is_late, start)| if is_late { start } else { 0 });
     let parts =
         (select(space.cells().collect_vec()), proptest::bool::weighted(0.15), 0..colors, starts);
     let seed = |(cell, is_wall, color, start)| {
