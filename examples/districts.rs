@@ -12,12 +12,12 @@ use itertools::Itertools;
 
 /// Its `total()` is the answer, and its `samples` favour no plan over another.
 fn plans<'a>(
-    map: &Grid<Plot>,
+    map: &Grid<Population>,
     board: &'a Board,
     parts: u16,
     tolerance: Share,
 ) -> Partitions<'a, Board> {
-    let everyone = map.iter().map(|plot| u64::from(plot.people())).sum();
+    let everyone = map.iter().map(|cell| u64::from(cell.people())).sum();
     Partitions::on(board)
         .parts(parts.into())
         .part_weights(|pos| map[pos].people(), tolerance.around_a_part_of(everyone, parts))
@@ -25,7 +25,7 @@ fn plans<'a>(
 
 /// A cell's people; `None` if it is closed.
 #[derive(Clone, Copy)]
-struct Plot(Option<u32>);
+struct Population(Option<u32>);
 
 /// In millionths, so that a district right at the edge of the tolerance is never lost to rounding.
 #[derive(Clone, Copy)]
@@ -35,13 +35,13 @@ const WHOLE: u128 = 1_000_000;
 const CLOSED: char = '#';
 const PLANS_SHOWN: usize = 4;
 
-impl Plot {
+impl Population {
     fn people(self) -> u32 {
         self.0.unwrap_or(0)
     }
 }
 
-impl FromStr for Plot {
+impl FromStr for Population {
     type Err = std::num::ParseIntError;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
@@ -82,7 +82,7 @@ impl FromStr for Share {
 ///
 /// The input is rows of whole numbers, the people in each cell, with # for a closed cell.
 #[derive(Parser)]
-#[command(name = "districts")]
+#[command(name = "districts", version)]
 struct Flags {
     /// How many districts
     #[arg(long, default_value_t = 4, value_name = "K", value_parser = clap::value_parser!(u16).range(1..))]
@@ -103,8 +103,8 @@ struct Flags {
 
 fn main() -> std::process::ExitCode {
     common::main(|flags: Flags| {
-        let map = flags.run.read(|reader| reader.tokens::<Plot>(None))?;
-        let board = flags.board.board(&map, |plot| plot.0.is_some())?;
+        let map = flags.run.read(|reader| reader.tokens::<Population>(None))?;
+        let board = flags.board.board(&map, |cell| cell.0.is_some())?;
         flags.run.start_threads()?;
         let plans = plans(&map, &board, flags.parts, flags.tolerance)
             .work_limit(flags.run.max_work)
@@ -126,7 +126,7 @@ fn main() -> std::process::ExitCode {
     })
 }
 
-fn picture(map: &Grid<Plot>, board: &Board, plan: &Partition<Pos>, number: usize) -> Picture {
+fn picture(map: &Grid<Population>, board: &Board, plan: &Partition<Pos>, number: usize) -> Picture {
     let mut district_of = map.map(|_| None);
     for (district, cells) in plan.parts().enumerate() {
         for &pos in cells {
@@ -143,7 +143,9 @@ fn picture(map: &Grid<Plot>, board: &Board, plan: &Partition<Pos>, number: usize
     let tile =
         |pos| district_of[pos].map_or(Tile::new(CLOSED, Paint::Closed), |district| tiles[district]);
     let people = |cells: &[Pos]| cells.iter().map(|&pos| u64::from(map[pos].people())).sum::<u64>();
-    let legend =
-        tiles.iter().zip(plan.parts()).map(|(&tile, cells)| (tile, people(cells).to_string()));
+    let legend = tiles
+        .iter()
+        .zip(plan.parts())
+        .map(|(&tile, cells)| (tile, format!("{} people", people(cells))));
     Picture::new(format!("Plan {number}"), board, tile, legend)
 }

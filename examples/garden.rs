@@ -32,7 +32,7 @@ fn fused(spread: &Spread<'_, Board>, placements: &Placements<Pos>) -> Best {
 ///
 /// The input is `N M G R`, then N rows of M cells: 0 lake, 1 land, 2 land that can be seeded.
 #[derive(Parser)]
-#[command(name = "garden")]
+#[command(name = "garden", version)]
 struct Flags {
     /// How to try the placements
     #[arg(long, value_enum, default_value_t = Method::Sweep)]

@@ -48,7 +48,7 @@ const CURVE_STEPS: u8 = 50;
 ///
 /// The input is a map of . for a cell that is there by chance, and # for one that never is.
 #[derive(Parser)]
-#[command(name = "percolation")]
+#[command(name = "percolation", version)]
 struct Flags {
     /// Open boards in place of a map, such as 8 or 4,8,6x12; each gets a line
     #[arg(long, value_name = "N|ROWSxCOLS", value_delimiter = ',', conflicts_with = "file")]

@@ -80,7 +80,7 @@ const GROUPS_SHOWN: usize = 4;
 ///
 /// The input is rows of two letters, with # for a closed cell.
 #[derive(Parser)]
-#[command(name = "princesses")]
+#[command(name = "princesses", version)]
 struct Flags {
     /// How to count
     #[arg(long, value_enum, default_value_t = Method::Auto)]

@@ -45,7 +45,7 @@ const CANDIDATE: char = 'o';
 /// The input is a map of . land, ~ water and o candidate. Forest, f, takes 2 ticks to enter, and
 /// mountain, m, takes 3.
 #[derive(Parser)]
-#[command(name = "start_positions")]
+#[command(name = "start_positions", version)]
 struct Flags {
     /// How many candidates to choose
     #[arg(long, default_value_t = 4, value_name = "K", value_parser = clap::value_parser!(u8).range(1..=26))]

@@ -361,3 +361,74 @@ fn percolation_plots_a_curve_for_each_size() {
         assert!(shown.contains(words) && picture.contains(words), "{words}");
     }
 }
+
+#[test]
+fn gathering_needs_every_part() {
+    assert_eq!(answer("gather max 3", "9\r\n10\r\n\r\n0\r\n"), "10");
+    let long = format!("{}\n1\n", "9".repeat(5000));
+    assert_eq!(answer("gather sum 2", &long), format!("1{}", "0".repeat(5000)));
+    for (input, cause) in [
+        ("", "expected 2 answers, found 0: a part failed"),
+        ("1312\n", "expected 2 answers, found 1: a part failed"),
+        ("1\n2\n3\n", "found 3: some are from another run"),
+        ("1\n16", "line 2 has no line end"),
+        ("1\nKilled\n2\n", "line 2: expected a whole number, found Killed"),
+    ] {
+        let (status, output, errors) = finish(start("gather sum 2"), input);
+        assert!(status == Some(2) && output.is_empty() && errors.contains(cause), "{errors}");
+    }
+}
+
+#[test]
+fn flags_are_easy_to_get_right() {
+    for program in ["districts", "garden", "gather", "percolation", "princesses", "start_positions"]
+    {
+        let version = answer(&format!("{program} --version"), "");
+        assert_eq!(version, format!("{program} {}", env!("CARGO_PKG_VERSION")));
+    }
+    for enough in ["4.2e3", "1e13", "1E30", "18446744073709551615"] {
+        assert_eq!(
+            answer(&format!("garden --max-work {enough}"), GARDEN),
+            answer("garden", GARDEN)
+        );
+    }
+    for (flags, hint) in [
+        ("--max-work 4.1e3", "past the limit of 4100"),
+        ("--max-work 0.5", "expected a whole number"),
+        ("--max-work=-1e3", "expected a whole number"),
+        ("--max-work NaN", "expected a whole number"),
+        ("--thread 2", "; tip: a similar argument exists: '--threads'"),
+        ("--method swep", "; tip: a similar value exists: 'sweep'"),
+    ] {
+        let (status, _, errors) = finish(start(&format!("garden {flags}")), GARDEN);
+        assert!(
+            status == Some(2) && errors.contains(hint) && errors.lines().count() == 1,
+            "{errors}"
+        );
+    }
+}
+
+#[test]
+fn colour_follows_the_environment() {
+    let is_colored = |variables: &[(&str, &str)]| {
+        let mut garden = Command::new(PROGRAMS.join("garden"));
+        garden.args(["examples/garden.txt", "--show"]).env_clear().envs(variables.iter().copied());
+        garden.output().unwrap().stdout.contains(&0x1B)
+    };
+    assert!(is_colored(&[("CLICOLOR_FORCE", "1")]));
+    assert!(!is_colored(&[("CLICOLOR_FORCE", "1"), ("NO_COLOR", "1")]) && !is_colored(&[]));
+}
+
+#[test]
+fn a_closed_pipe_does_not_cost_the_picture() {
+    let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join("unread.svg");
+    for program in ["districts", "garden", "percolation", "princesses", "start_positions"] {
+        std::fs::write(&path, "").unwrap();
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let mut command = Command::new(PROGRAMS.join(program));
+        command.args([&format!("examples/{program}.txt"), "--show", "--svg"]).arg(&path);
+        assert!(command.stdout(writer).status().unwrap().success(), "{program}");
+        assert!(std::fs::read_to_string(&path).unwrap().contains("</svg>"), "{program}");
+    }
+}

@@ -36,7 +36,7 @@ pub type Failure = Box<dyn std::error::Error>;
 pub fn main<F: clap::Parser>(program: impl FnOnce(F) -> Result<(), Failure>) -> ExitCode {
     let result = match F::try_parse() {
         Ok(flags) => program(flags),
-        Err(error) if error.use_stderr() => Err(first_paragraph(&error.to_string()).into()),
+        Err(error) if error.use_stderr() => Err(on_one_line(&error.to_string()).into()),
         Err(help) => help.print().map_err(Failure::from),
     };
     match result {
@@ -48,9 +48,12 @@ pub fn main<F: clap::Parser>(program: impl FnOnce(F) -> Result<(), Failure>) -> 
     }
 }
 
-/// Like `println!`, which would panic on a closed pipe.
+/// Like `println!`, which would panic on a closed pipe. The program goes on, as it may have a file to write.
 pub fn print(line: impl Display) -> io::Result<()> {
-    writeln!(io::stdout(), "{line}")
+    match writeln!(io::stdout(), "{line}") {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        written => written,
+    }
 }
 
 pub fn note(line: impl Display) {
@@ -62,13 +65,11 @@ fn to_stderr(label: &str, line: impl Display) {
     let _ = writeln!(io::stderr(), "{label}: {}", picture::printable(&line.to_string()));
 }
 
-fn first_paragraph(message: &str) -> String {
-    message
-        .trim_start_matches("error: ")
-        .lines()
-        .take_while(|line| !line.is_empty())
-        .map(str::trim)
-        .join(" ")
+/// Clap's cause and its tips, without the usage.
+fn on_one_line(message: &str) -> String {
+    let mut lines = message.trim_start_matches("error: ").lines().map(str::trim);
+    let cause = lines.by_ref().take_while(|line| !line.is_empty()).join(" ");
+    std::iter::once(cause.as_str()).chain(lines.filter(|line| line.starts_with("tip:"))).join("; ")
 }
 
 fn is_closed_pipe(failure: &Failure) -> bool {

@@ -1,16 +1,16 @@
 //! Pictures as text: in colour on a terminal, and plain otherwise.
 
-use std::io::{self, BufWriter, IsTerminal, Write};
+use std::io::{self, BufWriter, Write};
 
+use anstream::ColorChoice;
 use itertools::Itertools;
 
 use super::{Picture, Relief, Tile};
 
 pub fn draw<'a>(pictures: impl Iterator<Item = &'a Picture>) -> io::Result<()> {
-    let colored = io::stdout().is_terminal()
-        && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
-    let text = if colored { in_color } else { plain };
-    let mut out = BufWriter::new(io::stdout().lock());
+    let stdout = anstream::stdout();
+    let text = if stdout.current_choice() == ColorChoice::Never { plain } else { in_color };
+    let mut out = BufWriter::new(stdout);
     for picture in pictures {
         writeln!(out, "\n{}", picture.caption)?;
         for (row, tiles) in picture.tiles.iter_rows().enumerate() {
