@@ -31,6 +31,12 @@ pub fn races() -> Vec<Race> {
             [princesses(), Box::new(move || textbook::<5>(7, (&seats, 4), |_| ()))]
         }),
         Race::new("visiting the 11-cell sets of 12x12 with a quota", WITH_QUOTA, wide_with_quota),
+        Race::new("visiting the 11-cell sets of 12x12", REDELMEIER, || {
+            [
+                Box::new(|| visit(&ConnectedSets::on(&Board::new(12, 12)).size(11))),
+                Box::new(|| textbook::<12>(11, (&[], 0), |set| _ = black_box(set))),
+            ]
+        }),
         Race::new("visiting the 13-cell sets of 8x8", REDELMEIER, || {
             [
                 Box::new(|| visit(&ConnectedSets::on(&Board::new(8, 8)).size(13))),

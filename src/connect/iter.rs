@@ -7,8 +7,15 @@ use smallvec::SmallVec;
 use super::ConnectedSet;
 use crate::grow::{self, AnyWalker, Listing, Shard, Tips};
 use crate::limits::{Engine, Meter, Share};
-use crate::space::Space;
-use crate::space::{Masks, pop_lowest};
+use crate::space::{Space, pop_lowest};
+
+/// The table of cells stays small enough for the cache.
+const MOST_LOOKED_UP: usize = 4096;
+
+#[inline]
+fn look_up<S: Space>(by_index: &[S::Cell], space: &S, index: usize) -> S::Cell {
+    by_index.get(index).copied().unwrap_or_else(|| space.cell_at(index))
+}
 
 /// The sets of a [`ConnectedSets`](crate::ConnectedSets) query, owned or [borrowed](Self::next_ref).
 ///
@@ -28,7 +35,7 @@ pub struct ConnectedSetsIter<'s, S: Space> {
 
 impl<'s, S: Space> ConnectedSetsIter<'s, S> {
     pub(super) fn new(space: &'s S, listing: Arc<Listing>, shard: Shard) -> Self {
-        let by_index = space.cells().take(Masks::MOST_CELLS).collect();
+        let by_index = space.cells().take(MOST_LOOKED_UP).collect();
         Self {
             space,
             walker: listing.walker(shard),
@@ -75,23 +82,13 @@ impl<'s, S: Space> ConnectedSetsIter<'s, S> {
     /// ```
     #[inline]
     pub fn for_each_ref(mut self, mut visit: impl FnMut(&[S::Cell])) {
-        self.visit_family(&mut visit);
-        let Some(&first) = self.by_index.first() else { return };
-        let by_index =
-            std::array::from_fn(|index| self.by_index.get(index).copied().unwrap_or(first));
-        if let Some(mut visit) = self.walker.try_visit_all(&self.listing.tree, &by_index, visit) {
-            while self.next_family().is_some() {
-                self.visit_family(&mut visit);
-            }
-        }
-    }
-
-    #[inline]
-    fn visit_family(&mut self, visit: &mut impl FnMut(&[S::Cell])) {
         while let (Some(tip), Some(last)) = (self.next_tip(), self.cells.last_mut()) {
             *last = tip;
             visit(&self.cells);
         }
+        let (by_index, space) = (self.by_index.as_slice(), self.space);
+        let cell_at = move |index| look_up(by_index, space, index);
+        self.walker.visit_rest(&self.listing.tree, self.cells, cell_at, visit);
     }
 
     #[inline]
@@ -99,18 +96,15 @@ impl<'s, S: Space> ConnectedSetsIter<'s, S> {
         if self.tips.mask != 0 {
             return Some(self.by_index[pop_lowest(&mut self.tips.mask)]);
         }
-        self.tips.list.pop().map(|index| self.space.cell_at(index))
+        self.tips.list.pop().map(|index| look_up(&self.by_index, self.space, index))
     }
 
     #[inline]
     fn next_family(&mut self) -> Option<()> {
         let (set, shared) = self.walker.next_family(&self.listing.tree, &mut self.tips)?;
-        let cell_at = |&index: &usize| {
-            self.by_index.get(index).copied().unwrap_or_else(|| self.space.cell_at(index))
-        };
         self.cells.truncate(shared);
-        for index in &set[shared..] {
-            self.cells.push(cell_at(index));
+        for &index in &set[shared..] {
+            self.cells.push(look_up(&self.by_index, self.space, index));
         }
         self.cells.push(self.by_index[0]);
         Some(())

@@ -1,5 +1,6 @@
 //! A walker on whichever ground suits the space.
 
+use super::harvest::Visits;
 use super::list_ground::ListGround;
 use super::mask_ground::MaskGround;
 use super::shard::Shard;
@@ -54,21 +55,30 @@ impl AnyWalker {
         })
     }
 
-    /// Visits all the sets after the current family on the fast path, or hands `visit` back.
+    /// Visits all the sets after the current family. `cells` starts with that family's set.
     #[inline]
-    pub fn try_visit_all<C: Copy, F: FnMut(&[C])>(
+    pub fn visit_rest<C: Copy>(
         &mut self,
         tree: &Tree,
-        by_index: &[C; 64],
-        visit: F,
-    ) -> Option<F> {
+        mut cells: Vec<C>,
+        cell_at: impl Fn(usize) -> C,
+        visit: impl FnMut(&[C]),
+    ) {
+        let Some(last) = tree.ranks.len().checked_sub(1) else { return };
         match self {
             Self::Masks(walker) if tree.problem.is_plain() => {
-                walker.visit_all(tree, by_index, visit);
+                walker.visit_all(
+                    tree,
+                    &std::array::from_fn(|index| cell_at(index.min(last))),
+                    visit,
+                );
             }
-            _ => return Some(visit),
+            any => {
+                cells.resize(tree.problem.sizes.most, cell_at(0));
+                let mut visits = Visits { cells, cell_at, visit };
+                with_walker!(any, walker => walker.gather_all(tree, &mut visits));
+            }
         }
-        None
     }
 
     pub(super) fn nodes_down_to(tree: &Tree, level: usize, most: u64) -> u64 {

@@ -70,7 +70,7 @@ impl Catalog {
                 assert!(walker.advance(tree), "a rank is past the total");
                 if walker.has_family(tree) {
                     let set = &walker.set;
-                    walker.ground.for_each_tip(tree, set, &walker.quotas, |tip| {
+                    walker.ground.each_tip(tree, set, &walker.quotas).for_each(|tip| {
                         while ranks.get(sets.len()) == Some(&passed) {
                             sets.push(set.iter().copied().chain([tip]).map(narrow).collect());
                         }

@@ -25,13 +25,22 @@ pub(crate) trait Ground {
     /// The untried cells with which `set` meets the quotas and, if asked, leaves the rest as it should.
     fn tips(&mut self, tree: &Tree, set: &[usize], quotas: &Quotas, tips: &mut Self::Tips);
 
-    fn for_each_tip(
-        &mut self,
-        tree: &Tree,
-        set: &[usize],
-        quotas: &Quotas,
-        visit: impl FnMut(usize),
-    );
+    /// The same, in the order in which they are listed.
+    fn each_tip<'a>(
+        &'a mut self,
+        tree: &'a Tree,
+        set: &'a [usize],
+        quotas: &'a Quotas,
+    ) -> impl Iterator<Item = usize>;
+
+    /// In that order too, the untried cells that `fit`: the node's, or else those of its child that holds
+    /// the cell just `taken`, without going there.
+    fn tips_where<'a>(
+        &'a mut self,
+        tree: &'a Tree,
+        taken: Option<usize>,
+        fits: impl Fn(usize) -> bool,
+    ) -> impl Iterator<Item = usize>;
 
     fn count_tips(&mut self, tree: &Tree, set: &[usize], quotas: &Quotas) -> u64;
 

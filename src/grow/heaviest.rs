@@ -74,7 +74,7 @@ fn search<G: Ground>(
             walker.open &= !walker.owns_subtree();
         } else if walker.has_family(tree) {
             let (set, node) = (&walker.set, walker.dealt);
-            walker.ground.for_each_tip(tree, set, &walker.quotas, |tip| {
+            walker.ground.each_tip(tree, set, &walker.quotas).for_each(|tip| {
                 let weight = sums[depth] + i64::from(weights[tip]);
                 if weight > most {
                     let cells = set.iter().copied().chain([tip]).map(narrow).collect();

@@ -19,6 +19,7 @@ pub(crate) struct ListGround {
     next: usize,
     above: Vec<Range<usize>>,
     root_rank: u32,
+    sieve: Vec<u32>,
     rest: Option<RestCheck>,
     /// The cells that were looked at and not yet booked.
     looks: usize,
@@ -48,6 +49,7 @@ impl ListGround {
             next: 0,
             above: Vec::new(),
             root_rank: 0,
+            sieve: Vec::new(),
             rest,
             looks: 0,
         }
@@ -71,7 +73,7 @@ impl ListGround {
         tree: &'a Tree,
         set: &'a [usize],
         quotas: &'a Quotas,
-    ) -> impl Iterator<Item = usize> {
+    ) -> impl DoubleEndedIterator<Item = usize> {
         self.looks += self.untried() * looks_per_tip(tree);
         let Self { list, next, rest, .. } = self;
         let untried = list[*next..].iter().map(|&cell| cell as usize);
@@ -132,15 +134,44 @@ impl Ground for ListGround {
     }
 
     #[inline]
-    fn for_each_tip(
-        &mut self,
-        tree: &Tree,
-        set: &[usize],
-        quotas: &Quotas,
-        visit: impl FnMut(usize),
-    ) {
+    fn each_tip<'a>(
+        &'a mut self,
+        tree: &'a Tree,
+        set: &'a [usize],
+        quotas: &'a Quotas,
+    ) -> impl Iterator<Item = usize> {
         self.looks += self.untried();
-        self.accepted(tree, set, quotas).for_each(visit);
+        self.accepted(tree, set, quotas).rev()
+    }
+
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "a call costs as much as a family")]
+    #[expect(clippy::needless_bitwise_bool, reason = "it must not branch")]
+    fn tips_where<'a>(
+        &'a mut self,
+        tree: &'a Tree,
+        taken: Option<usize>,
+        fits: impl Fn(usize) -> bool,
+    ) -> impl Iterator<Item = usize> {
+        let around = taken.map_or(&[][..], |cell| tree.problem.table.around(cell));
+        let untried = &self.list[self.next..];
+        if self.sieve.len() < untried.len() + around.len() {
+            self.sieve.resize(untried.len() + around.len(), 0);
+        }
+        // Each cell is written, and kept by moving on, as a branch on it would often be mispredicted.
+        let (sieve, mut kept) = (self.sieve.as_mut_slice(), 0);
+        for &cell in untried {
+            sieve[kept] = cell;
+            kept += usize::from(fits(cell as usize));
+        }
+        for &cell in around {
+            sieve[kept] = cell;
+            let (unused, listed) =
+                (tree.ranks[cell as usize] > self.root_rank, self.listed[cell as usize]);
+            kept += usize::from(fits(cell as usize) & unused & !listed);
+        }
+        self.looks += around.len() + (untried.len() + around.len() / 2) * looks_per_tip(tree);
+        sieve[..kept].iter().rev().map(|&cell| cell as usize)
     }
 
     #[inline]

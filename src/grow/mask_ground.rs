@@ -101,14 +101,24 @@ impl Ground for MaskGround {
     }
 
     #[inline]
-    fn for_each_tip(
-        &mut self,
-        tree: &Tree,
-        set: &[usize],
-        quotas: &Quotas,
-        visit: impl FnMut(usize),
-    ) {
-        cells_of(self.tip_mask(tree, set, quotas)).for_each(visit);
+    fn each_tip<'a>(
+        &'a mut self,
+        tree: &'a Tree,
+        set: &'a [usize],
+        quotas: &'a Quotas,
+    ) -> impl Iterator<Item = usize> {
+        cells_of(self.tip_mask(tree, set, quotas))
+    }
+
+    #[inline]
+    fn tips_where<'a>(
+        &'a mut self,
+        _: &'a Tree,
+        taken: Option<usize>,
+        fits: impl Fn(usize) -> bool,
+    ) -> impl Iterator<Item = usize> {
+        let node = taken.map_or(self.node, |cell| self.node.child(&self.masks, cell));
+        cells_of(node.untried).filter(move |&cell| fits(cell))
     }
 
     #[inline]

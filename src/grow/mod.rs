@@ -13,12 +13,14 @@
 //! the last level, which holds most of the sets, is never walked, and is counted by a popcount.
 //!
 //! `listing` is the way in. A `walker` goes through the `tree` on some `ground`, pruned by `quotas` and
-//! `errands` and filtered by `rest_check`. `tally` counts, `catalog` numbers, `heaviest` searches, `probe`
+//! `errands` and filtered by `rest_check`. `harvest` takes the last levels at once, within an `allowance`, and
+//! `descent` whole subtrees on masks. `tally` counts, `catalog` numbers, `heaviest` searches, `probe`
 //! estimates, and `shard` splits.
 //!
 //! Partitions have a lister of their own: a `carver` works through a `quarry`, pruned by a `survey`.
 //! `carvings` estimates, counts and numbers them.
 
+mod allowance;
 mod any_walker;
 mod carver;
 mod carvings;
@@ -26,6 +28,7 @@ mod catalog;
 mod descent;
 mod errands;
 mod ground;
+mod harvest;
 mod heaviest;
 mod list_ground;
 mod listing;

@@ -1,5 +1,6 @@
 //! How the set so far stands against each quota.
 
+use super::allowance::Allowance;
 use super::tree::Tree;
 use crate::problem::Quota;
 
@@ -69,6 +70,12 @@ impl Quotas {
         })
     }
 
+    /// That of the set's last `room` cells, if they are few.
+    #[inline]
+    pub fn allowance(&self, tree: &Tree, room: usize) -> Option<Allowance> {
+        Allowance::new(self.standings(tree).map(|(quota, standing)| (quota, standing.held)), room)
+    }
+
     #[inline]
     pub fn descend(&mut self, tree: &Tree, cell: usize) {
         for quota in &tree.problem.quotas {
@@ -95,7 +102,10 @@ impl Quotas {
     }
 
     #[inline]
-    fn standings<'a>(&'a self, tree: &'a Tree) -> impl Iterator<Item = (&'a Quota, &'a Standing)> {
+    fn standings<'a>(
+        &'a self,
+        tree: &'a Tree,
+    ) -> impl DoubleEndedIterator<Item = (&'a Quota, &'a Standing)> {
         tree.problem.quotas.iter().zip(&self.stack[self.stack.len() - self.count..])
     }
 }

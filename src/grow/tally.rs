@@ -2,6 +2,7 @@
 
 use super::any_walker::{AnyWalker, with_walker};
 use super::ground::Ground;
+use super::harvest::Harvest;
 use super::tree::Tree;
 use super::walker::Walker;
 use crate::limits::{Halt, Stage};
@@ -21,20 +22,50 @@ fn tally_with<G: Ground>(
     stage: &Stage<'_>,
 ) -> Result<Vec<u64>, Halt> {
     let sizes = tree.problem.sizes;
-    let (mut totals, mut steps) = (vec![0_u64; sizes.most + 1], 0);
+    let mut tally =
+        Tally { totals: vec![0; sizes.most + 1], steps: 0, node_steps: tree.node_steps, stage };
     while walker.advance(tree) {
         let depth = walker.set.len();
-        if walker.has_family(tree) {
-            totals[depth + 1] += walker.ground.count_tips(tree, &walker.set, &walker.quotas);
+        if !tree.problem.is_plain() {
+            walker.gather(tree, &mut tally)?;
+        } else if walker.has_family(tree) {
+            tally.totals[depth + 1] += walker.ground.untried() as u64;
         }
         if walker.can_count_below(tree) {
-            steps += tree.node_steps * walker.ground.count_below(tree, &mut totals[depth + 2..]);
+            let nodes = walker.ground.count_below(tree, &mut tally.totals[depth + 2..]);
+            tally.steps += tree.node_steps * nodes;
             walker.open = false;
         }
-        steps += tree.node_steps + walker.take_steps();
-        stage.spend_if_due(&mut steps)?;
+        tally.steps += tree.node_steps + walker.take_steps();
+        stage.spend_if_due(&mut tally.steps)?;
     }
+    let Tally { mut totals, steps, .. } = tally;
     stage.spend(steps)?;
     totals.iter_mut().take(sizes.least).filter(|total| **total > 0).for_each(|total| *total = 0);
     Ok(totals)
+}
+
+struct Tally<'a> {
+    totals: Vec<u64>,
+    steps: u64,
+    node_steps: u64,
+    stage: &'a Stage<'a>,
+}
+
+impl Harvest for Tally<'_> {
+    type Stop = Halt;
+
+    #[inline]
+    fn hold(&mut self, _: usize, _: usize) {}
+
+    #[inline]
+    fn family(&mut self, depth: usize, tips: impl Iterator<Item = usize>) {
+        self.totals[depth + 1] += tips.count() as u64;
+    }
+
+    #[inline]
+    fn book(&mut self, ground: &mut impl Ground) -> Result<(), Halt> {
+        self.steps += self.node_steps + ground.take_steps();
+        self.stage.spend_if_due(&mut self.steps)
+    }
 }

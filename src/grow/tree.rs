@@ -1,5 +1,6 @@
 //! What all walks of one query share: where sets are rooted.
 
+use super::allowance::Toll;
 use super::rest_check::Anchors;
 use crate::problem::Problem;
 use crate::space::Masks;
@@ -27,6 +28,7 @@ pub(crate) struct Tree {
     pub(super) masks: Option<Masks>,
     /// For a condition on the rest, where there are no masks.
     pub(super) anchors: Option<Anchors>,
+    pub(super) tolls: Option<Vec<Toll>>,
     /// The work at any node, besides what its ground reports.
     pub(super) node_steps: u64,
 }
@@ -63,7 +65,7 @@ impl Tree {
             .as_ref()
             .filter(|_| masks.is_none())
             .map(|rest| Anchors::new(&problem, rest));
-        Self { problem, roots, ranks, masks, anchors, node_steps }
+        Self { tolls: Toll::of_cells(&problem), problem, roots, ranks, masks, anchors, node_steps }
     }
 
     /// How far down a node is, such that nodes of one level have subtrees of like size. The larger the

@@ -151,3 +151,27 @@ fn threads_change_neither_sets_nor_their_order() {
     let canceled = large.parallel().on_progress(|_| std::ops::ControlFlow::Break(()));
     assert_eq!(on_threads(3, || canceled.total()), Err(gridcomb::CountError::Canceled));
 }
+
+/// The last levels take a faster way for up to four quotas and seven cells.
+#[test]
+fn visits_and_totals_agree_with_plain_steps_for_any_number_of_quotas() {
+    for (board, sizes) in
+        [(Board::new(3, 4), 2..=10), (Board::new(2, 33), 6..=9), (Board::new(1, 4200), 2..=3)]
+    {
+        let mut sets =
+            ConnectedSets::on(&board).sizes(sizes).with_engine(gridcomb::Engine::Listing);
+        for (modulus, wanted) in
+            [(2, 1..=4), (3, 0..=2), (4, 0..=2), (5, 0..=1), (7, 0..=1), (1, 0..=9)]
+        {
+            let (mut steps, mut stepped, mut visited) = (sets.iter(), Vec::new(), Vec::new());
+            while let Some(set) = steps.next_ref() {
+                stepped.push(set.to_vec());
+            }
+            sets.iter().for_each_ref(|set| visited.push(set.to_vec()));
+            assert!(!stepped.is_empty() && visited == stepped, "{board:?} before {modulus}");
+            assert_eq!(sets.total(), Ok(stepped.len() as u128));
+            sets =
+                sets.quota(board.cells().filter(|pos| (pos.row + pos.col) % modulus == 0), wanted);
+        }
+    }
+}
