@@ -59,7 +59,7 @@
 //! | score thousands of choices of sources | [`Spread::sweep`], [`Spread::summaries`], [`Summary`] |
 //! | check one subset, or split it into pieces | [`Connectivity`] |
 //! | find regions of one letter, perimeters or weak spots | [`Connectivity::regions`], [`perimeter`](Connectivity::perimeter), [`cut_cells`](Connectivity::cut_cells) |
-//! | tell shapes apart, up to turns and mirrors | [`Grid::from_cells`], [`Grid::symmetries`] |
+//! | tell shapes apart, up to turns and mirrors | [`Grid::from_positions`], [`Grid::symmetries`] |
 //! | list shapes of some size, or count them | [`ConnectedSets::iter`], [`ConnectedSets::total`] |
 //! | find the best shape, or the cheapest way to join cells | [`ConnectedSets::heaviest`] |
 //! | draw a random shape or room | [`ConnectedSets::samples`] |
@@ -67,7 +67,7 @@
 //! | cut a map into districts, a jigsaw or tiles | [`Partitions`] |
 //! | know how often random cells join two sides | [`Crossings`] |
 //! | get one set, polyominoes or permutations; bring a petgraph or an ndarray | the [recipes](#recipes) |
-//! | use all cores, or many machines | `par_iter`, `par_shards` and `shard`, on families and queries |
+//! | use all cores, or many machines | `par_iter`, `par_shards` and `shard`, on families and [`ConnectedSets`] |
 //! | test my own solver | the `strategy` module |
 //!
 #![doc = include_str!("recipes.md")]
@@ -95,7 +95,7 @@
 //! | `rayon` | yes | `par_iter`, `par_shards` and `parallel` on queries |
 //! | `bigint` | yes | `total_big`, `totals_by_size_big` and `BigUint` |
 //! | `proptest` | no | the `strategy` module |
-//! | `serde` | no | `Serialize` and `Deserialize` for [`Grid`] (a list of rows), [`Pos`], [`Board`] and [`Graph`] |
+//! | `serde` | no | `Serialize` and `Deserialize` for [`Grid`] (a list of rows), [`Board`], [`Graph`] and their parts |
 
 mod choose;
 mod connect;
@@ -138,7 +138,7 @@ pub use num_bigint::BigUint;
 #[cfg(feature = "rayon")]
 pub use parallel::{ParItems, ParShards};
 pub use space::{
-    Board, BoardNeighbors, Cells, Edges, Graph, GraphError, GraphNeighbors, IntoCell, Space,
+    Board, BoardNeighbors, Cells, Graph, GraphEdges, GraphError, GraphNeighbors, IntoCell, Space,
 };
 #[cfg(feature = "_switches")]
 #[doc(hidden)]

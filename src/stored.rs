@@ -1,5 +1,5 @@
-//! The stored forms of grids and spaces, for serde. They are a format: fields may be added, with
-//! defaults, but none renamed, reordered or removed. Reading goes through the checking constructors.
+//! The stored forms of grids and spaces, for serde. Some formats go by the place of a field and not by its
+//! name, so no field may be added, renamed, moved or removed. Reading goes through the checking constructors.
 
 use rustc_hash::FxHashSet;
 use serde::de::Error as _;
@@ -8,7 +8,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use crate::grid::{Grid, Neighborhood, Offsets, Pos, Wrap};
 use crate::space::{Board, Graph};
 
-/// A list of rows.
+/// A list of rows. As in text, a grid with no rows does not keep its width.
 impl<T: Serialize> Serialize for Grid<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_seq(self.iter_rows())

@@ -75,6 +75,11 @@ fn looking_for_the_end_takes_nothing() {
     assert_eq!((spaces.header(), spaces.at_end()), (Ok([1]), Ok(false)));
     assert_eq!(shown(spaces.chars(None, "# ")), "  / #");
 
+    let mut prose = reader("a b\nc\n,,\n  \n");
+    prose.any_chars((1, 3)).unwrap();
+    let lines = std::iter::from_fn(|| (!prose.at_end().unwrap()).then(|| prose.line().unwrap()));
+    assert_eq!(lines.collect_vec(), ["c", ",,"]);
+
     let mut damaged = TextReader::new(&b"1\n\xA0\n3"[..]);
     assert_eq!(damaged.header(), Ok([1]));
     let error = damaged.finish().unwrap_err();

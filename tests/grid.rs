@@ -174,7 +174,7 @@ proptest! {
     fn a_shape_is_its_cells_moved_to_the_corner(cells in proptest::collection::vec((0..9_usize, 0..9_usize), 1..12)) {
         let (top, left) = (cells.iter().map(|cell| cell.0).min().unwrap(), cells.iter().map(|cell| cell.1).min().unwrap());
         let moved = cells.iter().map(|(row, col)| Pos::new(row - top, col - left)).sorted().dedup().collect_vec();
-        let shape = Grid::from_cells(&cells).unwrap();
+        let shape = Grid::from_positions(&cells).unwrap();
         prop_assert_eq!(&shape.positions(|&held| held).collect_vec(), &moved);
         prop_assert!(moved.iter().any(|pos| pos.row + 1 == shape.rows()) && moved.iter().any(|pos| pos.col + 1 == shape.cols()));
         let board = Board::from_fn(shape.rows(), shape.cols(), |pos| moved.contains(&pos));
@@ -192,8 +192,8 @@ fn symmetries_come_as_turns_and_then_mirrors() {
 
 #[test]
 fn far_cells_and_offsets_do_not_overflow() {
-    assert_eq!(Grid::from_cells(None::<Pos>), Ok(Grid::default()));
-    assert!(Grid::from_cells([(0, 0), (usize::MAX, 0)]).is_err());
+    assert_eq!(Grid::from_positions(None::<Pos>), Ok(Grid::default()));
+    assert!(Grid::from_positions([(0, 0), (usize::MAX, 0)]).is_err());
     assert!(Board::from_fn(1 << 16, 1 << 16, |_| true).is_err());
     assert_eq!(Pos::new(usize::MAX, 3).checked_offset(1, 0), None);
     assert_eq!(Pos::new(3, 3).checked_offset(0, isize::MIN), None);

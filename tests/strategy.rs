@@ -116,7 +116,7 @@ proptest! {
     #[test]
     fn partitions_and_costs_fit_their_space(
         (partition, costs, board) in any_board().prop_flat_map(|board| {
-            (strategy::partitions(&board, 2..=5), strategy::costs(&board, 3..=7), Just(board))
+            (strategy::partitions(&board, 2..=5), strategy::costs(&board, 3..8), Just(board))
         }),
     ) {
         let mut check = Connectivity::on(&board);

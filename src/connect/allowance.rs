@@ -3,7 +3,9 @@
 use super::options::Options;
 use crate::frontier::{Pass, Plan, Planning, Subject};
 use crate::grid::Pos;
-use crate::limits::{Burden, CountError, DEFAULT_MEMORY_LIMIT, Engine, Halt, Meter, Share, whole};
+use crate::limits::{
+    Burden, CountError, DEFAULT_MEMORY_LIMIT, Engine, Halt, MAX_WIDTH, Meter, Share, whole,
+};
 use crate::space::{Board, Space};
 
 /// For the table of neighbours at four a cell, the components, the roots and their odds.
@@ -83,7 +85,7 @@ impl<'a> Allowance<'a> {
     ) -> Result<Plan, CountError> {
         let position = board.map(|board| |cell| board.cell_at(cell));
         let plan = self.plan(subject, position.as_ref().map(|at| at as _), f64::INFINITY);
-        plan.map_err(|halt| self.error(halt, None))?.ok_or(CountError::TooWide)
+        plan.map_err(|halt| self.error(halt, None))?.ok_or(CountError::TooWide { limit: MAX_WIDTH })
     }
 
     /// A [`sweep`](Self::sweep) that is the whole count, unless there is an objection.

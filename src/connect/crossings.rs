@@ -65,7 +65,8 @@ impl<'s, S: Space> Crossings<'s, S> {
     /// ```
     ///
     /// # Errors
-    /// If the count is past the limits or canceled, or the answer does not fit.
+    /// If the space is [too wide](CountError::TooWide), the count is past the limits or canceled, or
+    /// the answer does not fit.
     #[doc(alias = "count", alias = "len")]
     pub fn total(&self) -> Result<u128, CountError> {
         self.sums(Goal::TOTAL)?.at(0).short()
@@ -80,7 +81,7 @@ impl<'s, S: Space> Crossings<'s, S> {
     /// ```
     ///
     /// # Errors
-    /// If the count is past the limits, or canceled.
+    /// If the space is [too wide](CountError::TooWide), or the count is past the limits or canceled.
     #[cfg(feature = "bigint")]
     pub fn total_big(&self) -> Result<crate::BigUint, CountError> {
         Ok(self.sums(Goal::TOTAL.big())?.at(0).big())
@@ -115,7 +116,7 @@ impl<'s, S: Space> Crossings<'s, S> {
     }
 
     /// How likely a crossing is, where each cell is in the subset by its own `chance`, independently of the
-    /// others. Nothing is sampled: the only error is that of rounding.
+    /// others. Nothing is sampled: the result is inexact only by rounding.
     ///
     /// ```
     /// use gridcomb::{Crossings, Graph};
@@ -128,7 +129,8 @@ impl<'s, S: Space> Crossings<'s, S> {
     /// ```
     ///
     /// # Errors
-    /// If a chance is not from 0 to 1, or the work is past the limits or canceled.
+    /// If a chance is not from 0 to 1, the space is [too wide](CountError::TooWide), or the work is past
+    /// the limits or canceled.
     pub fn probability(&self, chance: impl FnMut(S::Cell) -> f64) -> Result<f64, CountError> {
         let allowance = self.allowance()?;
         let chances: Vec<f64> = self.space.cells().map(chance).collect();

@@ -25,11 +25,11 @@ impl Burdens {
 
     /// The heaviest condition, if the conditions can account for being `times_over` a limit.
     pub fn worst(&self, times_over: f64, is_memory: bool) -> Burden {
-        let kept = is_memory.then_some((Burden::KeptLayers, self.kept_layers));
+        let kept = is_memory.then_some((Burden::KeptTables, self.kept_layers));
         let factors =
             self.factors.into_iter().chain([kept]).flatten().filter(|factor| factor.1 > 1.0);
         let explains = factors.clone().map(|factor| factor.1).product::<f64>() >= times_over;
         let worst = factors.filter(|_| explains).max_by(|a, b| a.1.total_cmp(&b.1));
-        worst.map_or(Burden::Width(self.width), |worst| worst.0)
+        worst.map_or(Burden::Width { cells: self.width }, |worst| worst.0)
     }
 }

@@ -12,14 +12,14 @@ impl Grid<bool> {
     /// an empty grid.
     ///
     /// ```
-    /// let corner = gridcomb::Grid::from_cells([(5, 7), (6, 7), (6, 8)])?;
+    /// let corner = gridcomb::Grid::from_positions([(5, 7), (6, 7), (6, 8)])?;
     /// assert_eq!(corner.map(|&held| if held { '#' } else { '.' }).to_string(), "#.\n##");
     /// # Ok::<(), gridcomb::ShapeError>(())
     /// ```
     ///
     /// # Errors
     /// If the rectangle does not fit in memory.
-    pub fn from_cells(cells: impl IntoIterator<Item: Into<Pos>>) -> Result<Self, ShapeError> {
+    pub fn from_positions(cells: impl IntoIterator<Item: Into<Pos>>) -> Result<Self, ShapeError> {
         let cells: Vec<Pos> = cells.into_iter().map(Into::into).collect();
         let extent = |along: fn(&Pos) -> usize| {
             let ends = cells.iter().map(along).minmax().into_option();
@@ -143,7 +143,7 @@ impl<T: Clone> Grid<T> {
     /// ```
     /// use gridcomb::Grid;
     ///
-    /// let canonical = |cells| Grid::from_cells(cells).map(|shape| shape.symmetries().into_iter().min());
+    /// let canonical = |cells| Grid::from_positions(cells).map(|shape| shape.symmetries().into_iter().min());
     /// assert_eq!(canonical([(0, 0), (0, 1), (0, 2), (1, 0)]), canonical([(4, 4), (5, 4), (6, 4), (6, 3)]));
     /// ```
     #[must_use = "this returns new grids"]

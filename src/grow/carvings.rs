@@ -9,6 +9,8 @@ use crate::limits::{Halt, Stage, float, float64, scramble, whole64};
 /// The searches that go down side by side for an estimate, and the most steps that they may take.
 const SCOUTS: usize = 128;
 const MOST_SCOUTING_STEPS: u64 = 1 << 26;
+/// Past any figure that a refusal can state.
+const HOPELESS: f64 = 1e39;
 /// What a search holds for each cell, and what all bookmarks or scouts may.
 const BYTES_PER_CELL: usize = 96;
 const MOST_BYTES: usize = 1 << 24;
@@ -26,18 +28,14 @@ fn room_for(quarry: &Quarry) -> usize {
 }
 
 impl Carvings {
-    /// An estimate of the steps of [`new`](Self::new), which stops once it is `enough`. Scouts go down the tree
+    /// An estimate of the steps of [`new`](Self::new). Scouts go down the tree
     /// level by level, and each stands for those that were dropped at random to keep them few (Rubinstein's
-    /// stochastic enumeration). `None` if the tree is too deep for that.
-    pub fn steps(
-        quarry: &Arc<Quarry>,
-        enough: f64,
-        stage: &Stage<'_>,
-    ) -> Result<Option<f64>, Halt> {
+    /// stochastic enumeration). `None` if the tree is too deep for that, unless its top alone passes the `limit`.
+    pub fn steps(quarry: &Arc<Quarry>, limit: f64, stage: &Stage<'_>) -> Result<Option<f64>, Halt> {
         let (mut scouts, most) =
             (vec![Carver::new(Arc::clone(quarry))], SCOUTS.min(room_for(quarry)));
         let (mut steps, mut each_for, mut draws, start) = (0.0, 1.0, 0.., stage.spent());
-        while !scouts.is_empty() && steps < enough {
+        while !scouts.is_empty() && steps < HOPELESS {
             let (before, mut copied) = (stage.spent(), 0);
             for mut scout in std::mem::take(&mut scouts) {
                 let has_choice = scout.next_choice(stage)?.is_continue();
@@ -54,7 +52,7 @@ impl Carvings {
             steps += each_for * float64(stage.spent() - before);
             stage.spend(whole64(float(copied)))?;
             if stage.spent() - start > MOST_SCOUTING_STEPS {
-                return Ok(None);
+                return Ok((steps > limit).then_some(steps));
             }
             each_for *= float(scouts.len().max(most)) / float(most);
             for (len, draw) in (most..scouts.len()).rev().zip(&mut draws) {

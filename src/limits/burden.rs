@@ -11,8 +11,12 @@ use std::fmt;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Burden {
-    /// The space itself, whose frontier holds this many cells.
-    Width(usize),
+    /// The space itself.
+    #[non_exhaustive]
+    Width {
+        /// The cells in its frontier.
+        cells: usize,
+    },
     /// A bound on the size of a set or a part, or counts by size.
     Sizes,
     /// The [`quota`](crate::ConnectedSets::quota)s.
@@ -23,8 +27,8 @@ pub enum Burden {
     WithoutHoles,
     /// A [`shard`](crate::ConnectedSets::shard), which is always listed.
     Shard,
-    /// The layers that are kept for samples or for the heaviest set.
-    KeptLayers,
+    /// The tables that are kept for samples or for the heaviest set.
+    KeptTables,
     /// The number of [`parts`](crate::Partitions::parts).
     Parts,
     /// [`part_weights`](crate::Partitions::part_weights).
@@ -34,13 +38,13 @@ pub enum Burden {
 impl fmt::Display for Burden {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
-            Self::Width(cells) => return write!(f, "a frontier of {cells} cells"),
+            Self::Width { cells } => return write!(f, "a frontier of {cells} cells"),
             Self::Sizes => "keeping sizes apart",
             Self::Quotas => "the quotas",
             Self::RestConnected => "rest_connected",
             Self::WithoutHoles => "without_holes",
             Self::Shard => "listing a shard",
-            Self::KeptLayers => "the layers that are kept to find sets",
+            Self::KeptTables => "the tables that are kept to find sets",
             Self::Parts => "the number of parts",
             Self::PartWeights => "keeping weights apart",
         })

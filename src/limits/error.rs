@@ -49,8 +49,13 @@ pub enum CountError {
     FrontierUnfit,
     /// The progress callback asked to stop.
     Canceled,
-    /// The space is too wide for a frontier, and the query has no other way to the answer.
-    TooWide,
+    /// The space is too wide for a frontier, and the query has no other way to the answer. Where
+    /// listing is one, the error is a [`WorkLimit`](Self::WorkLimit) that is `too_wide`.
+    #[non_exhaustive]
+    TooWide {
+        /// The most cells in a frontier, which cannot be raised.
+        limit: usize,
+    },
     /// [`probability`](crate::Crossings::probability) was given a chance that is not from 0 to 1.
     #[non_exhaustive]
     NotAChance {
@@ -90,9 +95,9 @@ impl fmt::Display for CountError {
                 "the frontier engine takes a width of at most {MAX_WIDTH} cells, and no shards"
             ),
             Self::Canceled => write!(f, "the count was canceled"),
-            Self::TooWide => write!(
+            Self::TooWide { limit } => write!(
                 f,
-                "too wide to count: the frontier would hold more than {MAX_WIDTH} cells; try a narrower space"
+                "too wide to count: the frontier would hold more than {limit} cells; try a narrower space"
             ),
             Self::NotAChance { index, pos } => {
                 let cell = pos.map_or_else(|| index.to_string(), |pos| pos.to_string());

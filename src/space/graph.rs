@@ -86,8 +86,8 @@ impl Graph {
     /// assert!(gridcomb::Graph::new(3, [(2, 1), (0, 1), (1, 0)])?.edges().eq([(0, 1), (1, 2)]));
     /// # Ok::<(), gridcomb::GraphError>(())
     /// ```
-    pub fn edges(&self) -> Edges<'_> {
-        Edges { arcs: self.arcs.iter(), left: self.arcs.len() / 2 }
+    pub fn edges(&self) -> GraphEdges<'_> {
+        GraphEdges { arcs: self.arcs.iter(), left: self.arcs.len() / 2 }
     }
 }
 
@@ -138,12 +138,12 @@ impl FusedIterator for GraphNeighbors<'_> {}
 /// The edges of a graph. Made by [`Graph::edges`].
 #[derive(Clone, Debug)]
 #[must_use = "iterators are lazy"]
-pub struct Edges<'a> {
+pub struct GraphEdges<'a> {
     arcs: std::slice::Iter<'a, (u32, u32)>,
     left: usize,
 }
 
-impl Iterator for Edges<'_> {
+impl Iterator for GraphEdges<'_> {
     type Item = (usize, usize);
 
     fn next(&mut self) -> Option<(usize, usize)> {
@@ -157,8 +157,8 @@ impl Iterator for Edges<'_> {
     }
 }
 
-impl ExactSizeIterator for Edges<'_> {}
-impl FusedIterator for Edges<'_> {}
+impl ExactSizeIterator for GraphEdges<'_> {}
+impl FusedIterator for GraphEdges<'_> {}
 
 /// Why [`Graph::new`] failed.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -14,7 +14,7 @@ mod padded;
 mod space_trait;
 
 pub use board::{Board, BoardNeighbors};
-pub use graph::{Edges, Graph, GraphError, GraphNeighbors};
+pub use graph::{Graph, GraphEdges, GraphError, GraphNeighbors};
 pub use into_cell::IntoCell;
 pub use space_trait::{Cells, Space};
 

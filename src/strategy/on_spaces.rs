@@ -1,7 +1,7 @@
 //! Boards, and the things that are chosen on a space.
 
 use std::collections::BTreeMap;
-use std::ops::RangeInclusive;
+use std::ops::{Bound, RangeBounds, RangeInclusive};
 
 use itertools::Itertools;
 use proptest::collection::{SizeRange, vec};
@@ -171,7 +171,7 @@ pub fn partitions<S: Space<Cell: 'static>>(
 }
 
 /// The `ticks` of each step from a cell to a neighbour, for [`Spread::with_costs`](crate::Spread::with_costs).
-/// The two directions differ, and about one step in eight is left out, to be forbidden. They shrink toward
+/// The two directions may differ, and about one step in eight is left out, to be forbidden. They shrink toward
 /// all steps at the fewest ticks.
 ///
 /// ```
@@ -189,9 +189,16 @@ pub fn partitions<S: Space<Cell: 'static>>(
 #[expect(clippy::type_complexity, reason = "an alias would hide that it is a plain map")]
 pub fn costs<S: Space<Cell: Ord + 'static>>(
     space: &S,
-    ticks: RangeInclusive<u32>,
+    ticks: impl RangeBounds<u32>,
 ) -> BoxedStrategy<BTreeMap<(S::Cell, S::Cell), u32>> {
-    assert!(!ticks.is_empty(), "the range of ticks is empty: {ticks:?}");
+    let inside = |bound: Bound<&u32>, extreme, inward| match bound {
+        Bound::Included(&ticks) => Some(ticks),
+        Bound::Excluded(ticks) => ticks.checked_add_signed(inward),
+        Bound::Unbounded => Some(extreme),
+    };
+    let ends = inside(ticks.start_bound(), 0, 1).zip(inside(ticks.end_bound(), u32::MAX, -1));
+    let ticks = ends.map(|(fewest, most)| fewest..=most).filter(|ticks| !ticks.is_empty());
+    let ticks = ticks.expect("the range of ticks is not empty");
     let table = Adjacency::of_space(space);
     let cells_of = |arc| table.ends_of(arc).map(|index| space.cell_at(index as usize)).into();
     let steps: Vec<(_, _)> = (0..table.arc_count()).map(cells_of).collect();

@@ -26,6 +26,9 @@ enum Role {
 }
 
 impl<'a> Syntax<'a> {
+    /// For a line that is taken as it stands: all that shows is content.
+    pub const PROSE: Self = Self::Alphabet { letters: ",;\"'“”‘’", ignore_case: false };
+
     /// The characters that are cells, unless all are.
     pub fn letters(self) -> Option<&'a str> {
         match self {
@@ -88,11 +91,6 @@ impl<'a> Syntax<'a> {
     pub fn blanks_before(self, line: &Line) -> usize {
         let roles = line.text.chars().map(|character| self.role(character));
         roles.take_while(|&role| role != Role::Content).filter(|&role| role == Role::Blank).count()
-    }
-
-    /// Whether a character leaves a mark on the page.
-    pub fn shows(character: char) -> bool {
-        !matches!(Self::Tokens.role(character), Role::Blank | Role::Invisible)
     }
 
     /// Whether the line opens or closes a Markdown code block.

@@ -127,7 +127,7 @@ impl<R: Read> TextReader<R> {
     /// ```
     ///
     /// # Errors
-    /// If there is no such line.
+    /// If there is no such line, it is not text, or it is far longer than [`max_cells`](Self::max_cells).
     pub fn line(&mut self) -> Result<String, ParseError> {
         self.scanner.text_line()
     }
@@ -241,7 +241,8 @@ impl<R: Read> TextReader<R> {
         self.with_tokens(|scanner, format| scanner.grid(shape.into(), format, None))
     }
 
-    /// Whether nothing is left but blank lines and a closing fence. It takes nothing.
+    /// Whether nothing is left but blank lines and a closing fence. It takes nothing. What was content to
+    /// the last grid or [`line`](Self::line), such as a space or a comma, is not blank.
     ///
     /// ```
     /// let mut reader = gridcomb::TextReader::new("1 2\n3\n\n".as_bytes());

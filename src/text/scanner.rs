@@ -35,7 +35,7 @@ pub(super) struct Scanner<R> {
     /// A line that would have been a title, but for having the width of a row.
     doubtful_line: Option<usize>,
     pub last_data_line: usize,
-    /// The last grid's alphabet, or `None` for all characters. To `finish`, its cells are not blank.
+    /// That of the last grid or line of text, or `None` for all characters. To `finish`, its cells are not blank.
     last_alphabet: Option<String>,
 }
 
@@ -67,13 +67,12 @@ impl<R: Read> Scanner<R> {
     }
 
     pub fn text_line(&mut self) -> Result<String, ParseError> {
-        while let Some(line) = self.lines.next(self.longest_line())? {
-            if line.text.chars().any(Syntax::shows) {
-                self.last_data_line = line.number;
-                return Ok(line.text);
-            }
-        }
-        Err(self.ended_early("a line", "none"))
+        let Some(line) = self.filled_line(Syntax::PROSE)? else {
+            return Err(self.ended_early("a line", "none"));
+        };
+        (self.last_data_line, self.last_alphabet) =
+            (line.number, Syntax::PROSE.letters().map(str::to_owned));
+        Ok(line.text)
     }
 
     /// Reads one line, of `len` values if given.

@@ -134,9 +134,9 @@ fn a_refusal_names_its_cause() {
     let likelihood = |side| downward(&Board::new(side, side)).probability(|_| 0.5).unwrap_err();
     assert!(matches!(
         likelihood(20),
-        CountError::MemoryLimit { burden: Some(Burden::Width(20)), .. }
+        CountError::MemoryLimit { burden: Some(Burden::Width { cells: 20, .. }), .. }
     ));
-    assert_eq!(likelihood(30), CountError::TooWide);
+    assert!(matches!(likelihood(30), CountError::TooWide { limit: 25, .. }));
     let by_size = downward(&Board::new(11, 11)).memory_limit(16 << 20).totals_by_size();
     assert!(matches!(by_size, Err(CountError::MemoryLimit { burden: Some(Burden::Sizes), .. })));
 }

@@ -256,9 +256,16 @@ fn a_refusal_comes_early_and_names_its_cause() {
         burden(Partitions::on(&board).part_weights(people, 1000..1400)),
         Some(Burden::PartWeights)
     );
-    assert_eq!(burden(Partitions::on(&wide)), Some(Burden::Width(14)));
+    assert!(matches!(burden(Partitions::on(&wide)), Some(Burden::Width { cells: 14, .. })));
     let too_wide = refusal(Partitions::on(&Board::new(30, 30)));
     assert!(too_wide.to_string().contains("wider than 25 cells"), "{too_wide}");
+    // The estimate must not stop just past the limit, as if a little more would do.
+    for limit in [1000, 10_u64.pow(14)] {
+        let refusal = refusal(Partitions::on(&Board::new(30, 30)).work_limit(limit));
+        let seems_near =
+            matches!(refusal, CountError::WorkLimit { needed, .. } if needed < 10_u128.pow(16));
+        assert!(!seems_near && refusal.to_string().contains("25 cells"), "{refusal}");
+    }
     assert!(matches!(
         refusal(Partitions::on(&board).work_limit(1000)),
         CountError::WorkLimit { .. }
@@ -292,4 +299,14 @@ fn threads_change_nothing() {
     let draw = |query: Partitions<'_, Board>| query.samples(5).unwrap().take(20).collect_vec();
     let query = equal_parts(&board, 6);
     assert_eq!(crate::common::on_threads(3, || draw(query.clone().parallel())), draw(query));
+}
+
+#[test]
+fn partitions_are_ordered_as_their_lists_of_parts() {
+    let all = Partitions::on(&Board::new(2, 2)).iter().collect_vec();
+    for (left, right) in all.iter().cartesian_product(&all) {
+        let by_parts = Vec::from_iter(left).cmp(&Vec::from_iter(right));
+        assert_eq!((left.cmp(right), left.partial_cmp(right)), (by_parts, Some(by_parts)));
+    }
+    assert_eq!(format!("{:?}", all[0]), format!("{:?}", Vec::from_iter(&all[0])));
 }

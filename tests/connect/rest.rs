@@ -70,12 +70,14 @@ fn a_refusal_names_the_condition_to_blame() {
         (sets().without_holes(grid.border()).total().err(), Burden::WithoutHoles, "without_holes"),
         (sets().size(128).total().err(), Burden::Sizes, "sizes"),
         (sets().quota(&dark, 64..=64).total().err(), Burden::Quotas, "quotas"),
-        (sets().samples(0).err(), Burden::KeptLayers, "layers"),
+        (sets().samples(0).err(), Burden::KeptTables, "tables that are kept"),
         (sets().shard(0, 2).unwrap().total().err(), Burden::Shard, "shard"),
-        (ConnectedSets::on(&wide).sizes(2..).total().err(), Burden::Width(22), "22 cells"),
     ] {
         let refusal = refusal.unwrap();
         assert!(refusal.to_string().contains(words), "{refusal}");
         assert_eq!(burden(refusal), Some(expected));
     }
+    let refusal = ConnectedSets::on(&wide).sizes(2..).total().unwrap_err();
+    assert!(refusal.to_string().contains("22 cells"), "{refusal}");
+    assert!(matches!(burden(refusal), Some(Burden::Width { cells: 22, .. })));
 }

@@ -12,7 +12,7 @@ fn solve(input: &mut Input<'_>) -> Answer {
     let board = Board::from_grid(&sea, |&c| c == 1);
     let mut shapes = HashSet::new();
     for island in Connectivity::on(&board).components(board.cells()) {
-        shapes.insert(Grid::from_cells(island)?.symmetries().into_iter().min());
+        shapes.insert(Grid::from_positions(island)?.symmetries().into_iter().min());
     }
     Ok(shapes.len().to_string())
 }

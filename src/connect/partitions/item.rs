@@ -1,8 +1,9 @@
+use std::cmp::Ordering;
 use std::fmt;
 use std::iter::FusedIterator;
 
 /// One item of [`Partitions`](crate::Partitions). Each part is sorted by index, and the parts are ordered by
-/// their first cells, so equal partitions compare equal.
+/// their first cells, so equal partitions compare equal. Partitions are ordered as their lists of parts are.
 ///
 /// ```
 /// use gridcomb::{Graph, Partitions};
@@ -12,7 +13,7 @@ use std::iter::FusedIterator;
 /// assert!(pairs.parts().eq([[0, 2], [1, 3]]));
 /// # Ok::<(), gridcomb::GraphError>(())
 /// ```
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Partition<T> {
     cells: Vec<T>,
     /// Where each part starts among them, and where the last one ends.
@@ -55,14 +56,35 @@ impl<T> Partition<T> {
     }
 }
 
+#[expect(clippy::into_iter_without_iter, reason = "`parts` says what the items are")]
+impl<'a, T> IntoIterator for &'a Partition<T> {
+    type Item = &'a [T];
+    type IntoIter = Parts<'a, T>;
+
+    fn into_iter(self) -> Parts<'a, T> {
+        self.parts()
+    }
+}
+
+impl<T: PartialOrd> PartialOrd for Partition<T> {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        self.parts().partial_cmp(other)
+    }
+}
+
+impl<T: Ord> Ord for Partition<T> {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.parts().cmp(other)
+    }
+}
+
 impl<T: fmt::Debug> fmt::Debug for Partition<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_list().entries(self.parts()).finish()
+        self.parts().fmt(f)
     }
 }
 
 /// The parts of one [`Partition`]. See [`Partition::parts`].
-#[derive(Debug)]
 #[must_use = "iterators are lazy"]
 pub struct Parts<'a, T> {
     cells: &'a [T],
@@ -97,5 +119,11 @@ impl<T> FusedIterator for Parts<'_, T> {}
 impl<T> Clone for Parts<'_, T> {
     fn clone(&self) -> Self {
         Self { cells: self.cells, bounds: self.bounds.clone() }
+    }
+}
+
+impl<T: fmt::Debug> fmt::Debug for Parts<'_, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.clone()).finish()
     }
 }

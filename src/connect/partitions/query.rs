@@ -125,7 +125,8 @@ impl<'s, S: Space> Partitions<'s, S> {
     /// ```
     ///
     /// # Errors
-    /// If the count is past the limits or canceled, or the answer does not fit.
+    /// If the space is [too wide](CountError::TooWide), the count is past the limits or canceled, or
+    /// the answer does not fit.
     #[doc(alias = "count", alias = "len")]
     pub fn total(&self) -> Result<u128, CountError> {
         self.register(Goal::TOTAL)?.total().short()
@@ -139,7 +140,7 @@ impl<'s, S: Space> Partitions<'s, S> {
     /// ```
     ///
     /// # Errors
-    /// If the count is past the limits, or canceled.
+    /// If the space is [too wide](CountError::TooWide), or the count is past the limits or canceled.
     #[cfg(feature = "bigint")]
     pub fn total_big(&self) -> Result<crate::BigUint, CountError> {
         Ok(self.register(Goal::TOTAL.big())?.total().big())
@@ -157,7 +158,8 @@ impl<'s, S: Space> Partitions<'s, S> {
     /// ```
     ///
     /// # Errors
-    /// If the count, with the tables that it keeps for every edge, is past the limits or canceled.
+    /// If the space is [too wide](CountError::TooWide), or the count, with the tables that it keeps for
+    /// every edge, is past the limits or canceled.
     #[doc(alias = "random", alias = "uniform")]
     pub fn samples(&self, seed: u64) -> Result<PartitionSamples<'s, S>, CountError> {
         let register = Arc::new(self.register(Goal::SAMPLES)?);

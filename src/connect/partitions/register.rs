@@ -56,7 +56,7 @@ impl Registrar<'_> {
                     (None, Some(_)) => LAST_RESORT_STEPS,
                 };
                 let refusal = match (refusal, listing) {
-                    (CountError::TooWide, Some(steps)) => allowance.too_wide(steps, None),
+                    (CountError::TooWide { .. }, Some(steps)) => allowance.too_wide(steps, None),
                     (refusal, _) => refusal,
                 };
                 self.list(most, in_time.unwrap_or(0.0))?.ok_or(refusal)
