@@ -49,9 +49,9 @@ impl<'s, S: Space> Spread<'s, S> {
     ///
     /// | The lists | Method | Against one run each |
     /// |---|---|---|
-    /// | draw up to 64 sources each from sites that recur | A map of distances for each site | 15 to 50 times as fast; over 100 times where neighbouring lists share most of their sites |
-    /// | differ in walls, or lie on a small space; up to 8 colours, and neither costs nor weights | 512 runs in the bits of vector registers | 5 to 50 times as fast |
-    /// | have nothing in common, or stop after a few ticks | One run each | About the same |
+    /// | draw up to 64 sources each from sites that recur | A map of distances for each site | Several times as fast for thousands of lists; tens of times for 100,000, and about 100 where neighbouring lists share most of their sites |
+    /// | differ in walls, or lie on a small space; up to 8 colours, and neither costs nor weights | 512 runs in the bits of vector registers | From twice as fast, for sources at random; more, the more alike the lists are |
+    /// | have nothing in common, or stop after a few ticks | One run each | The same, or up to a third slower |
     ///
     /// A *site* is a cell with a start. The maps are kept by the spread and its clones, within the
     /// [`memory_limit`](Self::memory_limit), until a setting changes. For all the items of

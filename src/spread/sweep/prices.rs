@@ -1,7 +1,7 @@
 //! Every constant that the planner goes by.
 //!
-//! Work is counted, never timed, so that a sweep does the same on every run. Prices are in about the
-//! nanoseconds of the machine in `benches/README.md`; only their ratios matter.
+//! Work is counted, never timed, so that a sweep does the same on every run. Prices are in rough
+//! nanoseconds; only their ratios matter.
 
 /// A single run.
 pub(super) mod single {
