@@ -66,6 +66,34 @@ const _: () = {
     is_error::<TopologyError>();
 };
 
+#[track_caller]
+fn assert_len_counts_down(mut iterator: impl ExactSizeIterator, len: usize) {
+    for left in (0..=len).rev() {
+        assert_eq!(iterator.size_hint(), (left, Some(left)));
+        assert_eq!(iterator.next().is_some(), left > 0);
+    }
+}
+
+#[test]
+fn iterators_know_how_much_is_left() {
+    let (board, graph) = (Board::new(2, 3), Graph::new(4, [(0, 1), (0, 2), (2, 3)]).unwrap());
+    let placements = Placements::new(board.cells(), [1, 2]);
+    let (placement, mut spread) = (placements.get(7).unwrap(), Spread::on(&board));
+    assert_len_counts_down(placement.iter(), 3);
+    assert_len_counts_down(placement.into_iter(), 3);
+    assert_len_counts_down(Combinations::new(0..5, 2).get(3).unwrap().into_iter(), 2);
+    assert_len_counts_down(board.cells(), 6);
+    assert_len_counts_down(Grid::filled(4, 2, 0).unwrap().iter_rows(), 4);
+    assert_len_counts_down(graph.edges(), 3);
+    assert_len_counts_down(graph.neighbors(0), 2);
+    assert_len_counts_down(spread.run([(0, 0)]).settled(), 6);
+    assert_len_counts_down(spread.sweep([[(0, 0)], [(1, 1)]]), 2);
+    assert_len_counts_down(Partitions::on(&board).parts(4).iter().next().unwrap().parts(), 4);
+
+    let samples = |size| ConnectedSets::on(&board).size(size).samples(0).unwrap().size_hint();
+    assert_eq!((samples(6), samples(7)), ((usize::MAX, None), (0, Some(0))));
+}
+
 #[test]
 fn a_query_lets_go_of_its_space_after_its_last_use() {
     let board = Board::new(2, 2);

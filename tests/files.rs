@@ -23,6 +23,16 @@ fn all_grids(mut reader: TextReader<&[u8]>, alphabet: &str) -> Vec<Grid<char>> {
 }
 
 #[test]
+fn a_look_ahead_past_empty_lines_loses_no_row() {
+    for text in ["ab\n\nba\nbb", "ab\n\n\n\nba\nbb"] {
+        let mut reader = reader(text).stop_at_blank_line();
+        assert_eq!(shown(reader.chars(None, "ab")), "ab");
+        assert!(!reader.at_end().unwrap() && reader.finish().is_err());
+        assert_eq!(shown(reader.chars(None, "ab")), "ba/bb");
+    }
+}
+
+#[test]
 fn among_numbers_a_line_of_numbers_is_no_title() {
     for first in ["-1", "−1", "1.5", "1e3", "99999999999999999999999", "-1,-2,-3"] {
         let error = reader(&format!("{first}\n3 4")).values::<usize>().unwrap_err();

@@ -172,3 +172,26 @@ impl Iterator for Greedy<'_> {
         Some(narrow(cell))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::problem::Conditions;
+    use crate::space::{Adjacency, Board};
+
+    /// Only the cheapest order is swept, so a count seldom shows a cell that one of them drops.
+    #[test]
+    fn every_order_holds_each_cell_once() {
+        for open in 0..1_u32 << 9 {
+            let board =
+                Board::from_fn(3, 3, |pos| open >> (3 * pos.row + pos.col) & 1 == 1).unwrap();
+            let problem = Problem::new(Adjacency::of_space(&board), &Conditions::NONE);
+            let cells = (0..board.cell_count()).map(narrow).collect_vec();
+            let outward = from_the_edge(&problem, &cells);
+            let greedy = Greedy::new(&problem, &outward).collect();
+            for order in [small_branches_first(&problem, &outward), greedy, outward] {
+                assert_eq!(order.into_iter().sorted().collect_vec(), cells, "{board:?}");
+            }
+        }
+    }
+}

@@ -52,3 +52,19 @@ impl Budget {
 pub(crate) fn bytes_of<T>(items: &Vec<T>) -> usize {
     items.capacity() * size_of::<T>()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_table_needs_room_for_both_buffers_while_it_grows() {
+        let (mut budget, mut table) = (Budget::new(100), Vec::new());
+        budget.reserve(&mut table, 10).unwrap();
+        table.push(0_u32);
+        assert_eq!(budget.left(), 60);
+        assert!(matches!(budget.reserve(&mut table, 16), Err(OverBudget(104))));
+        budget.reserve(&mut table, 15).unwrap();
+        assert_eq!(budget.left(), 40);
+    }
+}

@@ -85,6 +85,18 @@ fn a_seed_fixes_them_and_a_small_room_is_found_on_a_wide_board() {
 }
 
 #[test]
+fn the_layers_of_all_rooms_share_the_memory_limit() {
+    let refusal = |rooms: usize| {
+        let board = Board::from_fn(6, 7 * rooms, |pos| pos.col % 7 != 6).unwrap();
+        let sets = ConnectedSets::on(&board).with_engine(Engine::Frontier).memory_limit(1 << 20);
+        assert!(sets.total().is_ok());
+        sets.samples(0).err()
+    };
+    assert_eq!(refusal(1), None);
+    assert!(matches!(refusal(30), Some(CountError::MemoryLimit { .. })));
+}
+
+#[test]
 fn kept_layers_count_toward_the_memory_limit() {
     let board = Board::new(9, 9);
     let sets = ConnectedSets::on(&board).with_engine(Engine::Frontier).memory_limit(1 << 20);
