@@ -126,7 +126,7 @@ pub use connect::{
 };
 #[cfg(feature = "_switches")]
 #[doc(hidden)]
-pub use frontier::Indexing;
+pub use frontier::IndexKind;
 pub use grid::{
     Border, Grid, Neighborhood, Neighbors, Offsets, Pos, Positions, Rows, ShapeError,
     TopologyError, Wrap,

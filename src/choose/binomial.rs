@@ -11,10 +11,10 @@ pub(super) fn binomial(n: usize, k: usize) -> Option<u128> {
 
 /// The ways to hand out labels, `counts[g]` of them being `g`.
 pub(super) fn multinomial(counts: &[usize]) -> Option<u128> {
-    let mut places = 0;
+    let mut positions = 0;
     counts.iter().try_fold(1_u128, |ways, &count| {
-        places += count;
-        ways.checked_mul(binomial(places, count)?)
+        positions += count;
+        ways.checked_mul(binomial(positions, count)?)
     })
 }
 

@@ -2,7 +2,7 @@ use std::ops::RangeBounds;
 use std::sync::Arc;
 
 use super::binomial::binomial;
-use super::window::Window;
+use super::window::RankRange;
 use super::{Combination, RankError, subset};
 
 /// Every way to choose `k` of some elements.
@@ -22,7 +22,7 @@ use super::{Combination, RankError, subset};
 pub struct Combinations<T> {
     pub(super) pool: Arc<[T]>,
     pub(super) k: usize,
-    pub(super) window: Window,
+    pub(super) range: RankRange,
 }
 
 impl<T: Clone> Combinations<T> {
@@ -33,8 +33,8 @@ impl<T: Clone> Combinations<T> {
     /// ```
     pub fn new(elements: impl IntoIterator<Item = T>, k: usize) -> Self {
         let pool: Arc<[T]> = elements.into_iter().collect();
-        let window = Window::whole(binomial(pool.len(), k));
-        Self { pool, k, window }
+        let range = RankRange::whole(binomial(pool.len(), k));
+        Self { pool, k, range }
     }
 
     /// The exact number of items.
@@ -49,7 +49,7 @@ impl<T: Clone> Combinations<T> {
     /// # Errors
     /// If it is past `u128::MAX`. Such a family can still be iterated, and sliced from its front.
     pub fn total(&self) -> Result<u128, RankError> {
-        self.window.total()
+        self.range.total()
     }
 
     /// The item of the given rank, counted from 0.
@@ -65,7 +65,7 @@ impl<T: Clone> Combinations<T> {
     /// # Complexity
     /// O(k² log n) while the total fits in `u128`.
     pub fn get(&self, rank: u128) -> Result<Combination<T>, RankError> {
-        let rank = self.window.absolute(rank)?;
+        let rank = self.range.absolute(rank)?;
         let mut indices = vec![0; self.k];
         subset::unrank(&mut indices, self.pool.len(), rank);
         Ok(Combination(indices.iter().map(|&index| self.pool[index].clone()).collect()))
@@ -98,7 +98,7 @@ impl<T: Clone> Combinations<T> {
             indices.push(found.ok_or(RankError::NotAnItem)?);
         }
         indices.sort_unstable();
-        let earliest = self.window.relative(subset::rank(&indices, self.pool.len()));
+        let earliest = self.range.relative(subset::rank(&indices, self.pool.len()));
         earliest.or_else(|error| self.rank_among_repeats(item).ok_or(error))
     }
 
@@ -113,7 +113,7 @@ impl<T: Clone> Combinations<T> {
     /// # Errors
     /// If the range runs backward or past the total.
     pub fn slice(&self, ranks: impl RangeBounds<u128>) -> Result<Self, RankError> {
-        Ok(self.within(self.window.slice(&ranks)?))
+        Ok(self.within(self.range.slice(&ranks)?))
     }
 
     /// Slice number `index`, from 0, of `count` whose lengths differ by at most one.
@@ -128,10 +128,10 @@ impl<T: Clone> Combinations<T> {
     /// # Errors
     /// If `index` is not below `count`, or the total is past `u128::MAX`.
     pub fn shard(&self, index: usize, count: usize) -> Result<Self, RankError> {
-        Ok(self.within(self.window.shard(index, count)?))
+        Ok(self.within(self.range.shard(index, count)?))
     }
 
-    pub(super) fn within(&self, window: Window) -> Self {
-        Self { window, ..self.clone() }
+    pub(super) fn within(&self, range: RankRange) -> Self {
+        Self { range, ..self.clone() }
     }
 }

@@ -83,8 +83,9 @@ impl<T: Clone> Chosen<T> {
         }
     }
     #[inline]
-    fn refresh_from(&mut self, place: usize) {
-        for (element, &index) in self.elements[place..].iter_mut().zip(&self.indices[place..]) {
+    fn refresh_from(&mut self, position: usize) {
+        for (element, &index) in self.elements[position..].iter_mut().zip(&self.indices[position..])
+        {
             element.clone_from(&self.pool[index]);
         }
     }
@@ -126,7 +127,7 @@ impl<T: Clone> CombinationsIter<T> {
         let pool = Arc::clone(&family.pool);
         let elements = pool[..family.k.min(pool.len())].to_vec();
         let indices = vec![0; elements.len()];
-        Self(Cursor::new(Chosen { pool, indices, elements }, family.window))
+        Self(Cursor::new(Chosen { pool, indices, elements }, family.range))
     }
 
     /// Lends the next item. Nothing is allocated, at any `k`.

@@ -1,6 +1,6 @@
 //! Where an iterator stands in its window of ranks: the bookkeeping that both families share.
 
-use super::window::Window;
+use super::window::RankRange;
 
 /// A family's current item, which can move through the family's order.
 pub(super) trait Order {
@@ -24,9 +24,9 @@ pub(super) struct Cursor<O> {
 }
 
 impl<O: Order> Cursor<O> {
-    pub fn new(order: O, window: Window) -> Self {
-        let end = window.len.map(|len| window.start + len);
-        Self { steps_per_seek: order.steps_per_seek(), order, steps: 0, resume: window.start, end }
+    pub fn new(order: O, range: RankRange) -> Self {
+        let end = range.len.map(|len| range.start + len);
+        Self { steps_per_seek: order.steps_per_seek(), order, steps: 0, resume: range.start, end }
     }
 
     /// Moves to the next item, if there is one.

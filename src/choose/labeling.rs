@@ -19,12 +19,12 @@ pub(super) fn advance(labels: &mut [usize]) -> Option<usize> {
 /// Overwrites `labels` with the arrangement of the given rank, which must exist.
 pub(super) fn unrank(labels: &mut [usize], sizes: &[usize], mut rank: u128) {
     let mut left = sizes.to_vec();
-    for place in labels {
+    for position in labels {
         for label in 0..left.len() {
             match starting_with(label, &mut left) {
                 Some(count) if count <= rank => rank -= count,
                 _ => {
-                    *place = label;
+                    *position = label;
                     left[label] -= 1;
                     break;
                 }
@@ -37,8 +37,8 @@ pub(super) fn unrank(labels: &mut [usize], sizes: &[usize], mut rank: u128) {
 pub(super) const ADVANCE_COST: usize = 8;
 
 /// Likewise of `unrank`: at each place, a multinomial for about half of the labels.
-pub(super) fn unrank_cost(places: usize, labels: usize) -> usize {
-    places.saturating_mul(labels).saturating_mul(places + labels)
+pub(super) fn unrank_cost(positions: usize, labels: usize) -> usize {
+    positions.saturating_mul(labels).saturating_mul(positions + labels)
 }
 
 pub(super) fn rank(labels: &[usize], sizes: &[usize]) -> Option<u128> {

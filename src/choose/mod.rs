@@ -21,7 +21,7 @@ pub use combination::{Combination, CombinationIntoIter};
 pub use combinations::Combinations;
 pub use combinations_iter::CombinationsIter;
 pub use error::RankError;
-pub(crate) use outline::Outline;
+pub(crate) use outline::IndexCursor;
 pub use placement::{Placement, PlacementIntoIter, PlacementIter};
 pub use placements::Placements;
 pub use placements_iter::PlacementsIter;

@@ -6,7 +6,7 @@ use super::{labeling, subset};
 
 /// The coming placement: which sites it uses, and the group of each.
 #[derive(Clone, Debug)]
-pub(crate) struct Outline {
+pub(crate) struct IndexCursor {
     sites: usize,
     indices: Vec<usize>,
     labels: Vec<usize>,
@@ -17,19 +17,19 @@ pub(crate) struct Outline {
     left: Option<u128>,
 }
 
-impl Outline {
+impl IndexCursor {
     pub fn new<T>(family: &Placements<T>) -> Self {
         let (used, labelings) = (family.group_sizes.iter().sum(), multinomial(&family.group_sizes));
-        let start = family.window.start;
+        let start = family.range.start;
         let (set, labeling_rank) =
             labelings.map_or((0, start), |each| (start / each, start % each));
         let (mut indices, mut labels) = (vec![0; used], vec![0; used]);
-        if family.window.len != Some(0) {
+        if family.range.len != Some(0) {
             subset::unrank(&mut indices, family.sites.len(), set);
             labeling::unrank(&mut labels, &family.group_sizes, labeling_rank);
         }
         let (sites, labelings) = (family.sites.len(), labelings.unwrap_or(u128::MAX));
-        Self { sites, indices, labels, labeling_rank, labelings, left: family.window.len }
+        Self { sites, indices, labels, labeling_rank, labelings, left: family.range.len }
     }
 
     pub fn indices(&self) -> &[usize] {

@@ -2,7 +2,7 @@
 
 use rayon::iter::IntoParallelIterator;
 
-use super::window::Window;
+use super::window::RankRange;
 use super::{Combination, Combinations, Placement, Placements};
 use crate::parallel::{ParItems, ParShards};
 
@@ -12,12 +12,12 @@ const MOST_SHARDS: u128 = 1 << 20;
 
 /// The number of shards, and the window of each. Their length grows as the root of the total: many
 /// shards keep all threads busy, and long ones make the start of each cheap by comparison.
-fn cut(window: Window) -> (usize, impl Fn(usize) -> Window + Copy) {
-    let total = window.len.unwrap_or(u128::MAX);
+fn cut(range: RankRange) -> (usize, impl Fn(usize) -> RankRange + Copy) {
+    let total = range.len.unwrap_or(u128::MAX);
     let batches = total.div_ceil(BATCH);
     let each = BATCH * (batches.isqrt() / 2).max(batches.div_ceil(MOST_SHARDS)).max(1);
     let count = usize::try_from(total.div_ceil(each)).unwrap_or(usize::MAX);
-    (count, move |index| window.part(index as u128 * each, each.min(total - index as u128 * each)))
+    (count, move |index| range.part(index as u128 * each, each.min(total - index as u128 * each)))
 }
 
 macro_rules! parallel_family {
@@ -34,8 +34,8 @@ macro_rules! parallel_family {
             /// assert_eq!(items, family.iter().count());
             /// ```
             pub fn par_shards(&self) -> ParShards<Self> {
-                ParShards::new(self.clone(), cut(self.window).0, |whole, index, _| {
-                    whole.within(cut(whole.window).1(index))
+                ParShards::new(self.clone(), cut(self.range).0, |whole, index, _| {
+                    whole.within(cut(whole.range).1(index))
                 })
             }
 

@@ -61,7 +61,7 @@ impl<T> Placement<T> {
     /// # Ok::<(), gridcomb::RankError>(())
     /// ```
     pub fn iter(&self) -> PlacementIter<'_, T> {
-        PlacementIter { sites: self.sites.iter(), ends: &self.ends, place: Place::default() }
+        PlacementIter { sites: self.sites.iter(), ends: &self.ends, cursor: GroupCursor::default() }
     }
 }
 
@@ -93,17 +93,17 @@ impl<T: Clone> IntoIterator for Placement<T> {
 
     #[inline]
     fn into_iter(self) -> Self::IntoIter {
-        PlacementIntoIter { placement: self, place: Place::default() }
+        PlacementIntoIter { placement: self, cursor: GroupCursor::default() }
     }
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-struct Place {
+struct GroupCursor {
     index: usize,
     group: usize,
 }
 
-impl Place {
+impl GroupCursor {
     #[inline]
     fn next_group(&mut self, ends: &[usize]) -> usize {
         while ends[self.group] == self.index {
@@ -120,7 +120,7 @@ impl Place {
 pub struct PlacementIter<'a, T> {
     sites: std::slice::Iter<'a, T>,
     ends: &'a [usize],
-    place: Place,
+    cursor: GroupCursor,
 }
 
 impl<'a, T> Iterator for PlacementIter<'a, T> {
@@ -128,7 +128,7 @@ impl<'a, T> Iterator for PlacementIter<'a, T> {
 
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
-        Some((self.sites.next()?, self.place.next_group(self.ends)))
+        Some((self.sites.next()?, self.cursor.next_group(self.ends)))
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
@@ -144,7 +144,7 @@ impl<T> FusedIterator for PlacementIter<'_, T> {}
 #[must_use = "iterators are lazy"]
 pub struct PlacementIntoIter<T> {
     placement: Placement<T>,
-    place: Place,
+    cursor: GroupCursor,
 }
 
 impl<T: Clone> Iterator for PlacementIntoIter<T> {
@@ -152,19 +152,19 @@ impl<T: Clone> Iterator for PlacementIntoIter<T> {
 
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
-        let site = self.placement.sites.get(self.place.index)?;
-        Some((site.clone(), self.place.next_group(&self.placement.ends)))
+        let site = self.placement.sites.get(self.cursor.index)?;
+        Some((site.clone(), self.cursor.next_group(&self.placement.ends)))
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
-        let left = self.placement.sites.len() - self.place.index;
+        let left = self.placement.sites.len() - self.cursor.index;
         (left, Some(left))
     }
 
     #[inline]
     fn fold<B, F: FnMut(B, Self::Item) -> B>(self, mut state: B, mut f: F) -> B {
-        let (sites, Place { index: mut start, group }) =
-            (self.placement.sites.as_slice(), self.place);
+        let (sites, GroupCursor { index: mut start, group }) =
+            (self.placement.sites.as_slice(), self.cursor);
         for (group, &end) in self.placement.ends.iter().enumerate().skip(group) {
             state =
                 sites[start..end].iter().fold(state, |state, site| f(state, (site.clone(), group)));

@@ -3,7 +3,7 @@ use std::ops::RangeBounds;
 use std::sync::Arc;
 
 use super::binomial::{binomial, multinomial};
-use super::window::Window;
+use super::window::RankRange;
 use super::{Placement, RankError, labeling, subset};
 
 /// Every way to fill disjoint, numbered groups of stated sizes from a list of sites.
@@ -26,7 +26,7 @@ pub struct Placements<T> {
     pub(super) sites: Arc<[T]>,
     /// Empty if the groups do not fit, as there is then no item to lay out.
     pub(super) group_sizes: Arc<[usize]>,
-    pub(super) window: Window,
+    pub(super) range: RankRange,
 }
 
 impl<T: Clone> Placements<T> {
@@ -44,11 +44,11 @@ impl<T: Clone> Placements<T> {
         let group_sizes: Arc<[usize]> = group_sizes.into_iter().collect();
         let used = group_sizes.iter().try_fold(0_usize, |sum, &size| sum.checked_add(size));
         let Some(used) = used.filter(|&used| used <= sites.len()) else {
-            return Self { sites, group_sizes: Arc::new([]), window: Window::whole(Some(0)) };
+            return Self { sites, group_sizes: Arc::new([]), range: RankRange::whole(Some(0)) };
         };
         let total = binomial(sites.len(), used)
             .and_then(|sets| sets.checked_mul(multinomial(&group_sizes)?));
-        Self { sites, group_sizes, window: Window::whole(total) }
+        Self { sites, group_sizes, range: RankRange::whole(total) }
     }
 
     /// The exact number of items.
@@ -60,7 +60,7 @@ impl<T: Clone> Placements<T> {
     /// # Errors
     /// If it is past `u128::MAX`. Such a family can still be iterated, and sliced from its front.
     pub fn total(&self) -> Result<u128, RankError> {
-        self.window.total()
+        self.range.total()
     }
 
     /// The rank of an item. Where sites repeat, it is the rank of an item with the same groups, in a slice
@@ -100,7 +100,7 @@ impl<T: Clone> Placements<T> {
             }
         }
         let (indices, labels): (Vec<_>, Vec<_>) = labeled.into_iter().unzip();
-        let earliest = self.window.relative(self.rank_of_parts(&indices, &labels));
+        let earliest = self.range.relative(self.rank_of_parts(&indices, &labels));
         if earliest.is_ok() && is_in_order {
             return earliest;
         }
@@ -121,7 +121,7 @@ impl<T: Clone> Placements<T> {
     /// # Errors
     /// If the range runs backward or past the total.
     pub fn slice(&self, ranks: impl RangeBounds<u128>) -> Result<Self, RankError> {
-        Ok(self.within(self.window.slice(&ranks)?))
+        Ok(self.within(self.range.slice(&ranks)?))
     }
 
     /// Slice number `index`, from 0, of `count` whose lengths differ by at most one.
@@ -134,15 +134,15 @@ impl<T: Clone> Placements<T> {
     /// # Errors
     /// If `index` is not below `count`, or the total is past `u128::MAX`.
     pub fn shard(&self, index: usize, count: usize) -> Result<Self, RankError> {
-        Ok(self.within(self.window.shard(index, count)?))
+        Ok(self.within(self.range.shard(index, count)?))
     }
 
     pub(crate) fn sites(&self) -> &[T] {
         &self.sites
     }
 
-    pub(super) fn within(&self, window: Window) -> Self {
-        Self { window, ..self.clone() }
+    pub(super) fn within(&self, range: RankRange) -> Self {
+        Self { range, ..self.clone() }
     }
 
     pub(super) fn rank_of_parts(&self, indices: &[usize], labels: &[usize]) -> Option<u128> {

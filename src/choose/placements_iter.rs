@@ -34,7 +34,7 @@ impl<T: Clone> Placements<T> {
     /// # Complexity
     /// O(m² (g + log n)) for m of n sites in g groups, while the total fits in `u128`.
     pub fn get(&self, rank: u128) -> Result<Placement<T>, RankError> {
-        Ok(PlacementsIter::item_at(self, self.window.absolute(rank)?))
+        Ok(PlacementsIter::item_at(self, self.range.absolute(rank)?))
     }
 }
 
@@ -93,16 +93,17 @@ impl<T: Clone> Placed<T> {
         }
     }
 
-    /// Sorts the sites from `place` on into their groups, of which they form the ends.
+    /// Sorts the sites from `position` on into their groups, of which they form the ends.
     #[inline]
-    fn write_from(&mut self, place: usize) {
+    fn write_from(&mut self, position: usize) {
         let (grouped, ends) = (self.item.sites.as_mut_slice(), self.item.ends.as_slice());
         let (sites, written) = (&*self.sites, self.written.as_mut_slice());
-        for (&index, &label) in self.indices[place..].iter().zip(&self.labels[place..]).rev() {
+        for (&index, &label) in self.indices[position..].iter().zip(&self.labels[position..]).rev()
+        {
             written[label] += 1;
             grouped[ends[label] - written[label]].clone_from(&sites[index]);
         }
-        self.labels[place..].iter().for_each(|&label| written[label] = 0);
+        self.labels[position..].iter().for_each(|&label| written[label] = 0);
     }
 }
 
@@ -140,7 +141,7 @@ impl<T: Clone> Order for Placed<T> {
 
 impl<T: Clone> PlacementsIter<T> {
     fn new(family: &Placements<T>) -> Self {
-        Self(Cursor::new(Placed::new(family), family.window))
+        Self(Cursor::new(Placed::new(family), family.range))
     }
 
     fn item_at(family: &Placements<T>, rank: u128) -> Placement<T> {

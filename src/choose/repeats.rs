@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 
 use itertools::Itertools;
 
-use super::{Combinations, Outline, Placement, Placements, subset};
+use super::{Combinations, IndexCursor, Placement, Placements, subset};
 
 /// Placements with the same groups can be beyond counting, so only so many are compared.
 const MOST_COMPARED: usize = 1024;
@@ -14,11 +14,11 @@ impl<T: PartialEq> Combinations<T> {
     /// The first rank of an equal item, or else of one with the same elements in another order.
     pub(super) fn rank_among_repeats(&self, item: &[T]) -> Option<u128> {
         let mut floor = vec![0; self.k];
-        self.window.len.filter(|&len| len > 0)?;
-        subset::unrank(&mut floor, self.pool.len(), self.window.start);
+        self.range.len.filter(|&len| len > 0)?;
+        subset::unrank(&mut floor, self.pool.len(), self.range.start);
         [Match::InOrder, Match::AnyOrder].into_iter().find_map(|rule| {
             let indices = least_subset(&self.pool, &floor, &item.iter().collect_vec(), rule)?;
-            self.window.relative(subset::rank(&indices, self.pool.len())).ok()
+            self.range.relative(subset::rank(&indices, self.pool.len())).ok()
         })
     }
 }
@@ -36,11 +36,11 @@ impl<T: Clone + PartialEq> Placements<T> {
     fn least_rank(&self, mut from: u128, groups: &[Vec<&T>]) -> Option<u128> {
         // This goes round at most thrice: past the labelings of one set, on to a set that matches, and into it.
         loop {
-            let floor = Outline::new(&self.slice(from..=from).ok()?);
+            let floor = IndexCursor::new(&self.slice(from..=from).ok()?);
             let indices =
                 least_subset(&self.sites, floor.indices(), &groups.concat(), Match::AnyOrder)?;
             let rank_of =
-                |labels: &[usize]| self.window.relative(self.rank_of_parts(&indices, labels));
+                |labels: &[usize]| self.range.relative(self.rank_of_parts(&indices, labels));
             let mut labels = floor.labels().iter().copied().sorted().collect_vec();
             if indices != floor.indices() {
                 from = rank_of(&labels).ok()?;
@@ -68,8 +68,8 @@ fn take<T: PartialEq>(wanted: &mut Vec<&T>, element: &T, rule: Match) -> bool {
         Match::InOrder => 1,
         Match::AnyOrder => wanted.len(),
     };
-    let place = wanted.iter().take(reach).position(|&other| other == element);
-    place.map(|place| wanted.remove(place)).is_some()
+    let position = wanted.iter().take(reach).position(|&other| other == element);
+    position.map(|position| wanted.remove(position)).is_some()
 }
 
 /// The least subset from `floor` on that has the `wanted` elements. It keeps as much of the start of `floor`
@@ -99,13 +99,13 @@ fn least_labeling<T: PartialEq>(
 ) -> Option<Vec<usize>> {
     (0..=floor.len()).rev().find_map(|kept| {
         let mut left = groups.to_vec();
-        let label_at = |place: usize| {
-            let mut offered = match place.cmp(&kept) {
-                Ordering::Less => floor[place]..floor[place] + 1,
-                Ordering::Equal => floor[place] + 1..groups.len(),
+        let label_at = |position: usize| {
+            let mut offered = match position.cmp(&kept) {
+                Ordering::Less => floor[position]..floor[position] + 1,
+                Ordering::Equal => floor[position] + 1..groups.len(),
                 Ordering::Greater => 0..groups.len(),
             };
-            offered.find(|&label| take(&mut left[label], sites[place], Match::AnyOrder))
+            offered.find(|&label| take(&mut left[label], sites[position], Match::AnyOrder))
         };
         (0..floor.len()).map(label_at).collect()
     })

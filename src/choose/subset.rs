@@ -6,20 +6,20 @@ use super::binomial::binomial;
 #[inline]
 pub(super) fn advance(indices: &mut [usize], n: usize) -> usize {
     let slack = n - indices.len();
-    let place = (0..indices.len()).rfind(|&i| indices[i] < slack + i).unwrap_or(0);
-    let first = indices[place] + 1;
-    for (offset, index) in indices[place..].iter_mut().enumerate() {
+    let position = (0..indices.len()).rfind(|&i| indices[i] < slack + i).unwrap_or(0);
+    let first = indices[position] + 1;
+    for (offset, index) in indices[position..].iter_mut().enumerate() {
         *index = first + offset;
     }
-    place
+    position
 }
 
 /// Overwrites `indices` with the subset of the given rank, which must exist.
 pub(super) fn unrank(indices: &mut [usize], n: usize, mut rank: u128) {
     let k = indices.len();
     let mut lowest = 0;
-    for (place, index) in indices.iter_mut().enumerate() {
-        let wanted = k - place;
+    for (position, index) in indices.iter_mut().enumerate() {
+        let wanted = k - position;
         let (mut low, mut high) = (lowest, n - wanted);
         let mut skipped = 0;
         while low < high {
@@ -50,8 +50,8 @@ pub(super) fn advance_cost(n: usize, k: usize) -> usize {
 
 pub(super) fn rank(indices: &[usize], n: usize) -> Option<u128> {
     let mut lowest = 0;
-    indices.iter().enumerate().try_fold(0_u128, |rank, (place, &index)| {
-        let skipped = starting_in(lowest..index, n, indices.len() - place)?;
+    indices.iter().enumerate().try_fold(0_u128, |rank, (position, &index)| {
+        let skipped = starting_in(lowest..index, n, indices.len() - position)?;
         lowest = index + 1;
         rank.checked_add(skipped)
     })
@@ -59,8 +59,8 @@ pub(super) fn rank(indices: &[usize], n: usize) -> Option<u128> {
 
 pub(super) fn set_to_last(indices: &mut [usize], n: usize) {
     let slack = n - indices.len();
-    for (place, index) in indices.iter_mut().enumerate() {
-        *index = slack + place;
+    for (position, index) in indices.iter_mut().enumerate() {
+        *index = slack + position;
     }
 }
 

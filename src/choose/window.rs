@@ -5,13 +5,13 @@ use std::ops::{Bound, RangeBounds};
 use super::RankError;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Window {
+pub(super) struct RankRange {
     pub start: u128,
     /// `None` for a whole family of more than `u128::MAX` items.
     pub len: Option<u128>,
 }
 
-impl Window {
+impl RankRange {
     pub fn whole(total: Option<u128>) -> Self {
         Self { start: 0, len: total }
     }

@@ -1,10 +1,11 @@
 //! The limits of one count as it goes, and the errors that they turn into.
 
 use super::options::Options;
-use crate::frontier::{Pass, Plan, Planning, Subject};
+use crate::frontier::{FrontierPass, Plan, Planner, Spec};
 use crate::grid::Pos;
 use crate::limits::{
-    Burden, CountError, DEFAULT_MEMORY_LIMIT, Engine, Halt, MAX_WIDTH, Meter, Share, whole,
+    Abort, Burden, CountError, DEFAULT_MEMORY_LIMIT, Engine, MAX_WIDTH, Meter, ProgressRange,
+    saturating_u128,
 };
 use crate::space::{Board, Space};
 
@@ -15,7 +16,7 @@ pub(super) const TRIAL_STEPS: u64 = 1 << 14;
 /// A search that might end early gets this long, a fraction of a second, before it is refused.
 pub(super) const LAST_RESORT_STEPS: u64 = 1 << 26;
 
-pub(super) struct Allowance<'a> {
+pub(super) struct CountContext<'a> {
     pub options: &'a Options,
     pub meter: Meter,
     /// What is left of the memory limit, or of its default if that is more, once the space is laid out.
@@ -25,7 +26,7 @@ pub(super) struct Allowance<'a> {
     pub kept: usize,
 }
 
-impl<'a> Allowance<'a> {
+impl<'a> CountContext<'a> {
     pub fn new(cells: usize, options: &'a Options) -> Result<Self, CountError> {
         let (needed, limit) = (cells as u128 * BYTES_PER_CELL as u128, options.memory_limit);
         let room = usize::try_from(needed)
@@ -48,91 +49,99 @@ impl<'a> Allowance<'a> {
     /// The cheapest plan, if the space is narrow enough. `rival` is the steps of another way to count.
     pub fn plan(
         &self,
-        subject: &Subject<'_>,
+        spec: &Spec<'_>,
         position: Option<&dyn Fn(usize) -> Pos>,
         rival: f64,
-    ) -> Result<Option<Plan>, Halt> {
-        let stage = &self.meter.estimating(Engine::Frontier);
-        let (memory, room, indexing) = (self.memory(), self.room, self.options.indexing);
-        Planning { subject, position, memory, room, rival, indexing, stage }.best()
+    ) -> Result<Option<Plan>, Abort> {
+        let scope = &self.meter.estimating(Engine::Frontier);
+        let (memory, room, index_kind) = (self.memory(), self.room, self.options.index_kind);
+        Planner { spec, position, memory, room, rival, index_kind, scope }.best()
     }
 
     /// Why `plan` is not even worth trying.
-    pub fn objection(&self, plan: &Plan) -> Option<Halt> {
+    pub fn check_limits(&self, plan: &Plan) -> Option<Abort> {
         match plan.might_fit(self.memory(), self.meter.left()) {
             [true, true] => None,
-            [true, false] => Some(Halt::Work(plan.steps)),
-            [false, _] => Some(Halt::Memory(0)),
+            [true, false] => Some(Abort::Work(plan.steps)),
+            [false, _] => Some(Abort::Memory(0)),
         }
     }
 
     /// Puts a question to the frontier.
     pub fn sweep<T>(
         &self,
-        (subject, plan): (&Subject<'_>, &Plan),
-        share: Share,
-        ask: impl FnOnce(&Pass<'_>) -> Result<T, Halt>,
-    ) -> Result<T, Halt> {
-        let stage = &self.meter.counting(Engine::Frontier, u64::MAX, share);
-        ask(&Pass { subject, plan, memory: self.memory(), parallel: self.options.parallel, stage })
+        (spec, plan): (&Spec<'_>, &Plan),
+        progress: ProgressRange,
+        ask: impl FnOnce(&FrontierPass<'_>) -> Result<T, Abort>,
+    ) -> Result<T, Abort> {
+        let scope = &self.meter.counting(Engine::Frontier, u64::MAX, progress);
+        ask(&FrontierPass {
+            spec,
+            plan,
+            memory: self.memory(),
+            parallel: self.options.parallel,
+            scope,
+        })
     }
 
     /// The cheapest plan for a whole space, however long another way may take.
-    pub fn sole_plan(
+    pub fn plan_or_error(
         &self,
-        subject: &Subject<'_>,
+        spec: &Spec<'_>,
         board: Option<&Board>,
     ) -> Result<Plan, CountError> {
         let position = board.map(|board| |cell| board.cell_at(cell));
-        let plan = self.plan(subject, position.as_ref().map(|at| at as _), f64::INFINITY);
-        plan.map_err(|halt| self.error(halt, None))?.ok_or(CountError::TooWide { limit: MAX_WIDTH })
+        let plan = self.plan(spec, position.as_ref().map(|at| at as _), f64::INFINITY);
+        plan.map_err(|abort| self.error(abort, None))?
+            .ok_or(CountError::TooWide { limit: MAX_WIDTH })
     }
 
     /// A [`sweep`](Self::sweep) that is the whole count, unless there is an objection.
     pub fn sweep_or_refuse<T>(
         &self,
-        (subject, plan): (&Subject<'_>, &Plan),
-        ask: impl FnOnce(&Pass<'_>) -> Result<T, Halt>,
+        (spec, plan): (&Spec<'_>, &Plan),
+        ask: impl FnOnce(&FrontierPass<'_>) -> Result<T, Abort>,
     ) -> Result<T, CountError> {
-        let share = Share { before: 0.0, own: plan.steps, whole: plan.steps };
+        let progress = ProgressRange { before: 0.0, own: plan.steps, whole: plan.steps };
         let answer =
-            self.objection(plan).map_or_else(|| self.sweep((subject, plan), share, ask), Err);
-        answer.map_err(|halt| self.refusal(halt, plan))
+            self.check_limits(plan).map_or_else(|| self.sweep((spec, plan), progress, ask), Err);
+        answer.map_err(|abort| self.limit_error(abort, plan))
     }
 
     /// For a count that had this `plan`.
-    pub fn refusal(&self, halt: Halt, plan: &Plan) -> CountError {
-        let mut error = self.error(halt, Some(plan.burden(self.memory(), self.options.work_limit)));
+    pub fn limit_error(&self, abort: Abort, plan: &Plan) -> CountError {
+        let mut error =
+            self.error(abort, Some(plan.burden(self.memory(), self.options.work_limit)));
         if let CountError::MemoryLimit { needed, .. } = &mut error {
-            *needed = whole(plan.bytes).max(*needed);
+            *needed = saturating_u128(plan.bytes).max(*needed);
         }
         error
     }
 
-    pub fn error(&self, halt: Halt, burden: Option<Burden>) -> CountError {
+    pub fn error(&self, abort: Abort, burden: Option<Burden>) -> CountError {
         let Options { work_limit, memory_limit, .. } = *self.options;
-        match halt {
-            Halt::Work(steps) => CountError::WorkLimit {
-                needed: whole(steps).max(u128::from(work_limit) + 1),
+        match abort {
+            Abort::Work(steps) => CountError::WorkLimit {
+                needed: saturating_u128(steps).max(u128::from(work_limit) + 1),
                 limit: work_limit,
                 too_wide: false,
                 burden,
             },
             // What is in use besides comes on top.
-            Halt::Memory(bytes) => CountError::MemoryLimit {
+            Abort::Memory(bytes) => CountError::MemoryLimit {
                 needed: bytes as u128 + (memory_limit - self.memory()) as u128,
                 limit: memory_limit,
                 burden,
             },
-            Halt::Overflow => CountError::Overflow,
-            Halt::Canceled => CountError::Canceled,
+            Abort::Overflow => CountError::Overflow,
+            Abort::Canceled => CountError::Canceled,
         }
     }
 
     /// For a space without a plan, where listing takes so many `steps`.
     pub fn too_wide(&self, steps: f64, burden: Option<Burden>) -> CountError {
         CountError::WorkLimit {
-            needed: whole(steps),
+            needed: saturating_u128(steps),
             limit: self.options.work_limit,
             too_wide: true,
             burden,

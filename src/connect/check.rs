@@ -3,7 +3,7 @@ use std::fmt;
 use itertools::Itertools;
 
 use crate::space::Marks;
-use crate::space::Masks;
+use crate::space::NeighborMasks;
 use crate::space::{Adjacency, IntoCell, Padded, Space};
 
 /// The slot or index of a cell that has none.
@@ -28,7 +28,7 @@ const OUTSIDE: usize = usize::MAX;
 #[must_use = "a checker does nothing until it is asked"]
 pub struct Connectivity<'s, S> {
     pub(super) space: &'s S,
-    masks: Option<Box<Masks>>,
+    masks: Option<Box<NeighborMasks>>,
     padded: Option<Padded>,
     /// By padded slot where there is one, or else by index.
     pub(super) marks: Marks,
@@ -45,8 +45,8 @@ impl<'s, S: Space> Connectivity<'s, S> {
     /// # Complexity
     /// One zeroed byte a cell.
     pub fn on(space: &'s S) -> Self {
-        let small = space.cell_count() <= Masks::MOST_CELLS;
-        let masks = small.then(|| Box::new(Masks::new(&Adjacency::of_space(space))));
+        let small = space.cell_count() <= NeighborMasks::MAX_CELLS;
+        let masks = small.then(|| Box::new(NeighborMasks::new(&Adjacency::of_space(space))));
         let padded = Padded::of_space(space);
         Self {
             space,

@@ -1,13 +1,13 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::allowance::Allowance;
+use super::allowance::CountContext;
 use super::options::{Options, limit_setters};
-use super::sums::Sums;
-use crate::frontier::{Goal, Pass, Subject};
-use crate::limits::{CountError, Halt};
+use super::sums::CountAggregator;
+use crate::frontier::{FrontierPass, Goal, Spec};
+use crate::limits::{Abort, CountError};
 use crate::natural::Natural;
-use crate::problem::Banks;
+use crate::problem::CrossingProblem;
 use crate::space::{Adjacency, IntoCell, Space, Token, indices_of};
 
 /// A query for the subsets of a [`Space`] in which a path joins two sides: percolation, a win at Hex, or a
@@ -35,7 +35,7 @@ use crate::space::{Adjacency, IntoCell, Space, Token, indices_of};
 #[must_use = "a query does nothing until it is counted"]
 pub struct Crossings<'s, S> {
     space: &'s S,
-    sides: [Arc<[u32]>; 2],
+    terminals: [Arc<[u32]>; 2],
     options: Options,
 }
 
@@ -52,8 +52,8 @@ impl<'s, S: Space> Crossings<'s, S> {
         from: impl IntoIterator<Item: IntoCell<S::Cell>>,
         to: impl IntoIterator<Item: IntoCell<S::Cell>>,
     ) -> Self {
-        let sides = [indices_of(space, from), indices_of(space, to)];
-        Self { space, sides, options: Options::default() }
+        let terminals = [indices_of(space, from), indices_of(space, to)];
+        Self { space, terminals, options: Options::default() }
     }
 
     /// The exact number of crossings.
@@ -132,42 +132,42 @@ impl<'s, S: Space> Crossings<'s, S> {
     /// If a chance is not from 0 to 1, the space is [too wide](CountError::TooWide), or the work is past
     /// the limits or canceled.
     pub fn probability(&self, chance: impl FnMut(S::Cell) -> f64) -> Result<f64, CountError> {
-        let allowance = self.allowance()?;
+        let context = self.context()?;
         let chances: Vec<f64> = self.space.cells().map(chance).collect();
         if let Some(index) = chances.iter().position(|chance| !(0.0..=1.0).contains(chance)) {
             let pos = self.space.as_board(Token).map(|board| board.cell_at(index));
             return Err(CountError::NotAChance { index, pos });
         }
-        Ok(self.sweep(&allowance, Goal::CHANCE, |pass| pass.probability(&chances))?.unwrap_or(0.0))
+        Ok(self.sweep(&context, Goal::CHANCE, |pass| pass.probability(&chances))?.unwrap_or(0.0))
     }
 
     limit_setters!("Crossings::on(&board, [(0, 0)], board.cells().last())");
 
-    fn allowance(&self) -> Result<Allowance<'_>, CountError> {
-        Allowance::new(self.space.cell_count(), &self.options)
+    fn context(&self) -> Result<CountContext<'_>, CountError> {
+        CountContext::new(self.space.cell_count(), &self.options)
     }
 
     /// `None` if there is no crossing.
     fn sweep<T>(
         &self,
-        allowance: &Allowance<'_>,
+        context: &CountContext<'_>,
         goal: Goal,
-        ask: impl FnOnce(&Pass<'_>) -> Result<T, Halt>,
+        ask: impl FnOnce(&FrontierPass<'_>) -> Result<T, Abort>,
     ) -> Result<Option<T>, CountError> {
-        let banks = Banks::new(&Adjacency::of_space(self.space), self.sides.clone());
+        let banks = CrossingProblem::new(&Adjacency::of_space(self.space), self.terminals.clone());
         if banks.shortest.is_none() {
             return Ok(None);
         } else if goal.can_overflow() && banks.is_past_128_bits(goal.by_size) {
             return Err(CountError::Overflow);
         }
-        let subject = Subject::crossings(&banks, goal);
-        let plan = allowance.sole_plan(&subject, self.space.as_board(Token))?;
-        allowance.sweep_or_refuse((&subject, &plan), ask).map(Some)
+        let spec = Spec::crossings(&banks, goal);
+        let plan = context.plan_or_error(&spec, self.space.as_board(Token))?;
+        context.sweep_or_refuse((&spec, &plan), ask).map(Some)
     }
 
-    fn sums(&self, goal: Goal) -> Result<Sums, CountError> {
-        let mut sums = Sums::new(goal);
-        self.sweep(&self.allowance()?, goal, |pass| sums.add_pass(pass))?;
+    fn sums(&self, goal: Goal) -> Result<CountAggregator, CountError> {
+        let mut sums = CountAggregator::new(goal);
+        self.sweep(&self.context()?, goal, |pass| sums.add_pass(pass))?;
         Ok(sums)
     }
 
@@ -179,13 +179,13 @@ impl<'s, S: Space> Crossings<'s, S> {
 
 impl<S> Clone for Crossings<'_, S> {
     fn clone(&self) -> Self {
-        Self { space: self.space, sides: self.sides.clone(), options: self.options.clone() }
+        Self { space: self.space, terminals: self.terminals.clone(), options: self.options.clone() }
     }
 }
 
 impl<S> fmt::Debug for Crossings<'_, S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [from, to] = &self.sides;
+        let [from, to] = &self.terminals;
         f.debug_struct("Crossings").field("from", from).field("to", to).finish_non_exhaustive()
     }
 }

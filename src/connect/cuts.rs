@@ -23,18 +23,18 @@ pub(super) fn find<N: Iterator<Item = usize>>(
         numbers[cell] = UNMET;
     }
     let (mut cuts, mut trail, mut count) = (Vec::new(), Vec::new(), 0);
-    let mut meet = |cell, numbers: &mut [u32]| {
+    let mut intersect = |cell, numbers: &mut [u32]| {
         count += 1;
         numbers[cell] = count;
         Visit { cell, untried: around(cell), lowest: count, children: 0 }
     };
     for &root in members {
         if numbers[root] == UNMET {
-            trail.push(meet(root, numbers));
+            trail.push(intersect(root, numbers));
         }
         while let Some(visit) = trail.last_mut() {
             match visit.untried.next() {
-                Some(next) if numbers[next] == UNMET => trail.push(meet(next, numbers)),
+                Some(next) if numbers[next] == UNMET => trail.push(intersect(next, numbers)),
                 Some(next) => visit.lowest = visit.lowest.min(numbers[next]),
                 None => {
                     let lowest = visit.lowest;

@@ -13,7 +13,7 @@ const MOST_CELLS_IN_BATCH: usize = 1 << 21;
 
 /// The batches have no say in which items come.
 #[derive(Clone)]
-pub(super) struct Draws<T> {
+pub(super) struct RankSampler<T> {
     total: Natural,
     random: Xoshiro256PlusPlus,
     batch: usize,
@@ -21,7 +21,7 @@ pub(super) struct Draws<T> {
     ready: std::vec::IntoIter<T>,
 }
 
-impl<T> Draws<T> {
+impl<T> RankSampler<T> {
     /// For items of up to so many `cells`.
     pub fn new(total: Natural, cells: usize, seed: u64) -> Self {
         let most = (MOST_CELLS_IN_BATCH / cells.max(1)).clamp(1, MOST_IN_BATCH);

@@ -4,10 +4,10 @@ use std::borrow::Cow;
 
 use super::ConnectedSet;
 use super::query::ConnectedSets;
-use super::question::{Question, Scope, in_whole};
-use crate::frontier::{Goal, Pass};
+use super::question::{Aggregator, Subproblem, in_whole};
+use crate::frontier::{FrontierPass, Goal};
 use crate::grow::Shard;
-use crate::limits::{CountError, Halt, Stage};
+use crate::limits::{Abort, CountError, MeterScope};
 use crate::space::Space;
 
 impl<S: Space> ConnectedSets<'_, S> {
@@ -43,38 +43,39 @@ impl<S: Space> ConnectedSets<'_, S> {
         &self,
         weight: impl FnMut(S::Cell) -> i32,
     ) -> Result<Option<(i64, ConnectedSet<S::Cell>)>, CountError> {
-        let allowance = self.allowance()?;
-        let mut search = Search { weights: self.space.cells().map(weight).collect(), best: None };
-        self.census(allowance, &mut search).run()?;
+        let context = self.context()?;
+        let mut search =
+            MaxWeightAggregator { weights: self.space.cells().map(weight).collect(), best: None };
+        self.dispatcher(context, &mut search).run()?;
         Ok(search
             .best
             .map(|(weight, cells)| (weight, ConnectedSet::of_indices(self.space, &cells))))
     }
 }
 
-struct Search {
+struct MaxWeightAggregator {
     weights: Vec<i32>,
     best: Option<(i64, Vec<u32>)>,
 }
 
-impl Search {
-    fn weights_in(&self, scope: &Scope) -> Cow<'_, [i32]> {
-        match &scope.cells {
+impl MaxWeightAggregator {
+    fn weights_in(&self, subproblem: &Subproblem) -> Cow<'_, [i32]> {
+        match &subproblem.cells {
             Some(cells) => cells.iter().map(|&cell| self.weights[cell as usize]).collect(),
             None => Cow::Borrowed(&self.weights),
         }
     }
 
-    fn offer(&mut self, scope: &Scope, found: Option<(i64, Vec<u32>)>) {
+    fn offer(&mut self, subproblem: &Subproblem, found: Option<(i64, Vec<u32>)>) {
         if let Some((weight, cells)) = found
             && self.best.as_ref().is_none_or(|best| weight > best.0)
         {
-            self.best = Some((weight, in_whole(scope.cells.as_deref(), cells)));
+            self.best = Some((weight, in_whole(subproblem.cells.as_deref(), cells)));
         }
     }
 }
 
-impl Question for Search {
+impl Aggregator for MaxWeightAggregator {
     fn goal(&self) -> Goal {
         Goal::HEAVIEST
     }
@@ -85,16 +86,19 @@ impl Question for Search {
 
     fn list(
         &mut self,
-        scope: &Scope,
+        subproblem: &Subproblem,
         shard: (Shard, usize),
-        stage: &Stage<'_>,
-    ) -> Result<(), Halt> {
-        self.offer(scope, scope.listing.heaviest(&self.weights_in(scope), shard, stage)?);
+        scope: &MeterScope<'_>,
+    ) -> Result<(), Abort> {
+        self.offer(
+            subproblem,
+            subproblem.listing.heaviest(&self.weights_in(subproblem), shard, scope)?,
+        );
         Ok(())
     }
 
-    fn sweep(&mut self, scope: &Scope, pass: &Pass<'_>) -> Result<(), Halt> {
-        self.offer(scope, pass.heaviest(&self.weights_in(scope))?);
+    fn sweep(&mut self, subproblem: &Subproblem, pass: &FrontierPass<'_>) -> Result<(), Abort> {
+        self.offer(subproblem, pass.heaviest(&self.weights_in(subproblem))?);
         Ok(())
     }
 }

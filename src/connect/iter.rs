@@ -5,8 +5,8 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::ConnectedSet;
-use crate::grow::{self, AnyWalker, Listing, Shard, Tips};
-use crate::limits::{Engine, Meter, Share};
+use crate::grow::{self, AnyDfs, LastCells, Listing, Shard};
+use crate::limits::{Engine, Meter, ProgressRange};
 use crate::space::{Space, pop_lowest};
 
 /// The table of cells stays small enough for the cache.
@@ -25,8 +25,8 @@ fn look_up<S: Space>(by_index: &[S::Cell], space: &S, index: usize) -> S::Cell {
 pub struct ConnectedSetsIter<'s, S: Space> {
     space: &'s S,
     listing: Arc<Listing>,
-    walker: AnyWalker,
-    tips: Tips,
+    dfs: AnyDfs,
+    tips: LastCells,
     /// The family's set and then the current tip.
     cells: Vec<S::Cell>,
     /// Every cell of a small space, as looking one up is faster than working it out.
@@ -38,9 +38,9 @@ impl<'s, S: Space> ConnectedSetsIter<'s, S> {
         let by_index = space.cells().take(MOST_LOOKED_UP).collect();
         Self {
             space,
-            walker: listing.walker(shard),
+            dfs: listing.dfs(shard),
             listing,
-            tips: Tips::default(),
+            tips: LastCells::default(),
             cells: Vec::new(),
             by_index,
         }
@@ -64,7 +64,7 @@ impl<'s, S: Space> ConnectedSetsIter<'s, S> {
                 *self.cells.last_mut()? = tip;
                 return Some(&self.cells);
             }
-            self.next_family()?;
+            self.next_leaf_batch()?;
         }
     }
 
@@ -88,7 +88,7 @@ impl<'s, S: Space> ConnectedSetsIter<'s, S> {
         }
         let (by_index, space) = (self.by_index.as_slice(), self.space);
         let cell_at = move |index| look_up(by_index, space, index);
-        self.walker.visit_rest(&self.listing.tree, self.cells, cell_at, visit);
+        self.dfs.visit_rest(&self.listing.tables, self.cells, cell_at, visit);
     }
 
     #[inline]
@@ -100,8 +100,8 @@ impl<'s, S: Space> ConnectedSetsIter<'s, S> {
     }
 
     #[inline]
-    fn next_family(&mut self) -> Option<()> {
-        let (set, shared) = self.walker.next_family(&self.listing.tree, &mut self.tips)?;
+    fn next_leaf_batch(&mut self) -> Option<()> {
+        let (set, shared) = self.dfs.next_leaf_batch(&self.listing.tables, &mut self.tips)?;
         self.cells.truncate(shared);
         for &index in &set[shared..] {
             self.cells.push(look_up(&self.by_index, self.space, index));
@@ -129,8 +129,8 @@ impl<S: Space> Iterator for ConnectedSetsIter<'_, S> {
     fn count(mut self) -> usize {
         let in_hand = u128::from(self.tips.mask.count_ones()) + self.tips.list.len() as u128;
         let meter = Meter::unlimited();
-        let stage = meter.counting(Engine::Listing, u64::MAX, Share::NONE);
-        let to_come = grow::tally(&mut self.walker, &self.listing.tree, &stage).unwrap_or_default();
+        let scope = meter.counting(Engine::Listing, u64::MAX, ProgressRange::NONE);
+        let to_come = grow::tally(&mut self.dfs, &self.listing.tables, &scope).unwrap_or_default();
         usize::try_from(in_hand + to_come.into_iter().map(u128::from).sum::<u128>())
             .unwrap_or(usize::MAX)
     }
@@ -143,7 +143,7 @@ impl<S: Space> Clone for ConnectedSetsIter<'_, S> {
         Self {
             space: self.space,
             listing: Arc::clone(&self.listing),
-            walker: self.walker.clone(),
+            dfs: self.dfs.clone(),
             tips: self.tips.clone(),
             cells: self.cells.clone(),
             by_index: self.by_index.clone(),

@@ -1,8 +1,8 @@
 //! Connectivity: checking one subset, and listing or counting all the connected ones.
 //!
 //! `check` and `regions` look at given cells. `query` says which sets are wanted, and `iter` lists them.
-//! `totals`, `heaviest` and `samples` each put a `question` to a `census`, which picks the engines within an
-//! `allowance`. `partitions` and `crossings` are two more queries, with the same `options`.
+//! `totals`, `heaviest` and `samples` each put a `aggregator` to a `dispatcher`, which picks the engines within an
+//! `context`. `partitions` and `crossings` are two more queries, with the same `options`.
 
 mod allowance;
 mod census;

@@ -1,4 +1,4 @@
-use crate::frontier::Indexing;
+use crate::frontier::IndexKind;
 use crate::limits::{DEFAULT_MEMORY_LIMIT, Engine, Reporter};
 
 /// How a query is counted, as opposed to what.
@@ -11,7 +11,7 @@ pub(super) struct Options {
     pub parallel: bool,
     /// For tests: whether small spaces may be listed on masks, and the numbering to prefer.
     pub allow_masks: bool,
-    pub indexing: Option<Indexing>,
+    pub index_kind: Option<IndexKind>,
 }
 
 impl Default for Options {
@@ -23,7 +23,7 @@ impl Default for Options {
             reporter: Reporter::default(),
             parallel: false,
             allow_masks: true,
-            indexing: None,
+            index_kind: None,
         }
     }
 }

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::connected_set::ConnectedSet;
 use super::query::ConnectedSets;
-use crate::grow::Grain;
+use crate::grow::Granularity;
 use crate::parallel::{ParItems, ParShards};
 use crate::space::Space;
 
@@ -21,11 +21,11 @@ impl<S: Space + Sync> ConnectedSets<'_, S> {
     /// ```
     pub fn par_shards(&self) -> ParShards<Self> {
         // Visiting the sets takes at least twice the steps of counting them.
-        let steps = 2.0 * self.listing().unmetered_steps() * self.shard.share();
+        let steps = 2.0 * self.listing().unmetered_steps() * self.shard.progress();
         ParShards::new(
             self.clone(),
             self.listing().shard_count(self.shard, steps),
-            |whole, index, count| whole.part(index, count, Grain::Coarse),
+            |whole, index, count| whole.part(index, count, Granularity::Coarse),
         )
     }
 

@@ -2,15 +2,15 @@ use std::fmt;
 use std::ops::RangeBounds;
 use std::sync::{Arc, OnceLock};
 
-use super::allowance::Allowance;
-use super::census::Census;
+use super::allowance::CountContext;
+use super::census::Dispatcher;
 use super::options::Options;
-use super::question::{Question, Scope};
+use super::question::{Aggregator, Subproblem};
 use super::{ConnectedSet, ConnectedSetsIter};
 use crate::choose::RankError;
-use crate::grow::{Grain, Listing, Shard};
+use crate::grow::{Granularity, Listing, Shard};
 use crate::limits::CountError;
-use crate::problem::{Conditions, Problem, Span};
+use crate::problem::{Conditions, Interval, SetProblem};
 use crate::space::{Adjacency, IntoCell, Space, Token, indices_of};
 
 /// A query for the connected sets of cells in a [`Space`]: say which, then [list](Self::iter) them, count
@@ -85,7 +85,7 @@ impl<'s, S: Space> ConnectedSets<'s, S> {
     /// assert_eq!(gridcomb::ConnectedSets::on(&gridcomb::Board::new(2, 2)).sizes(3..).total(), Ok(5));
     /// ```
     pub fn sizes(self, cells: impl RangeBounds<usize>) -> Self {
-        self.narrowed(|conditions| conditions.sizes = Span::of(&cells))
+        self.narrowed(|conditions| conditions.sizes = Interval::of(&cells))
     }
 
     /// Only sets that hold a number of `cells` within `wanted`. Quotas add up. Repeats count once, and
@@ -103,7 +103,7 @@ impl<'s, S: Space> ConnectedSets<'s, S> {
         wanted: impl RangeBounds<usize>,
     ) -> Self {
         let indices = indices_of(self.space, cells);
-        self.narrowed(|conditions| conditions.quotas.push((indices, Span::of(&wanted))))
+        self.narrowed(|conditions| conditions.quotas.push((indices, Interval::of(&wanted))))
     }
 
     /// Only sets that leave the other cells as one non-empty connected set too. The frontier then
@@ -153,7 +153,7 @@ impl<'s, S: Space> ConnectedSets<'s, S> {
         if index >= count {
             return Err(RankError::NoSuchShard { index, count });
         }
-        Ok(self.part(index, count, Grain::Fine))
+        Ok(self.part(index, count, Granularity::Fine))
     }
 
     /// The sets, lazily, each once, in no promised order.
@@ -183,8 +183,8 @@ impl<'s, S: Space> ConnectedSets<'s, S> {
 
     #[cfg(feature = "_switches")]
     #[doc(hidden)]
-    pub fn force_indexing(mut self, indexing: crate::frontier::Indexing) -> Self {
-        self.options.indexing = Some(indexing);
+    pub fn force_index_kind(mut self, index_kind: crate::frontier::IndexKind) -> Self {
+        self.options.index_kind = Some(index_kind);
         self
     }
 
@@ -195,27 +195,33 @@ impl<'s, S: Space> ConnectedSets<'s, S> {
         self
     }
 
-    pub(super) fn part(&self, index: usize, count: usize, grain: Grain) -> Self {
-        Self { shard: self.shard.part(index, count, grain), ..self.clone() }
+    pub(super) fn part(&self, index: usize, count: usize, granularity: Granularity) -> Self {
+        Self { shard: self.shard.part(index, count, granularity), ..self.clone() }
     }
 
     pub(super) fn listing(&self) -> &Arc<Listing> {
-        let problem = || Problem::new(Adjacency::of_space(self.space), &self.conditions);
+        let problem = || SetProblem::new(Adjacency::of_space(self.space), &self.conditions);
         self.listing.get_or_init(|| Arc::new(Listing::new(problem(), self.options.allow_masks)))
     }
 
     /// It comes first, as it refuses a space that is too large to lay out.
-    pub(super) fn allowance(&self) -> Result<Allowance<'_>, CountError> {
-        Allowance::new(self.space.cell_count(), &self.options)
+    pub(super) fn context(&self) -> Result<CountContext<'_>, CountError> {
+        CountContext::new(self.space.cell_count(), &self.options)
     }
 
-    pub(super) fn census<'a>(
+    pub(super) fn dispatcher<'a>(
         &'a self,
-        allowance: Allowance<'a>,
-        question: &'a mut dyn Question,
-    ) -> Census<'a> {
-        let whole = Scope { listing: Arc::clone(self.listing()), cells: None };
-        Census { whole, shard: self.shard, board: self.space.as_board(Token), allowance, question }
+        context: CountContext<'a>,
+        aggregator: &'a mut dyn Aggregator,
+    ) -> Dispatcher<'a> {
+        let whole = Subproblem { listing: Arc::clone(self.listing()), cells: None };
+        Dispatcher {
+            whole,
+            shard: self.shard,
+            board: self.space.as_board(Token),
+            context,
+            aggregator,
+        }
     }
 
     fn narrowed(mut self, change: impl FnOnce(&mut Conditions)) -> Self {

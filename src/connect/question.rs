@@ -2,27 +2,31 @@
 
 use std::sync::Arc;
 
-use crate::frontier::{Goal, Pass};
+use crate::frontier::{FrontierPass, Goal};
 use crate::grow::{Listing, Shard};
-use crate::limits::{Halt, Stage};
+use crate::limits::{Abort, MeterScope};
 
 /// The whole problem, or some of its components.
 #[derive(Clone)]
-pub(super) struct Scope {
+pub(super) struct Subproblem {
     pub listing: Arc<Listing>,
     /// The index in the whole of each cell, unless it is the whole.
     pub cells: Option<Arc<[u32]>>,
 }
 
 /// It gathers the answers. One that halts leaves no trace, as the other engine may then take over.
-pub(super) trait Question {
+pub(super) trait Aggregator {
     fn goal(&self) -> Goal;
 
     /// The shard comes with the parts that threads may split it into.
-    fn list(&mut self, scope: &Scope, shard: (Shard, usize), stage: &Stage<'_>)
-    -> Result<(), Halt>;
+    fn list(
+        &mut self,
+        subproblem: &Subproblem,
+        shard: (Shard, usize),
+        scope: &MeterScope<'_>,
+    ) -> Result<(), Abort>;
 
-    fn sweep(&mut self, scope: &Scope, pass: &Pass<'_>) -> Result<(), Halt>;
+    fn sweep(&mut self, subproblem: &Subproblem, pass: &FrontierPass<'_>) -> Result<(), Abort>;
 
     /// Whether listing may end far sooner than estimated, and sets may be seen twice.
     fn is_a_search(&self) -> bool {

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::check::{Connectivity, indices_around};
-use crate::space::{IntoCell, Space, Token, narrow};
+use crate::space::{IntoCell, Space, Token, to_u32};
 
 impl<S: Space> Connectivity<'_, S> {
     /// The pieces of the whole space, where two neighbours join only if `joins` holds for them. Each is
@@ -35,7 +35,7 @@ impl<S: Space> Connectivity<'_, S> {
                 regions[region as usize].push(cell);
                 continue;
             }
-            let region = Some(narrow(regions.len()));
+            let region = Some(to_u32(regions.len()));
             region_of[first] = region;
             pending.push(first);
             while let Some(index) = pending.pop() {

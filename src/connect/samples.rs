@@ -5,9 +5,9 @@ use std::iter::FusedIterator;
 use std::sync::Arc;
 
 use super::ConnectedSet;
-use super::draws::Draws;
+use super::draws::RankSampler;
 use super::query::ConnectedSets;
-use super::stock::Stock;
+use super::stock::SampleIndex;
 use crate::limits::CountError;
 use crate::space::Space;
 
@@ -37,9 +37,10 @@ impl<'s, S: Space> ConnectedSets<'s, S> {
     /// thousands, each of which takes at most about as long as the count; no limit applies to them.
     #[doc(alias = "random", alias = "uniform")]
     pub fn samples(&self, seed: u64) -> Result<ConnectedSetSamples<'s, S>, CountError> {
-        let mut stock = Stock::default();
-        self.census(self.allowance()?, &mut stock).run()?;
-        let draws = Draws::new(stock.total.clone(), self.listing().problem().sizes.most, seed);
+        let mut stock = SampleIndex::default();
+        self.dispatcher(self.context()?, &mut stock).run()?;
+        let draws =
+            RankSampler::new(stock.total.clone(), self.listing().problem().sizes.most, seed);
         Ok(ConnectedSetSamples { space: self.space, stock: Arc::new(stock), draws })
     }
 }
@@ -48,8 +49,8 @@ impl<'s, S: Space> ConnectedSets<'s, S> {
 #[must_use = "iterators are lazy"]
 pub struct ConnectedSetSamples<'s, S> {
     space: &'s S,
-    stock: Arc<Stock>,
-    draws: Draws<Vec<u32>>,
+    stock: Arc<SampleIndex>,
+    draws: RankSampler<Vec<u32>>,
 }
 
 impl<S: Space> Iterator for ConnectedSetSamples<'_, S> {

@@ -4,21 +4,21 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::question::{Question, Scope, in_whole};
-use crate::frontier::{Diagram, Goal, Pass};
-use crate::grow::{Catalog, Shard};
-use crate::limits::{Halt, Stage};
+use super::question::{Aggregator, Subproblem, in_whole};
+use crate::frontier::{Diagram, FrontierPass, Goal};
+use crate::grow::{SetUnranker, Shard};
+use crate::limits::{Abort, MeterScope};
 use crate::natural::Natural;
 
 #[derive(Default)]
-pub(super) struct Stock {
+pub(super) struct SampleIndex {
     pub total: Natural,
-    shelves: Vec<Shelf>,
+    shelves: Vec<ComponentIndex>,
     kept_bytes: usize,
 }
 
 /// The sets of one scope.
-struct Shelf {
+struct ComponentIndex {
     /// The sets before it.
     first: Natural,
     cells: Option<Arc<[u32]>>,
@@ -26,11 +26,11 @@ struct Shelf {
 }
 
 enum Sets {
-    Listed(Catalog),
+    Listed(SetUnranker),
     Swept(Diagram),
 }
 
-impl Stock {
+impl SampleIndex {
     /// The sorted cells of the set at each of `ranks`, which are below the total.
     pub fn unrank(&self, ranks: Vec<Natural>) -> Vec<Vec<u32>> {
         let mut found = vec![Vec::new(); ranks.len()];
@@ -39,7 +39,7 @@ impl Stock {
             self.shelves.partition_point(|other| other.first <= *rank) - 1
         };
         for (number, own) in &by_rank.chunk_by(shelf_of) {
-            let Shelf { first, cells, sets } = &self.shelves[number];
+            let ComponentIndex { first, cells, sets } = &self.shelves[number];
             let (mut ranks, places): (Vec<_>, Vec<_>) = own.unzip();
             for rank in &mut ranks {
                 rank.falls_within(first.limbs());
@@ -57,14 +57,14 @@ impl Stock {
         found
     }
 
-    fn shelve(&mut self, scope: &Scope, count: &Natural, sets: Sets) {
+    fn shelve(&mut self, subproblem: &Subproblem, count: &Natural, sets: Sets) {
         if !count.is_zero() {
             if let Sets::Swept(diagram) = &sets {
                 self.kept_bytes += diagram.bytes();
             }
-            self.shelves.push(Shelf {
+            self.shelves.push(ComponentIndex {
                 first: self.total.clone(),
-                cells: scope.cells.clone(),
+                cells: subproblem.cells.clone(),
                 sets,
             });
             self.total.add(count.limbs());
@@ -72,25 +72,25 @@ impl Stock {
     }
 }
 
-impl Question for Stock {
+impl Aggregator for SampleIndex {
     fn goal(&self) -> Goal {
         Goal::SAMPLES
     }
 
     fn list(
         &mut self,
-        scope: &Scope,
+        subproblem: &Subproblem,
         (shard, _): (Shard, usize),
-        stage: &Stage<'_>,
-    ) -> Result<(), Halt> {
-        let catalog = Catalog::new(Arc::clone(&scope.listing), shard, stage)?;
-        self.shelve(scope, &Natural::new(&[catalog.total]), Sets::Listed(catalog));
+        scope: &MeterScope<'_>,
+    ) -> Result<(), Abort> {
+        let catalog = SetUnranker::new(Arc::clone(&subproblem.listing), shard, scope)?;
+        self.shelve(subproblem, &Natural::new(&[catalog.total]), Sets::Listed(catalog));
         Ok(())
     }
 
-    fn sweep(&mut self, scope: &Scope, pass: &Pass<'_>) -> Result<(), Halt> {
+    fn sweep(&mut self, subproblem: &Subproblem, pass: &FrontierPass<'_>) -> Result<(), Abort> {
         let diagram = pass.diagram()?;
-        self.shelve(scope, &diagram.total.clone(), Sets::Swept(diagram));
+        self.shelve(subproblem, &diagram.total.clone(), Sets::Swept(diagram));
         Ok(())
     }
 

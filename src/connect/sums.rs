@@ -2,19 +2,19 @@
 
 use std::collections::BTreeMap;
 
-use super::question::{Question, Scope};
-use crate::frontier::{Goal, Pass};
+use super::question::{Aggregator, Subproblem};
+use crate::frontier::{FrontierPass, Goal};
 use crate::grow::Shard;
-use crate::limits::{Halt, Stage};
+use crate::limits::{Abort, MeterScope};
 use crate::natural::Natural;
 
 /// By size, or else all under size 0.
-pub(super) struct Sums {
+pub(super) struct CountAggregator {
     goal: Goal,
     sums: BTreeMap<usize, Natural>,
 }
 
-impl Sums {
+impl CountAggregator {
     pub fn new(goal: Goal) -> Self {
         Self { goal, sums: BTreeMap::new() }
     }
@@ -23,7 +23,7 @@ impl Sums {
         self.sums.entry(if self.goal.by_size { size } else { 0 }).or_default().add(limbs);
     }
 
-    pub fn add_pass(&mut self, pass: &Pass<'_>) -> Result<(), Halt> {
+    pub fn add_pass(&mut self, pass: &FrontierPass<'_>) -> Result<(), Abort> {
         pass.totals()?.iter().for_each(|(size, total)| self.add(*size, total.limbs()));
         Ok(())
     }
@@ -33,23 +33,23 @@ impl Sums {
     }
 }
 
-impl Question for Sums {
+impl Aggregator for CountAggregator {
     fn goal(&self) -> Goal {
         self.goal
     }
 
     fn list(
         &mut self,
-        scope: &Scope,
+        subproblem: &Subproblem,
         shard: (Shard, usize),
-        stage: &Stage<'_>,
-    ) -> Result<(), Halt> {
-        let totals = scope.listing.tally(shard, stage)?.into_iter().enumerate();
+        scope: &MeterScope<'_>,
+    ) -> Result<(), Abort> {
+        let totals = subproblem.listing.tally(shard, scope)?.into_iter().enumerate();
         totals.filter(|&(_, total)| total > 0).for_each(|(size, total)| self.add(size, &[total]));
         Ok(())
     }
 
-    fn sweep(&mut self, _: &Scope, pass: &Pass<'_>) -> Result<(), Halt> {
+    fn sweep(&mut self, _: &Subproblem, pass: &FrontierPass<'_>) -> Result<(), Abort> {
         self.add_pass(pass)
     }
 }

@@ -2,7 +2,7 @@
 
 use super::options::limit_setters;
 use super::query::ConnectedSets;
-use super::sums::Sums;
+use super::sums::CountAggregator;
 use crate::frontier::Goal;
 use crate::limits::{CountError, Engine};
 use crate::natural::Natural;
@@ -86,7 +86,7 @@ impl<S: Space> ConnectedSets<'_, S> {
     /// # Errors
     /// If the count would be refused at once.
     pub fn engine(&self) -> Result<Engine, CountError> {
-        Ok(self.census(self.allowance()?, &mut Sums::new(Goal::TOTAL)).estimate()?.0)
+        Ok(self.dispatcher(self.context()?, &mut CountAggregator::new(Goal::TOTAL)).estimate()?.0)
     }
 
     /// Counts with `engine` alone, instead of the cheaper. The answer is the same.
@@ -107,14 +107,14 @@ impl<S: Space> ConnectedSets<'_, S> {
     #[cfg(feature = "_switches")]
     #[doc(hidden)]
     pub fn steps(&self) -> Result<(f64, f64), CountError> {
-        let sums = &mut Sums::new(Goal::TOTAL.big());
-        let taken = self.census(self.allowance()?, sums).run()?;
-        Ok((self.census(self.allowance()?, sums).estimate()?.1, crate::limits::float64(taken)))
+        let sums = &mut CountAggregator::new(Goal::TOTAL.big());
+        let taken = self.dispatcher(self.context()?, sums).run()?;
+        Ok((self.dispatcher(self.context()?, sums).estimate()?.1, crate::limits::u64_to_f64(taken)))
     }
 
-    fn sums(&self, goal: Goal) -> Result<Sums, CountError> {
-        let mut sums = Sums::new(goal);
-        self.census(self.allowance()?, &mut sums).run()?;
+    fn sums(&self, goal: Goal) -> Result<CountAggregator, CountError> {
+        let mut sums = CountAggregator::new(goal);
+        self.dispatcher(self.context()?, &mut sums).run()?;
         Ok(sums)
     }
 

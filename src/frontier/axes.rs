@@ -3,17 +3,17 @@
 //! An axis keeps only the tallies that can still end within its range, and merges those that are sure
 //! to. Size is the innermost axis, so that a step moves long runs of counts.
 
-use crate::problem::{Problem, Quota, Span};
+use crate::problem::{Interval, Quota, SetProblem};
 
 /// `len` counts that go from one block to the next.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Run {
+pub(super) struct Segment {
     pub from: usize,
     pub to: usize,
     pub len: usize,
 }
 
-impl Run {
+impl Segment {
     /// Where the count at `place` in the next block came from, if this run brought one.
     #[inline]
     pub fn source_of(&self, place: usize) -> Option<usize> {
@@ -27,7 +27,7 @@ impl Run {
 #[derive(Clone, Copy, Debug)]
 struct Axis<'a> {
     members: &'a [bool],
-    wanted: Span,
+    wanted: Interval,
     decided: usize,
     undecided: usize,
     /// Whether the caller wants the tallies apart even when all of them would do.
@@ -55,11 +55,11 @@ impl Axis<'_> {
     }
 
     /// Where this axis's tallies go in `next`, when they grow by `gain`.
-    fn runs(&self, next: &Self, gain: usize) -> impl Iterator<Item = Run> + Clone + use<> {
+    fn segments(&self, next: &Self, gain: usize) -> impl Iterator<Item = Segment> + Clone + use<> {
         let (offset, next_offset, top) = (self.lowest() + gain, next.lowest(), next.highest());
         let (first, last) =
             (offset.max(next_offset), (self.highest() + gain).min(self.wanted.most));
-        let run = move |tally: usize, len| Run {
+        let run = move |tally: usize, len| Segment {
             from: tally - offset,
             to: tally.min(top) - next_offset,
             len,
@@ -73,7 +73,7 @@ impl Axis<'_> {
 pub(super) struct Axes<'a>(Vec<Axis<'a>>);
 
 impl<'a> Axes<'a> {
-    pub fn new(problem: &'a Problem, by_size: bool) -> Self {
+    pub fn new(problem: &'a SetProblem, by_size: bool) -> Self {
         let axis = |members, wanted, undecided, keep_apart| Axis {
             members,
             wanted,
@@ -87,14 +87,14 @@ impl<'a> Axes<'a> {
             .map(|quota| axis(&quota.members, quota.wanted, quota.total, false));
         // The states see to it that a set is not empty, and the quotas to what follows from them.
         let implied = problem.quotas.iter().filter(|_| !by_size).fold(
-            Span { least: 1, most: problem.allowed_total },
+            Interval { least: 1, most: problem.allowed_total },
             |implied, Quota { total, wanted, .. }| {
                 let most = wanted.most.min(*total) + problem.allowed_total - total;
-                implied.meet(Span { most, ..*wanted })
+                implied.intersect(Interval { most, ..*wanted })
             },
         );
-        let Span { least, most } = problem.sizes;
-        let sizes = Span {
+        let Interval { least, most } = problem.sizes;
+        let sizes = Interval {
             least: if least <= implied.least { 0 } else { least },
             most: if most >= implied.most { usize::MAX } else { most },
         };
@@ -105,7 +105,7 @@ impl<'a> Axes<'a> {
 
     /// For blocks of one count.
     pub fn none() -> Self {
-        let (members, wanted) = (&[], Span::ANY);
+        let (members, wanted) = (&[], Interval::ANY);
         Self(vec![Axis { members, wanted, decided: 0, undecided: 0, keep_apart: false }])
     }
 
@@ -117,7 +117,7 @@ impl<'a> Axes<'a> {
     }
 
     /// The counts in a block, up to `usize::MAX`.
-    pub fn block_len(&self) -> usize {
+    pub fn row_entries(&self) -> usize {
         self.0.iter().map(Axis::len).fold(1, usize::saturating_mul)
     }
 
@@ -148,14 +148,14 @@ impl<'a> Axes<'a> {
     }
 
     /// How a block moves into one of `next` as `cell` is taken or skipped: at most a run a count.
-    pub fn runs(&self, next: &Self, cell: usize, take: bool, runs: &mut Vec<Run>) {
-        runs.clear();
+    pub fn segments(&self, next: &Self, cell: usize, take: bool, segments: &mut Vec<Segment>) {
+        segments.clear();
         collect_runs(
             &self.0,
             &next.0,
             &|axis| usize::from(take && axis.counts(cell)),
             (0, 0),
-            runs,
+            segments,
         );
     }
 }
@@ -165,15 +165,15 @@ fn collect_runs(
     next: &[Axis<'_>],
     gain: &impl Fn(&Axis<'_>) -> usize,
     (mut from, mut to): (usize, usize),
-    runs: &mut Vec<Run>,
+    segments: &mut Vec<Segment>,
 ) {
     for (depth, (axis, after)) in axes.iter().zip(next).enumerate() {
         (from, to) = (from * axis.len(), to * after.len());
-        let moves = axis.runs(after, gain(axis));
+        let moves = axis.segments(after, gain(axis));
         let (inner, inner_next) = (&axes[depth + 1..], &next[depth + 1..]);
         if inner.is_empty() {
             return moves.for_each(|run| {
-                push_joined(runs, Run { from: from + run.from, to: to + run.to, ..run });
+                push_joined(segments, Segment { from: from + run.from, to: to + run.to, ..run });
             });
         }
         let mut tallies =
@@ -181,18 +181,18 @@ fn collect_runs(
         // The last tally goes on in this loop, so that depth grows only with the axes that branch.
         let Some(mut last) = tallies.next() else { return };
         for tally in tallies {
-            collect_runs(inner, inner_next, gain, (from + last.0, to + last.1), runs);
+            collect_runs(inner, inner_next, gain, (from + last.0, to + last.1), segments);
             last = tally;
         }
         (from, to) = (from + last.0, to + last.1);
     }
 }
 
-fn push_joined(runs: &mut Vec<Run>, run: Run) {
-    match runs.last_mut() {
+fn push_joined(segments: &mut Vec<Segment>, run: Segment) {
+    match segments.last_mut() {
         Some(last) if (last.from + last.len, last.to + last.len) == (run.from, run.to) => {
             last.len += run.len;
         }
-        _ => runs.push(run),
+        _ => segments.push(run),
     }
 }

@@ -4,15 +4,15 @@
 use rustc_hash::FxHashSet;
 
 use super::greedy::places_in;
-use crate::limits::{Halt, MAX_WIDTH, Stage, scramble};
-use crate::problem::Problem;
-use crate::space::narrow;
+use crate::limits::{Abort, MAX_WIDTH, MeterScope, splitmix64};
+use crate::problem::SetProblem;
+use crate::space::to_u32;
 
 /// For each partial order and cell, besides copying the set of decided cells.
 const STEPS_PER_NODE: usize = 400;
 
 #[derive(Clone)]
-struct Node {
+struct PartialOrder {
     decided: Vec<u64>,
     /// Stands for `decided`.
     hash: u64,
@@ -23,22 +23,22 @@ struct Node {
     end: usize,
 }
 
-impl Node {
+impl PartialOrder {
     fn is_open(&self, cell: usize) -> bool {
         self.decided[cell / 64] >> (cell % 64) & 1 == 0
     }
 
-    fn width_after(&self, problem: &Problem, cell: usize) -> usize {
+    fn width_after(&self, problem: &SetProblem, cell: usize) -> usize {
         let (mut stays, mut released) = (false, 0);
         for other in problem.allowed_around(cell) {
             stays |= self.is_open(other);
             released +=
-                usize::from(!self.is_open(other) && self.frontier.contains(&(narrow(other), 1)));
+                usize::from(!self.is_open(other) && self.frontier.contains(&(to_u32(other), 1)));
         }
         self.frontier.len() + usize::from(stays) - released
     }
 
-    fn decide(&mut self, problem: &Problem, cell: usize) {
+    fn decide(&mut self, problem: &SetProblem, cell: usize) {
         self.decided[cell / 64] |= 1 << (cell % 64);
         let mut open = 0;
         for other in problem.allowed_around(cell) {
@@ -47,36 +47,36 @@ impl Node {
                 None => open += 1,
             }
         }
-        self.frontier.push((narrow(cell), open));
+        self.frontier.push((to_u32(cell), open));
         self.frontier.retain(|&(_, waiting)| waiting > 0);
     }
 }
 
 /// The steps of a search for each partial order that it keeps.
-pub(super) fn steps_for_each(problem: &Problem) -> usize {
+pub(super) fn steps_for_each(problem: &SetProblem) -> usize {
     problem.allowed_total * (STEPS_PER_NODE + problem.allowed.len() / 256)
 }
 
-pub(super) fn bytes(problem: &Problem, breadth: usize) -> usize {
+pub(super) fn bytes(problem: &SetProblem, breadth: usize) -> usize {
     (breadth * 2 * size_of::<(usize, u32)>()).saturating_mul(problem.allowed.len())
 }
 
 /// It starts with the first cell of `outward`, and breaks ties by that order. `None` if all grow too wide.
 pub(super) fn search(
-    problem: &Problem,
+    problem: &SetProblem,
     outward: &[u32],
     breadth: usize,
-    stage: &Stage<'_>,
-) -> Result<Option<Vec<u32>>, Halt> {
+    scope: &MeterScope<'_>,
+) -> Result<Option<Vec<u32>>, Abort> {
     let places = places_in(outward, problem.allowed.len());
-    let start = Node {
+    let start = PartialOrder {
         decided: vec![0; places.len().div_ceil(64)],
         hash: 0,
         frontier: Vec::new(),
         cost: 0,
         end: 0,
     };
-    let (mut beam, mut trail) = (vec![start], vec![(0_usize, 0_u32)]);
+    let (mut beam, mut traceback) = (vec![start], vec![(0_usize, 0_u32)]);
     let (mut options, mut seen) = (Vec::new(), FxHashSet::default());
     for _ in outward {
         for (parent, node) in beam.iter().enumerate() {
@@ -97,19 +97,21 @@ pub(super) fn search(
         options.sort_unstable();
         seen.clear();
         let children = options.drain(..).filter_map(|(cost, _, parent, place)| {
-            let (parent, cell): (&Node, _) = (&beam[parent], outward[place as usize]);
+            let (parent, cell): (&PartialOrder, _) = (&beam[parent], outward[place as usize]);
             let hash =
-                Some(parent.hash ^ scramble(cell.into())).filter(|&hash| seen.insert(hash))?;
-            trail.push((parent.end, cell));
-            let mut child = Node { hash, cost, end: trail.len() - 1, ..parent.clone() };
+                Some(parent.hash ^ splitmix64(cell.into())).filter(|&hash| seen.insert(hash))?;
+            traceback.push((parent.end, cell));
+            let mut child = PartialOrder { hash, cost, end: traceback.len() - 1, ..parent.clone() };
             child.decide(problem, cell as usize);
             Some(child)
         });
         beam = children.take(breadth).collect();
-        stage.spend((beam.len() * steps_for_each(problem) / outward.len()) as u64)?;
+        scope.spend((beam.len() * steps_for_each(problem) / outward.len()) as u64)?;
     }
     Ok(beam.first().map(|best| {
-        let back = std::iter::successors(Some(trail[best.end]), |&(before, _)| Some(trail[before]));
+        let back = std::iter::successors(Some(traceback[best.end]), |&(before, _)| {
+            Some(traceback[before])
+        });
         let mut order: Vec<u32> = back.take(outward.len()).map(|(_, cell)| cell).collect();
         order.reverse();
         order

@@ -1,21 +1,21 @@
 //! How the entries of a row move in one step, whatever they hold.
 
-use super::axes::{Axes, Run};
+use super::axes::{Axes, Segment};
 use crate::limits::{Budget, OverBudget};
 
-pub(super) struct Blocks<'a> {
+pub(super) struct RowLayout<'a> {
     /// Before the step, and after it.
     pub axes: [Axes<'a>; 2],
     pub cell: usize,
     /// The entries in a block, likewise.
     pub lens: [usize; 2],
     /// For skipping and for taking the cell.
-    pub runs: [Vec<Run>; 2],
+    pub segments: [Vec<Segment>; 2],
 }
 
-impl<'a> Blocks<'a> {
+impl<'a> RowLayout<'a> {
     pub fn new(axes: Axes<'a>) -> Self {
-        Self { axes: [axes.clone(), axes], cell: 0, lens: [1; 2], runs: Default::default() }
+        Self { axes: [axes.clone(), axes], cell: 0, lens: [1; 2], segments: Default::default() }
     }
 
     /// Turns to the step that decides `cell`.
@@ -23,19 +23,19 @@ impl<'a> Blocks<'a> {
         let [before, after] = &mut self.axes;
         before.clone_from(after);
         after.decide(cell);
-        (self.cell, self.lens) = (cell, [self.lens[1], after.block_len()]);
+        (self.cell, self.lens) = (cell, [self.lens[1], after.row_entries()]);
     }
 
     /// If it runs out of memory, it can be tried again.
     pub fn find_runs(&mut self, budget: &mut Budget) -> Result<(), OverBudget> {
         let [before, after] = &self.axes;
-        for (runs, take) in self.runs.iter_mut().zip([false, true]) {
-            runs.clear();
+        for (segments, take) in self.segments.iter_mut().zip([false, true]) {
+            segments.clear();
             budget.reserve(
-                runs,
+                segments,
                 before.most_runs().checked_next_power_of_two().unwrap_or(usize::MAX),
             )?;
-            before.runs(after, self.cell, take, runs);
+            before.segments(after, self.cell, take, segments);
         }
         Ok(())
     }
@@ -44,7 +44,7 @@ impl<'a> Blocks<'a> {
     /// Rows that hold `nothing` else are passed over.
     #[expect(clippy::inline_always, reason = "a constant `len` unrolls the additions")]
     #[inline(always)]
-    pub fn carry<W: PartialEq>(
+    pub fn accumulate<W: PartialEq>(
         &self,
         (len, nothing): (usize, W),
         take: bool,
@@ -69,7 +69,7 @@ impl<'a> Blocks<'a> {
             if block.iter().all(|word| *word == nothing) {
                 continue;
             }
-            for run in &self.runs[usize::from(take)] {
+            for run in &self.segments[usize::from(take)] {
                 let sums = sums[run.to * len..][..run.len * len].chunks_exact_mut(len);
                 for (sum, term) in sums.zip(block[run.from * len..].chunks_exact(len)) {
                     any |= add(sum, term);

@@ -1,22 +1,22 @@
 //! What makes a pass costly, for a refusal to name.
 
 use super::axes::Axes;
-use crate::limits::{Burden, float};
+use crate::limits::{Burden, to_f64};
 
 /// By what factor each condition multiplies the largest table.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Burdens {
+pub(super) struct BlowupFactors {
     largest: f64,
     factors: [Option<(Burden, f64)>; 3],
     pub kept_layers: f64,
     pub width: usize,
 }
 
-impl Burdens {
+impl BlowupFactors {
     pub fn see(&mut self, width: usize, words: f64, own: Option<(Burden, f64)>, axes: &Axes<'_>) {
         self.width = self.width.max(width);
         if words > self.largest {
-            let (sizes, block) = (float(axes.sizes_len()), float(axes.block_len()));
+            let (sizes, block) = (to_f64(axes.sizes_len()), to_f64(axes.row_entries()));
             self.factors =
                 [own, Some((Burden::Sizes, sizes)), Some((Burden::Quotas, block / sizes))];
             self.largest = words;

@@ -7,12 +7,12 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::hashed::Moves;
 use super::prices;
-use super::ranked::{BYTES_PER_HALF, Line, Lineup, Spelling, Window};
+use super::ranked::{BYTES_PER_HALF, MotzkinRanker, PlanarFrontier, PlanarShape, PlanarStep};
 use super::schedule::Scheduler;
-use super::states::States;
+use super::states::StateInterner;
 use super::trail::BYTES_PER_LAYER;
-use super::transition::Shape;
-use crate::limits::{MAX_WIDTH, float};
+use super::transition::Step;
+use crate::limits::{MAX_WIDTH, to_f64};
 
 const WORD_BYTES: f64 = 8.0;
 
@@ -34,7 +34,7 @@ impl Cost {
         self.steps += prices::CELL + steps;
         self.peak_bytes = self.peak_bytes.max(bytes);
         if let Some(kept) = &mut self.kept_bytes {
-            *kept += float(BYTES_PER_LAYER) + layer_bytes;
+            *kept += to_f64(BYTES_PER_LAYER) + layer_bytes;
         }
     }
 }
@@ -43,10 +43,10 @@ pub(super) struct HashedCosting {
     pub cost: Cost,
     /// Steps with the same recent history, such as one column in every row of a board, meet much the same
     /// states. So they share a phase.
-    pub scheduler: Scheduler<Shape, u64>,
+    pub scheduler: Scheduler<Step, u64>,
     /// For each step, its states and the steps up to its end.
-    pub outlook: Vec<[f32; 2]>,
-    history: VecDeque<Shape>,
+    pub forecast: Vec<[f32; 2]>,
+    history: VecDeque<Step>,
     key: u64,
     /// The states that each phase has met, and their sum.
     met: Vec<f64>,
@@ -56,11 +56,11 @@ pub(super) struct HashedCosting {
 
 impl HashedCosting {
     pub fn new(cost: Cost) -> Self {
-        let (outlook, history, met) = Default::default();
+        let (forecast, history, met) = Default::default();
         Self {
             cost,
             scheduler: Scheduler::new(),
-            outlook,
+            forecast,
             history,
             met,
             all_met: 0.0,
@@ -70,7 +70,7 @@ impl HashedCosting {
     }
 
     fn state_bytes(&self) -> f64 {
-        float(States::bytes_for_each(self.state_len) + size_of::<Moves>())
+        to_f64(StateInterner::bytes_for_each(self.state_len) + size_of::<Moves>())
     }
 
     /// How many times larger a row of so many `words` is for being hashed.
@@ -79,59 +79,60 @@ impl HashedCosting {
     }
 
     /// Turns to the next cell, after which a state has `state_len` words.
-    pub fn begin(&mut self, shape: Shape, state_len: usize) {
+    pub fn begin(&mut self, step: Step, state_len: usize) {
         self.history.truncate(MAX_WIDTH);
-        self.history.push_front(shape);
-        let recent = self.history.iter().take(shape.width + 1);
-        self.key = recent.fold(0, |hash, shape| FxBuildHasher.hash_one((hash, shape)));
+        self.history.push_front(step);
+        let recent = self.history.iter().take(step.width + 1);
+        self.key = recent.fold(0, |hash, step| FxBuildHasher.hash_one((hash, step)));
         self.state_len = self.state_len.max(state_len);
     }
 
     /// Adds one of the cell's steps.
-    pub fn push(&mut self, shape: Shape, states: f64, words: f64, memory: usize) {
-        let phase = self.scheduler.push(shape, self.key);
+    pub fn push(&mut self, step: Step, states: f64, words: f64, memory: usize) {
+        let phase = self.scheduler.push(step, self.key);
         self.met.resize(self.met.len().max(phase + 1), 0.0);
         let unmet = (states - self.met[phase]).max(0.0);
         // Only a phase that comes again is kept.
         self.all_met += if self.met[phase] > 0.0 { unmet } else { 0.0 };
         self.met[phase] += unmet;
         let state_bytes = self.state_bytes();
-        let is_kept = self.all_met * state_bytes <= float(memory);
+        let is_kept = self.all_met * state_bytes <= to_f64(memory);
         let hashing = prices::new_state(self.state_len) * if is_kept { unmet } else { states };
         self.cost.add(
             hashing + states * (prices::HASHED_ROW + prices::WORD * words),
             2.0 * states * (state_bytes + WORD_BYTES * words),
-            states * (float(size_of::<Moves>()) + WORD_BYTES * words),
+            states * (to_f64(size_of::<Moves>()) + WORD_BYTES * words),
         );
         #[expect(clippy::cast_possible_truncation, reason = "an outlook is rough")]
-        self.outlook.push([states as f32, self.cost.steps as f32]);
+        self.forecast.push([states as f32, self.cost.steps as f32]);
     }
 }
 
 pub(super) struct RankedCosting {
     pub cost: Cost,
-    pub scheduler: Scheduler<Window, ()>,
-    lineup: Lineup,
-    rows: FxHashMap<Line, f64>,
+    pub scheduler: Scheduler<PlanarStep, ()>,
+    planar: PlanarFrontier,
+    rows: FxHashMap<PlanarShape, f64>,
 }
 
 impl RankedCosting {
     pub fn new(cost: Cost) -> Self {
-        let (lineup, rows) = Default::default();
-        Self { cost, scheduler: Scheduler::new(), lineup, rows }
+        let (planar, rows) = Default::default();
+        Self { cost, scheduler: Scheduler::new(), planar, rows }
     }
 
     /// `None` if the frontier is not planar when its cells are lined up by `across`.
-    pub fn push(&mut self, shape: Shape, across: i64, words: f64) -> Option<()> {
+    pub fn push(&mut self, step: Step, across: i64, words: f64) -> Option<()> {
         let (window, phases) =
-            (self.lineup.decide(shape, across)?, self.scheduler.schedule.phases.len());
-        let rows = *self.rows.entry(window.after).or_insert_with(|| Spelling::count(window.after));
-        let halves = Spelling::halves(rows);
+            (self.planar.decide(step, across)?, self.scheduler.schedule.phases.len());
+        let rows =
+            *self.rows.entry(window.after).or_insert_with(|| MotzkinRanker::count(window.after));
+        let halves = MotzkinRanker::halves(rows);
         let building =
             if self.scheduler.push(window, ()) == phases { prices::NEW_HALF * halves } else { 0.0 };
         self.cost.add(
             building + rows * (prices::RANKED_ROW + prices::WORD * words),
-            2.0 * rows * WORD_BYTES * words + halves * float(BYTES_PER_HALF),
+            2.0 * rows * WORD_BYTES * words + halves * to_f64(BYTES_PER_HALF),
             rows * WORD_BYTES * words,
         );
         Some(())

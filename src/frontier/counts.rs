@@ -1,14 +1,14 @@
 //! The value that counts: numbers that all have the same number of 64-bit limbs, from the lowest.
 
-use super::blocks::Blocks;
+use super::blocks::RowLayout;
 use super::goal::Goal;
-use super::pass::Pass;
-use super::trail::{Cursor, Trail};
-use super::value::Value;
-use crate::limits::{Budget, Halt};
+use super::pass::FrontierPass;
+use super::trail::{Traceback, TracebackCursor};
+use super::value::Semiring;
+use crate::limits::{Abort, Budget};
 use crate::natural::Natural;
 
-struct Counts {
+struct CountSemiring {
     limbs: usize,
     most_limbs: usize,
 }
@@ -16,55 +16,55 @@ struct Counts {
 /// All that a count accepts, numbered from 0.
 pub(crate) struct Diagram {
     pub total: Natural,
-    trail: Trail<u64>,
+    traceback: Traceback<u64>,
 }
 
-impl Pass<'_> {
+impl FrontierPass<'_> {
     /// Counts as `(size, count)`; unless they are wanted by size, there is at most one.
-    pub fn totals(&self) -> Result<Vec<(usize, Natural)>, Halt> {
-        let end = self.drive(Counts::new(self.subject.goal))?;
-        Ok((end.least_size..).zip(end.row.chunks(end.value.limbs).map(Natural::new)).collect())
+    pub fn totals(&self) -> Result<Vec<(usize, Natural)>, Abort> {
+        let end = self.drive(CountSemiring::new(self.spec.goal))?;
+        Ok((end.least_size..).zip(end.row.chunks(end.semiring.limbs).map(Natural::new)).collect())
     }
 
     /// For [`Goal::SAMPLES`].
-    pub fn diagram(&self) -> Result<Diagram, Halt> {
-        let end = self.drive(Counts::new(self.subject.goal))?;
-        Ok(Diagram { total: Natural::new(&end.row), trail: end.trail })
+    pub fn diagram(&self) -> Result<Diagram, Abort> {
+        let end = self.drive(CountSemiring::new(self.spec.goal))?;
+        Ok(Diagram { total: Natural::new(&end.row), traceback: end.traceback })
     }
 }
 
 impl Diagram {
     /// The cells that are taken in each of `ranks`, which are below the total.
     pub fn unrank(&self, ranks: Vec<Natural>) -> Vec<Vec<u32>> {
-        let cursors = self.trail.follow(ranks, |rank, count, _| rank.falls_within(count));
-        cursors.into_iter().map(|Cursor { taken, .. }| taken).collect()
+        let cursors = self.traceback.follow(ranks, |rank, count, _| rank.falls_within(count));
+        cursors.into_iter().map(|TracebackCursor { taken, .. }| taken).collect()
     }
 
     pub fn bytes(&self) -> usize {
-        self.trail.bytes
+        self.traceback.bytes
     }
 }
 
-impl Counts {
+impl CountSemiring {
     fn new(goal: Goal) -> Self {
         Self { limbs: 1, most_limbs: goal.most_words }
     }
 }
 
-impl Value for Counts {
+impl Semiring for CountSemiring {
     type Word = u64;
 
-    const NOTHING: u64 = 0;
-    const START: u64 = 1;
+    const ZERO: u64 = 0;
+    const ONE: u64 = 1;
 
     fn entry_len(&self) -> usize {
         self.limbs
     }
 
     #[inline]
-    fn carry(
+    fn accumulate(
         &self,
-        blocks: &Blocks<'_>,
+        layout: &RowLayout<'_>,
         take: bool,
         source: &[u64],
         target: &mut [u64],
@@ -72,12 +72,12 @@ impl Value for Counts {
     ) -> bool {
         let tables = (source, target);
         match self.limbs {
-            1 => blocks.carry((1, 0), take, tables, moves, add_saturating),
-            2 => blocks.carry((2, 0), take, tables, moves, add_saturating),
-            3 => blocks.carry((3, 0), take, tables, moves, add_saturating),
-            4 => blocks.carry((4, 0), take, tables, moves, add_saturating),
-            5 => blocks.carry((5, 0), take, tables, moves, add_saturating),
-            limbs => blocks.carry((limbs, 0), take, tables, moves, add_saturating),
+            1 => layout.accumulate((1, 0), take, tables, moves, add_saturating),
+            2 => layout.accumulate((2, 0), take, tables, moves, add_saturating),
+            3 => layout.accumulate((3, 0), take, tables, moves, add_saturating),
+            4 => layout.accumulate((4, 0), take, tables, moves, add_saturating),
+            5 => layout.accumulate((5, 0), take, tables, moves, add_saturating),
+            limbs => layout.accumulate((limbs, 0), take, tables, moves, add_saturating),
         }
     }
 
@@ -86,7 +86,7 @@ impl Value for Counts {
         rows: &[u64],
         wider: &mut Vec<u64>,
         budget: &mut Budget,
-    ) -> Result<bool, Halt> {
+    ) -> Result<bool, Abort> {
         if self.limbs == self.most_limbs {
             return Ok(false);
         }

@@ -10,77 +10,81 @@
 //! many parts are closed. Each partition thus comes about in one way only. A piece that can take no more
 //! cells is closed at once, and its cells get label 0.
 
-use super::cut::{Cut, CutBits};
-use super::pieces::{JOINED, LABEL_BITS, Moved};
-use super::transition::{ACCEPTED, Front, Marker, SAME_CELL, Shape, Transition, both};
-use super::variety::Variety;
+use super::cut::{FieldWidths, PartitionState};
+use super::pieces::{JOINED, LABEL_BITS, Relabeling};
+use super::transition::{ACCEPTED, CellFlags, FrontierStats, SAME_CELL, Step, Transition, both};
+use super::variety::PartitionStateEstimate;
 use crate::limits::Burden;
-use crate::problem::{Load, PartRules};
-use crate::space::cells_of;
+use crate::problem::{Measure, PartRules};
+use crate::space::set_bits;
 
 /// In a mark, above the cell's weight.
 const LAST_CELL: u64 = 1 << 32;
 const WEIGHT: u64 = LAST_CELL - 1;
 
-/// A [`Cut`] comes in two lengths, as clearing the long one is much of a step. In either, [`JOINED`] falls on
+/// A [`PartitionState`] comes in two lengths, as clearing the long one is much of a step. In either, [`JOINED`] falls on
 /// the last place.
 const FEW_LABELS: usize = 16;
 const ALL_LABELS: usize = 1 << LABEL_BITS;
 
-pub(super) struct Cutting<'a> {
+pub(super) struct PartitionTransition<'a> {
     rules: &'a PartRules,
-    least: Load,
+    least: Measure,
     /// Loads are kept up to this. Where nothing is too much, that is just enough.
-    ceiling: Load,
-    bits: CutBits,
-    variety: Variety,
+    ceiling: Measure,
+    bits: FieldWidths,
+    estimate: PartitionStateEstimate,
 }
 
-impl<'a> Cutting<'a> {
+impl<'a> PartitionTransition<'a> {
     pub fn new(rules: &'a PartRules) -> Self {
         let mut least = rules.least;
         // Every piece has a cell.
         least.0[0] *= u64::from(least.size() > 1);
-        let ceiling = Load(std::array::from_fn(|measure| {
-            let enough = least.0[measure].min(rules.total.0[measure]);
-            if rules.is_capped(measure) { rules.most.0[measure] } else { enough }
+        let ceiling = Measure(std::array::from_fn(|which| {
+            let enough = least.0[which].min(rules.total.0[which]);
+            if rules.is_capped(which) { rules.most.0[which] } else { enough }
         }));
         let most_closed = (rules.count.unwrap_or(0) as u64).min(rules.total.size());
         let [closed, size, weight] =
             [most_closed, ceiling.0[0], ceiling.0[1]].map(|most| u64::BITS - most.leading_zeros());
-        let (bits, variety) = (CutBits { closed, size, weight }, Variety::new(rules, ceiling));
-        Self { rules, least, ceiling, bits, variety }
+        let (bits, estimate) =
+            (FieldWidths { closed, size, weight }, PartitionStateEstimate::new(rules, ceiling));
+        Self { rules, least, ceiling, bits, estimate }
     }
 
-    /// What a state keeps of a piece's `load`. `None` if it is too much.
+    /// What a state keeps of a piece's `measure`. `None` if it is too much.
     #[inline]
-    fn kept(&self, load: Load) -> Option<Load> {
-        load.is_within(self.rules.most).then(|| load.zip(self.ceiling, u64::min))
+    fn kept(&self, measure: Measure) -> Option<Measure> {
+        measure.is_within(self.rules.most).then(|| measure.zip(self.ceiling, u64::min))
     }
 
     fn successors_within<const LABELS: usize>(
         &self,
         state: &[u64],
-        shape: Shape,
+        step: Step,
         pair: &mut [u64],
     ) -> [bool; 2] {
-        let mut cut = Cut::<LABELS>::EMPTY;
-        cut.unpack(state, shape.width, self.bits);
-        let is_new = shape.mark & SAME_CELL == 0;
-        let own = if is_new { JOINED.into() } else { cut.pieces.label_at(shape.width - 1) };
+        let mut state_ = PartitionState::<LABELS>::EMPTY;
+        state_.unpack(state, step.width, self.bits);
+        let is_new = step.flags & SAME_CELL == 0;
+        let own = if is_new { JOINED.into() } else { state_.pieces.label_at(step.width - 1) };
         let other =
-            shape.touching.checked_ilog2().map_or(0, |place| cut.pieces.label_at(place as usize));
+            step.touching.checked_ilog2().map_or(0, |place| state_.pieces.label_at(place as usize));
         let (lower, higher) = (own.min(other), own.max(other));
         let is_one_piece = own == other && own > 0;
-        let are_apart = lower == 0 || cut.apart[higher % LABELS] >> lower & 1 == 1;
+        let are_apart = lower == 0 || state_.apart[higher % LABELS] >> lower & 1 == 1;
         let own_load =
-            if is_new { Load([1, shape.mark & WEIGHT]) } else { cut.loads[own % LABELS] };
+            if is_new { Measure([1, step.flags & WEIGHT]) } else { state_.measures[own % LABELS] };
         both(pair, |take, next| {
             (!if take { are_apart } else { is_one_piece }).then_some(())?;
-            let load =
-                if take && !is_one_piece { own_load + cut.loads[other % LABELS] } else { own_load };
-            cut.loads[LABELS - 1] = self.kept(load)?;
-            self.after(&cut, shape, [own, other], take, next)
+            let measure = if take && !is_one_piece {
+                own_load + state_.measures[other % LABELS]
+            } else {
+                own_load
+            };
+            state_.measures[LABELS - 1] = self.kept(measure)?;
+            self.after(&state_, step, [own, other], take, next)
         })
     }
 
@@ -88,27 +92,27 @@ impl<'a> Cutting<'a> {
     #[inline]
     fn after<const LABELS: usize>(
         &self,
-        cut: &Cut<LABELS>,
-        shape: Shape,
+        state_: &PartitionState<LABELS>,
+        step: Step,
         [own, other]: [usize; 2],
         take: bool,
         next: &mut [u64],
     ) -> Option<()> {
-        let is_pooled = self.rules.count.is_some_and(|parts| parts - cut.closed <= 2);
+        let is_pooled = self.rules.count.is_some_and(|parts| parts - state_.closed <= 2);
         let is_full =
-            own > 0 && !is_pooled && cut.loads[LABELS - 1].size() == self.rules.most.size();
+            own > 0 && !is_pooled && state_.measures[LABELS - 1].size() == self.rules.most.size();
         let joined = (1 << own | u32::from(take) << other) & !1;
         let mut moved =
-            cut.pieces.after::<0>(shape, joined, if own == 0 || is_full { 0 } else { JOINED });
-        let closing = moved.sealed | u32::from(is_full) << JOINED;
-        let is_enough = |label: usize| self.least.is_within(cut.loads[label % LABELS]);
-        cells_of(closing.into()).all(is_enough).then_some(())?;
+            state_.pieces.after::<0>(step, joined, if own == 0 || is_full { 0 } else { JOINED });
+        let closing = moved.closed | u32::from(is_full) << JOINED;
+        let is_enough = |label: usize| self.least.is_within(state_.measures[label % LABELS]);
+        set_bits(closing.into()).all(is_enough).then_some(())?;
 
-        let mut after = Cut::<LABELS>::EMPTY;
+        let mut after = PartitionState::<LABELS>::EMPTY;
         (after.pieces, after.count) = (moved.pieces, moved.staying.count_ones() as usize);
-        for label in cells_of(moved.staying.into()) {
-            after.loads[usize::from(moved.renamed[label % ALL_LABELS]) % LABELS] =
-                cut.loads[label % LABELS];
+        for label in set_bits(moved.staying.into()) {
+            after.measures[usize::from(moved.renamed[label % ALL_LABELS]) % LABELS] =
+                state_.measures[label % LABELS];
         }
         moved.renamed[own % ALL_LABELS] = moved.renamed[usize::from(JOINED)];
         if take {
@@ -116,20 +120,20 @@ impl<'a> Cutting<'a> {
         } else {
             self.set_apart(&mut after, &moved, [own, other]);
         }
-        for label in 2..(cut.count + 1).min(LABELS) {
-            for lower in cells_of(cut.apart[label].into()) {
+        for label in 2..(state_.count + 1).min(LABELS) {
+            for lower in set_bits(state_.apart[label].into()) {
                 self.set_apart(&mut after, &moved, [label, lower]);
             }
         }
         if let Some(parts) = self.rules.count {
-            after.closed = cut.closed + closing.count_ones() as usize;
+            after.closed = state_.closed + closing.count_ones() as usize;
             if let left @ 0..=2 = parts.checked_sub(after.closed)? {
-                after.take_sides(left, |load| self.kept(load))?;
+                after.take_sides(left, |measure| self.kept(measure))?;
             }
         }
 
-        let width = shape.width + 1 - shape.leaving.count_ones() as usize;
-        if width == 0 && shape.mark & LAST_CELL != 0 {
+        let width = step.width + 1 - step.leaving.count_ones() as usize;
+        if width == 0 && step.flags & LAST_CELL != 0 {
             return (after.closed == self.rules.count.unwrap_or(0)).then(|| next.fill(ACCEPTED));
         }
         after.pack(next, width, self.bits);
@@ -141,30 +145,30 @@ impl<'a> Cutting<'a> {
     #[expect(clippy::needless_bitwise_bool, reason = "branches here would be mispredicted")]
     fn set_apart<const LABELS: usize>(
         &self,
-        cut: &mut Cut<LABELS>,
-        moved: &Moved,
+        state_: &mut PartitionState<LABELS>,
+        moved: &Relabeling,
         labels: [usize; 2],
     ) {
         let [a, b] = labels.map(|label| usize::from(moved.renamed[label % ALL_LABELS]) % LABELS);
         // Those that are too much for one part need not be remembered, unless they may have to take sides.
-        let matters =
-            self.rules.count.is_some() | (cut.loads[a] + cut.loads[b]).is_within(self.rules.most);
+        let matters = self.rules.count.is_some()
+            | (state_.measures[a] + state_.measures[b]).is_within(self.rules.most);
         let bit = u32::from(matters & (a > 0) & (b > 0));
-        cut.apart[a] |= bit << b;
-        cut.apart[b] |= bit << a;
+        state_.apart[a] |= bit << b;
+        state_.apart[b] |= bit << a;
     }
 }
 
-impl Transition for Cutting<'_> {
+impl Transition for PartitionTransition<'_> {
     fn state_len(&self, width: usize) -> usize {
         self.bits.words(width)
     }
 
-    fn successors(&self, state: &[u64], shape: Shape, pair: &mut [u64]) -> [bool; 2] {
-        if shape.width + 2 < FEW_LABELS {
-            self.successors_within::<FEW_LABELS>(state, shape, pair)
+    fn successors(&self, state: &[u64], step: Step, pair: &mut [u64]) -> [bool; 2] {
+        if step.width + 2 < FEW_LABELS {
+            self.successors_within::<FEW_LABELS>(state, step, pair)
         } else {
-            self.successors_within::<ALL_LABELS>(state, shape, pair)
+            self.successors_within::<ALL_LABELS>(state, step, pair)
         }
     }
 
@@ -172,22 +176,22 @@ impl Transition for Cutting<'_> {
         true
     }
 
-    fn marker(&self) -> Marker<'_> {
+    fn cell_flags(&self) -> CellFlags<'_> {
         // Weights that do not matter would keep steps from sharing their tables.
         let is_weighed = self.bits.weight > 0 || self.rules.is_capped(1);
         let mut undecided = self.rules.total.size();
         Box::new(move |cell| {
             undecided -= 1;
-            let weight = if is_weighed { self.rules.load_of(cell).0[1] } else { 0 };
+            let weight = if is_weighed { self.rules.measure_of(cell).0[1] } else { 0 };
             weight | (u64::from(undecided == 0) * LAST_CELL)
         })
     }
 
-    fn states_for(&self, front: Front) -> f64 {
-        self.variety.unburdened(front)
+    fn states_for(&self, stats: FrontierStats) -> f64 {
+        self.estimate.unburdened(stats)
     }
 
-    fn burden(&self, front: Front) -> Option<(Burden, f64)> {
-        self.variety.burden(front)
+    fn burden(&self, stats: FrontierStats) -> Option<(Burden, f64)> {
+        self.estimate.burden(stats)
     }
 }

@@ -1,107 +1,108 @@
 //! Running a schedule: for each cell, every row's value goes to the rows of its successors.
 
-use super::blocks::Blocks;
-use super::numbering::Numbering;
+use super::blocks::RowLayout;
+use super::numbering::StateIndex;
 use super::prices;
-use super::trail::Trail;
-use super::value::{Carrier, Value};
-use crate::limits::{Budget, Halt, Stage, bytes_of, whole64};
+use super::trail::Traceback;
+use super::value::{Accumulator, Semiring};
+use crate::limits::{Abort, Budget, MeterScope, bytes_of, saturating_u64};
 
-pub(super) struct Driver<'a, N, V: Value> {
-    pub numbering: N,
-    pub value: V,
-    pub blocks: Blocks<'a>,
+pub(super) struct Driver<'a, N, V: Semiring> {
+    pub index: N,
+    pub semiring: V,
+    pub layout: RowLayout<'a>,
     pub budget: Budget,
-    pub stage: &'a Stage<'a>,
+    pub scope: &'a MeterScope<'a>,
     /// The rows before the step, and after it.
     pub tables: [Vec<V::Word>; 2],
 }
 
 /// Where a run ends.
-pub(super) struct End<V: Value> {
-    pub value: V,
+pub(super) struct FinalRow<V: Semiring> {
+    pub semiring: V,
     /// That of the accepted state; empty if nothing gets there.
     pub row: Vec<V::Word>,
     /// The size that its first entry stands for.
     pub least_size: usize,
     /// Empty unless it was asked for.
-    pub trail: Trail<V::Word>,
+    pub traceback: Traceback<V::Word>,
 }
 
-impl<N: Numbering, V: Value> Driver<'_, N, V> {
+impl<N: StateIndex, V: Semiring> Driver<'_, N, V> {
     /// Decides the `cells` in turn. `watch` sees the rows after each step, and can call the whole thing off.
     pub fn run(
         mut self,
         cells: &[u32],
         keeps_layers: bool,
-        watch: impl Fn(usize, usize) -> Result<(), Halt>,
-    ) -> Result<End<V>, Halt> {
-        resize(&mut self.tables[0], N::FIRST_ROWS, V::NOTHING, &mut self.budget)?;
-        self.tables[0][0] = V::START;
-        let mut trail = Trail::new(if keeps_layers { cells.len() } else { 0 }, &mut self.budget)?;
-        for (step, &cell) in cells.iter().enumerate() {
-            self.numbering.begin(step, &mut self.budget);
-            self.blocks.begin(cell as usize);
+        watch: impl Fn(usize, usize) -> Result<(), Abort>,
+    ) -> Result<FinalRow<V>, Abort> {
+        resize(&mut self.tables[0], N::FIRST_ROWS, V::ZERO, &mut self.budget)?;
+        self.tables[0][0] = V::ONE;
+        let mut traceback =
+            Traceback::new(if keeps_layers { cells.len() } else { 0 }, &mut self.budget)?;
+        for (step_index, &cell) in cells.iter().enumerate() {
+            self.index.begin(step_index, &mut self.budget);
+            self.layout.begin(cell as usize);
             let rows = self.with_room(Self::decide)?;
             if keeps_layers {
-                self.with_room(|Self { numbering, value, blocks, budget, tables, .. }| {
-                    Ok(trail.keep(
-                        (&tables[1], value.entry_len()),
+                self.with_room(|Self { index, semiring, layout, budget, tables, .. }| {
+                    Ok(traceback.keep(
+                        (&tables[1], semiring.entry_len()),
                         rows,
-                        (numbering, blocks),
+                        (index, layout),
                         budget,
                     )?)
                 })?;
             }
             // Complete sets that meet the conditions already will do so to the end.
-            let mut entries = self.accepted_row().chunks(self.value.entry_len()).enumerate();
+            let mut entries = self.accepted_row().chunks(self.semiring.entry_len()).enumerate();
             if entries.any(|(place, entry)| {
-                self.value.has_overflowed(entry) && self.blocks.axes[1].is_wanted(place)
+                self.semiring.has_overflowed(entry) && self.layout.axes[1].is_wanted(place)
             }) {
-                return Err(Halt::Overflow);
+                return Err(Abort::Overflow);
             }
-            self.stage.spend(whole64(prices::CELL))?;
-            watch(step, rows)?;
+            self.scope.spend(saturating_u64(prices::CELL))?;
+            watch(step_index, rows)?;
         }
-        trail.end = self.numbering.accepted().unwrap_or(0);
-        let (row, least_size) = (self.accepted_row().to_vec(), self.blocks.axes[1].least_size());
-        Ok(End { value: self.value, row, least_size, trail })
+        traceback.end = self.index.accepted().unwrap_or(0);
+        let (row, least_size) = (self.accepted_row().to_vec(), self.layout.axes[1].least_size());
+        Ok(FinalRow { semiring: self.semiring, row, least_size, traceback })
     }
 
     fn accepted_row(&self) -> &[V::Word] {
-        let len = self.blocks.lens[1] * self.value.entry_len();
-        self.numbering.accepted().map_or(&[], |row| &self.tables[0][row * len..][..len])
+        let len = self.layout.lens[1] * self.semiring.entry_len();
+        self.index.accepted().map_or(&[], |row| &self.tables[0][row * len..][..len])
     }
 
     /// Tries `work` until it has enough memory, or no more can be freed.
     fn with_room<T>(
         &mut self,
-        mut work: impl FnMut(&mut Self) -> Result<T, Halt>,
-    ) -> Result<T, Halt> {
+        mut work: impl FnMut(&mut Self) -> Result<T, Abort>,
+    ) -> Result<T, Abort> {
         loop {
             match work(self) {
-                Err(Halt::Memory(_)) if self.numbering.make_room(&mut self.budget) => {}
+                Err(Abort::Memory(_)) if self.index.make_room(&mut self.budget) => {}
                 result => return result,
             }
         }
     }
 
     /// One step, which gives the number of rows.
-    fn decide(&mut self) -> Result<usize, Halt> {
-        let Self { numbering, value, blocks, budget, stage, tables: [source, target] } = self;
-        blocks.find_runs(budget)?;
-        let len = blocks.lens[0] * value.entry_len();
+    fn decide(&mut self) -> Result<usize, Abort> {
+        let Self { index, semiring, layout, budget, scope, tables: [source, target] } = self;
+        layout.find_runs(budget)?;
+        let len = layout.lens[0] * semiring.entry_len();
         let is_live = |row: usize| {
             source
                 .get(row * len..(row + 1) * len)
-                .is_some_and(|row| row.iter().any(|&word| word != V::NOTHING))
+                .is_some_and(|row| row.iter().any(|&word| word != V::ZERO))
         };
-        let rows = numbering.explore(is_live, budget, stage)?;
+        let rows = index.explore(is_live, budget, scope)?;
         loop {
-            let carrier = Carrier { value: &*value, blocks };
-            resize(target, rows.saturating_mul(carrier.row_lens()[1]), V::NOTHING, budget)?;
-            let again = numbering.carry(carrier, source, target, stage)?
-                && value.widen(source, target, budget)?;
+            let accumulator = Accumulator { semiring: &*semiring, layout };
+            resize(target, rows.saturating_mul(accumulator.row_lens()[1]), V::ZERO, budget)?;
+            let again = index.accumulate(accumulator, source, target, scope)?
+                && semiring.widen(source, target, budget)?;
             std::mem::swap(source, target);
             if !again {
                 return Ok(rows);
@@ -116,7 +117,7 @@ fn resize<T: Copy>(
     len: usize,
     filler: T,
     budget: &mut Budget,
-) -> Result<(), Halt> {
+) -> Result<(), Abort> {
     if len > table.capacity() {
         budget.release(bytes_of(&std::mem::take(table)));
         // A little to spare saves fresh memory at each step while the tables grow.

@@ -5,10 +5,10 @@
 //! as the plane allows, unless the cells behind it are too few or too tree-like for that.
 
 use super::schedule::{drop_leaving, without_places};
-use super::subject::Subject;
-use super::transition::{Front, Shape, Transition};
-use crate::limits::{Burden, MAX_WIDTH, float, power};
-use crate::problem::{Problem, Span};
+use super::subject::Spec;
+use super::transition::{FrontierStats, Step, Transition};
+use crate::limits::{Burden, MAX_WIDTH, power, to_f64};
+use crate::problem::{Interval, SetProblem};
 
 /// The states of n cells in a line grow by this for each cell that does not touch the one before.
 const EACH_GAP: f64 = 1.45;
@@ -20,7 +20,7 @@ const EACH_CROSSING: f64 = 1.05;
 const EACH_CROSSED_CYCLE: f64 = 1.08;
 
 #[derive(Clone, Copy)]
-struct Place {
+struct FrontierCell {
     /// Names its group.
     group: usize,
     /// The places that it touches.
@@ -29,27 +29,27 @@ struct Place {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Group {
+struct DecidedComponent {
     cells: usize,
     edges: usize,
 }
 
-pub(super) struct Forecast<'a> {
-    problem: &'a Problem,
+pub(super) struct StateEstimate<'a> {
+    problem: &'a SetProblem,
     transition: &'a dyn Transition,
     decided: usize,
-    places: Vec<Place>,
+    places: Vec<FrontierCell>,
     /// By name; a name is free again once no place has it.
-    groups: [Group; MAX_WIDTH + 1],
+    groups: [DecidedComponent; MAX_WIDTH + 1],
     /// For each quota, its members in the frontier.
     members: Vec<usize>,
     /// For each width, the share of the ways to hold its cells that the sizes allow.
     within_sizes: [f64; MAX_WIDTH + 1],
 }
 
-impl<'a> Forecast<'a> {
-    pub fn new(subject: &'a Subject<'a>) -> Self {
-        let (problem, transition) = (subject.problem, &*subject.transition);
+impl<'a> StateEstimate<'a> {
+    pub fn new(spec: &'a Spec<'a>) -> Self {
+        let (problem, transition) = (spec.problem, &*spec.transition);
         let within_sizes =
             std::array::from_fn(|width| share_within(problem.sizes, problem.allowed_total, width));
         let members = vec![0; problem.quotas.len()];
@@ -58,7 +58,7 @@ impl<'a> Forecast<'a> {
             transition,
             decided: 0,
             places: Vec::new(),
-            groups: [Group::default(); _],
+            groups: [DecidedComponent::default(); _],
             members,
             within_sizes,
         }
@@ -68,7 +68,7 @@ impl<'a> Forecast<'a> {
     pub fn decide(
         &mut self,
         cell: usize,
-        shape: Shape,
+        step: Step,
         is_planar: bool,
     ) -> (f64, Option<(Burden, f64)>) {
         let names = |places: u32| {
@@ -76,25 +76,25 @@ impl<'a> Forecast<'a> {
                 self.places.iter().enumerate().filter(|&(place, _)| places >> place & 1 == 1);
             picked.fold(0_u32, |names, (_, place)| names | 1 << place.group)
         };
-        let (joined, name) = (names(shape.touching), names(u32::MAX).trailing_ones() as usize);
-        let mut group = Group { cells: 1, edges: shape.touching.count_ones() as usize };
-        for other in crate::space::cells_of(joined.into()).map(|name| self.groups[name]) {
+        let (joined, name) = (names(step.touching), names(u32::MAX).trailing_ones() as usize);
+        let mut group = DecidedComponent { cells: 1, edges: step.touching.count_ones() as usize };
+        for other in crate::space::set_bits(joined.into()).map(|name| self.groups[name]) {
             (group.cells, group.edges) = (group.cells + other.cells, group.edges + other.edges);
         }
         self.groups[name] = group;
-        self.places.push(Place { group: name, around: shape.touching, cell });
+        self.places.push(FrontierCell { group: name, around: step.touching, cell });
         let mut within_quotas = 1.0;
         for (members, quota) in self.members.iter_mut().zip(&self.problem.quotas) {
-            let leaving = crate::space::cells_of(shape.leaving.into());
+            let leaving = crate::space::set_bits(step.leaving.into());
             *members += usize::from(quota.members[cell]);
             *members -= leaving.filter(|&place| quota.members[self.places[place].cell]).count();
             within_quotas *= share_within(quota.wanted, quota.total, *members);
         }
         for place in &mut self.places {
             place.group = if joined >> place.group & 1 == 1 { name } else { place.group };
-            place.around = without_places(place.around, shape.leaving);
+            place.around = without_places(place.around, step.leaving);
         }
-        drop_leaving(&mut self.places, shape.leaving);
+        drop_leaving(&mut self.places, step.leaving);
 
         let (mut widths, mut edges) = ([0; MAX_WIDTH + 1], [0; MAX_WIDTH + 1]);
         let held =
@@ -108,21 +108,21 @@ impl<'a> Forecast<'a> {
             joins *= self.groups[name].joins(width, edges[name], is_planar);
         }
         self.decided += 1;
-        let front = Front {
+        let stats = FrontierStats {
             width: self.places.len(),
             decided: self.decided,
-            mark: shape.mark,
+            flags: step.flags,
             held,
             joins,
         };
-        let burden = self.transition.burden(front);
-        let states = self.transition.states_for(front) * burden.map_or(1.0, |burden| burden.1);
+        let burden = self.transition.burden(stats);
+        let states = self.transition.states_for(stats) * burden.map_or(1.0, |burden| burden.1);
         // And the one of the sets that are complete.
         (states.max(1.0) + 1.0, burden)
     }
 }
 
-impl Group {
+impl DecidedComponent {
     /// The states for each way to hold its `width` cells in the frontier, with `edges` among those.
     fn joins(self, width: usize, edges: usize, is_planar: bool) -> f64 {
         let (crossings, each_cycle) = if is_planar {
@@ -158,12 +158,12 @@ const MOTZKIN: [f64; MAX_WIDTH + 2] = {
 };
 
 /// The share of the ways to hold some of `width` cells with which a number of the `total` can still be `wanted`.
-fn share_within(wanted: Span, total: usize, width: usize) -> f64 {
+fn share_within(wanted: Interval, total: usize, width: usize) -> f64 {
     let most_skipped = total.saturating_sub(wanted.least);
     let (mut picks, mut allowed) = (1.0, 0.0);
     for held in 0..=width.min(wanted.most) {
         allowed += if width - held <= most_skipped { picks } else { 0.0 };
-        picks *= float(width - held) / float(held + 1);
+        picks *= to_f64(width - held) / to_f64(held + 1);
     }
     allowed / power(2.0, width)
 }

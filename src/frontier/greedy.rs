@@ -6,8 +6,8 @@ use std::collections::BinaryHeap;
 
 use itertools::Itertools;
 
-use crate::problem::Problem;
-use crate::space::narrow;
+use crate::problem::SetProblem;
+use crate::space::to_u32;
 
 const UNMET: u32 = u32::MAX;
 
@@ -18,7 +18,7 @@ pub(super) fn places_in(order: &[u32], cells: usize) -> Vec<u32> {
 }
 
 /// Each component breadth first, from a cell that is as far out as one search can tell.
-pub(super) fn from_the_edge(problem: &Problem, ties: &[u32]) -> Vec<u32> {
+pub(super) fn from_the_edge(problem: &SetProblem, ties: &[u32]) -> Vec<u32> {
     let ranks = places_in(ties, problem.allowed.len());
     let explore = |start: u32, met: &mut [bool], order: &mut Vec<u32>| {
         let mut ring = order.len();
@@ -28,7 +28,7 @@ pub(super) fn from_the_edge(problem: &Problem, ties: &[u32]) -> Vec<u32> {
             for place in ring..next_ring {
                 let around = problem.allowed_around(order[place] as usize);
                 order.extend(
-                    around.filter(|&other| !std::mem::replace(&mut met[other], true)).map(narrow),
+                    around.filter(|&other| !std::mem::replace(&mut met[other], true)).map(to_u32),
                 );
             }
             order[next_ring..].sort_unstable_by_key(|&cell| ranks[cell as usize]);
@@ -49,13 +49,13 @@ pub(super) fn from_the_edge(problem: &Problem, ties: &[u32]) -> Vec<u32> {
 
 /// Depth first through a spanning forest, with the largest branch last. Only the cells on the way
 /// to a smaller branch stay in the frontier, so on a tree it is logarithmic.
-pub(super) fn small_branches_first(problem: &Problem, outward: &[u32]) -> Vec<u32> {
+pub(super) fn small_branches_first(problem: &SetProblem, outward: &[u32]) -> Vec<u32> {
     let places = places_in(outward, problem.allowed.len());
     let (mut parents, mut weights) = (vec![UNMET; places.len()], vec![1_u32; places.len()]);
     for cell in outward.iter().rev().map(|&cell| cell as usize) {
         let first = problem.allowed_around(cell).min_by_key(|&other| places[other]);
         if let Some(parent) = first.filter(|&other| places[other] < places[cell]) {
-            parents[cell] = narrow(parent);
+            parents[cell] = to_u32(parent);
             weights[parent] += weights[cell];
         }
     }
@@ -69,7 +69,7 @@ pub(super) fn small_branches_first(problem: &Problem, outward: &[u32]) -> Vec<u3
             problem
                 .allowed_around(cell as usize)
                 .filter(|&other| parents[other] == cell)
-                .map(narrow),
+                .map(to_u32),
         );
         stack[children..].sort_unstable_by_key(|&child| {
             Reverse((weights[child as usize], places[child as usize]))
@@ -80,19 +80,19 @@ pub(super) fn small_branches_first(problem: &Problem, outward: &[u32]) -> Vec<u3
 
 /// Always the cell next to the frontier that widens it least, and among those the one met first.
 pub(super) struct Greedy<'a> {
-    problem: &'a Problem,
+    problem: &'a SetProblem,
     /// The cells from the edge on, and the place of each there.
     outward: &'a [u32],
     places: Vec<u32>,
     next_start: usize,
-    cells: Vec<Candidate>,
+    cells: Vec<GreedyCell>,
     /// `(growth, when met, place)`. A cell's growth only falls, so its stale entries come too late.
     queue: BinaryHeap<Reverse<(i32, u32, u32)>>,
     decided: u32,
 }
 
 #[derive(Clone, Copy)]
-struct Candidate {
+struct GreedyCell {
     is_decided: bool,
     undecided_neighbors: u32,
     /// The frontier cells that wait for this cell alone.
@@ -101,10 +101,10 @@ struct Candidate {
 }
 
 impl<'a> Greedy<'a> {
-    pub fn new(problem: &'a Problem, outward: &'a [u32]) -> Self {
-        let candidate = |cell| Candidate {
+    pub fn new(problem: &'a SetProblem, outward: &'a [u32]) -> Self {
+        let candidate = |cell| GreedyCell {
             is_decided: false,
-            undecided_neighbors: narrow(problem.allowed_around(cell).count()),
+            undecided_neighbors: to_u32(problem.allowed_around(cell).count()),
             releases: 0,
             met: UNMET,
         };
@@ -169,7 +169,7 @@ impl Iterator for Greedy<'_> {
             }
         }
         self.note_waiting(cell);
-        Some(narrow(cell))
+        Some(to_u32(cell))
     }
 }
 
@@ -185,8 +185,8 @@ mod tests {
         for open in 0..1_u32 << 9 {
             let board =
                 Board::from_fn(3, 3, |pos| open >> (3 * pos.row + pos.col) & 1 == 1).unwrap();
-            let problem = Problem::new(Adjacency::of_space(&board), &Conditions::NONE);
-            let cells = (0..board.cell_count()).map(narrow).collect_vec();
+            let problem = SetProblem::new(Adjacency::of_space(&board), &Conditions::NONE);
+            let cells = (0..board.cell_count()).map(to_u32).collect_vec();
             let outward = from_the_edge(&problem, &cells);
             let greedy = Greedy::new(&problem, &outward).collect();
             for order in [small_branches_first(&problem, &outward), greedy, outward] {

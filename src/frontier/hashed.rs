@@ -6,13 +6,13 @@
 
 use std::sync::Arc;
 
-use super::numbering::{Link, Links, Numbering};
+use super::numbering::{BackEdge, BackEdges, StateIndex};
 use super::prices;
 use super::schedule::Schedule;
-use super::states::{PAST_NUMBERS, States};
-use super::transition::{ACCEPTED, Shape, Transition};
-use super::value::{Carrier, Value};
-use crate::limits::{Budget, Halt, OverBudget, Stage, bytes_of, float, whole64};
+use super::states::{PAST_NUMBERS, StateInterner};
+use super::transition::{ACCEPTED, Step, Transition};
+use super::value::{Accumulator, Semiring};
+use crate::limits::{Abort, Budget, MeterScope, OverBudget, bytes_of, saturating_u64, to_f64};
 
 /// The move of a state from which nothing wanted can come.
 const DEAD_END: u32 = PAST_NUMBERS + 1;
@@ -25,16 +25,16 @@ const STRETCH: usize = 1 << 14;
 /// A state's numbers in the next layer, after skipping and after taking the cell.
 pub(super) type Moves = [u32; 2];
 
-struct Layer {
-    states: States,
+struct StateLayer {
+    states: StateInterner,
     moves: Vec<Moves>,
     leads_to: usize,
     forgotten: bool,
 }
 
-impl Layer {
+impl StateLayer {
     fn new(state_len: usize, forgotten: bool) -> Self {
-        Self { states: States::new(state_len), moves: Vec::new(), leads_to: 0, forgotten }
+        Self { states: StateInterner::new(state_len), moves: Vec::new(), leads_to: 0, forgotten }
     }
 
     fn clear(&mut self) {
@@ -49,9 +49,9 @@ impl Layer {
 
 pub(super) struct Hashed<'a> {
     transition: &'a dyn Transition,
-    schedule: &'a Schedule<Shape>,
+    schedule: &'a Schedule<Step>,
     /// One for each phase, and then two spares that take turns for the forgotten ones.
-    layers: Vec<Layer>,
+    layers: Vec<StateLayer>,
     source: usize,
     target: usize,
     phase: usize,
@@ -62,15 +62,15 @@ pub(super) struct Hashed<'a> {
 impl<'a> Hashed<'a> {
     pub fn new(
         transition: &'a dyn Transition,
-        schedule: &'a Schedule<Shape>,
+        schedule: &'a Schedule<Step>,
         parallel: bool,
         budget: &mut Budget,
     ) -> Result<Self, OverBudget> {
-        let width = schedule.phases.iter().map(|shape| shape.width).max().unwrap_or(0);
+        let width = schedule.phases.iter().map(|step| step.width).max().unwrap_or(0);
         let (count, len, mut layers) =
             (schedule.phases.len(), transition.state_len(width), Vec::new());
         budget.reserve(&mut layers, count + 2)?;
-        layers.resize_with(count + 2, || Layer::new(len, false));
+        layers.resize_with(count + 2, || StateLayer::new(len, false));
         layers[count].states.number(&vec![0; len], budget)?;
         Ok(Self {
             transition,
@@ -85,24 +85,24 @@ impl<'a> Hashed<'a> {
     }
 
     fn free(&mut self, layer: usize, budget: &mut Budget) {
-        let empty = Layer::new(self.state_len, true);
+        let empty = StateLayer::new(self.state_len, true);
         budget.release(std::mem::replace(&mut self.layers[layer], empty).bytes());
     }
 }
 
-impl Numbering for Hashed<'_> {
+impl StateIndex for Hashed<'_> {
     const FIRST_ROWS: usize = 1;
 
     /// Makes the last target the source, and frees what no later step needs.
-    fn begin(&mut self, step: usize, budget: &mut Budget) {
+    fn begin(&mut self, step_index: usize, budget: &mut Budget) {
         let first_spare = self.layers.len() - 2;
         let done = std::mem::replace(&mut self.source, self.target);
         if done != self.source && done >= first_spare {
             self.layers[done].clear();
-        } else if done != self.source && (self.schedule.last_steps[done] as usize) < step {
+        } else if done != self.source && (self.schedule.last_steps[done] as usize) < step_index {
             self.free(done, budget);
         }
-        self.phase = self.schedule.steps[step] as usize;
+        self.phase = self.schedule.steps[step_index] as usize;
         let forgotten = self.layers[self.phase].forgotten;
         self.target = if forgotten {
             first_spare + usize::from(self.source == first_spare)
@@ -119,9 +119,9 @@ impl Numbering for Hashed<'_> {
         &mut self,
         live: impl Fn(usize) -> bool,
         budget: &mut Budget,
-        stage: &Stage<'_>,
-    ) -> Result<usize, Halt> {
-        let (shape, source) = (self.schedule.phases[self.phase], &mut self.layers[self.source]);
+        scope: &MeterScope<'_>,
+    ) -> Result<usize, Abort> {
+        let (step, source) = (self.schedule.phases[self.phase], &mut self.layers[self.source]);
         let (count, len) = (source.states.len(), self.state_len);
         if count > source.moves.capacity() {
             budget.reserve(&mut source.moves, count + count / 4)?;
@@ -138,9 +138,9 @@ impl Numbering for Hashed<'_> {
                 .filter(|&number| source.moves[number][0] == UNKNOWN && live(number));
             group.extend(unknown.take(most).map(|number| (number, [false; 2])));
             for_each_pair(&mut group, &mut successors, 2 * len, |(number, lives), pair| {
-                *lives = transition.successors(source.states.get(*number), shape, pair);
+                *lives = transition.successors(source.states.get(*number), step, pair);
             });
-            stage.spend(whole64(prices::new_state(len) * float(group.len())))?;
+            scope.spend(saturating_u64(prices::new_state(len) * to_f64(group.len())))?;
             for ((number, lives), pair) in group.drain(..).zip(successors.chunks_exact(2 * len)) {
                 let mut moves = [DEAD_END; 2];
                 for ((to, next), lives) in
@@ -156,15 +156,15 @@ impl Numbering for Hashed<'_> {
         Ok(self.layers[self.target].states.len())
     }
 
-    fn carry<V: Value>(
+    fn accumulate<V: Semiring>(
         &self,
-        value: Carrier<'_, V>,
+        semiring: Accumulator<'_, V>,
         source: &[V::Word],
         target: &mut [V::Word],
-        stage: &Stage<'_>,
-    ) -> Result<bool, Halt> {
-        target.fill(V::NOTHING);
-        let (len, mut overflowed) = (value.row_lens()[0], false);
+        scope: &MeterScope<'_>,
+    ) -> Result<bool, Abort> {
+        target.fill(V::ZERO);
+        let (len, mut overflowed) = (semiring.row_lens()[0], false);
         let rows = STRETCH.div_ceil(len);
         for (source, moves) in
             source.chunks(rows * len).zip(self.layers[self.source].moves.chunks(rows))
@@ -177,10 +177,10 @@ impl Numbering for Hashed<'_> {
                     .enumerate()
                     .filter(|&(_, to)| to < UNKNOWN)
                     .map(|(from, to)| (from, to as usize));
-                overflowed |= value.carry(take, source, target, moves);
+                overflowed |= semiring.accumulate(take, source, target, moves);
             }
-            stage.spend(whole64(
-                float(source.len()) * (prices::WORD + prices::HASHED_ROW / float(len)),
+            scope.spend(saturating_u64(
+                to_f64(source.len()) * (prices::WORD + prices::HASHED_ROW / to_f64(len)),
             ))?;
         }
         Ok(overflowed)
@@ -191,7 +191,7 @@ impl Numbering for Hashed<'_> {
         self.layers[self.target].states.find(&state).map(|number| number as usize)
     }
 
-    fn links(&self, budget: &mut Budget) -> Result<Arc<dyn Links>, OverBudget> {
+    fn back_edges(&self, budget: &mut Budget) -> Result<Arc<dyn BackEdges>, OverBudget> {
         let moves = &self.layers[self.source].moves;
         budget.claim(size_of_val(&**moves))?;
         Ok(Arc::new(moves.clone()))
@@ -224,12 +224,12 @@ fn for_each_pair<T: Send>(
     items.iter_mut().zip(words.chunks_exact_mut(len)).for_each(|(item, words)| work(item, words));
 }
 
-impl Links for Vec<Moves> {
-    fn leading_to(&self, is_wanted: &[bool], links: &mut Vec<Link>) {
+impl BackEdges for Vec<Moves> {
+    fn leading_to(&self, is_wanted: &[bool], back_edges: &mut Vec<BackEdge>) {
         for (from, moves) in self.iter().enumerate() {
             for (to, take) in [(moves[0] as usize, false), (moves[1] as usize, true)] {
                 if is_wanted.get(to) == Some(&true) {
-                    links.push(Link { to, from, take });
+                    back_edges.push(BackEdge { to, from, take });
                 }
             }
         }

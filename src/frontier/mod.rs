@@ -15,16 +15,16 @@
 //! | | It says | Instances |
 //! |---|---|---|
 //! | `transition` | What deciding a cell does to a state of `pieces` | `one_piece`, `both_sides`, `spanning`; `cutting`, which decides edges |
-//! | `value` | What a row carries, in `blocks` along `axes` of sizes and quotas | `counts`, `heaviest`, `chances` |
-//! | `numbering` | How a state finds its row | `hashed` `states` on any space; `ranked` where the frontier is planar |
+//! | `semiring` | What a row carries, in `layout` along `axes` of sizes and quotas | `counts`, `heaviest`, `chances` |
+//! | `index` | How a state finds its row | `hashed` `states` on any space; `ranked` where the frontier is planar |
 //!
-//! A state of `cutting` is a `cut`, packed into a `bit_string`, and `variety` says how many there will be.
+//! A state of `cutting` is a `state_`, packed into a `bit_string`, and `estimate` says how many there will be.
 //!
-//! A `pass` puts them together for a `subject` and its `goal`. It can leave a `trail` of layers, which leads
+//! A `pass` puts them together for a `spec` and its `goal`. It can leave a `traceback` of layers, which leads
 //! back from values to sets.
 //!
 //! Before that, `planning` makes a `plan`. It tries straight `order`s, `greedy` ones and a `beam` search,
-//! each as a `schedule`; `costing` adds up a `forecast` of its states by the `prices`, and `burdens` says
+//! each as a `schedule`; `costing` adds up a `estimate` of its states by the `prices`, and `blowup` says
 //! which condition is to blame.
 
 mod axes;
@@ -64,9 +64,9 @@ mod variety;
 
 pub(crate) use counts::Diagram;
 pub(crate) use goal::Goal;
-pub(crate) use pass::Pass;
-pub use plan::Indexing;
+pub(crate) use pass::FrontierPass;
+pub use plan::IndexKind;
 pub(crate) use plan::Plan;
-pub(crate) use planning::Planning;
+pub(crate) use planning::Planner;
 pub(crate) use prices::least_steps;
-pub(crate) use subject::Subject;
+pub(crate) use subject::Spec;

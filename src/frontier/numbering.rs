@@ -3,29 +3,29 @@
 use std::panic::RefUnwindSafe;
 use std::sync::Arc;
 
-use super::value::{Carrier, Value};
-use crate::limits::{Budget, Halt, OverBudget, Stage};
+use super::value::{Accumulator, Semiring};
+use crate::limits::{Abort, Budget, MeterScope, OverBudget};
 
 /// A move from one row to another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Link {
+pub(super) struct BackEdge {
     pub to: usize,
     pub from: usize,
     pub take: bool,
 }
 
 /// The moves of one step, kept for the way back.
-pub(super) trait Links: Send + Sync + RefUnwindSafe {
+pub(super) trait BackEdges: Send + Sync + RefUnwindSafe {
     /// Adds those that end in a wanted row, in any order.
-    fn leading_to(&self, is_wanted: &[bool], links: &mut Vec<Link>);
+    fn leading_to(&self, is_wanted: &[bool], back_edges: &mut Vec<BackEdge>);
 }
 
-pub(super) trait Numbering {
+pub(super) trait StateIndex {
     /// The rows before any step. Row 0 is the start, and nothing has reached the others.
     const FIRST_ROWS: usize;
 
     /// Turns to the next step.
-    fn begin(&mut self, step: usize, budget: &mut Budget);
+    fn begin(&mut self, step_index: usize, budget: &mut Budget);
 
     /// Works out where the rows lead, those at least that are `live`, and returns how many rows follow.
     /// If it runs out of memory, it can be tried again.
@@ -33,23 +33,23 @@ pub(super) trait Numbering {
         &mut self,
         live: impl Fn(usize) -> bool,
         budget: &mut Budget,
-        stage: &Stage<'_>,
-    ) -> Result<usize, Halt>;
+        scope: &MeterScope<'_>,
+    ) -> Result<usize, Abort>;
 
     /// Overwrites `target` with all that `source` leads to. Returns whether a word ran out of room.
-    fn carry<V: Value>(
+    fn accumulate<V: Semiring>(
         &self,
-        value: Carrier<'_, V>,
+        semiring: Accumulator<'_, V>,
         source: &[V::Word],
         target: &mut [V::Word],
-        stage: &Stage<'_>,
-    ) -> Result<bool, Halt>;
+        scope: &MeterScope<'_>,
+    ) -> Result<bool, Abort>;
 
     /// The row of the accepted state after the step, if it has one.
     fn accepted(&self) -> Option<usize>;
 
     /// The moves of the step, which stay in the budget for good.
-    fn links(&self, budget: &mut Budget) -> Result<Arc<dyn Links>, OverBudget>;
+    fn back_edges(&self, budget: &mut Budget) -> Result<Arc<dyn BackEdges>, OverBudget>;
 
     /// Frees something that is only kept for speed. Returns false if there is nothing.
     fn make_room(&mut self, budget: &mut Budget) -> bool;

@@ -1,35 +1,35 @@
 //! The transition for sets that are one connected piece.
 
-use super::pieces::{JOINED, Pieces};
-use super::transition::{ACCEPTED, Shape, Transition, both};
+use super::pieces::{FrontierLabels, JOINED};
+use super::transition::{ACCEPTED, Step, Transition, both};
 
-pub(super) struct OnePiece;
+pub(super) struct ConnectedSetTransition;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Growth {
-    Goes(Pieces),
+    Goes(FrontierLabels),
     /// The set is whole and has left the frontier, so it can take no more cells.
     Complete,
 }
 
-impl OnePiece {
+impl ConnectedSetTransition {
     #[inline]
-    pub fn grow(pieces: Pieces, shape: Shape, take: bool) -> Option<Growth> {
+    pub fn grow(pieces: FrontierLabels, step: Step, take: bool) -> Option<Growth> {
         let (joined, new) =
-            if take { (pieces.labels_at(shape.touching) & !1, JOINED) } else { (0, 0) };
-        let moved = pieces.after::<0>(shape, joined, new);
-        match moved.sealed {
+            if take { (pieces.labels_at(step.touching) & !1, JOINED) } else { (0, 0) };
+        let moved = pieces.after::<0>(step, joined, new);
+        match moved.closed {
             0 => Some(Growth::Goes(moved.pieces)),
-            sealed => (sealed.is_power_of_two() && moved.staying == 0).then_some(Growth::Complete),
+            closed => (closed.is_power_of_two() && moved.staying == 0).then_some(Growth::Complete),
         }
     }
 
     #[inline]
-    fn after(state: &[u64], shape: Shape, take: bool, next: &mut [u64]) -> Option<()> {
+    fn after(state: &[u64], step: Step, take: bool, next: &mut [u64]) -> Option<()> {
         let growth = if state[1] == ACCEPTED {
             (!take).then_some(Growth::Complete)
         } else {
-            Self::grow(Pieces::read(state), shape, take)
+            Self::grow(FrontierLabels::read(state), step, take)
         };
         match growth? {
             Growth::Goes(pieces) => pieces.write(next),
@@ -39,13 +39,13 @@ impl OnePiece {
     }
 }
 
-impl Transition for OnePiece {
+impl Transition for ConnectedSetTransition {
     fn state_len(&self, _: usize) -> usize {
         2
     }
 
-    fn successors(&self, state: &[u64], shape: Shape, pair: &mut [u64]) -> [bool; 2] {
-        both(pair, |take, next| Self::after(state, shape, take, next))
+    fn successors(&self, state: &[u64], step: Step, pair: &mut [u64]) -> [bool; 2] {
+        both(pair, |take, next| Self::after(state, step, take, next))
     }
 
     fn can_be_ranked(&self) -> bool {
@@ -59,12 +59,12 @@ mod tests {
 
     /// The new cell touches the places of `touching`, and those of `leaving` go.
     fn after(labels: &[u8], touching: u32, leaving: u32, take: bool) -> Option<Growth> {
-        let shape = Shape { width: labels.len(), touching, leaving, mark: 0 };
-        OnePiece::grow(Pieces::of_labels(labels), shape, take)
+        let step = Step { width: labels.len(), touching, leaving, flags: 0 };
+        ConnectedSetTransition::grow(FrontierLabels::of_labels(labels), step, take)
     }
 
     fn goes(labels: &[u8]) -> Growth {
-        Growth::Goes(Pieces::of_labels(labels))
+        Growth::Goes(FrontierLabels::of_labels(labels))
     }
 
     #[test]
@@ -85,9 +85,9 @@ mod tests {
 
     #[test]
     fn a_complete_set_takes_no_more_and_an_empty_one_is_never_complete() {
-        let (last, mut next) = (Shape { width: 0, touching: 0, leaving: 1, mark: 0 }, [0; 2]);
-        assert_eq!(OnePiece::after(&[ACCEPTED; 2], last, true, &mut next), None);
-        assert_eq!(OnePiece::after(&[ACCEPTED; 2], last, false, &mut next), Some(()));
+        let (last, mut next) = (Step { width: 0, touching: 0, leaving: 1, flags: 0 }, [0; 2]);
+        assert_eq!(ConnectedSetTransition::after(&[ACCEPTED; 2], last, true, &mut next), None);
+        assert_eq!(ConnectedSetTransition::after(&[ACCEPTED; 2], last, false, &mut next), Some(()));
         assert_eq!(next, [ACCEPTED; 2]);
         assert_eq!(after(&[], 0, 1, false), Some(goes(&[])));
     }

@@ -3,8 +3,8 @@
 use itertools::{Itertools, iproduct};
 
 use crate::grid::Pos;
-use crate::problem::Problem;
-use crate::space::narrow;
+use crate::problem::SetProblem;
+use crate::space::to_u32;
 
 /// From one corner: row by row, column by column, or along the diagonals in either direction.
 #[derive(Clone, Copy, Debug)]
@@ -28,22 +28,22 @@ impl Scan {
 
     /// Which line `pos` is in, and where it lies across the lines.
     pub fn place(self, pos: Pos) -> (i64, i64) {
-        let signed = |side: usize, flips| i64::from(narrow(side)) * if flips { -1 } else { 1 };
+        let signed = |side: usize, flips| i64::from(to_u32(side)) * if flips { -1 } else { 1 };
         let (row, col) = (signed(pos.row, self.flips[0]), signed(pos.col, self.flips[1]));
         let (line, across) = if self.is_transposed { (col, row) } else { (row, col) };
         if self.is_diagonal { (line + across, across - line) } else { (line, across) }
     }
 
-    pub fn order(self, problem: &Problem, position: &dyn Fn(usize) -> Pos) -> Vec<u32> {
+    pub fn order(self, problem: &SetProblem, position: &dyn Fn(usize) -> Pos) -> Vec<u32> {
         let mut order = Vec::with_capacity(problem.allowed_total);
-        order.extend(problem.allowed_cells().map(narrow));
+        order.extend(problem.allowed_cells().map(to_u32));
         order.sort_by_cached_key(|&cell| self.place(position(cell as usize)));
         order
     }
 }
 
 /// Whether the cells fill a rectangle and no quota tells its corners apart.
-pub(super) fn is_plain_rectangle(problem: &Problem, position: &dyn Fn(usize) -> Pos) -> bool {
+pub(super) fn is_plain_rectangle(problem: &SetProblem, position: &dyn Fn(usize) -> Pos) -> bool {
     let side = |along: fn(Pos) -> usize| {
         let ends = problem.allowed_cells().map(|cell| along(position(cell))).minmax().into_option();
         ends.map_or(0, |(first, last)| last - first + 1)
@@ -52,7 +52,7 @@ pub(super) fn is_plain_rectangle(problem: &Problem, position: &dyn Fn(usize) -> 
 }
 
 /// One quota after another, so that few are open at a time; and otherwise as in `order`.
-pub(super) fn quota_by_quota(problem: &Problem, order: &[u32]) -> Vec<u32> {
+pub(super) fn quota_by_quota(problem: &SetProblem, order: &[u32]) -> Vec<u32> {
     let first_quota =
         |cell: u32| problem.quotas.iter().position(|quota| quota.members[cell as usize]);
     let mut turns = vec![usize::MAX; problem.quotas.len()];

@@ -1,49 +1,49 @@
 //! One pass over a space, by a plan. Each value adds the method that asks its question.
 
-use super::blocks::Blocks;
-use super::driver::{Driver, End};
+use super::blocks::RowLayout;
+use super::driver::{Driver, FinalRow};
 use super::hashed::Hashed;
-use super::numbering::Numbering;
-use super::plan::{Plan, Route};
+use super::numbering::StateIndex;
+use super::plan::{IndexedSchedule, Plan};
 use super::ranked::Ranked;
-use super::subject::Subject;
-use super::value::Value;
-use crate::limits::{Budget, Halt, Stage};
+use super::subject::Spec;
+use super::value::Semiring;
+use crate::limits::{Abort, Budget, MeterScope};
 
-pub(crate) struct Pass<'a> {
-    pub subject: &'a Subject<'a>,
+pub(crate) struct FrontierPass<'a> {
+    pub spec: &'a Spec<'a>,
     pub plan: &'a Plan,
     pub memory: usize,
     pub parallel: bool,
-    pub stage: &'a Stage<'a>,
+    pub scope: &'a MeterScope<'a>,
 }
 
-impl Pass<'_> {
-    pub(super) fn drive<V: Value>(&self, value: V) -> Result<End<V>, Halt> {
+impl FrontierPass<'_> {
+    pub(super) fn drive<V: Semiring>(&self, semiring: V) -> Result<FinalRow<V>, Abort> {
         let mut budget = Budget::new(self.memory);
-        match &self.plan.route {
-            Route::Hashed(schedule) => {
+        match &self.plan.schedule {
+            IndexedSchedule::Hashed(schedule) => {
                 let hashed =
-                    Hashed::new(&*self.subject.transition, schedule, self.parallel, &mut budget)?;
-                self.drive_by(hashed, value, budget)
+                    Hashed::new(&*self.spec.transition, schedule, self.parallel, &mut budget)?;
+                self.drive_by(hashed, semiring, budget)
             }
-            Route::Ranked(windows) => {
-                self.drive_by(Ranked::new(windows, self.parallel), value, budget)
+            IndexedSchedule::Ranked(windows) => {
+                self.drive_by(Ranked::new(windows, self.parallel), semiring, budget)
             }
         }
     }
 
-    fn drive_by<V: Value>(
+    fn drive_by<V: Semiring>(
         &self,
-        numbering: impl Numbering,
-        value: V,
+        index: impl StateIndex,
+        semiring: V,
         budget: Budget,
-    ) -> Result<End<V>, Halt> {
-        let Self { subject, plan, memory, stage, .. } = *self;
-        let blocks = Blocks::new(subject.axes());
-        let driver = Driver { numbering, value, blocks, budget, stage, tables: Default::default() };
-        driver.run(&plan.order, subject.goal.keeps_layers, |step, rows| {
-            plan.review(step, rows, memory, stage)
+    ) -> Result<FinalRow<V>, Abort> {
+        let Self { spec, plan, memory, scope, .. } = *self;
+        let layout = RowLayout::new(spec.axes());
+        let driver = Driver { index, semiring, layout, budget, scope, tables: Default::default() };
+        driver.run(&plan.order, spec.goal.keeps_layers, |step_index, rows| {
+            plan.review(step_index, rows, memory, scope)
         })
     }
 }

@@ -1,8 +1,8 @@
 //! Which of the frontier's cells are joined so far: the heart of every state.
 
-use super::transition::Shape;
+use super::transition::Step;
 use crate::limits::MAX_WIDTH;
-use crate::space::{cells_of, narrow};
+use crate::space::{set_bits, to_u32};
 
 pub(super) const LABEL_BITS: usize = 5;
 const LABEL_MASK: u128 = (1 << LABEL_BITS) - 1;
@@ -14,21 +14,21 @@ const _: () = assert!(MAX_WIDTH * LABEL_BITS < 127);
 /// A label for each frontier cell, oldest in the lowest bits: 0 if it is in no piece, or else the number
 /// of its piece, counted from the newest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Pieces(pub u128);
+pub(super) struct FrontierLabels(pub u128);
 
 /// The pieces after a step. Sets of labels are bit sets, by the labels before it.
-pub(super) struct Moved {
-    pub pieces: Pieces,
+pub(super) struct Relabeling {
+    pub pieces: FrontierLabels,
     /// The new label of each that is still there.
     pub renamed: [u8; 1 << LABEL_BITS],
     pub staying: u32,
     /// Those that left the frontier whole, and so can never join another.
-    pub sealed: u32,
+    pub closed: u32,
     /// Of those that keep their names, the ones that are still there.
     pub named: u32,
 }
 
-impl Pieces {
+impl FrontierLabels {
     /// From the first two words of a state, or its only one.
     #[inline]
     pub fn read(state: &[u64]) -> Self {
@@ -63,22 +63,22 @@ impl Pieces {
     /// The set of the labels at `places`.
     #[inline]
     pub fn labels_at(self, places: u32) -> u32 {
-        cells_of(places.into()).fold(0, |set, place| set | 1 << self.label_at(place))
+        set_bits(places.into()).fold(0, |set, place| set | 1 << self.label_at(place))
     }
 
     /// Gives the new cell and the `joined` pieces the label `new`. The labels up to `NAMED` keep their names,
     /// and do not count as pieces.
     #[inline]
-    pub fn after<const NAMED: u8>(self, shape: Shape, joined: u32, new: u8) -> Moved {
+    pub fn after<const NAMED: u8>(self, step: Step, joined: u32, new: u8) -> Relabeling {
         let mut renamed = [0_u8; 1 << LABEL_BITS];
         (1..=NAMED).for_each(|label| renamed[usize::from(label)] = label);
         let (mut next, mut pieces, named) = (0, NAMED, (2 << NAMED) - 1);
         let (mut leaving, mut staying) = (0_u32, 0);
         // Newest first, so that every shift is by a constant.
-        let mut older = self.0.unbounded_shl(u128::BITS - narrow(LABEL_BITS * shape.width));
+        let mut older = self.0.unbounded_shl(u128::BITS - to_u32(LABEL_BITS * step.width));
         let mut piece = usize::from(new % 32);
-        for place in (0..=shape.width).rev() {
-            if shape.leaving >> place & 1 == 1 {
+        for place in (0..=step.width).rev() {
+            if step.leaving >> place & 1 == 1 {
                 leaving |= 1 << piece;
             } else {
                 let is_new = (staying | named) >> piece & 1 == 0;
@@ -92,12 +92,12 @@ impl Pieces {
             piece =
                 std::hint::select_unpredictable(joined >> label & 1 == 1, new.into(), label) % 32;
         }
-        let sealed = leaving & !staying & !named;
-        Moved {
+        let closed = leaving & !staying & !named;
+        Relabeling {
             pieces: Self(next),
             renamed,
             staying: staying & !named,
-            sealed,
+            closed,
             named: staying & named,
         }
     }

@@ -1,19 +1,19 @@
 //! Choosing an order of the cells and a numbering, by what the whole count would cost with each.
 
 use super::beam;
-use super::burdens::Burdens;
+use super::burdens::BlowupFactors;
 use super::costing::{Cost, HashedCosting, RankedCosting};
-use super::forecast::Forecast;
+use super::forecast::StateEstimate;
 use super::greedy::{Greedy, from_the_edge, small_branches_first};
 use super::order::{Scan, is_plain_rectangle, quota_by_quota};
-use super::plan::{Indexing, Plan, Route};
+use super::plan::{IndexKind, IndexedSchedule, Plan};
 use super::prices;
 use super::schedule::Frontier;
-use super::subject::Subject;
-use super::transition::Shape;
+use super::subject::Spec;
+use super::transition::Step;
 use crate::grid::Pos;
-use crate::limits::{Burden, Halt, MAX_WIDTH, Stage, float, float64, whole64};
-use crate::space::narrow;
+use crate::limits::{Abort, Burden, MAX_WIDTH, MeterScope, saturating_u64, to_f64, u64_to_f64};
+use crate::space::to_u32;
 
 /// For the best plan so far, the one being tried, and what it takes to find its order.
 const PLANNING_BYTES_PER_CELL: usize = 96;
@@ -26,8 +26,8 @@ const MOST_SEARCH_STEPS: f64 = 3e8;
 /// Further orders are tried only if that takes less than this share of the cheapest count so far.
 const WORTH_TRYING: f64 = 0.25;
 
-pub(crate) struct Planning<'a> {
-    pub subject: &'a Subject<'a>,
+pub(crate) struct Planner<'a> {
+    pub spec: &'a Spec<'a>,
     /// Where each cell lies, on a board.
     pub position: Option<&'a dyn Fn(usize) -> Pos>,
     /// The bytes for the tables, and for planning.
@@ -36,18 +36,17 @@ pub(crate) struct Planning<'a> {
     /// The steps of another way to count; there is no point in planning for longer.
     pub rival: f64,
     /// For tests: the only numbering to use, wherever it can be.
-    pub indexing: Option<Indexing>,
-    pub stage: &'a Stage<'a>,
+    pub index_kind: Option<IndexKind>,
+    pub scope: &'a MeterScope<'a>,
 }
 
-impl Planning<'_> {
+impl Planner<'_> {
     /// The cheapest plan; `None` if the space is too wide.
-    pub fn best(&self) -> Result<Option<Plan>, Halt> {
-        let (problem, cells, mut best) =
-            (self.subject.problem, self.subject.problem.allowed_total, None);
+    pub fn best(&self) -> Result<Option<Plan>, Abort> {
+        let (problem, cells, mut best) = (self.spec.problem, self.spec.problem.allowed_total, None);
         let bytes = PLANNING_BYTES_PER_CELL.saturating_mul(cells);
         if bytes > self.room {
-            return Err(Halt::Memory(bytes));
+            return Err(Abort::Memory(bytes));
         }
         let is_plain = self.position.is_some_and(|position| is_plain_rectangle(problem, position));
         let variants = if is_plain || self.position.is_none() { 2 } else { 8 };
@@ -57,7 +56,7 @@ impl Planning<'_> {
 
         let variants = if cells <= THOROUGH { variants } else { 1 };
         if best.is_none()
-            || self.is_worth(4.0 * prices::PLANNED_CELL * float(variants * cells), best.as_ref())
+            || self.is_worth(4.0 * prices::PLANNED_CELL * to_f64(variants * cells), best.as_ref())
         {
             for (scan, diagonal) in Scan::all(false).zip(Scan::all(true)).take(variants) {
                 self.try_winding_orders(&self.straight(scan), &mut best)?;
@@ -72,8 +71,8 @@ impl Planning<'_> {
         }
 
         for breadth in BREADTHS.into_iter().filter(|_| !is_plain) {
-            let steps = float(variants * breadth) * float(beam::steps_for_each(problem));
-            let affordable = MOST_SEARCH_STEPS.min(float64(self.stage.left()) / 2.0);
+            let steps = to_f64(variants * breadth) * to_f64(beam::steps_for_each(problem));
+            let affordable = MOST_SEARCH_STEPS.min(u64_to_f64(self.scope.left()) / 2.0);
             if steps > affordable
                 || beam::bytes(problem, breadth) > self.room
                 || !self.is_worth(steps, best.as_ref())
@@ -82,7 +81,7 @@ impl Planning<'_> {
             }
             for scan in Scan::all(false).take(variants) {
                 let outward = from_the_edge(problem, &self.straight(scan));
-                if let Some(order) = beam::search(problem, &outward, breadth, self.stage)? {
+                if let Some(order) = beam::search(problem, &outward, breadth, self.scope)? {
                     self.consider(order.into_iter(), None, &mut best)?;
                 }
             }
@@ -93,18 +92,18 @@ impl Planning<'_> {
     /// Without a board, the cells go by index: forward, or in place of columns, backward.
     fn straight(&self, scan: Scan) -> Vec<u32> {
         let Some(position) = self.position else {
-            let mut order: Vec<u32> = self.subject.problem.allowed_cells().map(narrow).collect();
+            let mut order: Vec<u32> = self.spec.problem.allowed_cells().map(to_u32).collect();
             if scan.is_transposed {
                 order.reverse();
             }
             return order;
         };
-        scan.order(self.subject.problem, position)
+        scan.order(self.spec.problem, position)
     }
 
-    fn try_winding_orders(&self, ties: &[u32], best: &mut Option<Plan>) -> Result<(), Halt> {
-        let problem = self.subject.problem;
-        self.stage.spend((problem.allowed.len() + 2 * problem.table.arc_count()) as u64)?;
+    fn try_winding_orders(&self, ties: &[u32], best: &mut Option<Plan>) -> Result<(), Abort> {
+        let problem = self.spec.problem;
+        self.scope.spend((problem.allowed.len() + 2 * problem.table.arc_count()) as u64)?;
         let outward = from_the_edge(problem, ties);
         self.consider(small_branches_first(problem, &outward).into_iter(), None, best)?;
         self.consider(Greedy::new(problem, &outward), None, best)?;
@@ -121,12 +120,12 @@ impl Planning<'_> {
     }
 
     fn fits(&self, bytes: f64) -> bool {
-        bytes <= float(self.memory)
+        bytes <= to_f64(self.memory)
     }
 
     /// Lower is better: first whether it is the numbering that was asked for and fits, and then the steps.
-    fn merit(&self, indexing: Indexing, steps: f64, bytes: f64) -> (bool, bool, f64) {
-        (self.indexing.is_some_and(|wanted| wanted != indexing), !self.fits(bytes), steps)
+    fn merit(&self, index_kind: IndexKind, steps: f64, bytes: f64) -> (bool, bool, f64) {
+        (self.index_kind.is_some_and(|wanted| wanted != index_kind), !self.fits(bytes), steps)
     }
 
     /// Costs `order` under both numberings, and gives up as soon as neither can beat the `best`.
@@ -135,42 +134,43 @@ impl Planning<'_> {
         order: impl Iterator<Item = u32>,
         scan: Option<Scan>,
         best: &mut Option<Plan>,
-    ) -> Result<(), Halt> {
-        let Subject { problem, ref transition, goal } = *self.subject;
-        let to_beat = best.as_ref().map(|plan| self.merit(plan.indexing(), plan.steps, plan.bytes));
-        let can_win = |indexing, cost: Cost| {
-            to_beat.is_none_or(|best| self.merit(indexing, cost.steps, cost.bytes()) < best)
+    ) -> Result<(), Abort> {
+        let Spec { problem, ref transition, goal } = *self.spec;
+        let to_beat =
+            best.as_ref().map(|plan| self.merit(plan.index_kind(), plan.steps, plan.bytes));
+        let can_win = |index_kind, cost: Cost| {
+            to_beat.is_none_or(|best| self.merit(index_kind, cost.steps, cost.bytes()) < best)
         };
-        let (mut frontier, mut forecast) = (Frontier::default(), Forecast::new(self.subject));
-        let (mut axes, mut marker, mut burdens) =
-            (self.subject.axes(), transition.marker(), Burdens::default());
+        let (mut frontier, mut estimate) = (Frontier::default(), StateEstimate::new(self.spec));
+        let (mut axes, mut cell_flags, mut blowup) =
+            (self.spec.axes(), transition.cell_flags(), BlowupFactors::default());
         let nothing = Cost { kept_bytes: goal.keeps_layers.then_some(0.0), ..Cost::default() };
         let (mut hashed, mut items) = (HashedCosting::new(nothing), Vec::new());
         let mut lined_up =
             scan.zip(self.position).map(|across| (RankedCosting::new(nothing), across));
-        self.stage.spend(8 * problem.allowed_total as u64)?;
+        self.scope.spend(8 * problem.allowed_total as u64)?;
         for (cell, decided) in order.zip(1..) {
             let cell = cell as usize;
-            let Some(shape) = frontier.decide(problem, cell) else { return Ok(()) };
+            let Some(step) = frontier.decide(problem, cell) else { return Ok(()) };
             axes.decide(cell);
-            let words = float(axes.block_len()) * float(self.likely_limbs(decided));
+            let words = to_f64(axes.row_entries()) * to_f64(self.likely_limbs(decided));
             lined_up.take_if(|(costing, (scan, position))| {
-                costing.push(shape, scan.place(position(cell)).1, words).is_none()
+                costing.push(step, scan.place(position(cell)).1, words).is_none()
             });
-            let shape = Shape { mark: marker(cell), ..shape };
-            let (states, mut burden) = forecast.decide(cell, shape, lined_up.is_some());
-            hashed.begin(shape, transition.state_len(shape.width));
+            let step = Step { flags: cell_flags(cell), ..step };
+            let (states, mut burden) = estimate.decide(cell, step, lined_up.is_some());
+            hashed.begin(step, transition.state_len(step.width));
             if transition.decides_edges() {
-                for (arc, step) in frontier.edge_steps(shape) {
-                    if step.width > MAX_WIDTH {
+                for (arc, edge_step) in frontier.edge_steps(step) {
+                    if edge_step.width > MAX_WIDTH {
                         return Ok(());
                     }
-                    items.push(narrow(arc));
-                    hashed.push(step, states, words, self.memory);
+                    items.push(to_u32(arc));
+                    hashed.push(edge_step, states, words, self.memory);
                 }
             } else {
-                items.push(narrow(cell));
-                hashed.push(shape, states, words, self.memory);
+                items.push(to_u32(cell));
+                hashed.push(step, states, words, self.memory);
             }
             if let Some((Burden::RestConnected | Burden::WithoutHoles, factor)) = &mut burden
                 && lined_up.is_some()
@@ -178,38 +178,41 @@ impl Planning<'_> {
                 // Without it, the states could be ranked.
                 *factor *= hashed.overhead(words);
             }
-            burdens.see(shape.width, states * words, burden, &axes);
-            self.stage
-                .spend(whole64(prices::PLANNED_CELL) + problem.table.arcs(cell).len() as u64)?;
+            blowup.see(step.width, states * words, burden, &axes);
+            self.scope.spend(
+                saturating_u64(prices::PLANNED_CELL) + problem.table.arcs(cell).len() as u64,
+            )?;
             let ranked = lined_up.as_ref().filter(|_| transition.can_be_ranked());
-            if !can_win(Indexing::Hashed, hashed.cost)
-                && ranked.is_none_or(|(ranked, _)| !can_win(Indexing::Ranked, ranked.cost))
+            if !can_win(IndexKind::Hashed, hashed.cost)
+                && ranked.is_none_or(|(ranked, _)| !can_win(IndexKind::Ranked, ranked.cost))
             {
                 return Ok(());
             }
         }
-        let merit = |indexing, cost: Cost| self.merit(indexing, cost.steps, cost.bytes());
+        let merit = |index_kind, cost: Cost| self.merit(index_kind, cost.steps, cost.bytes());
         let ranked = lined_up.filter(|(ranked, _)| {
             transition.can_be_ranked()
-                && merit(Indexing::Ranked, ranked.cost) < merit(Indexing::Hashed, hashed.cost)
+                && merit(IndexKind::Ranked, ranked.cost) < merit(IndexKind::Hashed, hashed.cost)
         });
-        let (route, outlook, cost) = match ranked {
+        let (schedule, forecast, cost) = match ranked {
             Some((ranked, _)) => {
-                (Route::Ranked(ranked.scheduler.schedule), Vec::new(), ranked.cost)
+                (IndexedSchedule::Ranked(ranked.scheduler.schedule), Vec::new(), ranked.cost)
             }
-            None => (Route::Hashed(hashed.scheduler.schedule), hashed.outlook, hashed.cost),
+            None => {
+                (IndexedSchedule::Hashed(hashed.scheduler.schedule), hashed.forecast, hashed.cost)
+            }
         };
         let (steps, bytes) = (cost.steps, cost.bytes());
-        burdens.kept_layers = bytes / cost.peak_bytes;
-        *best = Some(Plan { order: items, route, outlook, burdens, steps, bytes });
+        blowup.kept_layers = bytes / cost.peak_bytes;
+        *best = Some(Plan { order: items, schedule, forecast, blowup, steps, bytes });
         Ok(())
     }
 
     /// A count has nearly a bit for each decided cell, or an index's bits for each cell held or skipped.
     fn likely_limbs(&self, decided: usize) -> usize {
-        let (sizes, index_bits) = (self.subject.problem.sizes, decided.ilog2() as usize + 1);
-        let fewer = sizes.most.min(self.subject.problem.allowed_total - sizes.least);
+        let (sizes, index_bits) = (self.spec.problem.sizes, decided.ilog2() as usize + 1);
+        let fewer = sizes.most.min(self.spec.problem.allowed_total - sizes.least);
         ((decided - decided / 8).min(fewer.saturating_mul(index_bits)) / 64 + 1)
-            .min(self.subject.goal.most_words)
+            .min(self.spec.goal.most_words)
     }
 }

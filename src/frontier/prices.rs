@@ -1,6 +1,6 @@
 //! What the frontier's work costs, in the steps of the work limit. Estimates and the meter both go by these.
 
-use crate::limits::float;
+use crate::limits::to_f64;
 
 /// To move one row on, besides its words; by a recorded move, and by a ranked one.
 pub(super) const HASHED_ROW: f64 = 2.0;
@@ -14,10 +14,10 @@ pub(super) const PLANNED_CELL: f64 = 100.0;
 
 /// No count of so many cells takes less, planning included.
 pub(crate) fn least_steps(cells: usize) -> f64 {
-    (CELL + 2.0 * PLANNED_CELL) * float(cells)
+    (CELL + 2.0 * PLANNED_CELL) * to_f64(cells)
 }
 
 /// To work out and look up the successors of a state of so many words.
 pub(super) fn new_state(state_len: usize) -> f64 {
-    20.0 + 15.0 * float(state_len)
+    20.0 + 15.0 * to_f64(state_len)
 }

@@ -4,10 +4,10 @@ use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
 
-use super::transition::{SAME_CELL, Shape};
+use super::transition::{SAME_CELL, Step};
 use crate::limits::MAX_WIDTH;
-use crate::problem::Problem;
-use crate::space::{cells_of, narrow};
+use crate::problem::SetProblem;
+use crate::space::{set_bits, to_u32};
 
 /// The frontier, as cells are decided.
 #[derive(Default)]
@@ -20,14 +20,14 @@ pub(super) struct Frontier {
 
 impl Frontier {
     /// `None` if it grows too wide.
-    pub fn decide(&mut self, problem: &Problem, cell: usize) -> Option<Shape> {
-        let (mut shape, mut undecided) =
-            (Shape { width: self.cells.len(), touching: 0, leaving: 0, mark: 0 }, 0);
+    pub fn decide(&mut self, problem: &SetProblem, cell: usize) -> Option<Step> {
+        let (mut step, mut undecided) =
+            (Step { width: self.cells.len(), touching: 0, leaving: 0, flags: 0 }, 0);
         let around = problem.table.arcs(cell).zip(problem.table.indices_around(cell));
         for (arc, neighbor) in around.filter(|&(_, neighbor)| problem.allowed[neighbor]) {
             match self.cells.iter().position(|&(other, _)| other == neighbor) {
                 Some(place) => {
-                    shape.touching |= 1 << place;
+                    step.touching |= 1 << place;
                     self.cells[place].1 -= 1;
                     self.arcs[place] = arc;
                 }
@@ -36,29 +36,29 @@ impl Frontier {
         }
         self.cells.push((cell, undecided));
         for (place, &(_, undecided)) in self.cells.iter().enumerate() {
-            shape.leaving |= u32::from(undecided == 0) << place;
+            step.leaving |= u32::from(undecided == 0) << place;
         }
         self.cells.retain(|&(_, undecided)| undecided > 0);
-        (self.cells.len() <= MAX_WIDTH).then_some(shape)
+        (self.cells.len() <= MAX_WIDTH).then_some(step)
     }
 
-    /// The `shape` of the last cell as a step for each of its edges back, with their arcs. A cell that has
+    /// The `step` of the last cell as a step for each of its edges back, with their arcs. A cell that has
     /// none gets one step, which touches nothing.
-    pub fn edge_steps(&self, shape: Shape) -> impl Iterator<Item = (usize, Shape)> {
+    pub fn edge_steps(&self, step: Step) -> impl Iterator<Item = (usize, Step)> {
         let (mut gone, mut is_first) = (0, true);
-        let edges = cells_of(shape.touching.into()).map(move |place| {
+        let edges = set_bits(step.touching.into()).map(move |place| {
             let again = !std::mem::take(&mut is_first);
-            let (other, width) = (place - gone, shape.width - gone + usize::from(again));
-            let is_last = shape.touching >> place == 1;
-            let other_leaves = shape.leaving >> place & 1;
+            let (other, width) = (place - gone, step.width - gone + usize::from(again));
+            let is_last = step.touching >> place == 1;
+            let other_leaves = step.leaving >> place & 1;
             let leaving = other_leaves << other
                 | u32::from(again) << (width - 1)
-                | (u32::from(is_last) & shape.leaving >> shape.width) << width;
+                | (u32::from(is_last) & step.leaving >> step.width) << width;
             gone += other_leaves as usize;
-            let mark = shape.mark | (u64::from(again) * SAME_CELL);
-            (self.arcs[place], Shape { width, touching: 1 << other, leaving, mark })
+            let flags = step.flags | (u64::from(again) * SAME_CELL);
+            (self.arcs[place], Step { width, touching: 1 << other, leaving, flags })
         });
-        edges.chain((shape.touching == 0).then_some((0, shape)))
+        edges.chain((step.touching == 0).then_some((0, step)))
     }
 }
 
@@ -113,9 +113,9 @@ impl<T: Copy + Eq + Hash, K: Eq + Hash> Scheduler<T, K> {
         let phase = *self.numbers.entry((step, key)).or_insert_with(|| {
             phases.push(step);
             last_steps.push(0);
-            narrow(phases.len() - 1)
+            to_u32(phases.len() - 1)
         });
-        last_steps[phase as usize] = narrow(steps.len());
+        last_steps[phase as usize] = to_u32(steps.len());
         steps.push(phase);
         phase as usize
     }

@@ -6,13 +6,13 @@ use hashbrown::HashTable;
 use rustc_hash::FxHasher;
 
 use crate::limits::{Budget, OverBudget, bytes_of};
-use crate::space::narrow;
+use crate::space::to_u32;
 
 /// No state gets this number or a higher one.
 pub(super) const PAST_NUMBERS: u32 = u32::MAX - 1;
 
 #[derive(Debug)]
-pub(crate) struct States {
+pub(crate) struct StateInterner {
     state_len: usize,
     words: Vec<u64>,
     numbers: HashTable<u32>,
@@ -33,7 +33,7 @@ fn table_bytes(capacity: usize) -> usize {
     capacity / 7 * 8 * (size_of::<u32>() + 1)
 }
 
-impl States {
+impl StateInterner {
     /// What a state takes, at a likely point between two times that the storage grows.
     pub fn bytes_for_each(state_len: usize) -> usize {
         10 * state_len + 10
@@ -80,7 +80,7 @@ impl States {
 
     #[inline]
     fn enter(&mut self, hash: u64, number: usize) -> u32 {
-        let number = narrow(number);
+        let number = to_u32(number);
         self.numbers.insert_unique(hash, number, |_| unreachable!("there is room"));
         number
     }

@@ -1,36 +1,36 @@
 //! What a pass is about.
 
 use super::axes::Axes;
-use super::both_sides::BothSides;
-use super::cutting::Cutting;
+use super::both_sides::WithComplementTransition;
+use super::cutting::PartitionTransition;
 use super::goal::Goal;
-use super::one_piece::OnePiece;
-use super::spanning::Spanning;
+use super::one_piece::ConnectedSetTransition;
+use super::spanning::CrossingTransition;
 use super::transition::Transition;
-use crate::problem::{Banks, PartRules, Problem};
+use crate::problem::{CrossingProblem, PartRules, SetProblem};
 
-pub(crate) struct Subject<'a> {
+pub(crate) struct Spec<'a> {
     /// Its allowed cells are decided, within its sizes and quotas.
-    pub(super) problem: &'a Problem,
+    pub(super) problem: &'a SetProblem,
     pub(super) transition: Box<dyn Transition + 'a>,
     pub(super) goal: Goal,
 }
 
-impl<'a> Subject<'a> {
-    pub fn connected_sets(problem: &'a Problem, goal: Goal) -> Self {
+impl<'a> Spec<'a> {
+    pub fn connected_sets(problem: &'a SetProblem, goal: Goal) -> Self {
         let Some(rest) = &problem.rest else {
-            return Self { problem, transition: Box::new(OnePiece), goal };
+            return Self { problem, transition: Box::new(ConnectedSetTransition), goal };
         };
         let problem = problem.with_every_cell();
-        Self { problem, transition: Box::new(BothSides { problem, rest }), goal }
+        Self { problem, transition: Box::new(WithComplementTransition { problem, rest }), goal }
     }
 
-    pub fn partitions(problem: &'a Problem, rules: &'a PartRules, goal: Goal) -> Self {
-        Self { problem, transition: Box::new(Cutting::new(rules)), goal }
+    pub fn partitions(problem: &'a SetProblem, rules: &'a PartRules, goal: Goal) -> Self {
+        Self { problem, transition: Box::new(PartitionTransition::new(rules)), goal }
     }
 
-    pub fn crossings(banks: &'a Banks, goal: Goal) -> Self {
-        Self { problem: &banks.problem, transition: Box::new(Spanning(banks)), goal }
+    pub fn crossings(banks: &'a CrossingProblem, goal: Goal) -> Self {
+        Self { problem: &banks.problem, transition: Box::new(CrossingTransition(banks)), goal }
     }
 
     pub(super) fn axes(&self) -> Axes<'a> {

@@ -6,34 +6,34 @@
 
 use std::sync::Arc;
 
-use super::axes::Run;
-use super::blocks::Blocks;
-use super::numbering::{Links, Numbering};
+use super::axes::Segment;
+use super::blocks::RowLayout;
+use super::numbering::{BackEdges, StateIndex};
 use crate::limits::{Budget, OverBudget};
-use crate::space::narrow;
+use crate::space::to_u32;
 
 /// The table before one step, and where it went.
-struct Layer<W> {
+struct KeptLayer<W> {
     cell: usize,
     words: Box<[W]>,
     entry_len: usize,
-    block_len: usize,
-    runs: [Box<[Run]>; 2],
-    links: Arc<dyn Links>,
+    row_entries: usize,
+    segments: [Box<[Segment]>; 2],
+    back_edges: Arc<dyn BackEdges>,
     rows_after: usize,
 }
 
 /// With what its four allocations cost.
-pub(super) const BYTES_PER_LAYER: usize = size_of::<Layer<u64>>() + 128;
+pub(super) const BYTES_PER_LAYER: usize = size_of::<KeptLayer<u64>>() + 128;
 
-pub(super) struct Trail<W> {
-    layers: Vec<Layer<W>>,
+pub(super) struct Traceback<W> {
+    layers: Vec<KeptLayer<W>>,
     /// The row of the accepted state after the last step.
     pub end: usize,
     pub bytes: usize,
 }
 
-pub(super) struct Cursor<K> {
+pub(super) struct TracebackCursor<K> {
     key: K,
     row: usize,
     place: usize,
@@ -41,7 +41,7 @@ pub(super) struct Cursor<K> {
     pub taken: Vec<u32>,
 }
 
-impl<W: Copy> Trail<W> {
+impl<W: Copy> Traceback<W> {
     pub fn new(steps: usize, budget: &mut Budget) -> Result<Self, OverBudget> {
         let bytes = steps.saturating_mul(BYTES_PER_LAYER);
         budget.claim(bytes)?;
@@ -53,22 +53,22 @@ impl<W: Copy> Trail<W> {
         &mut self,
         (words, entry_len): (&[W], usize),
         rows_after: usize,
-        (numbering, blocks): (&impl Numbering, &Blocks<'_>),
+        (index, layout): (&impl StateIndex, &RowLayout<'_>),
         budget: &mut Budget,
     ) -> Result<(), OverBudget> {
-        let own =
-            size_of_val(words) + blocks.runs.iter().map(|runs| size_of_val(&**runs)).sum::<usize>();
+        let own = size_of_val(words)
+            + layout.segments.iter().map(|segments| size_of_val(&**segments)).sum::<usize>();
         let left = budget.left();
         budget.claim(own)?;
-        let links = numbering.links(budget).inspect_err(|_| budget.release(own))?;
+        let back_edges = index.back_edges(budget).inspect_err(|_| budget.release(own))?;
         self.bytes += left - budget.left();
-        self.layers.push(Layer {
-            cell: blocks.cell,
+        self.layers.push(KeptLayer {
+            cell: layout.cell,
             words: words.into(),
             entry_len,
-            block_len: blocks.lens[0],
-            runs: blocks.runs.each_ref().map(|runs| runs.as_slice().into()),
-            links,
+            row_entries: layout.lens[0],
+            segments: layout.segments.each_ref().map(|segments| segments.as_slice().into()),
+            back_edges,
             rows_after,
         });
         Ok(())
@@ -80,37 +80,37 @@ impl<W: Copy> Trail<W> {
         &self,
         keys: Vec<K>,
         accepts: impl Fn(&mut K, &[W], Option<usize>) -> bool,
-    ) -> Vec<Cursor<K>> {
-        let at_the_end = |key| Cursor { key, row: self.end, place: 0, taken: Vec::new() };
+    ) -> Vec<TracebackCursor<K>> {
+        let at_the_end = |key| TracebackCursor { key, row: self.end, place: 0, taken: Vec::new() };
         let mut cursors: Vec<_> = keys.into_iter().map(at_the_end).collect();
-        let (mut is_wanted, mut links) = (Vec::new(), Vec::new());
+        let (mut is_wanted, mut back_edges) = (Vec::new(), Vec::new());
         for layer in self.layers.iter().rev() {
             is_wanted.clear();
             is_wanted.resize(layer.rows_after, false);
             for cursor in &cursors {
                 is_wanted[cursor.row] = true;
             }
-            links.clear();
-            layer.links.leading_to(&is_wanted, &mut links);
-            links.sort_unstable();
+            back_edges.clear();
+            layer.back_edges.leading_to(&is_wanted, &mut back_edges);
+            back_edges.sort_unstable();
             for cursor in &mut cursors {
-                let Cursor { row, place, .. } = *cursor;
-                let own = links[links.partition_point(|link| link.to < row)..].iter();
-                let mut offers = own.take_while(|link| link.to == row).flat_map(|link| {
-                    let runs = layer.runs[usize::from(link.take)].iter();
-                    runs.filter_map(move |run| Some((link, run.source_of(place)?)))
+                let TracebackCursor { row, place, .. } = *cursor;
+                let own = back_edges[back_edges.partition_point(|edge| edge.to < row)..].iter();
+                let mut offers = own.take_while(|edge| edge.to == row).flat_map(|edge| {
+                    let segments = layer.segments[usize::from(edge.take)].iter();
+                    segments.filter_map(move |run| Some((edge, run.source_of(place)?)))
                 });
-                let (link, place) = offers
-                    .find(|&(link, place)| {
-                        let entry = (link.from * layer.block_len + place) * layer.entry_len;
+                let (edge, place) = offers
+                    .find(|&(edge, place)| {
+                        let entry = (edge.from * layer.row_entries + place) * layer.entry_len;
                         let entry = layer.words.get(entry..entry + layer.entry_len);
                         entry.is_some_and(|entry| {
-                            accepts(&mut cursor.key, entry, link.take.then_some(layer.cell))
+                            accepts(&mut cursor.key, entry, edge.take.then_some(layer.cell))
                         })
                     })
                     .expect("an entry is made of those that led to it");
-                cursor.taken.extend(link.take.then_some(narrow(layer.cell)));
-                (cursor.row, cursor.place) = (link.from, place);
+                cursor.taken.extend(edge.take.then_some(to_u32(layer.cell)));
+                (cursor.row, cursor.place) = (edge.from, place);
             }
         }
         cursors

@@ -4,14 +4,14 @@ use crate::limits::Burden;
 
 /// One step, by places in the frontier. The new cell takes the place `width`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Shape {
+pub(crate) struct Step {
     pub width: usize,
     /// The places that touch the new cell.
     pub touching: u32,
     /// The places that leave the frontier with this step.
     pub leaving: u32,
     /// Whatever else the transition must know.
-    pub mark: u64,
+    pub flags: u64,
 }
 
 /// In the mark of a cell's further edges: the new cell is that of the place before it, which now leaves.
@@ -21,14 +21,14 @@ pub(super) const SAME_CELL: u64 = 1 << 63;
 pub(super) const ACCEPTED: u64 = u64::MAX;
 
 /// Gives the mark of each cell, as they are decided.
-pub(crate) type Marker<'a> = Box<dyn FnMut(usize) -> u64 + 'a>;
+pub(crate) type CellFlags<'a> = Box<dyn FnMut(usize) -> u64 + 'a>;
 
 /// The frontier after a cell, as far as a forecast of its states goes.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Front {
+pub(crate) struct FrontierStats {
     pub width: usize,
     pub decided: usize,
-    pub mark: u64,
+    pub flags: u64,
     /// The ways to hold its cells, and for each the ways to join them.
     pub held: f64,
     pub joins: f64,
@@ -41,24 +41,24 @@ pub(crate) trait Transition: Sync {
 
     /// Writes the states after skipping and after taking into the halves of `pair`. Tells of each whether
     /// anything wanted can come of it.
-    fn successors(&self, state: &[u64], shape: Shape, pair: &mut [u64]) -> [bool; 2];
+    fn successors(&self, state: &[u64], step: Step, pair: &mut [u64]) -> [bool; 2];
 
     /// Whether a step decides an edge of the new cell, which is then all that it touches.
     fn decides_edges(&self) -> bool {
         false
     }
 
-    fn marker(&self) -> Marker<'_> {
+    fn cell_flags(&self) -> CellFlags<'_> {
         Box::new(|_| 0)
     }
 
     /// How many states there are likely to be, without the burden.
-    fn states_for(&self, front: Front) -> f64 {
-        front.held * front.joins
+    fn states_for(&self, stats: FrontierStats) -> f64 {
+        stats.held * stats.joins
     }
 
     /// A condition, and by what factor it multiplies those.
-    fn burden(&self, _front: Front) -> Option<(Burden, f64)> {
+    fn burden(&self, _front: FrontierStats) -> Option<(Burden, f64)> {
         None
     }
 

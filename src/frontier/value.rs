@@ -1,16 +1,16 @@
 //! What a row of the table carries.
 
-use super::blocks::Blocks;
-use crate::limits::{Budget, Halt};
+use super::blocks::RowLayout;
+use crate::limits::{Abort, Budget};
 
 /// A row has an *entry* of some words for each place in its block.
-pub(super) trait Value: Sync {
+pub(super) trait Semiring: Sync {
     type Word: Copy + PartialEq + Send + Sync;
 
     /// Fills a row that no partial set has reached.
-    const NOTHING: Self::Word;
+    const ZERO: Self::Word;
     /// The row of the one way to have decided nothing.
-    const START: Self::Word;
+    const ONE: Self::Word;
 
     fn entry_len(&self) -> usize {
         1
@@ -18,9 +18,9 @@ pub(super) trait Value: Sync {
 
     /// For each of the `moves`, adds a row of `source` to one of `target`, as the cell is taken or
     /// skipped. Returns whether a word ran out of room.
-    fn carry(
+    fn accumulate(
         &self,
-        blocks: &Blocks<'_>,
+        layout: &RowLayout<'_>,
         take: bool,
         source: &[Self::Word],
         target: &mut [Self::Word],
@@ -34,7 +34,7 @@ pub(super) trait Value: Sync {
         _rows: &[Self::Word],
         _wider: &mut Vec<Self::Word>,
         _budget: &mut Budget,
-    ) -> Result<bool, Halt> {
+    ) -> Result<bool, Abort> {
         Ok(false)
     }
 
@@ -45,26 +45,26 @@ pub(super) trait Value: Sync {
 }
 
 /// A value in the middle of a step: all that a numbering needs to move rows.
-pub(super) struct Carrier<'a, V> {
-    pub value: &'a V,
-    pub blocks: &'a Blocks<'a>,
+pub(super) struct Accumulator<'a, V> {
+    pub semiring: &'a V,
+    pub layout: &'a RowLayout<'a>,
 }
 
-impl<V: Value> Carrier<'_, V> {
+impl<V: Semiring> Accumulator<'_, V> {
     /// The words in a row, before the step and after it.
     pub fn row_lens(&self) -> [usize; 2] {
-        self.blocks.lens.map(|len| len.saturating_mul(self.value.entry_len()))
+        self.layout.lens.map(|len| len.saturating_mul(self.semiring.entry_len()))
     }
 
     #[inline]
-    pub fn carry(
+    pub fn accumulate(
         &self,
         take: bool,
         source: &[V::Word],
         target: &mut [V::Word],
         moves: impl Iterator<Item = (usize, usize)>,
     ) -> bool {
-        !self.blocks.runs[usize::from(take)].is_empty()
-            && self.value.carry(self.blocks, take, source, target, moves)
+        !self.layout.segments[usize::from(take)].is_empty()
+            && self.semiring.accumulate(self.layout, take, source, target, moves)
     }
 }

@@ -9,10 +9,10 @@
 //!   left       1 010  0 111      a guard is gone, so the cell does not fit
 //! ```
 
-use crate::problem::{Problem, Quota};
+use crate::problem::{Quota, SetProblem};
 
 /// As many cells as three bits can count.
-pub(super) const MOST_CELLS: usize = 7;
+pub(super) const MAX_TAIL_CELLS: usize = 7;
 const MOST_QUOTAS: usize = 4;
 const GUARDS: u32 = 0x8888_8888;
 const EACH_OTHER: u32 = 0x0101_0101;
@@ -20,35 +20,35 @@ const MEMBERS_SHIFT: u32 = 4;
 
 /// What one cell takes from an allowance.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Toll(u32);
+pub(crate) struct QuotaDelta(u32);
 
-impl Toll {
+impl QuotaDelta {
     /// One for each cell, unless the problem has conditions that an allowance cannot hold.
-    pub fn of_cells(problem: &Problem) -> Option<Vec<Self>> {
+    pub fn of_cells(problem: &SetProblem) -> Option<Vec<Self>> {
         let fits = problem.quotas.len() <= MOST_QUOTAS
             && problem.rest.is_none()
             && problem.joins.is_none();
-        let toll = |cell: usize| {
+        let delta = |cell: usize| {
             let kinds = problem
                 .quotas
                 .iter()
                 .map(|quota| 1 << (MEMBERS_SHIFT * u32::from(quota.members[cell])));
             Self(kinds.rfold(0, |word, kind: u32| word << 8 | kind))
         };
-        fits.then(|| (0..problem.allowed.len()).map(toll).collect())
+        fits.then(|| (0..problem.allowed.len()).map(delta).collect())
     }
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Allowance(u32);
+pub(crate) struct PackedQuotas(u32);
 
-impl Allowance {
+impl PackedQuotas {
     /// For up to `room` more cells, given how many members of each quota are held.
     pub fn new<'a>(
         held: impl DoubleEndedIterator<Item = (&'a Quota, usize)>,
         room: usize,
     ) -> Option<Self> {
-        let mut word = if room <= MOST_CELLS { 0 } else { return None };
+        let mut word = if room <= MAX_TAIL_CELLS { 0 } else { return None };
         for (quota, held) in held.rev() {
             let members = quota.wanted.most.checked_sub(held)?.min(room);
             let others = (held + room).checked_sub(quota.wanted.least)?.min(room);
@@ -58,8 +58,8 @@ impl Allowance {
     }
 
     #[inline]
-    pub fn after(self, Toll(toll): Toll) -> Option<Self> {
-        let left = self.0 - toll;
+    pub fn after(self, QuotaDelta(delta): QuotaDelta) -> Option<Self> {
+        let left = self.0 - delta;
         (left & GUARDS == GUARDS).then_some(Self(left))
     }
 
@@ -67,6 +67,8 @@ impl Allowance {
     #[inline]
     pub fn leaving(self, unused: usize, quotas: usize) -> Option<Self> {
         let in_use = (1_u64 << (8 * quotas)) - 1;
-        self.after(Toll(u32::try_from((u64::from(EACH_OTHER) & in_use) * unused as u64).ok()?))
+        self.after(QuotaDelta(
+            u32::try_from((u64::from(EACH_OTHER) & in_use) * unused as u64).ok()?,
+        ))
     }
 }

@@ -1,57 +1,66 @@
 //! A walker on whichever ground suits the space.
 
 use super::harvest::Visits;
-use super::list_ground::ListGround;
-use super::mask_ground::MaskGround;
+use super::list_ground::VecUntried;
+use super::mask_ground::BitUntried;
 use super::shard::Shard;
-use super::tree::Tree;
-use super::walker::Walker;
+use super::tree::SearchTables;
+use super::walker::Dfs;
 
 /// The tips of a family: in a mask on small spaces, in a list on others.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Tips {
+pub(crate) struct LastCells {
     pub mask: u64,
     pub list: Vec<usize>,
 }
 
 #[derive(Clone, Debug)]
-pub(crate) enum AnyWalker {
-    Masks(Box<Walker<MaskGround>>),
-    Lists(Box<Walker<ListGround>>),
+pub(crate) enum AnyDfs {
+    NeighborMasks(Box<Dfs<BitUntried>>),
+    Lists(Box<Dfs<VecUntried>>),
 }
 
 /// Evaluates `$body` for whichever walker `$any` holds.
-macro_rules! with_walker {
-    ($any:expr, $walker:ident => $body:expr) => {
+macro_rules! with_dfs {
+    ($any:expr, $dfs:ident => $body:expr) => {
         match $any {
-            $crate::grow::AnyWalker::Masks($walker) => $body,
-            $crate::grow::AnyWalker::Lists($walker) => $body,
+            $crate::grow::AnyDfs::NeighborMasks($dfs) => $body,
+            $crate::grow::AnyDfs::Lists($dfs) => $body,
         }
     };
 }
 
-pub(super) use with_walker;
+pub(super) use with_dfs;
 
-impl AnyWalker {
-    /// The `cut` is the level at which a shard's nodes are dealt.
-    pub(super) fn new(tree: &Tree, shard: Shard, cut: Option<usize>) -> Self {
-        match &tree.masks {
-            Some(masks) => {
-                Self::Masks(Box::new(Walker::new(MaskGround::new(tree, masks), tree, shard, cut)))
+impl AnyDfs {
+    /// The `split_depth` is the level at which a shard's nodes are dealt.
+    pub(super) fn new(tables: &SearchTables, shard: Shard, split_depth: Option<usize>) -> Self {
+        match &tables.masks {
+            Some(masks) => Self::NeighborMasks(Box::new(Dfs::new(
+                BitUntried::new(tables, masks),
+                tables,
+                shard,
+                split_depth,
+            ))),
+            None => {
+                Self::Lists(Box::new(Dfs::new(VecUntried::new(tables), tables, shard, split_depth)))
             }
-            None => Self::Lists(Box::new(Walker::new(ListGround::new(tree), tree, shard, cut))),
         }
     }
 
     /// The next family's set, and how long a prefix it shares with the last one's.
-    pub fn next_family(&mut self, tree: &Tree, tips: &mut Tips) -> Option<(&[usize], usize)> {
+    pub fn next_leaf_batch(
+        &mut self,
+        tables: &SearchTables,
+        last_cells: &mut LastCells,
+    ) -> Option<(&[usize], usize)> {
         let found = match self {
-            Self::Masks(walker) => walker.next_family(tree, &mut tips.mask),
-            Self::Lists(walker) => walker.next_family(tree, &mut tips.list),
+            Self::NeighborMasks(dfs) => dfs.next_leaf_batch(tables, &mut last_cells.mask),
+            Self::Lists(dfs) => dfs.next_leaf_batch(tables, &mut last_cells.list),
         };
-        with_walker!(self, walker => {
-            let shared = std::mem::replace(&mut walker.unchanged, walker.set.len());
-            found.then_some((walker.set.as_slice(), shared))
+        with_dfs!(self, dfs => {
+            let shared = std::mem::replace(&mut dfs.unchanged, dfs.set.len());
+            found.then_some((dfs.set.as_slice(), shared))
         })
     }
 
@@ -59,29 +68,29 @@ impl AnyWalker {
     #[inline]
     pub fn visit_rest<C: Copy>(
         &mut self,
-        tree: &Tree,
+        tables: &SearchTables,
         mut cells: Vec<C>,
         cell_at: impl Fn(usize) -> C,
         visit: impl FnMut(&[C]),
     ) {
-        let Some(last) = tree.ranks.len().checked_sub(1) else { return };
+        let Some(last) = tables.ranks.len().checked_sub(1) else { return };
         match self {
-            Self::Masks(walker) if tree.problem.is_plain() => {
-                walker.visit_all(
-                    tree,
+            Self::NeighborMasks(dfs) if tables.problem.is_plain() => {
+                dfs.visit_all(
+                    tables,
                     &std::array::from_fn(|index| cell_at(index.min(last))),
                     visit,
                 );
             }
             any => {
-                cells.resize(tree.problem.sizes.most, cell_at(0));
+                cells.resize(tables.problem.sizes.most, cell_at(0));
                 let mut visits = Visits { cells, cell_at, visit };
-                with_walker!(any, walker => walker.gather_all(tree, &mut visits));
+                with_dfs!(any, dfs => dfs.gather_all(tables, &mut visits));
             }
         }
     }
 
-    pub(super) fn nodes_down_to(tree: &Tree, level: usize, most: u64) -> u64 {
-        with_walker!(&mut Self::new(tree, Shard::WHOLE, None), walker => walker.nodes_down_to(tree, level, most))
+    pub(super) fn nodes_down_to(tables: &SearchTables, level: usize, most: u64) -> u64 {
+        with_dfs!(&mut Self::new(tables, Shard::WHOLE, None), dfs => dfs.nodes_down_to(tables, level, most))
     }
 }

@@ -9,7 +9,7 @@
 //!   a a o . . .
 //! ```
 //!
-//! The way down is greedy and checks nothing. Each turn on the way back must pass a `survey` of the free
+//! The way down is greedy and checks nothing. Each turn on the way back must pass a `feasibility` of the free
 //! cells, and free cells that proved hopeless are remembered.
 
 use std::ops::ControlFlow::{self, Break, Continue};
@@ -17,117 +17,118 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::quarry::{FREE, Quarry};
-use super::survey::{Growing, Survey};
-use crate::limits::{Engine, Halt, Meter, Share, Stage, scramble};
-use crate::problem::Load;
-use crate::space::narrow;
+use super::quarry::{FREE, PartitionProblem};
+use super::survey::{FeasibilityCheck, Growing};
+use crate::limits::{Abort, Engine, Meter, MeterScope, ProgressRange, splitmix64};
+use crate::problem::Measure;
+use crate::space::to_u32;
 
 /// Past this many, the hopeless ones are forgotten.
 const MOST_REMEMBERED: usize = 1 << 20;
 
 #[derive(Clone, Copy)]
-struct Offer {
+struct Candidate {
     cell: u32,
-    /// What `offered_at` held before.
+    /// What `candidate_at` held before.
     earlier: usize,
 }
 
 #[derive(Clone, Copy)]
 struct Take {
-    offer: usize,
+    candidate: usize,
     /// The offers before its own neighbours'.
-    offers: usize,
+    candidates: usize,
 }
 
 #[derive(Clone, Copy)]
 struct Part {
     /// The offer of its root.
-    first_offer: usize,
+    first_candidate: usize,
     /// No cell before this place in the quarry's order is free.
     first_free: usize,
-    load: Load,
-    least: Load,
-    most: Load,
+    measure: Measure,
+    least: Measure,
+    most: Measure,
     found_before: u64,
 }
 
 #[derive(Clone)]
-pub(crate) struct Carver {
-    quarry: Arc<Quarry>,
+pub(crate) struct PartitionDfs {
+    problem: Arc<PartitionProblem>,
     /// The number of each cell's part.
     owners: Vec<u32>,
-    free: Load,
+    free: Measure,
     /// The sum of the taken cells' keys. At 128 bits, two sets do not share one in practice.
     key: u128,
     parts: Vec<Part>,
-    offers: Vec<Offer>,
-    next_offer: usize,
+    candidates: Vec<Candidate>,
+    next_candidate: usize,
     /// By cell: 1 more than the place of its last offer, or 0.
-    offered_at: Vec<usize>,
+    candidate_at: Vec<usize>,
     takes: Vec<Take>,
     found: u64,
     has_begun: bool,
     /// Whether a dead end was met since the last partition. Each part then starts with a survey too.
-    is_wary: bool,
-    hopeless: FxHashSet<(u128, usize)>,
-    survey: Survey,
+    prune_eagerly: bool,
+    nogoods: FxHashSet<(u128, usize)>,
+    feasibility: FeasibilityCheck,
     /// Those that are not booked yet.
     pub(super) steps: u64,
 }
 
 fn key_of(cell: usize) -> u128 {
-    u128::from(scramble(2 * cell as u64)) << 64 | u128::from(scramble(2 * cell as u64 + 1))
+    u128::from(splitmix64(2 * cell as u64)) << 64 | u128::from(splitmix64(2 * cell as u64 + 1))
 }
 
-impl Carver {
-    pub fn new(quarry: Arc<Quarry>) -> Self {
-        let cells = quarry.order.len();
+impl PartitionDfs {
+    pub fn new(problem: Arc<PartitionProblem>) -> Self {
+        let cells = problem.order.len();
         Self {
             owners: vec![FREE; cells],
-            free: quarry.rules.total,
+            free: problem.rules.total,
             key: 0,
             parts: Vec::new(),
-            offers: Vec::new(),
-            next_offer: 0,
-            offered_at: vec![0; cells],
+            candidates: Vec::new(),
+            next_candidate: 0,
+            candidate_at: vec![0; cells],
             takes: Vec::new(),
             found: 0,
             has_begun: false,
-            is_wary: false,
-            hopeless: FxHashSet::default(),
-            survey: Survey::new(cells),
+            prune_eagerly: false,
+            nogoods: FxHashSet::default(),
+            feasibility: FeasibilityCheck::new(cells),
             steps: 0,
-            quarry,
+            problem,
         }
     }
 
     /// The next partition, as a number for each cell that it shares with its part alone.
-    pub fn next(&mut self, stage: &Stage<'_>) -> Result<Option<&[u32]>, Halt> {
+    pub fn next(&mut self, scope: &MeterScope<'_>) -> Result<Option<&[u32]>, Abort> {
         let mut goes_on = if std::mem::replace(&mut self.has_begun, true) {
-            self.turn(stage)?
+            self.turn(scope)?
         } else {
             self.smallest_region(None).is_some()
         };
         while goes_on {
-            if self.descend(stage)? {
-                (self.found, self.is_wary) = (self.found + 1, false);
+            if self.descend(scope)? {
+                (self.found, self.prune_eagerly) = (self.found + 1, false);
                 return Ok(Some(&self.owners));
             }
-            self.is_wary = true;
-            goes_on = self.turn(stage)?;
+            self.prune_eagerly = true;
+            goes_on = self.turn(scope)?;
         }
         Ok(None)
     }
 
     pub fn next_unmetered(&mut self) -> Option<&[u32]> {
-        self.next(&Meter::unlimited().counting(Engine::Listing, u64::MAX, Share::NONE)).ok()?
+        self.next(&Meter::unlimited().counting(Engine::Listing, u64::MAX, ProgressRange::NONE))
+            .ok()?
     }
 
     /// Takes all that fits, part after part. Tells whether that made a partition.
-    fn descend(&mut self, stage: &Stage<'_>) -> Result<bool, Halt> {
+    fn descend(&mut self, scope: &MeterScope<'_>) -> Result<bool, Abort> {
         loop {
-            match self.next_choice(stage)? {
+            match self.next_choice(scope)? {
                 Continue(()) => self.take(),
                 Break(is_partition) => return Ok(is_partition),
             }
@@ -135,19 +136,26 @@ impl Carver {
     }
 
     /// Goes on to an offer that fits; or else to the end, and tells whether that is a partition.
-    pub(super) fn next_choice(&mut self, stage: &Stage<'_>) -> Result<ControlFlow<bool>, Halt> {
+    pub(super) fn next_choice(
+        &mut self,
+        scope: &MeterScope<'_>,
+    ) -> Result<ControlFlow<bool>, Abort> {
         loop {
-            stage.spend_if_due(&mut self.steps)?;
+            scope.spend_if_due(&mut self.steps)?;
             if let Some(part) = self.parts.last() {
-                if self.next_offer < self.offers.len() && part.load.size() < part.most.size() {
-                    let load =
-                        self.quarry.rules.load_of(self.offers[self.next_offer].cell as usize);
-                    if (part.load + load).is_within(part.most) {
+                if self.next_candidate < self.candidates.len()
+                    && part.measure.size() < part.most.size()
+                {
+                    let measure = self
+                        .problem
+                        .rules
+                        .measure_of(self.candidates[self.next_candidate].cell as usize);
+                    if (part.measure + measure).is_within(part.most) {
                         return Ok(Continue(()));
                     }
-                    self.next_offer += 1;
+                    self.next_candidate += 1;
                     continue;
-                } else if !part.least.is_within(part.load) {
+                } else if !part.least.is_within(part.measure) {
                     return Ok(Break(false));
                 }
             }
@@ -160,21 +168,21 @@ impl Carver {
     }
 
     /// Bars the next offer. Tells whether a partition might still come of that.
-    pub(super) fn bar(&mut self) -> bool {
-        self.next_offer += 1;
+    pub(super) fn exclude(&mut self) -> bool {
+        self.next_candidate += 1;
         self.parts_left() != Some(0) && self.smallest_region(self.parts.last().copied()).is_some()
     }
 
     /// A copy that goes on with the same partitions, without what was remembered.
-    pub fn bookmark(&mut self) -> Self {
-        let hopeless = std::mem::take(&mut self.hopeless);
+    pub fn checkpoint(&mut self) -> Self {
+        let nogoods = std::mem::take(&mut self.nogoods);
         let copy = self.clone();
-        self.hopeless = hopeless;
+        self.nogoods = nogoods;
         copy
     }
 
     fn parts_left(&self) -> Option<usize> {
-        self.quarry.rules.count.map(|count| count - self.parts.len())
+        self.problem.rules.count.map(|count| count - self.parts.len())
     }
 
     fn situation(&self) -> (u128, usize) {
@@ -187,73 +195,83 @@ impl Carver {
 
     fn begin_part(&mut self) -> Option<()> {
         let (least, most) = match self.parts_left() {
-            Some(left) => self.quarry.rules.beside(left.checked_sub(1)?, self.free),
-            None => (self.quarry.rules.least, self.quarry.rules.most),
+            Some(left) => self.problem.rules.beside(left.checked_sub(1)?, self.free),
+            None => (self.problem.rules.least, self.problem.rules.most),
         };
         let passed = self.first_free();
         let is_free = |&cell: &u32| self.owners[cell as usize] == FREE;
-        let first_free = passed + self.quarry.order[passed..].iter().position(is_free)?;
+        let first_free = passed + self.problem.order[passed..].iter().position(is_free)?;
         self.steps += 8 + (first_free - passed) as u64;
-        if self.hopeless.contains(&self.situation()) {
+        if self.nogoods.contains(&self.situation()) {
             return None;
         }
         // A dead end shows soonest in the smallest region.
-        let root =
-            if self.is_wary { self.smallest_region(None)? } else { self.quarry.order[first_free] };
-        self.quarry.rules.load_of(root as usize).is_within(most).then_some(())?;
-        let (first_offer, load, found_before) = (self.offers.len(), Load::default(), self.found);
-        self.parts.push(Part { first_offer, first_free, load, least, most, found_before });
-        self.offer(root);
-        self.next_offer = first_offer;
+        let root = if self.prune_eagerly {
+            self.smallest_region(None)?
+        } else {
+            self.problem.order[first_free]
+        };
+        self.problem.rules.measure_of(root as usize).is_within(most).then_some(())?;
+        let (first_candidate, measure, found_before) =
+            (self.candidates.len(), Measure::default(), self.found);
+        self.parts.push(Part { first_candidate, first_free, measure, least, most, found_before });
+        self.candidate(root);
+        self.next_candidate = first_candidate;
         self.take();
         Some(())
     }
 
-    fn offer(&mut self, cell: u32) {
-        let earlier = std::mem::replace(&mut self.offered_at[cell as usize], self.offers.len() + 1);
-        self.offers.push(Offer { cell, earlier });
+    fn candidate(&mut self, cell: u32) {
+        let earlier =
+            std::mem::replace(&mut self.candidate_at[cell as usize], self.candidates.len() + 1);
+        self.candidates.push(Candidate { cell, earlier });
     }
 
     /// Takes the next offer, and offers its neighbours.
     pub(super) fn take(&mut self) {
-        let (cell, number) = (self.offers[self.next_offer].cell as usize, self.parts.len() - 1);
-        let (load, part) = (self.quarry.rules.load_of(cell), &mut self.parts[number]);
-        (part.load, self.free, self.key) =
-            (part.load + load, self.free - load, self.key ^ key_of(cell));
-        self.owners[cell] = narrow(number);
-        self.takes.push(Take { offer: self.next_offer, offers: self.offers.len() });
-        let (first_offer, degree) = (part.first_offer, self.quarry.problem.table.arcs(cell).len());
+        let (cell, number) =
+            (self.candidates[self.next_candidate].cell as usize, self.parts.len() - 1);
+        let (measure, part) = (self.problem.rules.measure_of(cell), &mut self.parts[number]);
+        (part.measure, self.free, self.key) =
+            (part.measure + measure, self.free - measure, self.key ^ key_of(cell));
+        self.owners[cell] = to_u32(number);
+        self.takes.push(Take { candidate: self.next_candidate, candidates: self.candidates.len() });
+        let (first_candidate, degree) =
+            (part.first_candidate, self.problem.problem.table.arcs(cell).len());
         for place in 0..degree {
-            let other = self.quarry.problem.table.around(cell)[place];
-            if self.owners[other as usize] == FREE && self.offered_at[other as usize] <= first_offer
+            let other = self.problem.problem.table.around(cell)[place];
+            if self.owners[other as usize] == FREE
+                && self.candidate_at[other as usize] <= first_candidate
             {
-                self.offer(other);
+                self.candidate(other);
             }
         }
-        self.next_offer += 1;
+        self.next_candidate += 1;
         self.steps += 8 + degree as u64;
     }
 
     /// Goes back to the last take that can be barred instead. Tells whether there is one.
-    fn turn(&mut self, stage: &Stage<'_>) -> Result<bool, Halt> {
-        while let Some(Take { offer, offers }) = self.takes.pop() {
-            stage.spend_if_due(&mut self.steps)?;
-            for Offer { cell, earlier } in self.offers.drain(offers..) {
-                self.offered_at[cell as usize] = earlier;
+    fn turn(&mut self, scope: &MeterScope<'_>) -> Result<bool, Abort> {
+        while let Some(Take { candidate, candidates }) = self.takes.pop() {
+            scope.spend_if_due(&mut self.steps)?;
+            for Candidate { cell, earlier } in self.candidates.drain(candidates..) {
+                self.candidate_at[cell as usize] = earlier;
             }
-            let (Offer { cell, earlier }, number) = (self.offers[offer], self.parts.len() - 1);
-            let (load, part) = (self.quarry.rules.load_of(cell as usize), &mut self.parts[number]);
-            (part.load, self.free) = (part.load - load, self.free + load);
+            let (Candidate { cell, earlier }, number) =
+                (self.candidates[candidate], self.parts.len() - 1);
+            let (measure, part) =
+                (self.problem.rules.measure_of(cell as usize), &mut self.parts[number]);
+            (part.measure, self.free) = (part.measure - measure, self.free + measure);
             (self.owners[cell as usize], self.key) = (FREE, self.key ^ key_of(cell as usize));
             let part = *part;
-            if offer == part.first_offer {
-                self.offered_at[cell as usize] = earlier;
-                self.offers.pop();
+            if candidate == part.first_candidate {
+                self.candidate_at[cell as usize] = earlier;
+                self.candidates.pop();
                 self.parts.pop();
                 self.remember_if(part.found_before == self.found);
             } else {
-                self.next_offer = offer;
-                if self.bar() {
+                self.next_candidate = candidate;
+                if self.exclude() {
                     return Ok(true);
                 }
             }
@@ -263,23 +281,28 @@ impl Carver {
 
     fn remember_if(&mut self, is_hopeless: bool) {
         if is_hopeless {
-            if self.hopeless.len() == MOST_REMEMBERED {
-                self.hopeless.clear();
+            if self.nogoods.len() == MOST_REMEMBERED {
+                self.nogoods.clear();
             }
-            self.hopeless.insert(self.situation());
+            self.nogoods.insert(self.situation());
         }
     }
 
     /// A cell of the smallest region of free cells. `None` if they cannot be cut up, beside a `growing` part.
     fn smallest_region(&mut self, growing: Option<Part>) -> Option<u32> {
         let growing = growing.map(|part| Growing {
-            lacking: part.least - part.load,
-            spare: part.most - part.load,
-            offered_at: &self.offered_at,
-            barred: part.first_offer + 1..self.next_offer + 1,
+            lacking: part.least - part.measure,
+            spare: part.most - part.measure,
+            candidate_at: &self.candidate_at,
+            excluded: part.first_candidate + 1..self.next_candidate + 1,
         });
-        let (cells, left) = (&self.quarry.order[self.first_free()..], self.parts_left());
+        let (cells, left) = (&self.problem.order[self.first_free()..], self.parts_left());
         self.steps += 20 + cells.len() as u64 + 8 * self.free.size();
-        self.survey.smallest_region(&self.quarry, (cells, &self.owners), left, growing.as_ref())
+        self.feasibility.smallest_region(
+            &self.problem,
+            (cells, &self.owners),
+            left,
+            growing.as_ref(),
+        )
     }
 }

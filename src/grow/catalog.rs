@@ -3,84 +3,88 @@
 
 use std::sync::Arc;
 
-use super::any_walker::with_walker;
-use super::ground::Ground;
+use super::any_walker::with_dfs;
+use super::ground::UntriedSet;
 use super::listing::Listing;
 use super::shard::Shard;
-use super::tree::Tree;
-use super::walker::{Bookmark, Walker};
-use crate::limits::{Halt, Stage};
-use crate::space::narrow;
+use super::tree::SearchTables;
+use super::walker::{Checkpoint, Dfs};
+use crate::limits::{Abort, MeterScope};
+use crate::space::to_u32;
 
 /// At least this many nodes lie between two bookmarks.
 const SPACING: u64 = 64;
 
-pub(crate) struct Catalog {
+pub(crate) struct SetUnranker {
     listing: Arc<Listing>,
     shard: Shard,
     /// Each with the sets before it.
-    bookmarks: Vec<(u64, Bookmark)>,
+    checkpoints: Vec<(u64, Checkpoint)>,
     pub total: u64,
 }
 
-impl Catalog {
-    pub fn new(listing: Arc<Listing>, shard: Shard, stage: &Stage<'_>) -> Result<Self, Halt> {
-        let mut walker = listing.walker(shard);
-        let mut catalog = Self { listing, shard, bookmarks: Vec::new(), total: 0 };
-        with_walker!(&mut walker, walker => catalog.fill(walker, stage))?;
+impl SetUnranker {
+    pub fn new(listing: Arc<Listing>, shard: Shard, scope: &MeterScope<'_>) -> Result<Self, Abort> {
+        let mut dfs = listing.dfs(shard);
+        let mut catalog = Self { listing, shard, checkpoints: Vec::new(), total: 0 };
+        with_dfs!(&mut dfs, dfs => catalog.fill(dfs, scope))?;
         Ok(catalog)
     }
 
-    fn fill<G: Ground>(&mut self, walker: &mut Walker<G>, stage: &Stage<'_>) -> Result<(), Halt> {
-        let (tree, mut last, mut nodes, mut steps) = (&self.listing.tree, None, SPACING, 0);
-        while walker.advance(tree) {
-            if last.replace(walker.bookmark()) != last && nodes >= SPACING {
-                self.bookmarks.push((self.total, walker.bookmark()));
+    fn fill<G: UntriedSet>(
+        &mut self,
+        dfs: &mut Dfs<G>,
+        scope: &MeterScope<'_>,
+    ) -> Result<(), Abort> {
+        let (tables, mut last, mut nodes, mut steps) = (&self.listing.tables, None, SPACING, 0);
+        while dfs.advance(tables) {
+            if last.replace(dfs.checkpoint()) != last && nodes >= SPACING {
+                self.checkpoints.push((self.total, dfs.checkpoint()));
                 nodes = 0;
             }
-            if walker.has_family(tree) {
-                self.total += walker.ground.count_tips(tree, &walker.set, &walker.quotas);
+            if dfs.has_leaf_batch(tables) {
+                self.total += dfs.untried_set.count_tips(tables, &dfs.set, &dfs.quotas);
             }
             let mut passed = 1;
-            if let Some((sets, below)) = count_below(walker, tree) {
-                (self.total, passed, walker.open) = (self.total + sets, 1 + below, false);
+            if let Some((sets, below)) = count_below(dfs, tables) {
+                (self.total, passed, dfs.open) = (self.total + sets, 1 + below, false);
             }
             (nodes, steps) =
-                (nodes + passed, steps + passed * tree.node_steps + walker.take_steps());
-            stage.spend_if_due(&mut steps)?;
+                (nodes + passed, steps + passed * tables.node_steps + dfs.take_steps());
+            scope.spend_if_due(&mut steps)?;
         }
-        stage.spend(steps)
+        scope.spend(steps)
     }
 
     /// The cells of the set at each of `ranks`, which are sorted and below the total.
     pub fn unrank(&self, ranks: &[u64]) -> Vec<Vec<u32>> {
-        with_walker!(&mut self.listing.walker(self.shard), walker => self.pick(walker, ranks))
+        with_dfs!(&mut self.listing.dfs(self.shard), dfs => self.pick(dfs, ranks))
     }
 
-    fn pick<G: Ground>(&self, walker: &mut Walker<G>, ranks: &[u64]) -> Vec<Vec<u32>> {
-        let (tree, mut sets, mut passed) = (&self.listing.tree, Vec::new(), 0);
+    fn pick<G: UntriedSet>(&self, dfs: &mut Dfs<G>, ranks: &[u64]) -> Vec<Vec<u32>> {
+        let (tables, mut sets, mut passed) = (&self.listing.tables, Vec::new(), 0);
         while let Some(&rank) = ranks.get(sets.len()) {
-            let (before, bookmark) =
-                self.bookmarks[self.bookmarks.partition_point(|mark| mark.0 <= rank) - 1];
+            let (before, checkpoint) =
+                self.checkpoints[self.checkpoints.partition_point(|mark| mark.0 <= rank) - 1];
             if before > passed {
-                walker.jump_to(bookmark);
+                dfs.jump_to(checkpoint);
                 passed = before;
             }
             while passed <= rank {
-                assert!(walker.advance(tree), "a rank is past the total");
-                if walker.has_family(tree) {
-                    let set = &walker.set;
-                    walker.ground.each_tip(tree, set, &walker.quotas).for_each(|tip| {
+                assert!(dfs.advance(tables), "a rank is past the total");
+                if dfs.has_leaf_batch(tables) {
+                    let set = &dfs.set;
+                    dfs.untried_set.each_tip(tables, set, &dfs.quotas).for_each(|last| {
                         while ranks.get(sets.len()) == Some(&passed) {
-                            sets.push(set.iter().copied().chain([tip]).map(narrow).collect());
+                            sets.push(set.iter().copied().chain([last]).map(to_u32).collect());
                         }
                         passed += 1;
                     });
                 }
-                if let Some((below, _)) = count_below(walker, tree)
+                if let Some((below, _)) = count_below(dfs, tables)
                     && ranks.get(sets.len()).is_none_or(|&next| next >= passed + below)
                 {
-                    (passed, walker.open) = (passed + below, false);
+                    (passed, dfs.open) = (passed + below, false);
                 }
             }
         }
@@ -90,10 +94,10 @@ impl Catalog {
 
 /// The sets below the node's children, and the nodes that it took to count them, if that is quick.
 #[inline]
-fn count_below<G: Ground>(walker: &mut Walker<G>, tree: &Tree) -> Option<(u64, u64)> {
-    walker.can_count_below(tree).then(|| {
-        let (sizes, first, mut totals) = (tree.problem.sizes, walker.set.len() + 2, [0; 4]);
-        let nodes = walker.ground.count_below(tree, &mut totals[..=sizes.most - first]);
+fn count_below<G: UntriedSet>(dfs: &mut Dfs<G>, tables: &SearchTables) -> Option<(u64, u64)> {
+    dfs.can_count_below(tables).then(|| {
+        let (sizes, first, mut totals) = (tables.problem.sizes, dfs.set.len() + 2, [0; 4]);
+        let nodes = dfs.untried_set.count_below(tables, &mut totals[..=sizes.most - first]);
         (totals.iter().skip(sizes.least.saturating_sub(first)).sum(), nodes)
     })
 }

@@ -2,26 +2,26 @@
 //! node in registers, and cannot go deeper than 64.
 
 use super::ground::pairs;
-use crate::problem::Span;
-use crate::space::{Masks, cells_of, pop_lowest};
+use crate::problem::Interval;
+use crate::space::{NeighborMasks, pop_lowest, set_bits};
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Node {
+pub(crate) struct BitNode {
     pub untried: u64,
     /// Cells that have never been untried on the way here, and may become so.
     pub fresh: u64,
 }
 
-impl Node {
+impl BitNode {
     /// The child that holds `cell`, which has just left the untried ones.
     #[inline]
-    pub fn child(self, masks: &Masks, cell: usize) -> Self {
+    pub fn child(self, masks: &NeighborMasks, cell: usize) -> Self {
         let found = masks.around(cell) & self.fresh;
         Self { untried: self.untried | found, fresh: self.fresh ^ found }
     }
 
-    /// As [`Ground::count_below`](super::ground::Ground::count_below).
-    pub fn count_below(mut self, masks: &Masks, totals: &mut [u64]) -> u64 {
+    /// As [`UntriedSet::count_below`](super::ground::UntriedSet::count_below).
+    pub fn count_below(mut self, masks: &NeighborMasks, totals: &mut [u64]) -> u64 {
         let [grandchildren, deeper @ ..] = totals else { return 0 };
         *grandchildren += self.grandchildren(masks);
         let mut nodes = 0;
@@ -39,9 +39,9 @@ impl Node {
 
     /// A grandchild takes two untried cells, or one and a fresh neighbour of it.
     #[inline]
-    fn grandchildren(self, masks: &Masks) -> u64 {
+    fn grandchildren(self, masks: &NeighborMasks) -> u64 {
         let (mut untried, mut outward) = (0, 0);
-        for cell in cells_of(self.untried) {
+        for cell in set_bits(self.untried) {
             untried += 1;
             outward += (masks.around(cell) & self.fresh).count_ones();
         }
@@ -50,16 +50,16 @@ impl Node {
 }
 
 pub(crate) struct Descent<'a, C, F> {
-    pub masks: &'a Masks,
-    pub sizes: Span,
-    pub by_index: &'a [C; Masks::MOST_CELLS],
-    pub set: [C; Masks::MOST_CELLS],
+    pub masks: &'a NeighborMasks,
+    pub sizes: Interval,
+    pub by_index: &'a [C; NeighborMasks::MAX_CELLS],
+    pub set: [C; NeighborMasks::MAX_CELLS],
     pub visit: F,
 }
 
 impl<C: Copy, F: FnMut(&[C])> Descent<'_, C, F> {
     /// Visits every set below a node of `depth` cells, in the walker's order. `spare` is as there.
-    pub fn below(&mut self, mut node: Node, depth: usize, mut spare: i64) {
+    pub fn below(&mut self, mut node: BitNode, depth: usize, mut spare: i64) {
         if depth + 1 >= self.sizes.least {
             self.family(node.untried, depth);
         }
@@ -76,7 +76,7 @@ impl<C: Copy, F: FnMut(&[C])> Descent<'_, C, F> {
 
     /// Nearly all the time goes here, so it has neither calls nor checks.
     #[inline]
-    fn last_two_levels(&mut self, mut node: Node, depth: usize) {
+    fn last_two_levels(&mut self, mut node: BitNode, depth: usize) {
         while node.untried != 0 {
             let child = self.take(&mut node, depth);
             self.family(child.untried, depth + 1);
@@ -84,17 +84,17 @@ impl<C: Copy, F: FnMut(&[C])> Descent<'_, C, F> {
     }
 
     #[inline]
-    fn take(&mut self, node: &mut Node, depth: usize) -> Node {
+    fn take(&mut self, node: &mut BitNode, depth: usize) -> BitNode {
         let cell = pop_lowest(&mut node.untried);
         self.set[depth] = self.by_index[cell];
         node.child(self.masks, cell)
     }
 
     #[inline]
-    fn family(&mut self, tips: u64, depth: usize) {
+    fn family(&mut self, last_cells: u64, depth: usize) {
         let set = &mut self.set[..=depth];
-        for tip in cells_of(tips) {
-            set[depth] = self.by_index[tip];
+        for last in set_bits(last_cells) {
+            set[depth] = self.by_index[last];
             (self.visit)(set);
         }
     }

@@ -1,10 +1,10 @@
 //! How far the set so far is from the cells that it must still reach.
 
-use super::tree::Tree;
-use crate::problem::{Joins, MOST_SUBSETS};
+use super::tree::SearchTables;
+use crate::problem::{MOST_SUBSETS, SteinerTable};
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Errands {
+pub(super) struct SteinerBound {
     /// For each node on the way here: the least of its cells' [rows](Joins::row).
     nearest: Vec<u32>,
     /// And at most how many cells it lacks. That only falls as the set grows, so it is worked out anew
@@ -12,19 +12,20 @@ pub(super) struct Errands {
     missing: Vec<usize>,
 }
 
-impl Errands {
+impl SteinerBound {
     /// Whether a set with `cell`, and then up to `room` more cells, could reach them all.
     #[inline]
-    pub fn admit(&self, tree: &Tree, cell: usize, room: usize) -> bool {
-        tree.problem
+    pub fn admit(&self, tables: &SearchTables, cell: usize, room: usize) -> bool {
+        tables
+            .problem
             .joins
             .as_ref()
             .is_none_or(|joins| self.missing_with(joins.row(cell), room) <= room)
     }
 
     #[inline]
-    pub fn descend(&mut self, tree: &Tree, cell: usize, room: usize) {
-        let Some(joins) = &tree.problem.joins else { return };
+    pub fn descend(&mut self, tables: &SearchTables, cell: usize, room: usize) {
+        let Some(joins) = &tables.problem.joins else { return };
         let (row, above) = (joins.row(cell), self.nearest.len());
         self.missing.push(self.missing_with(row, room));
         for (subset, &own) in row.iter().enumerate() {
@@ -51,7 +52,7 @@ impl Errands {
                 for (nearest, (&above, &own)) in nearest.iter_mut().zip(above.iter().zip(row)) {
                     *nearest = above.min(own);
                 }
-                Joins::missing(&nearest[..row.len()])
+                SteinerTable::missing(&nearest[..row.len()])
             }
         }
     }

@@ -1,99 +1,105 @@
 //! The last levels of the tree, where nearly all sets are, by plain recursion: no pausing, no shards, and
-//! the quotas in an [`Allowance`].
+//! the quotas in an [`PackedQuotas`].
 
 use std::convert::Infallible;
 
-use super::allowance::{Allowance, Toll};
-use super::ground::Ground;
-use super::tree::Tree;
-use super::walker::Walker;
+use super::allowance::{PackedQuotas, QuotaDelta};
+use super::ground::UntriedSet;
+use super::tree::SearchTables;
+use super::walker::Dfs;
 
 /// What becomes of the sets.
-pub(super) trait Harvest {
+pub(super) trait Visitor {
     type Stop;
 
     /// The set's cell at `depth` is now `cell`.
     fn hold(&mut self, depth: usize, cell: usize);
 
-    /// The set's first `depth` cells make a set with each of the `tips`.
-    fn family(&mut self, depth: usize, tips: impl Iterator<Item = usize>);
+    /// The set's first `depth` cells make a set with each of the `last_cells`.
+    fn family(&mut self, depth: usize, last_cells: impl Iterator<Item = usize>);
 
     /// Comes once for each node.
-    fn book(&mut self, _ground: &mut impl Ground) -> Result<(), Self::Stop> {
+    fn book(&mut self, _ground: &mut impl UntriedSet) -> Result<(), Self::Stop> {
         Ok(())
     }
 }
 
-impl<G: Ground> Walker<G> {
+impl<G: UntriedSet> Dfs<G> {
     /// Gathers the node's family and, if few levels are left, all that lies below it too.
     #[inline]
-    pub(super) fn gather<H: Harvest>(
+    pub(super) fn visit_subtree<H: Visitor>(
         &mut self,
-        tree: &Tree,
-        harvest: &mut H,
+        tables: &SearchTables,
+        visitor: &mut H,
     ) -> Result<(), H::Stop> {
         let depth = self.set.len();
-        if let Some(tolls) = &tree.tolls
+        if let Some(quota_deltas) = &tables.quota_deltas
             && self.open
             && self.owns_subtree()
-            && let Some(allowance) = self.quotas.allowance(tree, tree.problem.sizes.most - depth)
+            && let Some(packed) = self.quotas.packed(tables, tables.problem.sizes.most - depth)
         {
             self.open = false;
-            return Picker { ground: &mut self.ground, tree, tolls, harvest }
-                .below(depth, allowance);
+            return TailSearch {
+                untried_set: &mut self.untried_set,
+                tables,
+                quota_deltas,
+                visitor,
+            }
+            .below(depth, packed);
         }
-        if self.has_family(tree) {
-            harvest.family(depth, self.ground.each_tip(tree, &self.set, &self.quotas));
+        if self.has_leaf_batch(tables) {
+            visitor.family(depth, self.untried_set.each_tip(tables, &self.set, &self.quotas));
         }
         Ok(())
     }
 
-    /// Gathers all the sets that are left. The `harvest` holds the set of the last family already.
+    /// Gathers all the sets that are left. The `visitor` holds the set of the last family already.
     #[inline]
     pub(super) fn gather_all(
         &mut self,
-        tree: &Tree,
-        harvest: &mut impl Harvest<Stop = Infallible>,
+        tables: &SearchTables,
+        visitor: &mut impl Visitor<Stop = Infallible>,
     ) {
-        while self.advance(tree) {
+        while self.advance(tables) {
             for depth in std::mem::replace(&mut self.unchanged, self.set.len())..self.set.len() {
-                harvest.hold(depth, self.set[depth]);
+                visitor.hold(depth, self.set[depth]);
             }
-            let Ok(()) = self.gather(tree, harvest);
+            let Ok(()) = self.visit_subtree(tables, visitor);
         }
     }
 }
 
-struct Picker<'a, G, H> {
-    ground: &'a mut G,
-    tree: &'a Tree,
-    tolls: &'a [Toll],
-    harvest: &'a mut H,
+struct TailSearch<'a, G, H> {
+    untried_set: &'a mut G,
+    tables: &'a SearchTables,
+    quota_deltas: &'a [QuotaDelta],
+    visitor: &'a mut H,
 }
 
-impl<G: Ground, H: Harvest> Picker<'_, G, H> {
+impl<G: UntriedSet, H: Visitor> TailSearch<'_, G, H> {
     /// For a node of `depth` cells, with room for at least two more.
-    fn below(&mut self, depth: usize, allowance: Allowance) -> Result<(), H::Stop> {
-        let (tree, tolls, size) = (self.tree, self.tolls, depth + 1);
-        let (sizes, quotas) = (tree.problem.sizes, tree.problem.quotas.len());
+    fn below(&mut self, depth: usize, packed: PackedQuotas) -> Result<(), H::Stop> {
+        let (tables, quota_deltas, size) = (self.tables, self.quota_deltas, depth + 1);
+        let (sizes, quotas) = (tables.problem.sizes, tables.problem.quotas.len());
         let fitting =
-            |allowance: Allowance| move |cell: usize| allowance.after(tolls[cell]).is_some();
+            |packed: PackedQuotas| move |cell: usize| packed.after(quota_deltas[cell]).is_some();
         if size >= sizes.least
-            && let Some(left) = allowance.leaving(sizes.most - size, quotas)
+            && let Some(left) = packed.leaving(sizes.most - size, quotas)
         {
-            self.harvest.family(depth, self.ground.tips_where(tree, None, fitting(left)));
+            self.visitor.family(depth, self.untried_set.tips_where(tables, None, fitting(left)));
         }
-        while let Some(cell) = self.ground.take() {
-            let Some(left) = allowance.after(tolls[cell]) else { continue };
-            self.harvest.hold(depth, cell);
+        while let Some(cell) = self.untried_set.take() {
+            let Some(left) = packed.after(quota_deltas[cell]) else { continue };
+            self.visitor.hold(depth, cell);
             if size + 1 == sizes.most {
-                self.harvest.family(size, self.ground.tips_where(tree, Some(cell), fitting(left)));
+                self.visitor
+                    .family(size, self.untried_set.tips_where(tables, Some(cell), fitting(left)));
             } else {
-                self.ground.descend(tree, cell);
+                self.untried_set.descend(tables, cell);
                 self.below(size, left)?;
-                self.ground.ascend();
+                self.untried_set.ascend();
             }
-            self.harvest.book(self.ground)?;
+            self.visitor.book(self.untried_set)?;
         }
         Ok(())
     }
@@ -107,7 +113,7 @@ pub(super) struct Visits<C, A, F> {
     pub visit: F,
 }
 
-impl<C, A: Fn(usize) -> C, F: FnMut(&[C])> Harvest for Visits<C, A, F> {
+impl<C, A: Fn(usize) -> C, F: FnMut(&[C])> Visitor for Visits<C, A, F> {
     type Stop = Infallible;
 
     #[inline]
@@ -116,10 +122,10 @@ impl<C, A: Fn(usize) -> C, F: FnMut(&[C])> Harvest for Visits<C, A, F> {
     }
 
     #[inline]
-    fn family(&mut self, depth: usize, tips: impl Iterator<Item = usize>) {
+    fn family(&mut self, depth: usize, last_cells: impl Iterator<Item = usize>) {
         let set = &mut self.cells[..=depth];
-        for tip in tips {
-            set[depth] = (self.cell_at)(tip);
+        for last in last_cells {
+            set[depth] = (self.cell_at)(last);
             (self.visit)(set);
         }
     }

@@ -2,14 +2,14 @@
 
 use itertools::Itertools;
 
-use super::any_walker::with_walker;
-use super::ground::Ground;
+use super::any_walker::with_dfs;
+use super::ground::UntriedSet;
 use super::listing::Listing;
 use super::shard::Shard;
-use super::tree::Tree;
-use super::walker::Walker;
-use crate::limits::{Halt, Stage};
-use crate::space::narrow;
+use super::tree::SearchTables;
+use super::walker::Dfs;
+use crate::limits::{Abort, MeterScope};
+use crate::space::to_u32;
 
 struct Best {
     weight: i64,
@@ -19,7 +19,7 @@ struct Best {
 }
 
 /// At k, the most that k cells can weigh.
-struct Ceilings {
+struct UpperBounds {
     by_count: Vec<i64>,
     /// Where they stop rising.
     peak: usize,
@@ -31,19 +31,19 @@ impl Listing {
         &self,
         weights: &[i32],
         (shard, parts): (Shard, usize),
-        stage: &Stage<'_>,
-    ) -> Result<Option<(i64, Vec<u32>)>, Halt> {
-        let (tree, problem) = (&self.tree, self.problem());
+        scope: &MeterScope<'_>,
+    ) -> Result<Option<(i64, Vec<u32>)>, Abort> {
+        let (tables, problem) = (&self.tables, self.problem());
         let largest = problem
             .allowed_cells()
             .map(|cell| weights[cell])
             .k_largest_relaxed(problem.sizes.most.max(1));
-        let mut ceilings = Ceilings { by_count: vec![0], peak: 0 };
+        let mut bounds = UpperBounds { by_count: vec![0], peak: 0 };
         for (count, weight) in largest.enumerate() {
-            ceilings.by_count.push(ceilings.by_count[count] + i64::from(weight));
-            ceilings.peak += usize::from(weight > 0);
+            bounds.by_count.push(bounds.by_count[count] + i64::from(weight));
+            bounds.peak += usize::from(weight > 0);
         }
-        let search = |shard| with_walker!(&mut self.walker(shard), walker => search(walker, tree, weights, &ceilings, stage));
+        let search = |shard| with_dfs!(&mut self.dfs(shard), dfs => search(dfs, tables, weights, &bounds, scope));
         let better = |a: Option<Best>, b| {
             a.into_iter().chain(b).min_by_key(|best| (-best.weight, best.node))
         };
@@ -51,41 +51,40 @@ impl Listing {
     }
 }
 
-fn search<G: Ground>(
-    walker: &mut Walker<G>,
-    tree: &Tree,
+fn search<G: UntriedSet>(
+    dfs: &mut Dfs<G>,
+    tables: &SearchTables,
     weights: &[i32],
-    ceilings: &Ceilings,
-    stage: &Stage<'_>,
-) -> Result<Option<Best>, Halt> {
-    let (sizes, mut best, mut most, mut steps) = (tree.problem.sizes, None, i64::MIN, 0);
+    bounds: &UpperBounds,
+    scope: &MeterScope<'_>,
+) -> Result<Option<Best>, Abort> {
+    let (sizes, mut best, mut most, mut steps) = (tables.problem.sizes, None, i64::MIN, 0);
     // The weight of each prefix of the set.
     let mut sums = vec![0_i64];
-    while walker.advance(tree) {
-        let depth = walker.set.len();
-        sums.truncate(std::mem::replace(&mut walker.unchanged, depth) + 1);
+    while dfs.advance(tables) {
+        let depth = dfs.set.len();
+        sums.truncate(std::mem::replace(&mut dfs.unchanged, depth) + 1);
         for place in sums.len() - 1..depth {
-            sums.push(sums[place] + i64::from(weights[walker.set[place]]));
+            sums.push(sums[place] + i64::from(weights[dfs.set[place]]));
         }
-        let added =
-            ceilings.peak.clamp(sizes.least.saturating_sub(depth).max(1), sizes.most - depth);
-        if sums[depth] + ceilings.by_count[added] <= most {
+        let added = bounds.peak.clamp(sizes.least.saturating_sub(depth).max(1), sizes.most - depth);
+        if sums[depth] + bounds.by_count[added] <= most {
             // Above the cut, all shards must walk the same nodes.
-            walker.open &= !walker.owns_subtree();
-        } else if walker.has_family(tree) {
-            let (set, node) = (&walker.set, walker.dealt);
-            walker.ground.each_tip(tree, set, &walker.quotas).for_each(|tip| {
-                let weight = sums[depth] + i64::from(weights[tip]);
+            dfs.open &= !dfs.owns_subtree();
+        } else if dfs.has_leaf_batch(tables) {
+            let (set, node) = (&dfs.set, dfs.dealt);
+            dfs.untried_set.each_tip(tables, set, &dfs.quotas).for_each(|last| {
+                let weight = sums[depth] + i64::from(weights[last]);
                 if weight > most {
-                    let cells = set.iter().copied().chain([tip]).map(narrow).collect();
+                    let cells = set.iter().copied().chain([last]).map(to_u32).collect();
                     (most, best) = (weight, Some(Best { weight, cells, node }));
                     steps += depth as u64 / 4;
                 }
             });
         }
-        steps += tree.node_steps + walker.take_steps();
-        stage.spend_if_due(&mut steps)?;
+        steps += tables.node_steps + dfs.take_steps();
+        scope.spend_if_due(&mut steps)?;
     }
-    stage.spend(steps)?;
+    scope.spend(steps)?;
     Ok(best)
 }

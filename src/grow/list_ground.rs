@@ -3,15 +3,15 @@
 
 use std::ops::Range;
 
-use super::ground::{Ground, pairs};
-use super::quotas::Quotas;
-use super::rest_check::RestCheck;
-use super::tree::Tree;
-use crate::limits::float;
-use crate::space::narrow;
+use super::ground::{UntriedSet, pairs};
+use super::quotas::QuotaStack;
+use super::rest_check::ComplementCheck;
+use super::tree::SearchTables;
+use crate::limits::to_f64;
+use crate::space::to_u32;
 
 #[derive(Clone, Debug)]
-pub(crate) struct ListGround {
+pub(crate) struct VecUntried {
     list: Vec<u32>,
     /// Whether a cell is in `list`.
     listed: Vec<bool>,
@@ -20,7 +20,7 @@ pub(crate) struct ListGround {
     above: Vec<Range<usize>>,
     root_rank: u32,
     sieve: Vec<u32>,
-    rest: Option<RestCheck>,
+    rest: Option<ComplementCheck>,
     /// The cells that were looked at and not yet booked.
     looks: usize,
 }
@@ -29,20 +29,20 @@ pub(crate) struct ListGround {
 const LOOKS_PER_STEP: usize = 4;
 
 /// To check one tip against the quotas.
-fn looks_per_tip(tree: &Tree) -> usize {
-    2 * tree.problem.quotas.len()
+fn looks_per_tip(tables: &SearchTables) -> usize {
+    2 * tables.problem.quotas.len()
 }
 
 /// About what it takes to check the rest of a set of `size` cells, which have `degree` neighbours.
-fn likely_rest_looks(tree: &Tree, size: usize, degree: usize) -> usize {
-    let flooded = (4 * size).min(tree.ranks.len());
-    if tree.anchors.is_some() { 2 * flooded * degree } else { 0 }
+fn likely_rest_looks(tables: &SearchTables, size: usize, degree: usize) -> usize {
+    let flooded = (4 * size).min(tables.ranks.len());
+    if tables.anchors.is_some() { 2 * flooded * degree } else { 0 }
 }
 
-impl ListGround {
-    pub(super) fn new(tree: &Tree) -> Self {
-        let cells = tree.ranks.len();
-        let rest = tree.anchors.as_ref().map(|_| RestCheck::new(cells));
+impl VecUntried {
+    pub(super) fn new(tables: &SearchTables) -> Self {
+        let cells = tables.ranks.len();
+        let rest = tables.anchors.as_ref().map(|_| ComplementCheck::new(cells));
         Self {
             list: Vec::new(),
             listed: vec![false; cells],
@@ -56,8 +56,8 @@ impl ListGround {
     }
 
     #[inline]
-    fn is_fresh(&self, tree: &Tree, cell: u32) -> bool {
-        let unused = tree.ranks[cell as usize] > self.root_rank;
+    fn is_fresh(&self, tables: &SearchTables, cell: u32) -> bool {
+        let unused = tables.ranks[cell as usize] > self.root_rank;
         let unlisted = !self.listed[cell as usize];
         unused && unlisted
     }
@@ -70,30 +70,30 @@ impl ListGround {
     #[inline]
     fn accepted<'a>(
         &'a mut self,
-        tree: &'a Tree,
+        tables: &'a SearchTables,
         set: &'a [usize],
-        quotas: &'a Quotas,
+        quotas: &'a QuotaStack,
     ) -> impl DoubleEndedIterator<Item = usize> {
-        self.looks += self.untried() * looks_per_tip(tree);
+        self.looks += self.untried() * looks_per_tip(tables);
         let Self { list, next, rest, .. } = self;
         let untried = list[*next..].iter().map(|&cell| cell as usize);
-        untried.filter(move |&tip| {
-            quotas.accept(tree, tip)
-                && rest.as_mut().zip(tree.anchors.as_ref()).is_none_or(|(rest, anchors)| {
-                    rest.accepts(&tree.problem.table, anchors, set.iter().copied().chain([tip]))
+        untried.filter(move |&last| {
+            quotas.accept(tables, last)
+                && rest.as_mut().zip(tables.anchors.as_ref()).is_none_or(|(rest, anchors)| {
+                    rest.accepts(&tables.problem.table, anchors, set.iter().copied().chain([last]))
                 })
         })
     }
 }
 
-impl Ground for ListGround {
-    type Tips = Vec<usize>;
+impl UntriedSet for VecUntried {
+    type LastCells = Vec<usize>;
     const LEVELS_COUNTED: usize = 1;
 
-    fn plant(&mut self, tree: &Tree, root: usize) {
+    fn start_root(&mut self, tables: &SearchTables, root: usize) {
         self.truncate(0);
-        self.list.push(narrow(root));
-        (self.next, self.root_rank) = (0, tree.ranks[root]);
+        self.list.push(to_u32(root));
+        (self.next, self.root_rank) = (0, tables.ranks[root]);
     }
 
     #[inline]
@@ -108,12 +108,12 @@ impl Ground for ListGround {
     }
 
     #[inline]
-    fn descend(&mut self, tree: &Tree, cell: usize) {
+    fn descend(&mut self, tables: &SearchTables, cell: usize) {
         self.above.push(self.next..self.list.len());
-        let around = tree.problem.table.around(cell);
+        let around = tables.problem.table.around(cell);
         self.looks += around.len();
         for &neighbor in around {
-            if self.is_fresh(tree, neighbor) {
+            if self.is_fresh(tables, neighbor) {
                 self.listed[neighbor as usize] = true;
                 self.list.push(neighbor);
             }
@@ -128,20 +128,26 @@ impl Ground for ListGround {
     }
 
     #[inline]
-    fn tips(&mut self, tree: &Tree, set: &[usize], quotas: &Quotas, tips: &mut Vec<usize>) {
-        tips.clear();
-        tips.extend(self.accepted(tree, set, quotas));
+    fn last_cells(
+        &mut self,
+        tables: &SearchTables,
+        set: &[usize],
+        quotas: &QuotaStack,
+        last_cells: &mut Vec<usize>,
+    ) {
+        last_cells.clear();
+        last_cells.extend(self.accepted(tables, set, quotas));
     }
 
     #[inline]
     fn each_tip<'a>(
         &'a mut self,
-        tree: &'a Tree,
+        tables: &'a SearchTables,
         set: &'a [usize],
-        quotas: &'a Quotas,
+        quotas: &'a QuotaStack,
     ) -> impl Iterator<Item = usize> {
         self.looks += self.untried();
-        self.accepted(tree, set, quotas).rev()
+        self.accepted(tables, set, quotas).rev()
     }
 
     #[inline(always)]
@@ -149,11 +155,11 @@ impl Ground for ListGround {
     #[expect(clippy::needless_bitwise_bool, reason = "it must not branch")]
     fn tips_where<'a>(
         &'a mut self,
-        tree: &'a Tree,
+        tables: &'a SearchTables,
         taken: Option<usize>,
         fits: impl Fn(usize) -> bool,
     ) -> impl Iterator<Item = usize> {
-        let around = taken.map_or(&[][..], |cell| tree.problem.table.around(cell));
+        let around = taken.map_or(&[][..], |cell| tables.problem.table.around(cell));
         let untried = &self.list[self.next..];
         if self.sieve.len() < untried.len() + around.len() {
             self.sieve.resize(untried.len() + around.len(), 0);
@@ -167,28 +173,29 @@ impl Ground for ListGround {
         for &cell in around {
             sieve[kept] = cell;
             let (unused, listed) =
-                (tree.ranks[cell as usize] > self.root_rank, self.listed[cell as usize]);
+                (tables.ranks[cell as usize] > self.root_rank, self.listed[cell as usize]);
             kept += usize::from(fits(cell as usize) & unused & !listed);
         }
-        self.looks += around.len() + (untried.len() + around.len() / 2) * looks_per_tip(tree);
+        self.looks += around.len() + (untried.len() + around.len() / 2) * looks_per_tip(tables);
         sieve[..kept].iter().rev().map(|&cell| cell as usize)
     }
 
     #[inline]
-    fn count_tips(&mut self, tree: &Tree, set: &[usize], quotas: &Quotas) -> u64 {
-        let count = if tree.problem.is_plain() {
+    fn count_tips(&mut self, tables: &SearchTables, set: &[usize], quotas: &QuotaStack) -> u64 {
+        let count = if tables.problem.is_plain() {
             self.list.len() - self.next
         } else {
-            self.accepted(tree, set, quotas).count()
+            self.accepted(tables, set, quotas).count()
         };
         count as u64
     }
 
     #[inline]
-    fn count_below(&mut self, tree: &Tree, totals: &mut [u64]) -> u64 {
+    fn count_below(&mut self, tables: &SearchTables, totals: &mut [u64]) -> u64 {
         let (untried, mut outward, mut looks) = (&self.list[self.next..], 0, 0);
-        for around in untried.iter().map(|&cell| tree.problem.table.around(cell as usize)) {
-            outward += around.iter().map(|&cell| u64::from(self.is_fresh(tree, cell))).sum::<u64>();
+        for around in untried.iter().map(|&cell| tables.problem.table.around(cell as usize)) {
+            outward +=
+                around.iter().map(|&cell| u64::from(self.is_fresh(tables, cell))).sum::<u64>();
             looks += around.len();
         }
         totals[0] += pairs(untried.len() as u64) + outward;
@@ -206,19 +213,25 @@ impl Ground for ListGround {
         steps as u64
     }
 
-    fn likely_steps(&self, tree: &Tree, cell: usize, size: usize, is_deepest: bool) -> f64 {
-        let (problem, degree) = (&tree.problem, tree.problem.table.arcs(cell).len());
+    fn likely_steps(
+        &self,
+        tables: &SearchTables,
+        cell: usize,
+        size: usize,
+        is_deepest: bool,
+    ) -> f64 {
+        let (problem, degree) = (&tables.problem, tables.problem.table.arcs(cell).len());
         let each_untried = match problem.is_plain() {
             // The cell's degree stands for theirs, unless it is a hub's.
             true if is_deepest => {
                 degree.min(2 * problem.table.arc_count().div_ceil(problem.table.cell_count()))
             }
             false if size + 1 >= problem.sizes.least => {
-                looks_per_tip(tree) + likely_rest_looks(tree, size, degree)
+                looks_per_tip(tables) + likely_rest_looks(tables, size, degree)
             }
             _ => 0,
         };
-        (float(degree) + float(self.untried() + degree / 2) * float(each_untried))
-            / float(LOOKS_PER_STEP)
+        (to_f64(degree) + to_f64(self.untried() + degree / 2) * to_f64(each_untried))
+            / to_f64(LOOKS_PER_STEP)
     }
 }

@@ -2,33 +2,33 @@
 
 use std::sync::OnceLock;
 
-use super::any_walker::AnyWalker;
+use super::any_walker::AnyDfs;
 use super::probe::estimate_steps;
-use super::shard::{Cut, Grain, Shard};
+use super::shard::{Granularity, Shard, SplitDepth};
 use super::tally::tally;
-use super::tree::Tree;
-use crate::limits::{Engine, Halt, Meter, Stage, whole64};
-use crate::problem::Problem;
+use super::tree::SearchTables;
+use crate::limits::{Abort, Engine, Meter, MeterScope, saturating_u64};
+use crate::problem::SetProblem;
 
 #[derive(Debug)]
 pub(crate) struct Listing {
-    pub tree: Tree,
+    pub tables: SearchTables,
     steps: OnceLock<f64>,
     /// One for each grain.
-    cuts: [OnceLock<Cut>; 2],
+    split_depths: [OnceLock<SplitDepth>; 2],
 }
 
 impl Listing {
-    pub fn new(problem: Problem, allow_masks: bool) -> Self {
+    pub fn new(problem: SetProblem, allow_masks: bool) -> Self {
         Self {
-            tree: Tree::new(problem, allow_masks),
+            tables: SearchTables::new(problem, allow_masks),
             steps: OnceLock::new(),
-            cuts: Default::default(),
+            split_depths: Default::default(),
         }
     }
 
-    pub fn problem(&self) -> &Problem {
-        &self.tree.problem
+    pub fn problem(&self) -> &SetProblem {
+        &self.tables.problem
     }
 
     #[cfg(feature = "_switches")]
@@ -37,11 +37,11 @@ impl Listing {
     }
 
     /// The steps that counting all sets by listing is likely to take.
-    pub fn steps(&self, meter: &Meter) -> Result<f64, Halt> {
+    pub fn steps(&self, meter: &Meter) -> Result<f64, Abort> {
         if let Some(&steps) = self.steps.get() {
             return Ok(steps);
         }
-        let steps = estimate_steps(&self.tree, &meter.estimating(Engine::Listing))?;
+        let steps = estimate_steps(&self.tables, &meter.estimating(Engine::Listing))?;
         Ok(*self.steps.get_or_init(|| steps))
     }
 
@@ -50,28 +50,32 @@ impl Listing {
         self.steps(&Meter::unlimited()).unwrap_or(f64::INFINITY)
     }
 
-    pub fn walker(&self, shard: Shard) -> AnyWalker {
-        AnyWalker::new(&self.tree, shard, shard.grain.map(|grain| self.cut(grain).level))
+    pub fn dfs(&self, shard: Shard) -> AnyDfs {
+        AnyDfs::new(
+            &self.tables,
+            shard,
+            shard.granularity.map(|granularity| self.split_depth(granularity).level),
+        )
     }
 
     /// The sets of `shard` by size, from so many parts of it.
     pub fn tally(
         &self,
         (shard, parts): (Shard, usize),
-        stage: &Stage<'_>,
-    ) -> Result<Vec<u64>, Halt> {
+        scope: &MeterScope<'_>,
+    ) -> Result<Vec<u64>, Abort> {
         let add = |left: Vec<u64>, right| left.iter().zip(right).map(|(a, b)| a + b).collect();
-        shard.in_parts(parts, |shard| tally(&mut self.walker(shard), &self.tree, stage), add)
+        shard.in_parts(parts, |shard| tally(&mut self.dfs(shard), &self.tables, scope), add)
     }
 
     /// The first level with enough nodes down to it. Corridors and lone cells make for nodes with little
     /// below them, so where the work is worth it, there must be more nodes than they can account for.
-    pub fn cut(&self, grain: Grain) -> Cut {
-        *self.cuts[grain as usize].get_or_init(|| {
+    pub fn split_depth(&self, granularity: Granularity) -> SplitDepth {
+        *self.split_depths[granularity as usize].get_or_init(|| {
             let (problem, steps) = (self.problem(), self.unmetered_steps());
-            let light = whole64(steps / 256.0).min(8 * problem.allowed_total as u64);
-            let enough = grain.nodes(steps).max(light);
-            let is_deep = |level| AnyWalker::nodes_down_to(&self.tree, level, enough) >= enough;
+            let light = saturating_u64(steps / 256.0).min(8 * problem.allowed_total as u64);
+            let enough = granularity.nodes(steps).max(light);
+            let is_deep = |level| AnyDfs::nodes_down_to(&self.tables, level, enough) >= enough;
             let deepest = 2 * problem.allowed_total;
             let (mut low, mut high) = (0, 0);
             while high < deepest && !is_deep(high) {
@@ -81,7 +85,10 @@ impl Listing {
                 let middle = low.midpoint(high);
                 if is_deep(middle) { high = middle } else { low = middle + 1 }
             }
-            Cut { level: high, nodes: AnyWalker::nodes_down_to(&self.tree, high, 16 * enough) }
+            SplitDepth {
+                level: high,
+                nodes: AnyDfs::nodes_down_to(&self.tables, high, 16 * enough),
+            }
         })
     }
 }
@@ -98,8 +105,10 @@ impl Listing {
         if steps < 2.0 * Self::LEAST_SHARD_STEPS {
             return 1;
         }
-        let overhead = crate::limits::float64(self.cut(shard.grain.unwrap_or(Grain::Coarse)).nodes);
+        let overhead = crate::limits::u64_to_f64(
+            self.split_depth(shard.granularity.unwrap_or(Granularity::Coarse)).nodes,
+        );
         let each = (Self::WORK_PER_OVERHEAD * overhead).max(Self::LEAST_SHARD_STEPS);
-        1 << whole64(steps / each).clamp(2, Self::MOST_SHARDS).ilog2()
+        1 << saturating_u64(steps / each).clamp(2, Self::MOST_SHARDS).ilog2()
     }
 }

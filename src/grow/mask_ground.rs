@@ -1,36 +1,36 @@
 //! At most 64 cells: a node is two words.
 
-use super::descent::Node;
-use super::ground::Ground;
-use super::quotas::Quotas;
-use super::tree::Tree;
-use crate::problem::Rest;
-use crate::space::{Masks, cells_of, mask_of, pop_lowest};
+use super::descent::BitNode;
+use super::ground::UntriedSet;
+use super::quotas::QuotaStack;
+use super::tree::SearchTables;
+use crate::problem::Complement;
+use crate::space::{NeighborMasks, mask_of, pop_lowest, set_bits};
 
 #[derive(Clone, Debug)]
-pub(crate) struct MaskGround {
-    pub(super) masks: Masks,
-    pub(super) node: Node,
-    above: Vec<Node>,
+pub(crate) struct BitUntried {
+    pub(super) masks: NeighborMasks,
+    pub(super) node: BitNode,
+    above: Vec<BitNode>,
     allowed: u64,
     roots: u64,
     outside: u64,
     quota_members: Vec<u64>,
 }
 
-impl MaskGround {
-    pub(super) fn new(tree: &Tree, masks: &Masks) -> Self {
+impl BitUntried {
+    pub(super) fn new(tables: &SearchTables, masks: &NeighborMasks) -> Self {
         let mask_where = |flags: &[bool]| mask_of((0..flags.len()).filter(|&cell| flags[cell]));
         Self {
             masks: masks.clone(),
-            node: Node::default(),
-            above: Vec::with_capacity(tree.problem.sizes.most),
-            allowed: mask_where(&tree.problem.allowed),
-            roots: mask_of(tree.roots.iter().map(|root| root.cell as usize)),
+            node: BitNode::default(),
+            above: Vec::with_capacity(tables.problem.sizes.most),
+            allowed: mask_where(&tables.problem.allowed),
+            roots: mask_of(tables.roots.iter().map(|root| root.cell as usize)),
             outside: mask_of(
-                tree.problem.rest.iter().flat_map(Rest::outside).map(|&cell| cell as usize),
+                tables.problem.rest.iter().flat_map(Complement::outside).map(|&cell| cell as usize),
             ),
-            quota_members: tree
+            quota_members: tables
                 .problem
                 .quotas
                 .iter()
@@ -40,39 +40,46 @@ impl MaskGround {
     }
 
     #[inline]
-    fn tip_mask(&self, tree: &Tree, set: &[usize], quotas: &Quotas) -> u64 {
-        let mut tips = self.node.untried;
-        for (&members, verdict) in self.quota_members.iter().zip(quotas.verdicts(tree)) {
-            tips &= (if verdict.member { members } else { 0 })
+    fn tip_mask(&self, tables: &SearchTables, set: &[usize], quotas: &QuotaStack) -> u64 {
+        let mut last_cells = self.node.untried;
+        for (&members, verdict) in self.quota_members.iter().zip(quotas.verdicts(tables)) {
+            last_cells &= (if verdict.member { members } else { 0 })
                 | (if verdict.other { !members } else { 0 });
         }
-        match &tree.problem.rest {
-            Some(wanted) => self.leaving(wanted, tree, set, tips),
-            None => tips,
+        match &tables.problem.rest {
+            Some(wanted) => self.leaving(wanted, tables, set, last_cells),
+            None => last_cells,
         }
     }
 
-    /// The `tips` that leave the rest as it is `wanted`.
-    fn leaving(&self, wanted: &Rest, tree: &Tree, set: &[usize], tips: u64) -> u64 {
-        let everything = u64::MAX >> (Masks::MOST_CELLS - tree.ranks.len());
+    /// The `last_cells` that leave the rest as it is `wanted`.
+    fn leaving(
+        &self,
+        wanted: &Complement,
+        tables: &SearchTables,
+        set: &[usize],
+        last_cells: u64,
+    ) -> u64 {
+        let everything = u64::MAX >> (NeighborMasks::MAX_CELLS - tables.ranks.len());
         let others = everything & !mask_of(set.iter().copied());
-        mask_of(cells_of(tips).filter(|tip| {
-            let rest = others & !(1 << tip);
+        mask_of(set_bits(last_cells).filter(|last| {
+            let rest = others & !(1 << last);
             match wanted {
-                Rest::Connected => self.masks.is_connected(rest),
-                Rest::Reaching(_) => self.masks.reaches_all(self.outside & rest, rest),
+                Complement::Connected => self.masks.is_connected(rest),
+                Complement::Reaching(_) => self.masks.reaches_all(self.outside & rest, rest),
             }
         }))
     }
 }
 
-impl Ground for MaskGround {
-    type Tips = u64;
+impl UntriedSet for BitUntried {
+    type LastCells = u64;
     const LEVELS_COUNTED: usize = 4;
 
-    fn plant(&mut self, _: &Tree, root: usize) {
+    fn start_root(&mut self, _: &SearchTables, root: usize) {
         let up_to_root = u64::MAX >> (63 - root);
-        self.node = Node { untried: 1 << root, fresh: self.allowed & !(self.roots & up_to_root) };
+        self.node =
+            BitNode { untried: 1 << root, fresh: self.allowed & !(self.roots & up_to_root) };
     }
 
     #[inline]
@@ -85,7 +92,7 @@ impl Ground for MaskGround {
     }
 
     #[inline]
-    fn descend(&mut self, _: &Tree, cell: usize) {
+    fn descend(&mut self, _: &SearchTables, cell: usize) {
         self.above.push(self.node);
         self.node = self.node.child(&self.masks, cell);
     }
@@ -96,38 +103,44 @@ impl Ground for MaskGround {
     }
 
     #[inline]
-    fn tips(&mut self, tree: &Tree, set: &[usize], quotas: &Quotas, tips: &mut u64) {
-        *tips = self.tip_mask(tree, set, quotas);
+    fn last_cells(
+        &mut self,
+        tables: &SearchTables,
+        set: &[usize],
+        quotas: &QuotaStack,
+        last_cells: &mut u64,
+    ) {
+        *last_cells = self.tip_mask(tables, set, quotas);
     }
 
     #[inline]
     fn each_tip<'a>(
         &'a mut self,
-        tree: &'a Tree,
+        tables: &'a SearchTables,
         set: &'a [usize],
-        quotas: &'a Quotas,
+        quotas: &'a QuotaStack,
     ) -> impl Iterator<Item = usize> {
-        cells_of(self.tip_mask(tree, set, quotas))
+        set_bits(self.tip_mask(tables, set, quotas))
     }
 
     #[inline]
     fn tips_where<'a>(
         &'a mut self,
-        _: &'a Tree,
+        _: &'a SearchTables,
         taken: Option<usize>,
         fits: impl Fn(usize) -> bool,
     ) -> impl Iterator<Item = usize> {
         let node = taken.map_or(self.node, |cell| self.node.child(&self.masks, cell));
-        cells_of(node.untried).filter(move |&cell| fits(cell))
+        set_bits(node.untried).filter(move |&cell| fits(cell))
     }
 
     #[inline]
-    fn count_tips(&mut self, tree: &Tree, set: &[usize], quotas: &Quotas) -> u64 {
-        self.tip_mask(tree, set, quotas).count_ones().into()
+    fn count_tips(&mut self, tables: &SearchTables, set: &[usize], quotas: &QuotaStack) -> u64 {
+        self.tip_mask(tables, set, quotas).count_ones().into()
     }
 
     #[inline]
-    fn count_below(&mut self, _: &Tree, totals: &mut [u64]) -> u64 {
+    fn count_below(&mut self, _: &SearchTables, totals: &mut [u64]) -> u64 {
         self.node.count_below(&self.masks, totals)
     }
 }

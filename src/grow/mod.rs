@@ -12,12 +12,12 @@
 //! A node gives out its children as one family: the set so far, and the *tips* that complete it. So
 //! the last level, which holds most of the sets, is never walked, and is counted by a popcount.
 //!
-//! `listing` is the way in. A `walker` goes through the `tree` on some `ground`, pruned by `quotas` and
-//! `errands` and filtered by `rest_check`. `harvest` takes the last levels at once, within an `allowance`, and
+//! `listing` is the way in. A `dfs` goes through the `tables` on some `untried_set`, pruned by `quotas` and
+//! `steiner_bound` and filtered by `rest_check`. `visitor` takes the last levels at once, within an `packed`, and
 //! `descent` whole subtrees on masks. `tally` counts, `catalog` numbers, `heaviest` searches, `probe`
 //! estimates, and `shard` splits.
 //!
-//! Partitions have a lister of their own: a `carver` works through a `quarry`, pruned by a `survey`.
+//! Partitions have a lister of their own: a `carver` works through a `problem`, pruned by a `feasibility`.
 //! `carvings` estimates, counts and numbers them.
 
 mod allowance;
@@ -44,11 +44,11 @@ mod tally;
 mod tree;
 mod walker;
 
-pub(crate) use any_walker::{AnyWalker, Tips};
-pub(crate) use carver::Carver;
-pub(crate) use carvings::Carvings;
-pub(crate) use catalog::Catalog;
+pub(crate) use any_walker::{AnyDfs, LastCells};
+pub(crate) use carver::PartitionDfs;
+pub(crate) use carvings::PartitionUnranker;
+pub(crate) use catalog::SetUnranker;
 pub(crate) use listing::Listing;
-pub(crate) use quarry::Quarry;
-pub(crate) use shard::{Grain, Shard};
+pub(crate) use quarry::PartitionProblem;
+pub(crate) use shard::{Granularity, Shard};
 pub(crate) use tally::tally;

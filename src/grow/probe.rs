@@ -5,15 +5,15 @@
 //! tree: small sets give up most cells, the more the higher the degree, and sets that nearly fill the
 //! space hardly any. So the probes take turns with several, and p is the average over all of them.
 
-use super::any_walker::{AnyWalker, with_walker};
-use super::ground::Ground;
-use super::root_odds::RootOdds;
+use super::any_walker::{AnyDfs, with_dfs};
+use super::ground::UntriedSet;
+use super::root_odds::RootDistribution;
 use super::shard::Shard;
-use super::tree::Tree;
-use super::walker::Walker;
-use crate::limits::{Halt, Stage, float, float64, scramble};
+use super::tree::SearchTables;
+use super::walker::Dfs;
+use crate::limits::{Abort, MeterScope, splitmix64, to_f64, u64_to_f64};
 
-const COINS: usize = 10;
+const BIASES: usize = 10;
 const ROUNDS: usize = 64;
 const STEPS_PER_TOSS: u64 = 8;
 /// No new round starts after this many steps.
@@ -24,89 +24,88 @@ const HOPELESS: f64 = 1e45;
 const FAR_ENOUGH: f64 = 1e22;
 
 /// The chance that each coin keeps one of the `untried` cells, with `room` for more in the set.
-fn biases(untried: usize, room: usize) -> [f64; COINS] {
-    let by_degree = |kept| (float(kept) / float(untried + 1)).min(0.5);
+fn biases(untried: usize, room: usize) -> [f64; BIASES] {
+    let by_degree = |kept| (to_f64(kept) / to_f64(untried + 1)).min(0.5);
     [by_degree(1), by_degree(room), 0.1, 0.3, 0.45, 0.6, 0.75, 0.9, 0.99, 0.999]
 }
 
-pub(super) fn estimate_steps(tree: &Tree, stage: &Stage<'_>) -> Result<f64, Halt> {
-    if tree.roots.is_empty() {
+pub(super) fn estimate_steps(tables: &SearchTables, scope: &MeterScope<'_>) -> Result<f64, Abort> {
+    if tables.roots.is_empty() {
         return Ok(0.0);
     }
-    let (odds, mut walker) =
-        (RootOdds::new(tree, stage)?, AnyWalker::new(tree, Shard::WHOLE, None));
-    let mut prober = Prober { tree, stage, tosses: 0, unbooked: 0, spent: 0 };
+    let (odds, mut dfs) =
+        (RootDistribution::new(tables, scope)?, AnyDfs::new(tables, Shard::WHOLE, None));
+    let mut estimator = KnuthEstimator { tables, scope, tosses: 0, unbooked: 0, spent: 0 };
     let (mut steps, mut samples) = (0.0, 0);
-    while samples < ROUNDS * COINS && prober.spent < ENOUGH_STEPS && steps < FAR_ENOUGH {
-        for coin in 0..COINS {
-            let (root, chance) = odds.pick(prober.toss());
-            steps +=
-                with_walker!(&mut walker, walker => prober.probe(walker, root, coin))? / chance;
+    while samples < ROUNDS * BIASES && estimator.spent < ENOUGH_STEPS && steps < FAR_ENOUGH {
+        for coin in 0..BIASES {
+            let (root, chance) = odds.pick(estimator.toss());
+            steps += with_dfs!(&mut dfs, dfs => estimator.probe(dfs, root, coin))? / chance;
             samples += 1;
             if steps >= HOPELESS {
                 break;
             }
         }
     }
-    Ok(steps / float(samples))
+    Ok(steps / to_f64(samples))
 }
 
-struct Prober<'a> {
-    tree: &'a Tree,
-    stage: &'a Stage<'a>,
+struct KnuthEstimator<'a> {
+    tables: &'a SearchTables,
+    scope: &'a MeterScope<'a>,
     tosses: u64,
     unbooked: u64,
     spent: u64,
 }
 
-impl Prober<'_> {
+impl KnuthEstimator<'_> {
     fn toss(&mut self) -> u64 {
         self.tosses += 1;
-        scramble(self.tosses)
+        splitmix64(self.tosses)
     }
 
-    fn probe<G: Ground>(
+    fn probe<G: UntriedSet>(
         &mut self,
-        walker: &mut Walker<G>,
+        dfs: &mut Dfs<G>,
         root: usize,
         coin: usize,
-    ) -> Result<f64, Halt> {
-        let (tree, sizes) = (self.tree, self.tree.problem.sizes);
-        walker.plant(tree, root);
-        let deepest = sizes.most.saturating_sub(if tree.problem.is_plain() { 2 } else { 1 });
-        let (mut steps, mut odds) = (float64(tree.node_steps), [1.0; COINS]);
-        while walker.set.len() < deepest
+    ) -> Result<f64, Abort> {
+        let (tables, sizes) = (self.tables, self.tables.problem.sizes);
+        dfs.start_root(tables, root);
+        let deepest = sizes.most.saturating_sub(if tables.problem.is_plain() { 2 } else { 1 });
+        let (mut steps, mut odds) = (u64_to_f64(tables.node_steps), [1.0; BIASES]);
+        while dfs.set.len() < deepest
             && steps < HOPELESS
-            && let Some(cell) = walker.take(tree)
+            && let Some(cell) = dfs.take(tables)
         {
-            let (admitted, size) = (walker.admits(tree, cell), walker.set.len() + 1);
+            let (admitted, size) = (dfs.admits(tables, cell), dfs.set.len() + 1);
             if admitted {
-                let own = float64(tree.node_steps)
-                    + walker.ground.likely_steps(tree, cell, size, size == deepest);
-                steps += own * float(COINS) / odds.iter().sum::<f64>();
+                let own = u64_to_f64(tables.node_steps)
+                    + dfs.untried_set.likely_steps(tables, cell, size, size == deepest);
+                steps += own * to_f64(BIASES) / odds.iter().sum::<f64>();
             }
             // No toss is spent where one side has nothing below it.
-            let untried = walker.ground.untried();
+            let untried = dfs.untried_set.untried();
             let mut keeps = admitted && size < deepest;
-            if keeps && walker.can_give_up() && untried > 0 {
+            if keeps && dfs.can_give_up() && untried > 0 {
                 let biases = biases(untried, deepest - size + 1);
-                keeps = float64(self.toss()) < biases[coin] * float64(u64::MAX);
+                keeps = u64_to_f64(self.toss()) < biases[coin] * u64_to_f64(u64::MAX);
                 for (odds, bias) in odds.iter_mut().zip(biases) {
                     *odds *= if keeps { bias } else { 1.0 - bias };
                 }
             }
             if keeps {
-                walker.descend(tree, cell);
+                dfs.descend(tables, cell);
             } else {
-                walker.give_up(tree, cell);
+                dfs.give_up(tables, cell);
             }
-            self.book(STEPS_PER_TOSS + walker.take_steps())?;
+            self.book(STEPS_PER_TOSS + dfs.take_steps())?;
         }
         Ok(steps)
     }
 
-    fn book(&mut self, steps: u64) -> Result<(), Halt> {
+    fn book(&mut self, steps: u64) -> Result<(), Abort> {
         (self.spent, self.unbooked) = (self.spent + steps, self.unbooked + steps);
-        self.stage.spend_if_due(&mut self.unbooked)
+        self.scope.spend_if_due(&mut self.unbooked)
     }
 }

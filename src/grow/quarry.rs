@@ -2,30 +2,32 @@
 
 use itertools::Itertools;
 
-use crate::problem::{Conditions, PartConditions, PartRules, Problem};
-use crate::space::{Adjacency, narrow};
+use crate::problem::{Conditions, PartConditions, PartRules, SetProblem};
+use crate::space::{Adjacency, to_u32};
 
 /// The owner of a cell that is in no part yet.
 pub(super) const FREE: u32 = u32::MAX;
 
-pub(crate) struct Quarry {
-    pub problem: Problem,
+pub(crate) struct PartitionProblem {
+    pub problem: SetProblem,
     pub rules: PartRules,
     /// Where parts start: small components first, and breadth first within each, so that the edge of the
     /// free cells stays short.
     pub(super) order: Vec<u32>,
 }
 
-impl Quarry {
+impl PartitionProblem {
     pub fn new(table: Adjacency, conditions: &PartConditions) -> Self {
-        let (cells, problem) = (table.cell_count(), Problem::new(table, &Conditions::NONE));
+        let (cells, problem) = (table.cell_count(), SetProblem::new(table, &Conditions::NONE));
         let (mut order, mut is_met) = (Vec::with_capacity(cells), vec![false; cells]);
         for start in (0..cells).sorted_by_key(|&cell| problem.components.size_at(cell)) {
             let mut next = order.len();
-            let mut meet = |cell: &u32| !std::mem::replace(&mut is_met[*cell as usize], true);
-            order.extend(Some(narrow(start)).filter(&mut meet));
+            let mut intersect = |cell: &u32| !std::mem::replace(&mut is_met[*cell as usize], true);
+            order.extend(Some(to_u32(start)).filter(&mut intersect));
             while let Some(&cell) = order.get(next) {
-                order.extend(problem.table.around(cell as usize).iter().copied().filter(&mut meet));
+                order.extend(
+                    problem.table.around(cell as usize).iter().copied().filter(&mut intersect),
+                );
                 next += 1;
             }
         }

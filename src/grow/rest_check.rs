@@ -13,7 +13,7 @@
 
 use std::collections::VecDeque;
 
-use crate::problem::{Components, Problem, Rest};
+use crate::problem::{Complement, Components, SetProblem};
 use crate::space::Adjacency;
 
 const FAR: u32 = u32::MAX;
@@ -27,8 +27,8 @@ pub(super) struct Anchors {
 }
 
 impl Anchors {
-    pub fn new(problem: &Problem, rest: &Rest) -> Self {
-        let (table, is_one_piece) = (&problem.table, matches!(rest, Rest::Connected));
+    pub fn new(problem: &SetProblem, rest: &Complement) -> Self {
+        let (table, is_one_piece) = (&problem.table, matches!(rest, Complement::Connected));
         // A set that holds the one anchor must flood all the rest, so it had better not be required.
         let is_spare = |&cell: &usize| {
             !problem.allowed[cell] || problem.quotas.iter().all(|quota| !quota.members[cell])
@@ -63,7 +63,7 @@ enum Seen {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct RestCheck {
+pub(super) struct ComplementCheck {
     seen: Vec<Seen>,
     /// The set, and then the floods.
     visited: Vec<usize>,
@@ -71,7 +71,7 @@ pub(super) struct RestCheck {
     pub looks: usize,
 }
 
-impl RestCheck {
+impl ComplementCheck {
     pub fn new(cells: usize) -> Self {
         Self { seen: vec![Seen::No; cells], visited: Vec::new(), looks: 0 }
     }

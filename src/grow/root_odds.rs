@@ -2,24 +2,24 @@
 //! them. So the odds are the mean of three: even, by how fast the space opens out from a root, and by how
 //! early it comes in how large a component.
 
-use super::tree::Tree;
-use crate::limits::{Halt, Stage, float, float64};
+use super::tree::SearchTables;
+use crate::limits::{Abort, MeterScope, to_f64, u64_to_f64};
 
 /// Up to this many roots, even odds meet them all.
 const FEW_ROOTS: usize = 64;
 const MOST_ROUNDS: usize = 6;
 
-pub(super) struct RootOdds {
+pub(super) struct RootDistribution {
     /// The chance of each root, added to those before it.
     running: Vec<f64>,
 }
 
-impl RootOdds {
-    pub fn new(tree: &Tree, stage: &Stage<'_>) -> Result<Self, Halt> {
-        let (roots, sizes) = (&tree.roots, tree.problem.sizes);
-        let opening = if roots.len() > FEW_ROOTS { opening(tree, stage)? } else { Vec::new() };
+impl RootDistribution {
+    pub fn new(tables: &SearchTables, scope: &MeterScope<'_>) -> Result<Self, Abort> {
+        let (roots, sizes) = (&tables.roots, tables.problem.sizes);
+        let opening = if roots.len() > FEW_ROOTS { opening(tables, scope)? } else { Vec::new() };
         let weights = |root: &super::tree::Root| {
-            let reach = float(sizes.most.min(root.spare as usize + sizes.least))
+            let reach = to_f64(sizes.most.min(root.spare as usize + sizes.least))
                 / f64::from(root.earlier + 1);
             [1.0, opening.get(root.cell as usize).map_or(1.0, |&ways| ways.into()), reach * reach]
         };
@@ -37,15 +37,15 @@ impl RootOdds {
 
     /// The root for a random number, and its chance.
     pub fn pick(&self, random: u64) -> (usize, f64) {
-        let point = float64(random) / float64(u64::MAX);
+        let point = u64_to_f64(random) / u64_to_f64(u64::MAX);
         let root = self.running.partition_point(|&sum| sum < point).min(self.running.len() - 1);
         (root, self.running[root] - root.checked_sub(1).map_or(0.0, |before| self.running[before]))
     }
 }
 
 /// About how many short walks that do not turn back lead from each cell to a fork, by its branches.
-fn opening(tree: &Tree, stage: &Stage<'_>) -> Result<Vec<f32>, Halt> {
-    let (problem, size) = (&tree.problem, tree.problem.sizes.most);
+fn opening(tables: &SearchTables, scope: &MeterScope<'_>) -> Result<Vec<f32>, Abort> {
+    let (problem, size) = (&tables.problem, tables.problem.sizes.most);
     let degree =
         |cell| f32::from(u16::try_from(problem.table.arcs(cell).len().max(1)).unwrap_or(u16::MAX));
     let forks = |cell| {
@@ -59,7 +59,7 @@ fn opening(tree: &Tree, stage: &Stage<'_>) -> Result<Vec<f32>, Halt> {
             let around: f32 = problem.table.indices_around(cell).map(|other| onward[other]).sum();
             ways[cell] = ways[cell].max(around).min(1e28);
         }
-        stage.spend((problem.allowed.len() + problem.table.arc_count() / 4) as u64)?;
+        scope.spend((problem.allowed.len() + problem.table.arc_count() / 4) as u64)?;
     }
     Ok(ways)
 }

@@ -2,13 +2,13 @@
 //! dealt out by a hash of their number. The cut depends on the query and the grain alone, so
 //! shards of shards fit together.
 
-use crate::limits::{float64, scramble, whole64};
+use crate::limits::{saturating_u64, splitmix64, u64_to_f64};
 
 const MOST_DEALT: u64 = 1 << 18;
 
 /// Subtrees differ in size, so it takes many to even out; but every shard walks past them all.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Grain {
+pub(crate) enum Granularity {
     /// For shards that must be even, as each goes to a machine of its own.
     Fine,
     /// For shards that threads take as they become free.
@@ -16,13 +16,13 @@ pub(crate) enum Grain {
     Coarse,
 }
 
-impl Grain {
+impl Granularity {
     /// The nodes to deal out, which follow the root of the work.
     pub(super) fn nodes(self, steps: f64) -> u64 {
         match self {
-            Self::Fine => whole64(4.0 * steps.sqrt()).clamp(1 << 14, MOST_DEALT),
+            Self::Fine => saturating_u64(4.0 * steps.sqrt()).clamp(1 << 14, MOST_DEALT),
             #[cfg(feature = "rayon")]
-            Self::Coarse => whole64(steps.sqrt() / 2.0).clamp(1 << 9, MOST_DEALT),
+            Self::Coarse => saturating_u64(steps.sqrt() / 2.0).clamp(1 << 9, MOST_DEALT),
         }
     }
 }
@@ -30,18 +30,18 @@ impl Grain {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Shard {
     /// Set by the first split, and kept by later ones.
-    pub grain: Option<Grain>,
+    pub granularity: Option<Granularity>,
     index: u128,
     count: u128,
 }
 
 impl Shard {
-    pub const WHOLE: Self = Self { grain: None, index: 0, count: 1 };
+    pub const WHOLE: Self = Self { granularity: None, index: 0, count: 1 };
 
     /// Part `index` of `count` of this shard. Hashes have 64 bits, so past that, saturating moves no node.
-    pub fn part(self, index: usize, count: usize, grain: Grain) -> Self {
+    pub fn part(self, index: usize, count: usize, granularity: Granularity) -> Self {
         Self {
-            grain: self.grain.or((count > 1).then_some(grain)),
+            granularity: self.granularity.or((count > 1).then_some(granularity)),
             index: self.index.saturating_add(self.count.saturating_mul(index as u128)),
             count: self.count.saturating_mul(count as u128),
         }
@@ -61,26 +61,26 @@ impl Shard {
             let results = (0..parts)
                 .into_par_iter()
                 .with_max_len(1)
-                .map(|index| work(self.part(index, parts, Grain::Coarse)));
+                .map(|index| work(self.part(index, parts, Granularity::Coarse)));
             return results.try_reduce_with(|a, b| Ok(merge(a, b))).expect("there are parts");
         }
         work(self)
     }
 
-    pub fn share(self) -> f64 {
-        1.0 / float64(u64::try_from(self.count).unwrap_or(u64::MAX))
+    pub fn progress(self) -> f64 {
+        1.0 / u64_to_f64(u64::try_from(self.count).unwrap_or(u64::MAX))
     }
 
     #[inline]
     pub(super) fn owns(self, node: u64) -> bool {
-        let hash = scramble(node);
+        let hash = splitmix64(node);
         u128::from(u64::try_from(self.count).map_or(hash, |count| hash % count)) == self.index
     }
 }
 
 /// Where a tree is cut.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Cut {
+pub(crate) struct SplitDepth {
     pub(super) level: usize,
     /// The nodes down to it, which each shard must walk.
     #[cfg_attr(

@@ -2,31 +2,31 @@
 
 use std::ops::Range;
 
-use super::quarry::{FREE, Quarry};
-use crate::problem::{Load, Span};
+use super::quarry::{FREE, PartitionProblem};
+use crate::problem::{Interval, Measure};
 
 /// A part that may take more cells.
 pub(super) struct Growing<'a> {
     /// What it must still take, and what it may.
-    pub lacking: Load,
-    pub spare: Load,
-    /// By cell: within `barred` if the part may not take it, and past that if it is on offer.
-    pub offered_at: &'a [usize],
-    pub barred: Range<usize>,
+    pub lacking: Measure,
+    pub spare: Measure,
+    /// By cell: within `excluded` if the part may not take it, and past that if it is on offer.
+    pub candidate_at: &'a [usize],
+    pub excluded: Range<usize>,
 }
 
 impl Growing<'_> {
-    fn bars(&self, cell: u32) -> bool {
-        self.barred.contains(&self.offered_at[cell as usize])
+    fn excludes(&self, cell: u32) -> bool {
+        self.excluded.contains(&self.candidate_at[cell as usize])
     }
 
-    fn is_offered(&self, cell: u32) -> bool {
-        self.offered_at[cell as usize] >= self.barred.end
+    fn is_candidate(&self, cell: u32) -> bool {
+        self.candidate_at[cell as usize] >= self.excluded.end
     }
 }
 
 #[derive(Clone)]
-pub(super) struct Survey {
+pub(super) struct FeasibilityCheck {
     /// By cell: the last flood that reached it.
     reached_in: Vec<u64>,
     floods: u64,
@@ -34,7 +34,7 @@ pub(super) struct Survey {
     reach: Vec<u32>,
 }
 
-impl Survey {
+impl FeasibilityCheck {
     pub fn new(cells: usize) -> Self {
         Self { reached_in: vec![0; cells], floods: 0, region: Vec::new(), reach: Vec::new() }
     }
@@ -43,14 +43,14 @@ impl Survey {
     /// up the `growing` part and so many `others`.
     pub fn smallest_region(
         &mut self,
-        quarry: &Quarry,
+        problem: &PartitionProblem,
         (cells, owners): (&[u32], &[u32]),
         others: Option<usize>,
         growing: Option<&Growing<'_>>,
     ) -> Option<u32> {
-        let (rules, is_free) = (&quarry.rules, |cell: u32| owners[cell as usize] == FREE);
-        let (before, nothing) = (self.floods, Load::default());
-        let (mut parts, mut smallest) = (Span { least: 0, most: 0 }, (usize::MAX, 0));
+        let (rules, is_free) = (&problem.rules, |cell: u32| owners[cell as usize] == FREE);
+        let (before, nothing) = (self.floods, Measure::default());
+        let (mut parts, mut smallest) = (Interval { least: 0, most: 0 }, (usize::MAX, 0));
         // What the growing part can reach; the regions that it must swallow; and those that it could.
         let (mut reach, mut due, mut optional) = (nothing, nothing, nothing);
         for &start in cells {
@@ -60,30 +60,32 @@ impl Survey {
             let mut region = std::mem::take(&mut self.region);
             region.clear();
             region.push(start);
-            let load = self.flood(quarry, &mut region, is_free);
+            let measure = self.flood(problem, &mut region, is_free);
             smallest = smallest.min((region.len(), start));
             let (mut in_reach, mut takeable) = (nothing, nothing);
             if let Some(growing) = growing {
                 let mut offered = std::mem::take(&mut self.reach);
                 offered.clear();
-                offered.extend(region.iter().filter(|&&cell| growing.is_offered(cell)));
-                in_reach =
-                    self.flood(quarry, &mut offered, |cell| is_free(cell) && !growing.bars(cell));
+                offered.extend(region.iter().filter(|&&cell| growing.is_candidate(cell)));
+                in_reach = self
+                    .flood(problem, &mut offered, |cell| is_free(cell) && !growing.excludes(cell));
                 (self.reach, takeable) = (offered, in_reach.zip(growing.spare, u64::min));
             }
             self.region = region;
-            let own =
-                Span { least: rules.parts_for(load - takeable).least, ..rules.parts_for(load) };
+            let own = Interval {
+                least: rules.parts_for(measure - takeable).least,
+                ..rules.parts_for(measure)
+            };
             if own.is_empty() {
                 return None;
             }
             reach = reach + in_reach;
             match (own.least, own.most) {
-                (_, 0) => due = due + load,
-                (0, _) => optional = optional + load,
+                (_, 0) => due = due + measure,
+                (0, _) => optional = optional + measure,
                 _ => {}
             }
-            parts = Span { least: parts.least + own.least, most: parts.most + own.most };
+            parts = Interval { least: parts.least + own.least, most: parts.most + own.most };
         }
         if others == Some(parts.least) {
             due = due + optional;
@@ -97,24 +99,24 @@ impl Survey {
     /// Adds to `cells` all that they reach through `is_open` ones, and gives the load of the whole.
     fn flood(
         &mut self,
-        quarry: &Quarry,
+        problem: &PartitionProblem,
         cells: &mut Vec<u32>,
         is_open: impl Fn(u32) -> bool,
-    ) -> Load {
+    ) -> Measure {
         self.floods += 1;
-        let (mut load, mut next) = (Load::default(), 0);
+        let (mut measure, mut next) = (Measure::default(), 0);
         for &cell in &*cells {
             self.reached_in[cell as usize] = self.floods;
         }
         while let Some(&cell) = cells.get(next) {
-            (load, next) = (load + quarry.rules.load_of(cell as usize), next + 1);
-            for &other in quarry.problem.table.around(cell as usize) {
+            (measure, next) = (measure + problem.rules.measure_of(cell as usize), next + 1);
+            for &other in problem.problem.table.around(cell as usize) {
                 if is_open(other) && self.reached_in[other as usize] != self.floods {
                     self.reached_in[other as usize] = self.floods;
                     cells.push(other);
                 }
             }
         }
-        load
+        measure
     }
 }

@@ -1,10 +1,10 @@
 //! What all walks of one query share: where sets are rooted.
 
-use super::allowance::Toll;
+use super::allowance::QuotaDelta;
 use super::rest_check::Anchors;
-use crate::problem::Problem;
-use crate::space::Masks;
-use crate::space::narrow;
+use crate::problem::SetProblem;
+use crate::space::NeighborMasks;
+use crate::space::to_u32;
 
 /// The rank of a cell that roots no set, and so is never used up.
 const NOT_A_ROOT: u32 = u32::MAX;
@@ -20,43 +20,43 @@ pub(super) struct Root {
 }
 
 #[derive(Debug)]
-pub(crate) struct Tree {
-    pub problem: Problem,
+pub(crate) struct SearchTables {
+    pub problem: SetProblem,
     pub(super) roots: Vec<Root>,
     /// A set is rooted at its cell of lowest rank, so it holds no cell ranked below its root.
     pub(super) ranks: Vec<u32>,
-    pub(super) masks: Option<Masks>,
+    pub(super) masks: Option<NeighborMasks>,
     /// For a condition on the rest, where there are no masks.
     pub(super) anchors: Option<Anchors>,
-    pub(super) tolls: Option<Vec<Toll>>,
+    pub(super) quota_deltas: Option<Vec<QuotaDelta>>,
     /// The work at any node, besides what its ground reports.
     pub(super) node_steps: u64,
 }
 
-impl Tree {
-    pub fn new(problem: Problem, allow_masks: bool) -> Self {
+impl SearchTables {
+    pub fn new(problem: SetProblem, allow_masks: bool) -> Self {
         let mut ranks: Vec<u32> =
             problem.allowed.iter().map(|&ok| if ok { NOT_A_ROOT } else { AVOIDED }).collect();
         let (component_of, sizes) = (&problem.components.of_cell, &problem.components.sizes);
         let mut roots_in = vec![0; sizes.len()];
         let mut roots = Vec::with_capacity(candidates(&problem).count());
         for cell in candidates(&problem) {
-            ranks[cell] = narrow(cell) + 1;
+            ranks[cell] = to_u32(cell) + 1;
             let component = component_of[cell] as usize;
             let earlier = roots_in[component];
             if let Some(spare) =
                 (sizes[component] as usize - earlier).checked_sub(problem.sizes.least)
             {
                 roots.push(Root {
-                    cell: narrow(cell),
-                    spare: narrow(spare),
-                    earlier: narrow(earlier),
+                    cell: to_u32(cell),
+                    spare: to_u32(spare),
+                    earlier: to_u32(earlier),
                 });
             }
             roots_in[component] += 1;
         }
-        let masks =
-            (allow_masks && ranks.len() <= Masks::MOST_CELLS).then(|| Masks::new(&problem.table));
+        let masks = (allow_masks && ranks.len() <= NeighborMasks::MAX_CELLS)
+            .then(|| NeighborMasks::new(&problem.table));
         // On masks, checking the rest floods the whole space for each tip.
         let rest = if problem.rest.is_some() && masks.is_some() { 2 * ranks.len() } else { 0 };
         let node_steps = 2 + (rest + problem.quotas.len()) as u64;
@@ -65,7 +65,15 @@ impl Tree {
             .as_ref()
             .filter(|_| masks.is_none())
             .map(|rest| Anchors::new(&problem, rest));
-        Self { tolls: Toll::of_cells(&problem), problem, roots, ranks, masks, anchors, node_steps }
+        Self {
+            quota_deltas: QuotaDelta::of_cells(&problem),
+            problem,
+            roots,
+            ranks,
+            masks,
+            anchors,
+            node_steps,
+        }
     }
 
     /// How far down a node is, such that nodes of one level have subtrees of like size. The larger the
@@ -83,7 +91,7 @@ impl Tree {
 }
 
 /// Cells of which every set holds one: all of them, or as few as some quota allows.
-fn candidates(problem: &Problem) -> impl Iterator<Item = usize> {
+fn candidates(problem: &SetProblem) -> impl Iterator<Item = usize> {
     let required = problem.quotas.iter().filter(|quota| quota.wanted.least > 0);
     let fewest = required
         .map(|quota| (&quota.members, quota.total - quota.wanted.least + 1))

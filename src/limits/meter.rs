@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use super::budget::OverBudget;
 use super::engine::Engine;
-use super::estimate::float64;
+use super::estimate::u64_to_f64;
 use super::progress::Reporter;
 
 /// Estimating may always take this many steps, however low the limit.
@@ -12,7 +12,7 @@ const LEAST_FOR_ESTIMATES: u64 = 1 << 23;
 
 /// Why an engine stopped.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Halt {
+pub(crate) enum Abort {
     /// With the steps that it would have needed, as far as that is known.
     Work(f64),
     /// With the bytes, likewise.
@@ -21,7 +21,7 @@ pub(crate) enum Halt {
     Canceled,
 }
 
-impl From<OverBudget> for Halt {
+impl From<OverBudget> for Abort {
     fn from(OverBudget(bytes): OverBudget) -> Self {
         Self::Memory(bytes)
     }
@@ -53,41 +53,48 @@ impl Meter {
         self.limit.saturating_sub(self.spent())
     }
 
-    pub fn estimating(&self, engine: Engine) -> Stage<'_> {
+    pub fn estimating(&self, engine: Engine) -> MeterScope<'_> {
         let ceiling = self.limit.max(LEAST_FOR_ESTIMATES);
-        Stage { meter: self, account: 1, engine, start: 0, ceiling, share: Share::NONE }
+        MeterScope {
+            meter: self,
+            account: 1,
+            engine,
+            start: 0,
+            ceiling,
+            progress: ProgressRange::NONE,
+        }
     }
 
     /// A stage that may take up to `most` steps, within the limit.
-    pub fn counting(&self, engine: Engine, most: u64, share: Share) -> Stage<'_> {
+    pub fn counting(&self, engine: Engine, most: u64, progress: ProgressRange) -> MeterScope<'_> {
         let (start, ceiling) = (self.spent(), self.limit.min(self.spent().saturating_add(most)));
-        Stage { meter: self, account: 0, engine, start, ceiling, share }
+        MeterScope { meter: self, account: 0, engine, start, ceiling, progress }
     }
 }
 
 /// Where a stage lies in the whole count, in estimated steps.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Share {
+pub(crate) struct ProgressRange {
     pub before: f64,
     pub own: f64,
     pub whole: f64,
 }
 
-impl Share {
+impl ProgressRange {
     pub const NONE: Self = Self { before: 0.0, own: 0.0, whole: 1.0 };
 }
 
 /// One engine's turn on the meter.
-pub(crate) struct Stage<'a> {
+pub(crate) struct MeterScope<'a> {
     meter: &'a Meter,
     account: usize,
     engine: Engine,
     start: u64,
     ceiling: u64,
-    share: Share,
+    progress: ProgressRange,
 }
 
-impl Stage<'_> {
+impl MeterScope<'_> {
     /// Engines save up about this many steps before they book them.
     pub const BATCH: u64 = 1 << 12;
 
@@ -101,23 +108,24 @@ impl Stage<'_> {
 
     /// Books the steps that were `saved` up, once they are a batch.
     #[inline]
-    pub fn spend_if_due(&self, saved: &mut u64) -> Result<(), Halt> {
+    pub fn spend_if_due(&self, saved: &mut u64) -> Result<(), Abort> {
         if *saved < Self::BATCH { Ok(()) } else { self.spend(std::mem::take(saved)) }
     }
 
-    pub fn spend(&self, steps: u64) -> Result<(), Halt> {
+    pub fn spend(&self, steps: u64) -> Result<(), Abort> {
         let Meter { reporter, spent, canceled, .. } = self.meter;
         let before = spent[self.account].fetch_add(steps, Relaxed);
         let after = before.saturating_add(steps);
-        if before / Reporter::INTERVAL != after / Reporter::INTERVAL && !canceled.load(Relaxed) {
-            let Share { before, own, whole } = self.share;
-            let fraction = (before + own.min(float64(after - self.start))) / whole.max(1.0);
+        if before / Reporter::INTERVAL != after / Reporter::INTERVAL && !canceled.load(Relaxed)
+        {
+            let ProgressRange { before, own, whole } = self.progress;
+            let fraction = (before + own.min(u64_to_f64(after - self.start))) / whole.max(1.0);
             canceled.fetch_or(reporter.report(self.engine, fraction).is_break(), Relaxed);
         }
         if canceled.load(Relaxed) {
-            Err(Halt::Canceled)
+            Err(Abort::Canceled)
         } else if after > self.ceiling {
-            Err(Halt::Work(float64(after)))
+            Err(Abort::Work(u64_to_f64(after)))
         } else {
             Ok(())
         }

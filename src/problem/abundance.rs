@@ -9,13 +9,13 @@
 //!   . o o o o o
 //! ```
 
-use super::sets::Problem;
-use crate::limits::float;
+use super::sets::SetProblem;
+use crate::limits::to_f64;
 
 /// A little past 2^128, for the rounding of floats.
 const TOO_MANY: f64 = 3.5e38;
 
-impl Problem {
+impl SetProblem {
     /// True only if the total, or with `by_size` the total of some size, is sure not to fit.
     pub fn is_past_128_bits(&self, by_size: bool) -> bool {
         let mut met = vec![false; self.allowed.len()];
@@ -71,7 +71,7 @@ impl Problem {
         least <= most && {
             let added = (free / 2).clamp(least, most);
             let factors =
-                (0..added.min(free - added)).map(|taken| float(free - taken) / float(taken + 1));
+                (0..added.min(free - added)).map(|taken| to_f64(free - taken) / to_f64(taken + 1));
             factors
                 .scan(1.0, |ways, factor| {
                     *ways *= factor;

@@ -4,22 +4,22 @@ use std::sync::Arc;
 
 use super::conditions::Conditions;
 use super::distances::{FAR, steps_to};
-use super::sets::Problem;
-use crate::space::{Adjacency, narrow};
+use super::sets::SetProblem;
+use crate::space::{Adjacency, to_u32};
 
-pub(crate) struct Banks {
+pub(crate) struct CrossingProblem {
     /// Where no path between the banks can pass, the cells have lost their edges.
-    pub problem: Problem,
+    pub problem: SetProblem,
     /// Each is sorted.
-    pub sides: [Arc<[u32]>; 2],
+    pub terminals: [Arc<[u32]>; 2],
     /// The cells of a shortest crossing, if there is any.
     pub shortest: Option<usize>,
 }
 
-impl Banks {
-    pub fn new(table: &Adjacency, sides: [Arc<[u32]>; 2]) -> Self {
+impl CrossingProblem {
+    pub fn new(table: &Adjacency, terminals: [Arc<[u32]>; 2]) -> Self {
         let (cells, every) = (table.cell_count(), vec![true; table.cell_count()]);
-        let [from, to] = sides.each_ref().map(|side| steps_to(side, cells, table, &every));
+        let [from, to] = terminals.each_ref().map(|side| steps_to(side, cells, table, &every));
         let path_through = |cell: usize| {
             (from[cell] != FAR && to[cell] != FAR)
                 .then(|| from[cell] as usize + to[cell] as usize + 1)
@@ -27,10 +27,10 @@ impl Banks {
         let mut useful = Adjacency::with_capacity(cells, table.arc_count());
         for cell in 0..cells {
             let around = table.indices_around(cell).filter(|_| path_through(cell).is_some());
-            useful.push_row(around.map(narrow));
+            useful.push_row(around.map(to_u32));
         }
         let shortest = (0..cells).filter_map(path_through).min();
-        Self { problem: Problem::new(useful, &Conditions::NONE), sides, shortest }
+        Self { problem: SetProblem::new(useful, &Conditions::NONE), terminals, shortest }
     }
 
     /// Whether the count is sure not to fit: beside a shortest crossing, any cells may be held.

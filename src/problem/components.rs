@@ -1,6 +1,6 @@
 //! The pieces that the allowed cells fall into. A connected set lies within one.
 
-use crate::space::{Adjacency, narrow};
+use crate::space::{Adjacency, to_u32};
 
 #[derive(Debug)]
 pub(crate) struct Components {
@@ -19,15 +19,15 @@ impl Components {
             if !allowed[start] || of_cell[start] != UNMET {
                 continue;
             }
-            let (component, mut size) = (narrow(sizes.len()), 0);
+            let (component, mut size) = (to_u32(sizes.len()), 0);
             of_cell[start] = component;
-            queue.push_back(narrow(start));
+            queue.push_back(to_u32(start));
             while let Some(cell) = queue.pop_front() {
                 size += 1;
                 for other in table.indices_around(cell as usize) {
                     if allowed[other] && std::mem::replace(&mut of_cell[other], component) == UNMET
                     {
-                        queue.push_back(narrow(other));
+                        queue.push_back(to_u32(other));
                     }
                 }
             }

@@ -1,14 +1,14 @@
 use std::sync::Arc;
 
-use super::span::Span;
+use super::span::Interval;
 use crate::limits::Burden;
 
 /// The conditions as the user gave them.
 #[derive(Clone, Debug)]
 pub(crate) struct Conditions {
-    pub sizes: Span,
+    pub sizes: Interval,
     /// The cells of each are sorted and distinct.
-    pub quotas: Vec<(Arc<[u32]>, Span)>,
+    pub quotas: Vec<(Arc<[u32]>, Interval)>,
     pub rest_connected: bool,
     /// Sorted and distinct, if the rest may have no holes.
     pub outside: Option<Arc<[u32]>>,
@@ -16,14 +16,14 @@ pub(crate) struct Conditions {
 
 /// What is asked of the cells that a set leaves.
 #[derive(Clone, Debug)]
-pub(crate) enum Rest {
+pub(crate) enum Complement {
     /// They are one piece, which is not empty.
     Connected,
     /// Each piece holds one of these.
     Reaching(Arc<[u32]>),
 }
 
-impl Rest {
+impl Complement {
     pub fn burden(&self) -> Burden {
         match self {
             Self::Connected => Burden::RestConnected,
@@ -41,19 +41,19 @@ impl Rest {
 
 impl Conditions {
     pub const NONE: Self =
-        Self { sizes: Span::ANY, quotas: Vec::new(), rest_connected: false, outside: None };
+        Self { sizes: Interval::ANY, quotas: Vec::new(), rest_connected: false, outside: None };
 
     /// The same with at most one condition on the rest. If that is one piece, it has no holes as long as
     /// the set leaves some cell of the outside.
-    pub(super) fn simplified(&self) -> (Self, Option<Rest>) {
+    pub(super) fn simplified(&self) -> (Self, Option<Complement>) {
         let mut others = Self { rest_connected: false, outside: None, ..self.clone() };
         if !self.rest_connected {
-            return (others, self.outside.clone().map(Rest::Reaching));
+            return (others, self.outside.clone().map(Complement::Reaching));
         }
-        others
-            .quotas
-            .extend(self.outside.iter().map(|cells| (cells.clone(), Span::of(&(..cells.len())))));
-        (others, Some(Rest::Connected))
+        others.quotas.extend(
+            self.outside.iter().map(|cells| (cells.clone(), Interval::of(&(..cells.len())))),
+        );
+        (others, Some(Complement::Connected))
     }
 
     /// Groups of cells of which every set holds one: each cell that is required, and other quotas whole.

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::space::{Adjacency, narrow};
+use crate::space::{Adjacency, to_u32};
 
 pub(super) const FAR: u32 = u32::MAX;
 /// Each costs a search of the space.
@@ -26,7 +26,7 @@ fn relax(steps: &mut [u32], size: usize, table: &Adjacency, allowed: &[bool]) {
         for other in table.indices_around(cell as usize) {
             if allowed[other] && steps[other] > near + 1 {
                 steps[other] = near + 1;
-                queue.push_back((near + 1, narrow(other)));
+                queue.push_back((near + 1, to_u32(other)));
             }
         }
     }
@@ -72,14 +72,14 @@ pub(super) fn keep_near<'a>(
 /// For each cell and each subset of a few terminals, the fewest other cells that join it to them all
 /// (after Dreyfus and Wagner, "The Steiner problem in graphs", 1971).
 #[derive(Debug)]
-pub(crate) struct Joins {
+pub(crate) struct SteinerTable {
     subsets: usize,
     /// A row of `subsets` for each allowed cell.
     rows: Vec<u32>,
     row_of: Vec<u32>,
 }
 
-impl Joins {
+impl SteinerTable {
     /// `None` for fewer than two terminals, or where even their table would be too large.
     pub(super) fn new(
         terminals: &[&[u32]],

@@ -14,10 +14,10 @@ mod portions;
 mod sets;
 mod span;
 
-pub(crate) use banks::Banks;
+pub(crate) use banks::CrossingProblem;
 pub(crate) use components::Components;
-pub(crate) use conditions::{Conditions, Rest};
-pub(crate) use distances::{Joins, MOST_SUBSETS};
-pub(crate) use part_rules::{Load, PartConditions, PartRules};
-pub(crate) use sets::{Problem, Quota};
-pub(crate) use span::{Span, ends_of};
+pub(crate) use conditions::{Complement, Conditions};
+pub(crate) use distances::{MOST_SUBSETS, SteinerTable};
+pub(crate) use part_rules::{Measure, PartConditions, PartRules};
+pub(crate) use sets::{Quota, SetProblem};
+pub(crate) use span::{Interval, ends_of};

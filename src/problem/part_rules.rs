@@ -3,7 +3,7 @@
 use std::ops::{Add, Sub};
 use std::sync::Arc;
 
-use super::span::Span;
+use super::span::Interval;
 
 /// Up to so many parts, it pays to count them even if the bounds see to their number: the last ones have little
 /// choice. With more, the count would only keep the frontier from sharing its tables between rows.
@@ -11,9 +11,9 @@ const FEW_PARTS: usize = 4;
 
 /// What some cells amount to, by two *measures*: their number, and their weight.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Load(pub [u64; 2]);
+pub(crate) struct Measure(pub [u64; 2]);
 
-impl Load {
+impl Measure {
     #[inline]
     pub fn zip(self, other: Self, combine: impl Fn(u64, u64) -> u64) -> Self {
         Self([combine(self.0[0], other.0[0]), combine(self.0[1], other.0[1])])
@@ -30,11 +30,11 @@ impl Load {
     }
 
     pub fn times(self, count: usize) -> Self {
-        Self(self.0.map(|measure| measure.saturating_mul(count as u64)))
+        Self(self.0.map(|which| which.saturating_mul(count as u64)))
     }
 }
 
-impl Add for Load {
+impl Add for Measure {
     type Output = Self;
 
     #[inline]
@@ -44,7 +44,7 @@ impl Add for Load {
 }
 
 /// It stops at 0.
-impl Sub for Load {
+impl Sub for Measure {
     type Output = Self;
 
     #[inline]
@@ -74,18 +74,19 @@ pub(crate) struct PartRules {
     /// The number of parts. It may be left out where the bounds allow no other.
     pub count: Option<usize>,
     /// For each part. The most is never above the total.
-    pub least: Load,
-    pub most: Load,
-    pub total: Load,
+    pub least: Measure,
+    pub most: Measure,
+    pub total: Measure,
     pub weights: Arc<[u32]>,
 }
 
 impl PartRules {
     pub fn new(cells: usize, conditions: &PartConditions) -> Self {
         let PartConditions { count, bounds: [sizes, weights], .. } = *conditions;
-        let total = Load([cells as u64, conditions.weights.iter().copied().map(u64::from).sum()]);
-        let least = Load([sizes.0.max(1), weights.0]);
-        let most = Load([sizes.1, weights.1]).zip(total, u64::min);
+        let total =
+            Measure([cells as u64, conditions.weights.iter().copied().map(u64::from).sum()]);
+        let least = Measure([sizes.0.max(1), weights.0]);
+        let most = Measure([sizes.1, weights.1]).zip(total, u64::min);
         let mut rules = Self { count, least, most, total, weights: conditions.weights.clone() };
         if let Some(count) = count.filter(|&count| count > 0) {
             rules.tighten(count);
@@ -100,41 +101,45 @@ impl PartRules {
     /// A part takes what the others cannot hold, and leaves what they need.
     fn tighten(&mut self, count: usize) {
         let (least, most) = self.beside(count - 1, self.total);
-        for measure in 0..2 {
+        for which in 0..2 {
             // A new upper bound costs the frontier a state for each load below it, so only a close one pays.
-            if self.is_capped(measure) || most.0[measure] / 2 <= least.0[measure] {
-                (self.least.0[measure], self.most.0[measure]) = (least.0[measure], most.0[measure]);
+            if self.is_capped(which) || most.0[which] / 2 <= least.0[which] {
+                (self.least.0[which], self.most.0[which]) = (least.0[which], most.0[which]);
             }
         }
     }
 
-    /// Whether a part can have too much of `measure`.
-    pub fn is_capped(&self, measure: usize) -> bool {
-        self.most.0[measure] < self.total.0[measure]
+    /// Whether a part can have too much of `which`.
+    pub fn is_capped(&self, which: usize) -> bool {
+        self.most.0[which] < self.total.0[which]
     }
 
     #[inline]
-    pub fn load_of(&self, cell: usize) -> Load {
-        Load([1, self.weights.get(cell).map_or(0, |&weight| weight.into())])
+    pub fn measure_of(&self, cell: usize) -> Measure {
+        Measure([1, self.weights.get(cell).map_or(0, |&weight| weight.into())])
     }
 
-    /// The least and the most for a part that shares `load` with so many `others`.
-    pub fn beside(&self, others: usize, load: Load) -> (Load, Load) {
+    /// The least and the most for a part that shares `measure` with so many `others`.
+    pub fn beside(&self, others: usize, measure: Measure) -> (Measure, Measure) {
         (
-            self.least.zip(load - self.most.times(others), u64::max),
-            self.most.zip(load - self.least.times(others), u64::min),
+            self.least.zip(measure - self.most.times(others), u64::max),
+            self.most.zip(measure - self.least.times(others), u64::min),
         )
     }
 
-    /// The numbers of parts that `load` might be cut into.
-    pub fn parts_for(&self, load: Load) -> Span {
-        let fewest = load.zip(self.most, |load, most| match (load, most) {
+    /// The numbers of parts that `measure` might be cut into.
+    pub fn parts_for(&self, measure: Measure) -> Interval {
+        let fewest = measure.zip(self.most, |measure, most| match (measure, most) {
             (0, _) => 0,
             (_, 0) => u64::MAX,
-            _ => load.div_ceil(most),
+            _ => measure.div_ceil(most),
         });
-        let most = load.zip(self.least, |load, least| load.checked_div(least).unwrap_or(u64::MAX));
+        let most = measure
+            .zip(self.least, |measure, least| measure.checked_div(least).unwrap_or(u64::MAX));
         let count = |parts| usize::try_from(parts).unwrap_or(usize::MAX);
-        Span { least: count(fewest.0[0].max(fewest.0[1])), most: count(most.0[0].min(most.0[1])) }
+        Interval {
+            least: count(fewest.0[0].max(fewest.0[1])),
+            most: count(most.0[0].min(most.0[1])),
+        }
     }
 }

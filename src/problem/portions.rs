@@ -3,21 +3,21 @@
 use itertools::Itertools;
 
 use super::conditions::Conditions;
-use super::sets::Problem;
-use crate::space::{Adjacency, narrow};
+use super::sets::SetProblem;
+use crate::space::{Adjacency, to_u32};
 
 /// Components up to this size have so few sets that they are not worth a portion each.
 const TINY: usize = 12;
 
-pub(crate) struct Portion {
-    pub problem: Problem,
+pub(crate) struct Component {
+    pub problem: SetProblem,
     /// The index in the whole of each of its cells.
     pub cells: Vec<u32>,
     /// False for the portion with all the tiny components.
     pub is_one_component: bool,
 }
 
-impl Problem {
+impl SetProblem {
     /// Whether [`portions`](Self::portions) would be any different from the whole.
     pub fn has_portions(&self) -> bool {
         // The rest of a set lies in the other components too.
@@ -25,10 +25,10 @@ impl Problem {
             && self.components.sizes.iter().filter(|&&size| size > 0).nth(1).is_some()
     }
 
-    pub fn portions(&self) -> impl Iterator<Item = Portion> {
+    pub fn portions(&self) -> impl Iterator<Item = Component> {
         let is_tiny = |&cell: &u32| self.components.size_at(cell as usize) <= TINY;
         let component = |&cell: &u32| self.components.of_cell[cell as usize];
-        let mut cells = self.allowed_cells().map(narrow).collect_vec();
+        let mut cells = self.allowed_cells().map(to_u32).collect_vec();
         cells.sort_by_key(|cell| (is_tiny(cell), component(cell)));
         let (mut local, mut done) = (vec![0; self.allowed.len()], 0);
         std::iter::from_fn(move || {
@@ -36,7 +36,7 @@ impl Problem {
             let own = cells[done..].chunk_by(same_portion).next()?;
             done += own.len();
             own.iter().zip(0..).for_each(|(&cell, index)| local[cell as usize] = index);
-            Some(Portion {
+            Some(Component {
                 problem: self.within(own, &local),
                 cells: own.to_vec(),
                 is_one_component: !is_tiny(&own[0]),

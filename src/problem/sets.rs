@@ -3,9 +3,9 @@
 use std::sync::OnceLock;
 
 use super::components::Components;
-use super::conditions::{Conditions, Rest};
-use super::distances::{Joins, keep_near};
-use super::span::Span;
+use super::conditions::{Complement, Conditions};
+use super::distances::{SteinerTable, keep_near};
+use super::span::Interval;
 use crate::limits::Burden;
 use crate::space::Adjacency;
 
@@ -15,41 +15,41 @@ pub(crate) struct Quota {
     pub members: Vec<bool>,
     pub total: usize,
     /// `most` is `usize::MAX` if no set can pass it.
-    pub wanted: Span,
+    pub wanted: Interval,
 }
 
 #[derive(Debug)]
-pub(crate) struct Problem {
+pub(crate) struct SetProblem {
     pub table: Adjacency,
     /// False for cells that are in no set: they must be avoided, or cannot be joined to what is required.
     pub allowed: Vec<bool>,
     pub allowed_total: usize,
     pub components: Components,
     /// Where sizes are bounded and several things must be held.
-    pub joins: Option<Joins>,
+    pub joins: Option<SteinerTable>,
     /// Within `1..=allowed_total`, or empty if no set can meet the conditions.
-    pub sizes: Span,
+    pub sizes: Interval,
     pub quotas: Vec<Quota>,
-    pub rest: Option<Rest>,
+    pub rest: Option<Complement>,
     every_cell: OnceLock<Box<Self>>,
 }
 
-impl Problem {
+impl SetProblem {
     pub fn new(table: Adjacency, conditions: &Conditions) -> Self {
         let (ref conditions, rest) = conditions.simplified();
         let (mut allowed, joins) = find_allowed(&table, conditions);
         let components = viable_components(&table, conditions, &mut allowed);
         let allowed_total = count_true(&allowed);
-        let mut sizes = conditions.sizes.meet(Span { least: 1, most: allowed_total });
+        let mut sizes = conditions.sizes.intersect(Interval { least: 1, most: allowed_total });
         let mut quotas = Vec::new();
         for (cells, wanted) in &conditions.quotas {
             let mut members = vec![false; allowed.len()];
             cells.iter().for_each(|&cell| members[cell as usize] = allowed[cell as usize]);
             let total = count_true(&members);
-            let possible = wanted.meet(Span { least: 0, most: total });
+            let possible = wanted.intersect(Interval { least: 0, most: total });
             let others = allowed_total - total;
-            let implied = Span { least: possible.least, most: possible.most + others };
-            sizes = sizes.meet(if possible.is_empty() { Span::EMPTY } else { implied });
+            let implied = Interval { least: possible.least, most: possible.most + others };
+            sizes = sizes.intersect(if possible.is_empty() { Interval::EMPTY } else { implied });
             // A quota on all the cells is no more than a size.
             if others > 0 {
                 quotas.push(Quota { members, total, wanted: *wanted });
@@ -59,7 +59,7 @@ impl Problem {
             if quota.wanted.most >= quota.total.min(sizes.most) {
                 quota.wanted.most = usize::MAX;
             }
-            !sizes.is_empty() && quota.wanted != Span::ANY
+            !sizes.is_empty() && quota.wanted != Interval::ANY
         });
         Self {
             table,
@@ -83,7 +83,7 @@ impl Problem {
         self.every_cell.get_or_init(|| {
             let (allowed, members) =
                 (vec![true; cells], self.allowed.iter().map(|&ok| !ok).collect());
-            let barring = Quota { members, total: barred, wanted: Span { least: 0, most: 0 } };
+            let barring = Quota { members, total: barred, wanted: Interval { least: 0, most: 0 } };
             let most = if self.sizes.most == self.allowed_total { cells } else { self.sizes.most };
             Box::new(Self {
                 table: self.table.clone(),
@@ -91,7 +91,7 @@ impl Problem {
                 allowed,
                 allowed_total: cells,
                 joins: None,
-                sizes: Span { most, ..self.sizes },
+                sizes: Interval { most, ..self.sizes },
                 quotas: self.quotas.iter().cloned().chain([barring]).collect(),
                 rest: self.rest.clone(),
                 every_cell: OnceLock::new(),
@@ -101,7 +101,10 @@ impl Problem {
 
     /// The condition, if any, for which a frontier must pass over cells that are in no set.
     pub fn widening_condition(&self) -> Option<Burden> {
-        self.rest.as_ref().filter(|_| self.allowed_total < self.allowed.len()).map(Rest::burden)
+        self.rest
+            .as_ref()
+            .filter(|_| self.allowed_total < self.allowed.len())
+            .map(Complement::burden)
     }
 
     /// Whether size is the only condition left.
@@ -120,7 +123,7 @@ impl Problem {
 }
 
 /// Rules out the cells that a quota forbids, and those too far from what is required.
-fn find_allowed(table: &Adjacency, conditions: &Conditions) -> (Vec<bool>, Option<Joins>) {
+fn find_allowed(table: &Adjacency, conditions: &Conditions) -> (Vec<bool>, Option<SteinerTable>) {
     let (mut allowed, size) = (vec![true; table.cell_count()], conditions.sizes.most);
     for (cells, _) in conditions.quotas.iter().filter(|(_, wanted)| wanted.most == 0) {
         cells.iter().for_each(|&cell| allowed[cell as usize] = false);
@@ -129,7 +132,7 @@ fn find_allowed(table: &Adjacency, conditions: &Conditions) -> (Vec<bool>, Optio
         return (allowed, None);
     }
     let terminals = keep_near(conditions.terminals().collect(), size, table, &mut allowed);
-    let joins = Joins::new(&terminals, size, table, &allowed);
+    let joins = SteinerTable::new(&terminals, size, table, &allowed);
     if let Some(joins) = &joins {
         for (cell, allowed) in allowed.iter_mut().enumerate() {
             *allowed = *allowed && joins.can_hold(cell);

@@ -2,12 +2,12 @@ use std::ops::{Bound, RangeBounds};
 
 /// A range of counts with both ends included. It is empty if `least > most`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Span {
+pub(crate) struct Interval {
     pub least: usize,
     pub most: usize,
 }
 
-impl Span {
+impl Interval {
     pub const ANY: Self = Self { least: 0, most: usize::MAX };
     pub const EMPTY: Self = Self { least: 1, most: 0 };
 
@@ -28,7 +28,7 @@ impl Span {
         self.least > self.most
     }
 
-    pub fn meet(self, other: Self) -> Self {
+    pub fn intersect(self, other: Self) -> Self {
         Self { least: self.least.max(other.least), most: self.most.min(other.most) }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{MAX_CELLS, Space, Token, narrow};
+use super::{MAX_CELLS, Space, Token, to_u32};
 
 /// Each cell's neighbours, without repeats or the cell itself.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -23,9 +23,9 @@ impl Adjacency {
         for (index, cell) in space.cells().enumerate() {
             let around = space.neighbors(cell).filter_map(|other| space.index_of(other));
             if trusted {
-                table.push_row(around.map(narrow));
+                table.push_row(around.map(to_u32));
             } else {
-                row.extend(around.filter(|&other| other != index).map(narrow));
+                row.extend(around.filter(|&other| other != index).map(to_u32));
                 row.sort_unstable();
                 row.dedup();
                 table.push_row(row.drain(..));
@@ -73,7 +73,7 @@ impl Adjacency {
 
     /// The cells that `arc` leads from and to.
     pub fn ends_of(&self, arc: usize) -> [u32; 2] {
-        [narrow(self.starts.partition_point(|&start| start <= arc) - 1), self.targets[arc]]
+        [to_u32(self.starts.partition_point(|&start| start <= arc) - 1), self.targets[arc]]
     }
 
     pub fn sorted(mut self) -> Self {
@@ -90,6 +90,6 @@ impl Adjacency {
     fn one_way_edge(&self) -> Option<(usize, usize)> {
         let mut edges = (0..self.cell_count())
             .flat_map(|from| self.around(from).iter().map(move |&to| (from, to as usize)));
-        edges.find(|&(from, to)| self.around(to).binary_search(&narrow(from)).is_err())
+        edges.find(|&(from, to)| self.around(to).binary_search(&to_u32(from)).is_err())
     }
 }

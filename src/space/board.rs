@@ -1,7 +1,7 @@
 use std::fmt;
 use std::iter::FusedIterator;
 
-use super::index::{MAX_CELLS, narrow};
+use super::index::{MAX_CELLS, to_u32};
 use crate::grid::{Grid, Neighborhood, Neighbors, Pos, ShapeError, TopologyError, Wrap};
 
 const CLOSED: u32 = u32::MAX;
@@ -113,8 +113,8 @@ impl Board {
         let mut index_by_flat = vec![CLOSED; self.rows * self.cols];
         let mut flat_by_index = Vec::new();
         for (flat, _) in is_open.enumerate().filter(|&(_, open)| open) {
-            index_by_flat[flat] = narrow(flat_by_index.len());
-            flat_by_index.push(narrow(flat));
+            index_by_flat[flat] = to_u32(flat_by_index.len());
+            flat_by_index.push(to_u32(flat));
         }
         let some_closed = flat_by_index.len() < index_by_flat.len();
         Self { open: some_closed.then_some(OpenCells { index_by_flat, flat_by_index }), ..self }

@@ -1,7 +1,7 @@
 use std::fmt;
 use std::iter::FusedIterator;
 
-use super::{Cells, MAX_CELLS, Space, narrow};
+use super::{Cells, MAX_CELLS, Space, to_u32};
 
 /// An undirected graph on the vertices `0..n`.
 ///
@@ -46,7 +46,7 @@ impl Graph {
                 return Err(GraphError::NoSuchVertex { edge, vertex, vertices });
             }
             if from != to {
-                arcs.extend([(narrow(from), narrow(to)), (narrow(to), narrow(from))]);
+                arcs.extend([(to_u32(from), to_u32(to)), (to_u32(to), to_u32(from))]);
             }
         }
         arcs.sort_unstable();

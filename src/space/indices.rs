@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::index::narrow;
+use super::index::to_u32;
 use super::into_cell::IntoCell;
 use super::space_trait::Space;
 
@@ -12,5 +12,5 @@ pub(crate) fn indices_of<S: Space>(
     cells: impl IntoIterator<Item: IntoCell<S::Cell>>,
 ) -> Arc<[u32]> {
     let indices = cells.into_iter().filter_map(|cell| space.index_of(cell.into_cell()));
-    indices.map(narrow).sorted_unstable().dedup().collect()
+    indices.map(to_u32).sorted_unstable().dedup().collect()
 }

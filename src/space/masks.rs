@@ -3,10 +3,10 @@
 use crate::space::Adjacency;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Masks([u64; 64]);
+pub(crate) struct NeighborMasks([u64; 64]);
 
-impl Masks {
-    pub const MOST_CELLS: usize = 64;
+impl NeighborMasks {
+    pub const MAX_CELLS: usize = 64;
 
     pub fn new(table: &Adjacency) -> Self {
         let mut around = [0; 64];
@@ -57,6 +57,6 @@ pub(crate) fn pop_lowest(mask: &mut u64) -> usize {
 }
 
 #[inline]
-pub(crate) fn cells_of(mut mask: u64) -> impl Iterator<Item = usize> {
+pub(crate) fn set_bits(mut mask: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || (mask != 0).then(|| pop_lowest(&mut mask)))
 }

@@ -19,11 +19,11 @@ pub use into_cell::IntoCell;
 pub use space_trait::{Cells, Space};
 
 pub(crate) use adjacency::Adjacency;
-pub(crate) use groups::Groups;
-pub(crate) use index::{MAX_CELLS, narrow};
+pub(crate) use groups::UnionFind;
+pub(crate) use index::{MAX_CELLS, to_u32};
 pub(crate) use indices::indices_of;
 pub(crate) use into_cell::for_each_cell_form;
 pub(crate) use marks::Marks;
-pub(crate) use masks::{Masks, cells_of, mask_of, pop_lowest};
+pub(crate) use masks::{NeighborMasks, mask_of, pop_lowest, set_bits};
 pub(crate) use padded::Padded;
 pub(crate) use space_trait::Token;

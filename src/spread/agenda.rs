@@ -10,7 +10,7 @@
 //! ```
 #![expect(clippy::inline_always, reason = "only inlined code gets its caller's instruction set")]
 
-use super::clock::Moment;
+use super::clock::ArrivalTime;
 
 const DIGIT_BITS: u32 = 6;
 const BUCKETS: usize = 1 << DIGIT_BITS;
@@ -20,14 +20,14 @@ const END: usize = usize::MAX;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Arrival {
-    pub moment: Moment,
+    pub time: ArrivalTime,
     /// What arrives, in the sender's terms.
-    pub cargo: (u32, u32),
+    pub payload: (u32, u32),
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Agenda {
-    now: Moment,
+pub(super) struct TimingWheel {
+    now: ArrivalTime,
     /// Each arrival with the next entry in its chain: that of its bucket, or of the vacant ones.
     entries: Vec<(Arrival, usize)>,
     vacant: usize,
@@ -38,10 +38,10 @@ pub(super) struct Agenda {
     waiting: Vec<Arrival>,
 }
 
-impl Agenda {
+impl TimingWheel {
     pub fn new() -> Self {
         Self {
-            now: Moment::default(),
+            now: ArrivalTime::default(),
             entries: Vec::new(),
             vacant: END,
             buckets: Box::new([END; _]),
@@ -53,7 +53,7 @@ impl Agenda {
     /// Drops what is left, and starts over with `arrivals`.
     pub fn restart(&mut self, arrivals: impl Iterator<Item = Arrival>) {
         while self.take_earliest().is_some() {}
-        (self.now, self.vacant) = (Moment::default(), END);
+        (self.now, self.vacant) = (ArrivalTime::default(), END);
         self.entries.clear();
         self.waiting.clear();
         arrivals.for_each(|arrival| self.send(arrival));
@@ -69,7 +69,7 @@ impl Agenda {
             entry = self.entries.len();
             self.entries.push((arrival, END));
         }
-        self.file(entry, arrival.moment.tick);
+        self.file(entry, arrival.time.tick);
     }
 
     /// Moves to the next moment, unless it is past the tick `until`, and hands out its arrivals. Where
@@ -80,19 +80,19 @@ impl Agenda {
         until: u64,
         has_free_steps: bool,
         mut arrive: impl FnMut((u32, u32)),
-    ) -> Option<Moment> {
+    ) -> Option<ArrivalTime> {
         if has_free_steps {
             self.line_up()?;
-            self.now = Some(self.waiting.last()?.moment).filter(|next| next.tick <= until)?;
-            while let Some(arrival) = self.waiting.pop_if(|arrival| arrival.moment == self.now) {
-                arrive(arrival.cargo);
+            self.now = Some(self.waiting.last()?.time).filter(|next| next.tick <= until)?;
+            while let Some(arrival) = self.waiting.pop_if(|arrival| arrival.time == self.now) {
+                arrive(arrival.payload);
             }
         } else {
             let first = self.next_tick().filter(|_| self.now.tick <= until)?;
             self.vacate(
                 first,
                 #[inline(always)]
-                |arrival| arrive(arrival.cargo),
+                |arrival| arrive(arrival.payload),
             );
         }
         Some(self.now)
@@ -104,16 +104,16 @@ impl Agenda {
         if is_due || self.waiting.is_empty() {
             let first = self.next_tick()?;
             let (mut waiting, start) =
-                (std::mem::take(&mut self.waiting), self.entries[first].0.moment);
+                (std::mem::take(&mut self.waiting), self.entries[first].0.time);
             let (before, mut are_alike) = (waiting.len(), true);
             self.vacate(first, |arrival| {
-                are_alike &= arrival.moment == start;
+                are_alike &= arrival.time == start;
                 waiting.push(arrival);
             });
             // Free steps from the last moment are alike, and come no later than anything that waits.
             // At a new tick, each earlier one has sent a sorted run, which this sort finds and merges.
             if !are_alike {
-                waiting[before..].sort_by_key(|arrival| std::cmp::Reverse(arrival.moment.free));
+                waiting[before..].sort_by_key(|arrival| std::cmp::Reverse(arrival.time.free));
             }
             self.waiting = waiting;
         }
@@ -127,7 +127,7 @@ impl Agenda {
             self.turn_wheels()?;
         }
         let first = self.take_earliest()?;
-        self.now.tick = self.entries[first].0.moment.tick;
+        self.now.tick = self.entries[first].0.time.tick;
         Some(first)
     }
 
@@ -136,9 +136,9 @@ impl Agenda {
         let mut entry = self.take_earliest()?;
         let chain =
             std::iter::successors(self.entries.get(entry), |&&(_, next)| self.entries.get(next));
-        self.now.tick = chain.map(|(arrival, _)| arrival.moment.tick).min()?;
+        self.now.tick = chain.map(|(arrival, _)| arrival.time.tick).min()?;
         while let Some(&(arrival, next)) = self.entries.get(entry) {
-            self.file(entry, arrival.moment.tick);
+            self.file(entry, arrival.time.tick);
             entry = next;
         }
         Some(())

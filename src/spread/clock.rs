@@ -3,12 +3,12 @@
 /// The order of arrivals: by tick, and then by the free steps taken since their source. Every step
 /// thus moves forward, and only equal moments tie.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Moment {
+pub(super) struct ArrivalTime {
     pub tick: u64,
     pub free: u32,
 }
 
-impl Moment {
+impl ArrivalTime {
     #[inline]
     pub fn at(tick: impl Into<u64>) -> Self {
         Self { tick: tick.into(), free: 0 }
@@ -23,21 +23,21 @@ impl Moment {
 
 /// The moment of each *round*: a run numbers the moments at which it settles something.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Clock {
+pub(super) struct RoundTimes {
     /// Only the rounds that do not simply come a tick after the one before.
-    jumps: Vec<(u32, Moment)>,
+    jumps: Vec<(u32, ArrivalTime)>,
 }
 
-impl Clock {
+impl RoundTimes {
     pub fn clear(&mut self) {
         self.jumps.clear();
     }
 
     /// Rounds must be noted in order, and those that are left out follow a tick apart.
     #[inline]
-    pub fn note(&mut self, round: u32, moment: Moment) {
-        if self.jumps.last().is_none_or(|&jump| counted_on(jump, round) != moment) {
-            self.jumps.push((round, moment));
+    pub fn note(&mut self, round: u32, time: ArrivalTime) {
+        if self.jumps.last().is_none_or(|&jump| counted_on(jump, round) != time) {
+            self.jumps.push((round, time));
         }
     }
 
@@ -48,12 +48,12 @@ impl Clock {
         })
     }
 
-    pub fn moment(&self, round: u32) -> Moment {
+    pub fn time(&self, round: u32) -> ArrivalTime {
         counted_on(self.jumps[self.jumps.partition_point(|&(since, _)| since <= round) - 1], round)
     }
 
     /// The moment of every round up to `last`, from the first.
-    pub fn moments(&self, last: u32) -> impl Iterator<Item = Moment> {
+    pub fn times(&self, last: u32) -> impl Iterator<Item = ArrivalTime> {
         let ends = self.jumps.iter().skip(1).map(|&(next, _)| next).chain([last + 1]);
         self.jumps
             .iter()
@@ -63,6 +63,6 @@ impl Clock {
 }
 
 #[inline]
-fn counted_on((since, then): (u32, Moment), round: u32) -> Moment {
-    Moment { tick: then.tick + u64::from(round - since), ..then }
+fn counted_on((since, then): (u32, ArrivalTime), round: u32) -> ArrivalTime {
+    ArrivalTime { tick: then.tick + u64::from(round - since), ..then }
 }

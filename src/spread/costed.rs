@@ -5,94 +5,101 @@
 
 use std::ops::Range;
 
-use super::agenda::{Agenda, Arrival};
-use super::clock::Clock;
+use super::agenda::{Arrival, TimingWheel};
+use super::clock::RoundTimes;
 use super::costs::{CODES, Costs, Table};
 use super::layout::Layout;
-use super::post::{InParcels, Post, Queue, Singly};
-use super::wave::Wave;
-use crate::space::narrow;
+use super::post::{Direct, EdgeQueue, FifoPerCost, Queue};
+use super::wave::BfsKernel;
+use crate::space::to_u32;
 
 /// The steps that are under way. Their memory is kept between runs.
 #[derive(Clone, Debug)]
-pub(super) struct Traffic {
-    agenda: Agenda,
+pub(super) struct DijkstraBuffers {
+    wheel: TimingWheel,
     queues: [Queue; CODES],
 }
 
-impl Traffic {
+impl DijkstraBuffers {
     pub fn new() -> Box<Self> {
-        Box::new(Self { agenda: Agenda::new(), queues: std::array::from_fn(|_| Queue::default()) })
+        Box::new(Self {
+            wheel: TimingWheel::new(),
+            queues: std::array::from_fn(|_| Queue::default()),
+        })
     }
 }
 
-pub(super) struct CostedSearch<'a, const COLORED: bool> {
-    pub wave: Wave<'a>,
-    pub clock: &'a mut Clock,
+pub(super) struct Dijkstra<'a, const COLORED: bool> {
+    pub kernel: BfsKernel<'a>,
+    pub round_times: &'a mut RoundTimes,
     pub layout: &'a Layout,
     pub costs: &'a Costs,
     pub until: u64,
     pub first_round: u32,
 }
 
-impl<const COLORED: bool> CostedSearch<'_, COLORED> {
+impl<const COLORED: bool> Dijkstra<'_, COLORED> {
     /// Returns how many cells were settled.
-    pub fn run(self, sources: impl Iterator<Item = Arrival>, traffic: &mut Traffic) -> usize {
-        let Traffic { agenda, queues } = traffic;
-        agenda.restart(sources);
+    pub fn run(
+        self,
+        sources: impl Iterator<Item = Arrival>,
+        traffic: &mut DijkstraBuffers,
+    ) -> usize {
+        let DijkstraBuffers { wheel, queues } = traffic;
+        wheel.restart(sources);
         match &self.costs.table {
             Table::Coded { codes, ticks } => {
-                self.by_post(agenda, InParcels::new(queues, ticks), codes)
+                self.by_post(wheel, FifoPerCost::new(queues, ticks), codes)
             }
-            Table::Plain(ticks) => self.by_post(agenda, Singly, ticks),
+            Table::Plain(ticks) => self.by_post(wheel, Direct, ticks),
         }
     }
 
-    fn by_post<P: Post>(self, agenda: &mut Agenda, post: P, costs: &[P::Cost]) -> usize {
+    fn by_post<P: EdgeQueue>(self, wheel: &mut TimingWheel, post: P, costs: &[P::Cost]) -> usize {
         match self.layout {
             &Layout::Padded(padded) => {
                 let arcs = |slot| 4 * slot..4 * slot + 4;
-                self.search(agenda, post, costs, move |slot| padded.around(slot), arcs)
+                self.search(wheel, post, costs, move |slot| padded.around(slot), arcs)
             }
             Layout::Table(table) => {
                 let arcs = |slot| table.arcs(slot);
-                self.search(agenda, post, costs, |slot| table.indices_around(slot), arcs)
+                self.search(wheel, post, costs, |slot| table.indices_around(slot), arcs)
             }
         }
     }
 
     #[inline(never)]
-    fn search<P: Post, N: IntoIterator<Item = usize>>(
+    fn search<P: EdgeQueue, N: IntoIterator<Item = usize>>(
         self,
-        agenda: &mut Agenda,
+        wheel: &mut TimingWheel,
         mut post: P,
         costs: &[P::Cost],
         around: impl Fn(usize) -> N,
         arcs: impl Fn(usize) -> Range<usize>,
     ) -> usize {
-        let Self { mut wave, clock, until, first_round: mut round, .. } = self;
+        let Self { mut kernel, round_times, until, first_round: mut round, .. } = self;
         let steps = |slot| around(slot).into_iter().zip(&costs[arcs(slot)]);
-        while let Some(now) = agenda.advance(until, self.costs.has_free_steps, |cargo| {
-            post.deliver(cargo, |letter| wave.receive::<COLORED>(letter, round));
+        while let Some(now) = wheel.advance(until, self.costs.has_free_steps, |payload| {
+            post.deliver(payload, |relaxation| kernel.receive::<COLORED>(relaxation, round));
         }) {
-            if wave.head == wave.tail {
+            if kernel.head == kernel.tail {
                 continue;
             }
-            clock.note(round, now);
+            round_times.note(round, now);
             if self.costs.by_entry {
                 // Above every round of this run, so that a claimed cell is still free.
-                let claim = round + narrow(wave.queue.len());
-                wave.claim::<COLORED, N>(claim, &around, |letter| {
-                    post.send(now, costs[letter.0 as usize], letter, true, agenda);
+                let claim = round + to_u32(kernel.queue.len());
+                kernel.claim::<COLORED, N>(claim, &around, |relaxation| {
+                    post.send(now, costs[relaxation.0 as usize], relaxation, true, wheel);
                 });
             } else {
-                wave.send::<COLORED, _, _>(round, steps, |&cost, letter, wanted| {
-                    post.send(now, cost, letter, wanted, agenda);
+                kernel.send::<COLORED, _, _>(round, steps, |&cost, relaxation, wanted| {
+                    post.send(now, cost, relaxation, wanted, wheel);
                 });
             }
-            post.flush(now, agenda);
+            post.flush(now, wheel);
             round += 1;
         }
-        wave.tail
+        kernel.tail
     }
 }

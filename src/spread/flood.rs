@@ -9,15 +9,15 @@
 //! ```
 
 use super::agenda::Arrival;
-use super::clock::{Clock, Moment};
-use super::costed::{CostedSearch, Traffic};
+use super::clock::{ArrivalTime, RoundTimes};
+use super::costed::{Dijkstra, DijkstraBuffers};
 use super::costs::Costs;
 use super::fate::Fate;
 use super::layout::Layout;
-use super::seed::Role;
+use super::seed::SeedKind;
 use super::settings::Settings;
-use super::wave::{TIED, Wave};
-use crate::space::{Space, narrow};
+use super::wave::{BfsKernel, TIED};
+use crate::space::{Space, to_u32};
 
 const CLOSED: u32 = 0;
 
@@ -29,7 +29,7 @@ struct Source {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Flood {
+pub(super) struct SearchState {
     rounds: Vec<u32>,
     /// Unused while there is only one colour.
     fates: Vec<u32>,
@@ -38,16 +38,16 @@ pub(super) struct Flood {
     settled: usize,
     base: u32,
     last_round: u32,
-    clock: Clock,
+    round_times: RoundTimes,
     sources: Vec<Source>,
     walls: Vec<u32>,
     /// The run's colours, sorted.
     palette: Vec<usize>,
     /// Made by the first run with costs.
-    traffic: Option<Box<Traffic>>,
+    traffic: Option<Box<DijkstraBuffers>>,
 }
 
-impl Flood {
+impl SearchState {
     pub fn new(space: &impl Space, layout: &Layout) -> Self {
         let mut rounds = vec![CLOSED; layout.slots()];
         layout.cells(space).for_each(|(_, slot)| rounds[slot] = u32::MAX);
@@ -57,7 +57,7 @@ impl Flood {
     /// Forgets the last run. Seeds follow, and then [`run`](Self::run).
     pub fn reset(&mut self, settings: &Settings) {
         let claims = settings.costs.as_ref().is_some_and(|costs| costs.by_entry);
-        let span = (narrow(self.queue.len()) << u32::from(claims)) + 1;
+        let span = (to_u32(self.queue.len()) << u32::from(claims)) + 1;
         if self.base <= span {
             let open = self.rounds.iter_mut().filter(|round| **round != CLOSED);
             open.for_each(|round| *round = u32::MAX);
@@ -65,28 +65,28 @@ impl Flood {
         }
         self.base -= span;
         (self.settled, self.last_round) = (0, self.base);
-        self.clock.clear();
+        self.round_times.clear();
         self.sources.clear();
         self.walls.clear();
     }
 
     #[inline]
-    pub fn seed(&mut self, slot: usize, role: Role) {
-        match role {
-            Role::Source { start, color } => {
-                self.sources.push(Source { start, slot: narrow(slot), color });
+    pub fn seed(&mut self, slot: usize, kind: SeedKind) {
+        match kind {
+            SeedKind::Source { start, color } => {
+                self.sources.push(Source { start, slot: to_u32(slot), color });
             }
-            Role::Wall if self.rounds[slot] == self.base => {}
-            Role::Wall => {
+            SeedKind::Wall if self.rounds[slot] == self.base => {}
+            SeedKind::Wall => {
                 self.rounds[slot] = self.base;
-                self.walls.push(narrow(slot));
+                self.walls.push(to_u32(slot));
             }
         }
     }
 
     pub fn run_with_common(&mut self, settings: &Settings) {
         for seed in settings.common.iter() {
-            self.seed(seed.cell as usize, seed.role);
+            self.seed(seed.cell as usize, seed.kind);
         }
         self.run(settings);
     }
@@ -126,49 +126,49 @@ impl Flood {
         self.sources.sort_unstable_by_key(|source| source.start);
         let fates = if COLORED { &mut self.fates[..self.rounds.len()] } else { &mut [] };
         let (rounds, queue) = (self.rounds.as_mut_slice(), self.queue.as_mut_slice());
-        let mut wave = Wave { rounds, fates, queue, head: 0, tail: 0, rule };
+        let mut kernel = BfsKernel { rounds, fates, queue, head: 0, tail: 0, rule };
         let mut groups = self.sources.chunk_by(|a, b| a.start == b.start);
         loop {
             // The fronts run freely up to the next start, where they meet its sources as equals.
             let due = groups.next().filter(|due| u64::from(due[0].start) <= until);
             let tick = due.map_or(until, |due| due[0].start.into());
-            let round_at_tick = self.clock.round_at(tick);
-            wave.advance::<COLORED, N>(round_at_tick, &around);
-            self.last_round = wave.last_round().unwrap_or(self.base);
+            let round_at_tick = self.round_times.round_at(tick);
+            kernel.advance::<COLORED, N>(round_at_tick, &around);
+            self.last_round = kernel.last_round().unwrap_or(self.base);
             let Some(due) = due else { break };
 
             let now = round_at_tick.min(self.last_round + 1);
-            self.clock.note(now, Moment::at(tick));
+            self.round_times.note(now, ArrivalTime::at(tick));
             for source in due {
-                wave.arrive::<COLORED>(source.slot as usize, now, source.rank(&self.palette));
+                kernel.arrive::<COLORED>(source.slot as usize, now, source.rank(&self.palette));
             }
         }
-        self.settled = wave.tail;
+        self.settled = kernel.tail;
     }
 
     fn by_costs<const COLORED: bool>(&mut self, settings: &Settings, costs: &Costs) {
         let fates = if COLORED { &mut self.fates[..self.rounds.len()] } else { &mut [] };
         let (rounds, queue) = (self.rounds.as_mut_slice(), self.queue.as_mut_slice());
-        let search = CostedSearch::<COLORED> {
-            wave: Wave { rounds, fates, queue, head: 0, tail: 0, rule: settings.rule },
-            clock: &mut self.clock,
+        let search = Dijkstra::<COLORED> {
+            kernel: BfsKernel { rounds, fates, queue, head: 0, tail: 0, rule: settings.rule },
+            round_times: &mut self.round_times,
             layout: &settings.layout,
             costs,
             until: settings.until,
             first_round: self.base + 1,
         };
         let sources = self.sources.iter().map(|source| Arrival {
-            moment: Moment::at(source.start),
-            cargo: (source.slot, source.rank(&self.palette)),
+            time: ArrivalTime::at(source.start),
+            payload: (source.slot, source.rank(&self.palette)),
         });
-        self.settled = search.run(sources, self.traffic.get_or_insert_with(Traffic::new));
+        self.settled = search.run(sources, self.traffic.get_or_insert_with(DijkstraBuffers::new));
         self.last_round =
             self.settled().last().map_or(self.base, |&slot| self.rounds[slot as usize]);
     }
 
-    pub fn moment(&self, slot: usize) -> Option<Moment> {
+    pub fn time(&self, slot: usize) -> Option<ArrivalTime> {
         let round = self.rounds[slot];
-        (self.base < round && round <= self.last_round).then(|| self.clock.moment(round))
+        (self.base < round && round <= self.last_round).then(|| self.round_times.time(round))
     }
 
     pub fn fate(&self, slot: usize) -> Fate {
@@ -215,12 +215,12 @@ impl Flood {
     /// Appends what `label` makes of each slot's moment, in blocks, unless that fails.
     pub fn label_slots<T: Copy>(
         &self,
-        label: impl Fn(Moment) -> Option<T>,
+        label: impl Fn(ArrivalTime) -> Option<T>,
         unreached: T,
         blocks: &mut Vec<[T; 64]>,
     ) -> Option<()> {
-        let moments = self.clock.moments(self.last_round);
-        let labels: Vec<T> = moments.map(label).chain([Some(unreached)]).collect::<Option<_>>()?;
+        let times = self.round_times.times(self.last_round);
+        let labels: Vec<T> = times.map(label).chain([Some(unreached)]).collect::<Option<_>>()?;
         let label =
             |round: u32| labels[(round.wrapping_sub(self.base + 1) as usize).min(labels.len() - 1)];
         for rounds in self.rounds.chunks(64) {
@@ -232,14 +232,14 @@ impl Flood {
     }
 
     /// The settled slots, a moment at a time.
-    pub fn settled_by_moment(&self) -> impl Iterator<Item = (Moment, &[u32])> {
+    pub fn settled_by_time(&self) -> impl Iterator<Item = (ArrivalTime, &[u32])> {
         let same_round = |&a: &u32, &b: &u32| self.rounds[a as usize] == self.rounds[b as usize];
-        self.clock.moments(self.last_round).zip(self.settled().chunk_by(same_round))
+        self.round_times.times(self.last_round).zip(self.settled().chunk_by(same_round))
     }
 }
 
 impl Source {
     fn rank(&self, palette: &[usize]) -> u32 {
-        narrow(palette.partition_point(|&color| color < self.color))
+        to_u32(palette.partition_point(|&color| color < self.color))
     }
 }

@@ -1,7 +1,7 @@
 //! The multi-source timed breadth-first search: one run at a time, or many in a sweep.
 //!
-//! `spreader` is the API, over `settings` and `costs`. `flood` holds one run, with its inner loops in `wave`;
-//! with costs, `costed` sends steps by `post` through the `agenda`. `outcome` and `scoring` read the result.
+//! `spreader` is the API, over `settings` and `costs`. `search` holds one run, with its inner loops in `kernel`;
+//! with costs, `costed` sends steps by `post` through the `wheel`. `outcome` and `scoring` read the result.
 
 mod agenda;
 mod clock;

@@ -2,7 +2,7 @@ use std::fmt;
 use std::iter::FusedIterator;
 
 use super::fate::Fate;
-use super::flood::Flood;
+use super::flood::SearchState;
 use super::scoring;
 use super::settings::Settings;
 use super::summary::Summary;
@@ -23,7 +23,7 @@ use crate::space::{Board, IntoCell, Space};
 pub struct Outcome<'a, S> {
     pub(super) space: &'a S,
     pub(super) settings: &'a Settings,
-    pub(super) flood: &'a Flood,
+    pub(super) search: &'a SearchState,
 }
 
 impl<'a, S: Space> Outcome<'a, S> {
@@ -34,7 +34,7 @@ impl<'a, S: Space> Outcome<'a, S> {
     /// assert_eq!(gridcomb::Spread::on(&board).run([(0, 0)]).time((2, 2)), Some(4));
     /// ```
     pub fn time(&self, cell: impl IntoCell<S::Cell>) -> Option<u64> {
-        Some(self.flood.moment(self.slot(cell.into_cell())?)?.tick)
+        Some(self.search.time(self.slot(cell.into_cell())?)?.tick)
     }
 
     /// What became of `cell`.
@@ -46,7 +46,7 @@ impl<'a, S: Space> Outcome<'a, S> {
     /// assert_eq!(Spread::on(&row).run([((0, 0), 0), ((0, 2), 1)]).fate((0, 1)), Fate::Tied);
     /// ```
     pub fn fate(&self, cell: impl IntoCell<S::Cell>) -> Fate {
-        self.slot(cell.into_cell()).map_or(Fate::Wall, |slot| self.flood.fate(slot))
+        self.slot(cell.into_cell()).map_or(Fate::Wall, |slot| self.search.fate(slot))
     }
 
     /// Each settled cell with its tick and its fate, by tick. Within a tick, those that took fewer
@@ -63,8 +63,8 @@ impl<'a, S: Space> Outcome<'a, S> {
     /// # Complexity
     /// O(s log s) to start, for s settled cells.
     pub fn settled(&self) -> Settled<'a, S> {
-        let mut slots = Vec::with_capacity(self.flood.settled().len());
-        for (_, together) in self.flood.settled_by_moment() {
+        let mut slots = Vec::with_capacity(self.search.settled().len());
+        for (_, together) in self.search.settled_by_time() {
             let start = slots.len();
             slots.extend_from_slice(together);
             slots[start..].sort_unstable();
@@ -99,7 +99,7 @@ impl<'a, S: Space> Outcome<'a, S> {
     /// O(settled cells).
     #[must_use]
     pub fn summary(&self) -> Summary {
-        scoring::summarize(self.flood, &self.settings.scope)
+        scoring::summarize(self.search, &self.settings.scope)
     }
 
     /// The same as `summary().ties()`.
@@ -108,7 +108,7 @@ impl<'a, S: Space> Outcome<'a, S> {
     /// O(settled cells).
     #[must_use]
     pub fn ties(&self) -> usize {
-        scoring::ties(self.flood, &self.settings.scope)
+        scoring::ties(self.search, &self.settings.scope)
     }
 
     fn slot(&self, cell: S::Cell) -> Option<usize> {
@@ -120,17 +120,17 @@ impl<'a, S: Space> Outcome<'a, S> {
     }
 
     fn step_back(&self, cell: S::Cell) -> Option<S::Cell> {
-        let (flood, slot) = (self.flood, self.slot(cell)?);
-        let (moment, fate) = (flood.moment(slot)?, flood.fate(slot));
-        let arrival = |from| Some(flood.moment(from)?.after(self.settings.ticks(from, slot)?));
+        let (search, slot) = (self.search, self.slot(cell)?);
+        let (moment, fate) = (search.time(slot)?, search.fate(slot));
+        let arrival = |from| Some(search.time(from)?.after(self.settings.ticks(from, slot)?));
         let passes_on = |brought| match brought {
             Fate::Tied => fate == Fate::Tied && self.settings.rule == TieRule::Share,
             color => fate == Fate::Tied || fate == color,
         };
         let around = self.space.neighbors(cell).filter_map(|other| self.slot(other));
         let bringers =
-            around.filter(|&from| arrival(from) == Some(moment) && passes_on(flood.fate(from)));
-        self.cell(bringers.min_by_key(|&from| (flood.fate(from) != fate, from))?)
+            around.filter(|&from| arrival(from) == Some(moment) && passes_on(search.fate(from)));
+        self.cell(bringers.min_by_key(|&from| (search.fate(from) != fate, from))?)
     }
 }
 
@@ -220,8 +220,8 @@ pub struct Settled<'a, S> {
 
 impl<S: Space> Settled<'_, S> {
     fn item(&self, slot: u32) -> Option<(S::Cell, u64, Fate)> {
-        let (slot, flood) = (slot as usize, self.outcome.flood);
-        Some((self.outcome.cell(slot)?, flood.moment(slot)?.tick, flood.fate(slot)))
+        let (slot, search) = (slot as usize, self.outcome.search);
+        Some((self.outcome.cell(slot)?, search.time(slot)?.tick, search.fate(slot)))
     }
 }
 

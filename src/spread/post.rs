@@ -1,57 +1,64 @@
 //! How a step travels from a cell that was just settled to the moment at which it arrives.
 
-use super::agenda::{Agenda, Arrival};
-use super::clock::Moment;
+use super::agenda::{Arrival, TimingWheel};
+use super::clock::ArrivalTime;
 use super::costs::{CODES, FORBIDDEN};
-use crate::space::narrow;
+use crate::space::to_u32;
 
 /// A slot, and the fate that is brought to it.
-pub(super) type Letter = (u32, u32);
+pub(super) type Relaxation = (u32, u32);
 
-pub(super) trait Post {
+pub(super) trait EdgeQueue {
     /// What the table of costs holds for a step.
     type Cost: Copy;
 
     /// Takes a step that starts `now`, if it is `wanted`.
     fn send(
         &mut self,
-        now: Moment,
+        now: ArrivalTime,
         cost: Self::Cost,
-        letter: Letter,
+        relaxation: Relaxation,
         wanted: bool,
-        agenda: &mut Agenda,
+        wheel: &mut TimingWheel,
     );
 
     /// Follows the last step that starts `now`.
-    fn flush(&mut self, now: Moment, agenda: &mut Agenda);
+    fn flush(&mut self, now: ArrivalTime, wheel: &mut TimingWheel);
 
-    fn deliver(&mut self, cargo: (u32, u32), receive: impl FnMut(Letter));
+    fn deliver(&mut self, payload: (u32, u32), receive: impl FnMut(Relaxation));
 }
 
 /// Every step goes on the agenda by itself.
-pub(super) struct Singly;
+pub(super) struct Direct;
 
-impl Post for Singly {
+impl EdgeQueue for Direct {
     type Cost = u64;
 
     #[inline]
-    fn send(&mut self, now: Moment, ticks: u64, letter: Letter, wanted: bool, agenda: &mut Agenda) {
+    fn send(
+        &mut self,
+        now: ArrivalTime,
+        ticks: u64,
+        relaxation: Relaxation,
+        wanted: bool,
+        wheel: &mut TimingWheel,
+    ) {
         if wanted && ticks != FORBIDDEN {
-            agenda.send(Arrival { moment: now.after(ticks), cargo: letter });
+            wheel.send(Arrival { time: now.after(ticks), payload: relaxation });
         }
     }
 
-    fn flush(&mut self, _: Moment, _: &mut Agenda) {}
+    fn flush(&mut self, _: ArrivalTime, _: &mut TimingWheel) {}
 
     #[inline]
-    fn deliver(&mut self, letter: Letter, mut receive: impl FnMut(Letter)) {
-        receive(letter);
+    fn deliver(&mut self, relaxation: Relaxation, mut receive: impl FnMut(Relaxation)) {
+        receive(relaxation);
     }
 }
 
 /// Steps of one cost arrive in the order in which they start. So each cost has a plain queue, and the
 /// agenda holds parcels, `(length, PARCEL + code)`, beside the letters of the sources.
-pub(super) struct InParcels<'a> {
+pub(super) struct FifoPerCost<'a> {
     queues: &'a mut [Queue; CODES],
     ticks: &'a [u64; CODES],
     /// A bit for each queue that was written to since the last flush.
@@ -61,7 +68,7 @@ pub(super) struct InParcels<'a> {
 /// Above the rank of any source's colour.
 const PARCEL: u32 = u32::MAX - 64;
 
-impl<'a> InParcels<'a> {
+impl<'a> FifoPerCost<'a> {
     pub fn new(queues: &'a mut [Queue; CODES], ticks: &'a [u64; CODES]) -> Self {
         for queue in queues.iter_mut() {
             (queue.head, queue.packed, queue.tail) = (0, 0, 0);
@@ -70,25 +77,32 @@ impl<'a> InParcels<'a> {
     }
 }
 
-impl Post for InParcels<'_> {
+impl EdgeQueue for FifoPerCost<'_> {
     type Cost = u8;
 
     /// Whether a step is wanted is a coin toss, so it is written down either way, and kept by moving
     /// the tail.
     #[inline]
-    fn send(&mut self, _: Moment, code: u8, letter: Letter, wanted: bool, _: &mut Agenda) {
+    fn send(
+        &mut self,
+        _: ArrivalTime,
+        code: u8,
+        relaxation: Relaxation,
+        wanted: bool,
+        _: &mut TimingWheel,
+    ) {
         let code = usize::from(code) % CODES;
         let queue = &mut self.queues[code];
         match queue.letters.get_mut(queue.tail) {
-            Some(place) => *place = letter,
-            None => queue.make_room_for(letter),
+            Some(place) => *place = relaxation,
+            None => queue.make_room_for(relaxation),
         }
         queue.tail += usize::from(wanted);
         self.written |= 1 << code;
     }
 
     #[inline]
-    fn flush(&mut self, now: Moment, agenda: &mut Agenda) {
+    fn flush(&mut self, now: ArrivalTime, wheel: &mut TimingWheel) {
         while self.written != 0 {
             let code = self.written.trailing_zeros();
             self.written &= self.written - 1;
@@ -98,9 +112,9 @@ impl Post for InParcels<'_> {
             }
             while queue.packed < queue.tail {
                 let len = (queue.tail - queue.packed).min(u32::MAX as usize);
-                agenda.send(Arrival {
-                    moment: now.after(ticks),
-                    cargo: (narrow(len), PARCEL + code),
+                wheel.send(Arrival {
+                    time: now.after(ticks),
+                    payload: (to_u32(len), PARCEL + code),
                 });
                 queue.packed += len;
             }
@@ -108,11 +122,11 @@ impl Post for InParcels<'_> {
     }
 
     #[inline]
-    fn deliver(&mut self, cargo: (u32, u32), mut receive: impl FnMut(Letter)) {
-        let Some(code) = cargo.1.checked_sub(PARCEL) else { return receive(cargo) };
-        let (queue, len) = (&mut self.queues[code as usize], cargo.0 as usize);
-        for &letter in &queue.letters[queue.head..][..len] {
-            receive(letter);
+    fn deliver(&mut self, payload: (u32, u32), mut receive: impl FnMut(Relaxation)) {
+        let Some(code) = payload.1.checked_sub(PARCEL) else { return receive(payload) };
+        let (queue, len) = (&mut self.queues[code as usize], payload.0 as usize);
+        for &relaxation in &queue.letters[queue.head..][..len] {
+            receive(relaxation);
         }
         queue.head += len;
     }
@@ -120,7 +134,7 @@ impl Post for InParcels<'_> {
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Queue {
-    letters: Vec<Letter>,
+    letters: Vec<Relaxation>,
     head: usize,
     /// The end of the letters that are in parcels.
     packed: usize,
@@ -128,12 +142,12 @@ pub(super) struct Queue {
 }
 
 impl Queue {
-    /// Drops what was delivered, leaves more room than is in use, and writes `letter` at the tail.
+    /// Drops what was delivered, leaves more room than is in use, and writes `relaxation` at the tail.
     #[cold]
-    fn make_room_for(&mut self, letter: Letter) {
+    fn make_room_for(&mut self, relaxation: Relaxation) {
         self.letters.copy_within(self.head.., 0);
         (self.head, self.packed, self.tail) = (0, self.packed - self.head, self.tail - self.head);
-        self.letters.resize(self.letters.len().max(3 * self.tail + 32), letter);
-        self.letters[self.tail] = letter;
+        self.letters.resize(self.letters.len().max(3 * self.tail + 32), relaxation);
+        self.letters[self.tail] = relaxation;
     }
 }

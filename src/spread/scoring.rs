@@ -2,72 +2,81 @@
 
 use smallvec::SmallVec;
 
-use super::flood::Flood;
-use super::settings::Scope;
-use super::summary::{Summary, Weights, holdings};
+use super::flood::SearchState;
+use super::settings::SummaryScope;
+use super::summary::{Summary, WeightsByColor, cells_by_color};
 use super::wave::TIED;
 
 /// By the rank of a colour.
-type Counts = SmallVec<[usize; 8]>;
+type CellCounts = SmallVec<[usize; 8]>;
 
-pub(super) fn ties(flood: &Flood, scope: &Scope) -> usize {
-    if flood.palette().len() < 2 {
+pub(super) fn ties(search: &SearchState, scope: &SummaryScope) -> usize {
+    if search.palette().len() < 2 {
         return 0;
     }
-    scope.counted_among(flood.settled()).filter(|&slot| flood.rank(slot) == TIED).count()
+    scope.counted_among(search.settled()).filter(|&slot| search.rank(slot) == TIED).count()
 }
 
 #[expect(clippy::inline_always, reason = "a summary is then made in its place, and not copied")]
 #[inline(always)]
-pub(super) fn summarize(flood: &Flood, scope: &Scope) -> Summary {
-    let mut cells = Counts::new();
-    let (reached, last_tick) = count(flood, scope, &mut cells);
+pub(super) fn summarize(search: &SearchState, scope: &SummaryScope) -> Summary {
+    let mut cells = CellCounts::new();
+    let (reached, last_tick) = count(search, scope, &mut cells);
     let (weights, weighted_time) = match &scope.weights {
-        Some(weights) => weigh(flood, scope, weights, &cells),
-        None => (Weights::new(), 0),
+        Some(weights) => weigh(search, scope, weights, &cells),
+        None => (WeightsByColor::new(), 0),
     };
     Summary {
-        holdings: holdings(flood.palette(), |rank| cells[rank]),
+        cells_by_color: cells_by_color(search.palette(), |rank| cells[rank]),
         weights,
         weighted_time,
         ties: reached - cells.iter().sum::<usize>(),
-        unreached: scope.cells - reached - scope.counted_among(flood.walls()).count(),
+        unreached: scope.cells - reached - scope.counted_among(search.walls()).count(),
         last_tick,
     }
 }
 
 /// Fills in the `cells` of each colour, and gives all that were reached and their last tick.
-fn count(flood: &Flood, scope: &Scope, cells: &mut Counts) -> (usize, Option<u64>) {
-    let settled = flood.settled();
+fn count(
+    search: &SearchState,
+    scope: &SummaryScope,
+    cells: &mut CellCounts,
+) -> (usize, Option<u64>) {
+    let settled = search.settled();
     let reached =
         if scope.counted.is_some() { scope.counted_among(settled).count() } else { settled.len() };
-    if flood.palette().len() == 1 {
+    if search.palette().len() == 1 {
         cells.push(reached);
     } else {
-        cells.resize(flood.palette().len(), 0);
+        cells.resize(search.palette().len(), 0);
         let cells = cells.as_mut_slice();
         for slot in scope.counted_among(settled) {
-            if let Some(cells) = cells.get_mut(flood.rank(slot) as usize) {
+            if let Some(cells) = cells.get_mut(search.rank(slot) as usize) {
                 *cells += 1;
             }
         }
     }
-    let last = scope.counted_among(settled).next_back().and_then(|slot| flood.moment(slot));
-    (reached, last.map(|moment| moment.tick))
+    let last = scope.counted_among(settled).next_back().and_then(|slot| search.time(slot));
+    (reached, last.map(|time| time.tick))
 }
 
-fn weigh(flood: &Flood, scope: &Scope, weights: &[u32], cells: &[usize]) -> (Weights, u128) {
-    let (mut held, mut weighted_time) = (Weights::from_elem(0, cells.len()), 0);
-    for (moment, slots) in flood.settled_by_moment() {
+fn weigh(
+    search: &SearchState,
+    scope: &SummaryScope,
+    weights: &[u32],
+    cells: &[usize],
+) -> (WeightsByColor, u128) {
+    let (mut held, mut weighted_time) = (WeightsByColor::from_elem(0, cells.len()), 0);
+    for (time, slots) in search.settled_by_time() {
         let mut sum = 0;
         for slot in scope.counted_among(slots) {
             let weight = u64::from(weights[slot]);
             sum += weight;
-            if let Some(held) = held.get_mut(flood.rank(slot) as usize) {
+            if let Some(held) = held.get_mut(search.rank(slot) as usize) {
                 *held += weight;
             }
         }
-        weighted_time += u128::from(sum) * u128::from(moment.tick);
+        weighted_time += u128::from(sum) * u128::from(time.tick);
     }
     (super::summary::weights(cells.len(), |rank| (cells[rank], held[rank])), weighted_time)
 }

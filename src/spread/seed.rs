@@ -19,12 +19,12 @@ use crate::space::{Token, for_each_cell_form};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Seed<C> {
     pub(super) cell: C,
-    pub(super) role: Role,
+    pub(super) kind: SeedKind,
 }
 
 /// Sorts walls first, then sources by their start.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) enum Role {
+pub(super) enum SeedKind {
     Wall,
     Source { start: u32, color: usize },
 }
@@ -49,13 +49,13 @@ impl<C> Seed<C> {
     /// ```
     #[inline]
     pub const fn source_at(cell: C, color: usize, start: u32) -> Self {
-        Self { cell, role: Role::Source { start, color } }
+        Self { cell, kind: SeedKind::Source { start, color } }
     }
 
     /// A cell that is closed for this run.
     #[inline]
     pub const fn wall(cell: C) -> Self {
-        Self { cell, role: Role::Wall }
+        Self { cell, kind: SeedKind::Wall }
     }
 
     /// The seed's cell.
@@ -70,23 +70,23 @@ impl<C> Seed<C> {
 
     /// A source's colour; `None` for a wall.
     pub const fn color(&self) -> Option<usize> {
-        match self.role {
-            Role::Source { color, .. } => Some(color),
-            Role::Wall => None,
+        match self.kind {
+            SeedKind::Source { color, .. } => Some(color),
+            SeedKind::Wall => None,
         }
     }
 
     /// A source's first tick; `None` for a wall.
     pub const fn start(&self) -> Option<u32> {
-        match self.role {
-            Role::Source { start, .. } => Some(start),
-            Role::Wall => None,
+        match self.kind {
+            SeedKind::Source { start, .. } => Some(start),
+            SeedKind::Wall => None,
         }
     }
 
     #[inline]
     pub(super) fn with_cell<D>(&self, cell: D) -> Seed<D> {
-        Seed { cell, role: self.role }
+        Seed { cell, kind: self.kind }
     }
 }
 

@@ -19,7 +19,7 @@ pub(super) struct Settings {
     pub rule: TieRule,
     pub until: u64,
     pub common: Arc<[Seed<u32>]>,
-    pub scope: Scope,
+    pub scope: SummaryScope,
     pub memory_limit: usize,
 }
 
@@ -35,7 +35,7 @@ impl Settings {
             rule: TieRule::default(),
             until: u64::MAX,
             common: Arc::new([]),
-            scope: Scope { counted: None, cells: space.cell_count(), weights: None },
+            scope: SummaryScope { counted: None, cells: space.cell_count(), weights: None },
             memory_limit: crate::limits::DEFAULT_MEMORY_LIMIT,
         }
     }
@@ -59,7 +59,7 @@ impl Settings {
 
 /// What a summary covers.
 #[derive(Clone, Debug)]
-pub(super) struct Scope {
+pub(super) struct SummaryScope {
     /// `None` for all the cells.
     pub counted: Option<Arc<[bool]>>,
     /// How many are counted.
@@ -67,7 +67,7 @@ pub(super) struct Scope {
     pub weights: Option<Arc<[u32]>>,
 }
 
-impl Scope {
+impl SummaryScope {
     #[inline]
     pub fn counted_among(&self, slots: &[u32]) -> impl DoubleEndedIterator<Item = usize> {
         let counted = self.counted.as_deref();

@@ -2,13 +2,13 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::costs::Costs;
-use super::flood::Flood;
+use super::flood::SearchState;
 use super::outcome::Outcome;
 use super::seed::{IntoSeed, SeedError, outside};
 use super::settings::Settings;
 use super::sweep::Shared;
 use super::tie_rule::TieRule;
-use crate::space::{IntoCell, Space, narrow};
+use crate::space::{IntoCell, Space, to_u32};
 
 /// A multi-source timed breadth-first search over a [`Space`].
 ///
@@ -39,7 +39,7 @@ pub struct Spread<'s, S: Space> {
     pub(super) misplaced: Option<S::Cell>,
     /// What its sweeps, and those of its clones, have worked out.
     pub(super) shared: Arc<Shared>,
-    flood: Option<Flood>,
+    search: Option<SearchState>,
 }
 
 impl<'s, S: Space> Spread<'s, S> {
@@ -56,7 +56,7 @@ impl<'s, S: Space> Spread<'s, S> {
             settings: Settings::new(space),
             misplaced: None,
             shared: Arc::default(),
-            flood: None,
+            search: None,
         }
     }
 
@@ -143,7 +143,7 @@ impl<'s, S: Space> Spread<'s, S> {
         for seed in seeds {
             let seed = seed.into_seed();
             match self.settings.layout.slot(self.space, seed.cell) {
-                Some(slot) => common.push(seed.with_cell(narrow(slot))),
+                Some(slot) => common.push(seed.with_cell(to_u32(slot))),
                 None => self.misplaced = self.misplaced.or(Some(seed.cell)),
             }
         }
@@ -216,17 +216,17 @@ impl<'s, S: Space> Spread<'s, S> {
             return Err(SeedError { cell });
         }
         let (space, layout, settings) = (self.space, &self.settings.layout, &self.settings);
-        let flood = self.flood.get_or_insert_with(|| Flood::new(space, layout));
-        flood.reset(settings);
+        let search = self.search.get_or_insert_with(|| SearchState::new(space, layout));
+        search.reset(settings);
         for seed in seeds {
             let seed = seed.into_seed();
-            flood.seed(
+            search.seed(
                 layout.slot(space, seed.cell).ok_or(SeedError { cell: seed.cell })?,
-                seed.role,
+                seed.kind,
             );
         }
-        flood.run_with_common(settings);
-        Ok(Outcome { space, settings, flood })
+        search.run_with_common(settings);
+        Ok(Outcome { space, settings, search })
     }
 
     /// What sweeps have worked out holds only for the settings that they ran under.
@@ -241,7 +241,7 @@ impl<S: Space> Clone for Spread<'_, S> {
         Self {
             settings: self.settings.clone(),
             shared: Arc::clone(&self.shared),
-            flood: None,
+            search: None,
             ..*self
         }
     }

@@ -3,33 +3,33 @@ use std::fmt;
 use smallvec::SmallVec;
 
 /// Each colour that holds a cell, in order, with its count.
-pub(super) type Holdings = SmallVec<[(usize, usize); 4]>;
+pub(super) type CellsByColor = SmallVec<[(usize, usize); 4]>;
 /// The weight of each holding, as far as the last that has any.
-pub(super) type Weights = SmallVec<[u64; 2]>;
+pub(super) type WeightsByColor = SmallVec<[u64; 2]>;
 
 /// The holdings of the colours that hold anything. A few are put together without a branch.
 #[inline]
-pub(super) fn holdings(palette: &[usize], cells: impl Fn(usize) -> usize) -> Holdings {
+pub(super) fn cells_by_color(palette: &[usize], cells: impl Fn(usize) -> usize) -> CellsByColor {
     let (mut few, mut len) = ([(0, 0); 4], 0);
     if palette.len() > few.len() {
         let all = palette.iter().enumerate().map(|(rank, &color)| (color, cells(rank)));
         let mut many = Vec::with_capacity(palette.len());
         many.extend(all.filter(|&(_, cells)| cells > 0));
-        return Holdings::from_vec(many);
+        return CellsByColor::from_vec(many);
     }
     for (rank, &color) in palette.iter().enumerate() {
         let cells = cells(rank);
         few[len % 4] = (color, cells);
         len += usize::from(cells > 0);
     }
-    Holdings::from_buf_and_len(few, len)
+    CellsByColor::from_buf_and_len(few, len)
 }
 
 /// The weights to go with those holdings, from the cells and the weight of each colour. Equal totals
 /// get one form, whether or not cells were weighed.
 #[inline]
-pub(super) fn weights(colors: usize, held: impl Fn(usize) -> (usize, u64)) -> Weights {
-    let mut weights = Weights::new();
+pub(super) fn weights(colors: usize, held: impl Fn(usize) -> (usize, u64)) -> WeightsByColor {
+    let mut weights = WeightsByColor::new();
     for (_, weight) in (0..colors).map(held).filter(|&(cells, _)| cells > 0) {
         weights.push(weight);
     }
@@ -49,8 +49,8 @@ pub(super) fn weights(colors: usize, held: impl Fn(usize) -> (usize, u64)) -> We
 /// ```
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Summary {
-    pub(super) holdings: Holdings,
-    pub(super) weights: Weights,
+    pub(super) cells_by_color: CellsByColor,
+    pub(super) weights: WeightsByColor,
     pub(super) weighted_time: u128,
     pub(super) ties: usize,
     pub(super) unreached: usize,
@@ -61,7 +61,7 @@ impl Summary {
     /// The cells that `color` holds, its sources included and ties not.
     #[must_use]
     pub fn cells(&self, color: usize) -> usize {
-        self.place_of(color).map_or(0, |place| self.holdings[place].1)
+        self.place_of(color).map_or(0, |place| self.cells_by_color[place].1)
     }
 
     /// The [weight](crate::Spread::with_weights) of the cells that `color` holds.
@@ -99,7 +99,7 @@ impl Summary {
     /// ```
     #[must_use]
     pub fn cells_by_color(&self) -> &[(usize, usize)] {
-        &self.holdings
+        &self.cells_by_color
     }
 
     /// The tied cells.
@@ -124,7 +124,7 @@ impl Summary {
     }
 
     fn place_of(&self, color: usize) -> Option<usize> {
-        self.holdings.binary_search_by_key(&color, |&(held_by, _)| held_by).ok()
+        self.cells_by_color.binary_search_by_key(&color, |&(held_by, _)| held_by).ok()
     }
 }
 
@@ -132,7 +132,7 @@ impl fmt::Debug for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut fields = f.debug_struct("Summary");
         fields
-            .field("cells_by_color", &self.holdings)
+            .field("cells_by_color", &self.cells_by_color)
             .field("ties", &self.ties)
             .field("unreached", &self.unreached)
             .field("last_tick", &self.last_tick);

@@ -1,14 +1,14 @@
 //! The inner loops of one run, on slices so that their state stays in registers.
 #![expect(clippy::needless_bitwise_bool, reason = "a lazy operator is a branch to mispredict")]
 
-use super::post::Letter;
+use super::post::Relaxation;
 use super::tie_rule::TieRule;
-use crate::space::narrow;
+use crate::space::to_u32;
 
 /// A fate that is not a rank in the palette.
 pub(super) const TIED: u32 = u32::MAX;
 
-pub(super) struct Wave<'a> {
+pub(super) struct BfsKernel<'a> {
     pub rounds: &'a mut [u32],
     /// Empty unless `COLORED`.
     pub fates: &'a mut [u32],
@@ -18,7 +18,7 @@ pub(super) struct Wave<'a> {
     pub rule: TieRule,
 }
 
-impl Wave<'_> {
+impl BfsKernel<'_> {
     /// Settles all that the fronts reach by `last_round`, where every step takes a tick.
     #[inline]
     pub fn advance<const COLORED: bool, N: IntoIterator<Item = usize>>(
@@ -47,12 +47,12 @@ impl Wave<'_> {
         &mut self,
         round: u32,
         steps: impl Fn(usize) -> N,
-        mut send: impl FnMut(C, Letter, bool),
+        mut send: impl FnMut(C, Relaxation, bool),
     ) {
         for &slot in &self.queue[self.head..self.tail] {
             let Some(fate) = self.passed_on::<COLORED>(slot as usize) else { continue };
             for (neighbor, cost) in steps(slot as usize) {
-                send(cost, (narrow(neighbor), fate), self.rounds[neighbor] > round);
+                send(cost, (to_u32(neighbor), fate), self.rounds[neighbor] > round);
             }
         }
         self.head = self.tail;
@@ -65,7 +65,7 @@ impl Wave<'_> {
         &mut self,
         claim: u32,
         around: impl Fn(usize) -> N,
-        mut send: impl FnMut(Letter),
+        mut send: impl FnMut(Relaxation),
     ) {
         for &slot in &self.queue[self.head..self.tail] {
             let Some(fate) = self.passed_on::<COLORED>(slot as usize) else { continue };
@@ -73,7 +73,7 @@ impl Wave<'_> {
                 let round = self.rounds[neighbor];
                 if round > claim || (COLORED && round == claim) {
                     self.rounds[neighbor] = claim;
-                    send((narrow(neighbor), fate));
+                    send((to_u32(neighbor), fate));
                 }
             }
         }
@@ -85,7 +85,7 @@ impl Wave<'_> {
         let round = self.rounds[slot];
         if round > now {
             self.rounds[slot] = now;
-            self.queue[self.tail] = narrow(slot);
+            self.queue[self.tail] = to_u32(slot);
             self.tail += 1;
             if COLORED {
                 self.fates[slot] = fate;
@@ -97,11 +97,11 @@ impl Wave<'_> {
 
     /// Like [`arrive`](Self::arrive), where there is no telling whether the cell is still free.
     #[inline]
-    pub fn receive<const COLORED: bool>(&mut self, (slot, fate): Letter, now: u32) {
+    pub fn receive<const COLORED: bool>(&mut self, (slot, fate): Relaxation, now: u32) {
         let slot = slot as usize;
         let round = self.rounds[slot];
         self.rounds[slot] = round.min(now);
-        self.queue[self.tail] = narrow(slot);
+        self.queue[self.tail] = to_u32(slot);
         self.tail += usize::from(round > now);
         if COLORED {
             let held = std::hint::select_unpredictable(round > now, fate, self.fates[slot]);

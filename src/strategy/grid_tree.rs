@@ -5,17 +5,17 @@ use proptest::strategy::ValueTree;
 
 use crate::grid::Grid;
 
-type Tree<T> = Box<dyn ValueTree<Value = T>>;
+type BoxedTree<T> = Box<dyn ValueTree<Value = T>>;
 
-pub(super) struct Cell<T> {
-    pub plain: Tree<T>,
+pub(super) struct CellTree<T> {
+    pub plain: BoxedTree<T>,
     pub special: Option<Special<T>>,
 }
 
 pub(super) struct Special<T> {
     /// Which call of `scatter` placed it.
     pub kind: usize,
-    pub value: Tree<T>,
+    pub value: BoxedTree<T>,
 }
 
 /// One way to shrink, by places in the grid as it was first made.
@@ -29,7 +29,7 @@ enum Move {
 /// How a grid from [`grids`](super::grids) shrinks. It tries every move in turn, and goes round again
 /// while any helps, since one cut can make another possible.
 pub struct GridTree<T> {
-    cells: Vec<Cell<T>>,
+    cells: Vec<CellTree<T>>,
     /// Which rows and which columns are left.
     kept: [Vec<bool>; 2],
     made_plain: Vec<bool>,
@@ -44,7 +44,7 @@ pub struct GridTree<T> {
 
 impl<T: Debug> GridTree<T> {
     pub(super) fn new(
-        cells: Vec<Cell<T>>,
+        cells: Vec<CellTree<T>>,
         sides: [usize; 2],
         least_sides: [usize; 2],
         least_counts: Vec<usize>,
@@ -84,10 +84,12 @@ impl<T: Debug> GridTree<T> {
         self.cells[place].special.as_ref().filter(|_| !self.made_plain[place])
     }
 
-    fn value_mut(&mut self, place: usize) -> &mut Tree<T> {
+    fn value_mut(&mut self, place: usize) -> &mut BoxedTree<T> {
         match &mut self.cells[place] {
-            Cell { special: Some(special), .. } if !self.made_plain[place] => &mut special.value,
-            Cell { plain, .. } => plain,
+            CellTree { special: Some(special), .. } if !self.made_plain[place] => {
+                &mut special.value
+            }
+            CellTree { plain, .. } => plain,
         }
     }
 

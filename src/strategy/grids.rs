@@ -7,7 +7,7 @@ use proptest::strategy::NewTree;
 use proptest::test_runner::TestRunner;
 
 use super::GridTree;
-use super::grid_tree::{Cell, Special};
+use super::grid_tree::{CellTree, Special};
 use crate::grid::Grid;
 
 /// Grids of `cell` values, with sides in the given ranges. They shrink by dropping any row or column,
@@ -91,7 +91,7 @@ impl<T: Debug> Strategy for Grids<T> {
         let rows = draw(at_least(&self.rows, *self.cols.end()), runner)?;
         let cols = draw(at_least(&self.cols, rows), runner)?;
 
-        let plain = |_| Ok(Cell { plain: self.cell.new_tree(runner)?, special: None });
+        let plain = |_| Ok(CellTree { plain: self.cell.new_tree(runner)?, special: None });
         let mut cells = (0..rows * cols)
             .map(plain)
             .collect::<Result<Vec<_>, proptest::test_runner::Reason>>()?;

@@ -11,7 +11,7 @@ use proptest::sample::{Index, select, subsequence};
 use super::connected_tree::{ConnectedTree, SelfShrinking};
 use super::grids;
 use super::grids::inclusive;
-use crate::space::{Adjacency, Groups};
+use crate::space::{Adjacency, UnionFind};
 use crate::{Board, Connectivity, Graph, Neighborhood, Partition, Seed, Space, Wrap};
 
 /// Four, eight and hex neighbours, and symmetric offsets of up to three cells. They shrink to four.
@@ -162,10 +162,10 @@ pub fn partitions<S: Space<Cell: 'static>>(
         (0..table.arc_count()).map(|arc| table.ends_of(arc)).filter(|[a, b]| a < b).collect_vec();
     let turns = vec(any::<u32>(), edges.len());
     let join_up = move |(parts, turns): (usize, Vec<u32>)| {
-        let mut groups = Groups::new(cells.len());
-        let joining = turns.iter().zip(&edges).sorted().filter(|&(_, &edge)| groups.join(edge));
+        let mut groups = UnionFind::new(cells.len());
+        let joining = turns.iter().zip(&edges).sorted().filter(|&(_, &edge)| groups.union(edge));
         joining.take(cells.len() - parts).for_each(drop);
-        Partition::of_owners(&groups.into_firsts(), |index| cells[index])
+        Partition::of_owners(&groups.into_roots(), |index| cells[index])
     };
     (capped(parts, space.cell_count()), turns).prop_map(join_up).boxed()
 }
@@ -200,8 +200,8 @@ pub fn costs<S: Space<Cell: Ord + 'static>>(
     let ticks = ends.map(|(fewest, most)| fewest..=most).filter(|ticks| !ticks.is_empty());
     let ticks = ticks.expect("the range of ticks is not empty");
     let table = Adjacency::of_space(space);
-    let cells_of = |arc| table.ends_of(arc).map(|index| space.cell_at(index as usize)).into();
-    let steps: Vec<(_, _)> = (0..table.arc_count()).map(cells_of).collect();
+    let set_bits = |arc| table.ends_of(arc).map(|index| space.cell_at(index as usize)).into();
+    let steps: Vec<(_, _)> = (0..table.arc_count()).map(set_bits).collect();
     let costs = vec((proptest::bool::weighted(0.125), ticks), steps.len());
     let by_step = move |costs: Vec<(bool, u32)>| {
         let steps = steps.iter().zip(costs);

@@ -9,7 +9,7 @@ use super::ParseErrorKind::{
 use super::error::{counted, quoted};
 use super::fields::Syntax;
 use super::lines::{Line, Lines};
-use super::shape::{Fill, Stack};
+use super::shape::{Fill, RowStack};
 use super::title::{self, Likeness};
 use crate::grid::Grid;
 
@@ -115,7 +115,7 @@ impl<R: Read> Scanner<R> {
         self.last_alphabet = format.syntax.letters().map(str::to_owned);
         let (rows, cols) = shape.unzip();
         self.skip_title(cols, format)?;
-        let (mut stack, mut row) = (Stack::new(format.syntax, fill, cols), Vec::new());
+        let (mut stack, mut row) = (RowStack::new(format.syntax, fill, cols), Vec::new());
         while Some(stack.rows()) != rows {
             let Some(line) = self.row_line(format.syntax, stack.rows())? else { break };
             if let Err(error) = (format.read)(&line, &mut row) {

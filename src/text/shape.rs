@@ -11,7 +11,7 @@ use crate::grid::Grid;
 /// Makes the cell that pads a short row.
 pub(super) type Fill<'a, T> = Option<&'a dyn Fn() -> T>;
 
-pub(super) struct Stack<'a, T> {
+pub(super) struct RowStack<'a, T> {
     syntax: Syntax<'a>,
     fill: Fill<'a, T>,
     stated_cols: Option<usize>,
@@ -24,7 +24,7 @@ pub(super) struct Stack<'a, T> {
     cells: Vec<T>,
 }
 
-impl<'a, T> Stack<'a, T> {
+impl<'a, T> RowStack<'a, T> {
     pub fn new(syntax: Syntax<'a>, fill: Fill<'a, T>, cols: Option<usize>) -> Self {
         let (lengths, cells) = (Vec::new(), Vec::new());
         Self {

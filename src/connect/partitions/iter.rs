@@ -2,14 +2,14 @@ use std::fmt;
 use std::iter::FusedIterator;
 
 use super::item::Partition;
-use crate::grow::Carver;
+use crate::grow::PartitionDfs;
 use crate::space::Space;
 
 /// The partitions of a query. See [`Partitions::iter`](crate::Partitions::iter).
 #[must_use = "iterators are lazy"]
 pub struct PartitionsIter<'s, S> {
     pub(super) space: &'s S,
-    pub(super) carver: Carver,
+    pub(super) carver: PartitionDfs,
 }
 
 impl<S: Space> Iterator for PartitionsIter<'_, S> {

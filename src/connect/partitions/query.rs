@@ -6,13 +6,13 @@ use super::item::Partition;
 use super::iter::PartitionsIter;
 use super::register::{Register, Registrar};
 use super::samples::PartitionSamples;
-use crate::connect::allowance::Allowance;
-use crate::connect::draws::Draws;
+use crate::connect::allowance::CountContext;
+use crate::connect::draws::RankSampler;
 use crate::connect::options::{Options, limit_setters};
 use crate::frontier::Goal;
-use crate::grow::{Carver, Quarry};
+use crate::grow::{PartitionDfs, PartitionProblem};
 use crate::limits::CountError;
-use crate::problem::{PartConditions, Span, ends_of};
+use crate::problem::{Interval, PartConditions, ends_of};
 use crate::space::{Adjacency, Space, Token};
 
 /// A query for the ways to cut a [`Space`] into connected parts: districts, the regions of a jigsaw sudoku,
@@ -78,7 +78,7 @@ impl<'s, S: Space> Partitions<'s, S> {
     /// assert_eq!(gridcomb::Partitions::on(&chessboard).part_sizes(2..=2).total(), Ok(12_988_816));
     /// ```
     pub fn part_sizes(mut self, cells: impl RangeBounds<usize>) -> Self {
-        let Span { least, most } = Span::of(&cells);
+        let Interval { least, most } = Interval::of(&cells);
         self.conditions.bounds[0] = (least as u64, most as u64);
         self
     }
@@ -114,7 +114,7 @@ impl<'s, S: Space> Partitions<'s, S> {
     /// as soon as the remaining regions cannot add up to parts, and remembers up to a million dead ends. Still,
     /// whether there is a partition at all is NP-hard, and no limit applies to listing.
     pub fn iter(&self) -> PartitionsIter<'s, S> {
-        PartitionsIter { space: self.space, carver: Carver::new(self.quarry()) }
+        PartitionsIter { space: self.space, carver: PartitionDfs::new(self.problem()) }
     }
 
     /// The exact number of partitions. Unlike `iter().count()`, it need not list them, and it keeps to the
@@ -163,7 +163,7 @@ impl<'s, S: Space> Partitions<'s, S> {
     #[doc(alias = "random", alias = "uniform")]
     pub fn samples(&self, seed: u64) -> Result<PartitionSamples<'s, S>, CountError> {
         let register = Arc::new(self.register(Goal::SAMPLES)?);
-        let draws = Draws::new(register.total(), self.space.cell_count(), seed);
+        let draws = RankSampler::new(register.total(), self.space.cell_count(), seed);
         Ok(PartitionSamples { space: self.space, register, draws })
     }
 
@@ -176,13 +176,13 @@ impl<'s, S: Space> Partitions<'s, S> {
         self
     }
 
-    fn quarry(&self) -> Arc<Quarry> {
-        Arc::new(Quarry::new(Adjacency::of_space(self.space), &self.conditions))
+    fn problem(&self) -> Arc<PartitionProblem> {
+        Arc::new(PartitionProblem::new(Adjacency::of_space(self.space), &self.conditions))
     }
 
     fn register(&self, goal: Goal) -> Result<Register, CountError> {
-        let allowance = Allowance::new(self.space.cell_count(), &self.options)?;
-        Registrar { quarry: self.quarry(), board: self.space.as_board(Token), goal, allowance }
+        let context = CountContext::new(self.space.cell_count(), &self.options)?;
+        Registrar { problem: self.problem(), board: self.space.as_board(Token), goal, context }
             .run()
     }
 }

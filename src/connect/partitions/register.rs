@@ -2,52 +2,53 @@
 
 use std::sync::Arc;
 
-use crate::connect::allowance::{Allowance, LAST_RESORT_STEPS, TRIAL_STEPS};
-use crate::frontier::{Diagram, Goal, Pass, Plan, Subject};
-use crate::grow::{Carvings, Quarry};
-use crate::limits::{CountError, Engine, Halt, Share, float64, whole64};
+use crate::connect::allowance::{CountContext, LAST_RESORT_STEPS, TRIAL_STEPS};
+use crate::frontier::{Diagram, FrontierPass, Goal, Plan, Spec};
+use crate::grow::{PartitionProblem, PartitionUnranker};
+use crate::limits::{Abort, CountError, Engine, ProgressRange, saturating_u64, u64_to_f64};
 use crate::natural::Natural;
-use crate::space::{Adjacency, Board, Groups};
+use crate::space::{Adjacency, Board, UnionFind};
 
 /// A frontier of fewer steps is over before listing could be estimated.
 const SHORT_SWEEP: f64 = 3e7;
 
 pub(super) enum Register {
-    Listed(Carvings),
-    Swept(Diagram, Arc<Quarry>),
+    Listed(PartitionUnranker),
+    Swept(Diagram, Arc<PartitionProblem>),
 }
 
 /// The choice of an engine, and the count.
 pub(super) struct Registrar<'a> {
-    pub quarry: Arc<Quarry>,
+    pub problem: Arc<PartitionProblem>,
     pub board: Option<&'a Board>,
     pub goal: Goal,
-    pub allowance: Allowance<'a>,
+    pub context: CountContext<'a>,
 }
 
 impl Registrar<'_> {
     pub fn run(&self) -> Result<Register, CountError> {
-        let (Self { quarry, allowance, .. }, engine) = (self, self.allowance.options.engine);
-        let may_list = engine != Some(Engine::Frontier) || quarry.rules.total.size() == 0;
+        let (Self { problem, context, .. }, engine) = (self, self.context.options.engine);
+        let may_list = engine != Some(Engine::Frontier) || problem.rules.total.size() == 0;
         let trial = if engine.is_some() { u64::MAX } else { TRIAL_STEPS };
         if may_list && let Some(register) = self.list(trial, 0.0)? {
             return Ok(register);
         }
 
-        let subject = Subject::partitions(&quarry.problem, &quarry.rules, self.goal);
-        let plan = allowance.sole_plan(&subject, self.board);
+        let spec = Spec::partitions(&problem.problem, &problem.rules, self.goal);
+        let plan = context.plan_or_error(&spec, self.board);
         let rival = plan.as_ref().map_or(f64::INFINITY, |plan| plan.steps);
         let listing = if may_list && rival > SHORT_SWEEP { self.listing_steps()? } else { None };
-        let in_time = listing.filter(|&steps| steps <= float64(allowance.meter.left()));
+        let in_time = listing.filter(|&steps| steps <= u64_to_f64(context.meter.left()));
         if let Some(steps) = in_time.filter(|&steps| steps < rival)
-            && let Some(register) = self.list(whole64(2.0 * rival), steps)?
+            && let Some(register) = self.list(saturating_u64(2.0 * rival), steps)?
         {
             return Ok(register);
         }
 
-        match plan.and_then(|plan| self.sweep(&subject, &plan)) {
-            Err(refusal)
-                if may_list && !matches!(refusal, CountError::Canceled | CountError::Overflow) =>
+        match plan.and_then(|plan| self.sweep(&spec, &plan)) {
+            Err(limit_error)
+                if may_list
+                    && !matches!(limit_error, CountError::Canceled | CountError::Overflow) =>
             {
                 let most = match (in_time, listing) {
                     (Some(_), _) => u64::MAX,
@@ -55,21 +56,21 @@ impl Registrar<'_> {
                     (None, None) => 4 * LAST_RESORT_STEPS,
                     (None, Some(_)) => LAST_RESORT_STEPS,
                 };
-                let refusal = match (refusal, listing) {
-                    (CountError::TooWide { .. }, Some(steps)) => allowance.too_wide(steps, None),
-                    (refusal, _) => refusal,
+                let limit_error = match (limit_error, listing) {
+                    (CountError::TooWide { .. }, Some(steps)) => context.too_wide(steps, None),
+                    (limit_error, _) => limit_error,
                 };
-                self.list(most, in_time.unwrap_or(0.0))?.ok_or(refusal)
+                self.list(most, in_time.unwrap_or(0.0))?.ok_or(limit_error)
             }
             result => result,
         }
     }
 
     fn listing_steps(&self) -> Result<Option<f64>, CountError> {
-        let meter = &self.allowance.meter;
-        let steps = Carvings::steps(
-            &self.quarry,
-            float64(meter.left()),
+        let meter = &self.context.meter;
+        let steps = PartitionUnranker::steps(
+            &self.problem,
+            u64_to_f64(meter.left()),
             &meter.estimating(Engine::Listing),
         );
         Ok(self.unless_out_of_steps(steps)?.flatten())
@@ -77,25 +78,25 @@ impl Registrar<'_> {
 
     /// `None` if the `most` steps are not enough; it is `likely` to take so many.
     fn list(&self, most: u64, likely: f64) -> Result<Option<Register>, CountError> {
-        let share = Share { before: 0.0, own: likely, whole: likely };
-        let stage = &self.allowance.meter.counting(Engine::Listing, most, share);
-        self.unless_out_of_steps(Carvings::new(&self.quarry, stage).map(Register::Listed))
+        let progress = ProgressRange { before: 0.0, own: likely, whole: likely };
+        let scope = &self.context.meter.counting(Engine::Listing, most, progress);
+        self.unless_out_of_steps(PartitionUnranker::new(&self.problem, scope).map(Register::Listed))
     }
 
-    fn sweep(&self, subject: &Subject<'_>, plan: &Plan) -> Result<Register, CountError> {
-        let diagram = self.allowance.sweep_or_refuse((subject, plan), diagram_of)?;
-        Ok(Register::Swept(diagram, Arc::clone(&self.quarry)))
+    fn sweep(&self, spec: &Spec<'_>, plan: &Plan) -> Result<Register, CountError> {
+        let diagram = self.context.sweep_or_refuse((spec, plan), diagram_of)?;
+        Ok(Register::Swept(diagram, Arc::clone(&self.problem)))
     }
 
-    fn unless_out_of_steps<T>(&self, result: Result<T, Halt>) -> Result<Option<T>, CountError> {
+    fn unless_out_of_steps<T>(&self, result: Result<T, Abort>) -> Result<Option<T>, CountError> {
         match result {
-            Err(Halt::Work(_)) => Ok(None),
-            result => result.map(Some).map_err(|halt| self.allowance.error(halt, None)),
+            Err(Abort::Work(_)) => Ok(None),
+            result => result.map(Some).map_err(|abort| self.context.error(abort, None)),
         }
     }
 }
 
-fn diagram_of(pass: &Pass<'_>) -> Result<Diagram, Halt> {
+fn diagram_of(pass: &FrontierPass<'_>) -> Result<Diagram, Abort> {
     pass.diagram()
 }
 
@@ -113,10 +114,10 @@ impl Register {
             Self::Listed(carvings) => {
                 ranks.iter().map(|rank| carvings.unrank(rank.low())).collect()
             }
-            Self::Swept(diagram, quarry) => diagram
+            Self::Swept(diagram, problem) => diagram
                 .unrank(ranks)
                 .iter()
-                .map(|arcs| owners(&quarry.problem.table, arcs))
+                .map(|arcs| owners(&problem.problem.table, arcs))
                 .collect(),
         }
     }
@@ -124,9 +125,9 @@ impl Register {
 
 /// The first cell of each cell's part, where `arcs` join the parts up.
 fn owners(table: &Adjacency, arcs: &[u32]) -> Vec<u32> {
-    let mut groups = Groups::new(table.cell_count());
+    let mut groups = UnionFind::new(table.cell_count());
     for &arc in arcs {
-        groups.join(table.ends_of(arc as usize));
+        groups.union(table.ends_of(arc as usize));
     }
-    groups.into_firsts()
+    groups.into_roots()
 }

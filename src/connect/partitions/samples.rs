@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::item::Partition;
 use super::register::Register;
-use crate::connect::draws::Draws;
+use crate::connect::draws::RankSampler;
 use crate::space::Space;
 
 /// Uniform random partitions. See [`Partitions::samples`](crate::Partitions::samples). A clone goes on with
@@ -13,7 +13,7 @@ use crate::space::Space;
 pub struct PartitionSamples<'s, S> {
     pub(super) space: &'s S,
     pub(super) register: Arc<Register>,
-    pub(super) draws: Draws<Vec<u32>>,
+    pub(super) draws: RankSampler<Vec<u32>>,
 }
 
 impl<S: Space> Iterator for PartitionSamples<'_, S> {

@@ -17,7 +17,7 @@ pub(super) const ALPHABET: [Letter; 5] =
 const BITS: usize = 3;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(super) struct Letters {
+pub(super) struct Word {
     /// The first in the lowest bits.
     bits: u128,
     pub len: usize,
@@ -26,7 +26,7 @@ pub(super) struct Letters {
 /// For each place, 0 if it is not held, or else a number for its piece.
 pub(super) type Labels = SmallVec<[u8; MAX_WIDTH + 1]>;
 
-impl Letters {
+impl Word {
     pub fn repeat(letter: Letter, len: usize) -> Self {
         (0..len).fold(Self::default(), |letters, _| letters.then(letter))
     }

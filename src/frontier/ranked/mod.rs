@@ -12,7 +12,7 @@
 //! worked out for each half alone, which takes about the root of the states, and then moves whole blocks
 //! of rows. The blocks of different prefixes do not overlap, and so can go to different threads.
 //!
-//! `lineup` tells whether a frontier is planar, `spelling` ranks the strings of `letters`, `patches` works
+//! `planar` tells whether a frontier is planar, `ranker` ranks the strings of `letters`, `transfers` works
 //! out the moves, and `mover` makes them.
 
 mod letters;
@@ -21,7 +21,7 @@ mod mover;
 mod patches;
 mod spelling;
 
-pub(super) use lineup::{Line, Lineup, Window};
+pub(super) use lineup::{PlanarFrontier, PlanarShape, PlanarStep};
 pub(super) use mover::Ranked;
 pub(super) use patches::BYTES_PER_HALF;
-pub(super) use spelling::Spelling;
+pub(super) use spelling::MotzkinRanker;

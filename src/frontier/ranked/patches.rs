@@ -7,22 +7,22 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::letters::{EARLIER, HELD, LATER, Labels, Letters};
-use super::lineup::Window;
-use super::spelling::{Context, Spelling, Stretch};
-use crate::frontier::numbering::{Link, Links};
-use crate::frontier::one_piece::{Growth, OnePiece};
-use crate::frontier::pieces::Pieces;
+use super::letters::{EARLIER, HELD, LATER, Labels, Word};
+use super::lineup::PlanarStep;
+use super::spelling::{AutomatonState, MotzkinRanker, Subword};
+use crate::frontier::numbering::{BackEdge, BackEdges};
+use crate::frontier::one_piece::{ConnectedSetTransition, Growth};
+use crate::frontier::pieces::FrontierLabels;
 use crate::frontier::schedule::without_places;
-use crate::frontier::transition::Shape;
-use crate::space::narrow;
+use crate::frontier::transition::Step;
+use crate::space::to_u32;
 
 /// What the patches of one step take at most, while they are made, for each half of a state.
 pub(in crate::frontier) const BYTES_PER_HALF: usize = 400;
 
 /// Rows from the block that starts at `from` go to the one that starts at `to`, as a list of moves says.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Patch {
+pub(super) struct TransferBlock {
     pub to: usize,
     pub from: usize,
     pub moves: usize,
@@ -30,9 +30,9 @@ pub(super) struct Patch {
 }
 
 #[derive(Debug)]
-pub(super) struct Patches {
+pub(super) struct TransferBlocks {
     /// Sorted.
-    pub list: Vec<Patch>,
+    pub list: Vec<TransferBlock>,
     pub moves: Vec<Vec<(u32, u32)>>,
     /// After the step. The last is that of the complete sets.
     pub rows: usize,
@@ -43,50 +43,59 @@ pub(super) struct Patches {
 /// The list of moves that holds the first row of a block alone.
 const FIRST_ROW: usize = 0;
 
-enum Outcome {
+enum HalfMove {
     Complete,
-    Goes { active: Letters, effect: Letters },
+    Goes { active: Word, effect: Word },
 }
 
-struct Builder {
-    window: Window,
-    after: Spelling,
+struct TransferBuilder {
+    window: PlanarStep,
+    after: MotzkinRanker,
     /// The length of the prefixes before the step.
     split: usize,
     prefix_is_active: bool,
     /// The suffixes that can follow each context.
-    suffixes: Vec<Vec<Stretch>>,
-    result: Patches,
+    suffixes: Vec<Vec<Subword>>,
+    result: TransferBlocks,
 }
 
-impl Patches {
+impl TransferBlocks {
     /// The rows before and after the step must be known to fit in memory.
-    pub fn new(window: Window) -> Self {
-        let (before, after, len) =
-            (Spelling::new(window.before), Spelling::new(window.after), window.before.len);
+    pub fn new(window: PlanarStep) -> Self {
+        let (before, after, len) = (
+            MotzkinRanker::new(window.before),
+            MotzkinRanker::new(window.after),
+            window.before.len,
+        );
         let prefix_is_active = window.start + window.end <= len;
         let split =
             if prefix_is_active { window.end.max(len / 2) } else { window.start.min(len / 2) };
-        let prefixes = before.stretches(0..split, Context::default());
+        let prefixes = before.subwords(0..split, AutomatonState::default());
         let mut suffixes = vec![Vec::new(); before.contexts()];
-        for context in prefixes.iter().map(|prefix| prefix.context).unique() {
-            suffixes[context.index()] = before.stretches(split..len, context);
+        for state in prefixes.iter().map(|prefix| prefix.state).unique() {
+            suffixes[state.index()] = before.subwords(split..len, state);
         }
         let (complete, still_complete) = (row(before.strings()), row(after.strings()));
         let result = Self {
-            list: vec![Patch { to: still_complete, from: complete, moves: FIRST_ROW, take: false }],
+            list: vec![TransferBlock {
+                to: still_complete,
+                from: complete,
+                moves: FIRST_ROW,
+                take: false,
+            }],
             moves: vec![vec![(0, 0)]],
             rows: still_complete + 1,
             halves: prefixes.len() + suffixes.iter().map(Vec::len).sum::<usize>(),
         };
-        let mut builder = Builder { window, after, split, prefix_is_active, suffixes, result };
+        let mut builder =
+            TransferBuilder { window, after, split, prefix_is_active, suffixes, result };
         if prefix_is_active {
             builder.move_prefixes(&prefixes);
         } else {
             builder.move_suffixes(&prefixes);
         }
         let mut result = builder.result;
-        result.list.sort_unstable_by_key(|patch| (patch.to, patch.from));
+        result.list.sort_unstable_by_key(|transfer| (transfer.to, transfer.from));
         result.list.shrink_to_fit();
         result
     }
@@ -97,19 +106,22 @@ impl Patches {
     }
 }
 
-impl Links for Patches {
-    fn leading_to(&self, is_wanted: &[bool], links: &mut Vec<Link>) {
-        let blocks = self.list.chunk_by(|a, b| a.to == b.to);
-        let ends = blocks.clone().skip(1).map(|block| block[0].to).chain([self.rows]);
-        for (block, end) in blocks.zip(ends) {
+impl BackEdges for TransferBlocks {
+    fn leading_to(&self, is_wanted: &[bool], back_edges: &mut Vec<BackEdge>) {
+        let layout = self.list.chunk_by(|a, b| a.to == b.to);
+        let ends = layout.clone().skip(1).map(|block| block[0].to).chain([self.rows]);
+        for (block, end) in layout.zip(ends) {
             let is_wanted = &is_wanted[block[0].to..end];
-            for patch in if is_wanted.contains(&true) { block } else { &[] } {
-                let moves =
-                    self.moves[patch.moves].iter().map(|&(from, to)| (from as usize, to as usize));
-                links.extend(moves.filter(|&(_, to)| is_wanted[to]).map(|(from, to)| Link {
-                    to: patch.to + to,
-                    from: patch.from + from,
-                    take: patch.take,
+            for transfer in if is_wanted.contains(&true) { block } else { &[] } {
+                let moves = self.moves[transfer.moves]
+                    .iter()
+                    .map(|&(from, to)| (from as usize, to as usize));
+                back_edges.extend(moves.filter(|&(_, to)| is_wanted[to]).map(|(from, to)| {
+                    BackEdge {
+                        to: transfer.to + to,
+                        from: transfer.from + from,
+                        take: transfer.take,
+                    }
                 }));
             }
         }
@@ -120,18 +132,18 @@ fn row(rank: u64) -> usize {
     usize::try_from(rank).unwrap_or(usize::MAX)
 }
 
-impl Builder {
-    fn move_prefixes(&mut self, prefixes: &[Stretch]) {
+impl TransferBuilder {
+    fn move_prefixes(&mut self, prefixes: &[Subword]) {
         let mut known = FxHashMap::default();
         for (prefix, take) in prefixes.iter().cartesian_product([false, true]) {
-            match self.outcome(prefix.letters, prefix.context.depth(), take) {
-                Some(Outcome::Goes { active, effect }) => {
-                    let Some(goal) = self.after.read(active, 0, Context::default()) else {
+            match self.outcome(prefix.letters, prefix.state.depth(), take) {
+                Some(HalfMove::Goes { active, effect }) => {
+                    let Some(goal) = self.after.read(active, 0, AutomatonState::default()) else {
                         continue;
                     };
                     let moves =
-                        *known.entry((prefix.context, effect, goal.context)).or_insert_with(|| {
-                            let suffixes = self.suffixes[prefix.context.index()].iter();
+                        *known.entry((prefix.state, effect, goal.state)).or_insert_with(|| {
+                            let suffixes = self.suffixes[prefix.state.index()].iter();
                             let rewritten = suffixes.map(|suffix| {
                                 (suffix.rank, self.rewritten(suffix.letters, effect))
                             });
@@ -139,7 +151,7 @@ impl Builder {
                             self.result.moves.push(moves);
                             self.result.moves.len() - 1
                         });
-                    self.result.list.push(Patch {
+                    self.result.list.push(TransferBlock {
                         to: row(goal.rank),
                         from: row(prefix.rank),
                         moves,
@@ -147,41 +159,42 @@ impl Builder {
                     });
                 }
                 // Nothing may be held in the other half either, and that suffix comes first.
-                Some(Outcome::Complete) => self.complete(prefix.rank, take),
+                Some(HalfMove::Complete) => self.complete(prefix.rank, take),
                 None => {}
             }
         }
     }
 
-    fn move_suffixes(&mut self, prefixes: &[Stretch]) {
-        let by_context = prefixes.iter().into_group_map_by(|prefix| prefix.context);
-        for ((context, prefixes), take) in by_context.iter().cartesian_product([false, true]) {
+    fn move_suffixes(&mut self, prefixes: &[Subword]) {
+        let by_context = prefixes.iter().into_group_map_by(|prefix| prefix.state);
+        for ((state, prefixes), take) in by_context.iter().cartesian_product([false, true]) {
             let mut by_effect = FxHashMap::<_, Vec<_>>::default();
-            for suffix in std::mem::take(&mut self.suffixes[context.index()]) {
-                match self.outcome(suffix.letters, context.depth(), take) {
-                    Some(Outcome::Goes { active, effect }) => {
+            for suffix in std::mem::take(&mut self.suffixes[state.index()]) {
+                match self.outcome(suffix.letters, state.depth(), take) {
+                    Some(HalfMove::Goes { active, effect }) => {
                         by_effect.entry(effect).or_default().push((suffix.rank, active));
                     }
                     // Nothing may be held in the other half either, and that prefix comes first.
-                    Some(Outcome::Complete) if *context == Context::default() => {
+                    Some(HalfMove::Complete) if *state == AutomatonState::default() => {
                         self.complete(suffix.rank, take);
                     }
                     _ => {}
                 }
-                self.suffixes[context.index()].push(suffix);
+                self.suffixes[state.index()].push(suffix);
             }
             for (effect, suffixes) in by_effect {
                 // The context after the effect is the same for all of these prefixes, and so are the moves.
                 let moves = self.result.moves.len();
                 for prefix in prefixes {
                     let rewritten = self.rewritten(prefix.letters, effect);
-                    let Some(goal) = self.after.read(rewritten, 0, Context::default()) else {
+                    let Some(goal) = self.after.read(rewritten, 0, AutomatonState::default())
+                    else {
                         continue;
                     };
                     if self.result.moves.len() == moves {
                         self.result.moves.push(self.moves_after(goal, suffixes.iter().copied()));
                     }
-                    self.result.list.push(Patch {
+                    self.result.list.push(TransferBlock {
                         to: row(goal.rank),
                         from: row(prefix.rank),
                         moves,
@@ -193,7 +206,7 @@ impl Builder {
     }
 
     fn complete(&mut self, from: u64, take: bool) {
-        self.result.list.push(Patch {
+        self.result.list.push(TransferBlock {
             to: self.result.rows - 1,
             from: row(from),
             moves: FIRST_ROW,
@@ -205,55 +218,56 @@ impl Builder {
     /// one that no set can have.
     fn moves_after(
         &self,
-        prefix: Stretch,
-        suffixes: impl Iterator<Item = (u64, Letters)>,
+        prefix: Subword,
+        suffixes: impl Iterator<Item = (u64, Word)>,
     ) -> Vec<(u32, u32)> {
         let goal = |(from, suffix)| {
-            let to = self.after.read(suffix, prefix.letters.len, prefix.context)?.rank;
-            Some((narrow(row(from)), narrow(row(to))))
+            let to = self.after.read(suffix, prefix.letters.len, prefix.state)?.rank;
+            Some((to_u32(row(from)), to_u32(row(to))))
         };
         suffixes.filter_map(goal).collect()
     }
 
     /// The move of an `active` half that has `stubs` open pieces.
-    fn outcome(&self, active: Letters, stubs: usize, take: bool) -> Option<Outcome> {
-        let Window { start, end, entry, leaving, before, .. } = self.window;
+    fn outcome(&self, active: Word, stubs: usize, take: bool) -> Option<HalfMove> {
+        let PlanarStep { start, end, entry, leaving, before, .. } = self.window;
         let (string, first, stubs_before) = if self.prefix_is_active {
-            (active.join(Letters::repeat(HELD | EARLIER, stubs)), 0, 0)
+            (active.join(Word::repeat(HELD | EARLIER, stubs)), 0, 0)
         } else {
-            (Letters::repeat(HELD | LATER, stubs).join(active), self.split, stubs)
+            (Word::repeat(HELD | LATER, stubs).join(active), self.split, stubs)
         };
         let local = |places: u32| places >> first << stubs_before;
         let (stays, leaving) =
             (leaving >> before.len == 0, local(leaving & ((1 << before.len) - 1)));
-        let shape = Shape {
+        let step = Step {
             width: string.len,
             touching: local((1 << end) - (1 << start)),
             leaving: leaving | u32::from(!stays) << string.len,
-            mark: 0,
+            flags: 0,
         };
-        let Growth::Goes(state) = OnePiece::grow(Pieces::of_labels(&string.labels()), shape, take)?
+        let Growth::Goes(state) =
+            ConnectedSetTransition::grow(FrontierLabels::of_labels(&string.labels()), step, take)?
         else {
-            return Some(Outcome::Complete);
+            return Some(HalfMove::Complete);
         };
         let mut labels: Labels =
-            state.labels().take(string.len + 1 - shape.leaving.count_ones() as usize).collect();
+            state.labels().take(string.len + 1 - step.leaving.count_ones() as usize).collect();
         if stays {
             let in_front = without_places((1 << (entry - first + stubs_before)) - 1, leaving);
             labels[in_front.count_ones() as usize..].rotate_right(1);
         }
-        let string = Letters::of_labels(&labels);
+        let string = Word::of_labels(&labels);
         Some(if self.prefix_is_active {
             let (active, effect) = string.split_at(string.len - stubs);
-            Outcome::Goes { active, effect }
+            HalfMove::Goes { active, effect }
         } else {
             let (effect, active) = string.split_at(stubs);
-            Outcome::Goes { active, effect }
+            HalfMove::Goes { active, effect }
         })
     }
 
     /// The other half, with each of its open pieces starting and ending as its stub now does.
-    fn rewritten(&self, mut half: Letters, effect: Letters) -> Letters {
+    fn rewritten(&self, mut half: Word, effect: Word) -> Word {
         // The first and the last place of each piece that is not closed yet, or that began before the half.
         let (mut unclosed, mut inherited) =
             (SmallVec::<[_; 16]>::new(), SmallVec::<[_; 16]>::new());
@@ -281,17 +295,17 @@ impl Builder {
 
 #[cfg(test)]
 mod tests {
-    use super::super::lineup::Lineup;
+    use super::super::lineup::PlanarFrontier;
     use super::*;
     use crate::frontier::schedule::Frontier;
-    use crate::problem::{Conditions, Problem};
+    use crate::problem::{Conditions, SetProblem};
     use crate::space::{Adjacency, Board, Space};
     use crate::{Neighborhood, Pos};
 
     /// The same step on whole strings, with no halves.
-    fn plain_moves(window: Window) -> Vec<(usize, usize, bool)> {
-        let (before, after) = (Spelling::new(window.before), Spelling::new(window.after));
-        let strings = before.stretches(0..window.before.len, Context::default());
+    fn plain_moves(window: PlanarStep) -> Vec<(usize, usize, bool)> {
+        let (before, after) = (MotzkinRanker::new(window.before), MotzkinRanker::new(window.after));
+        let strings = before.subwords(0..window.before.len, AutomatonState::default());
         let mut moves = vec![(row(before.strings()), row(after.strings()), false)];
         for (string, take) in strings.iter().cartesian_product([false, true]) {
             let mut labels = string.letters.labels();
@@ -313,7 +327,7 @@ mod tests {
             let to = match (pieces, staying.iter().filter(|&&label| label != 0).unique().count()) {
                 (1, 0) => Some(after.strings()),
                 (all, kept) if all == kept => after
-                    .read(Letters::of_labels(&staying), 0, Context::default())
+                    .read(Word::of_labels(&staying), 0, AutomatonState::default())
                     .map(|to| to.rank),
                 _ => None,
             };
@@ -330,16 +344,16 @@ mod tests {
         .unwrap();
         for neighborhood in [Neighborhood::Four, Neighborhood::Eight, Neighborhood::Hex] {
             let board = holed.clone().with_neighborhood(neighborhood).unwrap();
-            let problem = Problem::new(Adjacency::of_space(&board), &Conditions::NONE);
-            let (mut frontier, mut lineup) = (Frontier::default(), Lineup::default());
+            let problem = SetProblem::new(Adjacency::of_space(&board), &Conditions::NONE);
+            let (mut frontier, mut planar) = (Frontier::default(), PlanarFrontier::default());
             for cell in 0..board.cell_count() {
                 let across = board.cell_at(cell).col.try_into().unwrap();
                 let window =
-                    lineup.decide(frontier.decide(&problem, cell).unwrap(), across).unwrap();
-                let Patches { list: patches, moves, .. } = Patches::new(window);
-                let all = patches.iter().flat_map(|patch| {
-                    moves[patch.moves].iter().map(|&(from, to)| {
-                        (patch.from + from as usize, patch.to + to as usize, patch.take)
+                    planar.decide(frontier.decide(&problem, cell).unwrap(), across).unwrap();
+                let TransferBlocks { list: transfers, moves, .. } = TransferBlocks::new(window);
+                let all = transfers.iter().flat_map(|transfer| {
+                    moves[transfer.moves].iter().map(|&(from, to)| {
+                        (transfer.from + from as usize, transfer.to + to as usize, transfer.take)
                     })
                 });
                 assert_eq!(all.sorted().collect_vec(), plain_moves(window), "{window:?}");

@@ -1,14 +1,14 @@
 //! The valid strings of one line, in lexicographic order. Any prefix thus has a block of ranks, within
 //! which only the suffix counts.
 
-use super::letters::{ALPHABET, EARLIER, HELD, LATER, Letter, Letters};
-use super::lineup::Line;
+use super::letters::{ALPHABET, EARLIER, HELD, LATER, Letter, Word};
+use super::lineup::PlanarShape;
 
 /// All that the rest of a string needs to know of its start: the open pieces, and what the last letter says.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(super) struct Context(usize);
+pub(super) struct AutomatonState(usize);
 
-impl Context {
+impl AutomatonState {
     const ENDINGS: usize = 3;
 
     pub fn depth(self) -> usize {
@@ -33,8 +33,8 @@ impl Context {
 }
 
 #[derive(Debug)]
-pub(in crate::frontier) struct Spelling {
-    line: Line,
+pub(in crate::frontier) struct MotzkinRanker {
+    line: PlanarShape,
     contexts: usize,
     /// For each place and context, the ways to finish.
     tails: Vec<u64>,
@@ -42,29 +42,29 @@ pub(in crate::frontier) struct Spelling {
 
 /// Part of a string, with what it adds to the rank and the context that it ends in.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Stretch {
-    pub letters: Letters,
+pub(super) struct Subword {
+    pub letters: Word,
     pub rank: u64,
-    pub context: Context,
+    pub state: AutomatonState,
 }
 
-impl Spelling {
-    pub(super) fn new(line: Line) -> Self {
-        let contexts = Context::ENDINGS * (line.len / 2 + 1);
-        let mut spelling = Self { line, contexts, tails: vec![0; contexts * (line.len + 1)] };
-        spelling.tails[contexts * line.len..][..2].fill(1);
+impl MotzkinRanker {
+    pub(super) fn new(line: PlanarShape) -> Self {
+        let contexts = AutomatonState::ENDINGS * (line.len / 2 + 1);
+        let mut ranker = Self { line, contexts, tails: vec![0; contexts * (line.len + 1)] };
+        ranker.tails[contexts * line.len..][..2].fill(1);
         for place in (0..line.len).rev() {
-            for context in (0..contexts).map(Context) {
-                let ways = spelling.choices(place, context).map(|(.., ways)| ways).sum();
-                spelling.tails[contexts * place + context.0] = ways;
+            for state in (0..contexts).map(AutomatonState) {
+                let ways = ranker.choices(place, state).map(|(.., ways)| ways).sum();
+                ranker.tails[contexts * place + state.0] = ways;
             }
         }
-        spelling
+        ranker
     }
 
     /// The states of `line`, with the one of the sets that are complete.
-    pub fn count(line: Line) -> f64 {
-        crate::limits::float64(Self::new(line).strings() + 1)
+    pub fn count(line: PlanarShape) -> f64 {
+        crate::limits::u64_to_f64(Self::new(line).strings() + 1)
     }
 
     /// About how many prefixes and suffixes so many `states` have.
@@ -85,50 +85,50 @@ impl Spelling {
     fn choices(
         &self,
         place: usize,
-        context: Context,
-    ) -> impl Iterator<Item = (Letter, Context, u64)> {
+        state: AutomatonState,
+    ) -> impl Iterator<Item = (Letter, AutomatonState, u64)> {
         let tails = &self.tails[self.contexts * (place + 1)..][..self.contexts];
         ALPHABET.into_iter().filter_map(move |letter| {
-            let next = context.then(letter, self.line.glued >> place & 1 == 1)?;
+            let next = state.then(letter, self.line.glued >> place & 1 == 1)?;
             Some((letter, next, *tails.get(next.0).filter(|&&ways| ways > 0)?))
         })
     }
 
-    /// `letters` from `start` on, if some string has them there in that `context`.
+    /// `letters` from `start` on, if some string has them there in that `state`.
     pub(super) fn read(
         &self,
-        letters: Letters,
+        letters: Word,
         start: usize,
-        mut context: Context,
-    ) -> Option<Stretch> {
+        mut state: AutomatonState,
+    ) -> Option<Subword> {
         let mut rank = 0;
         for (place, letter) in (start..).zip(letters.iter()) {
-            context = self.choices(place, context).find_map(|(choice, next, ways)| {
+            state = self.choices(place, state).find_map(|(choice, next, ways)| {
                 rank += if choice == letter { 0 } else { ways };
                 (choice == letter).then_some(next)
             })?;
         }
-        Some(Stretch { letters, rank, context })
+        Some(Subword { letters, rank, state })
     }
 
-    /// All that can stand in `places` in that `context`, in order.
-    pub(super) fn stretches(
+    /// All that can stand in `places` in that `state`, in order.
+    pub(super) fn subwords(
         &self,
         places: std::ops::Range<usize>,
-        context: Context,
-    ) -> Vec<Stretch> {
-        let mut stretches = vec![Stretch { context, ..Stretch::default() }];
+        state: AutomatonState,
+    ) -> Vec<Subword> {
+        let mut subwords = vec![Subword { state, ..Subword::default() }];
         for place in places {
-            let mut longer = Vec::with_capacity(3 * stretches.len());
-            for Stretch { letters, mut rank, context } in stretches {
-                for (letter, context, ways) in self.choices(place, context) {
-                    longer.push(Stretch { letters: letters.then(letter), rank, context });
+            let mut longer = Vec::with_capacity(3 * subwords.len());
+            for Subword { letters, mut rank, state } in subwords {
+                for (letter, state, ways) in self.choices(place, state) {
+                    longer.push(Subword { letters: letters.then(letter), rank, state });
                     rank += ways;
                 }
             }
-            stretches = longer;
+            subwords = longer;
         }
-        stretches
+        subwords
     }
 }
 
@@ -136,8 +136,8 @@ impl Spelling {
 mod tests {
     use super::*;
 
-    fn line(len: usize, glued: u32) -> Spelling {
-        Spelling::new(Line { len, glued })
+    fn line(len: usize, glued: u32) -> MotzkinRanker {
+        MotzkinRanker::new(PlanarShape { len, glued })
     }
 
     /// OEIS A001006 from its second term, and A007317 likewise.
@@ -150,15 +150,15 @@ mod tests {
     #[test]
     fn ranks_are_dense_and_the_sum_of_their_halves() {
         for glued in (0..1 << 7).step_by(2) {
-            let spelling = line(7, glued);
-            let strings = spelling.stretches(0..7, Context::default());
-            assert!(strings.iter().map(|string| string.rank).eq(0..spelling.strings()));
+            let ranker = line(7, glued);
+            let strings = ranker.subwords(0..7, AutomatonState::default());
+            assert!(strings.iter().map(|string| string.rank).eq(0..ranker.strings()));
             for string in strings {
-                assert_eq!(Letters::of_labels(&string.letters.labels()), string.letters);
+                assert_eq!(Word::of_labels(&string.letters.labels()), string.letters);
                 let (prefix, suffix) = string.letters.split_at(3);
-                let prefix = spelling.read(prefix, 0, Context::default()).unwrap();
+                let prefix = ranker.read(prefix, 0, AutomatonState::default()).unwrap();
                 assert_eq!(
-                    prefix.rank + spelling.read(suffix, 3, prefix.context).unwrap().rank,
+                    prefix.rank + ranker.read(suffix, 3, prefix.state).unwrap().rank,
                     string.rank
                 );
             }
@@ -167,8 +167,8 @@ mod tests {
 
     #[test]
     fn neighbors_in_different_pieces_have_no_rank() {
-        let apart = Letters::of_labels(&[1, 2]);
-        assert!(line(2, 0b10).read(apart, 0, Context::default()).is_none());
-        assert!(line(2, 0).read(apart, 0, Context::default()).is_some());
+        let apart = Word::of_labels(&[1, 2]);
+        assert!(line(2, 0b10).read(apart, 0, AutomatonState::default()).is_none());
+        assert!(line(2, 0).read(apart, 0, AutomatonState::default()).is_some());
     }
 }

@@ -3,18 +3,18 @@
 
 use super::words::Lanes;
 
-/// The words that [`Counter::add_block`] takes at once.
+/// The words that [`BitSlicedCounter::add_block`] takes at once.
 pub(super) const BLOCK: usize = 16;
 const BLOCK_BITS: usize = BLOCK.ilog2() as usize;
 
 #[derive(Clone, Copy)]
-pub(super) struct Counter<B: Lanes<L>, const L: usize> {
+pub(super) struct BitSlicedCounter<B: Lanes<L>, const L: usize> {
     bits: [B::Word; u32::BITS as usize],
     /// How many of the bits a count can reach.
     width: usize,
 }
 
-impl<B: Lanes<L>, const L: usize> Counter<B, L> {
+impl<B: Lanes<L>, const L: usize> BitSlicedCounter<B, L> {
     #[inline(always)]
     pub fn new(lanes: B, most: usize) -> Self {
         let width = (usize::BITS - most.leading_zeros()) as usize;

@@ -6,7 +6,7 @@ use std::iter::FusedIterator;
 use super::maps::{Colorings, MOST_COLORINGS};
 use super::planner::Method;
 use super::sweeper::Sweeper;
-use crate::choose::{Outline, Placements};
+use crate::choose::{IndexCursor, Placements};
 use crate::space::{IntoCell, Space};
 use crate::spread::seed::Seed;
 use crate::spread::spreader::Spread;
@@ -37,8 +37,8 @@ impl<S: Space> Spread<'_, S> {
         for site in placements.sites() {
             slots.push(self.slot_of(site.clone().into_cell()));
         }
-        let (outline, sweeper) = (Outline::new(placements), self.sweeper());
-        Summaries { slots, outline, sweeper, colorings: None }
+        let (cursor, sweeper) = (IndexCursor::new(placements), self.sweeper());
+        Summaries { slots, cursor, sweeper, colorings: None }
     }
 }
 
@@ -48,7 +48,7 @@ impl<S: Space> Spread<'_, S> {
 pub struct Summaries {
     /// Of the family's sites.
     slots: Vec<u32>,
-    outline: Outline,
+    cursor: IndexCursor,
     sweeper: Box<Sweeper>,
     /// The labelings from some rank on. Every set of sites has the same, so they are kept.
     colorings: Option<(u128, Colorings)>,
@@ -58,46 +58,46 @@ impl Summaries {
     /// Hands on some placements, and tells whether any are left.
     #[inline(never)]
     fn read_ahead(&mut self) -> bool {
-        let mut appetite = self.sweeper.appetite();
-        if self.sweeper.stint() == Some(Method::Maps) {
+        let mut batch_target = self.sweeper.batch_target();
+        if self.sweeper.epoch() == Some(Method::Maps) {
             // Whatever is in the batch goes first; after that, sets of sites go past it.
             self.sweeper.promised = None;
             if self.sweeper.batch.len() > 0 {
                 return true;
             }
-            appetite = self.outline.left_on_these_sites(MOST_COLORINGS);
-            if appetite > 0 && self.take_colorings(appetite) {
+            batch_target = self.cursor.left_on_these_sites(MOST_COLORINGS);
+            if batch_target > 0 && self.take_colorings(batch_target) {
                 return true;
             }
         }
         let batch = &mut self.sweeper.batch;
         batch.compact();
-        while batch.len() < appetite && !batch.is_crowded() && self.outline.left() != Some(0) {
-            let sites = self.outline.indices().iter().zip(self.outline.labels());
+        while batch.len() < batch_target && !batch.is_crowded() && self.cursor.left() != Some(0) {
+            let sites = self.cursor.indices().iter().zip(self.cursor.labels());
             batch.seeds.extend(sites.map(|(&site, &group)| Seed::source(self.slots[site], group)));
             batch.end_list();
-            self.outline.skip(1);
+            self.cursor.skip(1);
         }
-        let left = self.outline.left().and_then(|left| usize::try_from(left).ok());
+        let left = self.cursor.left().and_then(|left| usize::try_from(left).ok());
         self.sweeper.promised = Some(left.unwrap_or(usize::MAX)).filter(|&left| left > 0);
         self.sweeper.batch.len() > 0
     }
 
     fn take_colorings(&mut self, count: usize) -> bool {
-        let first = self.outline.labeling_rank();
+        let first = self.cursor.labeling_rank();
         if self.colorings.as_ref().is_none_or(|(from, kept)| (*from, kept.len()) != (first, count))
         {
-            let mut colorings = self.sweeper.colorings_for(self.outline.labels());
+            let mut colorings = self.sweeper.colorings_for(self.cursor.labels());
             if let Some(colorings) = &mut colorings {
-                self.outline.for_each_labeling(count, |labels| colorings.push(labels));
+                self.cursor.for_each_labeling(count, |labels| colorings.push(labels));
             }
             self.colorings = colorings.map(|colorings| (first, colorings));
         }
         let Some((_, colorings)) = &self.colorings else { return false };
-        let slots = self.outline.indices().iter().map(|&site| self.slots[site]);
+        let slots = self.cursor.indices().iter().map(|&site| self.slots[site]);
         let is_taken = self.sweeper.take_colorings(slots, colorings);
         if is_taken {
-            self.outline.skip(count);
+            self.cursor.skip(count);
         }
         is_taken
     }
@@ -117,7 +117,7 @@ impl Iterator for Summaries {
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
-        let left = self.outline.left().and_then(|left| usize::try_from(left).ok());
+        let left = self.cursor.left().and_then(|left| usize::try_from(left).ok());
         let exact = left.and_then(|left| left.checked_add(self.sweeper.in_hand()));
         (exact.unwrap_or(usize::MAX), exact)
     }

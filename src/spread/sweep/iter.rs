@@ -5,8 +5,8 @@ use std::fmt;
 use std::iter::{Fuse, FusedIterator};
 
 use super::sweeper::Sweeper;
-use crate::space::{Space, narrow};
-use crate::spread::flood::Flood;
+use crate::space::{Space, to_u32};
+use crate::spread::flood::SearchState;
 use crate::spread::seed::{IntoSeed, outside};
 use crate::spread::spreader::Spread;
 use crate::spread::summary::Summary;
@@ -69,15 +69,15 @@ impl<'s, S: Space> Spread<'s, S> {
         if let Some(cell) = self.misplaced {
             outside(cell);
         }
-        let flood = || Flood::new(self.space, &self.settings.layout);
-        Box::new(Sweeper::new(&self.settings, &self.shared, flood))
+        let search = || SearchState::new(self.space, &self.settings.layout);
+        Box::new(Sweeper::new(&self.settings, &self.shared, search))
     }
 
     #[inline]
     #[track_caller]
     pub(super) fn slot_of(&self, cell: S::Cell) -> u32 {
         let Some(slot) = self.settings.layout.slot(self.space, cell) else { outside(cell) };
-        narrow(slot)
+        to_u32(slot)
     }
 }
 
@@ -137,8 +137,9 @@ where
         }
         let sweeper = self.sweeper.get_or_insert_with(|| self.spread.sweeper());
         sweeper.batch.compact();
-        let appetite = sweeper.appetite();
-        self.waiting.extend(self.lists.by_ref().take(appetite.saturating_sub(self.waiting.len())));
+        let batch_target = sweeper.batch_target();
+        self.waiting
+            .extend(self.lists.by_ref().take(batch_target.saturating_sub(self.waiting.len())));
         let batch = &mut sweeper.batch;
         for list in self.waiting.range(batch.len()..) {
             list.clone().into_iter().for_each(|seed| {
@@ -151,7 +152,7 @@ where
             }
         }
         let unfiled = self.waiting.len() - batch.len();
-        let is_last = self.waiting.len() < appetite && unfiled == 0;
+        let is_last = self.waiting.len() < batch_target && unfiled == 0;
         sweeper.promised = (!is_last).then(|| self.lists.size_hint().0.saturating_add(unfiled));
         !self.waiting.is_empty()
     }

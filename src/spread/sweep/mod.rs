@@ -8,7 +8,7 @@
 //! ```
 //!
 //! `iter` and `family` are the two ways in, and fill the `batch`. `sweeper` empties it by the method that
-//! `planner` picks, from a `survey` of the lists and the `prices`. `shared` is what outlives a sweep.
+//! `planner` picks, from a `stats` of the lists and the `prices`. `shared` is what outlives a sweep.
 //! `backend`, `words` and `counter` serve both engines.
 
 mod backend;

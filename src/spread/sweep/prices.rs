@@ -100,7 +100,7 @@ pub(super) fn memory_shares(limit: usize) -> [usize; 3] {
 
 #[expect(clippy::cast_precision_loss, reason = "prices are rough")]
 #[inline]
-pub(super) fn float(count: usize) -> f64 {
+pub(super) fn price_f64(count: usize) -> f64 {
     // By way of a signed number, which takes one instruction instead of five.
     count.cast_signed() as f64
 }

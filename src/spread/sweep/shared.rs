@@ -3,20 +3,20 @@
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use super::backend::Backend;
-use super::lanes::Dense;
-use super::maps::{AnyAtlas, SiteMaps};
+use super::lanes::DenseSpace;
+use super::maps::{AnyDistanceCache, SiteMaps};
 use super::planner::{Method, Planner};
-use crate::spread::flood::Flood;
+use crate::spread::flood::SearchState;
 use crate::spread::seed::Seed;
 use crate::spread::settings::Settings;
 
 #[derive(Debug, Default)]
 pub(in crate::spread) struct Shared {
-    pub(super) dense: OnceLock<Dense>,
-    pub(super) atlas: OnceLock<AnyAtlas>,
+    pub(super) dense: OnceLock<DenseSpace>,
+    pub(super) cache: OnceLock<AnyDistanceCache>,
     /// Left by sweeps that have ended. The next ones carry on with them, so that many short sweeps
     /// cost no more than one long one.
-    idle: Mutex<Vec<Workshop>>,
+    idle: Mutex<Vec<Scratch>>,
     pub(super) forced: Forced,
 }
 
@@ -25,20 +25,20 @@ pub(super) type Forced = (Option<Backend>, Vec<Method>);
 
 /// What one sweep needs for itself.
 #[derive(Clone, Debug)]
-pub(super) struct Workshop {
-    pub flood: Flood,
+pub(super) struct Scratch {
+    pub search: SearchState,
     pub planner: Planner,
     pub maps: Option<Box<SiteMaps>>,
 }
 
-impl Workshop {
+impl Scratch {
     #[inline]
     pub fn run(&mut self, settings: &Settings, seeds: impl Iterator<Item = Seed<u32>>) {
-        let flood = &mut self.flood;
-        flood.reset(settings);
-        seeds.for_each(|seed| flood.seed(seed.cell as usize, seed.role));
-        flood.run_with_common(settings);
-        self.planner.record_run(flood, settings);
+        let search = &mut self.search;
+        search.reset(settings);
+        seeds.for_each(|seed| search.seed(seed.cell as usize, seed.kind));
+        search.run_with_common(settings);
+        self.planner.record_run(search, settings);
     }
 }
 
@@ -48,11 +48,11 @@ impl Shared {
         Self { forced: self.forced.clone(), ..Self::default() }
     }
 
-    pub(super) fn lend(&self) -> Option<Workshop> {
+    pub(super) fn lend(&self) -> Option<Scratch> {
         self.idle.lock().unwrap_or_else(PoisonError::into_inner).pop()
     }
 
-    pub(super) fn take_back(&self, workshop: Workshop) {
+    pub(super) fn take_back(&self, workshop: Scratch) {
         self.idle.lock().unwrap_or_else(PoisonError::into_inner).push(workshop);
     }
 }

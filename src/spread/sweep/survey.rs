@@ -3,11 +3,11 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::batch::Batch;
-use super::prices::float;
-use crate::spread::seed::{Role, Seed};
+use super::prices::price_f64;
+use crate::spread::seed::{Seed, SeedKind};
 
 #[derive(Debug, Default)]
-pub(super) struct Survey {
+pub(super) struct BatchStats {
     /// The seeds that were looked at.
     pub read: f64,
     /// The colours of the lists and the common seeds.
@@ -37,7 +37,7 @@ struct Sightings {
     last_list: usize,
 }
 
-impl Survey {
+impl BatchStats {
     /// Reads whole lists, until it has seen `most` seeds.
     pub fn new(
         batch: &Batch,
@@ -55,7 +55,7 @@ impl Survey {
             let (mut first_color, mut has_colors) = (common_color, common_colors > 1);
             let (mut sources, mut new_sites) = (0, 0);
             for seed in list {
-                let Role::Source { start, color } = seed.role else { continue };
+                let SeedKind::Source { start, color } = seed.kind else { continue };
                 colors.insert(color);
                 has_colors |= *first_color.get_or_insert(color) != color;
                 let unseen = Sightings { count: 0, last_list: 0 };
@@ -64,19 +64,19 @@ impl Survey {
                 *seen = Sightings { count: seen.count + 1, last_list: lists };
                 sources += 1;
             }
-            sums.read += float(list.len().max(1));
-            sums.sources += float(sources);
+            sums.read += price_f64(list.len().max(1));
+            sums.sources += price_f64(sources);
             sums.has_walls += f64::from(sources < list.len());
             sums.has_colors += f64::from(has_colors);
-            sums.new_sites += float(new_sites);
+            sums.new_sites += price_f64(new_sites);
             sums.has_new_sites += f64::from(new_sites > 0);
             if sums.read >= most {
                 break;
             }
         }
 
-        let (lists, found) = (float(lists), float(sites.len()));
-        let seen = |times| float(sites.values().filter(|seen| seen.count == times).count());
+        let (lists, found) = (price_f64(lists), price_f64(sites.len()));
+        let seen = |times| price_f64(sites.values().filter(|seen| seen.count == times).count());
         // Chao's estimate: the rarer it is to meet a site twice, the more were not met at all.
         let all_sites = found + seen(1) * (seen(1) - 1.0) / (2.0 * seen(2) + 2.0);
         let unmapped = sites.keys().filter(|&&(slot, start)| !has_map(slot, start)).count();
@@ -84,15 +84,16 @@ impl Survey {
             read: sums.read,
             colors: colors.len(),
             seeds: sums.read / lists,
-            sources: sums.sources / lists + float(common.iter().filter_map(Seed::color).count()),
-            sites_each: sums.sources / lists + float(common_colors),
+            sources: sums.sources / lists
+                + price_f64(common.iter().filter_map(Seed::color).count()),
+            sites_each: sums.sources / lists + price_f64(common_colors),
             has_walls: sums.has_walls / lists,
             has_colors: sums.has_colors / lists,
             new_sites: sums.new_sites / lists,
             has_new_sites: sums.has_new_sites / lists,
-            sites: all_sites.min(found + seen(1) * (float(batch.len()) / lists - 1.0)),
+            sites: all_sites.min(found + seen(1) * (price_f64(batch.len()) / lists - 1.0)),
             all_sites,
-            unmapped: float(unmapped) / found.max(1.0),
+            unmapped: price_f64(unmapped) / found.max(1.0),
         }
     }
 }

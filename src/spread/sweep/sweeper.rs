@@ -5,13 +5,13 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::batch::{Batch, MOST_LISTS};
-use super::lanes::{Dense, LanePasses, Rival};
-use super::maps::{AnyAtlas, Colorings, MOST_COLORINGS, SiteMaps};
+use super::lanes::{DenseSpace, LanePasses, RunnerUp};
+use super::maps::{AnyDistanceCache, Colorings, MOST_COLORINGS, SiteMaps};
 use super::planner::{Method, Planner, Work};
-use super::prices::{FEW_LISTS, SINGLE_BATCH, float, memory_shares};
-use super::shared::{Shared, Workshop};
-use super::survey::Survey;
-use crate::spread::flood::Flood;
+use super::prices::{FEW_LISTS, SINGLE_BATCH, memory_shares, price_f64};
+use super::shared::{Scratch, Shared};
+use super::survey::BatchStats;
+use crate::spread::flood::SearchState;
 use crate::spread::scoring::summarize;
 use crate::spread::seed::Seed;
 use crate::spread::settings::Settings;
@@ -24,31 +24,35 @@ pub(super) struct Sweeper {
     pub promised: Option<usize>,
     settings: Settings,
     shared: Arc<Shared>,
-    shop: Workshop,
+    scratch: Scratch,
     lanes: Option<Box<LanePasses>>,
     /// The answers that are to be given out, and who has them.
     ready: Range<usize>,
     ready_by: Method,
-    stints: usize,
+    epochs: usize,
 }
 
 impl Sweeper {
-    pub fn new(settings: &Settings, shared: &Arc<Shared>, flood: impl FnOnce() -> Flood) -> Self {
-        let fresh = || Workshop { flood: flood(), planner: Planner::new(), maps: None };
-        let mut shop = shared.lend().unwrap_or_else(fresh);
-        if shop.planner.method == Method::Lanes {
-            shop.planner.end_stint();
+    pub fn new(
+        settings: &Settings,
+        shared: &Arc<Shared>,
+        search: impl FnOnce() -> SearchState,
+    ) -> Self {
+        let fresh = || Scratch { search: search(), planner: Planner::new(), maps: None };
+        let mut scratch = shared.lend().unwrap_or_else(fresh);
+        if scratch.planner.method == Method::Lanes {
+            scratch.planner.end_epoch();
         }
         Self {
             batch: Batch::new(memory_shares(settings.memory_limit)[0] / size_of::<Seed<u32>>()),
             promised: Some(0),
             settings: settings.clone(),
             shared: Arc::clone(shared),
-            shop,
+            scratch,
             lanes: None,
             ready: 0..0,
             ready_by: Method::Single,
-            stints: 0,
+            epochs: 0,
         }
     }
 
@@ -62,7 +66,7 @@ impl Sweeper {
     pub fn take(&mut self) -> Summary {
         let lane = self.ready.start;
         self.ready.start += 1;
-        match (self.ready_by, &self.lanes, &self.shop.maps) {
+        match (self.ready_by, &self.lanes, &self.scratch.maps) {
             (Method::Lanes, Some(lanes), _) => lanes.summary(lane, &self.settings),
             (Method::Maps, _, Some(maps)) => maps.totals.summary(lane),
             _ => self.run_first(),
@@ -70,27 +74,27 @@ impl Sweeper {
     }
 
     /// The lists that the batch should be filled to.
-    pub fn appetite(&self) -> usize {
-        if self.stint() == Some(Method::Single) { SINGLE_BATCH } else { MOST_LISTS }
+    pub fn batch_target(&self) -> usize {
+        if self.epoch() == Some(Method::Single) { SINGLE_BATCH } else { MOST_LISTS }
     }
 
     /// The method in force, unless a new plan is due.
     #[inline]
-    pub fn stint(&self) -> Option<Method> {
-        Some(self.shop.planner.method).filter(|_| !self.shop.planner.is_due())
+    pub fn epoch(&self) -> Option<Method> {
+        Some(self.scratch.planner.method).filter(|_| !self.scratch.planner.is_due())
     }
 
     /// Whether the next list may go [past the batch](Self::run).
     #[inline]
     pub fn runs_singly(&self) -> bool {
-        self.stint() == Some(Method::Single) && self.batch.len() == 0 && self.ready.is_empty()
+        self.epoch() == Some(Method::Single) && self.batch.len() == 0 && self.ready.is_empty()
     }
 
     #[inline(always)]
     pub fn run(&mut self, seeds: impl Iterator<Item = Seed<u32>>) -> Summary {
         self.ready_by = Method::Single;
-        self.shop.run(&self.settings, seeds);
-        summarize(&self.shop.flood, &self.settings.scope)
+        self.scratch.run(&self.settings, seeds);
+        summarize(&self.scratch.search, &self.settings.scope)
     }
 
     /// The summaries that will come without more lists.
@@ -100,7 +104,7 @@ impl Sweeper {
 
     /// Room for lists whose sites have the `colors` in any order, if maps can take them.
     pub fn colorings_for(&self, colors: &[usize]) -> Option<Colorings> {
-        self.shop.maps.as_ref()?.colorings_for(colors)
+        self.scratch.maps.as_ref()?.colorings_for(colors)
     }
 
     /// Solves the `colorings` of `slots` by maps, past the batch, if they are fit for it.
@@ -109,8 +113,8 @@ impl Sweeper {
         slots: impl Iterator<Item = u32>,
         colorings: &Colorings,
     ) -> bool {
-        let Workshop { flood, planner, maps: Some(maps) } = &mut self.shop else { return false };
-        let (solved, work) = maps.solve_colorings(slots, colorings, flood, planner.alternative());
+        let Scratch { search, planner, maps: Some(maps) } = &mut self.scratch else { return false };
+        let (solved, work) = maps.solve_colorings(slots, colorings, search, planner.alternative());
         let lists = if solved { colorings.len() } else { 0 };
         planner.record(work, lists);
         (self.ready, self.ready_by) = (0..lists, Method::Maps);
@@ -126,8 +130,8 @@ impl Sweeper {
     #[inline(never)]
     fn prepare(&mut self) -> bool {
         loop {
-            let stint = self.stint().or_else(|| self.needs_sample().then_some(Method::Single));
-            let wanted = match stint {
+            let epoch = self.epoch().or_else(|| self.needs_sample().then_some(Method::Single));
+            let wanted = match epoch {
                 Some(Method::Single) => 1,
                 Some(Method::Maps) => MOST_COLORINGS,
                 Some(Method::Lanes) | None => MOST_LISTS,
@@ -137,7 +141,7 @@ impl Sweeper {
             {
                 return false;
             }
-            (self.ready_by, self.ready) = match stint {
+            (self.ready_by, self.ready) = match epoch {
                 Some(Method::Single) => (Method::Single, 0..1),
                 Some(Method::Maps) => self.by_maps(),
                 Some(Method::Lanes) => self.by_lanes(),
@@ -153,21 +157,21 @@ impl Sweeper {
     }
 
     fn needs_sample(&self) -> bool {
-        !self.shop.planner.is_sampled && self.shared.forced == (None, Vec::new())
+        !self.scratch.planner.is_sampled && self.shared.forced == (None, Vec::new())
     }
 
     fn run_first(&mut self) -> Summary {
-        self.shop.run(&self.settings, self.batch.first().iter().copied());
+        self.scratch.run(&self.settings, self.batch.first().iter().copied());
         self.batch.advance(1);
-        summarize(&self.shop.flood, &self.settings.scope)
+        summarize(&self.scratch.search, &self.settings.scope)
     }
 
     #[inline]
     fn by_maps(&mut self) -> (Method, Range<usize>) {
-        let Workshop { flood, planner, maps: Some(maps) } = &mut self.shop else {
+        let Scratch { search, planner, maps: Some(maps) } = &mut self.scratch else {
             return (Method::Single, 0..1);
         };
-        let (lists, solved, work) = maps.solve_first(&self.batch, flood, planner.alternative());
+        let (lists, solved, work) = maps.solve_first(&self.batch, search, planner.alternative());
         if solved {
             self.batch.advance(lists);
         }
@@ -177,11 +181,12 @@ impl Sweeper {
 
     fn by_lanes(&mut self) -> (Method, Range<usize>) {
         let (settings, room) = (&self.settings, self.room_for_lanes());
-        let dense = self.shared.dense.get_or_init(|| Dense::new(settings, &self.shop.flood));
+        let dense =
+            self.shared.dense.get_or_init(|| DenseSpace::new(settings, &self.scratch.search));
         let lanes = self.lanes.get_or_insert_with(|| Box::new(LanePasses::new(room)));
-        let planner = &mut self.shop.planner;
-        let rival = Rival { each_list: planner.rival, settled: planner.sample.settled };
-        match lanes.solve(&self.batch, settings, dense, self.shared.forced.0, rival) {
+        let planner = &mut self.scratch.planner;
+        let runner_up = RunnerUp { each_list: planner.runner_up, settled: planner.sample.settled };
+        match lanes.solve(&self.batch, settings, dense, self.shared.forced.0, runner_up) {
             Ok((lists, work)) => {
                 self.batch.advance(lists);
                 planner.record(Work { running: work, setup: 0.0 }, lists);
@@ -195,38 +200,43 @@ impl Sweeper {
     }
 
     fn room_for_lanes(&self) -> usize {
-        let maps = self.shared.atlas.get().map_or(0, AnyAtlas::bytes);
+        let maps = self.shared.cache.get().map_or(0, AnyDistanceCache::bytes);
         let seeds = self.batch.seeds.capacity() * size_of::<Seed<u32>>();
         self.settings.memory_limit.saturating_sub(maps + seeds)
     }
 
     fn plan(&mut self) {
         let (lists, room) = (self.batch.len(), self.room_for_lanes());
-        let (settings, shared, planner) = (&self.settings, &*self.shared, &mut self.shop.planner);
-        let atlas = shared.atlas.get();
-        self.stints += 1;
+        let (settings, shared, planner) =
+            (&self.settings, &*self.shared, &mut self.scratch.planner);
+        let cache = shared.cache.get();
+        self.epochs += 1;
         match &shared.forced {
             (_, turns) if !turns.is_empty() => {
                 // Stints of all lengths, so that they end in all places.
-                let work = float(self.stints.pow(3) % 97 + 1) * 300.0;
-                planner.dictate(turns[(self.stints - 1) % turns.len()], work);
+                let work = price_f64(self.epochs.pow(3) % 97 + 1) * 300.0;
+                planner.force(turns[(self.epochs - 1) % turns.len()], work);
             }
-            (Some(_), _) => planner.dictate(Method::Lanes, 1.0),
-            _ if lists <= FEW_LISTS && atlas.is_none() => planner.dictate(Method::Single, 1.0),
+            (Some(_), _) => planner.force(Method::Lanes, 1.0),
+            _ if lists <= FEW_LISTS && cache.is_none() => planner.force(Method::Single, 1.0),
             _ => {
-                let has_map = |slot, start| atlas.is_some_and(|atlas| atlas.has_map(slot, start));
-                let survey =
-                    Survey::new(&self.batch, &settings.common, planner.survey_size(lists), has_map);
+                let has_map = |slot, start| cache.is_some_and(|cache| cache.has_map(slot, start));
+                let stats = BatchStats::new(
+                    &self.batch,
+                    &settings.common,
+                    planner.survey_size(lists),
+                    has_map,
+                );
                 let horizon = planner.horizon(lists, self.promised.unwrap_or(0));
                 let is_set_up = self.lanes.is_some();
                 let lanes =
-                    LanePasses::quote(settings, &survey, planner.sample, lists, room, is_set_up);
-                let maps = SiteMaps::quote(settings, &survey, planner.sample, horizon, atlas);
+                    LanePasses::estimate(settings, &stats, planner.sample, lists, room, is_set_up);
+                let maps = SiteMaps::estimate(settings, &stats, planner.sample, horizon, cache);
                 planner.plan(
                     [(Method::Lanes, lanes), (Method::Maps, maps)],
                     lists,
                     horizon,
-                    survey.read,
+                    stats.read,
                 );
             }
         }
@@ -235,17 +245,17 @@ impl Sweeper {
             self.lanes = None;
         }
         if planner.method != Method::Maps {
-            self.shop.maps = None;
-        } else if self.shop.maps.is_none() {
-            let atlas = shared.atlas.get_or_init(|| AnyAtlas::new(settings));
-            self.shop.maps = Some(Box::new(SiteMaps::new(atlas, shared.forced.0)));
+            self.scratch.maps = None;
+        } else if self.scratch.maps.is_none() {
+            let cache = shared.cache.get_or_init(|| AnyDistanceCache::new(settings));
+            self.scratch.maps = Some(Box::new(SiteMaps::new(cache, shared.forced.0)));
         }
     }
 }
 
 impl Drop for Sweeper {
     fn drop(&mut self) {
-        let empty = Workshop { flood: Flood::default(), planner: Planner::new(), maps: None };
-        self.shared.take_back(std::mem::replace(&mut self.shop, empty));
+        let empty = Scratch { search: SearchState::default(), planner: Planner::new(), maps: None };
+        self.shared.take_back(std::mem::replace(&mut self.scratch, empty));
     }
 }

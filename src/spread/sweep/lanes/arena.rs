@@ -6,7 +6,7 @@ const LIMBS_PER_CACHE_LINE: usize = 8;
 
 /// Between passes, every word of `settled` and `colors` is zero and every cell is asleep.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Arena {
+pub(super) struct LaneBuffers {
     pub settled: Aligned,
     pub colors: Aligned,
     /// What the cells in `front` gained this tick.
@@ -20,7 +20,7 @@ pub(super) struct Arena {
     pub dirty: Vec<bool>,
 }
 
-impl Arena {
+impl LaneBuffers {
     /// The most that a pass can take, with the table of links.
     pub fn bytes(cells: usize, planes: usize, limbs: usize) -> usize {
         const LISTS_AND_LINKS: usize = 26;

@@ -1,21 +1,21 @@
 //! The kernel's instance for a pass: its words, its kind of links and its number of colours.
 
-use super::arena::Arena;
-use super::kernel::{Kernel, Pass, Totals};
-use super::links::{Around, Links};
-use super::odds::Odds;
+use super::arena::LaneBuffers;
+use super::kernel::{LaneInput, LaneKernel, LaneTotals};
+use super::links::{LaneAdjacency, NeighborTable};
+use super::odds::AbortCheck;
 use crate::spread::sweep::backend::{Backend, Job, WIDEST};
 use crate::spread::sweep::words::{Lanes, Portable};
 
 pub(super) fn run_pass(
     backend: Backend,
-    links: &Links,
-    pass: &Pass<'_>,
-    arena: &mut Arena,
-    totals: &mut Totals,
-    odds: &mut Odds,
+    adjacency: &LaneAdjacency,
+    input: &LaneInput<'_>,
+    buffers: &mut LaneBuffers,
+    totals: &mut LaneTotals,
+    abort_check: &mut AbortCheck,
 ) -> Option<()> {
-    let job = PassJob { links, pass, arena, totals, odds };
+    let job = PassJob { adjacency, input, buffers, totals, abort_check };
     match backend {
         Backend::Narrow => job.on_words::<_, 1>(Portable),
         _ => backend.instructions()?.run(job),
@@ -23,11 +23,11 @@ pub(super) fn run_pass(
 }
 
 struct PassJob<'a> {
-    links: &'a Links,
-    pass: &'a Pass<'a>,
-    arena: &'a mut Arena,
-    totals: &'a mut Totals,
-    odds: &'a mut Odds,
+    adjacency: &'a LaneAdjacency,
+    input: &'a LaneInput<'a>,
+    buffers: &'a mut LaneBuffers,
+    totals: &'a mut LaneTotals,
+    abort_check: &'a mut AbortCheck,
 }
 
 impl Job for PassJob<'_> {
@@ -40,18 +40,22 @@ impl Job for PassJob<'_> {
 
 impl PassJob<'_> {
     fn on_words<B: Lanes<L>, const L: usize>(self, lanes: B) -> Option<()> {
-        match self.links {
-            Links::Quads(quads) => self.on_links(lanes, quads.as_slice()),
-            Links::Table(table) => self.on_links(lanes, &**table),
+        match self.adjacency {
+            LaneAdjacency::Quads(quads) => self.on_links(lanes, quads.as_slice()),
+            LaneAdjacency::Table(table) => self.on_links(lanes, &**table),
         }
     }
 
-    fn on_links<B: Lanes<L>, const L: usize>(self, lanes: B, links: impl Around) -> Option<()> {
-        match self.pass.planes {
-            1 => self.on_planes::<B, L, 1>(lanes, links),
-            2 => self.on_planes::<B, L, 2>(lanes, links),
-            4 => self.on_planes::<B, L, 4>(lanes, links),
-            _ => self.on_planes::<B, L, 8>(lanes, links),
+    fn on_links<B: Lanes<L>, const L: usize>(
+        self,
+        lanes: B,
+        adjacency: impl NeighborTable,
+    ) -> Option<()> {
+        match self.input.planes {
+            1 => self.on_planes::<B, L, 1>(lanes, adjacency),
+            2 => self.on_planes::<B, L, 2>(lanes, adjacency),
+            4 => self.on_planes::<B, L, 4>(lanes, adjacency),
+            _ => self.on_planes::<B, L, 8>(lanes, adjacency),
         }
     }
 
@@ -59,13 +63,13 @@ impl PassJob<'_> {
     fn on_planes<B: Lanes<L>, const L: usize, const C: usize>(
         self,
         lanes: B,
-        links: impl Around,
+        adjacency: impl NeighborTable,
     ) -> Option<()> {
         lanes.enter(
             #[inline(always)]
             || {
-                Kernel::<B, _, L, C>::new(lanes, links, self.pass, self.arena)
-                    .run(self.totals, self.odds)
+                LaneKernel::<B, _, L, C>::new(lanes, adjacency, self.input, self.buffers)
+                    .run(self.totals, self.abort_check)
             },
         )
     }

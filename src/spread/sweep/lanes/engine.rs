@@ -1,18 +1,18 @@
 //! From a batch to a summary for each lane, on the widest words that fit.
 
-use super::arena::Arena;
+use super::arena::LaneBuffers;
 use super::dispatch::run_pass;
-use super::events::{Event, Events, MAX_COLORS, Palette};
-use super::kernel::{Pass, Totals};
-use super::links::Dense;
-use super::odds::{Odds, Rival, price_of_touch};
+use super::events::{LaneSeed, LaneSeeds, MAX_COLORS, Palette};
+use super::kernel::{LaneInput, LaneTotals};
+use super::links::DenseSpace;
+use super::odds::{AbortCheck, RunnerUp, price_of_touch};
 use crate::spread::settings::Settings;
-use crate::spread::summary::{Summary, Weights, holdings};
+use crate::spread::summary::{Summary, WeightsByColor, cells_by_color};
 use crate::spread::sweep::backend::Backend;
 use crate::spread::sweep::batch::{Batch, MOST_LISTS};
-use crate::spread::sweep::planner::{Quote, Sample};
-use crate::spread::sweep::prices::{FRESH_BYTE, float, lanes};
-use crate::spread::sweep::survey::Survey;
+use crate::spread::sweep::planner::{CostEstimate, RunSample};
+use crate::spread::sweep::prices::{FRESH_BYTE, lanes, price_f64};
+use crate::spread::sweep::survey::BatchStats;
 use crate::spread::tie_rule::TieRule;
 
 const PAGE_BYTES: f64 = 4096.0;
@@ -22,9 +22,9 @@ pub(in crate::spread::sweep) struct LanePasses {
     /// The one that was used last.
     pub backend: Backend,
     room: usize,
-    events: Events,
-    arena: Arena,
-    totals: Totals,
+    lane_seeds: LaneSeeds,
+    buffers: LaneBuffers,
+    totals: LaneTotals,
     palette: Palette,
 }
 
@@ -40,7 +40,7 @@ fn can_run(settings: &Settings) -> bool {
 
 fn widest_that_fits(cells: usize, planes: usize, lists: usize, room: usize) -> Option<Backend> {
     let mut backends = Backend::available().filter(|backend| lists > 64 || backend.limbs() == 1);
-    backends.find(|backend| Arena::bytes(cells, planes, backend.limbs()) <= room)
+    backends.find(|backend| LaneBuffers::bytes(cells, planes, backend.limbs()) <= room)
 }
 
 /// For all but the spreading.
@@ -49,10 +49,11 @@ fn price_of_passes(
     passes: usize,
     lists: usize,
     seeds: f64,
-    events: f64,
+    lane_seeds: f64,
 ) -> f64 {
-    let each_pass = lanes::PASS + lanes::SCAN * float(settings.cells) + lanes::EVENT * events;
-    each_pass * float(passes) + lanes::LIST * float(lists) + lanes::SEED * seeds
+    let each_pass =
+        lanes::PASS + lanes::SCAN * price_f64(settings.cells) + lanes::EVENT * lane_seeds;
+    each_pass * price_f64(passes) + lanes::LIST * price_f64(lists) + lanes::SEED * seeds
 }
 
 impl LanePasses {
@@ -61,9 +62,9 @@ impl LanePasses {
         Self {
             backend: Backend::Portable,
             room,
-            events: Events::new(room),
-            arena: Arena::default(),
-            totals: Totals {
+            lane_seeds: LaneSeeds::new(room),
+            buffers: LaneBuffers::default(),
+            totals: LaneTotals {
                 colors: [zeros; MAX_COLORS],
                 settled: zeros,
                 walls: zeros,
@@ -74,31 +75,33 @@ impl LanePasses {
     }
 
     /// A hopeful estimate, since a pass that goes badly is given up early.
-    pub fn quote(
+    pub fn estimate(
         settings: &Settings,
-        survey: &Survey,
-        run: Sample,
+        stats: &BatchStats,
+        run: RunSample,
         lists: usize,
         room: usize,
         is_set_up: bool,
-    ) -> Option<Quote> {
-        if !can_run(settings) || survey.colors > MAX_COLORS {
+    ) -> Option<CostEstimate> {
+        if !can_run(settings) || stats.colors > MAX_COLORS {
             return None;
         }
-        let (cells, planes) = (float(settings.cells), survey.colors.next_power_of_two());
+        let (cells, planes) = (price_f64(settings.cells), stats.colors.next_power_of_two());
         let limbs = widest_that_fits(settings.cells, planes, lists, room)?.limbs();
         let passes = lists.div_ceil(64 * limbs);
         // Each site brings a cell its own ticks, but the cell is touched once a tick at most.
         let by_sites =
-            run.settled * (lanes::TOUCHES * survey.sites / survey.sources.max(1.0)).max(1.0);
-        let touches =
-            by_sites.min(float(passes) * cells * run.rounds / 2.0).max(float(passes) * run.settled);
-        let events = survey.sites + float(settings.common.len());
+            run.settled * (lanes::TOUCHES * stats.sites / stats.sources.max(1.0)).max(1.0);
+        let touches = by_sites
+            .min(price_f64(passes) * cells * run.rounds / 2.0)
+            .max(price_f64(passes) * run.settled);
+        let lane_seeds = stats.sites + price_f64(settings.common.len());
         let work = touches * price_of_touch(settings, planes, limbs)
-            + price_of_passes(settings, passes, lists, survey.seeds * float(lists), events);
-        let bytes = float(Arena::bytes(settings.cells, planes, limbs)).min(PAGE_BYTES * touches);
+            + price_of_passes(settings, passes, lists, stats.seeds * price_f64(lists), lane_seeds);
+        let bytes =
+            price_f64(LaneBuffers::bytes(settings.cells, planes, limbs)).min(PAGE_BYTES * touches);
         let setup = if is_set_up { 0.0 } else { lanes::SETUP * cells + FRESH_BYTE * bytes };
-        Some(Quote { each_list: work / float(lists), setup })
+        Some(CostEstimate { each_list: work / price_f64(lists), setup })
     }
 
     /// Runs as many lists as there is room for, and gives their number and the work.
@@ -106,54 +109,62 @@ impl LanePasses {
         &mut self,
         batch: &Batch,
         settings: &Settings,
-        dense: &Dense,
+        dense: &DenseSpace,
         forced: Option<Backend>,
-        rival: Rival,
+        runner_up: RunnerUp,
     ) -> Result<(usize, f64), Failure> {
         let (lists, seeds) = self.gather(batch, settings);
-        let events = float(self.events.list.len());
-        let filing = price_of_passes(settings, 1, lists, float(seeds), events);
+        let lane_seeds = price_f64(self.lane_seeds.list.len());
+        let filing = price_of_passes(settings, 1, lists, price_f64(seeds), lane_seeds);
         let unfit = || Failure { work: filing, each_list: f64::INFINITY };
-        let palette = self.events.finish(|slot| dense.index_by_slot[slot as usize]);
+        let palette = self.lane_seeds.finish(|slot| dense.index_by_slot[slot as usize]);
         self.palette = palette.filter(|_| can_run(settings)).ok_or_else(unfit)?;
-        let room = self.room.saturating_sub(self.events.list.capacity() * size_of::<Event>());
+        let room =
+            self.room.saturating_sub(self.lane_seeds.list.capacity() * size_of::<LaneSeed>());
         let fitting = || widest_that_fits(settings.cells, self.planes(), lists, room);
         self.backend = forced.or_else(fitting).ok_or_else(unfit)?;
 
         let (planes, limbs) = (self.planes(), self.backend.limbs());
-        let mut odds = Odds::new(price_of_touch(settings, planes, limbs), rival, lists);
-        self.arena.prepare(settings.cells, planes, limbs);
+        let mut abort_check =
+            AbortCheck::new(price_of_touch(settings, planes, limbs), runner_up, lists);
+        self.buffers.prepare(settings.cells, planes, limbs);
         for first in (0..lists).step_by(64 * limbs) {
-            let pass = Pass {
+            let input = LaneInput {
                 settings,
                 counted: dense.counted.as_deref(),
-                events: &self.events.list,
+                lane_seeds: &self.lane_seeds.list,
                 palette: &self.palette,
                 planes,
                 lanes: first..lists.min(first + 64 * limbs),
             };
-            let (arena, totals) = (&mut self.arena, &mut self.totals);
-            if run_pass(self.backend, &dense.links, &pass, arena, totals, &mut odds).is_none() {
-                let bytes = float(Arena::bytes(settings.cells, planes, limbs));
-                self.arena = Arena::default();
-                let work = filing + odds.work() + FRESH_BYTE * bytes;
-                return Err(Failure { work, each_list: odds.foreseen() / float(lists) });
+            let (buffers, totals) = (&mut self.buffers, &mut self.totals);
+            if run_pass(self.backend, &dense.adjacency, &input, buffers, totals, &mut abort_check)
+                .is_none()
+            {
+                let bytes = price_f64(LaneBuffers::bytes(settings.cells, planes, limbs));
+                self.buffers = LaneBuffers::default();
+                let work = filing + abort_check.work() + FRESH_BYTE * bytes;
+                return Err(Failure { work, each_list: abort_check.foreseen() / price_f64(lists) });
             }
         }
         let passes = lists.div_ceil(64 * limbs);
-        Ok((lists, odds.work() + price_of_passes(settings, passes, lists, float(seeds), events)))
+        Ok((
+            lists,
+            abort_check.work()
+                + price_of_passes(settings, passes, lists, price_f64(seeds), lane_seeds),
+        ))
     }
 
     /// Returns how many lists and seeds were filed.
     fn gather(&mut self, batch: &Batch, settings: &Settings) -> (usize, usize) {
-        self.events.start(&settings.common);
+        self.lane_seeds.start(&settings.common);
         let mut seeds = 0;
         for (lane, list) in batch.lists().enumerate() {
             for &seed in list {
-                self.events.add(seed, lane);
+                self.lane_seeds.add(seed, lane);
             }
             seeds += list.len();
-            if self.events.is_crowded() {
+            if self.lane_seeds.is_crowded() {
                 return (lane + 1, seeds);
             }
         }
@@ -173,8 +184,10 @@ impl LanePasses {
             0
         };
         Summary {
-            holdings: holdings(&self.palette, |rank| totals.colors[rank][lane] as usize - shared),
-            weights: Weights::new(),
+            cells_by_color: cells_by_color(&self.palette, |rank| {
+                totals.colors[rank][lane] as usize - shared
+            }),
+            weights: WeightsByColor::new(),
             weighted_time: 0,
             ties: reached + shared * planes - marks,
             unreached: settings.scope.cells - settled,

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use crate::spread::seed::{Role, Seed};
+use crate::spread::seed::{Seed, SeedKind};
 use crate::spread::sweep::backend::WIDEST;
 
 pub(super) const MAX_COLORS: usize = 8;
@@ -13,12 +13,12 @@ pub(super) type Palette = SmallVec<[usize; MAX_COLORS]>;
 
 /// A seed, and the lanes that have it.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Event {
+pub(super) struct LaneSeed {
     pub seed: Seed<u32>,
     pub lanes: [u64; WIDEST],
 }
 
-impl Event {
+impl LaneSeed {
     #[inline]
     fn join(&mut self, lane: usize) {
         self.lanes[lane / 64 % WIDEST] |= 1 << (lane % 64);
@@ -26,8 +26,8 @@ impl Event {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Events {
-    pub list: Vec<Event>,
+pub(super) struct LaneSeeds {
+    pub list: Vec<LaneSeed>,
     /// Finds events by their seeds. A miss only adds a second event for a seed, which is harmless.
     cache: Box<[usize; (1 << CACHE_BITS) + 1]>,
     most: usize,
@@ -35,10 +35,10 @@ pub(super) struct Events {
     overflowed: bool,
 }
 
-impl Events {
+impl LaneSeeds {
     pub fn new(room: usize) -> Self {
         // A quarter of the room, or half with a vector's spare room.
-        let most = room / 4 / size_of::<Event>();
+        let most = room / 4 / size_of::<LaneSeed>();
         Self { list: Vec::new(), cache: Box::new([VACANT; _]), most, overflowed: false }
     }
 
@@ -46,8 +46,8 @@ impl Events {
         self.cache.fill(VACANT);
         self.list.clear();
         self.overflowed = common.len() > self.most;
-        let events = common.iter().map(|&seed| Event { seed, lanes: [u64::MAX; WIDEST] });
-        self.list.extend(events.take(self.most));
+        let lane_seeds = common.iter().map(|&seed| LaneSeed { seed, lanes: [u64::MAX; WIDEST] });
+        self.list.extend(lane_seeds.take(self.most));
     }
 
     /// Whether another list could well overflow the batch.
@@ -59,26 +59,26 @@ impl Events {
     pub fn add(&mut self, seed: Seed<u32>, lane: usize) {
         let home = hash(seed);
         match self.list.get_mut(self.cache[home]) {
-            Some(event) if event.seed == seed => event.join(lane),
+            Some(lane_seed) if lane_seed.seed == seed => lane_seed.join(lane),
             _ => self.add_elsewhere(seed, lane, home),
         }
     }
 
     #[cold]
     fn add_elsewhere(&mut self, seed: Seed<u32>, lane: usize, home: usize) {
-        if let Some(event) =
-            self.list.get_mut(self.cache[home + 1]).filter(|event| event.seed == seed)
+        if let Some(lane_seed) =
+            self.list.get_mut(self.cache[home + 1]).filter(|lane_seed| lane_seed.seed == seed)
         {
-            return event.join(lane);
+            return lane_seed.join(lane);
         }
         if self.list.len() >= self.most {
             self.overflowed = true;
             return;
         }
-        let mut event = Event { seed, lanes: [0; WIDEST] };
-        event.join(lane);
+        let mut lane_seed = LaneSeed { seed, lanes: [0; WIDEST] };
+        lane_seed.join(lane);
         self.cache[home + usize::from(self.cache[home] != VACANT)] = self.list.len();
-        self.list.push(event);
+        self.list.push(lane_seed);
     }
 
     /// Turns slots into indices, puts walls first and then sources by start and cell, and gives the
@@ -88,7 +88,7 @@ impl Events {
             return None;
         }
         let mut palette = Palette::new();
-        for color in self.list.iter().filter_map(|event| event.seed.color()) {
+        for color in self.list.iter().filter_map(|lane_seed| lane_seed.seed.color()) {
             if let Err(place) = palette.binary_search(&color) {
                 if palette.len() == MAX_COLORS {
                     return None;
@@ -96,8 +96,10 @@ impl Events {
                 palette.insert(place, color);
             }
         }
-        self.list.iter_mut().for_each(|event| event.seed.cell = index_by_slot(event.seed.cell));
-        self.list.sort_unstable_by_key(|event| (event.seed.start(), event.seed.cell));
+        self.list
+            .iter_mut()
+            .for_each(|lane_seed| lane_seed.seed.cell = index_by_slot(lane_seed.seed.cell));
+        self.list.sort_unstable_by_key(|lane_seed| (lane_seed.seed.start(), lane_seed.seed.cell));
         Some(palette)
     }
 }
@@ -105,10 +107,10 @@ impl Events {
 /// Fibonacci hashing: the top bits of a product with 2^64 over the golden ratio.
 #[inline]
 fn hash(seed: Seed<u32>) -> usize {
-    let role = match seed.role {
-        Role::Wall => u64::MAX,
-        Role::Source { start, color } => (u64::from(start) << 3).wrapping_add(color as u64),
+    let kind = match seed.kind {
+        SeedKind::Wall => u64::MAX,
+        SeedKind::Source { start, color } => (u64::from(start) << 3).wrapping_add(color as u64),
     };
-    let key = u64::from(seed.cell) ^ role.rotate_left(32);
+    let key = u64::from(seed.cell) ^ kind.rotate_left(32);
     (key.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - CACHE_BITS)) as usize % (1 << CACHE_BITS)
 }

@@ -6,26 +6,26 @@
 //! cells have looked, lest a colour travel two steps in one tick.
 #![expect(clippy::inline_always, reason = "only inlined code gets its caller's instruction set")]
 
-use super::arena::Arena;
-use super::events::{Event, MAX_COLORS};
-use super::links::Around;
-use super::odds::Odds;
-use crate::space::narrow;
-use crate::spread::seed::Role;
+use super::arena::LaneBuffers;
+use super::events::{LaneSeed, MAX_COLORS};
+use super::links::NeighborTable;
+use super::odds::AbortCheck;
+use crate::space::to_u32;
+use crate::spread::seed::SeedKind;
 use crate::spread::settings::Settings;
 use crate::spread::sweep::batch::MOST_LISTS;
-use crate::spread::sweep::counter::{BLOCK, Counter};
+use crate::spread::sweep::counter::{BLOCK, BitSlicedCounter};
 use crate::spread::sweep::words::Lanes;
 use crate::spread::tie_rule::TieRule;
 
 /// One cell in this many has the lanes that it settled counted, to tell how far the pass has come.
 const SAMPLING: usize = 32;
 
-pub(super) struct Pass<'a> {
+pub(super) struct LaneInput<'a> {
     pub settings: &'a Settings,
     pub counted: Option<&'a [bool]>,
-    /// Sorted by `Events::finish`.
-    pub events: &'a [Event],
+    /// Sorted by `LaneSeeds::finish`.
+    pub lane_seeds: &'a [LaneSeed],
     pub palette: &'a [usize],
     /// The colour words of a cell: the palette's length, rounded up to a power of two.
     pub planes: usize,
@@ -35,7 +35,7 @@ pub(super) struct Pass<'a> {
 
 /// For each lane of a batch, over the counted cells.
 #[derive(Clone, Debug)]
-pub(super) struct Totals {
+pub(super) struct LaneTotals {
     /// Under [`TieRule::Share`], tied cells count for every plane.
     pub colors: [[u32; MOST_LISTS]; MAX_COLORS],
     /// Walls included.
@@ -45,10 +45,10 @@ pub(super) struct Totals {
     pub last_tick: [u64; MOST_LISTS],
 }
 
-pub(super) struct Kernel<'a, B: Lanes<L>, A, const L: usize, const C: usize> {
+pub(super) struct LaneKernel<'a, B: Lanes<L>, A, const L: usize, const C: usize> {
     lanes: B,
-    links: A,
-    pass: &'a Pass<'a>,
+    adjacency: A,
+    input: &'a LaneInput<'a>,
     rule: TieRule,
     counted: Option<&'a [bool]>,
     in_use: B::Word,
@@ -65,51 +65,57 @@ pub(super) struct Kernel<'a, B: Lanes<L>, A, const L: usize, const C: usize> {
     dirty: &'a mut [bool],
 }
 
-impl<'a, B: Lanes<L>, A: Around, const L: usize, const C: usize> Kernel<'a, B, A, L, C> {
+impl<'a, B: Lanes<L>, A: NeighborTable, const L: usize, const C: usize> LaneKernel<'a, B, A, L, C> {
     #[inline(always)]
-    pub fn new(lanes: B, links: A, pass: &'a Pass<'a>, arena: &'a mut Arena) -> Self {
+    pub fn new(
+        lanes: B,
+        adjacency: A,
+        input: &'a LaneInput<'a>,
+        buffers: &'a mut LaneBuffers,
+    ) -> Self {
         let in_use = std::array::from_fn(|limb| {
-            let unused = (64 * (limb + 1)).saturating_sub(pass.lanes.len());
-            u64::MAX.unbounded_shr(narrow(unused))
+            let unused = (64 * (limb + 1)).saturating_sub(input.lanes.len());
+            u64::MAX.unbounded_shr(to_u32(unused))
         });
         // Equal lengths let one bounds check serve all the arrays.
-        let slots = arena.asleep.len();
+        let slots = buffers.asleep.len();
         Self {
             lanes,
-            links,
-            pass,
-            rule: pass.settings.rule,
-            counted: pass.counted,
+            adjacency,
+            input,
+            rule: input.settings.rule,
+            counted: input.counted,
             in_use: lanes.load(&in_use),
             active: lanes.zero(),
-            settled: &mut arena.settled.words()[..slots],
-            colors: &mut arena.colors.words().as_chunks_mut().0[..slots],
-            gains: &mut arena.gains.words().as_chunks_mut().0[..slots],
-            front: &mut arena.front[..slots],
+            settled: &mut buffers.settled.words()[..slots],
+            colors: &mut buffers.colors.words().as_chunks_mut().0[..slots],
+            gains: &mut buffers.gains.words().as_chunks_mut().0[..slots],
+            front: &mut buffers.front[..slots],
             front_len: 0,
-            woken: &mut arena.woken[..slots],
+            woken: &mut buffers.woken[..slots],
             woken_len: 0,
-            asleep: &mut arena.asleep[..slots],
-            dirty: &mut arena.dirty,
+            asleep: &mut buffers.asleep[..slots],
+            dirty: &mut buffers.dirty,
         }
     }
 
-    /// Gives up, and leaves the arena unfit for use, once the `odds` are against it.
+    /// Gives up, and leaves the arena unfit for use, once the `abort_check` are against it.
     #[inline(always)]
-    pub fn run(mut self, totals: &mut Totals, odds: &mut Odds) -> Option<()> {
-        let events = self.pass.events;
-        let (walls, sources) =
-            events.split_at(events.partition_point(|event| event.seed.role == Role::Wall));
-        let first = self.pass.lanes.start;
+    pub fn run(mut self, totals: &mut LaneTotals, abort_check: &mut AbortCheck) -> Option<()> {
+        let lane_seeds = self.input.lane_seeds;
+        let (walls, sources) = lane_seeds.split_at(
+            lane_seeds.partition_point(|lane_seed| lane_seed.seed.kind == SeedKind::Wall),
+        );
+        let first = self.input.lanes.start;
         self.build(walls, &mut totals.walls[first..]);
-        self.spread(sources, &mut totals.last_tick[first..], odds)?;
+        self.spread(sources, &mut totals.last_tick[first..], abort_check)?;
         self.count_and_clear(totals);
         Some(())
     }
 
     #[inline(always)]
-    fn lanes_of(&self, event: &Event) -> B::Word {
-        self.lanes.load(&event.lanes.as_chunks().0[self.pass.lanes.start / (64 * L)])
+    fn lanes_of(&self, lane_seed: &LaneSeed) -> B::Word {
+        self.lanes.load(&lane_seed.lanes.as_chunks().0[self.input.lanes.start / (64 * L)])
     }
 
     #[inline(always)]
@@ -118,8 +124,9 @@ impl<'a, B: Lanes<L>, A: Around, const L: usize, const C: usize> Kernel<'a, B, A
     }
 
     #[inline(always)]
-    fn build(&mut self, walls: &[Event], counts: &mut [u32]) {
-        let mut counter = Counter::new(self.lanes, walls.len().min(self.pass.settings.cells));
+    fn build(&mut self, walls: &[LaneSeed], counts: &mut [u32]) {
+        let mut counter =
+            BitSlicedCounter::new(self.lanes, walls.len().min(self.input.settings.cells));
         for wall in walls {
             let cell = wall.seed.cell as usize;
             let (before, lanes) = (self.lanes.load(&self.settled[cell]), self.lanes_of(wall));
@@ -135,11 +142,11 @@ impl<'a, B: Lanes<L>, A: Around, const L: usize, const C: usize> Kernel<'a, B, A
     #[inline(always)]
     fn spread(
         &mut self,
-        mut sources: &[Event],
+        mut sources: &[LaneSeed],
         last_ticks: &mut [u64],
-        odds: &mut Odds,
+        abort_check: &mut AbortCheck,
     ) -> Option<()> {
-        let start_of = |event: &Event| event.seed.start().map_or(0, u64::from);
+        let start_of = |lane_seed: &LaneSeed| lane_seed.seed.start().map_or(0, u64::from);
         let mut tick = 0;
         loop {
             let (last_tick, was_active) = (tick, self.active);
@@ -148,7 +155,7 @@ impl<'a, B: Lanes<L>, A: Around, const L: usize, const C: usize> Kernel<'a, B, A
                 Some(source) => start_of(source),
                 None => break,
             };
-            if tick > self.pass.settings.until {
+            if tick > self.input.settings.until {
                 tick = last_tick;
                 break;
             }
@@ -163,7 +170,7 @@ impl<'a, B: Lanes<L>, A: Around, const L: usize, const C: usize> Kernel<'a, B, A
                 let cell = self.woken[place] as usize;
                 self.settle(cell, self.pull(cell));
             }
-            odds.allow(self.woken_len, || self.settled_now())?;
+            abort_check.allow(self.woken_len, || self.settled_now())?;
             self.commit();
             self.stamp(was_active & !self.active, last_tick, last_ticks);
         }
@@ -188,7 +195,7 @@ impl<'a, B: Lanes<L>, A: Around, const L: usize, const C: usize> Kernel<'a, B, A
 
     /// Settles the cells of this tick's sources, which meet the fronts' arrivals there as equals.
     #[inline(always)]
-    fn fire(&mut self, due: &[Event]) {
+    fn fire(&mut self, due: &[LaneSeed]) {
         let mut kept = 0;
         for place in 0..self.woken_len {
             let cell = self.woken[place];
@@ -202,7 +209,7 @@ impl<'a, B: Lanes<L>, A: Around, const L: usize, const C: usize> Kernel<'a, B, A
             let mut arriving = self.pull(cell);
             for source in on_cell {
                 let plane =
-                    self.pass.palette.partition_point(|&color| Some(color) < source.seed.color());
+                    self.input.palette.partition_point(|&color| Some(color) < source.seed.color());
                 arriving[plane] = arriving[plane] | self.lanes_of(source);
             }
             self.settle(cell, arriving);
@@ -212,7 +219,7 @@ impl<'a, B: Lanes<L>, A: Around, const L: usize, const C: usize> Kernel<'a, B, A
     #[inline(always)]
     fn pull(&self, cell: usize) -> [B::Word; C] {
         let mut arriving = [self.lanes.zero(); C];
-        for &neighbor in self.links.around(cell) {
+        for &neighbor in self.adjacency.around(cell) {
             for (word, limbs) in arriving.iter_mut().zip(&self.colors[neighbor as usize]) {
                 *word = *word | self.lanes.load(limbs);
             }
@@ -233,7 +240,7 @@ impl<'a, B: Lanes<L>, A: Around, const L: usize, const C: usize> Kernel<'a, B, A
         for (limbs, word) in self.gains[self.front_len].iter_mut().zip(passed_on) {
             *limbs = B::limbs(word);
         }
-        self.front[self.front_len] = narrow(cell);
+        self.front[self.front_len] = to_u32(cell);
         self.front_len += 1;
         if self.is_counted(cell) {
             self.active = self.active | reached;
@@ -278,7 +285,7 @@ impl<'a, B: Lanes<L>, A: Around, const L: usize, const C: usize> Kernel<'a, B, A
             self.dirty[cell / BLOCK] = true;
             // Whether a neighbour sleeps is a coin toss, so it is written down either way, and kept
             // by moving the end of the list: a branch would cost more than the store.
-            for &neighbor in self.links.around(cell) {
+            for &neighbor in self.adjacency.around(cell) {
                 self.woken[woken_len] = neighbor;
                 woken_len += usize::from(std::mem::take(&mut self.asleep[neighbor as usize]));
             }
@@ -301,9 +308,9 @@ impl<'a, B: Lanes<L>, A: Around, const L: usize, const C: usize> Kernel<'a, B, A
     }
 
     #[inline(always)]
-    fn count_and_clear(self, totals: &mut Totals) {
-        let (lanes, cells) = (self.lanes, self.pass.settings.cells);
-        let mut settled_counter = Counter::new(lanes, cells);
+    fn count_and_clear(self, totals: &mut LaneTotals) {
+        let (lanes, cells) = (self.lanes, self.input.settings.cells);
+        let mut settled_counter = BitSlicedCounter::new(lanes, cells);
         let mut color_counters = [settled_counter; C];
         let settled = self.settled.as_chunks_mut::<1>().0.as_chunks_mut::<BLOCK>().0;
         let blocks = settled.iter_mut().zip(self.colors.as_chunks_mut::<BLOCK>().0);
@@ -326,7 +333,7 @@ impl<'a, B: Lanes<L>, A: Around, const L: usize, const C: usize> Kernel<'a, B, A
             (*settled, *colors) = ([[[0; L]]; BLOCK], [[[0; L]; C]; BLOCK]);
             self.asleep[range].fill(true);
         }
-        let first = self.pass.lanes.start;
+        let first = self.input.lanes.start;
         settled_counter.write_to(&mut totals.settled[first..]);
         for (counter, counts) in color_counters.iter().zip(&mut totals.colors) {
             counter.write_to(&mut counts[first..]);

@@ -14,8 +14,8 @@
 //! at which they reach it, so this wins where lists differ in walls or colours, and loses where their
 //! sources lie far apart.
 //!
-//! `events` gathers the seeds, `engine` picks a width, `dispatch` the instance of the `kernel` that
-//! spreads, and `odds` stops a pass that is losing.
+//! `lane_seeds` gathers the seeds, `engine` picks a width, `dispatch` the instance of the `kernel` that
+//! spreads, and `abort_check` stops a pass that is losing.
 
 mod arena;
 mod dispatch;
@@ -26,5 +26,5 @@ mod links;
 mod odds;
 
 pub(super) use engine::LanePasses;
-pub(super) use links::Dense;
-pub(super) use odds::Rival;
+pub(super) use links::DenseSpace;
+pub(super) use odds::RunnerUp;

@@ -1,23 +1,24 @@
 //! Whether finishing a batch in lanes is still cheaper than starting it over another way.
 
-use super::arena::Arena;
+use super::arena::LaneBuffers;
 use crate::spread::settings::Settings;
-use crate::spread::sweep::prices::{STAKE, float, lanes};
+use crate::spread::sweep::prices::{STAKE, lanes, price_f64};
 
 /// The next best method, and the cells that a run is expected to settle.
 #[derive(Clone, Copy, Debug)]
-pub(in crate::spread::sweep) struct Rival {
+pub(in crate::spread::sweep) struct RunnerUp {
     pub each_list: f64,
     pub settled: f64,
 }
 
 pub(super) fn price_of_touch(settings: &Settings, planes: usize, limbs: usize) -> f64 {
-    let is_cached = float(Arena::bytes(settings.cells, planes, limbs)) <= lanes::CACHE_BYTES;
-    let each_step = lanes::STEP + lanes::LIMB * float((planes + 1) * limbs);
+    let is_cached =
+        price_f64(LaneBuffers::bytes(settings.cells, planes, limbs)) <= lanes::CACHE_BYTES;
+    let each_step = lanes::STEP + lanes::LIMB * price_f64((planes + 1) * limbs);
     (settings.degree + 2.0) * each_step * if is_cached { 1.0 } else { lanes::UNCACHED }
 }
 
-pub(super) struct Odds {
+pub(super) struct AbortCheck {
     each_touch: f64,
     touches: usize,
     /// The touches when progress was last measured.
@@ -25,16 +26,17 @@ pub(super) struct Odds {
     /// Cells over all lanes: so far, and in the end.
     settled: f64,
     expected: f64,
-    rival: f64,
+    runner_up: f64,
 }
 
-impl Odds {
+impl AbortCheck {
     /// Progress is measured once in this many touches, and taken to have held since the last time.
     const STRIDE: usize = 512;
 
-    pub fn new(each_touch: f64, rival: Rival, lists: usize) -> Self {
-        let (expected, rival) = (rival.settled * float(lists), rival.each_list * float(lists));
-        Self { each_touch, touches: 0, measured_at: 0, settled: 1.0, expected, rival }
+    pub fn new(each_touch: f64, runner_up: RunnerUp, lists: usize) -> Self {
+        let (expected, runner_up) =
+            (runner_up.settled * price_f64(lists), runner_up.each_list * price_f64(lists));
+        Self { each_touch, touches: 0, measured_at: 0, settled: 1.0, expected, runner_up }
     }
 
     /// Takes a tick that touched some cells and `settled` some lanes of them. `None` means to give up.
@@ -46,15 +48,16 @@ impl Odds {
             return Some(());
         }
         self.measured_at = self.touches;
-        self.settled += float(settled()) * float(since) / float(touches);
+        self.settled += price_f64(settled()) * price_f64(since) / price_f64(touches);
         // Runs that are longer than expected would be so for the rival too.
-        let rival = self.rival * (self.whole() / self.expected.max(1.0));
-        let is_losing = self.work() > STAKE * rival && self.foreseen() - self.work() > rival;
+        let runner_up = self.runner_up * (self.whole() / self.expected.max(1.0));
+        let is_losing =
+            self.work() > STAKE * runner_up && self.foreseen() - self.work() > runner_up;
         (!is_losing).then_some(())
     }
 
     pub fn work(&self) -> f64 {
-        self.each_touch * float(self.touches)
+        self.each_touch * price_f64(self.touches)
     }
 
     /// The work of the whole batch, at the rate so far.

@@ -7,11 +7,11 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::bits::{Band, Holding, Scales};
-use super::key::{self, Block, Key, Packing};
+use super::bits::{Area, RangeBitSet, WeightPlanes};
+use super::key::{self, Key, KeyBlock, Packing};
 use super::tiles::{self, Tile};
-use crate::spread::flood::Flood;
-use crate::spread::seed::{Role, Seed};
+use crate::spread::flood::SearchState;
+use crate::spread::seed::{Seed, SeedKind};
 use crate::spread::settings::Settings;
 use crate::spread::sweep::prices::memory_shares;
 
@@ -43,51 +43,51 @@ impl Site {
 
 #[derive(Debug)]
 pub(super) struct SiteMap<K> {
-    pub keys: Vec<Block<K>>,
+    pub keys: Vec<KeyBlock<K>>,
     pub reach: Vec<u64>,
     /// For each block, its least key and [the latest](key::latest).
     spans: Vec<[K; 2]>,
     /// For each tile, the latest of its counted cells, and what is reached.
     pub latest: Vec<K>,
     pub reach_by_tile: Vec<u64>,
-    pub holding: Holding,
+    pub area: Area,
     /// The same for all maps that reach the same cells.
     pub reach_id: usize,
 }
 
 /// The cells that are strictly nearer to the first of two sites, and to the second.
-pub(super) type Pair = [Band; 2];
+pub(super) type Bisection = [RangeBitSet; 2];
 
 #[derive(Debug)]
-pub(in crate::spread::sweep) struct Atlas<K> {
+pub(in crate::spread::sweep) struct DistanceCache<K> {
     pub(super) settings: Settings,
     pub(super) packing: Packing,
-    pub(super) scales: Scales,
+    pub(super) planes: WeightPlanes,
     pub(super) tiles: Vec<Tile>,
     pub(super) counted_by_tile: Vec<u64>,
     /// Sorted.
     pub(super) common_colors: Vec<usize>,
     /// The counted cells that are not common walls.
     pub(super) open_cells: usize,
-    pages: Mutex<Pages<K>>,
+    inner: Mutex<CacheInner<K>>,
 }
 
 #[derive(Debug, Default)]
-struct Pages<K> {
+struct CacheInner<K> {
     /// `None` for a site whose moments do not fit the keys.
     maps: FxHashMap<Site, Option<Arc<SiteMap<K>>>>,
-    pairs: FxHashMap<(Site, Site), Arc<Pair>>,
+    pairs: FxHashMap<(Site, Site), Arc<Bisection>>,
     reach_ids: FxHashMap<Vec<u64>, usize>,
     bytes: usize,
 }
 
 #[derive(Debug)]
-pub(in crate::spread::sweep) enum AnyAtlas {
-    Short(Arc<Atlas<u32>>),
-    Long(Arc<Atlas<u64>>),
+pub(in crate::spread::sweep) enum AnyDistanceCache {
+    Short(Arc<DistanceCache<u32>>),
+    Long(Arc<DistanceCache<u64>>),
 }
 
-impl AnyAtlas {
+impl AnyDistanceCache {
     pub fn new(settings: &Settings) -> Self {
         let (most, has_free_steps) =
             settings.costs.as_ref().map_or((1, false), |costs| (costs.most, costs.has_free_steps));
@@ -97,30 +97,30 @@ impl AnyAtlas {
         };
         let last_tick = settings.until.min(most * cells + LIKELY_STARTS);
         if last_tick < u64::from(u32::MAX) >> packing.free_bits {
-            Self::Short(Arc::new(Atlas::new(settings, packing)))
+            Self::Short(Arc::new(DistanceCache::new(settings, packing)))
         } else {
-            Self::Long(Arc::new(Atlas::new(settings, packing)))
+            Self::Long(Arc::new(DistanceCache::new(settings, packing)))
         }
     }
 
     pub fn bytes(&self) -> usize {
         match self {
-            Self::Short(atlas) => atlas.pages().bytes,
-            Self::Long(atlas) => atlas.pages().bytes,
+            Self::Short(cache) => cache.inner().bytes,
+            Self::Long(cache) => cache.inner().bytes,
         }
     }
 
     pub fn pair_count(&self) -> usize {
         match self {
-            Self::Short(atlas) => atlas.pages().pairs.len(),
-            Self::Long(atlas) => atlas.pages().pairs.len(),
+            Self::Short(cache) => cache.inner().pairs.len(),
+            Self::Long(cache) => cache.inner().pairs.len(),
         }
     }
 
     pub fn has_map(&self, slot: u32, start: u32) -> bool {
         match self {
-            Self::Short(atlas) => atlas.pages().maps.contains_key(&Site { slot, start }),
-            Self::Long(atlas) => atlas.pages().maps.contains_key(&Site { slot, start }),
+            Self::Short(cache) => cache.inner().maps.contains_key(&Site { slot, start }),
+            Self::Long(cache) => cache.inner().maps.contains_key(&Site { slot, start }),
         }
     }
 }
@@ -129,18 +129,18 @@ pub(super) fn map_bytes<K>(blocks: usize) -> usize {
     blocks * (67 * size_of::<K>() + 3 * size_of::<u64>()) + 2 * ENTRY_BYTES
 }
 
-impl<K: Key> Atlas<K> {
+impl<K: Key> DistanceCache<K> {
     fn new(settings: &Settings, packing: Packing) -> Self {
-        let walls = settings.common.iter().filter(|seed| seed.role == Role::Wall);
+        let walls = settings.common.iter().filter(|seed| seed.kind == SeedKind::Wall);
         let walls = walls.map(|seed| seed.cell).unique().collect_vec();
-        let scales = Scales::new(settings);
-        let tiles = tiles::cover(&settings.layout, scales.counted.len());
+        let planes = WeightPlanes::new(settings);
+        let tiles = tiles::cover(&settings.layout, planes.counted.len());
         Self {
-            counted_by_tile: tiles.iter().map(|tile| tile.bits(&scales.counted)).collect(),
+            counted_by_tile: tiles.iter().map(|tile| tile.bits(&planes.counted)).collect(),
             tiles,
             settings: settings.clone(),
             packing,
-            scales,
+            planes,
             common_colors: settings
                 .common
                 .iter()
@@ -149,63 +149,67 @@ impl<K: Key> Atlas<K> {
                 .dedup()
                 .collect(),
             open_cells: settings.scope.cells - settings.scope.counted_among(&walls).count(),
-            pages: Mutex::default(),
+            inner: Mutex::default(),
         }
     }
 
     pub(super) fn blocks(&self) -> usize {
-        self.scales.counted.len()
+        self.planes.counted.len()
     }
 
-    fn pages(&self) -> MutexGuard<'_, Pages<K>> {
-        self.pages.lock().unwrap_or_else(PoisonError::into_inner)
+    fn inner(&self) -> MutexGuard<'_, CacheInner<K>> {
+        self.inner.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn room(&self) -> usize {
         memory_shares(self.settings.memory_limit)[2]
     }
 
-    /// The map of `site`, unless there is no room for it, and whether `flood` had to run.
+    /// The map of `site`, unless there is no room for it, and whether `search` had to run.
     #[inline(always)]
-    pub(super) fn map(&self, site: Site, flood: &mut Flood) -> (Option<Arc<SiteMap<K>>>, bool) {
-        let (mut pages, bytes) = (self.pages(), map_bytes::<K>(self.blocks()));
-        if let Some(map) = pages.maps.get(&site) {
+    pub(super) fn map(
+        &self,
+        site: Site,
+        search: &mut SearchState,
+    ) -> (Option<Arc<SiteMap<K>>>, bool) {
+        let (mut inner, bytes) = (self.inner(), map_bytes::<K>(self.blocks()));
+        if let Some(map) = inner.maps.get(&site) {
             return (map.clone(), false);
         }
-        if pages.bytes + bytes > self.room() {
+        if inner.bytes + bytes > self.room() {
             return (None, false);
         }
         // The room is held while other threads go on. Should one of them be faster, its map stands.
-        pages.bytes += bytes;
-        drop(pages);
-        let mut map = self.draw(site, flood);
-        let mut pages = self.pages();
-        if let Some(faster) = pages.maps.get(&site).cloned() {
-            pages.bytes -= bytes;
+        inner.bytes += bytes;
+        drop(inner);
+        let mut map = self.draw(site, search);
+        let mut inner = self.inner();
+        if let Some(faster) = inner.maps.get(&site).cloned() {
+            inner.bytes -= bytes;
             return (faster, true);
         }
         if let Some(map) = &mut map {
-            let unused = pages.reach_ids.len();
-            map.reach_id = *pages.reach_ids.entry(map.reach.clone()).or_insert(unused);
+            let unused = inner.reach_ids.len();
+            map.reach_id = *inner.reach_ids.entry(map.reach.clone()).or_insert(unused);
         }
-        (pages.maps.entry(site).or_insert(map.map(Arc::new)).clone(), true)
+        (inner.maps.entry(site).or_insert(map.map(Arc::new)).clone(), true)
     }
 
     #[inline(always)]
-    fn draw(&self, site: Site, flood: &mut Flood) -> Option<SiteMap<K>> {
+    fn draw(&self, site: Site, search: &mut SearchState) -> Option<SiteMap<K>> {
         let color = site.is_common().then(|| self.common_colors[site.start as usize]);
-        flood.reset(&self.settings);
+        search.reset(&self.settings);
         for seed in self.settings.common.iter().filter(|seed| [None, color].contains(&seed.color()))
         {
-            flood.seed(seed.cell as usize, seed.role);
+            search.seed(seed.cell as usize, seed.kind);
         }
         if !site.is_common() {
-            flood.seed(site.slot as usize, Role::Source { start: site.start, color: 0 });
+            search.seed(site.slot as usize, SeedKind::Source { start: site.start, color: 0 });
         }
-        flood.run(&self.settings);
+        search.run(&self.settings);
 
         let mut keys = Vec::with_capacity(self.blocks());
-        flood.label_slots(|moment| self.packing.pack(moment), K::UNREACHED, &mut keys)?;
+        search.label_slots(|time| self.packing.pack(time), K::UNREACHED, &mut keys)?;
         let blocks = keys.len();
         let (mut reach, mut spans) = (vec![0; blocks], vec![[K::UNREACHED; 2]; blocks]);
         for ((keys, reach), span) in keys.iter().zip(&mut reach).zip(&mut spans) {
@@ -219,18 +223,18 @@ impl<K: Key> Atlas<K> {
             latest[place] = key::latest(&own, self.counted_by_tile[place]);
             reach_by_tile[place] = tile.bits(&reach);
         }
-        let holding = self.scales.weigh(0, &reach);
-        Some(SiteMap { keys, reach, spans, latest, reach_by_tile, holding, reach_id: 0 })
+        let area = self.planes.weigh(0, &reach);
+        Some(SiteMap { keys, reach, spans, latest, reach_by_tile, area, reach_id: 0 })
     }
 
     /// Weight × tick over all cells, at the lower of two keys each.
     #[inline(always)]
-    pub(super) fn weighted_time(&self, first: &[Block<K>], second: &[Block<K>]) -> u128 {
-        let (weights, shift) = (self.scales.weights.as_flattened(), self.packing.free_bits);
+    pub(super) fn weighted_time(&self, first: &[KeyBlock<K>], second: &[KeyBlock<K>]) -> u128 {
+        let (weights, shift) = (self.planes.weights.as_flattened(), self.packing.free_bits);
         let cells = first.as_flattened().iter().zip(second.as_flattened()).zip(weights);
         let tick =
             |key: K| if key == K::UNREACHED { K::default() } else { key.shifted(shift) }.into();
-        if K::UNREACHED.into().checked_mul(self.scales.total_weight).is_none() {
+        if K::UNREACHED.into().checked_mul(self.planes.total_weight).is_none() {
             return cells
                 .map(|((&a, &b), &weight)| u128::from(tick(a.min(b))) * u128::from(weight))
                 .sum();
@@ -242,19 +246,19 @@ impl<K: Key> Atlas<K> {
         sum.into()
     }
 
-    pub(super) fn kept_pair(&self, sites: (Site, Site)) -> Option<Arc<Pair>> {
-        self.pages().pairs.get(&sites).cloned()
+    pub(super) fn kept_pair(&self, sites: (Site, Site)) -> Option<Arc<Bisection>> {
+        self.inner().pairs.get(&sites).cloned()
     }
 
     /// Keeps `pair` if there is room, and tells whether there was.
-    pub(super) fn keep_pair(&self, sites: (Site, Site), pair: &mut Arc<Pair>) -> bool {
+    pub(super) fn keep_pair(&self, sites: (Site, Site), pair: &mut Arc<Bisection>) -> bool {
         let words = pair[0].words.len() + pair[1].words.len();
-        let (mut pages, bytes) = (self.pages(), words * size_of::<u64>() + 2 * ENTRY_BYTES);
-        if let Some(faster) = pages.pairs.get(&sites) {
+        let (mut inner, bytes) = (self.inner(), words * size_of::<u64>() + 2 * ENTRY_BYTES);
+        if let Some(faster) = inner.pairs.get(&sites) {
             *pair = Arc::clone(faster);
-        } else if pages.bytes + bytes <= self.room() {
-            pages.pairs.insert(sites, Arc::clone(pair));
-            pages.bytes += bytes;
+        } else if inner.bytes + bytes <= self.room() {
+            inner.pairs.insert(sites, Arc::clone(pair));
+            inner.bytes += bytes;
         } else {
             return false;
         }
@@ -263,9 +267,9 @@ impl<K: Key> Atlas<K> {
 }
 
 #[inline(always)]
-pub(super) fn compare<K: Key>(first: &SiteMap<K>, second: &SiteMap<K>) -> Pair {
+pub(super) fn compare<K: Key>(first: &SiteMap<K>, second: &SiteMap<K>) -> Bisection {
     let mut words = [(); 2].map(|()| vec![0; first.keys.len()]);
-    for (block, (ones, others)) in first.keys.iter().zip(&second.keys).enumerate() {
+    for (block, (set_bits, others)) in first.keys.iter().zip(&second.keys).enumerate() {
         // Far from where they meet, one site is nearer to the whole block.
         let is_ahead = |a: &SiteMap<K>, b: &SiteMap<K>| {
             a.spans[block][1] <= b.spans[block][0] && b.reach[block] & !a.reach[block] == 0
@@ -275,9 +279,9 @@ pub(super) fn compare<K: Key>(first: &SiteMap<K>, second: &SiteMap<K>) -> Pair {
         } else if is_ahead(second, first) {
             words[1][block] = second.reach[block];
         } else {
-            words[0][block] = key::lower(ones, others);
-            words[1][block] = key::lower(others, ones);
+            words[0][block] = key::lower(set_bits, others);
+            words[1][block] = key::lower(others, set_bits);
         }
     }
-    words.map(|words| Band::trimmed(&words))
+    words.map(|words| RangeBitSet::trimmed(&words))
 }

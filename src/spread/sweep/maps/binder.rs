@@ -5,16 +5,16 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::atlas::{Atlas, Pair, Site, SiteMap, compare, map_bytes};
-use super::bits::Band;
+use super::atlas::{Bisection, DistanceCache, Site, SiteMap, compare, map_bytes};
+use super::bits::RangeBitSet;
 use super::key::Key;
-use crate::spread::flood::Flood;
-use crate::spread::sweep::planner::Sample;
-use crate::spread::sweep::prices::{FRESH_BYTE, float, maps};
+use crate::spread::flood::SearchState;
+use crate::spread::sweep::planner::RunSample;
+use crate::spread::sweep::prices::{FRESH_BYTE, maps, price_f64};
 
 #[derive(Clone, Debug)]
-pub(super) struct Binder<K> {
-    pub atlas: Arc<Atlas<K>>,
+pub(super) struct LocalCache<K> {
+    pub cache: Arc<DistanceCache<K>>,
     /// The work of the group at hand.
     pub work: f64,
     /// The same for making maps and pairs that are kept.
@@ -22,7 +22,7 @@ pub(super) struct Binder<K> {
     /// By number: the order in which this sweep met them.
     maps: Vec<(Site, Arc<SiteMap<K>>)>,
     numbers: FxHashMap<Site, usize>,
-    pairs: Vec<Arc<Pair>>,
+    pairs: Vec<Arc<Bisection>>,
     /// Places in `pairs`, by the numbers of two sites.
     places: FxHashMap<(usize, usize), usize>,
     /// Once the atlas is full, the pairs from this place on are kept for one step only.
@@ -42,10 +42,10 @@ impl Nearer {
     }
 }
 
-impl<K: Key> Binder<K> {
-    pub fn new(atlas: Arc<Atlas<K>>) -> Self {
+impl<K: Key> LocalCache<K> {
+    pub fn new(cache: Arc<DistanceCache<K>>) -> Self {
         Self {
-            atlas,
+            cache,
             work: 0.0,
             invested: 0.0,
             maps: Vec::new(),
@@ -58,16 +58,16 @@ impl<K: Key> Binder<K> {
 
     /// `None` if the site can have no map.
     #[inline(always)]
-    pub fn number(&mut self, site: Site, flood: &mut Flood) -> Option<usize> {
+    pub fn number(&mut self, site: Site, search: &mut SearchState) -> Option<usize> {
         if let Some(&number) = self.numbers.get(&site) {
             return Some(number);
         }
-        let (map, has_run) = self.atlas.map(site, flood);
+        let (map, has_run) = self.cache.map(site, search);
         if has_run {
-            let blocks = self.atlas.blocks();
-            self.invested += Sample::of_run(flood, &self.atlas.settings).price
-                + maps::COPY * float(64 * blocks)
-                + FRESH_BYTE * float(map_bytes::<K>(blocks));
+            let blocks = self.cache.blocks();
+            self.invested += RunSample::of_run(search, &self.cache.settings).price
+                + maps::COPY * price_f64(64 * blocks)
+                + FRESH_BYTE * price_f64(map_bytes::<K>(blocks));
         }
         self.maps.push((site, map?));
         self.numbers.insert(site, self.maps.len() - 1);
@@ -88,15 +88,15 @@ impl<K: Key> Binder<K> {
             return Nearer { place, side };
         }
         let (sites, place) = ((self.maps[first].0, self.maps[second].0), self.pairs.len());
-        let mut pair = if let Some(pair) = self.atlas.kept_pair(sites) {
+        let mut pair = if let Some(pair) = self.cache.kept_pair(sites) {
             pair
         } else {
             let account =
                 if self.loose_from.is_some() { &mut self.work } else { &mut self.invested };
-            *account += maps::PAIR + maps::PAIR_BLOCK * float(self.atlas.blocks());
+            *account += maps::PAIR + maps::PAIR_BLOCK * price_f64(self.cache.blocks());
             Arc::new(compare(self.map(first), self.map(second)))
         };
-        if self.loose_from.is_none() && self.atlas.keep_pair(sites, &mut pair) {
+        if self.loose_from.is_none() && self.cache.keep_pair(sites, &mut pair) {
             self.places.insert((first, second), place);
         } else {
             self.loose_from.get_or_insert(place);
@@ -106,7 +106,7 @@ impl<K: Key> Binder<K> {
     }
 
     #[inline(always)]
-    pub fn band(&self, nearer: Nearer) -> &Band {
+    pub fn band(&self, nearer: Nearer) -> &RangeBitSet {
         &self.pairs[nearer.place][nearer.side]
     }
 

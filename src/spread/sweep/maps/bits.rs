@@ -3,7 +3,7 @@
 
 use std::ops::{AddAssign, Range};
 
-use super::key::Block;
+use super::key::KeyBlock;
 use crate::spread::settings::Settings;
 
 #[inline(always)]
@@ -12,7 +12,7 @@ pub(super) fn has(words: &[u64], slot: usize) -> bool {
 }
 
 #[inline(always)]
-pub(super) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
+pub(super) fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let place = (word != 0).then(|| word.trailing_zeros() as usize)?;
         word &= word - 1;
@@ -23,12 +23,12 @@ pub(super) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
 /// A set that is empty outside a range of words. A territory lies in a band of rows, and the rest of
 /// the space costs it nothing.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Band {
+pub(super) struct RangeBitSet {
     pub first: usize,
     pub words: Vec<u64>,
 }
 
-impl Band {
+impl RangeBitSet {
     pub fn trimmed(words: &[u64]) -> Self {
         let held = extent(words);
         Self { first: held.start, words: words[held].to_vec() }
@@ -92,12 +92,12 @@ fn extent(words: &[u64]) -> Range<usize> {
 
 /// Counted cells, and their weight.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Holding {
+pub(super) struct Area {
     pub cells: usize,
     pub weight: u64,
 }
 
-impl AddAssign for Holding {
+impl AddAssign for Area {
     #[inline(always)]
     fn add_assign(&mut self, other: Self) {
         self.cells += other.cells;
@@ -107,17 +107,17 @@ impl AddAssign for Holding {
 
 /// A summary's scope in terms of words.
 #[derive(Debug)]
-pub(super) struct Scales {
+pub(super) struct WeightPlanes {
     pub counted: Vec<u64>,
     pub counts_all: bool,
     /// Zero for cells that are not counted. It is empty if cells are not weighed.
-    pub weights: Vec<Block<u32>>,
+    pub weights: Vec<KeyBlock<u32>>,
     pub total_weight: u64,
     /// The set of the cells whose weight has bit 0, then that for bit 1, and so on.
     weight_bits: Vec<Vec<u64>>,
 }
 
-impl Scales {
+impl WeightPlanes {
     pub fn new(settings: &Settings) -> Self {
         let (scope, blocks) = (&settings.scope, settings.layout.slots().div_ceil(64));
         let set_of = |test: &dyn Fn(usize) -> bool| -> Vec<u64> {
@@ -156,19 +156,19 @@ impl Scales {
 
     /// What the set holds whose `words` start at word `first`.
     #[inline(always)]
-    pub fn weigh(&self, first: usize, words: &[u64]) -> Holding {
-        let mut holding = Holding::default();
+    pub fn weigh(&self, first: usize, words: &[u64]) -> Area {
+        let mut area = Area::default();
         if self.counts_all {
             for word in words {
-                holding.cells += word.count_ones() as usize;
+                area.cells += word.count_ones() as usize;
             }
         } else {
-            holding.cells = count_both(words, &self.counted[first..]);
+            area.cells = count_both(words, &self.counted[first..]);
         }
         for (bit, with_bit) in self.weight_bits.iter().enumerate() {
-            holding.weight += (count_both(words, &with_bit[first..]) as u64) << bit;
+            area.weight += (count_both(words, &with_bit[first..]) as u64) << bit;
         }
-        holding
+        area
     }
 }
 

@@ -4,42 +4,42 @@
 
 use rustc_hash::FxHashMap;
 
-use super::binder::{Binder, Nearer};
-use super::bits::{Holding, ones};
+use super::binder::{LocalCache, Nearer};
+use super::bits::{Area, set_bits};
 use super::colorings::{Colorings, MOST_SITES};
 use super::key::Key;
-use super::stack::Stack;
-use super::totals::Totals;
-use crate::spread::sweep::prices::{float, maps};
+use super::stack::VoronoiStack;
+use super::totals::GroupTotals;
+use crate::spread::sweep::prices::{maps, price_f64};
 use crate::spread::tie_rule::TieRule;
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Classes {
+pub(super) struct TieClasses {
     /// By the set of the places of the nearest sites.
-    holdings: FxHashMap<u64, Holding>,
+    cells_by_color: FxHashMap<u64, Area>,
     /// For each level and each lower one, the cells that are nearer to the first.
     pairs: Vec<Nearer>,
 }
 
-impl Classes {
+impl TieClasses {
     #[inline(always)]
     pub fn sort_out<K: Key>(
         &mut self,
         contested: &[u64],
-        stack: &Stack<K>,
-        binder: &mut Binder<K>,
+        stack: &VoronoiStack<K>,
+        local: &mut LocalCache<K>,
     ) {
-        self.holdings.clear();
+        self.cells_by_color.clear();
         self.pairs.clear();
         for (level, &number) in stack.numbers.iter().enumerate() {
             for &lower in &stack.numbers[..level] {
-                self.pairs.push(binder.nearer(number, lower));
+                self.pairs.push(local.nearer(number, lower));
             }
         }
-        let (scales, mut blocks) = (&binder.atlas.scales, 0);
+        let (planes, mut blocks) = (&local.cache.planes, 0);
         let mut beaten = [0_u64; MOST_SITES];
         let beaten = &mut beaten[..stack.numbers.len()];
-        for (block, (&cells, &counted)) in contested.iter().zip(&scales.counted).enumerate() {
+        for (block, (&cells, &counted)) in contested.iter().zip(&planes.counted).enumerate() {
             let mut left = cells & counted;
             if left == 0 {
                 continue;
@@ -49,8 +49,8 @@ impl Classes {
             for level in 0..beaten.len() {
                 beaten[level] = 0;
                 for (lower, &nearer) in (0..level).zip(&mut pairs) {
-                    beaten[lower] |= binder.band(nearer).word(block);
-                    beaten[level] |= binder.band(nearer.reversed()).word(block);
+                    beaten[lower] |= local.band(nearer).word(block);
+                    beaten[level] |= local.band(nearer.reversed()).word(block);
                 }
             }
             while left != 0 {
@@ -60,29 +60,29 @@ impl Classes {
                     alike &= if is_nearest { !beaten } else { beaten };
                     nearest |= u64::from(is_nearest) << place;
                 }
-                *self.holdings.entry(nearest).or_default() += scales.weigh(block, &[alike]);
+                *self.cells_by_color.entry(nearest).or_default() += planes.weigh(block, &[alike]);
                 left ^= alike;
             }
         }
-        binder.drop_loose_pairs();
-        binder.work += maps::CLASS * float(blocks * (self.pairs.len() + 8));
+        local.drop_loose_pairs();
+        local.work += maps::CLASS * price_f64(blocks * (self.pairs.len() + 8));
     }
 
     /// Returns the work.
     #[inline(always)]
-    pub fn award(&self, rule: TieRule, colorings: &Colorings, totals: &mut Totals) -> f64 {
-        for (&nearest, &holding) in &self.holdings {
+    pub fn award(&self, rule: TieRule, colorings: &Colorings, totals: &mut GroupTotals) -> f64 {
+        for (&nearest, &area) in &self.cells_by_color {
             for list in 0..colorings.len() {
                 let (mut lowest, mut highest) = (u8::MAX, 0);
-                for place in ones(nearest) {
+                for place in set_bits(nearest) {
                     let rank = colorings.ranks[place][list];
                     (lowest, highest) = (lowest.min(rank), highest.max(rank));
                 }
                 if lowest == highest || rule == TieRule::Priority {
-                    totals.give(list, lowest, holding);
+                    totals.give(list, lowest, area);
                 }
             }
         }
-        maps::CLASS * float(self.holdings.len() * colorings.len())
+        maps::CLASS * price_f64(self.cells_by_color.len() * colorings.len())
     }
 }

@@ -5,86 +5,88 @@
 //! in the lanes where any of their words differ.
 #![expect(clippy::inline_always, reason = "only inlined code gets its caller's instruction set")]
 
-use super::atlas::{Atlas, Site};
-use super::bits::ones;
+use super::atlas::{DistanceCache, Site};
+use super::bits::set_bits;
 use super::colorings::Colorings;
 use super::key::{Key, pack_flags};
-use super::stack::Stack;
-use super::steps::{Plain, Steps};
-use super::tally::{self, Event, Front, NONE, Word, any};
-use super::totals::Totals;
-use crate::space::narrow;
-use crate::spread::agenda::{Agenda, Arrival};
-use crate::spread::clock::Moment;
+use super::stack::VoronoiStack;
+use super::steps::{Steps, UnitSteps};
+use super::tally::{self, ColoredLanes, LaneWord, NONE, Settlement, any};
+use super::totals::GroupTotals;
+use crate::space::to_u32;
+use crate::spread::agenda::{Arrival, TimingWheel};
+use crate::spread::clock::ArrivalTime;
 use crate::spread::layout::Layout;
-use crate::spread::seed::Role;
+use crate::spread::seed::SeedKind;
 use crate::spread::sweep::words::Limbs;
 
 const UNCONTESTED: u32 = u32::MAX;
 
 #[derive(Clone, Copy, Debug)]
-struct Cell {
+struct ContestedCell {
     slot: usize,
     /// The key at which an uncontested neighbour settles all lanes that are left. Nothing later matters.
     deadline: u64,
     /// Its latest event, and the lanes of those before.
-    event: usize,
-    settled: Word,
+    settlement: usize,
+    settled: LaneWord,
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Contest<const P: usize> {
-    cells: Vec<Cell>,
+pub(super) struct TieSimulation<const P: usize> {
+    cells: Vec<ContestedCell>,
     /// For each slot, its place in `cells`, or `UNCONTESTED`.
     numbers: Vec<u32>,
     /// For each block, the bits of the place of the site whose territory holds each cell.
     owners: Vec<[u64; 6]>,
     /// An arrival names the event that it comes from. The first stand for the sites, by place.
-    events: Vec<Event<P>>,
-    agenda: Agenda,
+    settlements: Vec<Settlement<P>>,
+    wheel: TimingWheel,
 }
 
-pub(super) struct Field<'a, K> {
+pub(super) struct TieInput<'a, K> {
     pub contested: &'a [u64],
     pub sites: &'a [Site],
     pub colorings: &'a Colorings,
     /// Its keys leave out the contested cells.
-    pub stack: &'a Stack<K>,
-    pub atlas: &'a Atlas<K>,
+    pub stack: &'a VoronoiStack<K>,
+    pub cache: &'a DistanceCache<K>,
 }
 
-impl<const P: usize> Contest<P> {
+impl<const P: usize> TieSimulation<P> {
     /// What it takes for each contested cell with so many neighbours, and room to grow.
     pub fn bytes_each(degree: usize) -> usize {
-        2 * (size_of::<Cell>() + 2 * size_of::<Event<P>>() + 2 * degree * size_of::<Arrival>())
+        2 * (size_of::<ContestedCell>()
+            + 2 * size_of::<Settlement<P>>()
+            + 2 * degree * size_of::<Arrival>())
     }
 
     pub fn new() -> Self {
-        let (cells, numbers, owners, events) = Default::default();
-        Self { cells, numbers, owners, events, agenda: Agenda::new() }
+        let (cells, numbers, owners, settlements) = Default::default();
+        Self { cells, numbers, owners, settlements, wheel: TimingWheel::new() }
     }
 
     /// Adds the contested cells to `totals`, and returns how often one settled some of its lanes.
     #[inline(always)]
-    pub fn run<K: Key>(&mut self, field: &Field<'_, K>, totals: &mut Totals) -> usize {
-        self.agenda.restart(std::iter::empty());
+    pub fn run<K: Key>(&mut self, field: &TieInput<'_, K>, totals: &mut GroupTotals) -> usize {
+        self.wheel.restart(std::iter::empty());
         self.paint(field.colorings);
         self.find_owners(field);
-        match (&field.atlas.settings.layout, &field.atlas.settings.costs) {
-            (&Layout::Padded(padded), None) => self.simulate(field, &Plain(padded)),
-            _ => self.simulate(field, &field.atlas.settings),
+        match (&field.cache.settings.layout, &field.cache.settings.costs) {
+            (&Layout::Padded(padded), None) => self.simulate(field, &UnitSteps(padded)),
+            _ => self.simulate(field, &field.cache.settings),
         }
         let (first, colors) = (field.sites.len(), field.colorings.palette.len());
-        tally::add_up(&mut self.events, first, colors, &field.atlas.scales, totals);
-        self.events.len()
+        tally::add_up(&mut self.settlements, first, colors, &field.cache.planes, totals);
+        self.settlements.len()
     }
 
     #[inline(always)]
     fn paint(&mut self, colorings: &Colorings) {
         let lanes = Limbs(std::array::from_fn(|limb| {
-            u64::MAX.unbounded_shr(narrow((64 * (limb + 1)).saturating_sub(colorings.len())))
+            u64::MAX.unbounded_shr(to_u32((64 * (limb + 1)).saturating_sub(colorings.len())))
         }));
-        self.events.clear();
+        self.settlements.clear();
         for ranks in &colorings.ranks[..colorings.places] {
             let mut color = [NONE; P];
             for (bit, word) in color.iter_mut().enumerate() {
@@ -93,21 +95,21 @@ impl<const P: usize> Contest<P> {
                     *limb = pack_flags(ranks, bit);
                 }
             }
-            self.events.push(Event {
+            self.settlements.push(Settlement {
                 slot: 0,
                 tick: 0,
                 settled: NONE,
-                held: Front { lanes, color },
+                held: ColoredLanes { lanes, color },
             });
         }
     }
 
     #[inline(always)]
-    fn find_owners<K: Key>(&mut self, field: &Field<'_, K>) {
+    fn find_owners<K: Key>(&mut self, field: &TieInput<'_, K>) {
         self.owners.clear();
         self.owners.resize(field.contested.len(), [0; _]);
         for (territory, &place) in field.stack.territories().iter().zip(&field.stack.places) {
-            for bit in ones(place as u64) {
+            for bit in set_bits(place as u64) {
                 for (owner, word) in
                     self.owners.iter_mut().skip(territory.first).zip(&territory.words)
                 {
@@ -118,36 +120,36 @@ impl<const P: usize> Contest<P> {
     }
 
     #[inline(always)]
-    fn simulate<K: Key>(&mut self, field: &Field<'_, K>, steps: &impl Steps) {
+    fn simulate<K: Key>(&mut self, field: &TieInput<'_, K>, steps: &impl Steps) {
         self.feed(field, steps);
         self.fire(field);
-        let Atlas { settings, packing, .. } = field.atlas;
-        let Self { cells, events, agenda, numbers, .. } = self;
+        let DistanceCache { settings, packing, .. } = field.cache;
+        let Self { cells, settlements, wheel, numbers, .. } = self;
         let (cells, numbers) = (cells.as_mut_slice(), numbers.as_mut_slice());
-        let mut first = events.len();
-        while let Some(now) = agenda.advance(
+        let mut first = settlements.len();
+        while let Some(now) = wheel.advance(
             settings.until,
             packing.free_bits > 0,
             #[inline(always)]
-            |(cell, from)| cells[cell as usize].receive(from as usize, events, first),
+            |(cell, from)| cells[cell as usize].receive(from as usize, settlements, first),
         ) {
-            for (from, event) in (narrow(first)..).zip(&mut events[first..]) {
-                event.tick = now.tick;
+            for (from, settlement) in (to_u32(first)..).zip(&mut settlements[first..]) {
+                settlement.tick = now.tick;
                 steps.out_of(
-                    event.slot,
+                    settlement.slot,
                     #[inline(always)]
                     |to, ticks| {
-                        let moment = now.after(ticks);
+                        let time = now.after(ticks);
                         if let Some(cell) = cells.get(numbers[to] as usize)
-                            && packing.pack_roughly(moment) <= cell.deadline
-                            && any(event.held.lanes & !cell.settled)
+                            && packing.pack_roughly(time) <= cell.deadline
+                            && any(settlement.held.lanes & !cell.settled)
                         {
-                            agenda.send(Arrival { moment, cargo: (numbers[to], from) });
+                            wheel.send(Arrival { time, payload: (numbers[to], from) });
                         }
                     },
                 );
             }
-            first = events.len();
+            first = settlements.len();
         }
         for cell in cells {
             numbers[cell.slot] = UNCONTESTED;
@@ -156,20 +158,20 @@ impl<const P: usize> Contest<P> {
 
     /// Numbers the contested cells, and sends each the first arrivals from its uncontested neighbours.
     #[inline(always)]
-    fn feed<K: Key>(&mut self, field: &Field<'_, K>, steps: &impl Steps) {
-        let (keys, packing) = (field.stack.keys().as_flattened(), field.atlas.packing);
+    fn feed<K: Key>(&mut self, field: &TieInput<'_, K>, steps: &impl Steps) {
+        let (keys, packing) = (field.stack.keys().as_flattened(), field.cache.packing);
         self.numbers.resize(keys.len(), UNCONTESTED);
         self.cells.clear();
         for (block, &word) in field.contested.iter().enumerate() {
-            for slot in ones(word).map(|place| 64 * block + place) {
-                let (number, mut deadline) = (narrow(self.cells.len()), u64::MAX);
+            for slot in set_bits(word).map(|place| 64 * block + place) {
+                let (number, mut deadline) = (to_u32(self.cells.len()), u64::MAX);
                 steps.toward(
                     slot,
                     #[inline(always)]
                     |from, ticks| deadline = deadline.min(packing.after(keys[from], ticks)),
                 );
                 self.numbers[slot] = number;
-                self.cells.push(Cell { slot, deadline, event: 0, settled: NONE });
+                self.cells.push(ContestedCell { slot, deadline, settlement: 0, settled: NONE });
                 if deadline == u64::MAX {
                     continue;
                 }
@@ -183,9 +185,9 @@ impl<const P: usize> Contest<P> {
                         }
                     },
                 );
-                for place in ones(places) {
-                    let (moment, cargo) = (packing.unpack(deadline), (number, narrow(place)));
-                    self.agenda.send(Arrival { moment, cargo });
+                for place in set_bits(places) {
+                    let (time, payload) = (packing.unpack(deadline), (number, to_u32(place)));
+                    self.wheel.send(Arrival { time, payload });
                 }
             }
         }
@@ -193,19 +195,19 @@ impl<const P: usize> Contest<P> {
 
     /// Sends the sources that lie on contested cells.
     #[inline(always)]
-    fn fire<K: Key>(&mut self, field: &Field<'_, K>) {
+    fn fire<K: Key>(&mut self, field: &TieInput<'_, K>) {
         let mut send = |slot: u32, start: u32, place: usize| {
-            let cargo = (self.numbers[slot as usize], narrow(place));
-            if cargo.0 != UNCONTESTED {
-                self.agenda.send(Arrival { moment: Moment::at(start), cargo });
+            let payload = (self.numbers[slot as usize], to_u32(place));
+            if payload.0 != UNCONTESTED {
+                self.wheel.send(Arrival { time: ArrivalTime::at(start), payload });
             }
         };
-        for seed in field.atlas.settings.common.iter() {
-            if let Role::Source { start, color } = seed.role {
+        for seed in field.cache.settings.common.iter() {
+            if let SeedKind::Source { start, color } = seed.kind {
                 send(
                     seed.cell,
                     start,
-                    field.atlas.common_colors.partition_point(|&other| other < color),
+                    field.cache.common_colors.partition_point(|&other| other < color),
                 );
             }
         }
@@ -215,14 +217,19 @@ impl<const P: usize> Contest<P> {
     }
 }
 
-impl Cell {
+impl ContestedCell {
     /// Takes what the event `from` passes on. Those of this moment start at `first`.
     #[inline(always)]
-    fn receive<const P: usize>(&mut self, from: usize, events: &mut Vec<Event<P>>, first: usize) {
-        let brought = events[from].held;
+    fn receive<const P: usize>(
+        &mut self,
+        from: usize,
+        settlements: &mut Vec<Settlement<P>>,
+        first: usize,
+    ) {
+        let brought = settlements[from].held;
         let fresh = brought.lanes & !self.settled;
-        if self.event >= first {
-            let Event { settled, held, .. } = &mut events[self.event];
+        if self.settlement >= first {
+            let Settlement { settled, held, .. } = &mut settlements[self.settlement];
             let mut differ = NONE;
             for (own, &other) in held.color.iter_mut().zip(&brought.color) {
                 differ = differ | (*own ^ other);
@@ -231,12 +238,12 @@ impl Cell {
             held.lanes = (held.lanes & !(differ & brought.lanes)) | fresh;
             *settled = *settled | fresh;
         } else if any(fresh) {
-            self.event = events.len();
-            events.push(Event {
+            self.settlement = settlements.len();
+            settlements.push(Settlement {
                 slot: self.slot,
                 tick: 0,
                 settled: fresh,
-                held: Front { lanes: fresh, ..brought },
+                held: ColoredLanes { lanes: fresh, ..brought },
             });
         }
         self.settled = self.settled | fresh;

@@ -1,18 +1,18 @@
 //! From the first lists of a batch to a group, and what groups are likely to cost.
 
-use super::atlas::{AnyAtlas, Site, map_bytes};
+use super::atlas::{AnyDistanceCache, Site, map_bytes};
 use super::colorings::{Colorings, MOST_COLORINGS, MOST_SITES};
-use super::solver::{Group, Solver};
-use super::stack::Stack;
-use super::totals::Totals;
-use crate::spread::flood::Flood;
-use crate::spread::seed::{Role, Seed};
+use super::solver::{SiteGroup, Solver};
+use super::stack::VoronoiStack;
+use super::totals::GroupTotals;
+use crate::spread::flood::SearchState;
+use crate::spread::seed::{Seed, SeedKind};
 use crate::spread::settings::Settings;
 use crate::spread::sweep::backend::{Backend, Instructions};
 use crate::spread::sweep::batch::Batch;
-use crate::spread::sweep::planner::{Quote, Sample, Work, price_of_cell};
-use crate::spread::sweep::prices::{FRESH_BYTE, float, maps, memory_shares};
-use crate::spread::sweep::survey::Survey;
+use crate::spread::sweep::planner::{CostEstimate, RunSample, Work, price_of_cell};
+use crate::spread::sweep::prices::{FRESH_BYTE, maps, memory_shares, price_f64};
+use crate::spread::sweep::survey::BatchStats;
 use crate::spread::tie_rule::TieRule;
 
 #[derive(Clone, Debug)]
@@ -29,22 +29,22 @@ pub(in crate::spread::sweep) struct SiteMaps {
     /// The group's sites, by place.
     sites: Vec<Site>,
     /// The last site of each list, where that is all that they differ in. `sites` then lacks it.
-    tips: Vec<Site>,
+    last_sites: Vec<Site>,
     is_weighed: bool,
     /// The last place that a site on each slot had. It is never cleared, so `sites` has the last word.
     place_by_slot: Vec<u8>,
     colorings: Colorings,
-    pub totals: Totals,
+    pub totals: GroupTotals,
 }
 
 impl SiteMaps {
-    pub fn new(atlas: &AnyAtlas, forced: Option<Backend>) -> Self {
-        let (solver, settings, common_colors) = match atlas {
-            AnyAtlas::Short(atlas) => {
-                (AnySolver::Short(Solver::new(atlas)), &atlas.settings, &atlas.common_colors)
+    pub fn new(cache: &AnyDistanceCache, forced: Option<Backend>) -> Self {
+        let (solver, settings, common_colors) = match cache {
+            AnyDistanceCache::Short(cache) => {
+                (AnySolver::Short(Solver::new(cache)), &cache.settings, &cache.common_colors)
             }
-            AnyAtlas::Long(atlas) => {
-                (AnySolver::Long(Solver::new(atlas)), &atlas.settings, &atlas.common_colors)
+            AnyDistanceCache::Long(cache) => {
+                (AnySolver::Long(Solver::new(cache)), &cache.settings, &cache.common_colors)
             }
         };
         let mut backends = forced.into_iter().chain(Backend::available());
@@ -55,38 +55,41 @@ impl SiteMaps {
                 .unwrap_or(Instructions::Portable),
             common_colors: common_colors.clone(),
             sites: (0..).map(Site::common).take(common_colors.len()).collect(),
-            tips: Vec::new(),
+            last_sites: Vec::new(),
             is_weighed: settings.scope.weights.is_some(),
             place_by_slot: vec![0; settings.layout.slots()],
             colorings: Colorings::default(),
-            totals: Totals::default(),
+            totals: GroupTotals::default(),
         }
     }
 
     /// A hopeful estimate for the coming `horizon` lists, since a stint that goes badly ends early.
-    pub fn quote(
+    pub fn estimate(
         settings: &Settings,
-        survey: &Survey,
-        run: Sample,
+        stats: &BatchStats,
+        run: RunSample,
         horizon: f64,
-        atlas: Option<&AnyAtlas>,
-    ) -> Option<Quote> {
+        cache: Option<&AnyDistanceCache>,
+    ) -> Option<CostEstimate> {
         let (blocks, is_weighed) =
             (settings.layout.slots().div_ceil(64), settings.scope.weights.is_some());
         let [_, working_room, room] = memory_shares(settings.memory_limit);
-        let (words, sites, cells) = (float(blocks), survey.sites_each, float(settings.cells));
-        let new_maps = survey.all_sites * survey.unmapped;
-        let (each_map, kept) = (float(map_bytes::<u32>(blocks)), atlas.map_or(0, AnyAtlas::bytes));
-        let needs_keys = is_weighed || (settings.rule == TieRule::Stop && survey.has_colors > 0.0);
-        let most_sites = (0..=MOST_SITES)
-            .rfind(|&sites| Stack::<u32>::bytes(sites, blocks, needs_keys) <= working_room)?;
-        if sites > float(most_sites)
-            || new_maps * each_map > float(room.saturating_sub(kept).min(usize::MAX / 2))
+        let (words, sites, cells) =
+            (price_f64(blocks), stats.sites_each, price_f64(settings.cells));
+        let new_maps = stats.all_sites * stats.unmapped;
+        let (each_map, kept) =
+            (price_f64(map_bytes::<u32>(blocks)), cache.map_or(0, AnyDistanceCache::bytes));
+        let needs_keys = is_weighed || (settings.rule == TieRule::Stop && stats.has_colors > 0.0);
+        let most_sites = (0..=MOST_SITES).rfind(|&sites| {
+            VoronoiStack::<u32>::bytes(sites, blocks, needs_keys) <= working_room
+        })?;
+        if sites > price_f64(most_sites)
+            || new_maps * each_map > price_f64(room.saturating_sub(kept).min(usize::MAX / 2))
         {
             return None;
         }
 
-        let (colors, weighing) = (survey.has_colors, f64::from(is_weighed) * maps::BLOCK * words);
+        let (colors, weighing) = (stats.has_colors, f64::from(is_weighed) * maps::BLOCK * words);
         let contested =
             f64::from(settings.rule == TieRule::Stop) * (run.settled * sites).sqrt() / 2.0;
         let contest = maps::CONTEST * 2.0 + maps::CONTESTED * settings.degree * contested;
@@ -97,20 +100,20 @@ impl SiteMaps {
         let each_site =
             maps::WORD * words * (1.0 + colors * sites) + colors * sites * maps::BAND + weighing;
         let by_maps = maps::LIST
-            + maps::SEED * survey.seeds
-            + each_group * survey.has_new_sites.max(1.0 / float(MOST_COLORINGS))
-            + each_site * survey.new_sites;
+            + maps::SEED * stats.seeds
+            + each_group * stats.has_new_sites.max(1.0 / price_f64(MOST_COLORINGS))
+            + each_site * stats.new_sites;
 
         let reach = cells.min(run.settled * sites.max(1.0));
         let drawing =
             price_of_cell(settings) * reach + maps::COPY * 64.0 * words + FRESH_BYTE * each_map;
-        let unpaired = survey.all_sites * survey.all_sites / 2.0
-            - float(atlas.map_or(0, AnyAtlas::pair_count));
+        let unpaired = stats.all_sites * stats.all_sites / 2.0
+            - price_f64(cache.map_or(0, AnyDistanceCache::pair_count));
         let pairs = unpaired
-            .max(new_maps * survey.all_sites / 2.0)
-            .min(horizon * survey.new_sites * sites / 2.0 + sites * sites);
-        Some(Quote {
-            each_list: by_maps + survey.has_walls * run.price,
+            .max(new_maps * stats.all_sites / 2.0)
+            .min(horizon * stats.new_sites * sites / 2.0 + sites * sites);
+        Some(CostEstimate {
+            each_list: by_maps + stats.has_walls * run.price,
             setup: maps::SETUP
                 + drawing * new_maps
                 + colors * pairs * (maps::PAIR + maps::PAIR_BLOCK * words),
@@ -123,7 +126,7 @@ impl SiteMaps {
     pub fn solve_first(
         &mut self,
         batch: &Batch,
-        flood: &mut Flood,
+        search: &mut SearchState,
         each_run: f64,
     ) -> (usize, bool, Work) {
         if self.open(batch.first()).is_none() {
@@ -137,12 +140,18 @@ impl SiteMaps {
                 }
             }
         }
-        let Self { solver, instructions, sites, tips, colorings, totals, .. } = self;
+        let Self { solver, instructions, sites, last_sites, colorings, totals, .. } = self;
         let (lists, seeds) = (colorings.len(), colorings.len() * sites.len());
-        let group =
-            Group { sites, tips, colorings, singly: each_run * float(lists), flood, totals };
+        let group = SiteGroup {
+            sites,
+            last_sites,
+            colorings,
+            singly: each_run * price_f64(lists),
+            search,
+            totals,
+        };
         let (is_solved, work) = solver.solve(*instructions, group);
-        (lists, is_solved, Work { running: work.running + maps::SEED * float(seeds), ..work })
+        (lists, is_solved, Work { running: work.running + maps::SEED * price_f64(seeds), ..work })
     }
 
     /// Room for lists whose sites have the `colors` in any order, unless there are too many sites.
@@ -155,13 +164,20 @@ impl SiteMaps {
         &mut self,
         slots: impl Iterator<Item = u32>,
         colorings: &Colorings,
-        flood: &mut Flood,
+        search: &mut SearchState,
         each_run: f64,
     ) -> (bool, Work) {
         self.sites.truncate(self.common_colors.len());
         self.sites.extend(slots.map(|slot| Site { slot, start: 0 }));
-        let (sites, singly) = (&self.sites, each_run * float(colorings.len()));
-        let group = Group { sites, tips: &[], colorings, singly, flood, totals: &mut self.totals };
+        let (sites, singly) = (&self.sites, each_run * price_f64(colorings.len()));
+        let group = SiteGroup {
+            sites,
+            last_sites: &[],
+            colorings,
+            singly,
+            search,
+            totals: &mut self.totals,
+        };
         self.solver.solve(self.instructions, group)
     }
 
@@ -172,7 +188,7 @@ impl SiteMaps {
             .restart(&self.common_colors, list.iter().map(|seed| seed.color().unwrap_or(0)))?;
         self.sites.truncate(self.common_colors.len());
         for seed in list {
-            let Role::Source { start, color } = seed.role else { return None };
+            let SeedKind::Source { start, color } = seed.kind else { return None };
             self.place_by_slot[seed.cell as usize] = u8::try_from(self.sites.len()).ok()?;
             self.colorings.paint(self.sites.len(), color)?;
             self.sites.push(Site { slot: seed.cell, start });
@@ -189,22 +205,23 @@ impl SiteMaps {
         first: &[Seed<u32>],
         following: impl Iterator<Item = &'a [Seed<u32>]>,
     ) -> bool {
-        self.tips.clear();
-        let Some((last, stem)) = first.split_last() else { return false };
+        self.last_sites.clear();
+        let Some((last, prefix)) = first.split_last() else { return false };
         if !self.is_weighed || self.colorings.palette.len() > 1 || self.sites.len() < 2 {
             return false;
         }
         let tip_of = |list: &[Seed<u32>]| {
-            let (tip, own_stem) =
-                list.split_last().filter(|(tip, _)| tip.color() == last.color())?;
-            Some(Site { slot: tip.cell, start: tip.start()? }).filter(|_| own_stem == stem)
+            let (last_site, own_stem) =
+                list.split_last().filter(|(last_site, _)| last_site.color() == last.color())?;
+            Some(Site { slot: last_site.cell, start: last_site.start()? })
+                .filter(|_| own_stem == prefix)
         };
-        self.tips.extend(following.map_while(tip_of));
-        if self.tips.is_empty() {
+        self.last_sites.extend(following.map_while(tip_of));
+        if self.last_sites.is_empty() {
             return false;
         }
-        self.tips.iter().for_each(|_| self.colorings.end_list());
-        self.tips.splice(..0, self.sites.pop());
+        self.last_sites.iter().for_each(|_| self.colorings.end_list());
+        self.last_sites.splice(..0, self.sites.pop());
         true
     }
 
@@ -217,7 +234,7 @@ impl SiteMaps {
         }
         // Neighbouring lists differ most often in their last seeds.
         for seed in list.iter().rev() {
-            let Role::Source { start, color } = seed.role else { return None };
+            let SeedKind::Source { start, color } = seed.kind else { return None };
             let place = usize::from(self.place_by_slot[seed.cell as usize]);
             if self.sites.get(place) != Some(&Site { slot: seed.cell, start })
                 || painted >> place & 1 == 1
@@ -234,8 +251,8 @@ impl SiteMaps {
 
 impl AnySolver {
     #[inline]
-    fn solve(&mut self, instructions: Instructions, group: Group<'_>) -> (bool, Work) {
-        let overhead = maps::GROUP + maps::LIST * float(group.colorings.len());
+    fn solve(&mut self, instructions: Instructions, group: SiteGroup<'_>) -> (bool, Work) {
+        let overhead = maps::GROUP + maps::LIST * price_f64(group.colorings.len());
         let (is_solved, work) = match self {
             Self::Short(solver) => instructions.run((solver, group)),
             Self::Long(solver) => instructions.run((solver, group)),

@@ -3,45 +3,46 @@
 #![expect(clippy::inline_always, reason = "only inlined code gets its caller's instruction set")]
 
 use super::atlas::Site;
-use super::binder::Binder;
+use super::binder::LocalCache;
 use super::key::{self, Key};
-use super::stack::Stack;
-use super::totals::Totals;
-use crate::space::narrow;
-use crate::spread::flood::Flood;
-use crate::spread::sweep::prices::{float, maps};
+use super::stack::VoronoiStack;
+use super::totals::GroupTotals;
+use crate::space::to_u32;
+use crate::spread::flood::SearchState;
+use crate::spread::sweep::prices::{maps, price_f64};
 
-/// `None` if one of the `tips` can have no map.
+/// `None` if one of the `last_sites` can have no map.
 #[inline(always)]
 pub(super) fn solve<K: Key>(
-    tips: &[Site],
-    stack: &mut Stack<K>,
-    binder: &mut Binder<K>,
-    flood: &mut Flood,
-    totals: &mut Totals,
+    last_sites: &[Site],
+    stack: &mut VoronoiStack<K>,
+    local: &mut LocalCache<K>,
+    search: &mut SearchState,
+    totals: &mut GroupTotals,
 ) -> Option<()> {
-    stack.merge_keys(binder);
-    for (list, &tip) in tips.iter().enumerate() {
-        let number = binder.number(tip, flood)?;
-        let (map, atlas, mut latest) = (binder.map(number), &*binder.atlas, K::default());
-        for ((&stem, own), &counted) in
-            stack.keys().iter().zip(&map.keys).zip(&atlas.scales.counted)
+    stack.merge_keys(local);
+    for (list, &last_site) in last_sites.iter().enumerate() {
+        let number = local.number(last_site, search)?;
+        let (map, cache, mut latest) = (local.map(number), &*local.cache, K::default());
+        for ((&prefix, own), &counted) in
+            stack.keys().iter().zip(&map.keys).zip(&cache.planes.counted)
         {
-            latest = latest.max(key::latest(&key::least(stem, own), counted));
+            latest = latest.max(key::latest(&key::least(prefix, own), counted));
         }
-        let holding = if stack.reaches_like(map, binder) {
-            map.holding
+        let area = if stack.reaches_like(map, local) {
+            map.area
         } else {
-            let either = stack.reach(binder).iter().zip(&map.reach).map(|(stem, own)| stem | own);
-            atlas.scales.weigh(0, &either.collect::<Vec<_>>())
+            let either =
+                stack.reach(local).iter().zip(&map.reach).map(|(prefix, own)| prefix | own);
+            cache.planes.weigh(0, &either.collect::<Vec<_>>())
         };
-        totals.give(list, 0, holding);
-        totals.settled.push(narrow(holding.cells));
-        totals.weighted_times.push(atlas.weighted_time(stack.keys(), &map.keys));
+        totals.give(list, 0, area);
+        totals.settled.push(to_u32(area.cells));
+        totals.weighted_times.push(cache.weighted_time(stack.keys(), &map.keys));
         totals
             .last_ticks
-            .push(latest.into().checked_sub(1).map(|key| atlas.packing.unpack(key).tick));
+            .push(latest.into().checked_sub(1).map(|key| cache.packing.unpack(key).tick));
     }
-    binder.work += 2.0 * maps::BLOCK * float(tips.len() * stack.keys().len());
+    local.work += 2.0 * maps::BLOCK * price_f64(last_sites.len() * stack.keys().len());
     Some(())
 }

@@ -4,9 +4,9 @@
 
 use std::fmt::Debug;
 
-use crate::spread::clock::Moment;
+use crate::spread::clock::ArrivalTime;
 
-pub(super) type Block<K> = [K; 64];
+pub(super) type KeyBlock<K> = [K; 64];
 
 pub(in crate::spread::sweep) trait Key:
     Copy + Ord + Default + Debug + Into<u64> + TryFrom<u64>
@@ -46,8 +46,8 @@ pub(super) struct Packing {
 }
 
 impl Packing {
-    pub fn pack<K: Key>(self, moment: Moment) -> Option<K> {
-        let key = moment.tick.checked_mul(1 << self.free_bits)? + u64::from(moment.free);
+    pub fn pack<K: Key>(self, time: ArrivalTime) -> Option<K> {
+        let key = time.tick.checked_mul(1 << self.free_bits)? + u64::from(time.free);
         // A step on from any key must not overflow.
         key.checked_add(1 << 32 << self.free_bits)?;
         K::try_from(key).ok().filter(|&key| key != K::UNREACHED)
@@ -62,20 +62,20 @@ impl Packing {
 
     /// Past the range of keys, it may come out too low.
     #[inline(always)]
-    pub fn pack_roughly(self, moment: Moment) -> u64 {
-        moment.tick << self.free_bits | u64::from(moment.free)
+    pub fn pack_roughly(self, time: ArrivalTime) -> u64 {
+        time.tick << self.free_bits | u64::from(time.free)
     }
 
     #[inline(always)]
-    pub fn unpack(self, key: u64) -> Moment {
+    pub fn unpack(self, key: u64) -> ArrivalTime {
         let free = u32::try_from(key & ((1 << self.free_bits) - 1)).unwrap_or(u32::MAX);
-        Moment { tick: key >> self.free_bits, free }
+        ArrivalTime { tick: key >> self.free_bits, free }
     }
 }
 
 /// A bit for each place at which `first` is the lower.
 #[inline(always)]
-pub(super) fn lower<K: Key>(first: &Block<K>, second: &Block<K>) -> u64 {
+pub(super) fn lower<K: Key>(first: &KeyBlock<K>, second: &KeyBlock<K>) -> u64 {
     let mut flags = [0; 64];
     for place in 0..64 {
         flags[place] = u8::from(first[place] < second[place]);
@@ -96,7 +96,7 @@ pub(super) fn pack_flags(bytes: &[u8; 64], bit: usize) -> u64 {
 }
 
 #[inline(always)]
-pub(super) fn earliest<K: Key>(keys: &Block<K>) -> K {
+pub(super) fn earliest<K: Key>(keys: &KeyBlock<K>) -> K {
     let mut earliest = K::UNREACHED;
     for &key in keys {
         earliest = earliest.min(key);
@@ -105,7 +105,7 @@ pub(super) fn earliest<K: Key>(keys: &Block<K>) -> K {
 }
 
 #[inline(always)]
-pub(super) fn least<K: Key>(mut first: Block<K>, second: &Block<K>) -> Block<K> {
+pub(super) fn least<K: Key>(mut first: KeyBlock<K>, second: &KeyBlock<K>) -> KeyBlock<K> {
     for place in 0..64 {
         first[place] = first[place].min(second[place]);
     }
@@ -114,7 +114,7 @@ pub(super) fn least<K: Key>(mut first: Block<K>, second: &Block<K>) -> Block<K> 
 
 /// The [successor](Key::successor) of the greatest key that was reached, among the places in `mask`.
 #[inline(always)]
-pub(super) fn latest<K: Key>(keys: &Block<K>, mask: u64) -> K {
+pub(super) fn latest<K: Key>(keys: &KeyBlock<K>, mask: u64) -> K {
     let mut latest = K::default();
     if mask == u64::MAX {
         for key in keys {

@@ -13,7 +13,7 @@
 //! cells on its shortest path have the same one, so no tie lies on the way. Lists that colour the same
 //! sites differently form a *group*, and share all of this.
 //!
-//! `atlas` keeps the maps and the bit sets, in terms of `key`, `bits` and `tiles`, and `binder` looks them up. `stack`
+//! `cache` keeps the maps and the bit sets, in terms of `key`, `bits` and `tiles`, and `local` looks them up. `stack`
 //! combines them, and keeps what the leading sites give for the next group. Contested cells go to `classes`,
 //! or where ties stop, to `contest` with its `steps` and `tally`.
 //! `solver` adds it all up into `totals`, and `engine` forms the groups from `colorings`.
@@ -35,6 +35,6 @@ mod tally;
 mod tiles;
 mod totals;
 
-pub(super) use atlas::AnyAtlas;
+pub(super) use atlas::AnyDistanceCache;
 pub(super) use colorings::{Colorings, MOST_COLORINGS};
 pub(super) use engine::SiteMaps;

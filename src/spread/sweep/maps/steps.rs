@@ -11,9 +11,9 @@ pub(super) trait Steps {
 }
 
 /// A board with four neighbours and no costs, where nothing needs looking up.
-pub(super) struct Plain(pub Padded);
+pub(super) struct UnitSteps(pub Padded);
 
-impl Steps for Plain {
+impl Steps for UnitSteps {
     #[inline(always)]
     fn out_of(&self, slot: usize, mut visit: impl FnMut(usize, u64)) {
         let [up, left, right, down] = self.0.around(slot);

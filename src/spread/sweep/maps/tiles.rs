@@ -8,8 +8,8 @@
 //! ```
 #![expect(clippy::inline_always, reason = "only inlined code gets its caller's instruction set")]
 
-use super::key::{Block, Key};
-use crate::space::narrow;
+use super::key::{Key, KeyBlock};
+use crate::space::to_u32;
 use crate::spread::layout::Layout;
 
 /// The slots in a strip, which is one byte of a set; and the strips in a tile.
@@ -40,7 +40,7 @@ pub(super) fn cover(layout: &Layout, blocks: usize) -> Vec<Tile> {
         Tile(std::array::from_fn(|_| {
             let strip = take(wish);
             wish = below(strip);
-            narrow(strip)
+            to_u32(strip)
         }))
     };
     (0..blocks).map(tile).collect()
@@ -59,7 +59,7 @@ impl Tile {
 
     /// Lowers `least` to its part of a map.
     #[inline(always)]
-    pub fn keep_lower<K: Key>(self, least: &mut Block<K>, keys: &[Block<K>]) {
+    pub fn keep_lower<K: Key>(self, least: &mut KeyBlock<K>, keys: &[KeyBlock<K>]) {
         let strips = keys.as_flattened().as_chunks::<SIDE>().0;
         for (least, strip) in least.as_chunks_mut::<SIDE>().0.iter_mut().zip(self.0) {
             let keys = &strips[strip as usize];

@@ -1,10 +1,10 @@
 //! The summaries of a group, before they are made.
 #![expect(clippy::inline_always, reason = "only inlined code gets its caller's instruction set")]
 
-use super::bits::Holding;
+use super::bits::Area;
 use super::colorings::Colorings;
-use crate::space::narrow;
-use crate::spread::summary::{Summary, Weights, holdings, weights};
+use crate::space::to_u32;
+use crate::spread::summary::{Summary, WeightsByColor, cells_by_color, weights};
 
 /// The cells that are the same in every list, whatever their colours.
 #[derive(Clone, Copy, Debug, Default)]
@@ -15,7 +15,7 @@ pub(super) struct Base {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(in crate::spread::sweep) struct Totals {
+pub(in crate::spread::sweep) struct GroupTotals {
     pub(super) base: Base,
     /// The lists, rounded up for vector instructions.
     pub stride: usize,
@@ -32,7 +32,7 @@ pub(in crate::spread::sweep) struct Totals {
     open_cells: usize,
 }
 
-impl Totals {
+impl GroupTotals {
     #[inline(always)]
     pub fn restart(&mut self, colorings: &Colorings, open_cells: usize, is_weighed: bool) {
         let lists = colorings.len();
@@ -58,27 +58,27 @@ impl Totals {
     }
 
     #[inline(always)]
-    pub(super) fn give(&mut self, list: usize, rank: u8, holding: Holding) {
+    pub(super) fn give(&mut self, list: usize, rank: u8, area: Area) {
         let place = usize::from(rank) * self.stride + list;
-        self.cells[place] += narrow(holding.cells);
+        self.cells[place] += to_u32(area.cells);
         if let Some(weight) = self.weights.get_mut(place) {
-            *weight += holding.weight;
+            *weight += area.weight;
         }
     }
 
-    /// Gives `holding`, in each of the first `lists`, to the colour that has its rank in `ranks`.
+    /// Gives `area`, in each of the first `lists`, to the colour that has its rank in `ranks`.
     #[inline(always)]
-    pub(super) fn give_by(&mut self, ranks: &[u8], lists: usize, holding: Holding) {
+    pub(super) fn give_by(&mut self, ranks: &[u8], lists: usize, area: Area) {
         // A vector instruction for each colour does eight lists.
         if !self.weights.is_empty() || self.stride == 1 || self.palette.len() > 8 {
             for (list, &rank) in ranks[..lists].iter().enumerate() {
-                self.give(list, rank, holding);
+                self.give(list, rank, area);
             }
             return;
         }
         for (rank, cells) in (0..).zip(self.cells.chunks_exact_mut(self.stride)) {
             for (cells, &own) in cells.iter_mut().zip(ranks) {
-                *cells += if own == rank { narrow(holding.cells) } else { 0 };
+                *cells += if own == rank { to_u32(area.cells) } else { 0 };
             }
         }
     }
@@ -88,8 +88,12 @@ impl Totals {
         let settled = self.base.settled + self.settled.get(list).map_or(0, |&more| more as usize);
         let cells = |rank| self.cells[rank * self.stride + list] as usize;
         Summary {
-            holdings: holdings(&self.palette, cells),
-            weights: if self.weights.is_empty() { Weights::new() } else { self.weights_of(list) },
+            cells_by_color: cells_by_color(&self.palette, cells),
+            weights: if self.weights.is_empty() {
+                WeightsByColor::new()
+            } else {
+                self.weights_of(list)
+            },
             weighted_time: self.base.weighted_time + self.weighted_times.get(list).unwrap_or(&0),
             ties: settled - (0..self.palette.len()).map(cells).sum::<usize>(),
             unreached: self.open_cells - settled,
@@ -97,7 +101,7 @@ impl Totals {
         }
     }
 
-    fn weights_of(&self, list: usize) -> Weights {
+    fn weights_of(&self, list: usize) -> WeightsByColor {
         let place = |rank| rank * self.stride + list;
         weights(self.palette.len(), |rank| {
             (self.cells[place(rank)] as usize, self.weights[place(rank)])
