@@ -11,7 +11,8 @@ const SAMPLES: usize = 15;
 const PATIENCE: Duration = Duration::from_secs(8);
 
 fn sample(run: &mut impl FnMut()) -> Duration {
-    let (start, mut runs) = (Instant::now(), 0);
+    let start = Instant::now();
+    let mut runs = 0;
     while start.elapsed() < SAMPLE {
         run();
         runs += 1;
@@ -37,7 +38,9 @@ fn main() {
     for race in
         suite::races().iter().filter(|race| words.iter().all(|word| race.work.contains(word)))
     {
-        let (mut runners, start, mut samples) = (race.runners(), Instant::now(), Vec::new());
+        let mut runners = race.runners();
+        let start = Instant::now();
+        let mut samples = Vec::new();
         // The two take turns, so that a noisy spell falls on both.
         while samples.len() < 3 || (samples.len() < SAMPLES && start.elapsed() < PATIENCE) {
             samples.push(runners.each_mut().map(sample));

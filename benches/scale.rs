@@ -27,8 +27,8 @@ fn report(work: &str, runs: usize, units: usize, mut run: impl FnMut()) {
     times.sort();
     let time: Duration = times[runs / 2];
     #[expect(clippy::cast_precision_loss, reason = "for display")]
-    let (nanoseconds, megabytes) =
-        (time.as_secs_f64() * 1e9 / units as f64, heap.bytes_max as f64 / 1e6);
+    let nanoseconds = time.as_secs_f64() * 1e9 / units as f64;
+    let megabytes = heap.bytes_max as f64 / 1e6;
     let each = if units > 1 { format!("{nanoseconds:.2} ns") } else { String::new() };
     println!("| {work} | {time:.2?} | {each} | {megabytes:.2} MB |");
 }
@@ -109,7 +109,8 @@ fn frontier() {
 }
 
 fn questions() {
-    let (grid, board) = (Grid::filled(12, 12, ()).unwrap(), Board::new(12, 12));
+    let grid = Grid::filled(12, 12, ()).unwrap();
+    let board = Board::new(12, 12);
     let sets = || ConnectedSets::on(&board);
     answer("12x12 cut in two", || sets().rest_connected().total_big());
     answer("12x12 without holes", || sets().without_holes(grid.border()).total_big());

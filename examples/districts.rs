@@ -52,8 +52,9 @@ impl FromStr for Population {
 impl Share {
     /// The whole numbers that are within this share of `total / parts`.
     fn around_a_part_of(self, total: u64, parts: u16) -> RangeInclusive<u64> {
-        let (total, share, divisor) =
-            (u128::from(total), u128::from(self.0), WHOLE * u128::from(parts));
+        let total = u128::from(total);
+        let share = u128::from(self.0);
+        let divisor = WHOLE * u128::from(parts);
         let ends = [
             (total * WHOLE.saturating_sub(share)).div_ceil(divisor),
             total * (WHOLE + share) / divisor,

@@ -83,7 +83,8 @@ fn read(flags: &RunFlags) -> Result<(Grid<char>, usize, usize), Failure> {
         let header_line = reader.line_number();
         Ok((reader.chars((rows, cols), "012")?, green, red, header_line))
     })?;
-    let (sites, sources) = (soil.positions(|&s| s == FERTILE).count(), green as u128 + red as u128);
+    let sites = soil.positions(|&s| s == FERTILE).count();
+    let sources = green as u128 + red as u128;
     if (sites as u128) < sources {
         let cause = format!(
             "fewer sites than sources: expected at least {sources} cells of 2, found {sites}"
@@ -96,8 +97,9 @@ fn read(flags: &RunFlags) -> Result<(Grid<char>, usize, usize), Failure> {
 fn picture(board: &Board, placement: &Placement<Pos>) -> Picture {
     let land = [Tile::new('g', Paint::Color(0)), Tile::new('r', Paint::Color(1))];
     let sources = [Tile::marked('G', Paint::Color(0)), Tile::marked('R', Paint::Color(1))];
-    let (flower, dry, lake) =
-        (Tile::new('*', Paint::Tie), Tile::new('.', Paint::Blank), Tile::new('~', Paint::Closed));
+    let flower = Tile::new('*', Paint::Tie);
+    let dry = Tile::new('.', Paint::Blank);
+    let lake = Tile::new('~', Paint::Closed);
     let mut spread = Spread::on(board).on_tie(TieRule::Stop);
     let outcome = spread.run(placement);
     let tile = |pos| match outcome.fate(pos) {

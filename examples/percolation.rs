@@ -18,7 +18,9 @@ fn downward(board: &Board) -> Crossings<'_, Board> {
 fn threshold(likelihood: impl Fn(f64) -> Result<f64, CountError>) -> Result<f64, CountError> {
     // The log of the odds is nearly a straight line, so secants close in within a few steps.
     let log_odds = |chance| likelihood(chance).map(|likely| (likely / (1.0 - likely)).ln());
-    let (mut bracket, mut last, mut chance) = ([0.0_f64, 1.0], (0.5, log_odds(0.5)?), 0.6_f64);
+    let mut bracket = [0.0_f64, 1.0];
+    let mut last = (0.5, log_odds(0.5)?);
+    let mut chance = 0.6_f64;
     bracket[usize::from(last.1 > 0.0)] = last.0;
     let mut reach = 1.0;
     while (chance - last.0).abs() > 1e-14 {
@@ -35,8 +37,9 @@ fn threshold(likelihood: impl Fn(f64) -> Result<f64, CountError>) -> Result<f64,
         } else {
             bracket[0].midpoint(bracket[1])
         };
-        (reach, last, chance) =
-            ((chance - last.0).abs().max((next - chance).abs()) / 2.0, (chance, odds), next);
+        reach = (chance - last.0).abs().max((next - chance).abs()) / 2.0;
+        last = (chance, odds);
+        chance = next;
     }
     Ok(chance)
 }

@@ -177,7 +177,8 @@ fn main() -> std::process::ExitCode {
 
 fn count_plainly(class: &Class, flags: &Flags) -> Result<BigUint, Failure> {
     let (index, count) = flags.shard.index_and_count();
-    let (mut families, mut steps) = (Vec::new(), 0_u128);
+    let mut families = Vec::new();
+    let mut steps = 0_u128;
     for size in *class.sizes.start()..=class.board.cell_count().min(*class.sizes.end()) {
         let shard = Combinations::new(class.board.cells(), size).shard(index, count);
         let shard = flags

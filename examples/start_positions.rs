@@ -61,7 +61,8 @@ struct Flags {
 
 fn main() -> std::process::ExitCode {
     common::main(|flags: Flags| {
-        let (players, top) = (usize::from(flags.players), usize::from(flags.top));
+        let players = usize::from(flags.players);
+        let top = usize::from(flags.top);
         let rough = String::from_iter(ROUGH.map(|ground| ground.0));
         let map = flags.run.read_map(&String::from_iter(['.', WATER, CANDIDATE]), &rough)?;
         let board = flags.board.board(&map, |&c| c != WATER)?;
@@ -100,7 +101,8 @@ fn caption(choice: &Choice) -> String {
 fn picture(map: &Grid<char>, board: &Board, choice: &Choice) -> Picture {
     let letter = |player| ('a'..='z').nth(player).unwrap_or('?');
     let start = |player| Tile::marked(letter(player).to_ascii_uppercase(), Paint::Color(player));
-    let (contested, water) = (Tile::new('*', Paint::Tie), Tile::new(WATER, Paint::Closed));
+    let contested = Tile::new('*', Paint::Tie);
+    let water = Tile::new(WATER, Paint::Closed);
     let mut spread = travel(map, board);
     let outcome = spread.run(choice.starts.iter().zip(0..));
     let tile = |pos| match outcome.fate(pos) {

@@ -38,26 +38,30 @@ impl Natural {
     }
 
     pub fn add(&mut self, limbs: &[u64]) {
-        let (limbs, mut carry) = (trimmed(limbs), false);
+        let limbs = trimmed(limbs);
+        let mut carry = false;
         self.0.resize(self.0.len().max(limbs.len()), 0);
         for (place, own) in self.0.iter_mut().enumerate() {
             let (partial, first) = own.overflowing_add(limbs.get(place).copied().unwrap_or(0));
             let (total, second) = partial.overflowing_add(carry.into());
-            (*own, carry) = (total, first || second);
+            *own = total;
+            carry = first || second;
         }
         self.0.extend(carry.then_some(1));
     }
 
     /// Whether this rank is among the next `count` items. If not, it becomes the rank among those after them.
     pub fn falls_within(&mut self, count: &[u64]) -> bool {
-        let (count, mut borrow) = (trimmed(count), false);
+        let count = trimmed(count);
+        let mut borrow = false;
         if compare(&self.0, count).is_lt() {
             return true;
         }
         for (place, own) in self.0.iter_mut().enumerate() {
             let (partial, first) = own.overflowing_sub(count.get(place).copied().unwrap_or(0));
             let (rest, second) = partial.overflowing_sub(borrow.into());
-            (*own, borrow) = (rest, first || second);
+            *own = rest;
+            borrow = first || second;
         }
         self.0.truncate(trimmed(&self.0).len());
         false
@@ -119,7 +123,8 @@ mod tests {
 
     #[test]
     fn draws_cover_a_long_range_evenly() {
-        let (bound, mut random) = (Natural::new(&[0, 0, 3]), Xoshiro256PlusPlus::seed_from_u64(0));
+        let bound = Natural::new(&[0, 0, 3]);
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(0);
         let mut sixths = [0; 6];
         for _ in 0..6000 {
             let drawn = bound.random_below(&mut random).unwrap();

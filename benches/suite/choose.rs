@@ -26,7 +26,8 @@ fn by_for_each_ref(sides: Sides) -> u128 {
 }
 
 fn by_next_ref(sides: Sides) -> u128 {
-    let (mut items, mut sum) = (family(sides).iter(), 0);
+    let mut items = family(sides).iter();
+    let mut sum = 0;
     while let Some(item) = items.next_ref() {
         sum += checksum(item);
     }
@@ -53,7 +54,8 @@ fn strides(stride: usize) -> Race {
                 every.map(|item| checksum(&item)).sum::<u64>().into()
             };
             let by_stepping = move || {
-                let (mut all, mut sum) = (family((1000, 10)).iter(), 0);
+                let mut all = family((1000, 10)).iter();
+                let mut sum = 0;
                 for _ in 0..items {
                     sum += all.next_ref().map_or(0, checksum);
                     for _ in 1..stride {

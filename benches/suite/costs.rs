@@ -35,7 +35,8 @@ pub fn races() -> Vec<Race> {
             [1_000_000_000, 1].map(|scale| with_gridcomb(&ground(4, 1), scale))
         }),
         Race::new("the table of costs of 1 to 9 alone", "a run with it", || {
-            let (ground, board) = (ground(1, 9), Board::new(SIDE, SIDE));
+            let ground = ground(1, 9);
+            let board = Board::new(SIDE, SIDE);
             let mut run = with_gridcomb(&ground, 1);
             let answer = run();
             let build = move || {

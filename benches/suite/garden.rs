@@ -25,8 +25,8 @@ pub fn races() -> Vec<Race> {
     races.extend(TERRAINS.map(|terrain| {
         Race::new(format!("`garden` process, 14 sites, {terrain:?}"), QUEUE, move || {
             let soil = terrain.garden(50, 14);
-            let (mut queue, input) =
-                (QueueBfs::new(&soil, [4, 5]), format!("50 50 4 5\n{soil:#}\n"));
+            let mut queue = QueueBfs::new(&soil, [4, 5]);
+            let input = format!("50 50 4 5\n{soil:#}\n");
             [
                 release::on_input(release::today("garden"), &input, ""),
                 Box::new(move || queue.flowers().max().unwrap()),

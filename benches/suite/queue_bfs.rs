@@ -53,9 +53,12 @@ fn search(
     sources: &[(u16, u16)],
     stride: u16,
 ) -> usize {
-    let (mut head, mut tail, mut flowers) = (0, sources.len(), 0);
+    let mut head = 0;
+    let mut tail = sources.len();
+    let mut flowers = 0;
     for (queued, &(slot, color)) in queue.iter_mut().zip(sources) {
-        (cells[usize::from(slot)], *queued) = (TICK | color, slot);
+        cells[usize::from(slot)] = TICK | color;
+        *queued = slot;
     }
     while head < tail {
         let slot = queue[head % SLOTS];
@@ -73,7 +76,8 @@ fn search(
         ] {
             let cell = &mut cells[usize::from(next)];
             if *cell == FREE {
-                (*cell, queue[tail % SLOTS]) = (arrival, next);
+                *cell = arrival;
+                queue[tail % SLOTS] = next;
                 tail += 1;
             } else if *cell == arrival ^ BOTH_COLORS {
                 *cell |= BOTH_COLORS;

@@ -66,7 +66,8 @@ impl<const SIDE: u8, F: FnMut(&[u8])> Search<SIDE, F> {
                 (self.visit)(&self.set[..self.size]);
                 continue;
             }
-            let (mut next, mut next_len) = (untried, left);
+            let mut next = untried;
+            let mut next_len = left;
             for neighbor in [cell - (SIDE + 1), cell - 1, cell + 1, cell + (SIDE + 1)] {
                 if !self.offered[usize::from(neighbor)] {
                     self.offered[usize::from(neighbor)] = true;

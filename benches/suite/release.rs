@@ -36,7 +36,8 @@ pub fn today(example: &str) -> Command {
 
 /// With a `source`, that is the example.
 pub fn released(example: &str, source: Option<&str>) -> Command {
-    let (root, archive) = (scratch().join(COMMIT), scratch().join("release.tar"));
+    let root = scratch().join(COMMIT);
+    let archive = scratch().join("release.tar");
     if !root.exists() {
         std::fs::create_dir(&root).unwrap();
         assert!(

@@ -35,7 +35,8 @@ fn with_gridcomb(soil: &Grid<u8>, starts: Vec<Pos>) -> Runner {
 fn with_pathfinding(soil: &Grid<u8>, starts: Vec<Pos>) -> Runner {
     let padded = soil.pad(1, LAKE).unwrap();
     Box::new(move || {
-        let (cells, stride) = (padded.as_slice(), padded.cols());
+        let cells = padded.as_slice();
+        let stride = padded.cols();
         let around = |&at: &usize| {
             [at - stride, at - 1, at + 1, at + stride]
                 .into_iter()
@@ -53,15 +54,17 @@ fn with_pathfinding(soil: &Grid<u8>, starts: Vec<Pos>) -> Runner {
 fn by_hand(soil: &Grid<u8>, starts: Vec<Pos>) -> Runner {
     const FREE: u32 = u32::MAX;
     let blank = soil.pad(1, LAKE).unwrap().map(|&s| if s == LAKE { 0 } else { FREE });
-    let (mut distances, mut queue) =
-        (blank.as_slice().to_vec(), vec![0_u32; blank.as_slice().len()]);
+    let mut distances = blank.as_slice().to_vec();
+    let mut queue = vec![0_u32; blank.as_slice().len()];
     let stride = u32::try_from(blank.cols()).unwrap();
     let mut search = move |start: Pos| {
-        let (distances, queue) = (distances.as_mut_slice(), queue.as_mut_slice());
+        let distances = distances.as_mut_slice();
+        let queue = queue.as_mut_slice();
         distances.copy_from_slice(blank.as_slice());
         queue[0] = u32::try_from((start.row + 1) * blank.cols() + start.col + 1).unwrap();
         distances[queue[0] as usize] = 0;
-        let (mut head, mut tail) = (0, 1);
+        let mut head = 0;
+        let mut tail = 1;
         while head < tail {
             let at = queue[head];
             let distance = distances[at as usize] + 1;

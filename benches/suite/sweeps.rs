@@ -152,8 +152,8 @@ fn medians(text: &str) -> [Runner; 2] {
     let spread = move || Spread::on(graph).with_costs(|a, b| lengths[(a, b)]).with_weights(|_| 1);
     let choices = Combinations::new(Space::cells(graph), numbers[2]);
     let (best, _) = spread().sweep(&choices).min_by_key(|(_, run)| run.weighted_time()).unwrap();
-    let (mut warm, slice) =
-        (spread(), choices.iter().step_by(5000).skip(1).chain([best]).collect_vec());
+    let mut warm = spread();
+    let slice = choices.iter().step_by(5000).skip(1).chain([best]).collect_vec();
     [
         Box::new(move || {
             spread().sweep(&choices).map(|(_, run)| run.weighted_time()).min().unwrap()

@@ -49,7 +49,8 @@ impl Chart {
         let mut axes = Group::new();
         for tenths in 0..=10 {
             let share = f64::from(tenths) / 10.0;
-            let (label, (x, y)) = (format!("{share:.1}"), place((share, share)));
+            let label = format!("{share:.1}");
+            let (x, y) = place((share, share));
             let ink = match tenths {
                 0 => "black",
                 5 => "#aaa",
@@ -69,7 +70,8 @@ impl Chart {
 
 impl Drawing for Chart {
     fn to_svg(&self) -> String {
-        let (mut chart, (right, mut y)) = (self.axes(), place((1.0, 0.98)));
+        let mut chart = self.axes();
+        let (right, mut y) = place((1.0, 0.98));
         for (curve, number) in self.curves.iter().zip(0..) {
             let color = hex(Paint::Color(number).fill());
             let points =
@@ -92,7 +94,8 @@ impl Drawing for Chart {
     }
 
     fn show(&self) -> io::Result<()> {
-        let (mut out, letters) = (io::stdout().lock(), ('a'..='z').cycle());
+        let mut out = io::stdout().lock();
+        let letters = ('a'..='z').cycle();
         let columns = self.curves.first().map_or(0, |curve| curve.points.len());
         writeln!(out, "\n{}\n{}", self.caption, self.upward)?;
         for row in (0..=TEXT_ROWS).rev() {

@@ -8,8 +8,8 @@ use super::picture::PALETTE_LEN;
 /// `around` has the regions beside each, which may include itself.
 pub fn paints_apart(around: &[Vec<usize>]) -> Vec<Paint> {
     // Painted last, a region with few neighbours finds a colour free: on a flat map, one of the first six.
-    let (mut degrees, mut order) =
-        (around.iter().map(Vec::len).map(Some).collect_vec(), Vec::new());
+    let mut degrees = around.iter().map(Vec::len).map(Some).collect_vec();
+    let mut order = Vec::new();
     while let Some((_, region)) =
         degrees.iter().zip(0..).filter_map(|(&degree, region)| Some((degree?, region))).min()
     {

@@ -134,7 +134,8 @@ impl RunFlags {
         solve: impl Fn(&F) -> T + Sync,
     ) -> Result<Vec<T>, Failure> {
         self.start_threads()?;
-        let (bar, done) = (Bar::new(), AtomicUsize::new(0));
+        let bar = Bar::new();
+        let done = AtomicUsize::new(0);
         let count = shards.len();
         let solve_and_report = |shard| {
             let result = solve(&shard);

@@ -19,7 +19,8 @@ const CHARACTER: usize = 9;
 const MOST_LETTERED: usize = 2500;
 
 pub fn draw<'a>(pictures: impl Iterator<Item = &'a Picture>) -> String {
-    let (mut width, mut height) = (MARGIN, 2 * MARGIN);
+    let mut width = MARGIN;
+    let mut height = 2 * MARGIN;
     let mut panels = Group::new();
     for picture in pictures {
         let (panel, panel_width, panel_height) = panel(picture);
@@ -57,11 +58,13 @@ fn panel(picture: &Picture) -> (Group, usize, usize) {
     let mut panel =
         Group::new().add(Text::new(&picture.caption).set("y", 14).set("font-weight", "bold"));
     let mut width = (CELL * cols + shift).max(CHARACTER * picture.caption.len());
-    let (mut x, mut y) = (0, LINE + row_height * rows + LINE);
+    let mut x = 0;
+    let mut y = LINE + row_height * rows + LINE;
     for (tile, meaning) in &picture.legend {
         let entry = CELL + 6 + CHARACTER * meaning.len();
         if x > 0 && x + entry > width {
-            (x, y) = (0, y + LINE + 2);
+            x = 0;
+            y = y + LINE + 2;
         }
         placed.push(((x + CELL / 2, y), *tile));
         panel.append(Text::new(meaning).set("x", x + CELL + 6).set("y", y + 5));

@@ -36,7 +36,8 @@ fn plain(tile: &Tile) -> String {
 }
 
 fn in_color(tile: &Tile) -> String {
-    let (ink, fill) = (tile.paint.ink().iter().join(";"), tile.paint.fill().iter().join(";"));
+    let ink = tile.paint.ink().iter().join(";");
+    let fill = tile.paint.fill().iter().join(";");
     let emphasis = if tile.marked { "1;7;" } else { "" };
     format!("\x1b[{emphasis}38;2;{ink};48;2;{fill}m{}\x1b[0m", plain(tile))
 }

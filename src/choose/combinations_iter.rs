@@ -62,9 +62,12 @@ impl<T: Clone> Chosen<T> {
         visit: &mut impl FnMut(B, &[T]) -> B,
     ) -> B {
         let [.., outer, inner] = self.indices.as_mut_slice() else { return state };
-        let (pool, elements) = (&*self.pool, self.elements.as_mut_slice());
-        let (last, mut left) = (elements.len() - 1, *steps);
-        let (mut before, mut after) = (*outer, *inner);
+        let pool = &*self.pool;
+        let elements = self.elements.as_mut_slice();
+        let last = elements.len() - 1;
+        let mut left = *steps;
+        let mut before = *outer;
+        let mut after = *inner;
         loop {
             let run = &pool[after + 1..];
             let run = &run[..usize::try_from(left).map_or(run.len(), |left| left.min(run.len()))];
@@ -74,7 +77,9 @@ impl<T: Clone> Chosen<T> {
             }
             left -= run.len() as u64;
             if left == 0 || before + 2 == pool.len() {
-                (*outer, *inner, *steps) = (before, pool.len() - 1, left);
+                *outer = before;
+                *inner = pool.len() - 1;
+                *steps = left;
                 return state;
             }
             before += 1;
@@ -117,7 +122,8 @@ impl<T: Clone> Order for Chosen<T> {
     }
 
     fn steps_per_seek(&self) -> usize {
-        let (n, k) = (self.pool.len(), self.indices.len());
+        let n = self.pool.len();
+        let k = self.indices.len();
         subset::unrank_cost(n, k) / subset::advance_cost(n, k)
     }
 }

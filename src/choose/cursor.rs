@@ -83,7 +83,8 @@ impl<O: Order> Cursor<O> {
         let end = self.end.unwrap_or(u128::MAX);
         let rank = self.next_rank().saturating_add(skipped);
         if rank >= end {
-            (self.steps, self.resume) = (0, end);
+            self.steps = 0;
+            self.resume = end;
             return false;
         }
         self.order.seek(rank);

@@ -19,16 +19,19 @@ pub(crate) struct IndexCursor {
 
 impl IndexCursor {
     pub fn new<T>(family: &Placements<T>) -> Self {
-        let (used, labelings) = (family.group_sizes.iter().sum(), multinomial(&family.group_sizes));
+        let used = family.group_sizes.iter().sum();
+        let labelings = multinomial(&family.group_sizes);
         let start = family.range.start;
         let (set, labeling_rank) =
             labelings.map_or((0, start), |each| (start / each, start % each));
-        let (mut indices, mut labels) = (vec![0; used], vec![0; used]);
+        let mut indices = vec![0; used];
+        let mut labels = vec![0; used];
         if family.range.len != Some(0) {
             subset::unrank(&mut indices, family.sites.len(), set);
             labeling::unrank(&mut labels, &family.group_sizes, labeling_rank);
         }
-        let (sites, labelings) = (family.sites.len(), labelings.unwrap_or(u128::MAX));
+        let sites = family.sites.len();
+        let labelings = labelings.unwrap_or(u128::MAX);
         Self { sites, indices, labels, labeling_rank, labelings, left: family.range.len }
     }
 

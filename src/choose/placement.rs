@@ -163,8 +163,8 @@ impl<T: Clone> Iterator for PlacementIntoIter<T> {
 
     #[inline]
     fn fold<B, F: FnMut(B, Self::Item) -> B>(self, mut state: B, mut f: F) -> B {
-        let (sites, GroupCursor { index: mut start, group }) =
-            (self.placement.sites.as_slice(), self.cursor);
+        let sites = self.placement.sites.as_slice();
+        let GroupCursor { index: mut start, group } = self.cursor;
         for (group, &end) in self.placement.ends.iter().enumerate().skip(group) {
             state =
                 sites[start..end].iter().fold(state, |state, site| f(state, (site.clone(), group)));

@@ -87,7 +87,8 @@ impl<T: Clone> Placements<T> {
         {
             return Err(RankError::NotAnItem);
         }
-        let (mut labeled, mut is_in_order) = (BTreeMap::new(), true);
+        let mut labeled = BTreeMap::new();
+        let mut is_in_order = true;
         for group in 0..item.group_count() {
             let mut from = 0;
             for site in item.group(group) {

@@ -96,8 +96,10 @@ impl<T: Clone> Placed<T> {
     /// Sorts the sites from `position` on into their groups, of which they form the ends.
     #[inline]
     fn write_from(&mut self, position: usize) {
-        let (grouped, ends) = (self.item.sites.as_mut_slice(), self.item.ends.as_slice());
-        let (sites, written) = (&*self.sites, self.written.as_mut_slice());
+        let grouped = self.item.sites.as_mut_slice();
+        let ends = self.item.ends.as_slice();
+        let sites = &*self.sites;
+        let written = self.written.as_mut_slice();
         for (&index, &label) in self.indices[position..].iter().zip(&self.labels[position..]).rev()
         {
             written[label] += 1;
@@ -133,7 +135,8 @@ impl<T: Clone> Order for Placed<T> {
     }
 
     fn steps_per_seek(&self) -> usize {
-        let (sites, used) = (self.sites.len(), self.indices.len());
+        let sites = self.sites.len();
+        let used = self.indices.len();
         let relabeling = labeling::unrank_cost(used, self.group_sizes.len());
         subset::unrank_cost(sites, used).saturating_add(relabeling) / labeling::ADVANCE_COST
     }

@@ -20,7 +20,8 @@ pub(super) fn unrank(indices: &mut [usize], n: usize, mut rank: u128) {
     let mut lowest = 0;
     for (position, index) in indices.iter_mut().enumerate() {
         let wanted = k - position;
-        let (mut low, mut high) = (lowest, n - wanted);
+        let mut low = lowest;
+        let mut high = n - wanted;
         let mut skipped = 0;
         while low < high {
             let middle = high - (high - low) / 2;

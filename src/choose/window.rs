@@ -65,8 +65,11 @@ impl RankRange {
         if index >= count {
             return Err(RankError::NoSuchShard { index, count });
         }
-        let (total, index, count) = (self.total()?, index as u128, count as u128);
-        let (each, longer) = (total / count, total % count);
+        let total = self.total()?;
+        let index = index as u128;
+        let count = count as u128;
+        let each = total / count;
+        let longer = total % count;
         Ok(self.part(each * index + index.min(longer), each + u128::from(index < longer)))
     }
 

@@ -28,7 +28,8 @@ pub(super) struct CountContext<'a> {
 
 impl<'a> CountContext<'a> {
     pub fn new(cells: usize, options: &'a Options) -> Result<Self, CountError> {
-        let (needed, limit) = (cells as u128 * BYTES_PER_CELL as u128, options.memory_limit);
+        let needed = cells as u128 * BYTES_PER_CELL as u128;
+        let limit = options.memory_limit;
         let room = usize::try_from(needed)
             .ok()
             .and_then(|needed| limit.max(DEFAULT_MEMORY_LIMIT).checked_sub(needed))
@@ -54,7 +55,9 @@ impl<'a> CountContext<'a> {
         rival: f64,
     ) -> Result<Option<Plan>, Abort> {
         let scope = &self.meter.estimating(Engine::Frontier);
-        let (memory, room, index_kind) = (self.memory(), self.room, self.options.index_kind);
+        let memory = self.memory();
+        let room = self.room;
+        let index_kind = self.options.index_kind;
         Planner { spec, position, memory, room, rival, index_kind, scope }.best()
     }
 

@@ -68,7 +68,8 @@ impl Dispatcher<'_> {
     }
 
     fn work_off_all(&mut self) -> Result<(), CountError> {
-        let (jobs, goal) = (self.jobs()?, self.aggregator.goal());
+        let jobs = self.jobs()?;
+        let goal = self.aggregator.goal();
         if goal.can_overflow()
             && self.shard == Shard::WHOLE
             && self.whole.listing.problem().is_past_128_bits(goal.by_size)
@@ -147,14 +148,15 @@ impl Dispatcher<'_> {
             return Ok(vec![self.job(whole, position.as_ref().map(|position| position as _))?]);
         }
         self.context.room -= portions_bytes;
-        let (mut jobs, mut steps) = (Vec::new(), 0.0);
+        let mut jobs = Vec::new();
+        let mut steps = 0.0;
         for portion in problem.portions() {
             let listing = Arc::new(Listing::new(portion.problem, self.context.options.allow_masks));
             let subproblem = Subproblem { listing, cells: Some(portion.cells.as_slice().into()) };
             if self.trial(&subproblem)? {
                 continue;
             }
-            let board = self.board.filter(|_| portion.is_one_component);
+            let board = self.board.filter(|_| portion.is_connected);
             let position =
                 board.map(|board| |cell: usize| board.cell_at(portion.cells[cell] as usize));
             let job = self.job(subproblem, position.as_ref().map(|position| position as _))?;

@@ -71,7 +71,8 @@ impl<'s, S: Space> Connectivity<'s, S> {
     /// O(given cells × degree), whatever the size of the space.
     #[inline]
     pub fn is_connected(&mut self, cells: impl IntoIterator<Item: IntoCell<S::Cell>>) -> bool {
-        let (space, mut cells) = (self.space, cells.into_iter().map(IntoCell::into_cell));
+        let space = self.space;
+        let mut cells = cells.into_iter().map(IntoCell::into_cell);
         if let Some(masks) = &self.masks {
             let set = cells.try_fold(0, |set: u64, cell| Some(set | 1 << space.index_of(cell)?));
             return set.is_some_and(|set| masks.is_connected(set));

@@ -22,7 +22,9 @@ pub(super) fn find<N: Iterator<Item = usize>>(
     for &cell in members {
         numbers[cell] = UNMET;
     }
-    let (mut cuts, mut trail, mut count) = (Vec::new(), Vec::new(), 0);
+    let mut cuts = Vec::new();
+    let mut trail = Vec::new();
+    let mut count = 0;
     let mut intersect = |cell, numbers: &mut [u32]| {
         count += 1;
         numbers[cell] = count;

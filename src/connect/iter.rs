@@ -86,7 +86,8 @@ impl<'s, S: Space> ConnectedSetsIter<'s, S> {
             *last = tip;
             visit(&self.cells);
         }
-        let (by_index, space) = (self.by_index.as_slice(), self.space);
+        let by_index = self.by_index.as_slice();
+        let space = self.space;
         let cell_at = move |index| look_up(by_index, space, index);
         self.dfs.visit_rest(&self.listing.tables, self.cells, cell_at, visit);
     }

@@ -29,7 +29,8 @@ impl<S: Space> Connectivity<'_, S> {
     ) -> Vec<Vec<S::Cell>> {
         let space = self.space;
         let mut region_of: Vec<Option<u32>> = vec![None; space.cell_count()];
-        let (mut regions, mut pending) = (Vec::<Vec<S::Cell>>::new(), Vec::new());
+        let mut regions = Vec::<Vec<S::Cell>>::new();
+        let mut pending = Vec::new();
         for (first, cell) in space.cells().enumerate() {
             if let Some(region) = region_of[first] {
                 regions[region as usize].push(cell);
@@ -40,7 +41,8 @@ impl<S: Space> Connectivity<'_, S> {
             pending.push(first);
             while let Some(index) = pending.pop() {
                 for other in indices_around(space, index) {
-                    let (low, high) = (index.min(other), index.max(other));
+                    let low = index.min(other);
+                    let high = index.max(other);
                     if region_of[other].is_none() && joins(space.cell_at(low), space.cell_at(high))
                     {
                         region_of[other] = region;
@@ -69,7 +71,8 @@ impl<S: Space> Connectivity<'_, S> {
     /// O(given cells × degree).
     pub fn perimeter(&mut self, cells: impl IntoIterator<Item: IntoCell<S::Cell>>) -> usize {
         self.mark(cells);
-        let (space, marks) = (self.space, &self.marks);
+        let space = self.space;
+        let marks = &self.marks;
         let steps_out = |&index: &usize| match space.as_board(Token) {
             Some(board) => {
                 let steps = board.steps(board.cell_at(index));
@@ -100,7 +103,8 @@ impl<S: Space> Connectivity<'_, S> {
     /// O(given cells × degree), without recursion, and the sorting of the answer.
     pub fn cut_cells(&mut self, cells: impl IntoIterator<Item: IntoCell<S::Cell>>) -> Vec<S::Cell> {
         self.mark(cells);
-        let (space, marks) = (self.space, &self.marks);
+        let space = self.space;
+        let marks = &self.marks;
         self.numbers.resize(space.cell_count(), 0);
         let around = |index| indices_around(space, index).filter(|&other| marks.holds(other));
         let cuts = super::cuts::find(marks.members(), &mut self.numbers, around);

@@ -119,8 +119,8 @@ impl<S: Space> ConnectedSets<'_, S> {
     }
 
     fn by_size(&self, goal: Goal) -> Result<impl Iterator<Item = Natural>, CountError> {
-        let (sums, largest) =
-            (self.sums(goal.by_size())?, self.conditions.sizes.most.min(self.space.cell_count()));
+        let sums = self.sums(goal.by_size())?;
+        let largest = self.conditions.sizes.most.min(self.space.cell_count());
         Ok((0..=largest).map(move |size| sums.at(size)))
     }
 }

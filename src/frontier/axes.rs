@@ -56,9 +56,11 @@ impl Axis<'_> {
 
     /// Where this axis's tallies go in `next`, when they grow by `gain`.
     fn segments(&self, next: &Self, gain: usize) -> impl Iterator<Item = Segment> + Clone + use<> {
-        let (offset, next_offset, top) = (self.lowest() + gain, next.lowest(), next.highest());
-        let (first, last) =
-            (offset.max(next_offset), (self.highest() + gain).min(self.wanted.most));
+        let offset = self.lowest() + gain;
+        let next_offset = next.lowest();
+        let top = next.highest();
+        let first = offset.max(next_offset);
+        let last = (self.highest() + gain).min(self.wanted.most);
         let run = move |tally: usize, len| Segment {
             from: tally - offset,
             to: tally.min(top) - next_offset,
@@ -105,7 +107,8 @@ impl<'a> Axes<'a> {
 
     /// For blocks of one count.
     pub fn none() -> Self {
-        let (members, wanted) = (&[], Interval::ANY);
+        let members = &[];
+        let wanted = Interval::ANY;
         Self(vec![Axis { members, wanted, decided: 0, undecided: 0, keep_apart: false }])
     }
 
@@ -168,9 +171,11 @@ fn collect_runs(
     segments: &mut Vec<Segment>,
 ) {
     for (depth, (axis, after)) in axes.iter().zip(next).enumerate() {
-        (from, to) = (from * axis.len(), to * after.len());
+        from *= axis.len();
+        to *= after.len();
         let moves = axis.segments(after, gain(axis));
-        let (inner, inner_next) = (&axes[depth + 1..], &next[depth + 1..]);
+        let inner = &axes[depth + 1..];
+        let inner_next = &next[depth + 1..];
         if inner.is_empty() {
             return moves.for_each(|run| {
                 push_joined(segments, Segment { from: from + run.from, to: to + run.to, ..run });
@@ -184,7 +189,8 @@ fn collect_runs(
             collect_runs(inner, inner_next, gain, (from + last.0, to + last.1), segments);
             last = tally;
         }
-        (from, to) = (from + last.0, to + last.1);
+        from += last.0;
+        to += last.1;
     }
 }
 

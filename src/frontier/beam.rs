@@ -29,7 +29,8 @@ impl PartialOrder {
     }
 
     fn width_after(&self, problem: &SetProblem, cell: usize) -> usize {
-        let (mut stays, mut released) = (false, 0);
+        let mut stays = false;
+        let mut released = 0;
         for other in problem.allowed_around(cell) {
             stays |= self.is_open(other);
             released +=
@@ -76,8 +77,10 @@ pub(super) fn search(
         cost: 0,
         end: 0,
     };
-    let (mut beam, mut traceback) = (vec![start], vec![(0_usize, 0_u32)]);
-    let (mut options, mut seen) = (Vec::new(), FxHashSet::default());
+    let mut beam = vec![start];
+    let mut traceback = vec![(0_usize, 0_u32)];
+    let mut options = Vec::new();
+    let mut seen = FxHashSet::default();
     for _ in outward {
         for (parent, node) in beam.iter().enumerate() {
             let around =

@@ -22,7 +22,8 @@ impl<'a> BitReader<'a> {
             self.buffered += 64;
         }
         let field = self.buffer as u64 & ((1 << bits) - 1);
-        (self.buffer, self.buffered) = (self.buffer >> (bits % 64), self.buffered - bits);
+        self.buffer >>= (bits % 64);
+        self.buffered -= bits;
         field
     }
 }

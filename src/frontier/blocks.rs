@@ -23,7 +23,8 @@ impl<'a> RowLayout<'a> {
         let [before, after] = &mut self.axes;
         before.clone_from(after);
         after.decide(cell);
-        (self.cell, self.lens) = (cell, [self.lens[1], after.row_entries()]);
+        self.cell = cell;
+        self.lens = [self.lens[1], after.row_entries()];
     }
 
     /// If it runs out of memory, it can be tried again.
@@ -52,7 +53,8 @@ impl<'a> RowLayout<'a> {
         moves: impl Iterator<Item = (usize, usize)>,
         add: impl Fn(&mut [W], &[W]) -> bool,
     ) -> bool {
-        let ([from_len, to_len], mut any) = (self.lens.map(|entries| entries * len), false);
+        let [from_len, to_len] = self.lens.map(|entries| entries * len);
+        let mut any = false;
         // With neither size nor quota, a block is one entry.
         if self.lens == [1, 1] {
             for (from, to) in moves {
@@ -64,8 +66,8 @@ impl<'a> RowLayout<'a> {
             return any;
         }
         for (from, to) in moves {
-            let (block, sums) =
-                (&source[from * from_len..][..from_len], &mut target[to * to_len..]);
+            let block = &source[from * from_len..][..from_len];
+            let sums = &mut target[to * to_len..];
             if block.iter().all(|word| *word == nothing) {
                 continue;
             }

@@ -33,8 +33,8 @@ pub(super) struct WithComplementTransition<'a> {
 impl WithComplementTransition<'_> {
     #[inline]
     fn after(&self, state: &[u64], step: Step, take: bool, next: &mut [u64]) -> Option<()> {
-        let (pieces, mut whole) =
-            (FrontierLabels::read(state), state[2] & (SET_IS_WHOLE | REST_IS_WHOLE));
+        let pieces = FrontierLabels::read(state);
+        let mut whole = state[2] & (SET_IS_WHOLE | REST_IS_WHOLE);
         if state[2] == ACCEPTED {
             return (!take).then(|| next.fill(ACCEPTED));
         } else if whole & if take { SET_IS_WHOLE } else { REST_IS_WHOLE } != 0 {

@@ -16,7 +16,8 @@ impl BlowupFactors {
     pub fn see(&mut self, width: usize, words: f64, own: Option<(Burden, f64)>, axes: &Axes<'_>) {
         self.width = self.width.max(width);
         if words > self.largest {
-            let (sizes, block) = (to_f64(axes.sizes_len()), to_f64(axes.row_entries()));
+            let sizes = to_f64(axes.sizes_len());
+            let block = to_f64(axes.row_entries());
             self.factors =
                 [own, Some((Burden::Sizes, sizes)), Some((Burden::Quotas, block / sizes))];
             self.largest = words;

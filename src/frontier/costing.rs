@@ -123,8 +123,8 @@ impl RankedCosting {
 
     /// `None` if the frontier is not planar when its cells are lined up by `across`.
     pub fn push(&mut self, step: Step, across: i64, words: f64) -> Option<()> {
-        let (window, phases) =
-            (self.planar.decide(step, across)?, self.scheduler.schedule.phases.len());
+        let window = self.planar.decide(step, across)?;
+        let phases = self.scheduler.schedule.phases.len();
         let rows =
             *self.rows.entry(window.after).or_insert_with(|| MotzkinRanker::count(window.after));
         let halves = MotzkinRanker::halves(rows);

@@ -110,7 +110,8 @@ fn add_saturating(sum: &mut [u64], term: &[u64]) -> bool {
     for (sum, &term) in sum.iter_mut().zip(term) {
         let (partial, first) = sum.overflowing_add(term);
         let (total, second) = partial.overflowing_add(u64::from(carry));
-        (*sum, carry) = (total, first | second);
+        *sum = total;
+        carry = first | second;
     }
     if carry {
         stick(sum);

@@ -63,7 +63,8 @@ impl<const LABELS: usize> PartitionState<LABELS> {
         }
         self.closed = bits.take(lens.closed) as usize;
         for lower in 0..self.count {
-            let (label, field) = ((lower + 1) % LABELS, bits.take(lens.size + lower as u32));
+            let label = (lower + 1) % LABELS;
+            let field = bits.take(lens.size + lower as u32);
             let weight = if lens.weight > 0 { bits.take(lens.weight) } else { 0 };
             self.measures[label] = Measure([field & ((1 << lens.size) - 1), weight]);
             self.apart[label] = (field >> lens.size << 1) as u32;
@@ -80,8 +81,8 @@ impl<const LABELS: usize> PartitionState<LABELS> {
         bits.put(self.closed as u64, lens.closed);
         for lower in 0..self.count {
             let label = (lower + 1) % LABELS;
-            let (Measure([size, weight]), apart) =
-                (self.measures[label], self.apart[label] >> 1 & ((1 << lower) - 1));
+            let Measure([size, weight]) = self.measures[label];
+            let apart = self.apart[label] >> 1 & ((1 << lower) - 1);
             bits.put(size | u64::from(apart) << lens.size, lens.size + lower as u32);
             if lens.weight > 0 {
                 bits.put(weight, lens.weight);
@@ -101,7 +102,8 @@ impl<const LABELS: usize> PartitionState<LABELS> {
         let mut waiting = (2_u32 << self.count) - 2;
         while waiting != 0 {
             let mut near = if parts == 2 { waiting & waiting.wrapping_neg() } else { waiting };
-            let (mut fresh, mut far) = (near, 0);
+            let mut fresh = near;
+            let mut far = 0;
             while fresh != 0 {
                 let across = set_bits(fresh.into()).fold(0, |all, label| all | self.apart[label]);
                 (fresh, near, far) = (across & !far, across | far, near);
@@ -112,8 +114,8 @@ impl<const LABELS: usize> PartitionState<LABELS> {
             {
                 let mut pooled = Measure::default();
                 for label in set_bits(side.into()) {
-                    (self.apart[label], pooled) =
-                        (other, pooled + std::mem::take(&mut self.measures[label]));
+                    self.apart[label] = other;
+                    pooled = pooled + std::mem::take(&mut self.measures[label]);
                 }
                 self.measures[side.trailing_zeros() as usize] = kept(pooled)?;
             }

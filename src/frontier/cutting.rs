@@ -48,8 +48,8 @@ impl<'a> PartitionTransition<'a> {
         let most_closed = (rules.count.unwrap_or(0) as u64).min(rules.total.size());
         let [closed, size, weight] =
             [most_closed, ceiling.0[0], ceiling.0[1]].map(|most| u64::BITS - most.leading_zeros());
-        let (bits, estimate) =
-            (FieldWidths { closed, size, weight }, PartitionStateEstimate::new(rules, ceiling));
+        let bits = FieldWidths { closed, size, weight };
+        let estimate = PartitionStateEstimate::new(rules, ceiling);
         Self { rules, least, ceiling, bits, estimate }
     }
 
@@ -71,7 +71,8 @@ impl<'a> PartitionTransition<'a> {
         let own = if is_new { JOINED.into() } else { state_.pieces.label_at(step.width - 1) };
         let other =
             step.touching.checked_ilog2().map_or(0, |place| state_.pieces.label_at(place as usize));
-        let (lower, higher) = (own.min(other), own.max(other));
+        let lower = own.min(other);
+        let higher = own.max(other);
         let is_one_piece = own == other && own > 0;
         let are_apart = lower == 0 || state_.apart[higher % LABELS] >> lower & 1 == 1;
         let own_load =
@@ -109,7 +110,8 @@ impl<'a> PartitionTransition<'a> {
         set_bits(closing.into()).all(is_enough).then_some(())?;
 
         let mut after = PartitionState::<LABELS>::EMPTY;
-        (after.pieces, after.count) = (moved.pieces, moved.staying.count_ones() as usize);
+        after.pieces = moved.pieces;
+        after.count = moved.staying.count_ones() as usize;
         for label in set_bits(moved.staying.into()) {
             after.measures[usize::from(moved.renamed[label % ALL_LABELS]) % LABELS] =
                 state_.measures[label % LABELS];

@@ -65,7 +65,8 @@ impl<N: StateIndex, V: Semiring> Driver<'_, N, V> {
             watch(step_index, rows)?;
         }
         traceback.end = self.index.accepted().unwrap_or(0);
-        let (row, least_size) = (self.accepted_row().to_vec(), self.layout.axes[1].least_size());
+        let row = self.accepted_row().to_vec();
+        let least_size = self.layout.axes[1].least_size();
         Ok(FinalRow { semiring: self.semiring, row, least_size, traceback })
     }
 

@@ -49,7 +49,8 @@ pub(super) struct StateEstimate<'a> {
 
 impl<'a> StateEstimate<'a> {
     pub fn new(spec: &'a Spec<'a>) -> Self {
-        let (problem, transition) = (spec.problem, &*spec.transition);
+        let problem = spec.problem;
+        let transition = &*spec.transition;
         let within_sizes =
             std::array::from_fn(|width| share_within(problem.sizes, problem.allowed_total, width));
         let members = vec![0; problem.quotas.len()];
@@ -76,10 +77,12 @@ impl<'a> StateEstimate<'a> {
                 self.places.iter().enumerate().filter(|&(place, _)| places >> place & 1 == 1);
             picked.fold(0_u32, |names, (_, place)| names | 1 << place.group)
         };
-        let (joined, name) = (names(step.touching), names(u32::MAX).trailing_ones() as usize);
+        let touched = names(step.touching);
+        let name = names(u32::MAX).trailing_ones() as usize;
         let mut group = DecidedComponent { cells: 1, edges: step.touching.count_ones() as usize };
-        for other in crate::space::set_bits(joined.into()).map(|name| self.groups[name]) {
-            (group.cells, group.edges) = (group.cells + other.cells, group.edges + other.edges);
+        for other in crate::space::set_bits(touched.into()).map(|name| self.groups[name]) {
+            group.cells += other.cells;
+            group.edges += other.edges;
         }
         self.groups[name] = group;
         self.places.push(FrontierCell { group: name, around: step.touching, cell });
@@ -91,12 +94,13 @@ impl<'a> StateEstimate<'a> {
             within_quotas *= share_within(quota.wanted, quota.total, *members);
         }
         for place in &mut self.places {
-            place.group = if joined >> place.group & 1 == 1 { name } else { place.group };
+            place.group = if touched >> place.group & 1 == 1 { name } else { place.group };
             place.around = without_places(place.around, step.leaving);
         }
         drop_leaving(&mut self.places, step.leaving);
 
-        let (mut widths, mut edges) = ([0; MAX_WIDTH + 1], [0; MAX_WIDTH + 1]);
+        let mut widths = [0; MAX_WIDTH + 1];
+        let mut edges = [0; MAX_WIDTH + 1];
         let held =
             within_quotas * self.within_sizes[self.places.len()] * power(2.0, self.places.len());
         let mut joins = 1.0;
@@ -132,7 +136,8 @@ impl DecidedComponent {
         };
         let in_the_plane =
             MOTZKIN[width + 1] * power(EACH_GAP, (width - 1).saturating_sub(edges)) * crossings;
-        let (behind, cycles) = (self.cells - width, self.edges + 1 - self.cells);
+        let behind = self.cells - width;
+        let cycles = self.edges + 1 - self.cells;
         let held = power(2.0, width);
         let by_supply =
             held * power(EACH_BRANCH, behind.min(width - 1)) * power(each_cycle, cycles.min(1000));
@@ -147,12 +152,15 @@ impl DecidedComponent {
 
 /// At n + 1, the states of n cells in a line.
 const MOTZKIN: [f64; MAX_WIDTH + 2] = {
-    let (mut numbers, mut index, mut n) = ([1.0; _], 2, 2.0);
+    let mut numbers = [1.0; _];
+    let mut index = 2;
+    let mut n = 2.0;
     while index < MAX_WIDTH + 2 {
         numbers[index] = ((2.0 * n + 1.0) * numbers[index - 1]
             + (3.0 * n - 3.0) * numbers[index - 2])
             / (n + 2.0);
-        (index, n) = (index + 1, n + 1.0);
+        index = index + 1;
+        n = n + 1.0;
     }
     numbers
 };
@@ -160,7 +168,8 @@ const MOTZKIN: [f64; MAX_WIDTH + 2] = {
 /// The share of the ways to hold some of `width` cells with which a number of the `total` can still be `wanted`.
 fn share_within(wanted: Interval, total: usize, width: usize) -> f64 {
     let most_skipped = total.saturating_sub(wanted.least);
-    let (mut picks, mut allowed) = (1.0, 0.0);
+    let mut picks = 1.0;
+    let mut allowed = 0.0;
     for held in 0..=width.min(wanted.most) {
         allowed += if width - held <= most_skipped { picks } else { 0.0 };
         picks *= to_f64(width - held) / to_f64(held + 1);

@@ -35,8 +35,10 @@ pub(super) fn from_the_edge(problem: &SetProblem, ties: &[u32]) -> Vec<u32> {
             ring = next_ring;
         }
     };
-    let (mut scouted, mut met) = (vec![false; ranks.len()], vec![false; ranks.len()]);
-    let (mut component, mut order) = (Vec::new(), Vec::new());
+    let mut scouted = vec![false; ranks.len()];
+    let mut met = vec![false; ranks.len()];
+    let mut component = Vec::new();
+    let mut order = Vec::new();
     for &start in ties {
         component.clear();
         explore(start, &mut scouted, &mut component);
@@ -51,7 +53,8 @@ pub(super) fn from_the_edge(problem: &SetProblem, ties: &[u32]) -> Vec<u32> {
 /// to a smaller branch stay in the frontier, so on a tree it is logarithmic.
 pub(super) fn small_branches_first(problem: &SetProblem, outward: &[u32]) -> Vec<u32> {
     let places = places_in(outward, problem.allowed.len());
-    let (mut parents, mut weights) = (vec![UNMET; places.len()], vec![1_u32; places.len()]);
+    let mut parents = vec![UNMET; places.len()];
+    let mut weights = vec![1_u32; places.len()];
     for cell in outward.iter().rev().map(|&cell| cell as usize) {
         let first = problem.allowed_around(cell).min_by_key(|&other| places[other]);
         if let Some(parent) = first.filter(|&other| places[other] < places[cell]) {
@@ -108,10 +111,8 @@ impl<'a> Greedy<'a> {
             releases: 0,
             met: UNMET,
         };
-        let (cells, places) = (
-            (0..problem.allowed.len()).map(candidate).collect(),
-            places_in(outward, problem.allowed.len()),
-        );
+        let cells = (0..problem.allowed.len()).map(candidate).collect();
+        let places = places_in(outward, problem.allowed.len());
         Self {
             problem,
             outward,

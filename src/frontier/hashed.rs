@@ -67,8 +67,9 @@ impl<'a> Hashed<'a> {
         budget: &mut Budget,
     ) -> Result<Self, OverBudget> {
         let width = schedule.phases.iter().map(|step| step.width).max().unwrap_or(0);
-        let (count, len, mut layers) =
-            (schedule.phases.len(), transition.state_len(width), Vec::new());
+        let count = schedule.phases.len();
+        let len = transition.state_len(width);
+        let mut layers = Vec::new();
         budget.reserve(&mut layers, count + 2)?;
         layers.resize_with(count + 2, || StateLayer::new(len, false));
         layers[count].states.number(&vec![0; len], budget)?;
@@ -121,18 +122,22 @@ impl StateIndex for Hashed<'_> {
         budget: &mut Budget,
         scope: &MeterScope<'_>,
     ) -> Result<usize, Abort> {
-        let (step, source) = (self.schedule.phases[self.phase], &mut self.layers[self.source]);
-        let (count, len) = (source.states.len(), self.state_len);
+        let step = self.schedule.phases[self.phase];
+        let source = &mut self.layers[self.source];
+        let count = source.states.len();
+        let len = self.state_len;
         if count > source.moves.capacity() {
             budget.reserve(&mut source.moves, count + count / 4)?;
         }
         source.moves.resize(count, [UNKNOWN; 2]);
         // Looking up many successors in a row lets their cache misses overlap.
         let most = GROUPS[usize::from(self.parallel)].min(count);
-        let (mut numbers, mut group, mut successors) =
-            (0..count, Vec::new(), vec![0; 2 * len * most]);
+        let mut numbers = 0..count;
+        let mut group = Vec::new();
+        let mut successors = vec![0; 2 * len * most];
         while !numbers.is_empty() {
-            let (source, transition) = (&self.layers[self.source], self.transition);
+            let source = &self.layers[self.source];
+            let transition = self.transition;
             let unknown = numbers
                 .by_ref()
                 .filter(|&number| source.moves[number][0] == UNKNOWN && live(number));
@@ -164,7 +169,8 @@ impl StateIndex for Hashed<'_> {
         scope: &MeterScope<'_>,
     ) -> Result<bool, Abort> {
         target.fill(V::ZERO);
-        let (len, mut overflowed) = (semiring.row_lens()[0], false);
+        let len = semiring.row_lens()[0];
+        let mut overflowed = false;
         let rows = STRETCH.div_ceil(len);
         for (source, moves) in
             source.chunks(rows * len).zip(self.layers[self.source].moves.chunks(rows))

@@ -85,7 +85,8 @@ mod tests {
 
     #[test]
     fn a_complete_set_takes_no_more_and_an_empty_one_is_never_complete() {
-        let (last, mut next) = (Step { width: 0, touching: 0, leaving: 1, flags: 0 }, [0; 2]);
+        let last = Step { width: 0, touching: 0, leaving: 1, flags: 0 };
+        let mut next = [0; 2];
         assert_eq!(ConnectedSetTransition::after(&[ACCEPTED; 2], last, true, &mut next), None);
         assert_eq!(ConnectedSetTransition::after(&[ACCEPTED; 2], last, false, &mut next), Some(()));
         assert_eq!(next, [ACCEPTED; 2]);

@@ -29,7 +29,8 @@ impl Scan {
     /// Which line `pos` is in, and where it lies across the lines.
     pub fn place(self, pos: Pos) -> (i64, i64) {
         let signed = |side: usize, flips| i64::from(to_u32(side)) * if flips { -1 } else { 1 };
-        let (row, col) = (signed(pos.row, self.flips[0]), signed(pos.col, self.flips[1]));
+        let row = signed(pos.row, self.flips[0]);
+        let col = signed(pos.col, self.flips[1]);
         let (line, across) = if self.is_transposed { (col, row) } else { (row, col) };
         if self.is_diagonal { (line + across, across - line) } else { (line, across) }
     }

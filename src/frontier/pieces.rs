@@ -72,8 +72,11 @@ impl FrontierLabels {
     pub fn after<const NAMED: u8>(self, step: Step, joined: u32, new: u8) -> Relabeling {
         let mut renamed = [0_u8; 1 << LABEL_BITS];
         (1..=NAMED).for_each(|label| renamed[usize::from(label)] = label);
-        let (mut next, mut pieces, named) = (0, NAMED, (2 << NAMED) - 1);
-        let (mut leaving, mut staying) = (0_u32, 0);
+        let mut next = 0;
+        let mut pieces = NAMED;
+        let named = (2 << NAMED) - 1;
+        let mut leaving = 0_u32;
+        let mut staying = 0;
         // Newest first, so that every shift is by a constant.
         let mut older = self.0.unbounded_shl(u128::BITS - to_u32(LABEL_BITS * step.width));
         let mut piece = usize::from(new % 32);

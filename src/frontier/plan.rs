@@ -74,7 +74,8 @@ impl Plan {
 
     /// What is most to blame if it does not fit within those.
     pub fn burden(&self, memory: usize, work: u64) -> Burden {
-        let (bytes, steps) = (self.bytes / to_f64(memory), self.steps / u64_to_f64(work));
+        let bytes = self.bytes / to_f64(memory);
+        let steps = self.steps / u64_to_f64(work);
         self.blowup.worst(bytes.max(steps), bytes > steps)
     }
 
@@ -93,7 +94,8 @@ impl Plan {
         let ratio = to_f64(rows) / f64::from(states);
         let scale =
             (4.0 * ratio).min(if rows < MIN_STATES_FOR_ABORT[1] { 1.0 } else { ratio.max(1.0) });
-        let (bytes, steps) = (scale * self.bytes, scale * (self.steps - f64::from(steps)));
+        let bytes = scale * self.bytes;
+        let steps = scale * (self.steps - f64::from(steps));
         let widens = || self.forecast[step_index..].iter().any(|&[later, _]| later > states);
         if bytes > 1.25 * to_f64(memory) && widens() {
             Err(Abort::Memory(usize::try_from(saturating_u128(bytes)).unwrap_or(usize::MAX)))

@@ -43,7 +43,9 @@ pub(crate) struct Planner<'a> {
 impl Planner<'_> {
     /// The cheapest plan; `None` if the space is too wide.
     pub fn best(&self) -> Result<Option<Plan>, Abort> {
-        let (problem, cells, mut best) = (self.spec.problem, self.spec.problem.allowed_total, None);
+        let problem = self.spec.problem;
+        let cells = self.spec.problem.allowed_total;
+        let mut best = None;
         let bytes = PLANNING_BYTES_PER_CELL.saturating_mul(cells);
         if bytes > self.room {
             return Err(Abort::Memory(bytes));
@@ -141,11 +143,14 @@ impl Planner<'_> {
         let can_win = |index_kind, cost: Cost| {
             to_beat.is_none_or(|best| self.merit(index_kind, cost.steps, cost.bytes()) < best)
         };
-        let (mut frontier, mut estimate) = (Frontier::default(), StateEstimate::new(self.spec));
-        let (mut axes, mut cell_flags, mut blowup) =
-            (self.spec.axes(), transition.cell_flags(), BlowupFactors::default());
+        let mut frontier = Frontier::default();
+        let mut estimate = StateEstimate::new(self.spec);
+        let mut axes = self.spec.axes();
+        let mut cell_flags = transition.cell_flags();
+        let mut blowup = BlowupFactors::default();
         let nothing = Cost { kept_bytes: goal.keeps_layers.then_some(0.0), ..Cost::default() };
-        let (mut hashed, mut items) = (HashedCosting::new(nothing), Vec::new());
+        let mut hashed = HashedCosting::new(nothing);
+        let mut items = Vec::new();
         let mut lined_up =
             scan.zip(self.position).map(|across| (RankedCosting::new(nothing), across));
         self.scope.spend(8 * problem.allowed_total as u64)?;
@@ -202,7 +207,8 @@ impl Planner<'_> {
                 (IndexedSchedule::Hashed(hashed.scheduler.schedule), hashed.forecast, hashed.cost)
             }
         };
-        let (steps, bytes) = (cost.steps, cost.bytes());
+        let steps = cost.steps;
+        let bytes = cost.bytes();
         blowup.kept_layers = bytes / cost.peak_bytes;
         *best = Some(Plan { order: items, schedule, forecast, blowup, steps, bytes });
         Ok(())
@@ -210,7 +216,8 @@ impl Planner<'_> {
 
     /// A count has nearly a bit for each decided cell, or an index's bits for each cell held or skipped.
     fn likely_limbs(&self, decided: usize) -> usize {
-        let (sizes, index_bits) = (self.spec.problem.sizes, decided.ilog2() as usize + 1);
+        let sizes = self.spec.problem.sizes;
+        let index_bits = decided.ilog2() as usize + 1;
         let fewer = sizes.most.min(self.spec.problem.allowed_total - sizes.least);
         ((decided - decided / 8).min(fewer.saturating_mul(index_bits)) / 64 + 1)
             .min(self.spec.goal.most_words)

@@ -21,8 +21,8 @@ pub(super) struct Frontier {
 impl Frontier {
     /// `None` if it grows too wide.
     pub fn decide(&mut self, problem: &SetProblem, cell: usize) -> Option<Step> {
-        let (mut step, mut undecided) =
-            (Step { width: self.cells.len(), touching: 0, leaving: 0, flags: 0 }, 0);
+        let mut step = Step { width: self.cells.len(), touching: 0, leaving: 0, flags: 0 };
+        let mut undecided = 0;
         let around = problem.table.arcs(cell).zip(problem.table.indices_around(cell));
         for (arc, neighbor) in around.filter(|&(_, neighbor)| problem.allowed[neighbor]) {
             match self.cells.iter().position(|&(other, _)| other == neighbor) {
@@ -45,10 +45,12 @@ impl Frontier {
     /// The `step` of the last cell as a step for each of its edges back, with their arcs. A cell that has
     /// none gets one step, which touches nothing.
     pub fn edge_steps(&self, step: Step) -> impl Iterator<Item = (usize, Step)> {
-        let (mut gone, mut is_first) = (0, true);
+        let mut gone = 0;
+        let mut is_first = true;
         let edges = set_bits(step.touching.into()).map(move |place| {
             let again = !std::mem::take(&mut is_first);
-            let (other, width) = (place - gone, step.width - gone + usize::from(again));
+            let other = place - gone;
+            let width = step.width - gone + usize::from(again);
             let is_last = step.touching >> place == 1;
             let other_leaves = step.leaving >> place & 1;
             let leaving = other_leaves << other
@@ -75,7 +77,8 @@ pub(super) fn drop_leaving<T>(places: &mut Vec<T>, leaving: u32) {
 pub(super) fn without_places(mut places: u32, mut leaving: u32) -> u32 {
     while let Some(place) = leaving.checked_ilog2() {
         let below = (1 << place) - 1;
-        (places, leaving) = ((places & below) | (places >> 1 & !below), leaving & below);
+        places = (places & below) | (places >> 1 & !below);
+        leaving &= below;
     }
     places
 }

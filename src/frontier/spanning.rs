@@ -68,7 +68,8 @@ impl Transition for CrossingTransition<'_> {
             for ((side, decided), label) in terminals.iter().zip(&mut decided).zip(1..) {
                 let is_on = side.binary_search(&to_u32(cell)).is_ok();
                 *decided += usize::from(is_on);
-                let (is_ahead, has_begun) = (*decided < side.len(), *decided > 0);
+                let is_ahead = *decided < side.len();
+                let has_begun = *decided > 0;
                 flags |= (u64::from(is_on)
                     | u64::from(is_ahead) << AHEAD
                     | u64::from(has_begun) << BEGUN)

@@ -83,7 +83,8 @@ impl<W: Copy> Traceback<W> {
     ) -> Vec<TracebackCursor<K>> {
         let at_the_end = |key| TracebackCursor { key, row: self.end, place: 0, taken: Vec::new() };
         let mut cursors: Vec<_> = keys.into_iter().map(at_the_end).collect();
-        let (mut is_wanted, mut back_edges) = (Vec::new(), Vec::new());
+        let mut is_wanted = Vec::new();
+        let mut back_edges = Vec::new();
         for layer in self.layers.iter().rev() {
             is_wanted.clear();
             is_wanted.resize(layer.rows_after, false);
@@ -110,7 +111,8 @@ impl<W: Copy> Traceback<W> {
                     })
                     .expect("an entry is made of those that led to it");
                 cursor.taken.extend(edge.take.then_some(to_u32(layer.cell)));
-                (cursor.row, cursor.place) = (edge.from, place);
+                cursor.row = edge.from;
+                cursor.place = place;
             }
         }
         cursors

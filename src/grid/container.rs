@@ -90,7 +90,8 @@ impl<T> Grid<T> {
             if row > 0 && found != grid.cols {
                 return Err(ShapeError::Ragged { row, expected: grid.cols, found });
             }
-            (grid.rows, grid.cols) = (row + 1, found);
+            grid.rows = row + 1;
+            grid.cols = found;
         }
         Ok(grid)
     }
@@ -107,7 +108,8 @@ impl<T> Grid<T> {
     /// # Errors
     /// If there are not `rows * cols` cells.
     pub fn from_vec(rows: usize, cols: usize, cells: Vec<T>) -> Result<Self, ShapeError> {
-        let (expected, found) = (area(rows, cols)?, cells.len());
+        let expected = area(rows, cols)?;
+        let found = cells.len();
         if found != expected {
             return Err(ShapeError::WrongLength { expected, found });
         }

@@ -25,7 +25,8 @@ impl Grid<bool> {
             let ends = cells.iter().map(along).minmax().into_option();
             ends.map_or((0, 0), |(first, last)| (first, (last - first).saturating_add(1)))
         };
-        let ((top, rows), (left, cols)) = (extent(|pos| pos.row), extent(|pos| pos.col));
+        let (top, rows) = extent(|pos| pos.row);
+        let (left, cols) = extent(|pos| pos.col);
         let mut shape = Self::filled(rows, cols, false)?;
         for pos in cells {
             shape[(pos.row - top, pos.col - left)] = true;
@@ -69,7 +70,8 @@ impl<T: Clone> Grid<T> {
         rows: impl RangeBounds<usize>,
         cols: impl RangeBounds<usize>,
     ) -> Result<Self, ShapeError> {
-        let (rows, cols) = (half_open(&rows, self.rows), half_open(&cols, self.cols));
+        let rows = half_open(&rows, self.rows);
+        let cols = half_open(&cols, self.cols);
         let fits = |range: &Range<usize>, side| range.start <= range.end && range.end <= side;
         if !fits(&rows, self.rows) || !fits(&cols, self.cols) {
             return Err(ShapeError::OutOfBounds { rows, cols, shape: self.shape() });

@@ -111,7 +111,8 @@ impl PartitionDfs {
         };
         while goes_on {
             if self.descend(scope)? {
-                (self.found, self.prune_eagerly) = (self.found + 1, false);
+                self.found += 1;
+                self.prune_eagerly = false;
                 return Ok(Some(&self.owners));
             }
             self.prune_eagerly = true;
@@ -212,8 +213,9 @@ impl PartitionDfs {
             self.problem.order[first_free]
         };
         self.problem.rules.measure_of(root as usize).is_within(most).then_some(())?;
-        let (first_candidate, measure, found_before) =
-            (self.candidates.len(), Measure::default(), self.found);
+        let first_candidate = self.candidates.len();
+        let measure = Measure::default();
+        let found_before = self.found;
         self.parts.push(Part { first_candidate, first_free, measure, least, most, found_before });
         self.candidate(root);
         self.next_candidate = first_candidate;
@@ -229,15 +231,17 @@ impl PartitionDfs {
 
     /// Takes the next offer, and offers its neighbours.
     pub(super) fn take(&mut self) {
-        let (cell, number) =
-            (self.candidates[self.next_candidate].cell as usize, self.parts.len() - 1);
-        let (measure, part) = (self.problem.rules.measure_of(cell), &mut self.parts[number]);
-        (part.measure, self.free, self.key) =
-            (part.measure + measure, self.free - measure, self.key ^ key_of(cell));
+        let cell = self.candidates[self.next_candidate].cell as usize;
+        let number = self.parts.len() - 1;
+        let measure = self.problem.rules.measure_of(cell);
+        let part = &mut self.parts[number];
+        part.measure = part.measure + measure;
+        self.free = self.free - measure;
+        self.key ^= key_of(cell);
         self.owners[cell] = to_u32(number);
         self.takes.push(Take { candidate: self.next_candidate, candidates: self.candidates.len() });
-        let (first_candidate, degree) =
-            (part.first_candidate, self.problem.problem.table.arcs(cell).len());
+        let first_candidate = part.first_candidate;
+        let degree = self.problem.problem.table.arcs(cell).len();
         for place in 0..degree {
             let other = self.problem.problem.table.around(cell)[place];
             if self.owners[other as usize] == FREE
@@ -257,12 +261,14 @@ impl PartitionDfs {
             for Candidate { cell, earlier } in self.candidates.drain(candidates..) {
                 self.candidate_at[cell as usize] = earlier;
             }
-            let (Candidate { cell, earlier }, number) =
-                (self.candidates[candidate], self.parts.len() - 1);
-            let (measure, part) =
-                (self.problem.rules.measure_of(cell as usize), &mut self.parts[number]);
-            (part.measure, self.free) = (part.measure - measure, self.free + measure);
-            (self.owners[cell as usize], self.key) = (FREE, self.key ^ key_of(cell as usize));
+            let Candidate { cell, earlier } = self.candidates[candidate];
+            let number = self.parts.len() - 1;
+            let measure = self.problem.rules.measure_of(cell as usize);
+            let part = &mut self.parts[number];
+            part.measure = part.measure - measure;
+            self.free = self.free + measure;
+            self.owners[cell as usize] = FREE;
+            self.key ^= key_of(cell as usize);
             let part = *part;
             if candidate == part.first_candidate {
                 self.candidate_at[cell as usize] = earlier;
@@ -296,7 +302,8 @@ impl PartitionDfs {
             candidate_at: &self.candidate_at,
             excluded: part.first_candidate + 1..self.next_candidate + 1,
         });
-        let (cells, left) = (&self.problem.order[self.first_free()..], self.parts_left());
+        let cells = &self.problem.order[self.first_free()..];
+        let left = self.parts_left();
         self.steps += 20 + cells.len() as u64 + 8 * self.free.size();
         self.feasibility.smallest_region(
             &self.problem,

@@ -36,11 +36,15 @@ impl PartitionUnranker {
         limit: f64,
         scope: &MeterScope<'_>,
     ) -> Result<Option<f64>, Abort> {
-        let (mut particles, most) =
-            (vec![PartitionDfs::new(Arc::clone(problem))], PARTICLES.min(room_for(problem)));
-        let (mut steps, mut each_for, mut draws, start) = (0.0, 1.0, 0.., scope.spent());
+        let mut particles = vec![PartitionDfs::new(Arc::clone(problem))];
+        let most = PARTICLES.min(room_for(problem));
+        let mut steps = 0.0;
+        let mut each_for = 1.0;
+        let mut draws = 0..;
+        let start = scope.spent();
         while !particles.is_empty() && steps < HOPELESS {
-            let (before, mut copied) = (scope.spent(), 0);
+            let before = scope.spent();
+            let mut copied = 0;
             for mut particle in std::mem::take(&mut particles) {
                 let has_choice = particle.next_choice(scope)?.is_continue();
                 scope.spend(std::mem::take(&mut particle.steps))?;
@@ -70,7 +74,8 @@ impl PartitionUnranker {
     /// Lists them all.
     pub fn new(problem: &Arc<PartitionProblem>, scope: &MeterScope<'_>) -> Result<Self, Abort> {
         scope.spend(1)?;
-        let (mut carver, most) = (PartitionDfs::new(Arc::clone(problem)), room_for(problem) & !1);
+        let mut carver = PartitionDfs::new(Arc::clone(problem));
+        let most = room_for(problem) & !1;
         let mut all = Self { total: 0, checkpoints: Vec::new(), spacing: 64 };
         loop {
             if all.total.is_multiple_of(all.spacing) {

@@ -36,7 +36,10 @@ impl SetUnranker {
         dfs: &mut Dfs<G>,
         scope: &MeterScope<'_>,
     ) -> Result<(), Abort> {
-        let (tables, mut last, mut nodes, mut steps) = (&self.listing.tables, None, SPACING, 0);
+        let tables = &self.listing.tables;
+        let mut last = None;
+        let mut nodes = SPACING;
+        let mut steps = 0;
         while dfs.advance(tables) {
             if last.replace(dfs.checkpoint()) != last && nodes >= SPACING {
                 self.checkpoints.push((self.total, dfs.checkpoint()));
@@ -47,10 +50,12 @@ impl SetUnranker {
             }
             let mut passed = 1;
             if let Some((sets, below)) = count_below(dfs, tables) {
-                (self.total, passed, dfs.open) = (self.total + sets, 1 + below, false);
+                self.total += sets;
+                passed = 1 + below;
+                dfs.open = false;
             }
-            (nodes, steps) =
-                (nodes + passed, steps + passed * tables.node_steps + dfs.take_steps());
+            nodes += passed;
+            steps = steps + passed * tables.node_steps + dfs.take_steps();
             scope.spend_if_due(&mut steps)?;
         }
         scope.spend(steps)
@@ -62,7 +67,9 @@ impl SetUnranker {
     }
 
     fn pick<G: UntriedSet>(&self, dfs: &mut Dfs<G>, ranks: &[u64]) -> Vec<Vec<u32>> {
-        let (tables, mut sets, mut passed) = (&self.listing.tables, Vec::new(), 0);
+        let tables = &self.listing.tables;
+        let mut sets = Vec::new();
+        let mut passed = 0;
         while let Some(&rank) = ranks.get(sets.len()) {
             let (before, checkpoint) =
                 self.checkpoints[self.checkpoints.partition_point(|mark| mark.0 <= rank) - 1];
@@ -84,7 +91,8 @@ impl SetUnranker {
                 if let Some((below, _)) = count_below(dfs, tables)
                     && ranks.get(sets.len()).is_none_or(|&next| next >= passed + below)
                 {
-                    (passed, dfs.open) = (passed + below, false);
+                    passed += below;
+                    dfs.open = false;
                 }
             }
         }
@@ -96,7 +104,9 @@ impl SetUnranker {
 #[inline]
 fn count_below<G: UntriedSet>(dfs: &mut Dfs<G>, tables: &SearchTables) -> Option<(u64, u64)> {
     dfs.can_count_below(tables).then(|| {
-        let (sizes, first, mut totals) = (tables.problem.sizes, dfs.set.len() + 2, [0; 4]);
+        let sizes = tables.problem.sizes;
+        let first = dfs.set.len() + 2;
+        let mut totals = [0; 4];
         let nodes = dfs.untried_set.count_below(tables, &mut totals[..=sizes.most - first]);
         (totals.iter().skip(sizes.least.saturating_sub(first)).sum(), nodes)
     })

@@ -40,7 +40,8 @@ impl BitNode {
     /// A grandchild takes two untried cells, or one and a fresh neighbour of it.
     #[inline]
     fn grandchildren(self, masks: &NeighborMasks) -> u64 {
-        let (mut untried, mut outward) = (0, 0);
+        let mut untried = 0;
+        let mut outward = 0;
         for cell in set_bits(self.untried) {
             untried += 1;
             outward += (masks.around(cell) & self.fresh).count_ones();

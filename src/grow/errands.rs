@@ -26,7 +26,8 @@ impl SteinerBound {
     #[inline]
     pub fn descend(&mut self, tables: &SearchTables, cell: usize, room: usize) {
         let Some(joins) = &tables.problem.joins else { return };
-        let (row, above) = (joins.row(cell), self.nearest.len());
+        let row = joins.row(cell);
+        let above = self.nearest.len();
         self.missing.push(self.missing_with(row, room));
         for (subset, &own) in row.iter().enumerate() {
             let before = (above + subset).checked_sub(row.len()).map_or(own, |at| self.nearest[at]);

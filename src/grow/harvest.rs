@@ -79,8 +79,11 @@ struct TailSearch<'a, G, H> {
 impl<G: UntriedSet, H: Visitor> TailSearch<'_, G, H> {
     /// For a node of `depth` cells, with room for at least two more.
     fn below(&mut self, depth: usize, packed: PackedQuotas) -> Result<(), H::Stop> {
-        let (tables, quota_deltas, size) = (self.tables, self.quota_deltas, depth + 1);
-        let (sizes, quotas) = (tables.problem.sizes, tables.problem.quotas.len());
+        let tables = self.tables;
+        let quota_deltas = self.quota_deltas;
+        let size = depth + 1;
+        let sizes = tables.problem.sizes;
+        let quotas = tables.problem.quotas.len();
         let fitting =
             |packed: PackedQuotas| move |cell: usize| packed.after(quota_deltas[cell]).is_some();
         if size >= sizes.least

@@ -33,7 +33,8 @@ impl Listing {
         (shard, parts): (Shard, usize),
         scope: &MeterScope<'_>,
     ) -> Result<Option<(i64, Vec<u32>)>, Abort> {
-        let (tables, problem) = (&self.tables, self.problem());
+        let tables = &self.tables;
+        let problem = self.problem();
         let largest = problem
             .allowed_cells()
             .map(|cell| weights[cell])
@@ -58,7 +59,10 @@ fn search<G: UntriedSet>(
     bounds: &UpperBounds,
     scope: &MeterScope<'_>,
 ) -> Result<Option<Best>, Abort> {
-    let (sizes, mut best, mut most, mut steps) = (tables.problem.sizes, None, i64::MIN, 0);
+    let sizes = tables.problem.sizes;
+    let mut best = None;
+    let mut most = i64::MIN;
+    let mut steps = 0;
     // The weight of each prefix of the set.
     let mut sums = vec![0_i64];
     while dfs.advance(tables) {
@@ -72,12 +76,14 @@ fn search<G: UntriedSet>(
             // Above the cut, all shards must walk the same nodes.
             dfs.open &= !dfs.owns_subtree();
         } else if dfs.has_leaf_batch(tables) {
-            let (set, node) = (&dfs.set, dfs.dealt);
+            let set = &dfs.set;
+            let node = dfs.dealt;
             dfs.untried_set.each_tip(tables, set, &dfs.quotas).for_each(|last| {
                 let weight = sums[depth] + i64::from(weights[last]);
                 if weight > most {
                     let cells = set.iter().copied().chain([last]).map(to_u32).collect();
-                    (most, best) = (weight, Some(Best { weight, cells, node }));
+                    most = weight;
+                    best = Some(Best { weight, cells, node });
                     steps += depth as u64 / 4;
                 }
             });

@@ -93,7 +93,8 @@ impl UntriedSet for VecUntried {
     fn start_root(&mut self, tables: &SearchTables, root: usize) {
         self.truncate(0);
         self.list.push(to_u32(root));
-        (self.next, self.root_rank) = (0, tables.ranks[root]);
+        self.next = 0;
+        self.root_rank = tables.ranks[root];
     }
 
     #[inline]
@@ -165,15 +166,16 @@ impl UntriedSet for VecUntried {
             self.sieve.resize(untried.len() + around.len(), 0);
         }
         // Each cell is written, and kept by moving on, as a branch on it would often be mispredicted.
-        let (sieve, mut kept) = (self.sieve.as_mut_slice(), 0);
+        let sieve = self.sieve.as_mut_slice();
+        let mut kept = 0;
         for &cell in untried {
             sieve[kept] = cell;
             kept += usize::from(fits(cell as usize));
         }
         for &cell in around {
             sieve[kept] = cell;
-            let (unused, listed) =
-                (tables.ranks[cell as usize] > self.root_rank, self.listed[cell as usize]);
+            let unused = tables.ranks[cell as usize] > self.root_rank;
+            let listed = self.listed[cell as usize];
             kept += usize::from(fits(cell as usize) & unused & !listed);
         }
         self.looks += around.len() + (untried.len() + around.len() / 2) * looks_per_tip(tables);
@@ -192,7 +194,9 @@ impl UntriedSet for VecUntried {
 
     #[inline]
     fn count_below(&mut self, tables: &SearchTables, totals: &mut [u64]) -> u64 {
-        let (untried, mut outward, mut looks) = (&self.list[self.next..], 0, 0);
+        let untried = &self.list[self.next..];
+        let mut outward = 0;
+        let mut looks = 0;
         for around in untried.iter().map(|&cell| tables.problem.table.around(cell as usize)) {
             outward +=
                 around.iter().map(|&cell| u64::from(self.is_fresh(tables, cell))).sum::<u64>();
@@ -220,7 +224,8 @@ impl UntriedSet for VecUntried {
         size: usize,
         is_deepest: bool,
     ) -> f64 {
-        let (problem, degree) = (&tables.problem, tables.problem.table.arcs(cell).len());
+        let problem = &tables.problem;
+        let degree = tables.problem.table.arcs(cell).len();
         let each_untried = match problem.is_plain() {
             // The cell's degree stands for theirs, unless it is a hub's.
             true if is_deepest => {

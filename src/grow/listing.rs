@@ -72,14 +72,17 @@ impl Listing {
     /// below them, so where the work is worth it, there must be more nodes than they can account for.
     pub fn split_depth(&self, granularity: Granularity) -> SplitDepth {
         *self.split_depths[granularity as usize].get_or_init(|| {
-            let (problem, steps) = (self.problem(), self.unmetered_steps());
+            let problem = self.problem();
+            let steps = self.unmetered_steps();
             let light = saturating_u64(steps / 256.0).min(8 * problem.allowed_total as u64);
             let enough = granularity.nodes(steps).max(light);
             let is_deep = |level| AnyDfs::nodes_down_to(&self.tables, level, enough) >= enough;
             let deepest = 2 * problem.allowed_total;
-            let (mut low, mut high) = (0, 0);
+            let mut low = 0;
+            let mut high = 0;
             while high < deepest && !is_deep(high) {
-                (low, high) = (high + 1, deepest.min(2 * high + 1));
+                low = high + 1;
+                high = deepest.min(2 * high + 1);
             }
             while low < high {
                 let middle = low.midpoint(high);

@@ -33,10 +33,11 @@ pub(super) fn estimate_steps(tables: &SearchTables, scope: &MeterScope<'_>) -> R
     if tables.roots.is_empty() {
         return Ok(0.0);
     }
-    let (odds, mut dfs) =
-        (RootDistribution::new(tables, scope)?, AnyDfs::new(tables, Shard::WHOLE, None));
+    let odds = RootDistribution::new(tables, scope)?;
+    let mut dfs = AnyDfs::new(tables, Shard::WHOLE, None);
     let mut estimator = KnuthEstimator { tables, scope, tosses: 0, unbooked: 0, spent: 0 };
-    let (mut steps, mut samples) = (0.0, 0);
+    let mut steps = 0.0;
+    let mut samples = 0;
     while samples < ROUNDS * BIASES && estimator.spent < ENOUGH_STEPS && steps < FAR_ENOUGH {
         for coin in 0..BIASES {
             let (root, chance) = odds.pick(estimator.toss());
@@ -70,15 +71,18 @@ impl KnuthEstimator<'_> {
         root: usize,
         coin: usize,
     ) -> Result<f64, Abort> {
-        let (tables, sizes) = (self.tables, self.tables.problem.sizes);
+        let tables = self.tables;
+        let sizes = self.tables.problem.sizes;
         dfs.start_root(tables, root);
         let deepest = sizes.most.saturating_sub(if tables.problem.is_plain() { 2 } else { 1 });
-        let (mut steps, mut odds) = (u64_to_f64(tables.node_steps), [1.0; BIASES]);
+        let mut steps = u64_to_f64(tables.node_steps);
+        let mut odds = [1.0; BIASES];
         while dfs.set.len() < deepest
             && steps < HOPELESS
             && let Some(cell) = dfs.take(tables)
         {
-            let (admitted, size) = (dfs.admits(tables, cell), dfs.set.len() + 1);
+            let admitted = dfs.admits(tables, cell);
+            let size = dfs.set.len() + 1;
             if admitted {
                 let own = u64_to_f64(tables.node_steps)
                     + dfs.untried_set.likely_steps(tables, cell, size, size == deepest);
@@ -105,7 +109,8 @@ impl KnuthEstimator<'_> {
     }
 
     fn book(&mut self, steps: u64) -> Result<(), Abort> {
-        (self.spent, self.unbooked) = (self.spent + steps, self.unbooked + steps);
+        self.spent += steps;
+        self.unbooked += steps;
         self.scope.spend_if_due(&mut self.unbooked)
     }
 }

@@ -18,8 +18,10 @@ pub(crate) struct PartitionProblem {
 
 impl PartitionProblem {
     pub fn new(table: Adjacency, conditions: &PartConditions) -> Self {
-        let (cells, problem) = (table.cell_count(), SetProblem::new(table, &Conditions::NONE));
-        let (mut order, mut is_met) = (Vec::with_capacity(cells), vec![false; cells]);
+        let cells = table.cell_count();
+        let problem = SetProblem::new(table, &Conditions::NONE);
+        let mut order = Vec::with_capacity(cells);
+        let mut is_met = vec![false; cells];
         for start in (0..cells).sorted_by_key(|&cell| problem.components.size_at(cell)) {
             let mut next = order.len();
             let mut intersect = |cell: &u32| !std::mem::replace(&mut is_met[*cell as usize], true);

@@ -28,7 +28,8 @@ pub(super) struct Anchors {
 
 impl Anchors {
     pub fn new(problem: &SetProblem, rest: &Complement) -> Self {
-        let (table, is_one_piece) = (&problem.table, matches!(rest, Complement::Connected));
+        let table = &problem.table;
+        let is_one_piece = matches!(rest, Complement::Connected);
         // A set that holds the one anchor must flood all the rest, so it had better not be required.
         let is_spare = |&cell: &usize| {
             !problem.allowed[cell] || problem.quotas.iter().all(|quota| !quota.members[cell])
@@ -109,7 +110,8 @@ impl ComplementCheck {
         start: usize,
         is_free: impl Fn(usize) -> bool,
     ) -> bool {
-        let (first, mut escaped) = (self.visited.len(), is_free(start));
+        let first = self.visited.len();
+        let mut escaped = is_free(start);
         let mut next = first;
         self.visited.push(start);
         self.seen[start] = Seen::Flooding;

@@ -16,7 +16,8 @@ pub(super) struct RootDistribution {
 
 impl RootDistribution {
     pub fn new(tables: &SearchTables, scope: &MeterScope<'_>) -> Result<Self, Abort> {
-        let (roots, sizes) = (&tables.roots, tables.problem.sizes);
+        let roots = &tables.roots;
+        let sizes = tables.problem.sizes;
         let opening = if roots.len() > FEW_ROOTS { opening(tables, scope)? } else { Vec::new() };
         let weights = |root: &super::tree::Root| {
             let reach = to_f64(sizes.most.min(root.spare as usize + sizes.least))
@@ -45,7 +46,8 @@ impl RootDistribution {
 
 /// About how many short walks that do not turn back lead from each cell to a fork, by its branches.
 fn opening(tables: &SearchTables, scope: &MeterScope<'_>) -> Result<Vec<f32>, Abort> {
-    let (problem, size) = (&tables.problem, tables.problem.sizes.most);
+    let problem = &tables.problem;
+    let size = tables.problem.sizes.most;
     let degree =
         |cell| f32::from(u16::try_from(problem.table.arcs(cell).len().max(1)).unwrap_or(u16::MAX));
     let forks = |cell| {

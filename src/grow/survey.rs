@@ -48,11 +48,16 @@ impl FeasibilityCheck {
         others: Option<usize>,
         growing: Option<&Growing<'_>>,
     ) -> Option<u32> {
-        let (rules, is_free) = (&problem.rules, |cell: u32| owners[cell as usize] == FREE);
-        let (before, nothing) = (self.floods, Measure::default());
-        let (mut parts, mut smallest) = (Interval { least: 0, most: 0 }, (usize::MAX, 0));
+        let rules = &problem.rules;
+        let is_free = |cell: u32| owners[cell as usize] == FREE;
+        let before = self.floods;
+        let nothing = Measure::default();
+        let mut parts = Interval { least: 0, most: 0 };
+        let mut smallest = (usize::MAX, 0);
         // What the growing part can reach; the regions that it must swallow; and those that it could.
-        let (mut reach, mut due, mut optional) = (nothing, nothing, nothing);
+        let mut reach = nothing;
+        let mut due = nothing;
+        let mut optional = nothing;
         for &start in cells {
             if !is_free(start) || self.reached_in[start as usize] > before {
                 continue;
@@ -62,14 +67,16 @@ impl FeasibilityCheck {
             region.push(start);
             let measure = self.flood(problem, &mut region, is_free);
             smallest = smallest.min((region.len(), start));
-            let (mut in_reach, mut takeable) = (nothing, nothing);
+            let mut in_reach = nothing;
+            let mut takeable = nothing;
             if let Some(growing) = growing {
                 let mut offered = std::mem::take(&mut self.reach);
                 offered.clear();
                 offered.extend(region.iter().filter(|&&cell| growing.is_candidate(cell)));
                 in_reach = self
                     .flood(problem, &mut offered, |cell| is_free(cell) && !growing.excludes(cell));
-                (self.reach, takeable) = (offered, in_reach.zip(growing.spare, u64::min));
+                self.reach = offered;
+                takeable = in_reach.zip(growing.spare, u64::min);
             }
             self.region = region;
             let own = Interval {
@@ -104,12 +111,14 @@ impl FeasibilityCheck {
         is_open: impl Fn(u32) -> bool,
     ) -> Measure {
         self.floods += 1;
-        let (mut measure, mut next) = (Measure::default(), 0);
+        let mut measure = Measure::default();
+        let mut next = 0;
         for &cell in &*cells {
             self.reached_in[cell as usize] = self.floods;
         }
         while let Some(&cell) = cells.get(next) {
-            (measure, next) = (measure + problem.rules.measure_of(cell as usize), next + 1);
+            measure = measure + problem.rules.measure_of(cell as usize);
+            next += 1;
             for &other in problem.problem.table.around(cell as usize) {
                 if is_open(other) && self.reached_in[other as usize] != self.floods {
                     self.reached_in[other as usize] = self.floods;

@@ -37,7 +37,8 @@ impl SearchTables {
     pub fn new(problem: SetProblem, allow_masks: bool) -> Self {
         let mut ranks: Vec<u32> =
             problem.allowed.iter().map(|&ok| if ok { NOT_A_ROOT } else { AVOIDED }).collect();
-        let (component_of, sizes) = (&problem.components.of_cell, &problem.components.sizes);
+        let component_of = &problem.components.of_cell;
+        let sizes = &problem.components.sizes;
         let mut roots_in = vec![0; sizes.len()];
         let mut roots = Vec::with_capacity(candidates(&problem).count());
         for cell in candidates(&problem) {
@@ -80,8 +81,8 @@ impl SearchTables {
     /// sets are against the space, the more a cell that is given up counts, up to as much as one held.
     #[inline]
     pub(super) fn level(&self, held: usize, given_up: usize, earlier_roots: usize) -> usize {
-        let (inside, outside) =
-            (self.problem.sizes.most, self.problem.allowed_total - self.problem.sizes.most);
+        let inside = self.problem.sizes.most;
+        let outside = self.problem.allowed_total - self.problem.sizes.most;
         held + if inside >= outside {
             given_up + earlier_roots
         } else {

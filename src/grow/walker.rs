@@ -79,7 +79,8 @@ impl<G: UntriedSet> Dfs<G> {
                 return true;
             }
             self.dealt += 1;
-            let (owned, at_cut) = (self.shard.owns(self.dealt), self.level(tables) >= split_depth);
+            let owned = self.shard.owns(self.dealt);
+            let at_cut = self.level(tables) >= split_depth;
             self.owned_from = (owned && at_cut).then_some(depth);
             if owned {
                 return true;
@@ -138,7 +139,8 @@ impl<G: UntriedSet> Dfs<G> {
         while self.ascend().is_some() {}
         self.untried_set.start_root(tables, tables.roots[root].cell as usize);
         self.quotas.start_root(tables);
-        (self.spare, self.next_root) = (tables.roots[root].spare.into(), root + 1);
+        self.spare = tables.roots[root].spare.into();
+        self.next_root = root + 1;
         self.dealt_before_root = self.dealt;
     }
 
@@ -150,7 +152,9 @@ impl<G: UntriedSet> Dfs<G> {
 
     pub(super) fn jump_to(&mut self, Checkpoint { root, dealt }: Checkpoint) {
         while self.ascend().is_some() {}
-        (self.open, self.next_root, self.dealt) = (false, root, dealt);
+        self.open = false;
+        self.next_root = root;
+        self.dealt = dealt;
     }
 
     /// Whether the ground can count all that lies below the node's children at once.

@@ -59,7 +59,8 @@ mod tests {
 
     #[test]
     fn a_table_needs_room_for_both_buffers_while_it_grows() {
-        let (mut budget, mut table) = (Budget::new(100), Vec::new());
+        let mut budget = Budget::new(100);
+        let mut table = Vec::new();
         budget.reserve(&mut table, 10).unwrap();
         table.push(0_u32);
         assert_eq!(budget.left(), 60);

@@ -28,7 +28,8 @@ pub(crate) fn power(mut base: f64, mut exponent: usize) -> f64 {
     let mut power = 1.0;
     while exponent > 0 {
         power *= if exponent % 2 == 1 { base } else { 1.0 };
-        (base, exponent) = (base * base, exponent / 2);
+        base = base * base;
+        exponent /= 2;
     }
     power
 }

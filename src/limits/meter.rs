@@ -67,7 +67,8 @@ impl Meter {
 
     /// A stage that may take up to `most` steps, within the limit.
     pub fn counting(&self, engine: Engine, most: u64, progress: ProgressRange) -> MeterScope<'_> {
-        let (start, ceiling) = (self.spent(), self.limit.min(self.spent().saturating_add(most)));
+        let start = self.spent();
+        let ceiling = self.limit.min(self.spent().saturating_add(most));
         MeterScope { meter: self, account: 0, engine, start, ceiling, progress }
     }
 }
@@ -116,8 +117,7 @@ impl MeterScope<'_> {
         let Meter { reporter, spent, canceled, .. } = self.meter;
         let before = spent[self.account].fetch_add(steps, Relaxed);
         let after = before.saturating_add(steps);
-        if before / Reporter::INTERVAL != after / Reporter::INTERVAL && !canceled.load(Relaxed)
-        {
+        if before / Reporter::INTERVAL != after / Reporter::INTERVAL && !canceled.load(Relaxed) {
             let ProgressRange { before, own, whole } = self.progress;
             let fraction = (before + own.min(u64_to_f64(after - self.start))) / whole.max(1.0);
             canceled.fetch_or(reporter.report(self.engine, fraction).is_break(), Relaxed);

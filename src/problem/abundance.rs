@@ -31,8 +31,9 @@ impl SetProblem {
         let is_free = |cell: usize| {
             self.quotas.iter().all(|quota| !quota.members[cell] || quota.wanted.most == usize::MAX)
         };
-        let (mut held, mut size, mut free) =
-            (vec![0; self.quotas.len()], 0, usize::from(is_free(root)));
+        let mut held = vec![0; self.quotas.len()];
+        let mut size = 0;
+        let mut free = usize::from(is_free(root));
         let mut fringe = vec![root];
         met[root] = true;
         while let Some(cell) = fringe.pop() {
@@ -64,7 +65,8 @@ impl SetProblem {
     /// Whether there are too many ways to add some of `free` cells to `size` and get a size that is wanted.
     fn has_enough_ways(&self, size: usize, free: usize, by_size: bool) -> bool {
         let Some(most) = self.sizes.most.checked_sub(size) else { return false };
-        let (least, most) = (self.sizes.least.saturating_sub(size), most.min(free));
+        let least = self.sizes.least.saturating_sub(size);
+        let most = most.min(free);
         if !by_size && least == 0 && most == free {
             return true;
         }

@@ -18,7 +18,8 @@ pub(crate) struct CrossingProblem {
 
 impl CrossingProblem {
     pub fn new(table: &Adjacency, terminals: [Arc<[u32]>; 2]) -> Self {
-        let (cells, every) = (table.cell_count(), vec![true; table.cell_count()]);
+        let cells = table.cell_count();
+        let every = vec![true; table.cell_count()];
         let [from, to] = terminals.each_ref().map(|side| steps_to(side, cells, table, &every));
         let path_through = |cell: usize| {
             (from[cell] != FAR && to[cell] != FAR)

@@ -13,13 +13,15 @@ pub(crate) struct Components {
 impl Components {
     pub fn new(table: &Adjacency, allowed: &[bool]) -> Self {
         const UNMET: u32 = u32::MAX;
-        let (mut of_cell, mut sizes) = (vec![UNMET; allowed.len()], Vec::new());
+        let mut of_cell = vec![UNMET; allowed.len()];
+        let mut sizes = Vec::new();
         let mut queue = std::collections::VecDeque::new();
         for start in 0..allowed.len() {
             if !allowed[start] || of_cell[start] != UNMET {
                 continue;
             }
-            let (component, mut size) = (to_u32(sizes.len()), 0);
+            let component = to_u32(sizes.len());
+            let mut size = 0;
             of_cell[start] = component;
             queue.push_back(to_u32(start));
             while let Some(cell) = queue.pop_front() {

@@ -54,7 +54,8 @@ pub(super) fn keep_near<'a>(
     table: &Adjacency,
     allowed: &mut [bool],
 ) -> Vec<&'a [u32]> {
-    let (mut anchors, mut gaps) = (Vec::new(), vec![FAR; terminals.len()]);
+    let mut anchors = Vec::new();
+    let mut gaps = vec![FAR; terminals.len()];
     while anchors.len() < MOST_ANCHORS
         && let Some(farthest) = gaps.iter().position_max()
     {

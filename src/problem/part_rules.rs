@@ -104,7 +104,8 @@ impl PartRules {
         for which in 0..2 {
             // A new upper bound costs the frontier a state for each load below it, so only a close one pays.
             if self.is_capped(which) || most.0[which] / 2 <= least.0[which] {
-                (self.least.0[which], self.most.0[which]) = (least.0[which], most.0[which]);
+                self.least.0[which] = least.0[which];
+                self.most.0[which] = most.0[which];
             }
         }
     }

@@ -14,7 +14,7 @@ pub(crate) struct Component {
     /// The index in the whole of each of its cells.
     pub cells: Vec<u32>,
     /// False for the portion with all the tiny components.
-    pub is_one_component: bool,
+    pub is_connected: bool,
 }
 
 impl SetProblem {
@@ -30,7 +30,8 @@ impl SetProblem {
         let component = |&cell: &u32| self.components.of_cell[cell as usize];
         let mut cells = self.allowed_cells().map(to_u32).collect_vec();
         cells.sort_by_key(|cell| (is_tiny(cell), component(cell)));
-        let (mut local, mut done) = (vec![0; self.allowed.len()], 0);
+        let mut local = vec![0; self.allowed.len()];
+        let mut done = 0;
         std::iter::from_fn(move || {
             let same_portion = |a: &u32, b: &u32| is_tiny(a) || component(a) == component(b);
             let own = cells[done..].chunk_by(same_portion).next()?;
@@ -39,7 +40,7 @@ impl SetProblem {
             Some(Component {
                 problem: self.within(own, &local),
                 cells: own.to_vec(),
-                is_one_component: !is_tiny(&own[0]),
+                is_connected: !is_tiny(&own[0]),
             })
         })
     }

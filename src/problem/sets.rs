@@ -76,13 +76,14 @@ impl SetProblem {
 
     /// The same sets, where a quota bars the cells that are not allowed: those still belong to the rest.
     pub fn with_every_cell(&self) -> &Self {
-        let (cells, barred) = (self.allowed.len(), self.allowed.len() - self.allowed_total);
+        let cells = self.allowed.len();
+        let barred = self.allowed.len() - self.allowed_total;
         if barred == 0 {
             return self;
         }
         self.every_cell.get_or_init(|| {
-            let (allowed, members) =
-                (vec![true; cells], self.allowed.iter().map(|&ok| !ok).collect());
+            let allowed = vec![true; cells];
+            let members = self.allowed.iter().map(|&ok| !ok).collect();
             let barring = Quota { members, total: barred, wanted: Interval { least: 0, most: 0 } };
             let most = if self.sizes.most == self.allowed_total { cells } else { self.sizes.most };
             Box::new(Self {
@@ -124,7 +125,8 @@ impl SetProblem {
 
 /// Rules out the cells that a quota forbids, and those too far from what is required.
 fn find_allowed(table: &Adjacency, conditions: &Conditions) -> (Vec<bool>, Option<SteinerTable>) {
-    let (mut allowed, size) = (vec![true; table.cell_count()], conditions.sizes.most);
+    let mut allowed = vec![true; table.cell_count()];
+    let size = conditions.sizes.most;
     for (cells, _) in conditions.quotas.iter().filter(|(_, wanted)| wanted.most == 0) {
         cells.iter().for_each(|&cell| allowed[cell as usize] = false);
     }

@@ -32,7 +32,8 @@ impl Adjacency {
             }
         }
         if !trusted && let Some((from, to)) = table.one_way_edge() {
-            let (from, to) = (space.cell_at(from), space.cell_at(to));
+            let from = space.cell_at(from);
+            let to = space.cell_at(to);
             panic!("adjacency must be symmetric: {from:?} lists {to:?}, which does not list it");
         }
         table

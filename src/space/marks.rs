@@ -73,9 +73,11 @@ impl Marks {
         if self.queue.len() <= self.members.len() {
             self.queue.resize(self.members.len() + 1, 0);
         }
-        let (waiting, queue) = (self.waiting.as_mut_slice(), self.queue.as_mut_slice());
+        let waiting = self.waiting.as_mut_slice();
+        let queue = self.queue.as_mut_slice();
         queue[0] = start;
-        let (mut head, mut tail) = (0, usize::from(std::mem::take(&mut waiting[start])));
+        let mut head = 0;
+        let mut tail = usize::from(std::mem::take(&mut waiting[start]));
         while head < tail {
             // Every neighbour is written down, and kept by moving the tail: no branch to mispredict.
             for neighbor in around(queue[head]) {

@@ -56,7 +56,8 @@ impl Padded {
         mut visit: impl FnMut(usize, S::Cell),
     ) {
         let Some(Pos { row, col }) = S::as_pos(cell, Token) else { return };
-        let (above, left) = (row.wrapping_sub(1), col.wrapping_sub(1));
+        let above = row.wrapping_sub(1);
+        let left = col.wrapping_sub(1);
         for (side, pos) in
             [(above, col), (row, left), (row, col + 1), (row + 1, col)].iter().enumerate()
         {

@@ -53,7 +53,8 @@ impl TimingWheel {
     /// Drops what is left, and starts over with `arrivals`.
     pub fn restart(&mut self, arrivals: impl Iterator<Item = Arrival>) {
         while self.take_earliest().is_some() {}
-        (self.now, self.vacant) = (ArrivalTime::default(), END);
+        self.now = ArrivalTime::default();
+        self.vacant = END;
         self.entries.clear();
         self.waiting.clear();
         arrivals.for_each(|arrival| self.send(arrival));
@@ -64,7 +65,8 @@ impl TimingWheel {
     pub fn send(&mut self, arrival: Arrival) {
         let mut entry = self.vacant;
         if let Some((held, next)) = self.entries.get_mut(entry) {
-            (*held, self.vacant) = (arrival, *next);
+            *held = arrival;
+            self.vacant = *next;
         } else {
             entry = self.entries.len();
             self.entries.push((arrival, END));
@@ -103,9 +105,10 @@ impl TimingWheel {
         let is_due = self.filled[0] & 1 << last_digit(self.now.tick) != 0;
         if is_due || self.waiting.is_empty() {
             let first = self.next_tick()?;
-            let (mut waiting, start) =
-                (std::mem::take(&mut self.waiting), self.entries[first].0.time);
-            let (before, mut are_alike) = (waiting.len(), true);
+            let mut waiting = std::mem::take(&mut self.waiting);
+            let start = self.entries[first].0.time;
+            let before = waiting.len();
+            let mut are_alike = true;
             self.vacate(first, |arrival| {
                 are_alike &= arrival.time == start;
                 waiting.push(arrival);

@@ -80,7 +80,8 @@ fn key_by_entry<T: Copy + Eq>(
     space: &impl Space,
     layout: &Layout,
 ) -> bool {
-    let (mut by_slot, mut agree) = (vec![None; layout.slots()], true);
+    let mut by_slot = vec![None; layout.slots()];
+    let mut agree = true;
     for (_, slot) in layout.cells(space) {
         layout.for_each_arc(slot, |arc, to| {
             agree &= by_slot[to].replace(table[arc]).is_none_or(|other| other == table[arc]);
@@ -97,7 +98,8 @@ impl Table {
     /// `guesses` holds the code that was last found for each remainder of a cost.
     #[inline]
     fn set(&mut self, arc: usize, cost: u32, guesses: &mut [u8; GUESSES]) {
-        let (guess, cost) = (&mut guesses[cost as usize % GUESSES], u64::from(cost));
+        let guess = &mut guesses[cost as usize % GUESSES];
+        let cost = u64::from(cost);
         match self {
             Self::Plain(ticks) => ticks[arc] = cost,
             Self::Coded { codes, ticks } if ticks[usize::from(*guess)] == cost => {
@@ -113,7 +115,8 @@ impl Table {
         let Self::Coded { codes, ticks } = self else { return 0 };
         let fits = |(_, known): &(u8, &mut u64)| [cost, FORBIDDEN].contains(known);
         if let Some((code, known)) = (1..).zip(&mut ticks[1..]).find(fits) {
-            (codes[arc], *known) = (code, cost);
+            codes[arc] = code;
+            *known = cost;
             return code;
         }
         let mut plain: Vec<u64> = codes.iter().map(|&code| ticks[usize::from(code)]).collect();

@@ -64,7 +64,8 @@ impl SearchState {
             self.base = u32::MAX;
         }
         self.base -= span;
-        (self.settled, self.last_round) = (0, self.base);
+        self.settled = 0;
+        self.last_round = self.base;
         self.round_times.clear();
         self.sources.clear();
         self.walls.clear();
@@ -125,7 +126,8 @@ impl SearchState {
     ) {
         self.sources.sort_unstable_by_key(|source| source.start);
         let fates = if COLORED { &mut self.fates[..self.rounds.len()] } else { &mut [] };
-        let (rounds, queue) = (self.rounds.as_mut_slice(), self.queue.as_mut_slice());
+        let rounds = self.rounds.as_mut_slice();
+        let queue = self.queue.as_mut_slice();
         let mut kernel = BfsKernel { rounds, fates, queue, head: 0, tail: 0, rule };
         let mut groups = self.sources.chunk_by(|a, b| a.start == b.start);
         loop {
@@ -148,7 +150,8 @@ impl SearchState {
 
     fn by_costs<const COLORED: bool>(&mut self, settings: &Settings, costs: &Costs) {
         let fates = if COLORED { &mut self.fates[..self.rounds.len()] } else { &mut [] };
-        let (rounds, queue) = (self.rounds.as_mut_slice(), self.queue.as_mut_slice());
+        let rounds = self.rounds.as_mut_slice();
+        let queue = self.queue.as_mut_slice();
         let search = Dijkstra::<COLORED> {
             kernel: BfsKernel { rounds, fates, queue, head: 0, tail: 0, rule: settings.rule },
             round_times: &mut self.round_times,

@@ -120,8 +120,10 @@ impl<'a, S: Space> Outcome<'a, S> {
     }
 
     fn step_back(&self, cell: S::Cell) -> Option<S::Cell> {
-        let (search, slot) = (self.search, self.slot(cell)?);
-        let (moment, fate) = (search.time(slot)?, search.fate(slot));
+        let search = self.search;
+        let slot = self.slot(cell)?;
+        let moment = search.time(slot)?;
+        let fate = search.fate(slot);
         let arrival = |from| Some(search.time(from)?.after(self.settings.ticks(from, slot)?));
         let passes_on = |brought| match brought {
             Fate::Tied => fate == Fate::Tied && self.settings.rule == TieRule::Share,
@@ -220,7 +222,8 @@ pub struct Settled<'a, S> {
 
 impl<S: Space> Settled<'_, S> {
     fn item(&self, slot: u32) -> Option<(S::Cell, u64, Fate)> {
-        let (slot, search) = (slot as usize, self.outcome.search);
+        let slot = slot as usize;
+        let search = self.outcome.search;
         Some((self.outcome.cell(slot)?, search.time(slot)?.tick, search.fate(slot)))
     }
 }

@@ -71,7 +71,9 @@ const PARCEL: u32 = u32::MAX - 64;
 impl<'a> FifoPerCost<'a> {
     pub fn new(queues: &'a mut [Queue; CODES], ticks: &'a [u64; CODES]) -> Self {
         for queue in queues.iter_mut() {
-            (queue.head, queue.packed, queue.tail) = (0, 0, 0);
+            queue.head = 0;
+            queue.packed = 0;
+            queue.tail = 0;
         }
         Self { queues, ticks, written: 0 }
     }
@@ -106,7 +108,8 @@ impl EdgeQueue for FifoPerCost<'_> {
         while self.written != 0 {
             let code = self.written.trailing_zeros();
             self.written &= self.written - 1;
-            let (queue, ticks) = (&mut self.queues[code as usize], self.ticks[code as usize]);
+            let queue = &mut self.queues[code as usize];
+            let ticks = self.ticks[code as usize];
             if ticks == FORBIDDEN {
                 queue.tail = 0;
             }
@@ -124,7 +127,8 @@ impl EdgeQueue for FifoPerCost<'_> {
     #[inline]
     fn deliver(&mut self, payload: (u32, u32), mut receive: impl FnMut(Relaxation)) {
         let Some(code) = payload.1.checked_sub(PARCEL) else { return receive(payload) };
-        let (queue, len) = (&mut self.queues[code as usize], payload.0 as usize);
+        let queue = &mut self.queues[code as usize];
+        let len = payload.0 as usize;
         for &relaxation in &queue.letters[queue.head..][..len] {
             receive(relaxation);
         }

@@ -66,7 +66,8 @@ fn weigh(
     weights: &[u32],
     cells: &[usize],
 ) -> (WeightsByColor, u128) {
-    let (mut held, mut weighted_time) = (WeightsByColor::from_elem(0, cells.len()), 0);
+    let mut held = WeightsByColor::from_elem(0, cells.len());
+    let mut weighted_time = 0;
     for (time, slots) in search.settled_by_time() {
         let mut sum = 0;
         for slot in scope.counted_among(slots) {

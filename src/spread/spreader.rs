@@ -215,7 +215,9 @@ impl<'s, S: Space> Spread<'s, S> {
         if let Some(cell) = self.misplaced {
             return Err(SeedError { cell });
         }
-        let (space, layout, settings) = (self.space, &self.settings.layout, &self.settings);
+        let space = self.space;
+        let layout = &self.settings.layout;
+        let settings = &self.settings;
         let search = self.search.get_or_insert_with(|| SearchState::new(space, layout));
         search.reset(settings);
         for seed in seeds {

@@ -10,7 +10,8 @@ pub(super) type WeightsByColor = SmallVec<[u64; 2]>;
 /// The holdings of the colours that hold anything. A few are put together without a branch.
 #[inline]
 pub(super) fn cells_by_color(palette: &[usize], cells: impl Fn(usize) -> usize) -> CellsByColor {
-    let (mut few, mut len) = ([(0, 0); 4], 0);
+    let mut few = [(0, 0); 4];
+    let mut len = 0;
     if palette.len() > few.len() {
         let all = palette.iter().enumerate().map(|(rank, &color)| (color, cells(rank)));
         let mut many = Vec::with_capacity(palette.len());

@@ -52,7 +52,8 @@ impl<C: Copy + Debug> ValueTree for ConnectedTree<C> {
             self.kept().filter(|place| !holding.contains(place) && !self.needed.contains(place));
         self.dropped = spare.min_by_key(|&place| (place < self.next_turn, place));
         let Some(place) = self.dropped else { return false };
-        (self.is_kept[place], self.next_turn) = (false, place + 1);
+        self.is_kept[place] = false;
+        self.next_turn = place + 1;
         true
     }
 

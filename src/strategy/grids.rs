@@ -66,8 +66,8 @@ impl<T: Debug + 'static> Grids<T> {
         count: impl Into<SizeRange>,
     ) -> Self {
         self.scattered.push((special.boxed(), inclusive(count)));
-        let (needed, room) =
-            (self.least_special(), self.rows.end().saturating_mul(*self.cols.end()));
+        let needed = self.least_special();
+        let room = self.rows.end().saturating_mul(*self.cols.end());
         assert!(needed <= room, "cannot scatter {needed} cells on a grid of at most {room}");
         self
     }

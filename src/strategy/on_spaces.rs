@@ -100,7 +100,8 @@ pub fn connected_subsets<S: Space<Cell: 'static>>(
     space: &S,
     size: impl Into<SizeRange>,
 ) -> BoxedStrategy<Vec<S::Cell>> {
-    let (cells, table) = (space.cells().collect_vec(), Adjacency::of_space(space));
+    let cells = space.cells().collect_vec();
+    let table = Adjacency::of_space(space);
     let components = Connectivity::on(space).components(&cells);
     let size = inclusive(size);
     let largest = components.iter().map(Vec::len).max().unwrap_or(0);
@@ -110,7 +111,8 @@ pub fn connected_subsets<S: Space<Cell: 'static>>(
 
     let least_size = *size.start();
     let grow = move |picks: Vec<Index>| {
-        let (mut set, mut seen) = (Vec::new(), vec![false; cells.len()]);
+        let mut set = Vec::new();
+        let mut seen = vec![false; cells.len()];
         let mut edge = picks.first().map(|pick| *pick.get(&starts)).into_iter().collect_vec();
         if let Some(&start) = edge.first() {
             seen[start] = true;
@@ -157,7 +159,8 @@ pub fn partitions<S: Space<Cell: 'static>>(
     space: &S,
     parts: impl Into<SizeRange>,
 ) -> BoxedStrategy<Partition<S::Cell>> {
-    let (cells, table) = (space.cells().collect_vec(), Adjacency::of_space(space));
+    let cells = space.cells().collect_vec();
+    let table = Adjacency::of_space(space);
     let edges =
         (0..table.arc_count()).map(|arc| table.ends_of(arc)).filter(|[a, b]| a < b).collect_vec();
     let turns = vec(any::<u32>(), edges.len());

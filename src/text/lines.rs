@@ -88,7 +88,8 @@ impl<R: Read> Lines<R> {
     }
 
     fn read(&mut self, longest: usize) -> Result<Option<Line>, ParseError> {
-        let (number, mut bytes) = (self.count + 1, Vec::new());
+        let number = self.count + 1;
+        let mut bytes = Vec::new();
         let column_after = |bytes: &[u8]| String::from_utf8_lossy(bytes).chars().count() + 1;
         let mut is_whole = false;
         // No text holds a NUL; binary files and UTF-32 do.

@@ -70,8 +70,8 @@ impl<R: Read> Scanner<R> {
         let Some(line) = self.filled_line(Syntax::PROSE)? else {
             return Err(self.ended_early("a line", "none"));
         };
-        (self.last_data_line, self.last_alphabet) =
-            (line.number, Syntax::PROSE.letters().map(str::to_owned));
+        self.last_data_line = line.number;
+        self.last_alphabet = Syntax::PROSE.letters().map(str::to_owned);
         Ok(line.text)
     }
 
@@ -115,7 +115,8 @@ impl<R: Read> Scanner<R> {
         self.last_alphabet = format.syntax.letters().map(str::to_owned);
         let (rows, cols) = shape.unzip();
         self.skip_title(cols, format)?;
-        let (mut stack, mut row) = (RowStack::new(format.syntax, fill, cols), Vec::new());
+        let mut stack = RowStack::new(format.syntax, fill, cols);
+        let mut row = Vec::new();
         while Some(stack.rows()) != rows {
             let Some(line) = self.row_line(format.syntax, stack.rows())? else { break };
             if let Err(error) = (format.read)(&line, &mut row) {

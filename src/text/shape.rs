@@ -26,7 +26,8 @@ pub(super) struct RowStack<'a, T> {
 
 impl<'a, T> RowStack<'a, T> {
     pub fn new(syntax: Syntax<'a>, fill: Fill<'a, T>, cols: Option<usize>) -> Self {
-        let (lengths, cells) = (Vec::new(), Vec::new());
+        let lengths = Vec::new();
+        let cells = Vec::new();
         Self {
             syntax,
             fill,
@@ -58,9 +59,11 @@ impl<'a, T> RowStack<'a, T> {
     }
 
     pub fn into_grid(self) -> Grid<T> {
-        let (rows, cols) = (self.rows(), self.cols.unwrap_or(0));
+        let rows = self.rows();
+        let cols = self.cols.unwrap_or(0);
         let Some(fill) = self.fill else { return Grid { rows, cols, cells: self.cells } };
-        let (mut ragged, mut cells) = (self.cells.into_iter(), Vec::with_capacity(rows * cols));
+        let mut ragged = self.cells.into_iter();
+        let mut cells = Vec::with_capacity(rows * cols);
         for length in self.lengths {
             cells.extend(
                 ragged.by_ref().take(length).chain(std::iter::repeat_with(fill)).take(cols),
@@ -75,7 +78,8 @@ impl<'a, T> RowStack<'a, T> {
         let blanks = if self.fill.is_some() { self.syntax.blanks_before(line) } else { 0 };
         let margin = (self.syntax.empty_cells_before(line), blanks);
         let Some(first) = &self.first_row else {
-            (self.first_row, self.margin) = (Some(line.clone()), margin);
+            self.first_row = Some(line.clone());
+            self.margin = margin;
             return Ok(());
         };
         let (expected, found, advice) = match (self.margin, margin) {

@@ -23,7 +23,9 @@ impl Likeness {
 }
 
 pub(super) fn as_chars(line: &Line, syntax: Syntax<'_>) -> Likeness {
-    let (mut words, mut characters, mut valid) = (0, 0, 0);
+    let mut words = 0;
+    let mut characters = 0;
+    let mut valid = 0;
     for word in syntax.words(line) {
         words += 1;
         characters += word.chars().count();

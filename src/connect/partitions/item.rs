@@ -24,7 +24,8 @@ impl<T> Partition<T> {
     /// The cells of a part share an owner, which is below the number of cells.
     pub(crate) fn of_owners(owners: &[u32], cell_at: impl Fn(usize) -> T) -> Self {
         // For each owner, first the size of its part, and then the place for its next cell.
-        let (mut places, mut in_order) = (vec![0; owners.len()], Vec::new());
+        let mut places = vec![0; owners.len()];
+        let mut in_order = Vec::new();
         for &owner in owners {
             in_order.extend((places[owner as usize] == 0).then_some(owner as usize));
             places[owner as usize] += 1;

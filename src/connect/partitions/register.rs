@@ -27,7 +27,8 @@ pub(super) struct Registrar<'a> {
 
 impl Registrar<'_> {
     pub fn run(&self) -> Result<Register, CountError> {
-        let (Self { problem, context, .. }, engine) = (self, self.context.options.engine);
+        let Self { problem, context, .. } = self;
+        let engine = self.context.options.engine;
         let may_list = engine != Some(Engine::Frontier) || problem.rules.total.size() == 0;
         let trial = if engine.is_some() { u64::MAX } else { TRIAL_STEPS };
         if may_list && let Some(register) = self.list(trial, 0.0)? {

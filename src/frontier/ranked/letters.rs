@@ -65,7 +65,9 @@ impl Word {
 
     /// The pieces of a string whose brackets match.
     pub fn labels(self) -> Labels {
-        let (mut labels, mut open, mut pieces) = (Labels::new(), Labels::new(), 0);
+        let mut labels = Labels::new();
+        let mut open = Labels::new();
+        let mut pieces = 0;
         for letter in self.iter() {
             pieces += u8::from(letter & (HELD | EARLIER) == HELD);
             let label = if letter & EARLIER == 0 {
@@ -81,7 +83,8 @@ impl Word {
 
     /// The inverse, for pieces that do not cross.
     pub fn of_labels(labels: &[u8]) -> Self {
-        let (mut letters, mut last) = (Self::default(), [None; 32]);
+        let mut letters = Self::default();
+        let mut last = [None; 32];
         for (place, &label) in labels.iter().enumerate() {
             let before = last[usize::from(label)].replace(place).filter(|_| label != 0);
             letters =

@@ -51,8 +51,8 @@ impl PlanarFrontier {
             let places = self.members.iter().enumerate();
             places.fold(0_u32, |set, (place, member)| set | (by_age >> member.age & 1) << place)
         };
-        let (touching, entry) =
-            (in_line(step.touching), self.members.partition_point(|member| member.across < across));
+        let touching = in_line(step.touching);
+        let entry = self.members.partition_point(|member| member.across < across);
         let start = if touching == 0 { entry } else { touching.trailing_zeros() as usize };
         let end = start + (touching >> start).trailing_ones() as usize;
         if touching >> end != 0 || end - start > WIDEST_WINDOW || !(start..=end).contains(&entry) {

@@ -99,18 +99,16 @@ impl StateIndex for Ranked<'_> {
         target: &mut [V::Word],
         scope: &MeterScope<'_>,
     ) -> Result<bool, Abort> {
-        let (TransferBlocks { list: transfers, moves, .. }, [from_len, to_len]) =
-            (&*self.transfers[&self.phase], semiring.row_lens());
+        let TransferBlocks { list: transfers, moves, .. } = &*self.transfers[&self.phase];
+        let [from_len, to_len] = semiring.row_lens();
         let run = |MultiplyTask { first, rows, transfers }: MultiplyTask<'_, V::Word>| {
             rows.fill(V::ZERO);
             let mut overflowed = false;
             for transfer in transfers {
                 let moves =
                     moves[transfer.moves].iter().map(|&(from, to)| (from as usize, to as usize));
-                let (source, target) = (
-                    &source[transfer.from * from_len..],
-                    &mut rows[(transfer.to - first) * to_len..],
-                );
+                let source = &source[transfer.from * from_len..];
+                let target = &mut rows[(transfer.to - first) * to_len..];
                 overflowed |= semiring.accumulate(transfer.take, source, target, moves);
             }
             scope.spend(saturating_u64(
@@ -166,8 +164,8 @@ fn tasks<'a, W>(
 ) -> impl Iterator<Item = MultiplyTask<'a, W>> {
     let mut next = 0;
     std::iter::from_fn(move || {
-        let (first, enough) =
-            (next, (next + TASK_WORDS.div_ceil(row_len)).max(transfers.first()?.to + 1));
+        let first = next;
+        let enough = (next + TASK_WORDS.div_ceil(row_len)).max(transfers.first()?.to + 1);
         let own =
             transfers.split_off(..transfers.partition_point(|transfer| transfer.to < enough))?;
         next = transfers.first().map_or(first + target.len() / row_len, |transfer| transfer.to);

@@ -62,11 +62,9 @@ struct TransferBuilder {
 impl TransferBlocks {
     /// The rows before and after the step must be known to fit in memory.
     pub fn new(window: PlanarStep) -> Self {
-        let (before, after, len) = (
-            MotzkinRanker::new(window.before),
-            MotzkinRanker::new(window.after),
-            window.before.len,
-        );
+        let before = MotzkinRanker::new(window.before);
+        let after = MotzkinRanker::new(window.after);
+        let len = window.before.len;
         let prefix_is_active = window.start + window.end <= len;
         let split =
             if prefix_is_active { window.end.max(len / 2) } else { window.start.min(len / 2) };
@@ -75,7 +73,8 @@ impl TransferBlocks {
         for state in prefixes.iter().map(|prefix| prefix.state).unique() {
             suffixes[state.index()] = before.subwords(split..len, state);
         }
-        let (complete, still_complete) = (row(before.strings()), row(after.strings()));
+        let complete = row(before.strings());
+        let still_complete = row(after.strings());
         let result = Self {
             list: vec![TransferBlock {
                 to: still_complete,
@@ -237,8 +236,8 @@ impl TransferBuilder {
             (Word::repeat(HELD | LATER, stubs).join(active), self.split, stubs)
         };
         let local = |places: u32| places >> first << stubs_before;
-        let (stays, leaving) =
-            (leaving >> before.len == 0, local(leaving & ((1 << before.len) - 1)));
+        let stays = leaving >> before.len == 0;
+        let leaving = local(leaving & ((1 << before.len) - 1));
         let step = Step {
             width: string.len,
             touching: local((1 << end) - (1 << start)),
@@ -269,8 +268,8 @@ impl TransferBuilder {
     /// The other half, with each of its open pieces starting and ending as its stub now does.
     fn rewritten(&self, mut half: Word, effect: Word) -> Word {
         // The first and the last place of each piece that is not closed yet, or that began before the half.
-        let (mut unclosed, mut inherited) =
-            (SmallVec::<[_; 16]>::new(), SmallVec::<[_; 16]>::new());
+        let mut unclosed = SmallVec::<[_; 16]>::new();
+        let mut inherited = SmallVec::<[_; 16]>::new();
         for (place, letter) in half.iter().enumerate().filter(|&(_, letter)| letter != 0) {
             let own = if letter & EARLIER == 0 {
                 Some((place, false))
@@ -304,7 +303,8 @@ mod tests {
 
     /// The same step on whole strings, with no halves.
     fn plain_moves(window: PlanarStep) -> Vec<(usize, usize, bool)> {
-        let (before, after) = (MotzkinRanker::new(window.before), MotzkinRanker::new(window.after));
+        let before = MotzkinRanker::new(window.before);
+        let after = MotzkinRanker::new(window.after);
         let strings = before.subwords(0..window.before.len, AutomatonState::default());
         let mut moves = vec![(row(before.strings()), row(after.strings()), false)];
         for (string, take) in strings.iter().cartesian_product([false, true]) {
@@ -345,7 +345,8 @@ mod tests {
         for neighborhood in [Neighborhood::Four, Neighborhood::Eight, Neighborhood::Hex] {
             let board = holed.clone().with_neighborhood(neighborhood).unwrap();
             let problem = SetProblem::new(Adjacency::of_space(&board), &Conditions::NONE);
-            let (mut frontier, mut planar) = (Frontier::default(), PlanarFrontier::default());
+            let mut frontier = Frontier::default();
+            let mut planar = PlanarFrontier::default();
             for cell in 0..board.cell_count() {
                 let across = board.cell_at(cell).col.try_into().unwrap();
                 let window =

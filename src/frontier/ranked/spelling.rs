@@ -20,10 +20,11 @@ impl AutomatonState {
     }
 
     fn then(self, letter: Letter, is_glued: bool) -> Option<Self> {
-        let (is_held, has_earlier, has_later) =
-            (letter & HELD != 0, letter & EARLIER != 0, letter & LATER != 0);
-        let (was_held, went_on) =
-            (!self.0.is_multiple_of(Self::ENDINGS), self.0 % Self::ENDINGS == 2);
+        let is_held = letter & HELD != 0;
+        let has_earlier = letter & EARLIER != 0;
+        let has_later = letter & LATER != 0;
+        let was_held = !self.0.is_multiple_of(Self::ENDINGS);
+        let went_on = self.0 % Self::ENDINGS == 2;
         if is_glued && was_held && is_held && !(went_on && has_earlier) {
             return None;
         }

@@ -53,7 +53,8 @@ impl<B: Lanes<L>, const L: usize> BitSlicedCounter<B, L> {
     /// Adds two words to one bit of the counts, and returns the carry.
     #[inline(always)]
     fn full_add(&mut self, bit: usize, first: B::Word, second: B::Word) -> B::Word {
-        let (sum, differ) = (self.bits[bit], first ^ second);
+        let sum = self.bits[bit];
+        let differ = first ^ second;
         self.bits[bit] = sum ^ differ;
         (first & second) | (sum & differ)
     }

@@ -37,7 +37,8 @@ impl<S: Space> Spread<'_, S> {
         for site in placements.sites() {
             slots.push(self.slot_of(site.clone().into_cell()));
         }
-        let (cursor, sweeper) = (IndexCursor::new(placements), self.sweeper());
+        let cursor = IndexCursor::new(placements);
+        let sweeper = self.sweeper();
         Summaries { slots, cursor, sweeper, colorings: None }
     }
 }

@@ -185,7 +185,8 @@ where
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
-        let ((low, high), waiting) = (self.lists.size_hint(), self.waiting.len());
+        let (low, high) = self.lists.size_hint();
+        let waiting = self.waiting.len();
         (low.saturating_add(waiting), high.and_then(|high| high.checked_add(waiting)))
     }
 }

@@ -142,7 +142,8 @@ impl Planner {
     /// The lists over which setting up pays off, given those `at_hand` and those `promised` beyond them.
     /// Without a promise, it may stake a share of what was done.
     pub fn horizon(&self, at_hand: usize, promised: usize) -> f64 {
-        let (at_hand, done) = (price_f64(at_hand), self.total.1);
+        let at_hand = price_f64(at_hand);
+        let done = self.total.1;
         at_hand
             + price_f64(promised.min(usize::MAX / 2))
                 .min(TRUST * (done + at_hand))
@@ -172,7 +173,8 @@ impl Planner {
             spread_out(estimate) / if method == Method::Single { MARGIN } else { 1.0 }
         };
         offers.sort_by(|a, b| appeal(a).total_cmp(&appeal(b)));
-        let ((method, estimate), lists) = (offers[0], price_f64(lists));
+        let (method, estimate) = offers[0];
+        let lists = price_f64(lists);
         self.runner_up = offers[1..]
             .iter()
             .map(|&(_, estimate)| spread_out(estimate))
@@ -191,14 +193,18 @@ impl Planner {
 
     /// Starts a stint that was not chosen by price, so that it has no rival.
     pub fn force(&mut self, method: Method, work: f64) {
-        (self.runner_up, self.credit, self.most_credit) =
-            (f64::INFINITY, f64::INFINITY, f64::INFINITY);
+        self.runner_up = f64::INFINITY;
+        self.credit = f64::INFINITY;
+        self.most_credit = f64::INFINITY;
         self.start(method, work);
     }
 
     fn start(&mut self, method: Method, work: f64) {
-        (self.method, self.at_start, self.epoch_ends) = (method, self.total, self.total.0 + work);
-        (self.is_sampled, self.unrecorded) = (false, 0);
+        self.method = method;
+        self.at_start = self.total;
+        self.epoch_ends = self.total.0 + work;
+        self.is_sampled = false;
+        self.unrecorded = 0;
     }
 
     #[inline]
@@ -240,7 +246,8 @@ impl Planner {
         let gain = self.runner_up * price_f64(lists) - running - (setup - allowed);
         self.credit = self.most_credit.min(self.credit + gain);
         if self.credit < 0.0 {
-            let (work, lists) = (self.total.0 - self.at_start.0, self.total.1 - self.at_start.1);
+            let work = self.total.0 - self.at_start.0;
+            let lists = self.total.1 - self.at_start.1;
             self.learn(work / lists.max(1.0), work);
         }
     }

@@ -49,11 +49,14 @@ impl BatchStats {
         let common_color = colors.iter().next().copied();
         let common_colors = colors.len();
         let mut sites = FxHashMap::<(u32, u32), Sightings>::default();
-        let (mut sums, mut lists) = (Self::default(), 0);
+        let mut sums = Self::default();
+        let mut lists = 0;
         for list in batch.lists() {
             lists += 1;
-            let (mut first_color, mut has_colors) = (common_color, common_colors > 1);
-            let (mut sources, mut new_sites) = (0, 0);
+            let mut first_color = common_color;
+            let mut has_colors = common_colors > 1;
+            let mut sources = 0;
+            let mut new_sites = 0;
             for seed in list {
                 let SeedKind::Source { start, color } = seed.kind else { continue };
                 colors.insert(color);
@@ -75,7 +78,8 @@ impl BatchStats {
             }
         }
 
-        let (lists, found) = (price_f64(lists), price_f64(sites.len()));
+        let lists = price_f64(lists);
+        let found = price_f64(sites.len());
         let seen = |times| price_f64(sites.values().filter(|seen| seen.count == times).count());
         // Chao's estimate: the rarer it is to meet a site twice, the more were not met at all.
         let all_sites = found + seen(1) * (seen(1) - 1.0) / (2.0 * seen(2) + 2.0);

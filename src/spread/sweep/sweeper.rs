@@ -117,7 +117,8 @@ impl Sweeper {
         let (solved, work) = maps.solve_colorings(slots, colorings, search, planner.alternative());
         let lists = if solved { colorings.len() } else { 0 };
         planner.record(work, lists);
-        (self.ready, self.ready_by) = (0..lists, Method::Maps);
+        self.ready = 0..lists;
+        self.ready_by = Method::Maps;
         solved
     }
 
@@ -180,7 +181,8 @@ impl Sweeper {
     }
 
     fn by_lanes(&mut self) -> (Method, Range<usize>) {
-        let (settings, room) = (&self.settings, self.room_for_lanes());
+        let settings = &self.settings;
+        let room = self.room_for_lanes();
         let dense =
             self.shared.dense.get_or_init(|| DenseSpace::new(settings, &self.scratch.search));
         let lanes = self.lanes.get_or_insert_with(|| Box::new(LanePasses::new(room)));
@@ -206,9 +208,11 @@ impl Sweeper {
     }
 
     fn plan(&mut self) {
-        let (lists, room) = (self.batch.len(), self.room_for_lanes());
-        let (settings, shared, planner) =
-            (&self.settings, &*self.shared, &mut self.scratch.planner);
+        let lists = self.batch.len();
+        let room = self.room_for_lanes();
+        let settings = &self.settings;
+        let shared = &*self.shared;
+        let planner = &mut self.scratch.planner;
         let cache = shared.cache.get();
         self.epochs += 1;
         match &shared.forced {

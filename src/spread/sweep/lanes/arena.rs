@@ -32,7 +32,8 @@ impl LaneBuffers {
         if self.asleep.is_empty() {
             self.asleep = (0..slots).map(|slot| slot < cells).collect();
             self.dirty = vec![false; slots / BLOCK];
-            (self.front, self.woken) = (vec![0; slots], vec![0; slots]);
+            self.front = vec![0; slots];
+            self.woken = vec![0; slots];
         }
         // Buffers of another shape go first, or the old and the new could pass the limit together.
         if (self.settled.len, self.colors.len) != (slots * limbs, slots * limbs * planes) {

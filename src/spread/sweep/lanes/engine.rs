@@ -86,7 +86,8 @@ impl LanePasses {
         if !can_run(settings) || stats.colors > MAX_COLORS {
             return None;
         }
-        let (cells, planes) = (price_f64(settings.cells), stats.colors.next_power_of_two());
+        let cells = price_f64(settings.cells);
+        let planes = stats.colors.next_power_of_two();
         let limbs = widest_that_fits(settings.cells, planes, lists, room)?.limbs();
         let passes = lists.div_ceil(64 * limbs);
         // Each site brings a cell its own ticks, but the cell is touched once a tick at most.
@@ -124,7 +125,8 @@ impl LanePasses {
         let fitting = || widest_that_fits(settings.cells, self.planes(), lists, room);
         self.backend = forced.or_else(fitting).ok_or_else(unfit)?;
 
-        let (planes, limbs) = (self.planes(), self.backend.limbs());
+        let planes = self.planes();
+        let limbs = self.backend.limbs();
         let mut abort_check =
             AbortCheck::new(price_of_touch(settings, planes, limbs), runner_up, lists);
         self.buffers.prepare(settings.cells, planes, limbs);
@@ -137,7 +139,8 @@ impl LanePasses {
                 planes,
                 lanes: first..lists.min(first + 64 * limbs),
             };
-            let (buffers, totals) = (&mut self.buffers, &mut self.totals);
+            let buffers = &mut self.buffers;
+            let totals = &mut self.totals;
             if run_pass(self.backend, &dense.adjacency, &input, buffers, totals, &mut abort_check)
                 .is_none()
             {
@@ -173,7 +176,8 @@ impl LanePasses {
 
     #[inline]
     pub fn summary(&self, lane: usize, settings: &Settings) -> Summary {
-        let (totals, planes) = (&self.totals, self.planes());
+        let totals = &self.totals;
+        let planes = self.planes();
         let settled = totals.settled[lane] as usize;
         let reached = settled - totals.walls[lane] as usize;
         let marks: usize = totals.colors[..planes].iter().map(|counts| counts[lane] as usize).sum();

@@ -129,7 +129,8 @@ impl<'a, B: Lanes<L>, A: NeighborTable, const L: usize, const C: usize> LaneKern
             BitSlicedCounter::new(self.lanes, walls.len().min(self.input.settings.cells));
         for wall in walls {
             let cell = wall.seed.cell as usize;
-            let (before, lanes) = (self.lanes.load(&self.settled[cell]), self.lanes_of(wall));
+            let before = self.lanes.load(&self.settled[cell]);
+            let lanes = self.lanes_of(wall);
             self.settled[cell] = B::limbs(before | lanes);
             self.dirty[cell / BLOCK] = true;
             if self.is_counted(cell) {
@@ -149,7 +150,8 @@ impl<'a, B: Lanes<L>, A: NeighborTable, const L: usize, const C: usize> LaneKern
         let start_of = |lane_seed: &LaneSeed| lane_seed.seed.start().map_or(0, u64::from);
         let mut tick = 0;
         loop {
-            let (last_tick, was_active) = (tick, self.active);
+            let last_tick = tick;
+            let was_active = self.active;
             tick = match sources.first() {
                 _ if self.woken_len > 0 => tick + 1,
                 Some(source) => start_of(source),
@@ -159,7 +161,8 @@ impl<'a, B: Lanes<L>, A: NeighborTable, const L: usize, const C: usize> LaneKern
                 tick = last_tick;
                 break;
             }
-            (self.active, self.front_len) = (self.lanes.zero(), 0);
+            self.active = self.lanes.zero();
+            self.front_len = 0;
             if sources.first().is_some_and(|source| start_of(source) == tick) {
                 let due;
                 (due, sources) =
@@ -184,7 +187,8 @@ impl<'a, B: Lanes<L>, A: NeighborTable, const L: usize, const C: usize> LaneKern
     /// About how many cells were settled in this tick, over all lanes.
     #[inline(always)]
     fn settled_now(&self) -> usize {
-        let (mut lanes, mut samples) = (0, 0);
+        let mut lanes = 0;
+        let mut samples = 0;
         for gains in self.gains[..self.front_len].iter().step_by(SAMPLING) {
             let any_color = |limb| gains.iter().fold(0, |any, plane: &[u64; L]| any | plane[limb]);
             lanes += (0..L).map(|limb| u64::count_ones(any_color(limb)) as usize).sum::<usize>();
@@ -250,7 +254,8 @@ impl<'a, B: Lanes<L>, A: NeighborTable, const L: usize, const C: usize> LaneKern
     /// Applies the tie rule: the lanes that are settled now, and what each colour passes on.
     #[inline(always)]
     fn resolve(&self, mut words: [B::Word; C], free: B::Word) -> (B::Word, [B::Word; C]) {
-        let (mut reached, mut tied) = (self.lanes.zero(), self.lanes.zero());
+        let mut reached = self.lanes.zero();
+        let mut tied = self.lanes.zero();
         if self.rule == TieRule::Priority {
             for word in &mut words {
                 *word = *word & free & !reached;
@@ -309,7 +314,8 @@ impl<'a, B: Lanes<L>, A: NeighborTable, const L: usize, const C: usize> LaneKern
 
     #[inline(always)]
     fn count_and_clear(self, totals: &mut LaneTotals) {
-        let (lanes, cells) = (self.lanes, self.input.settings.cells);
+        let lanes = self.lanes;
+        let cells = self.input.settings.cells;
         let mut settled_counter = BitSlicedCounter::new(lanes, cells);
         let mut color_counters = [settled_counter; C];
         let settled = self.settled.as_chunks_mut::<1>().0.as_chunks_mut::<BLOCK>().0;
@@ -323,14 +329,16 @@ impl<'a, B: Lanes<L>, A: NeighborTable, const L: usize, const C: usize> LaneKern
                 for (offset, _) in
                     counted[range.clone()].iter().enumerate().filter(|&(_, &counts)| !counts)
                 {
-                    (settled[offset], colors[offset]) = ([[0; L]], [[0; L]; C]);
+                    settled[offset] = [[0; L]];
+                    colors[offset] = [[0; L]; C];
                 }
             }
             settled_counter.add_block(lanes, settled, 0);
             for (plane, counter) in color_counters.iter_mut().enumerate() {
                 counter.add_block(lanes, colors, plane);
             }
-            (*settled, *colors) = ([[[0; L]]; BLOCK], [[[0; L]; C]; BLOCK]);
+            *settled = [[[0; L]]; BLOCK];
+            *colors = [[[0; L]; C]; BLOCK];
             self.asleep[range].fill(true);
         }
         let first = self.input.lanes.start;

@@ -25,11 +25,13 @@ pub(super) enum LaneAdjacency {
 
 impl DenseSpace {
     pub fn new(settings: &Settings, search: &SearchState) -> Self {
-        let (layout, nowhere) = (&settings.layout, to_u32(settings.cells));
+        let layout = &settings.layout;
+        let nowhere = to_u32(settings.cells);
         let mut index_by_slot = vec![nowhere; layout.slots()];
         search.open_slots().zip(0..).for_each(|(slot, index)| index_by_slot[slot] = index);
         let quad = |slot| {
-            let (mut quad, mut len) = ([nowhere; 4], 0);
+            let mut quad = [nowhere; 4];
+            let mut len = 0;
             layout.for_each_arc(slot, |_, to| (quad[len], len) = (index_by_slot[to], len + 1));
             quad
         };

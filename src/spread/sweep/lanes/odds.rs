@@ -34,8 +34,8 @@ impl AbortCheck {
     const STRIDE: usize = 512;
 
     pub fn new(each_touch: f64, runner_up: RunnerUp, lists: usize) -> Self {
-        let (expected, runner_up) =
-            (runner_up.settled * price_f64(lists), runner_up.each_list * price_f64(lists));
+        let expected = runner_up.settled * price_f64(lists);
+        let runner_up = runner_up.each_list * price_f64(lists);
         Self { each_touch, touches: 0, measured_at: 0, settled: 1.0, expected, runner_up }
     }
 

@@ -172,7 +172,8 @@ impl<K: Key> DistanceCache<K> {
         site: Site,
         search: &mut SearchState,
     ) -> (Option<Arc<SiteMap<K>>>, bool) {
-        let (mut inner, bytes) = (self.inner(), map_bytes::<K>(self.blocks()));
+        let mut inner = self.inner();
+        let bytes = map_bytes::<K>(self.blocks());
         if let Some(map) = inner.maps.get(&site) {
             return (map.clone(), false);
         }
@@ -211,12 +212,14 @@ impl<K: Key> DistanceCache<K> {
         let mut keys = Vec::with_capacity(self.blocks());
         search.label_slots(|time| self.packing.pack(time), K::UNREACHED, &mut keys)?;
         let blocks = keys.len();
-        let (mut reach, mut spans) = (vec![0; blocks], vec![[K::UNREACHED; 2]; blocks]);
+        let mut reach = vec![0; blocks];
+        let mut spans = vec![[K::UNREACHED; 2]; blocks];
         for ((keys, reach), span) in keys.iter().zip(&mut reach).zip(&mut spans) {
             *reach = key::lower(keys, &[K::UNREACHED; 64]);
             *span = [key::earliest(keys), key::latest(keys, u64::MAX)];
         }
-        let (mut latest, mut reach_by_tile) = (vec![K::default(); blocks], vec![0; blocks]);
+        let mut latest = vec![K::default(); blocks];
+        let mut reach_by_tile = vec![0; blocks];
         for (place, tile) in self.tiles.iter().enumerate() {
             let mut own = [K::UNREACHED; 64];
             tile.keep_lower(&mut own, &keys);
@@ -230,7 +233,8 @@ impl<K: Key> DistanceCache<K> {
     /// Weight × tick over all cells, at the lower of two keys each.
     #[inline(always)]
     pub(super) fn weighted_time(&self, first: &[KeyBlock<K>], second: &[KeyBlock<K>]) -> u128 {
-        let (weights, shift) = (self.planes.weights.as_flattened(), self.packing.free_bits);
+        let weights = self.planes.weights.as_flattened();
+        let shift = self.packing.free_bits;
         let cells = first.as_flattened().iter().zip(second.as_flattened()).zip(weights);
         let tick =
             |key: K| if key == K::UNREACHED { K::default() } else { key.shifted(shift) }.into();
@@ -253,7 +257,8 @@ impl<K: Key> DistanceCache<K> {
     /// Keeps `pair` if there is room, and tells whether there was.
     pub(super) fn keep_pair(&self, sites: (Site, Site), pair: &mut Arc<Bisection>) -> bool {
         let words = pair[0].words.len() + pair[1].words.len();
-        let (mut inner, bytes) = (self.inner(), words * size_of::<u64>() + 2 * ENTRY_BYTES);
+        let mut inner = self.inner();
+        let bytes = words * size_of::<u64>() + 2 * ENTRY_BYTES;
         if let Some(faster) = inner.pairs.get(&sites) {
             *pair = Arc::clone(faster);
         } else if inner.bytes + bytes <= self.room() {

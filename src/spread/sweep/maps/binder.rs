@@ -87,7 +87,8 @@ impl<K: Key> LocalCache<K> {
         if let Some(&place) = self.places.get(&(first, second)) {
             return Nearer { place, side };
         }
-        let (sites, place) = ((self.maps[first].0, self.maps[second].0), self.pairs.len());
+        let sites = (self.maps[first].0, self.maps[second].0);
+        let place = self.pairs.len();
         let mut pair = if let Some(pair) = self.cache.kept_pair(sites) {
             pair
         } else {

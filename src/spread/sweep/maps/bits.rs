@@ -119,7 +119,8 @@ pub(super) struct WeightPlanes {
 
 impl WeightPlanes {
     pub fn new(settings: &Settings) -> Self {
-        let (scope, blocks) = (&settings.scope, settings.layout.slots().div_ceil(64));
+        let scope = &settings.scope;
+        let blocks = settings.layout.slots().div_ceil(64);
         let set_of = |test: &dyn Fn(usize) -> bool| -> Vec<u64> {
             let word =
                 |block| (0..64).map(|place| u64::from(test(64 * block + place)) << place).sum();

@@ -36,7 +36,8 @@ impl TieClasses {
                 self.pairs.push(local.nearer(number, lower));
             }
         }
-        let (planes, mut blocks) = (&local.cache.planes, 0);
+        let planes = &local.cache.planes;
+        let mut blocks = 0;
         let mut beaten = [0_u64; MOST_SITES];
         let beaten = &mut beaten[..stack.numbers.len()];
         for (block, (&cells, &counted)) in contested.iter().zip(&planes.counted).enumerate() {
@@ -54,7 +55,9 @@ impl TieClasses {
                 }
             }
             while left != 0 {
-                let (cell, mut alike, mut nearest) = (left.trailing_zeros(), left, 0);
+                let cell = left.trailing_zeros();
+                let mut alike = left;
+                let mut nearest = 0;
                 for (&beaten, &place) in beaten.iter().zip(&stack.places) {
                     let is_nearest = beaten >> cell & 1 == 0;
                     alike &= if is_nearest { !beaten } else { beaten };
@@ -73,10 +76,12 @@ impl TieClasses {
     pub fn award(&self, rule: TieRule, colorings: &Colorings, totals: &mut GroupTotals) -> f64 {
         for (&nearest, &area) in &self.cells_by_color {
             for list in 0..colorings.len() {
-                let (mut lowest, mut highest) = (u8::MAX, 0);
+                let mut lowest = u8::MAX;
+                let mut highest = 0;
                 for place in set_bits(nearest) {
                     let rank = colorings.ranks[place][list];
-                    (lowest, highest) = (lowest.min(rank), highest.max(rank));
+                    lowest = lowest.min(rank);
+                    highest = highest.max(rank);
                 }
                 if lowest == highest || rule == TieRule::Priority {
                     totals.give(list, lowest, area);

@@ -34,7 +34,8 @@ impl Colorings {
         colors: impl ExactSizeIterator<Item = usize> + Clone,
     ) -> Option<()> {
         self.places = Some(common.len() + colors.len()).filter(|&places| places <= MOST_SITES)?;
-        (self.common_places, self.len) = (common.len(), 0);
+        self.common_places = common.len();
+        self.len = 0;
         if self.ranks.len() < self.places {
             self.ranks.resize(self.places, [0; _]);
         }

@@ -76,7 +76,8 @@ impl<const P: usize> TieSimulation<P> {
             (&Layout::Padded(padded), None) => self.simulate(field, &UnitSteps(padded)),
             _ => self.simulate(field, &field.cache.settings),
         }
-        let (first, colors) = (field.sites.len(), field.colorings.palette.len());
+        let first = field.sites.len();
+        let colors = field.colorings.palette.len();
         tally::add_up(&mut self.settlements, first, colors, &field.cache.planes, totals);
         self.settlements.len()
     }
@@ -125,7 +126,8 @@ impl<const P: usize> TieSimulation<P> {
         self.fire(field);
         let DistanceCache { settings, packing, .. } = field.cache;
         let Self { cells, settlements, wheel, numbers, .. } = self;
-        let (cells, numbers) = (cells.as_mut_slice(), numbers.as_mut_slice());
+        let cells = cells.as_mut_slice();
+        let numbers = numbers.as_mut_slice();
         let mut first = settlements.len();
         while let Some(now) = wheel.advance(
             settings.until,
@@ -159,12 +161,14 @@ impl<const P: usize> TieSimulation<P> {
     /// Numbers the contested cells, and sends each the first arrivals from its uncontested neighbours.
     #[inline(always)]
     fn feed<K: Key>(&mut self, field: &TieInput<'_, K>, steps: &impl Steps) {
-        let (keys, packing) = (field.stack.keys().as_flattened(), field.cache.packing);
+        let keys = field.stack.keys().as_flattened();
+        let packing = field.cache.packing;
         self.numbers.resize(keys.len(), UNCONTESTED);
         self.cells.clear();
         for (block, &word) in field.contested.iter().enumerate() {
             for slot in set_bits(word).map(|place| 64 * block + place) {
-                let (number, mut deadline) = (to_u32(self.cells.len()), u64::MAX);
+                let number = to_u32(self.cells.len());
+                let mut deadline = u64::MAX;
                 steps.toward(
                     slot,
                     #[inline(always)]
@@ -186,7 +190,8 @@ impl<const P: usize> TieSimulation<P> {
                     },
                 );
                 for place in set_bits(places) {
-                    let (time, payload) = (packing.unpack(deadline), (number, to_u32(place)));
+                    let time = packing.unpack(deadline);
+                    let payload = (number, to_u32(place));
                     self.wheel.send(Arrival { time, payload });
                 }
             }

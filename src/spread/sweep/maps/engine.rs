@@ -71,14 +71,15 @@ impl SiteMaps {
         horizon: f64,
         cache: Option<&AnyDistanceCache>,
     ) -> Option<CostEstimate> {
-        let (blocks, is_weighed) =
-            (settings.layout.slots().div_ceil(64), settings.scope.weights.is_some());
+        let blocks = settings.layout.slots().div_ceil(64);
+        let is_weighed = settings.scope.weights.is_some();
         let [_, working_room, room] = memory_shares(settings.memory_limit);
-        let (words, sites, cells) =
-            (price_f64(blocks), stats.sites_each, price_f64(settings.cells));
+        let words = price_f64(blocks);
+        let sites = stats.sites_each;
+        let cells = price_f64(settings.cells);
         let new_maps = stats.all_sites * stats.unmapped;
-        let (each_map, kept) =
-            (price_f64(map_bytes::<u32>(blocks)), cache.map_or(0, AnyDistanceCache::bytes));
+        let each_map = price_f64(map_bytes::<u32>(blocks));
+        let kept = cache.map_or(0, AnyDistanceCache::bytes);
         let needs_keys = is_weighed || (settings.rule == TieRule::Stop && stats.has_colors > 0.0);
         let most_sites = (0..=MOST_SITES).rfind(|&sites| {
             VoronoiStack::<u32>::bytes(sites, blocks, needs_keys) <= working_room
@@ -89,7 +90,8 @@ impl SiteMaps {
             return None;
         }
 
-        let (colors, weighing) = (stats.has_colors, f64::from(is_weighed) * maps::BLOCK * words);
+        let colors = stats.has_colors;
+        let weighing = f64::from(is_weighed) * maps::BLOCK * words;
         let contested =
             f64::from(settings.rule == TieRule::Stop) * (run.settled * sites).sqrt() / 2.0;
         let contest = maps::CONTEST * 2.0 + maps::CONTESTED * settings.degree * contested;
@@ -141,7 +143,8 @@ impl SiteMaps {
             }
         }
         let Self { solver, instructions, sites, last_sites, colorings, totals, .. } = self;
-        let (lists, seeds) = (colorings.len(), colorings.len() * sites.len());
+        let lists = colorings.len();
+        let seeds = colorings.len() * sites.len();
         let group = SiteGroup {
             sites,
             last_sites,
@@ -169,7 +172,8 @@ impl SiteMaps {
     ) -> (bool, Work) {
         self.sites.truncate(self.common_colors.len());
         self.sites.extend(slots.map(|slot| Site { slot, start: 0 }));
-        let (sites, singly) = (&self.sites, each_run * price_f64(colorings.len()));
+        let sites = &self.sites;
+        let singly = each_run * price_f64(colorings.len());
         let group = SiteGroup {
             sites,
             last_sites: &[],
@@ -228,7 +232,8 @@ impl SiteMaps {
     /// Adds `list` to the group, if it has the same sites and no other colours.
     #[inline]
     fn join(&mut self, list: &[Seed<u32>]) -> Option<()> {
-        let (mut painted, own) = (0_u64, self.sites.len() - self.common_colors.len());
+        let mut painted = 0_u64;
+        let own = self.sites.len() - self.common_colors.len();
         if list.len() != own {
             return None;
         }

@@ -23,7 +23,9 @@ pub(super) fn solve<K: Key>(
     stack.merge_keys(local);
     for (list, &last_site) in last_sites.iter().enumerate() {
         let number = local.number(last_site, search)?;
-        let (map, cache, mut latest) = (local.map(number), &*local.cache, K::default());
+        let map = local.map(number);
+        let cache = &*local.cache;
+        let mut latest = K::default();
         for ((&prefix, own), &counted) in
             stack.keys().iter().zip(&map.keys).zip(&cache.planes.counted)
         {

@@ -80,7 +80,8 @@ impl<K: Key> Solver<K> {
     fn solve(&mut self, group: SiteGroup<'_>) -> Option<()> {
         let SiteGroup { sites, last_sites, colorings, singly, search, totals } = group;
         let cache = &*self.local.cache;
-        let (rule, is_weighed) = (cache.settings.rule, !cache.planes.weights.is_empty());
+        let rule = cache.settings.rule;
+        let is_weighed = !cache.planes.weights.is_empty();
         let needs_keys = is_weighed || (rule == TieRule::Stop && colorings.palette.len() > 1);
         let stack_bytes = VoronoiStack::<K>::bytes(sites.len(), cache.blocks(), needs_keys);
         let room = memory_shares(cache.settings.memory_limit)[1].checked_sub(stack_bytes)?;
@@ -128,7 +129,8 @@ impl<K: Key> Solver<K> {
     #[inline(always)]
     fn award_territories(&mut self, colorings: &Colorings, totals: &mut GroupTotals) {
         self.stack.divide(&mut self.local);
-        let (planes, mut words) = (&self.local.cache.planes, 0);
+        let planes = &self.local.cache.planes;
+        let mut words = 0;
         for (territory, &place) in self.stack.territories().iter().zip(&self.stack.places) {
             if !territory.words.is_empty() {
                 let area = planes.weigh(territory.first, &territory.words);
@@ -199,9 +201,11 @@ impl<K: Key> Solver<K> {
         cells: usize,
         totals: &mut GroupTotals,
     ) {
-        let (contested, stack, cache) = (&self.contested, &self.stack, &*self.local.cache);
-        let (field, colors) =
-            (TieInput { contested, sites, colorings, stack, cache }, colorings.palette.len());
+        let contested = &self.contested;
+        let stack = &self.stack;
+        let cache = &*self.local.cache;
+        let field = TieInput { contested, sites, colorings, stack, cache };
+        let colors = colorings.palette.len();
         let settlements = if colors > 2 {
             self.many_colors
                 .get_or_insert_with(|| Box::new(TieSimulation::new()))

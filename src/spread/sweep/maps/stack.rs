@@ -67,7 +67,8 @@ impl<K: Key> VoronoiStack<K> {
         let shared = self.places.len();
         self.sites.truncate(shared);
         self.numbers.truncate(shared);
-        (self.divided, self.keyed) = (self.divided.min(shared), self.keyed.min(shared));
+        self.divided = self.divided.min(shared);
+        self.keyed = self.keyed.min(shared);
         for (place, &site) in sites.iter().enumerate() {
             if stacked >> place & 1 == 0 {
                 let number = local.number(site, search)?;
@@ -86,14 +87,17 @@ impl<K: Key> VoronoiStack<K> {
         if self.levels.len() == depth {
             self.levels.push(VoronoiLevel::default());
         }
-        let (map, planes) = (local.map(number), &local.cache.planes);
+        let map = local.map(number);
+        let planes = &local.cache.planes;
         let (below, above) = self.levels.split_at_mut(depth);
-        let (level, blocks) = (&mut above[0], map.latest.len());
+        let level = &mut above[0];
+        let blocks = map.latest.len();
         level.bounds.resize(blocks, K::default());
         if let Some(below) = below.last() {
             level.extend(below, map, local, planes);
         } else {
-            (level.reach_as, level.area) = (Some(number), map.area);
+            level.reach_as = Some(number);
+            level.area = map.area;
             level.bounds.copy_from_slice(&map.latest);
         }
         local.work += maps::WORD * price_f64(blocks);
@@ -104,7 +108,8 @@ impl<K: Key> VoronoiStack<K> {
     pub fn merge_keys(&mut self, local: &mut LocalCache<K>) {
         for depth in self.keyed..self.sites.len() {
             let (below, above) = self.levels.split_at_mut(depth);
-            let (keys, own) = (&mut above[0].keys, &local.map(self.numbers[depth]).keys);
+            let keys = &mut above[0].keys;
+            let own = &local.map(self.numbers[depth]).keys;
             keys.resize(own.len(), [K::UNREACHED; 64]);
             let below = below.last().map_or(own, |below| &below.keys);
             for ((keys, below), own) in keys.iter_mut().zip(below).zip(own) {
@@ -123,14 +128,16 @@ impl<K: Key> VoronoiStack<K> {
         let mut words = 0;
         for depth in self.divided..self.sites.len() {
             let (below, above) = self.levels.split_at_mut(depth);
-            let (territories, number) = (&mut above[0].territories, self.numbers[depth]);
+            let territories = &mut above[0].territories;
+            let number = self.numbers[depth];
             territories.resize_with(depth + 1, RangeBitSet::default);
             let Some(below) = below.last() else {
                 territories[0] = RangeBitSet::trimmed(&local.map(number).reach);
                 continue;
             };
             let is_top = depth + 1 == self.sites.len();
-            let (mut range, mut wins) = (0..usize::MAX, SmallVec::<[_; 16]>::new());
+            let mut range = 0..usize::MAX;
+            let mut wins = SmallVec::<[_; 16]>::new();
             for (level, &other) in self.numbers[..depth].iter().enumerate() {
                 let nearer = local.nearer(number, other);
                 let kept = local.band(nearer.reversed());
@@ -208,12 +215,15 @@ impl<K: Key> VoronoiStack<K> {
     #[inline(always)]
     pub fn latest(&self, by_keys: bool, local: &mut LocalCache<K>) -> Option<u64> {
         const CHUNK: usize = 32;
-        let (bounds, mut looked_at) = (&self.top().bounds, 0);
-        let (mut highest, mut first_chunk) = (K::default(), 0);
+        let bounds = &self.top().bounds;
+        let mut looked_at = 0;
+        let mut highest = K::default();
+        let mut first_chunk = 0;
         for (chunk, bounds) in bounds.chunks(CHUNK).enumerate() {
             let bound = greatest(bounds);
             if bound > highest {
-                (highest, first_chunk) = (bound, chunk);
+                highest = bound;
+                first_chunk = chunk;
             }
         }
         let first = CHUNK * first_chunk;
@@ -235,7 +245,8 @@ impl<K: Key> VoronoiStack<K> {
 
     #[inline(always)]
     fn latest_in(&self, place: usize, by_keys: bool, local: &LocalCache<K>) -> K {
-        let (tile, mut least) = (local.cache.tiles[place], [K::UNREACHED; 64]);
+        let tile = local.cache.tiles[place];
+        let mut least = [K::UNREACHED; 64];
         if by_keys {
             tile.keep_lower(&mut least, self.keys());
         } else {

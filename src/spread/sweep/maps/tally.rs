@@ -87,13 +87,14 @@ pub(super) fn add_up<const P: usize>(
         );
     }
 
-    let (last_uncontested, mut stamped) = (totals.base.last_tick, NONE);
+    let last_uncontested = totals.base.last_tick;
+    let mut stamped = NONE;
     for settlement in
         settlements.iter().rev().take_while(|settlement| Some(settlement.tick) > last_uncontested)
     {
         totals.last_ticks.resize(stride, None);
         for_each_lane(settlement.settled & !stamped, |lane| {
-            totals.last_ticks[lane] = Some(settlement.tick)
+            totals.last_ticks[lane] = Some(settlement.tick);
         });
         stamped = stamped | settlement.settled;
     }

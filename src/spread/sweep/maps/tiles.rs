@@ -21,7 +21,8 @@ pub(super) struct Tile([u32; SIDE]);
 
 /// As many tiles as there are `blocks`, with every strip in one.
 pub(super) fn cover(layout: &Layout, blocks: usize) -> Vec<Tile> {
-    let (mut is_free, mut first_free) = (vec![true; SIDE * blocks], 0);
+    let mut is_free = vec![true; SIDE * blocks];
+    let mut first_free = 0;
     let mut take = |wish: Option<usize>| {
         while !is_free[first_free] {
             first_free += 1;

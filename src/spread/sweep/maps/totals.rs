@@ -36,7 +36,8 @@ impl GroupTotals {
     #[inline(always)]
     pub fn restart(&mut self, colorings: &Colorings, open_cells: usize, is_weighed: bool) {
         let lists = colorings.len();
-        (self.base, self.open_cells) = (Base::default(), open_cells);
+        self.base = Base::default();
+        self.open_cells = open_cells;
         self.stride = if lists == 1 { 1 } else { lists.next_multiple_of(32) };
         let len = colorings.palette.len() * self.stride;
         self.palette.clear();
