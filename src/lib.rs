@@ -99,44 +99,36 @@
 
 mod choose;
 mod connect;
-mod frontier;
 mod grid;
-mod grow;
 mod limits;
-mod natural;
-#[cfg(feature = "rayon")]
-mod parallel;
-mod problem;
-mod small_list;
+mod shapes;
 mod space;
 mod spread;
-#[cfg(feature = "serde")]
-mod stored;
 #[cfg(feature = "proptest")]
 pub mod strategy;
-mod text;
+mod util;
 
 pub use choose::{
     Combination, CombinationIntoIter, Combinations, CombinationsIter, Placement, PlacementIntoIter,
     PlacementIter, Placements, PlacementsIter, RankError,
 };
-pub use connect::{
-    ConnectedSet, ConnectedSetIntoIter, ConnectedSetSamples, ConnectedSets, ConnectedSetsIter,
-    Connectivity, Crossings, Partition, PartitionSamples, Partitions, PartitionsIter, Parts,
-};
-#[cfg(feature = "_switches")]
-#[doc(hidden)]
-pub use frontier::IndexKind;
+pub use connect::Connectivity;
 pub use grid::{
     Border, Grid, Neighborhood, Neighbors, Offsets, Pos, Positions, Rows, ShapeError,
     TopologyError, Wrap,
 };
+pub use grid::{ParseError, ParseErrorKind, TextReader};
 pub use limits::{Burden, CountError, Engine, Progress};
 #[cfg(feature = "bigint")]
 #[doc(no_inline)]
 pub use num_bigint::BigUint;
-#[cfg(feature = "rayon")]
-pub use parallel::{ParItems, ParShards};
+#[cfg(feature = "_switches")]
+#[doc(hidden)]
+pub use shapes::IndexKind;
+pub use shapes::{
+    ConnectedSet, ConnectedSetIntoIter, ConnectedSetSamples, ConnectedSets, ConnectedSetsIter,
+    Crossings, Partition, PartitionSamples, Partitions, PartitionsIter, Parts,
+};
 pub use space::{
     Board, BoardNeighbors, Cells, Graph, GraphEdges, GraphError, GraphNeighbors, IntoCell, Space,
 };
@@ -147,7 +139,8 @@ pub use spread::{
     Fate, IntoSeed, Outcome, PathBack, Seed, SeedError, Settled, Spread, Summaries, Summary, Sweep,
     TieRule,
 };
-pub use text::{ParseError, ParseErrorKind, TextReader};
+#[cfg(feature = "rayon")]
+pub use util::{ParItems, ParShards};
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

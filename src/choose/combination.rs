@@ -1,6 +1,6 @@
 use smallvec::SmallVec;
 
-use crate::small_list::{INLINE, small_list};
+use crate::util::{INLINE, small_list};
 
 /// One item of [`Combinations`](crate::Combinations). It derefs to a slice, and stays off the heap
 /// while it is small.

@@ -2,8 +2,10 @@ use std::ops::RangeBounds;
 use std::sync::Arc;
 
 use super::binomial::binomial;
-use super::window::RankRange;
-use super::{Combination, RankError, subset};
+use super::combination::Combination;
+use super::error::RankError;
+use super::rank_range::RankRange;
+use super::subset;
 
 /// Every way to choose `k` of some elements.
 ///

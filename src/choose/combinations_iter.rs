@@ -1,9 +1,11 @@
 use std::iter::FusedIterator;
 use std::sync::Arc;
 
+use super::combination::Combination;
+use super::combinations::Combinations;
 use super::cursor::{Cursor, Order};
-use super::{Combination, Combinations, subset};
-use crate::small_list::clone_small;
+use super::subset;
+use crate::util::clone_small;
 
 impl<T: Clone> Combinations<T> {
     /// The items, in order.

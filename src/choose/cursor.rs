@@ -1,6 +1,6 @@
 //! Where an iterator stands in its window of ranks: the bookkeeping that both families share.
 
-use super::window::RankRange;
+use super::rank_range::RankRange;
 
 /// A family's current item, which can move through the family's order.
 pub(super) trait Order {

@@ -6,22 +6,22 @@ mod combinations;
 mod combinations_iter;
 mod cursor;
 mod error;
+mod index_cursor;
 mod labeling;
-mod outline;
 #[cfg(feature = "rayon")]
 mod parallel;
 mod placement;
 mod placements;
 mod placements_iter;
+mod rank_range;
 mod repeats;
 mod subset;
-mod window;
 
 pub use combination::{Combination, CombinationIntoIter};
 pub use combinations::Combinations;
 pub use combinations_iter::CombinationsIter;
 pub use error::RankError;
-pub(crate) use outline::IndexCursor;
+pub(crate) use index_cursor::IndexCursor;
 pub use placement::{Placement, PlacementIntoIter, PlacementIter};
 pub use placements::Placements;
 pub use placements_iter::PlacementsIter;

@@ -2,9 +2,12 @@
 
 use rayon::iter::IntoParallelIterator;
 
-use super::window::RankRange;
-use super::{Combination, Combinations, Placement, Placements};
-use crate::parallel::{ParItems, ParShards};
+use super::combination::Combination;
+use super::combinations::Combinations;
+use super::placement::Placement;
+use super::placements::Placements;
+use super::rank_range::RankRange;
+use crate::util::{ParItems, ParShards};
 
 /// Shards are whole multiples of this, so that a sweep of one fills its lanes.
 const BATCH: u128 = 512;

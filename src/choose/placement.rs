@@ -3,7 +3,7 @@ use std::iter::FusedIterator;
 
 use smallvec::SmallVec;
 
-use crate::small_list::clone_small;
+use crate::util::clone_small;
 
 const INLINE: usize = 10;
 

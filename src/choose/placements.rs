@@ -3,8 +3,10 @@ use std::ops::RangeBounds;
 use std::sync::Arc;
 
 use super::binomial::{binomial, multinomial};
-use super::window::RankRange;
-use super::{Placement, RankError, labeling, subset};
+use super::error::RankError;
+use super::placement::Placement;
+use super::rank_range::RankRange;
+use super::{labeling, subset};
 
 /// Every way to fill disjoint, numbered groups of stated sizes from a list of sites.
 ///

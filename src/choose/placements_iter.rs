@@ -3,8 +3,10 @@ use std::sync::Arc;
 
 use super::binomial::multinomial;
 use super::cursor::{Cursor, Order};
-use super::placement::Ends;
-use super::{Placement, Placements, RankError, labeling, subset};
+use super::error::RankError;
+use super::placement::{Ends, Placement};
+use super::placements::Placements;
+use super::{labeling, subset};
 
 impl<T: Clone> Placements<T> {
     /// The items, in [order](Self#order).

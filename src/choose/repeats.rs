@@ -5,7 +5,11 @@ use std::cmp::Ordering;
 
 use itertools::Itertools;
 
-use super::{Combinations, IndexCursor, Placement, Placements, subset};
+use super::combinations::Combinations;
+use super::index_cursor::IndexCursor;
+use super::placement::Placement;
+use super::placements::Placements;
+use super::subset;
 
 /// Placements with the same groups can be beyond counting, so only so many are compared.
 const MOST_COMPARED: usize = 1024;

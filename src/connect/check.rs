@@ -2,9 +2,7 @@ use std::fmt;
 
 use itertools::Itertools;
 
-use crate::space::Marks;
-use crate::space::NeighborMasks;
-use crate::space::{Adjacency, IntoCell, Padded, Space};
+use crate::space::{Adjacency, IntoCell, Marks, NeighborMasks, Padded, Space};
 
 /// The slot or index of a cell that has none.
 const OUTSIDE: usize = usize::MAX;

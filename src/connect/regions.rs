@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::articulation;
 use super::check::{Connectivity, indices_around};
 use crate::space::{IntoCell, Space, Token, to_u32};
 
@@ -107,7 +108,7 @@ impl<S: Space> Connectivity<'_, S> {
         let marks = &self.marks;
         self.numbers.resize(space.cell_count(), 0);
         let around = |index| indices_around(space, index).filter(|&other| marks.holds(other));
-        let cuts = super::cuts::find(marks.members(), &mut self.numbers, around);
+        let cuts = articulation::find(marks.members(), &mut self.numbers, around);
         cuts.into_iter().sorted_unstable().dedup().map(|index| space.cell_at(index)).collect()
     }
 }

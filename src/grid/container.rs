@@ -1,6 +1,7 @@
 use std::ops::{Index, IndexMut};
 
-use super::{Pos, ShapeError};
+use super::error::ShapeError;
+use super::pos::Pos;
 
 /// A rectangle of values, stored row by row. A side may be zero.
 ///

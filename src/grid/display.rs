@@ -1,6 +1,6 @@
 use std::fmt;
 
-use super::Grid;
+use super::container::Grid;
 
 /// One line a row, with no newline after the last. Cells are packed if each prints as one
 /// character. Otherwise, and always with `{:#}`, they are aligned and set apart by spaces. A precision

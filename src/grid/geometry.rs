@@ -4,8 +4,9 @@ use std::ops::{Bound, Range, RangeBounds};
 
 use itertools::Itertools;
 
-use super::container::all_positions;
-use super::{Grid, Pos, ShapeError};
+use super::container::{Grid, all_positions};
+use super::error::ShapeError;
+use super::pos::Pos;
 
 impl Grid<bool> {
     /// The shape of a set of cells: the least rectangle around them, true where they are. No cells give

@@ -5,7 +5,8 @@ use std::iter::{Enumerate, FusedIterator};
 use std::ops::Range;
 use std::slice;
 
-use super::{Grid, Pos};
+use super::container::Grid;
+use super::pos::Pos;
 
 impl<T> Grid<T> {
     /// The cells in reading order.

@@ -8,6 +8,7 @@ mod iter;
 mod neighborhood;
 mod neighbors;
 mod pos;
+mod text;
 
 pub use container::Grid;
 pub use error::{ShapeError, TopologyError};
@@ -15,3 +16,4 @@ pub use iter::{Border, Positions, Rows};
 pub use neighborhood::{Neighborhood, Offsets, Wrap};
 pub use neighbors::Neighbors;
 pub use pos::Pos;
+pub use text::{ParseError, ParseErrorKind, TextReader};

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::TopologyError;
+use super::error::TopologyError;
 
 pub(super) type Offset = (isize, isize);
 

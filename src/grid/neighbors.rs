@@ -1,7 +1,9 @@
 use std::iter::FusedIterator;
 
-use super::neighborhood::Offset;
-use super::{Grid, Neighborhood, Pos, TopologyError, Wrap};
+use super::container::Grid;
+use super::error::TopologyError;
+use super::neighborhood::{Neighborhood, Offset, Wrap};
+use super::pos::Pos;
 
 /// The positions around one position of a [`Grid`]: never the position itself, and none twice.
 #[derive(Clone, Debug)]

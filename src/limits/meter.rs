@@ -4,8 +4,8 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use super::budget::OverBudget;
 use super::engine::Engine;
-use super::estimate::u64_to_f64;
 use super::progress::Reporter;
+use crate::util::u64_to_f64;
 
 /// Estimating may always take this many steps, however low the limit.
 const LEAST_FOR_ESTIMATES: u64 = 1 << 23;

@@ -4,7 +4,6 @@ mod budget;
 mod burden;
 mod engine;
 mod error;
-mod estimate;
 mod meter;
 mod progress;
 
@@ -13,7 +12,6 @@ pub use burden::Burden;
 pub use engine::Engine;
 pub use error::CountError;
 pub(crate) use error::MAX_WIDTH;
-pub(crate) use estimate::{power, saturating_u64, saturating_u128, splitmix64, to_f64, u64_to_f64};
 pub(crate) use meter::{Abort, Meter, MeterScope, ProgressRange};
 pub use progress::Progress;
 pub(crate) use progress::Reporter;

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::{MAX_CELLS, Space, Token, to_u32};
+use super::index::{MAX_CELLS, to_u32};
+use super::space_trait::{Space, Token};
 
 /// Each cell's neighbours, without repeats or the cell itself.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

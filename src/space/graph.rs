@@ -1,7 +1,8 @@
 use std::fmt;
 use std::iter::FusedIterator;
 
-use super::{Cells, MAX_CELLS, Space, to_u32};
+use super::index::{MAX_CELLS, to_u32};
+use super::space_trait::{Cells, Space};
 
 /// An undirected graph on the vertices `0..n`.
 ///

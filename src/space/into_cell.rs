@@ -1,5 +1,4 @@
-use super::Token;
-use crate::grid::Pos;
+use super::space_trait::Token;
 
 /// What can stand for a cell of type `C`: the cell, a reference to it, or `(row, col)` for a
 /// [`Pos`]. The trait is sealed.
@@ -42,9 +41,9 @@ macro_rules! for_each_cell_form {
         $implement!(<C> C, C, |cell| cell);
         $implement!(<C> C, &C, |cell| *cell);
         $implement!(<C> C, &&C, |cell| **cell);
-        $implement!(<> Pos, (usize, usize), |cell| Pos::from(cell));
-        $implement!(<> Pos, &(usize, usize), |cell| Pos::from(*cell));
-        $implement!(<> Pos, &&(usize, usize), |cell| Pos::from(**cell));
+        $implement!(<> $crate::Pos, (usize, usize), |cell| $crate::Pos::from(cell));
+        $implement!(<> $crate::Pos, &(usize, usize), |cell| $crate::Pos::from(*cell));
+        $implement!(<> $crate::Pos, &&(usize, usize), |cell| $crate::Pos::from(**cell));
     };
 }
 

@@ -1,6 +1,6 @@
 //! Spaces of at most 64 cells, where a set of cells is one word.
 
-use crate::space::Adjacency;
+use super::adjacency::Adjacency;
 
 #[derive(Clone, Debug)]
 pub(crate) struct NeighborMasks([u64; 64]);

@@ -8,7 +8,7 @@
 //!   # # # #
 //! ```
 
-use super::{Space, Token};
+use super::space_trait::{Space, Token};
 use crate::grid::{Neighborhood, Pos, Wrap};
 
 #[derive(Clone, Copy, Debug)]

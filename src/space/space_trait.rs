@@ -2,7 +2,7 @@ use std::fmt::{self, Debug};
 use std::iter::FusedIterator;
 use std::ops::Range;
 
-use super::Board;
+use super::board::Board;
 use crate::grid::Pos;
 
 /// Keeps the hidden methods of [`Space`] to this crate: nobody else can name or make one.

@@ -2,9 +2,7 @@ use std::fmt;
 use std::iter::FusedIterator;
 
 use super::fate::Fate;
-use super::flood::SearchState;
-use super::scoring;
-use super::settings::Settings;
+use super::single::{SearchState, Settings, scoring};
 use super::summary::Summary;
 use super::tie_rule::TieRule;
 use crate::grid::{Grid, Pos};
@@ -21,9 +19,9 @@ use crate::space::{Board, IntoCell, Space};
 /// assert_eq!((outcome.fate((0, 3)), outcome.time((0, 3))), (Fate::Color(5), Some(3)));
 /// ```
 pub struct Outcome<'a, S> {
-    pub(super) space: &'a S,
-    pub(super) settings: &'a Settings,
-    pub(super) search: &'a SearchState,
+    pub(crate) space: &'a S,
+    pub(crate) settings: &'a Settings,
+    pub(crate) search: &'a SearchState,
 }
 
 impl<'a, S: Space> Outcome<'a, S> {

@@ -1,6 +1,5 @@
 use std::fmt;
 
-use crate::grid::Pos;
 use crate::space::{Token, for_each_cell_form};
 
 /// What a run of a [`Spread`](crate::Spread) starts from: a source or an extra wall.
@@ -18,13 +17,13 @@ use crate::space::{Token, for_each_cell_form};
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Seed<C> {
-    pub(super) cell: C,
-    pub(super) kind: SeedKind,
+    pub(crate) cell: C,
+    pub(crate) kind: SeedKind,
 }
 
 /// Sorts walls first, then sources by their start.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) enum SeedKind {
+pub(crate) enum SeedKind {
     Wall,
     Source { start: u32, color: usize },
 }
@@ -85,7 +84,7 @@ impl<C> Seed<C> {
     }
 
     #[inline]
-    pub(super) fn with_cell<D>(&self, cell: D) -> Seed<D> {
+    pub(crate) fn with_cell<D>(&self, cell: D) -> Seed<D> {
         Seed { cell, kind: self.kind }
     }
 }
@@ -167,7 +166,7 @@ for_each_cell_form!(seed_forms);
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SeedError<C> {
-    pub(super) cell: C,
+    pub(crate) cell: C,
 }
 
 impl<C> SeedError<C> {

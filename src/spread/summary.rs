@@ -50,12 +50,12 @@ pub(super) fn weights(colors: usize, held: impl Fn(usize) -> (usize, u64)) -> We
 /// ```
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Summary {
-    pub(super) cells_by_color: CellsByColor,
-    pub(super) weights: WeightsByColor,
-    pub(super) weighted_time: u128,
-    pub(super) ties: usize,
-    pub(super) unreached: usize,
-    pub(super) last_tick: Option<u64>,
+    pub(crate) cells_by_color: CellsByColor,
+    pub(crate) weights: WeightsByColor,
+    pub(crate) weighted_time: u128,
+    pub(crate) ties: usize,
+    pub(crate) unreached: usize,
+    pub(crate) last_tick: Option<u64>,
 }
 
 impl Summary {

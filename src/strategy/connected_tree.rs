@@ -6,7 +6,8 @@ use itertools::Itertools;
 use proptest::strategy::{NewTree, Strategy, ValueTree};
 use proptest::test_runner::TestRunner;
 
-use crate::{Connectivity, Graph};
+use crate::connect::Connectivity;
+use crate::space::Graph;
 
 #[derive(Debug)]
 pub(super) struct ConnectedTree<C> {

@@ -6,8 +6,7 @@ use proptest::prelude::*;
 use proptest::strategy::NewTree;
 use proptest::test_runner::TestRunner;
 
-use super::GridTree;
-use super::grid_tree::{CellTree, Special};
+use super::grid_tree::{CellTree, GridTree, Special};
 use crate::grid::Grid;
 
 /// Grids of `cell` values, with sides in the given ranges. They shrink by dropping any row or column,

@@ -9,10 +9,13 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select, subsequence};
 
 use super::connected_tree::{ConnectedTree, SelfShrinking};
-use super::grids;
-use super::grids::inclusive;
-use crate::space::{Adjacency, UnionFind};
-use crate::{Board, Connectivity, Graph, Neighborhood, Partition, Seed, Space, Wrap};
+use super::grids::{grids, inclusive};
+use crate::connect::Connectivity;
+use crate::grid::{Neighborhood, Wrap};
+use crate::shapes::Partition;
+use crate::space::{Adjacency, Board, Graph, Space};
+use crate::spread::Seed;
+use crate::util::UnionFind;
 
 /// Four, eight and hex neighbours, and symmetric offsets of up to three cells. They shrink to four.
 ///

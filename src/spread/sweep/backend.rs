@@ -28,11 +28,11 @@ impl Backend {
         all.into_iter().filter(|backend| backend.instructions().is_some())
     }
 
-    pub(super) fn limbs(self) -> usize {
+    pub(crate) fn limbs(self) -> usize {
         if self == Self::Narrow { 1 } else { WIDEST }
     }
 
-    pub(super) fn instructions(self) -> Option<Instructions> {
+    pub(crate) fn instructions(self) -> Option<Instructions> {
         match self {
             Self::Portable | Self::Narrow => Some(Instructions::Portable),
             #[cfg(all(feature = "simd", any(target_arch = "x86", target_arch = "x86_64")))]
@@ -48,7 +48,7 @@ impl Backend {
 
 /// Proof that the processor has an instruction set.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Instructions {
+pub(crate) enum Instructions {
     #[cfg(all(feature = "simd", any(target_arch = "x86", target_arch = "x86_64")))]
     Avx512(fearless_simd::x86::Avx512),
     #[cfg(all(feature = "simd", any(target_arch = "x86", target_arch = "x86_64")))]
@@ -59,7 +59,7 @@ pub(super) enum Instructions {
 }
 
 /// Work that is compiled once for each instruction set.
-pub(super) trait Job {
+pub(crate) trait Job {
     type Output;
 
     fn run<B: Lanes<WIDEST>>(self, lanes: B) -> Self::Output;

@@ -6,7 +6,7 @@ use crate::spread::seed::Seed;
 pub(super) const MOST_LISTS: usize = 512;
 
 #[derive(Clone, Debug)]
-pub(super) struct Batch {
+pub(crate) struct Batch {
     pub seeds: Vec<Seed<u32>>,
     /// Where each list starts, and where the last one ends.
     bounds: Vec<usize>,

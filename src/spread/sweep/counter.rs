@@ -8,7 +8,7 @@ pub(super) const BLOCK: usize = 16;
 const BLOCK_BITS: usize = BLOCK.ilog2() as usize;
 
 #[derive(Clone, Copy)]
-pub(super) struct BitSlicedCounter<B: Lanes<L>, const L: usize> {
+pub(crate) struct BitSlicedCounter<B: Lanes<L>, const L: usize> {
     bits: [B::Word; u32::BITS as usize],
     /// How many of the bits a count can reach.
     width: usize,

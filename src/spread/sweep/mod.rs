@@ -13,22 +13,18 @@
 
 mod backend;
 mod batch;
+mod batch_stats;
 mod counter;
-mod family;
-mod iter;
 mod lanes;
 mod maps;
 mod planner;
 mod prices;
 mod shared;
-mod survey;
 mod sweeper;
 mod words;
 
-#[cfg(feature = "_switches")]
 pub use backend::Backend;
-pub use family::Summaries;
-pub use iter::Sweep;
-#[cfg(feature = "_switches")]
+pub(crate) use maps::{Colorings, MOST_COLORINGS};
 pub use planner::Method;
-pub(super) use shared::Shared;
+pub(crate) use shared::{Forced, Shared};
+pub(crate) use sweeper::Sweeper;

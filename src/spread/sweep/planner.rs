@@ -6,10 +6,10 @@
 
 use super::prices::{
     LEEWAY, MARGIN, MEMORY, PATIENCE, PLAN, READ_AHEAD, RECENCY, STAKE, SURVEY_SEEDS,
-    SURVEY_SHARES, SURVEYED_SEED, TRUST, price_f64, single,
+    SURVEY_SHARES, SURVEYED_SEED, TRUST, price_f64,
 };
-use crate::spread::flood::SearchState;
-use crate::spread::settings::Settings;
+use crate::spread::single::{SearchState, Settings};
+use crate::spread::sweep::prices::single;
 
 /// A way to get the summaries of a sweep.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,21 +24,21 @@ pub enum Method {
 
 /// What an engine expects to take.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct CostEstimate {
+pub(crate) struct CostEstimate {
     pub each_list: f64,
     pub setup: f64,
 }
 
 /// What an engine took.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Work {
+pub(crate) struct Work {
     pub running: f64,
     pub setup: f64,
 }
 
 /// What a single run is like.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct RunSample {
+pub(crate) struct RunSample {
     pub price: f64,
     pub settled: f64,
     pub rounds: f64,
@@ -75,7 +75,7 @@ struct MeasuredCost {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Planner {
+pub(crate) struct Planner {
     pub method: Method,
     /// The price of a list by the next best method.
     pub runner_up: f64,

@@ -6,26 +6,25 @@ use super::backend::Backend;
 use super::lanes::DenseSpace;
 use super::maps::{AnyDistanceCache, SiteMaps};
 use super::planner::{Method, Planner};
-use crate::spread::flood::SearchState;
 use crate::spread::seed::Seed;
-use crate::spread::settings::Settings;
+use crate::spread::single::{SearchState, Settings};
 
 #[derive(Debug, Default)]
-pub(in crate::spread) struct Shared {
-    pub(super) dense: OnceLock<DenseSpace>,
-    pub(super) cache: OnceLock<AnyDistanceCache>,
+pub(crate) struct Shared {
+    pub dense: OnceLock<DenseSpace>,
+    pub cache: OnceLock<AnyDistanceCache>,
     /// Left by sweeps that have ended. The next ones carry on with them, so that many short sweeps
     /// cost no more than one long one.
     idle: Mutex<Vec<Scratch>>,
-    pub(super) forced: Forced,
+    pub forced: Forced,
 }
 
 /// For tests: the only back end to use, and the methods to take in turn.
-pub(super) type Forced = (Option<Backend>, Vec<Method>);
+pub(crate) type Forced = (Option<Backend>, Vec<Method>);
 
 /// What one sweep needs for itself.
 #[derive(Clone, Debug)]
-pub(super) struct Scratch {
+pub(crate) struct Scratch {
     pub search: SearchState,
     pub planner: Planner,
     pub maps: Option<Box<SiteMaps>>,
@@ -48,11 +47,11 @@ impl Shared {
         Self { forced: self.forced.clone(), ..Self::default() }
     }
 
-    pub(super) fn lend(&self) -> Option<Scratch> {
+    pub fn lend(&self) -> Option<Scratch> {
         self.idle.lock().unwrap_or_else(PoisonError::into_inner).pop()
     }
 
-    pub(super) fn take_back(&self, workshop: Scratch) {
+    pub fn take_back(&self, workshop: Scratch) {
         self.idle.lock().unwrap_or_else(PoisonError::into_inner).push(workshop);
     }
 }

@@ -4,21 +4,20 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::backend::Backend;
 use super::batch::{Batch, MOST_LISTS};
+use super::batch_stats::BatchStats;
 use super::lanes::{DenseSpace, LanePasses, RunnerUp};
 use super::maps::{AnyDistanceCache, Colorings, MOST_COLORINGS, SiteMaps};
 use super::planner::{Method, Planner, Work};
 use super::prices::{FEW_LISTS, SINGLE_BATCH, memory_shares, price_f64};
 use super::shared::{Scratch, Shared};
-use super::survey::BatchStats;
-use crate::spread::flood::SearchState;
-use crate::spread::scoring::summarize;
 use crate::spread::seed::Seed;
-use crate::spread::settings::Settings;
+use crate::spread::single::{SearchState, Settings, summarize};
 use crate::spread::summary::Summary;
 
 #[derive(Clone, Debug)]
-pub(super) struct Sweeper {
+pub(crate) struct Sweeper {
     pub batch: Batch,
     /// The lists that the source promises beyond the batch; `None` if it has none to add.
     pub promised: Option<usize>,
@@ -123,7 +122,7 @@ impl Sweeper {
     }
 
     #[cfg(feature = "_switches")]
-    pub fn current(&self) -> (Method, Option<super::backend::Backend>, usize) {
+    pub fn current(&self) -> (Method, Option<Backend>, usize) {
         let lanes = self.lanes.as_ref().filter(|_| self.ready_by == Method::Lanes);
         (self.ready_by, lanes.map(|lanes| lanes.backend), self.ready.end)
     }

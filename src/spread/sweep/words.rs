@@ -3,7 +3,7 @@
 
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
-pub(super) trait Lanes<const L: usize>: Copy {
+pub(crate) trait Lanes<const L: usize>: Copy {
     type Word: Copy
         + BitAnd<Output = Self::Word>
         + BitOr<Output = Self::Word>
@@ -27,10 +27,10 @@ pub(super) trait Lanes<const L: usize>: Copy {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Portable;
+pub(crate) struct Portable;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Limbs<const L: usize>(pub [u64; L]);
+pub(crate) struct Limbs<const L: usize>(pub [u64; L]);
 
 macro_rules! limb_by_limb {
     ($($operator:ident $method:ident),*) => {$(

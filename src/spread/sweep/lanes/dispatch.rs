@@ -1,9 +1,9 @@
 //! The kernel's instance for a pass: its words, its kind of links and its number of colours.
 
-use super::arena::LaneBuffers;
+use super::abort_check::AbortCheck;
+use super::buffers::LaneBuffers;
+use super::dense::{LaneAdjacency, NeighborTable};
 use super::kernel::{LaneInput, LaneKernel, LaneTotals};
-use super::links::{LaneAdjacency, NeighborTable};
-use super::odds::AbortCheck;
 use crate::spread::sweep::backend::{Backend, Job, WIDEST};
 use crate::spread::sweep::words::{Lanes, Portable};
 

@@ -1,24 +1,25 @@
 //! From a batch to a summary for each lane, on the widest words that fit.
 
-use super::arena::LaneBuffers;
+use super::abort_check::{AbortCheck, RunnerUp, price_of_touch};
+use super::buffers::LaneBuffers;
+use super::dense::DenseSpace;
 use super::dispatch::run_pass;
-use super::events::{LaneSeed, LaneSeeds, MAX_COLORS, Palette};
 use super::kernel::{LaneInput, LaneTotals};
-use super::links::DenseSpace;
-use super::odds::{AbortCheck, RunnerUp, price_of_touch};
-use crate::spread::settings::Settings;
+use super::seeds::{LaneSeed, LaneSeeds, MAX_COLORS, Palette};
+use crate::spread::single::Settings;
 use crate::spread::summary::{Summary, WeightsByColor, cells_by_color};
 use crate::spread::sweep::backend::Backend;
 use crate::spread::sweep::batch::{Batch, MOST_LISTS};
+use crate::spread::sweep::batch_stats::BatchStats;
 use crate::spread::sweep::planner::{CostEstimate, RunSample};
-use crate::spread::sweep::prices::{FRESH_BYTE, lanes, price_f64};
-use crate::spread::sweep::survey::BatchStats;
+use crate::spread::sweep::prices::lanes;
+use crate::spread::sweep::prices::{FRESH_BYTE, price_f64};
 use crate::spread::tie_rule::TieRule;
 
 const PAGE_BYTES: f64 = 4096.0;
 
 #[derive(Clone, Debug)]
-pub(in crate::spread::sweep) struct LanePasses {
+pub(crate) struct LanePasses {
     /// The one that was used last.
     pub backend: Backend,
     room: usize,
@@ -29,7 +30,7 @@ pub(in crate::spread::sweep) struct LanePasses {
 }
 
 /// The work that was lost, and what a list would have cost.
-pub(in crate::spread::sweep) struct Failure {
+pub(crate) struct Failure {
     pub work: f64,
     pub each_list: f64,
 }

@@ -6,13 +6,13 @@
 //! cells have looked, lest a colour travel two steps in one tick.
 #![expect(clippy::inline_always, reason = "only inlined code gets its caller's instruction set")]
 
-use super::arena::LaneBuffers;
-use super::events::{LaneSeed, MAX_COLORS};
-use super::links::NeighborTable;
-use super::odds::AbortCheck;
+use super::abort_check::AbortCheck;
+use super::buffers::LaneBuffers;
+use super::dense::NeighborTable;
+use super::seeds::{LaneSeed, MAX_COLORS};
 use crate::space::to_u32;
 use crate::spread::seed::SeedKind;
-use crate::spread::settings::Settings;
+use crate::spread::single::Settings;
 use crate::spread::sweep::batch::MOST_LISTS;
 use crate::spread::sweep::counter::{BLOCK, BitSlicedCounter};
 use crate::spread::sweep::words::Lanes;
@@ -21,7 +21,7 @@ use crate::spread::tie_rule::TieRule;
 /// One cell in this many has the lanes that it settled counted, to tell how far the pass has come.
 const SAMPLING: usize = 32;
 
-pub(super) struct LaneInput<'a> {
+pub(crate) struct LaneInput<'a> {
     pub settings: &'a Settings,
     pub counted: Option<&'a [bool]>,
     /// Sorted by `LaneSeeds::finish`.
@@ -35,7 +35,7 @@ pub(super) struct LaneInput<'a> {
 
 /// For each lane of a batch, over the counted cells.
 #[derive(Clone, Debug)]
-pub(super) struct LaneTotals {
+pub(crate) struct LaneTotals {
     /// Under [`TieRule::Share`], tied cells count for every plane.
     pub colors: [[u32; MOST_LISTS]; MAX_COLORS],
     /// Walls included.
@@ -45,7 +45,7 @@ pub(super) struct LaneTotals {
     pub last_tick: [u64; MOST_LISTS],
 }
 
-pub(super) struct LaneKernel<'a, B: Lanes<L>, A, const L: usize, const C: usize> {
+pub(crate) struct LaneKernel<'a, B: Lanes<L>, A, const L: usize, const C: usize> {
     lanes: B,
     adjacency: A,
     input: &'a LaneInput<'a>,

@@ -17,14 +17,14 @@
 //! `lane_seeds` gathers the seeds, `engine` picks a width, `dispatch` the instance of the `kernel` that
 //! spreads, and `abort_check` stops a pass that is losing.
 
-mod arena;
+mod abort_check;
+mod buffers;
+mod dense;
 mod dispatch;
 mod engine;
-mod events;
 mod kernel;
-mod links;
-mod odds;
+mod seeds;
 
-pub(super) use engine::LanePasses;
-pub(super) use links::DenseSpace;
-pub(super) use odds::RunnerUp;
+pub(crate) use abort_check::RunnerUp;
+pub(crate) use dense::DenseSpace;
+pub(crate) use engine::LanePasses;

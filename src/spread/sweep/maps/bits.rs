@@ -4,7 +4,7 @@
 use std::ops::{AddAssign, Range};
 
 use super::key::KeyBlock;
-use crate::spread::settings::Settings;
+use crate::spread::single::Settings;
 
 #[inline(always)]
 pub(super) fn has(words: &[u64], slot: usize) -> bool {
@@ -23,7 +23,7 @@ pub(super) fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {
 /// A set that is empty outside a range of words. A territory lies in a band of rows, and the rest of
 /// the space costs it nothing.
 #[derive(Clone, Debug, Default)]
-pub(super) struct RangeBitSet {
+pub(crate) struct RangeBitSet {
     pub first: usize,
     pub words: Vec<u64>,
 }
@@ -92,7 +92,7 @@ fn extent(words: &[u64]) -> Range<usize> {
 
 /// Counted cells, and their weight.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Area {
+pub(crate) struct Area {
     pub cells: usize,
     pub weight: u64,
 }
@@ -107,7 +107,7 @@ impl AddAssign for Area {
 
 /// A summary's scope in terms of words.
 #[derive(Debug)]
-pub(super) struct WeightPlanes {
+pub(crate) struct WeightPlanes {
     pub counted: Vec<u64>,
     pub counts_all: bool,
     /// Zero for cells that are not counted. It is empty if cells are not weighed.

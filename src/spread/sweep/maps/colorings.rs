@@ -3,24 +3,24 @@
 use itertools::Itertools;
 
 /// The lists in one group.
-pub(in crate::spread::sweep) const MOST_COLORINGS: usize = 256;
+pub(crate) const MOST_COLORINGS: usize = 256;
 /// The sites of one list: a set of them is one word.
 pub(super) const MOST_SITES: usize = 64;
 
 #[derive(Clone, Debug, Default)]
-pub(in crate::spread::sweep) struct Colorings {
+pub(crate) struct Colorings {
     /// Sorted.
-    pub(super) palette: Vec<usize>,
+    pub palette: Vec<usize>,
     /// For each place and list, the colour's rank in the palette. The common sites come first.
-    pub(super) ranks: Vec<[u8; MOST_COLORINGS]>,
-    pub(super) places: usize,
+    pub ranks: Vec<[u8; MOST_COLORINGS]>,
+    pub places: usize,
     common_places: usize,
     len: usize,
 }
 
 impl Colorings {
     /// For lists whose sites have the same `colors` in any order, unless there are too many sites.
-    pub(super) fn for_colors(common: &[usize], colors: &[usize]) -> Option<Self> {
+    pub fn for_colors(common: &[usize], colors: &[usize]) -> Option<Self> {
         let mut colorings = Self::default();
         colorings.restart(common, colors.iter().copied())?;
         Some(colorings)
@@ -28,7 +28,7 @@ impl Colorings {
 
     /// Drops the lists, and takes the palette and the number of places from a first one.
     #[inline]
-    pub(super) fn restart(
+    pub fn restart(
         &mut self,
         common: &[usize],
         colors: impl ExactSizeIterator<Item = usize> + Clone,
@@ -66,13 +66,13 @@ impl Colorings {
 
     /// Sets a colour of the next list, unless it is not in the palette.
     #[inline]
-    pub(super) fn paint(&mut self, place: usize, color: usize) -> Option<()> {
+    pub fn paint(&mut self, place: usize, color: usize) -> Option<()> {
         self.ranks[place][self.len % MOST_COLORINGS] = self.rank(color)?;
         Some(())
     }
 
     #[inline]
-    pub(super) fn end_list(&mut self) {
+    pub fn end_list(&mut self) {
         self.len += 1;
     }
 
@@ -86,7 +86,7 @@ impl Colorings {
 
     /// Whether no list gives two sites the same colour.
     #[inline]
-    pub(super) fn are_all_different(&self) -> bool {
+    pub fn are_all_different(&self) -> bool {
         let colors = |list: usize| {
             let ranks = self.ranks[..self.places].iter();
             ranks.fold(0_u64, |colors, ranks| colors | 1 << ranks[list]).count_ones() as usize

@@ -1,18 +1,18 @@
 //! From the first lists of a batch to a group, and what groups are likely to cost.
 
-use super::atlas::{AnyDistanceCache, Site, map_bytes};
+use super::cache::{AnyDistanceCache, Site, map_bytes};
 use super::colorings::{Colorings, MOST_COLORINGS, MOST_SITES};
 use super::solver::{SiteGroup, Solver};
-use super::stack::VoronoiStack;
 use super::totals::GroupTotals;
-use crate::spread::flood::SearchState;
+use super::voronoi::VoronoiStack;
 use crate::spread::seed::{Seed, SeedKind};
-use crate::spread::settings::Settings;
+use crate::spread::single::{SearchState, Settings};
 use crate::spread::sweep::backend::{Backend, Instructions};
 use crate::spread::sweep::batch::Batch;
+use crate::spread::sweep::batch_stats::BatchStats;
 use crate::spread::sweep::planner::{CostEstimate, RunSample, Work, price_of_cell};
-use crate::spread::sweep::prices::{FRESH_BYTE, maps, memory_shares, price_f64};
-use crate::spread::sweep::survey::BatchStats;
+use crate::spread::sweep::prices::maps;
+use crate::spread::sweep::prices::{FRESH_BYTE, memory_shares, price_f64};
 use crate::spread::tie_rule::TieRule;
 
 #[derive(Clone, Debug)]
@@ -22,7 +22,7 @@ enum AnySolver {
 }
 
 #[derive(Clone, Debug)]
-pub(in crate::spread::sweep) struct SiteMaps {
+pub(crate) struct SiteMaps {
     solver: AnySolver,
     instructions: Instructions,
     common_colors: Vec<usize>,

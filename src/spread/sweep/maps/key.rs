@@ -4,13 +4,11 @@
 
 use std::fmt::Debug;
 
-use crate::spread::clock::ArrivalTime;
+use crate::spread::single::ArrivalTime;
 
-pub(super) type KeyBlock<K> = [K; 64];
+pub(crate) type KeyBlock<K> = [K; 64];
 
-pub(in crate::spread::sweep) trait Key:
-    Copy + Ord + Default + Debug + Into<u64> + TryFrom<u64>
-{
+pub(crate) trait Key: Copy + Ord + Default + Debug + Into<u64> + TryFrom<u64> {
     const UNREACHED: Self;
 
     /// One more, so that [`UNREACHED`](Self::UNREACHED) becomes 0 and drops out of a maximum.
@@ -41,7 +39,7 @@ keys!(u32, u64);
 
 /// A key holds the tick above this many bits of free steps.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Packing {
+pub(crate) struct Packing {
     pub free_bits: u32,
 }
 

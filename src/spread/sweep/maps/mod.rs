@@ -19,22 +19,22 @@
 //! `solver` adds it all up into `totals`, and `engine` forms the groups from `colorings`.
 //! `fan` is the short way for combinations with weights.
 
-mod atlas;
-mod binder;
 mod bits;
-mod classes;
+mod cache;
 mod colorings;
-mod contest;
 mod engine;
-mod fan;
 mod key;
+mod local_cache;
+mod shared_prefix;
 mod solver;
-mod stack;
 mod steps;
 mod tally;
+mod tie_classes;
+mod tie_simulation;
 mod tiles;
 mod totals;
+mod voronoi;
 
-pub(super) use atlas::AnyDistanceCache;
-pub(super) use colorings::{Colorings, MOST_COLORINGS};
-pub(super) use engine::SiteMaps;
+pub(crate) use cache::AnyDistanceCache;
+pub(crate) use colorings::{Colorings, MOST_COLORINGS};
+pub(crate) use engine::SiteMaps;

@@ -1,22 +1,23 @@
 //! The totals of one group: territories, ticks, and then the contested cells.
 #![expect(clippy::inline_always, reason = "only inlined code gets its caller's instruction set")]
 
+use crate::spread::sweep::prices::maps;
 use std::sync::Arc;
 
-use super::atlas::{DistanceCache, Site};
-use super::binder::LocalCache;
 use super::bits::set_bits;
-use super::classes::TieClasses;
+use super::cache::{DistanceCache, Site};
 use super::colorings::Colorings;
-use super::contest::{TieInput, TieSimulation};
-use super::fan;
 use super::key::Key;
-use super::stack::VoronoiStack;
+use super::local_cache::LocalCache;
+use super::shared_prefix;
+use super::tie_classes::TieClasses;
+use super::tie_simulation::{TieInput, TieSimulation};
 use super::totals::GroupTotals;
-use crate::spread::flood::SearchState;
+use super::voronoi::VoronoiStack;
+use crate::spread::single::SearchState;
 use crate::spread::sweep::backend::{Job, WIDEST};
 use crate::spread::sweep::planner::Work;
-use crate::spread::sweep::prices::{maps, memory_shares, price_f64};
+use crate::spread::sweep::prices::{memory_shares, price_f64};
 use crate::spread::sweep::words::Lanes;
 use crate::spread::tie_rule::TieRule;
 
@@ -24,7 +25,7 @@ use crate::spread::tie_rule::TieRule;
 const MOST_PLANES: usize = 6;
 
 #[derive(Clone, Debug)]
-pub(super) struct Solver<K> {
+pub(crate) struct Solver<K> {
     pub local: LocalCache<K>,
     stack: VoronoiStack<K>,
     contested: Vec<u64>,
@@ -34,7 +35,7 @@ pub(super) struct Solver<K> {
     many_colors: Option<Box<TieSimulation<MOST_PLANES>>>,
 }
 
-pub(super) struct SiteGroup<'a> {
+pub(crate) struct SiteGroup<'a> {
     pub sites: &'a [Site],
     /// One more site for each list, if they have one colour and weights; or else empty.
     pub last_sites: &'a [Site],
@@ -91,7 +92,13 @@ impl<K: Key> Solver<K> {
         }
         self.stack.set(sites, &mut self.local, search)?;
         if !last_sites.is_empty() {
-            return fan::solve(last_sites, &mut self.stack, &mut self.local, search, totals);
+            return shared_prefix::solve(
+                last_sites,
+                &mut self.stack,
+                &mut self.local,
+                search,
+                totals,
+            );
         }
         totals.base.settled = self.stack.area().cells;
         if is_weighed {

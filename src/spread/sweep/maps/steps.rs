@@ -2,16 +2,16 @@
 #![expect(clippy::inline_always, reason = "only inlined code gets its caller's instruction set")]
 
 use crate::space::Padded;
-use crate::spread::settings::Settings;
+use crate::spread::single::Settings;
 
-pub(super) trait Steps {
+pub(crate) trait Steps {
     /// Calls `visit` with the far slot and the ticks of each step that may be taken.
     fn out_of(&self, slot: usize, visit: impl FnMut(usize, u64));
     fn toward(&self, slot: usize, visit: impl FnMut(usize, u64));
 }
 
 /// A board with four neighbours and no costs, where nothing needs looking up.
-pub(super) struct UnitSteps(pub Padded);
+pub(crate) struct UnitSteps(pub Padded);
 
 impl Steps for UnitSteps {
     #[inline(always)]

@@ -13,17 +13,17 @@ const FEW_BITS: usize = 3000;
 const LIMBS: usize = MOST_COLORINGS / 64;
 
 /// A bit for each list of a group.
-pub(super) type LaneWord = Limbs<LIMBS>;
+pub(crate) type LaneWord = Limbs<LIMBS>;
 pub(super) const NONE: LaneWord = Limbs([0; _]);
 
 #[inline(always)]
-pub(super) fn any(word: LaneWord) -> bool {
+pub(crate) fn any(word: LaneWord) -> bool {
     Portable.any(word)
 }
 
 /// Some lanes, each with a colour: its rank in the palette, in `P` bits.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct ColoredLanes<const P: usize> {
+pub(crate) struct ColoredLanes<const P: usize> {
     pub lanes: LaneWord,
     pub color: [LaneWord; P],
 }
@@ -41,7 +41,7 @@ impl<const P: usize> ColoredLanes<P> {
 
 /// A cell settles some of its lanes.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Settlement<const P: usize> {
+pub(crate) struct Settlement<const P: usize> {
     pub slot: usize,
     pub tick: u64,
     pub settled: LaneWord,

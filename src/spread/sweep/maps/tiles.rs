@@ -10,14 +10,14 @@
 
 use super::key::{Key, KeyBlock};
 use crate::space::to_u32;
-use crate::spread::layout::Layout;
+use crate::spread::single::Layout;
 
 /// The slots in a strip, which is one byte of a set; and the strips in a tile.
 const SIDE: usize = 8;
 
 /// The numbers of its strips.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Tile([u32; SIDE]);
+pub(crate) struct Tile([u32; SIDE]);
 
 /// As many tiles as there are `blocks`, with every strip in one.
 pub(super) fn cover(layout: &Layout, blocks: usize) -> Vec<Tile> {

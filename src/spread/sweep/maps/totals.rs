@@ -8,15 +8,15 @@ use crate::spread::summary::{Summary, WeightsByColor, cells_by_color, weights};
 
 /// The cells that are the same in every list, whatever their colours.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Base {
+pub(crate) struct Base {
     pub settled: usize,
     pub last_tick: Option<u64>,
     pub weighted_time: u128,
 }
 
 #[derive(Clone, Debug, Default)]
-pub(in crate::spread::sweep) struct GroupTotals {
-    pub(super) base: Base,
+pub(crate) struct GroupTotals {
+    pub base: Base,
     /// The lists, rounded up for vector instructions.
     pub stride: usize,
     /// By the rank of a colour and then by list. There are no weights unless cells are weighed.
@@ -59,7 +59,7 @@ impl GroupTotals {
     }
 
     #[inline(always)]
-    pub(super) fn give(&mut self, list: usize, rank: u8, area: Area) {
+    pub fn give(&mut self, list: usize, rank: u8, area: Area) {
         let place = usize::from(rank) * self.stride + list;
         self.cells[place] += to_u32(area.cells);
         if let Some(weight) = self.weights.get_mut(place) {
@@ -69,7 +69,7 @@ impl GroupTotals {
 
     /// Gives `area`, in each of the first `lists`, to the colour that has its rank in `ranks`.
     #[inline(always)]
-    pub(super) fn give_by(&mut self, ranks: &[u8], lists: usize, area: Area) {
+    pub fn give_by(&mut self, ranks: &[u8], lists: usize, area: Area) {
         // A vector instruction for each colour does eight lists.
         if !self.weights.is_empty() || self.stride == 1 || self.palette.len() > 8 {
             for (list, &rank) in ranks[..lists].iter().enumerate() {

@@ -1,0 +1,222 @@
+//! Cutting one line into fields. A character that can be a cell never separates or pads.
+
+use super::emoji::is_style_mark;
+use super::error::{ParseError, ParseErrorKind, quoted};
+use super::lines::Line;
+
+/// Which characters are cells.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Syntax<'a> {
+    /// All of them.
+    AnyChar,
+    /// The listed ones.
+    Alphabet { letters: &'a str, ignore_case: bool },
+    /// None alone: cells are words.
+    Tokens,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Role {
+    Content,
+    Invisible,
+    Blank,
+    Delimiter,
+    Quote,
+}
+
+impl<'a> Syntax<'a> {
+    /// For a line that is taken as it stands: all that shows is content.
+    pub const PROSE: Self = Self::Alphabet { letters: ",;\"'“”‘’", ignore_case: false };
+
+    /// The characters that are cells, unless all are.
+    pub fn letters(self) -> Option<&'a str> {
+        match self {
+            Self::AnyChar => None,
+            Self::Alphabet { letters, .. } => Some(letters),
+            Self::Tokens => Some(""),
+        }
+    }
+
+    /// The cell that `typed` stands for. An exact match goes before one in the other case.
+    #[inline]
+    pub fn cell(self, typed: char) -> Option<char> {
+        match self {
+            Self::AnyChar => Some(typed),
+            Self::Alphabet { letters, .. } if letters.chars().any(|letter| letter == typed) => {
+                Some(typed)
+            }
+            Self::Alphabet { letters, ignore_case: true } if typed.is_alphabetic() => {
+                letters.chars().find(|letter| letter.to_lowercase().eq(typed.to_lowercase()))
+            }
+            _ => None,
+        }
+    }
+
+    #[inline]
+    fn role(self, character: char) -> Role {
+        let role = match character {
+            ',' | ';' => Role::Delimiter,
+            '"' | '\'' | '“' | '”' | '‘' | '’' => Role::Quote,
+            // Ctrl-Z, the soft hyphen, zero-width characters, direction marks and a stray BOM.
+            '\u{1A}'
+            | '\u{AD}'
+            | '\u{200B}'..='\u{200F}'
+            | '\u{202A}'..='\u{202E}'
+            | '\u{2060}'
+            | '\u{FEFF}' => Role::Invisible,
+            _ if character.is_whitespace() => Role::Blank,
+            _ => return Role::Content,
+        };
+        if self.cell(character).is_some() { Role::Content } else { role }
+    }
+
+    pub fn is_blank(self, line: &Line) -> bool {
+        line.text.chars().all(|character| self.role(character) != Role::Content)
+    }
+
+    /// The empty cells at the start of a line. Tabs are such only if tabs also part its cells.
+    pub fn empty_cells_before(self, line: &Line) -> usize {
+        let is_filler = |character| self.role(character) != Role::Content;
+        let tabbed = line.text.trim_matches(is_filler).contains('\t');
+        let before = line.text.chars().take_while(|&character| is_filler(character));
+        before
+            .filter(|&character| {
+                self.role(character) == Role::Delimiter || (tabbed && character == '\t')
+            })
+            .count()
+    }
+
+    /// The blanks that are skipped at the start of a line.
+    pub fn blanks_before(self, line: &Line) -> usize {
+        let roles = line.text.chars().map(|character| self.role(character));
+        roles.take_while(|&role| role != Role::Content).filter(|&role| role == Role::Blank).count()
+    }
+
+    /// Whether the line opens or closes a Markdown code block.
+    pub fn is_fence(self, line: &Line) -> bool {
+        let text = line.text.trim_start_matches(|character| self.role(character) != Role::Content);
+        let is_fence_of = |mark: char, fence: &str| {
+            let is_language = |rest: &str| rest.trim_end().chars().all(char::is_alphabetic);
+            self.cell(mark).is_none()
+                && text.starts_with(fence)
+                && is_language(text.trim_start_matches(mark))
+        };
+        is_fence_of('`', "```") || is_fence_of('~', "~~~")
+    }
+
+    /// The runs of content, however they are set apart: for judging a line, not for reading it.
+    pub fn words(self, line: &Line) -> impl Iterator<Item = String> {
+        let words = line.text.split(move |character| {
+            !matches!(self.role(character), Role::Content | Role::Invisible)
+        });
+        words.map(move |word| self.visible_text(word)).filter(|word| !word.is_empty())
+    }
+
+    /// The characters of `text` that count, each with the number of characters before it.
+    #[inline]
+    pub fn visible(self, text: &str) -> impl Iterator<Item = (usize, char)> {
+        // A token keeps its marks, as its type may want them.
+        let is_mark =
+            move |at, typed| !matches!(self, Self::Tokens) && is_style_mark(text, at, typed);
+        text.char_indices()
+            .enumerate()
+            .filter(move |&(_, (at, typed))| {
+                self.role(typed) != Role::Invisible && !is_mark(at, typed)
+            })
+            .map(|(offset, (_, typed))| (offset, typed))
+    }
+
+    pub fn visible_text(self, text: &str) -> String {
+        self.visible(text).map(|(_, typed)| typed).collect()
+    }
+
+    /// Calls `field` with the column and the text of each field. One line keeps to one separator, so
+    /// that `1,5;2,5` and `1,000 2,000` are refused instead of being read as four numbers.
+    pub fn split(
+        self,
+        line: &Line,
+        mut field: impl FnMut(usize, &str) -> Result<(), ParseError>,
+    ) -> Result<(), ParseError> {
+        let bad = |column, message: String| {
+            ParseError::new(ParseErrorKind::BadValue, message).at(line.number, column)
+        };
+        let mut gap = Gap::default();
+        let mut open: Option<(usize, usize)> = None;
+        let mut in_quotes = false;
+        let ending = [(line.text.len(), Role::Blank, ' ')];
+        let characters =
+            line.text.char_indices().map(|(at, character)| (at, self.role(character), character));
+        for ((at, role, character), column) in characters.chain(ending).zip(1..) {
+            match role {
+                Role::Delimiter if !in_quotes => gap.add(character, column),
+                Role::Content | Role::Delimiter if open.is_none() => {
+                    gap.close().map_err(|(at, message)| bad(at.unwrap_or(column), message))?;
+                    open = Some((at, column));
+                    continue;
+                }
+                Role::Content | Role::Delimiter | Role::Invisible => continue,
+                Role::Quote => in_quotes = !in_quotes,
+                Role::Blank if character == '\t' => gap.add_tab(column),
+                Role::Blank => {}
+            }
+            if let Some((start, column)) = open.take() {
+                field(column, &line.text[start..at])?;
+            }
+        }
+        if in_quotes {
+            let message = format!("expected a closing quote in {}", quoted(&line.text));
+            return Err(bad(line.text.chars().count() + 1, message));
+        }
+        Ok(())
+    }
+}
+
+/// What stands between two fields.
+#[derive(Default)]
+struct Gap {
+    follows_field: bool,
+    delimiter: Option<char>,
+    /// The column of a second delimiter, which leaves a cell empty.
+    doubled_at: Option<usize>,
+    /// Tabs count likewise, but only where no delimiter stands beside them.
+    has_tab: bool,
+    second_tab_at: Option<usize>,
+    /// The line's separator so far; a space for any blank.
+    separator: Option<char>,
+}
+
+impl Gap {
+    fn add(&mut self, delimiter: char, column: usize) {
+        if self.delimiter.replace(delimiter).is_some() {
+            self.doubled_at.get_or_insert(column);
+        }
+    }
+
+    fn add_tab(&mut self, column: usize) {
+        if std::mem::replace(&mut self.has_tab, true) {
+            self.second_tab_at.get_or_insert(column);
+        }
+    }
+
+    /// Ends the gap as a field starts. An error has a message, and a column if it is not the field's.
+    fn close(&mut self) -> Result<(), (Option<usize>, String)> {
+        let gap = std::mem::replace(
+            self,
+            Self { follows_field: true, separator: self.separator, ..Self::default() },
+        );
+        if !gap.follows_field {
+            return Ok(());
+        }
+        let (found, doubled_at) =
+            gap.delimiter.map_or((' ', gap.second_tab_at), |found| (found, gap.doubled_at));
+        if doubled_at.is_some() {
+            return Err((doubled_at, "expected a value, found an empty cell".into()));
+        }
+        match *self.separator.get_or_insert(found) {
+            expected if expected == found => Ok(()),
+            expected => {
+                Err((None, format!("expected values set apart by {expected:?}, found {found:?}")))
+            }
+        }
+    }
+}

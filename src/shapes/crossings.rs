@@ -1,0 +1,191 @@
+use std::fmt;
+use std::sync::Arc;
+
+use super::context::CountContext;
+use super::count_aggregator::CountAggregator;
+use super::frontier::{FrontierPass, Goal, Spec};
+use super::options::{Options, limit_setters};
+use super::problem::CrossingProblem;
+use crate::limits::{Abort, CountError};
+use crate::space::{Adjacency, IntoCell, Space, Token, indices_of};
+use crate::util::Natural;
+
+/// A query for the subsets of a [`Space`] in which a path joins two sides: percolation, a win at Hex, or a
+/// network that still works. A crossing need not be in one piece.
+///
+/// ```
+/// use gridcomb::{Board, Crossings};
+///
+/// // x .   . x   x x   x x   x .   . x   x x
+/// // x .   . x   x .   . x   x x   x x   x x
+/// let board = Board::new(2, 2);
+/// let down = Crossings::on(&board, [(0, 0), (0, 1)], [(1, 0), (1, 1)]);
+/// assert_eq!(down.totals_by_size()?, [0, 0, 2, 4, 1]);
+/// assert_eq!(down.probability(|_| 0.5)?, 7.0 / 16.0);
+/// # Ok::<(), gridcomb::CountError>(())
+/// ```
+///
+/// # How far counting reaches
+/// Every answer comes from a [frontier](crate::Engine::Frontier), so the space must be narrow in one
+/// direction: about 16 cells, or 12 for counts by size. Each cell more takes three times the time and memory.
+///
+/// # Panics
+/// Counting panics if a space of your own is not symmetric, or has 2³¹ cells or more.
+#[doc(alias = "percolation", alias = "reliability")]
+#[must_use = "a query does nothing until it is counted"]
+pub struct Crossings<'s, S> {
+    space: &'s S,
+    terminals: [Arc<[u32]>; 2],
+    options: Options,
+}
+
+impl<'s, S: Space> Crossings<'s, S> {
+    /// The subsets that hold a path from a cell of `from` to a cell of `to`. A cell in both is such a path.
+    /// Repeats count once, and cells outside the space are on no path.
+    ///
+    /// ```
+    /// let row = gridcomb::Board::new(1, 4);
+    /// assert_eq!(gridcomb::Crossings::on(&row, [(0, 0)], [(0, 2)]).total(), Ok(2));
+    /// ```
+    pub fn on(
+        space: &'s S,
+        from: impl IntoIterator<Item: IntoCell<S::Cell>>,
+        to: impl IntoIterator<Item: IntoCell<S::Cell>>,
+    ) -> Self {
+        let terminals = [indices_of(space, from), indices_of(space, to)];
+        Self { space, terminals, options: Options::default() }
+    }
+
+    /// The exact number of crossings.
+    ///
+    /// ```
+    /// let board = gridcomb::Board::new(3, 3);
+    /// let side = |row| (0..3).map(move |col| (row, col));
+    /// assert_eq!(gridcomb::Crossings::on(&board, side(0), side(2)).total(), Ok(197));
+    /// ```
+    ///
+    /// # Errors
+    /// If the space is [too wide](CountError::TooWide), the count is past the limits or canceled, or
+    /// the answer does not fit.
+    #[doc(alias = "count", alias = "len")]
+    pub fn total(&self) -> Result<u128, CountError> {
+        self.sums(Goal::TOTAL)?.at(0).short()
+    }
+
+    /// The exact number of crossings, however long. Needs the `bigint` feature.
+    ///
+    /// ```
+    /// let row = gridcomb::Board::new(1, 200);
+    /// assert_eq!(gridcomb::Crossings::on(&row, [(0, 0)], [(0, 1)]).total_big()?.bits(), 199);
+    /// # Ok::<(), gridcomb::CountError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the space is [too wide](CountError::TooWide), or the count is past the limits or canceled.
+    #[cfg(feature = "bigint")]
+    pub fn total_big(&self) -> Result<crate::BigUint, CountError> {
+        Ok(self.sums(Goal::TOTAL.big())?.at(0).big())
+    }
+
+    /// The number of crossings of each size, from 0 to the number of cells.
+    ///
+    /// ```
+    /// let row = gridcomb::Board::new(1, 3);
+    /// assert_eq!(gridcomb::Crossings::on(&row, [(0, 0)], [(0, 1)]).totals_by_size(), Ok(vec![0, 0, 1, 1]));
+    /// ```
+    ///
+    /// # Errors
+    /// As for [`total`](Self::total), for each size.
+    pub fn totals_by_size(&self) -> Result<Vec<u128>, CountError> {
+        self.by_size(Goal::TOTAL)?.map(|total| total.short()).collect()
+    }
+
+    /// The number of crossings of each size, however long. Needs the `bigint` feature.
+    ///
+    /// ```
+    /// let row = gridcomb::Board::new(1, 200);
+    /// assert!(gridcomb::Crossings::on(&row, [(0, 0)], [(0, 1)]).totals_by_size_big()?[100].bits() > 128);
+    /// # Ok::<(), gridcomb::CountError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for [`total_big`](Self::total_big).
+    #[cfg(feature = "bigint")]
+    pub fn totals_by_size_big(&self) -> Result<Vec<crate::BigUint>, CountError> {
+        Ok(self.by_size(Goal::TOTAL.big())?.map(|total| total.big()).collect())
+    }
+
+    /// How likely a crossing is, where each cell is in the subset by its own `chance`, independently of the
+    /// others. Nothing is sampled: the result is inexact only by rounding.
+    ///
+    /// ```
+    /// use gridcomb::{Crossings, Graph};
+    ///
+    /// // Two relays, either of which works nine times in ten, lie between 0 and 3.
+    /// let network = Graph::new(4, [(0, 1), (0, 2), (1, 3), (2, 3)])?;
+    /// let works = Crossings::on(&network, [0], [3]).probability(|node| [1.0, 0.9, 0.9, 1.0][node])?;
+    /// assert!((works - 0.99).abs() < 1e-12);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If a chance is not from 0 to 1, the space is [too wide](CountError::TooWide), or the work is past
+    /// the limits or canceled.
+    pub fn probability(&self, chance: impl FnMut(S::Cell) -> f64) -> Result<f64, CountError> {
+        let context = self.context()?;
+        let chances: Vec<f64> = self.space.cells().map(chance).collect();
+        if let Some(index) = chances.iter().position(|chance| !(0.0..=1.0).contains(chance)) {
+            let pos = self.space.as_board(Token).map(|board| board.cell_at(index));
+            return Err(CountError::NotAChance { index, pos });
+        }
+        Ok(self.sweep(&context, Goal::CHANCE, |pass| pass.probability(&chances))?.unwrap_or(0.0))
+    }
+
+    limit_setters!("Crossings::on(&board, [(0, 0)], board.cells().last())");
+
+    fn context(&self) -> Result<CountContext<'_>, CountError> {
+        CountContext::new(self.space.cell_count(), &self.options)
+    }
+
+    /// `None` if there is no crossing.
+    fn sweep<T>(
+        &self,
+        context: &CountContext<'_>,
+        goal: Goal,
+        ask: impl FnOnce(&FrontierPass<'_>) -> Result<T, Abort>,
+    ) -> Result<Option<T>, CountError> {
+        let banks = CrossingProblem::new(&Adjacency::of_space(self.space), self.terminals.clone());
+        if banks.shortest.is_none() {
+            return Ok(None);
+        } else if goal.can_overflow() && banks.is_past_128_bits(goal.by_size) {
+            return Err(CountError::Overflow);
+        }
+        let spec = Spec::crossings(&banks, goal);
+        let plan = context.plan_or_error(&spec, self.space.as_board(Token))?;
+        context.sweep_or_refuse((&spec, &plan), ask).map(Some)
+    }
+
+    fn sums(&self, goal: Goal) -> Result<CountAggregator, CountError> {
+        let mut sums = CountAggregator::new(goal);
+        self.sweep(&self.context()?, goal, |pass| sums.add_pass(pass))?;
+        Ok(sums)
+    }
+
+    fn by_size(&self, goal: Goal) -> Result<impl Iterator<Item = Natural>, CountError> {
+        let sums = self.sums(goal.by_size())?;
+        Ok((0..=self.space.cell_count()).map(move |size| sums.at(size)))
+    }
+}
+
+impl<S> Clone for Crossings<'_, S> {
+    fn clone(&self) -> Self {
+        Self { space: self.space, terminals: self.terminals.clone(), options: self.options.clone() }
+    }
+}
+
+impl<S> fmt::Debug for Crossings<'_, S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [from, to] = &self.terminals;
+        f.debug_struct("Crossings").field("from", from).field("to", to).finish_non_exhaustive()
+    }
+}

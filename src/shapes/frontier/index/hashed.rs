@@ -1,0 +1,244 @@
+//! The numbering for any space: states get rows as they are met, and remember where they lead.
+//!
+//! Steps of one phase share a layer. On a board, a state is thus hashed once for each column, and all
+//! later rows only follow its recorded moves. When memory runs short, layers are forgotten one by
+//! one, and their phases hash afresh each time.
+
+use std::sync::Arc;
+
+use super::interner::{PAST_NUMBERS, StateInterner};
+use super::{BackEdge, BackEdges, StateIndex};
+use crate::limits::{Abort, Budget, MeterScope, OverBudget, bytes_of};
+use crate::shapes::frontier::prices;
+use crate::shapes::frontier::schedule::Schedule;
+use crate::shapes::frontier::semiring::{Accumulator, Semiring};
+use crate::shapes::frontier::transition::{ACCEPTED, Step, Transition};
+use crate::util::{saturating_u64, to_f64};
+
+/// The move of a state from which nothing wanted can come.
+const DEAD_END: u32 = PAST_NUMBERS + 1;
+const UNKNOWN: u32 = PAST_NUMBERS;
+/// The states whose successors are worked out together: on one thread, and on several.
+const GROUPS: [usize; 2] = [1 << 7, 1 << 13];
+/// The words that are moved between two looks at the meter.
+const STRETCH: usize = 1 << 14;
+
+/// A state's numbers in the next layer, after skipping and after taking the cell.
+pub(crate) type Moves = [u32; 2];
+
+struct StateLayer {
+    states: StateInterner,
+    moves: Vec<Moves>,
+    leads_to: usize,
+    forgotten: bool,
+}
+
+impl StateLayer {
+    fn new(state_len: usize, forgotten: bool) -> Self {
+        Self { states: StateInterner::new(state_len), moves: Vec::new(), leads_to: 0, forgotten }
+    }
+
+    fn clear(&mut self) {
+        self.states.clear();
+        self.moves.clear();
+    }
+
+    fn bytes(&self) -> usize {
+        self.states.bytes() + bytes_of(&self.moves)
+    }
+}
+
+pub(crate) struct Hashed<'a> {
+    transition: &'a dyn Transition,
+    schedule: &'a Schedule<Step>,
+    /// One for each phase, and then two spares that take turns for the forgotten ones.
+    layers: Vec<StateLayer>,
+    source: usize,
+    target: usize,
+    phase: usize,
+    state_len: usize,
+    parallel: bool,
+}
+
+impl<'a> Hashed<'a> {
+    pub fn new(
+        transition: &'a dyn Transition,
+        schedule: &'a Schedule<Step>,
+        parallel: bool,
+        budget: &mut Budget,
+    ) -> Result<Self, OverBudget> {
+        let width = schedule.phases.iter().map(|step| step.width).max().unwrap_or(0);
+        let count = schedule.phases.len();
+        let len = transition.state_len(width);
+        let mut layers = Vec::new();
+        budget.reserve(&mut layers, count + 2)?;
+        layers.resize_with(count + 2, || StateLayer::new(len, false));
+        layers[count].states.number(&vec![0; len], budget)?;
+        Ok(Self {
+            transition,
+            schedule,
+            layers,
+            source: count,
+            target: count,
+            phase: 0,
+            state_len: len,
+            parallel,
+        })
+    }
+
+    fn free(&mut self, layer: usize, budget: &mut Budget) {
+        let empty = StateLayer::new(self.state_len, true);
+        budget.release(std::mem::replace(&mut self.layers[layer], empty).bytes());
+    }
+}
+
+impl StateIndex for Hashed<'_> {
+    const FIRST_ROWS: usize = 1;
+
+    /// Makes the last target the source, and frees what no later step needs.
+    fn begin(&mut self, step_index: usize, budget: &mut Budget) {
+        let first_spare = self.layers.len() - 2;
+        let done = std::mem::replace(&mut self.source, self.target);
+        if done != self.source && done >= first_spare {
+            self.layers[done].clear();
+        } else if done != self.source && (self.schedule.last_steps[done] as usize) < step_index {
+            self.free(done, budget);
+        }
+        self.phase = self.schedule.steps[step_index] as usize;
+        let forgotten = self.layers[self.phase].forgotten;
+        self.target = if forgotten {
+            first_spare + usize::from(self.source == first_spare)
+        } else {
+            self.phase
+        };
+        let source = &mut self.layers[self.source];
+        if std::mem::replace(&mut source.leads_to, self.target) != self.target || forgotten {
+            source.moves.clear();
+        }
+    }
+
+    fn explore(
+        &mut self,
+        live: impl Fn(usize) -> bool,
+        budget: &mut Budget,
+        scope: &MeterScope<'_>,
+    ) -> Result<usize, Abort> {
+        let step = self.schedule.phases[self.phase];
+        let source = &mut self.layers[self.source];
+        let count = source.states.len();
+        let len = self.state_len;
+        if count > source.moves.capacity() {
+            budget.reserve(&mut source.moves, count + count / 4)?;
+        }
+        source.moves.resize(count, [UNKNOWN; 2]);
+        // Looking up many successors in a row lets their cache misses overlap.
+        let most = GROUPS[usize::from(self.parallel)].min(count);
+        let mut numbers = 0..count;
+        let mut group = Vec::new();
+        let mut successors = vec![0; 2 * len * most];
+        while !numbers.is_empty() {
+            let source = &self.layers[self.source];
+            let transition = self.transition;
+            let unknown = numbers
+                .by_ref()
+                .filter(|&number| source.moves[number][0] == UNKNOWN && live(number));
+            group.extend(unknown.take(most).map(|number| (number, [false; 2])));
+            for_each_pair(&mut group, &mut successors, 2 * len, |(number, lives), pair| {
+                *lives = transition.successors(source.states.get(*number), step, pair);
+            });
+            scope.spend(saturating_u64(prices::new_state(len) * to_f64(group.len())))?;
+            for ((number, lives), pair) in group.drain(..).zip(successors.chunks_exact(2 * len)) {
+                let mut moves = [DEAD_END; 2];
+                for ((to, next), lives) in
+                    moves.iter_mut().zip([&pair[..len], &pair[len..]]).zip(lives)
+                {
+                    if lives {
+                        *to = self.layers[self.target].states.number(next, budget)?;
+                    }
+                }
+                self.layers[self.source].moves[number] = moves;
+            }
+        }
+        Ok(self.layers[self.target].states.len())
+    }
+
+    fn accumulate<V: Semiring>(
+        &self,
+        semiring: Accumulator<'_, V>,
+        source: &[V::Word],
+        target: &mut [V::Word],
+        scope: &MeterScope<'_>,
+    ) -> Result<bool, Abort> {
+        target.fill(V::ZERO);
+        let len = semiring.row_lens()[0];
+        let mut overflowed = false;
+        let rows = STRETCH.div_ceil(len);
+        for (source, moves) in
+            source.chunks(rows * len).zip(self.layers[self.source].moves.chunks(rows))
+        {
+            for take in [false, true] {
+                // The move of a row that holds nothing may be unknown.
+                let targets =
+                    moves[..source.len() / len].iter().map(|moves| moves[usize::from(take)]);
+                let moves = targets
+                    .enumerate()
+                    .filter(|&(_, to)| to < UNKNOWN)
+                    .map(|(from, to)| (from, to as usize));
+                overflowed |= semiring.accumulate(take, source, target, moves);
+            }
+            scope.spend(saturating_u64(
+                to_f64(source.len()) * (prices::WORD + prices::HASHED_ROW / to_f64(len)),
+            ))?;
+        }
+        Ok(overflowed)
+    }
+
+    fn accepted(&self) -> Option<usize> {
+        let state = smallvec::SmallVec::<[u64; 4]>::from_elem(ACCEPTED, self.state_len);
+        self.layers[self.target].states.find(&state).map(|number| number as usize)
+    }
+
+    fn back_edges(&self, budget: &mut Budget) -> Result<Arc<dyn BackEdges>, OverBudget> {
+        let moves = &self.layers[self.source].moves;
+        budget.claim(size_of_val(&**moves))?;
+        Ok(Arc::new(moves.clone()))
+    }
+
+    /// Frees one layer that the step does not need, a spare last.
+    fn make_room(&mut self, budget: &mut Budget) -> bool {
+        let first_spare = self.layers.len() - 2;
+        let mut order = (0..first_spare).rev().chain([first_spare, first_spare + 1]);
+        let idle = order.find(|&layer| {
+            layer != self.source && layer != self.target && self.layers[layer].bytes() > 0
+        });
+        idle.inspect(|&layer| self.free(layer, budget)).is_some()
+    }
+}
+
+/// Calls `work` on each of `items` with its `len` of the `words`; on rayon's threads, if there are many.
+fn for_each_pair<T: Send>(
+    items: &mut [T],
+    words: &mut [u64],
+    len: usize,
+    work: impl Fn(&mut T, &mut [u64]) + Sync,
+) {
+    #[cfg(feature = "rayon")]
+    if items.len() > 8 * GROUPS[0] {
+        use rayon::prelude::*;
+        let pairs = items.par_iter_mut().zip(words.par_chunks_exact_mut(len));
+        return pairs.with_min_len(GROUPS[0]).for_each(|(item, words)| work(item, words));
+    }
+    items.iter_mut().zip(words.chunks_exact_mut(len)).for_each(|(item, words)| work(item, words));
+}
+
+impl BackEdges for Vec<Moves> {
+    fn leading_to(&self, is_wanted: &[bool], back_edges: &mut Vec<BackEdge>) {
+        for (from, moves) in self.iter().enumerate() {
+            for (to, take) in [(moves[0] as usize, false), (moves[1] as usize, true)] {
+                if is_wanted.get(to) == Some(&true) {
+                    back_edges.push(BackEdge { to, from, take });
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! How a state finds its row.
+
+mod hashed;
+mod interner;
+mod ranked;
+
+pub(crate) use hashed::{Hashed, Moves};
+pub(crate) use interner::StateInterner;
+pub(crate) use ranked::{
+    BYTES_PER_HALF, MotzkinRanker, PlanarFrontier, PlanarShape, PlanarStep, Ranked,
+};
+
+use std::panic::RefUnwindSafe;
+use std::sync::Arc;
+
+use crate::limits::{Abort, Budget, MeterScope, OverBudget};
+use crate::shapes::frontier::semiring::{Accumulator, Semiring};
+
+/// A move from one row to another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct BackEdge {
+    pub to: usize,
+    pub from: usize,
+    pub take: bool,
+}
+
+/// The moves of one step, kept for the way back.
+pub(crate) trait BackEdges: Send + Sync + RefUnwindSafe {
+    /// Adds those that end in a wanted row, in any order.
+    fn leading_to(&self, is_wanted: &[bool], back_edges: &mut Vec<BackEdge>);
+}
+
+pub(crate) trait StateIndex {
+    /// The rows before any step. Row 0 is the start, and nothing has reached the others.
+    const FIRST_ROWS: usize;
+
+    /// Turns to the next step.
+    fn begin(&mut self, step_index: usize, budget: &mut Budget);
+
+    /// Works out where the rows lead, those at least that are `live`, and returns how many rows follow.
+    /// If it runs out of memory, it can be tried again.
+    fn explore(
+        &mut self,
+        live: impl Fn(usize) -> bool,
+        budget: &mut Budget,
+        scope: &MeterScope<'_>,
+    ) -> Result<usize, Abort>;
+
+    /// Overwrites `target` with all that `source` leads to. Returns whether a word ran out of room.
+    fn accumulate<V: Semiring>(
+        &self,
+        semiring: Accumulator<'_, V>,
+        source: &[V::Word],
+        target: &mut [V::Word],
+        scope: &MeterScope<'_>,
+    ) -> Result<bool, Abort>;
+
+    /// The row of the accepted state after the step, if it has one.
+    fn accepted(&self) -> Option<usize>;
+
+    /// The moves of the step, which stay in the budget for good.
+    fn back_edges(&self, budget: &mut Budget) -> Result<Arc<dyn BackEdges>, OverBudget>;
+
+    /// Frees something that is only kept for speed. Returns false if there is nothing.
+    fn make_room(&mut self, budget: &mut Budget) -> bool;
+}

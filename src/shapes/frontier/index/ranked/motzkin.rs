@@ -1,0 +1,167 @@
+//! The valid strings of one line, in lexicographic order. Any prefix thus has a block of ranks, within
+//! which only the suffix counts.
+
+use super::planar::PlanarShape;
+use super::word::{ALPHABET, EARLIER, HELD, LATER, Letter, Word};
+use crate::util::u64_to_f64;
+
+/// All that the rest of a string needs to know of its start: the open pieces, and what the last letter says.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct AutomatonState(usize);
+
+impl AutomatonState {
+    const ENDINGS: usize = 3;
+
+    pub fn depth(self) -> usize {
+        self.0 / Self::ENDINGS
+    }
+
+    pub fn index(self) -> usize {
+        self.0
+    }
+
+    fn then(self, letter: Letter, is_glued: bool) -> Option<Self> {
+        let is_held = letter & HELD != 0;
+        let has_earlier = letter & EARLIER != 0;
+        let has_later = letter & LATER != 0;
+        let was_held = !self.0.is_multiple_of(Self::ENDINGS);
+        let went_on = self.0 % Self::ENDINGS == 2;
+        if is_glued && was_held && is_held && !(went_on && has_earlier) {
+            return None;
+        }
+        let depth = self.depth().checked_sub(has_earlier.into())? + usize::from(has_later);
+        Some(Self(Self::ENDINGS * depth + usize::from(is_held) + usize::from(has_later)))
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct MotzkinRanker {
+    line: PlanarShape,
+    contexts: usize,
+    /// For each place and context, the ways to finish.
+    tails: Vec<u64>,
+}
+
+/// Part of a string, with what it adds to the rank and the context that it ends in.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Subword {
+    pub letters: Word,
+    pub rank: u64,
+    pub state: AutomatonState,
+}
+
+impl MotzkinRanker {
+    pub fn new(line: PlanarShape) -> Self {
+        let contexts = AutomatonState::ENDINGS * (line.len / 2 + 1);
+        let mut ranker = Self { line, contexts, tails: vec![0; contexts * (line.len + 1)] };
+        ranker.tails[contexts * line.len..][..2].fill(1);
+        for place in (0..line.len).rev() {
+            for state in (0..contexts).map(AutomatonState) {
+                let ways = ranker.choices(place, state).map(|(.., ways)| ways).sum();
+                ranker.tails[contexts * place + state.0] = ways;
+            }
+        }
+        ranker
+    }
+
+    /// The states of `line`, with the one of the sets that are complete.
+    pub fn count(line: PlanarShape) -> f64 {
+        u64_to_f64(Self::new(line).strings() + 1)
+    }
+
+    /// About how many prefixes and suffixes so many `states` have.
+    pub fn halves(states: f64) -> f64 {
+        4.0 * states.sqrt() + 4.0
+    }
+
+    pub fn strings(&self) -> u64 {
+        self.tails[0]
+    }
+
+    pub fn contexts(&self) -> usize {
+        self.contexts
+    }
+
+    /// Each letter that can come at `place`, with the context after it and the ways to finish from there.
+    #[inline]
+    fn choices(
+        &self,
+        place: usize,
+        state: AutomatonState,
+    ) -> impl Iterator<Item = (Letter, AutomatonState, u64)> {
+        let tails = &self.tails[self.contexts * (place + 1)..][..self.contexts];
+        ALPHABET.into_iter().filter_map(move |letter| {
+            let next = state.then(letter, self.line.glued >> place & 1 == 1)?;
+            Some((letter, next, *tails.get(next.0).filter(|&&ways| ways > 0)?))
+        })
+    }
+
+    /// `letters` from `start` on, if some string has them there in that `state`.
+    pub fn read(&self, letters: Word, start: usize, mut state: AutomatonState) -> Option<Subword> {
+        let mut rank = 0;
+        for (place, letter) in (start..).zip(letters.iter()) {
+            state = self.choices(place, state).find_map(|(choice, next, ways)| {
+                rank += if choice == letter { 0 } else { ways };
+                (choice == letter).then_some(next)
+            })?;
+        }
+        Some(Subword { letters, rank, state })
+    }
+
+    /// All that can stand in `places` in that `state`, in order.
+    pub fn subwords(&self, places: std::ops::Range<usize>, state: AutomatonState) -> Vec<Subword> {
+        let mut subwords = vec![Subword { state, ..Subword::default() }];
+        for place in places {
+            let mut longer = Vec::with_capacity(3 * subwords.len());
+            for Subword { letters, mut rank, state } in subwords {
+                for (letter, state, ways) in self.choices(place, state) {
+                    longer.push(Subword { letters: letters.then(letter), rank, state });
+                    rank += ways;
+                }
+            }
+            subwords = longer;
+        }
+        subwords
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn line(len: usize, glued: u32) -> MotzkinRanker {
+        MotzkinRanker::new(PlanarShape { len, glued })
+    }
+
+    /// OEIS A001006 from its second term, and A007317 likewise.
+    #[test]
+    fn lines_have_their_published_counts() {
+        assert!((0..9).map(|len| line(len, !1).strings()).eq([1, 2, 4, 9, 21, 51, 127, 323, 835]));
+        assert!((0..7).map(|len| line(len, 0).strings()).eq([1, 2, 5, 15, 51, 188, 731]));
+    }
+
+    #[test]
+    fn ranks_are_dense_and_the_sum_of_their_halves() {
+        for glued in (0..1 << 7).step_by(2) {
+            let ranker = line(7, glued);
+            let strings = ranker.subwords(0..7, AutomatonState::default());
+            assert!(strings.iter().map(|string| string.rank).eq(0..ranker.strings()));
+            for string in strings {
+                assert_eq!(Word::of_labels(&string.letters.labels()), string.letters);
+                let (prefix, suffix) = string.letters.split_at(3);
+                let prefix = ranker.read(prefix, 0, AutomatonState::default()).unwrap();
+                assert_eq!(
+                    prefix.rank + ranker.read(suffix, 3, prefix.state).unwrap().rank,
+                    string.rank
+                );
+            }
+        }
+    }
+
+    #[test]
+    fn neighbors_in_different_pieces_have_no_rank() {
+        let apart = Word::of_labels(&[1, 2]);
+        assert!(line(2, 0b10).read(apart, 0, AutomatonState::default()).is_none());
+        assert!(line(2, 0).read(apart, 0, AutomatonState::default()).is_some());
+    }
+}

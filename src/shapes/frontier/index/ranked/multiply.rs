@@ -1,0 +1,177 @@
+//! Moving the rows by their patches.
+
+use std::sync::Arc;
+
+use super::motzkin::MotzkinRanker;
+use super::planar::PlanarStep;
+use super::transfer::{BYTES_PER_HALF, TransferBlock, TransferBlocks};
+use crate::limits::{Abort, Budget, MeterScope, OverBudget};
+use crate::shapes::frontier::index::{BackEdges, StateIndex};
+use crate::shapes::frontier::prices;
+use crate::shapes::frontier::schedule::Schedule;
+use crate::shapes::frontier::semiring::{Accumulator, Semiring};
+use crate::util::{saturating_u64, saturating_u128, to_f64};
+
+/// A task is at least this many words: few enough to stay in the cache, and enough to be worth a thread.
+const TASK_WORDS: usize = 1 << 14;
+
+pub(crate) struct Ranked<'a> {
+    schedule: &'a Schedule<PlanarStep>,
+    /// By phase, until its last step.
+    transfers: rustc_hash::FxHashMap<u32, Arc<TransferBlocks>>,
+    phase: u32,
+    /// The phases from this one on were never made.
+    made: u32,
+    parallel: bool,
+}
+
+/// Whole blocks of the target, from the row `first` on, and the patches that lead there.
+struct MultiplyTask<'a, W> {
+    first: usize,
+    rows: &'a mut [W],
+    transfers: &'a [TransferBlock],
+}
+
+impl<'a> Ranked<'a> {
+    pub fn new(schedule: &'a Schedule<PlanarStep>, parallel: bool) -> Self {
+        Self { schedule, transfers: rustc_hash::FxHashMap::default(), phase: 0, made: 0, parallel }
+    }
+
+    fn forget(&mut self, phase: u32, budget: &mut Budget) {
+        // Those that a trail holds too are not freed.
+        budget.release(
+            self.transfers
+                .remove(&phase)
+                .and_then(Arc::into_inner)
+                .map_or(0, |transfers| transfers.bytes()),
+        );
+    }
+}
+
+impl StateIndex for Ranked<'_> {
+    const FIRST_ROWS: usize = 2;
+
+    fn begin(&mut self, step_index: usize, budget: &mut Budget) {
+        if (self.schedule.last_steps[self.phase as usize] as usize) < step_index {
+            self.forget(self.phase, budget);
+        }
+        self.phase = self.schedule.steps[step_index];
+    }
+
+    fn explore(
+        &mut self,
+        _: impl Fn(usize) -> bool,
+        budget: &mut Budget,
+        scope: &MeterScope<'_>,
+    ) -> Result<usize, Abort> {
+        if !self.transfers.contains_key(&self.phase) {
+            // Phases are numbered as they first come, so a second thread can make the next one meanwhile.
+            let next = Some(self.phase + 1).filter(|&next| {
+                self.parallel && (next as usize) < self.schedule.phases.len() && self.made <= next
+            });
+            let windows =
+                [Some(self.phase), next].map(|phase| Some(self.schedule.phases[phase? as usize]));
+            let halves = windows
+                .iter()
+                .flatten()
+                .map(|window| MotzkinRanker::halves(MotzkinRanker::count(window.before)));
+            let scratch =
+                usize::try_from(saturating_u128(halves.sum::<f64>() * to_f64(BYTES_PER_HALF)))
+                    .unwrap_or(usize::MAX);
+            self.made = self.made.max(next.unwrap_or(self.phase) + 1);
+            budget.claim(scratch)?;
+            let made = make(windows);
+            budget.release(scratch);
+            for (phase, transfers) in (self.phase..).zip(made.into_iter().flatten()) {
+                budget.claim(transfers.bytes())?;
+                scope.spend(saturating_u64(prices::NEW_HALF * to_f64(transfers.halves)))?;
+                self.transfers.insert(phase, Arc::new(transfers));
+            }
+        }
+        Ok(self.transfers[&self.phase].rows)
+    }
+
+    fn accumulate<V: Semiring>(
+        &self,
+        semiring: Accumulator<'_, V>,
+        source: &[V::Word],
+        target: &mut [V::Word],
+        scope: &MeterScope<'_>,
+    ) -> Result<bool, Abort> {
+        let TransferBlocks { list: transfers, moves, .. } = &*self.transfers[&self.phase];
+        let [from_len, to_len] = semiring.row_lens();
+        let run = |MultiplyTask { first, rows, transfers }: MultiplyTask<'_, V::Word>| {
+            rows.fill(V::ZERO);
+            let mut overflowed = false;
+            for transfer in transfers {
+                let moves =
+                    moves[transfer.moves].iter().map(|&(from, to)| (from as usize, to as usize));
+                let source = &source[transfer.from * from_len..];
+                let target = &mut rows[(transfer.to - first) * to_len..];
+                overflowed |= semiring.accumulate(transfer.take, source, target, moves);
+            }
+            scope.spend(saturating_u64(
+                to_f64(rows.len()) * (prices::WORD + prices::RANKED_ROW / to_f64(to_len)),
+            ))?;
+            Ok::<_, Abort>(overflowed)
+        };
+        let tasks = tasks(transfers, target, to_len);
+        #[cfg(feature = "rayon")]
+        if self.parallel && source.len() > 4 * TASK_WORDS {
+            use rayon::prelude::*;
+            return tasks
+                .collect::<Vec<_>>()
+                .into_par_iter()
+                .map(run)
+                .try_reduce(|| false, |a, b| Ok(a || b));
+        }
+        tasks.map(run).try_fold(false, |any, overflowed| Ok(overflowed? || any))
+    }
+
+    fn accepted(&self) -> Option<usize> {
+        Some(self.transfers.get(&self.phase)?.rows - 1)
+    }
+
+    fn back_edges(&self, _: &mut Budget) -> Result<Arc<dyn BackEdges>, OverBudget> {
+        Ok(self.transfers[&self.phase].clone())
+    }
+
+    fn make_room(&mut self, budget: &mut Budget) -> bool {
+        let unshared =
+            self.transfers.iter().filter(|(_, transfers)| Arc::strong_count(transfers) == 1);
+        let idle = unshared.map(|(&phase, _)| phase).filter(|&phase| phase != self.phase).max();
+        idle.inspect(|&phase| self.forget(phase, budget)).is_some()
+    }
+}
+
+fn make(windows: [Option<PlanarStep>; 2]) -> [Option<TransferBlocks>; 2] {
+    #[cfg(feature = "rayon")]
+    if let [Some(first), Some(second)] = windows {
+        return <[_; 2]>::from(rayon::join(
+            || TransferBlocks::new(first),
+            || TransferBlocks::new(second),
+        ))
+        .map(Some);
+    }
+    windows.map(|window| window.map(TransferBlocks::new))
+}
+
+fn tasks<'a, W>(
+    mut transfers: &'a [TransferBlock],
+    mut target: &'a mut [W],
+    row_len: usize,
+) -> impl Iterator<Item = MultiplyTask<'a, W>> {
+    let mut next = 0;
+    std::iter::from_fn(move || {
+        let first = next;
+        let enough = (next + TASK_WORDS.div_ceil(row_len)).max(transfers.first()?.to + 1);
+        let own =
+            transfers.split_off(..transfers.partition_point(|transfer| transfer.to < enough))?;
+        next = transfers.first().map_or(first + target.len() / row_len, |transfer| transfer.to);
+        Some(MultiplyTask {
+            first,
+            rows: target.split_off_mut(..(next - first) * row_len)?,
+            transfers: own,
+        })
+    })
+}

@@ -1,0 +1,362 @@
+//! Where the rows go in one step.
+//!
+//! The half that holds the window is *active*. It makes its move with a stub in place of each piece that
+//! reaches into the other half. What becomes of the stubs, the *effect*, is all that the other half learns.
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::motzkin::{AutomatonState, MotzkinRanker, Subword};
+use super::planar::PlanarStep;
+use super::word::{EARLIER, HELD, LATER, Labels, Word};
+use crate::shapes::frontier::index::{BackEdge, BackEdges};
+use crate::shapes::frontier::schedule::without_places;
+use crate::shapes::frontier::transition::{ConnectedSetTransition, FrontierLabels, Growth, Step};
+use crate::space::to_u32;
+
+/// What the patches of one step take at most, while they are made, for each half of a state.
+pub(crate) const BYTES_PER_HALF: usize = 400;
+
+/// Rows from the block that starts at `from` go to the one that starts at `to`, as a list of moves says.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct TransferBlock {
+    pub to: usize,
+    pub from: usize,
+    pub moves: usize,
+    pub take: bool,
+}
+
+#[derive(Debug)]
+pub(crate) struct TransferBlocks {
+    /// Sorted.
+    pub list: Vec<TransferBlock>,
+    pub moves: Vec<Vec<(u32, u32)>>,
+    /// After the step. The last is that of the complete sets.
+    pub rows: usize,
+    /// The halves that were worked out.
+    pub halves: usize,
+}
+
+/// The list of moves that holds the first row of a block alone.
+const FIRST_ROW: usize = 0;
+
+enum HalfMove {
+    Complete,
+    Goes { active: Word, effect: Word },
+}
+
+struct TransferBuilder {
+    window: PlanarStep,
+    after: MotzkinRanker,
+    /// The length of the prefixes before the step.
+    split: usize,
+    prefix_is_active: bool,
+    /// The suffixes that can follow each context.
+    suffixes: Vec<Vec<Subword>>,
+    result: TransferBlocks,
+}
+
+impl TransferBlocks {
+    /// The rows before and after the step must be known to fit in memory.
+    pub fn new(window: PlanarStep) -> Self {
+        let before = MotzkinRanker::new(window.before);
+        let after = MotzkinRanker::new(window.after);
+        let len = window.before.len;
+        let prefix_is_active = window.start + window.end <= len;
+        let split =
+            if prefix_is_active { window.end.max(len / 2) } else { window.start.min(len / 2) };
+        let prefixes = before.subwords(0..split, AutomatonState::default());
+        let mut suffixes = vec![Vec::new(); before.contexts()];
+        for state in prefixes.iter().map(|prefix| prefix.state).unique() {
+            suffixes[state.index()] = before.subwords(split..len, state);
+        }
+        let complete = row(before.strings());
+        let still_complete = row(after.strings());
+        let result = Self {
+            list: vec![TransferBlock {
+                to: still_complete,
+                from: complete,
+                moves: FIRST_ROW,
+                take: false,
+            }],
+            moves: vec![vec![(0, 0)]],
+            rows: still_complete + 1,
+            halves: prefixes.len() + suffixes.iter().map(Vec::len).sum::<usize>(),
+        };
+        let mut builder =
+            TransferBuilder { window, after, split, prefix_is_active, suffixes, result };
+        if prefix_is_active {
+            builder.move_prefixes(&prefixes);
+        } else {
+            builder.move_suffixes(&prefixes);
+        }
+        let mut result = builder.result;
+        result.list.sort_unstable_by_key(|transfer| (transfer.to, transfer.from));
+        result.list.shrink_to_fit();
+        result
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&*self.list)
+            + self.moves.iter().map(|moves| 24 + 8 * moves.capacity()).sum::<usize>()
+    }
+}
+
+impl BackEdges for TransferBlocks {
+    fn leading_to(&self, is_wanted: &[bool], back_edges: &mut Vec<BackEdge>) {
+        let layout = self.list.chunk_by(|a, b| a.to == b.to);
+        let ends = layout.clone().skip(1).map(|block| block[0].to).chain([self.rows]);
+        for (block, end) in layout.zip(ends) {
+            let is_wanted = &is_wanted[block[0].to..end];
+            for transfer in if is_wanted.contains(&true) { block } else { &[] } {
+                let moves = self.moves[transfer.moves]
+                    .iter()
+                    .map(|&(from, to)| (from as usize, to as usize));
+                back_edges.extend(moves.filter(|&(_, to)| is_wanted[to]).map(|(from, to)| {
+                    BackEdge {
+                        to: transfer.to + to,
+                        from: transfer.from + from,
+                        take: transfer.take,
+                    }
+                }));
+            }
+        }
+    }
+}
+
+fn row(rank: u64) -> usize {
+    usize::try_from(rank).unwrap_or(usize::MAX)
+}
+
+impl TransferBuilder {
+    fn move_prefixes(&mut self, prefixes: &[Subword]) {
+        let mut known = FxHashMap::default();
+        for (prefix, take) in prefixes.iter().cartesian_product([false, true]) {
+            match self.outcome(prefix.letters, prefix.state.depth(), take) {
+                Some(HalfMove::Goes { active, effect }) => {
+                    let Some(goal) = self.after.read(active, 0, AutomatonState::default()) else {
+                        continue;
+                    };
+                    let moves =
+                        *known.entry((prefix.state, effect, goal.state)).or_insert_with(|| {
+                            let suffixes = self.suffixes[prefix.state.index()].iter();
+                            let rewritten = suffixes.map(|suffix| {
+                                (suffix.rank, self.rewritten(suffix.letters, effect))
+                            });
+                            let moves = self.moves_after(goal, rewritten);
+                            self.result.moves.push(moves);
+                            self.result.moves.len() - 1
+                        });
+                    self.result.list.push(TransferBlock {
+                        to: row(goal.rank),
+                        from: row(prefix.rank),
+                        moves,
+                        take,
+                    });
+                }
+                // Nothing may be held in the other half either, and that suffix comes first.
+                Some(HalfMove::Complete) => self.complete(prefix.rank, take),
+                None => {}
+            }
+        }
+    }
+
+    fn move_suffixes(&mut self, prefixes: &[Subword]) {
+        let by_context = prefixes.iter().into_group_map_by(|prefix| prefix.state);
+        for ((state, prefixes), take) in by_context.iter().cartesian_product([false, true]) {
+            let mut by_effect = FxHashMap::<_, Vec<_>>::default();
+            for suffix in std::mem::take(&mut self.suffixes[state.index()]) {
+                match self.outcome(suffix.letters, state.depth(), take) {
+                    Some(HalfMove::Goes { active, effect }) => {
+                        by_effect.entry(effect).or_default().push((suffix.rank, active));
+                    }
+                    // Nothing may be held in the other half either, and that prefix comes first.
+                    Some(HalfMove::Complete) if *state == AutomatonState::default() => {
+                        self.complete(suffix.rank, take);
+                    }
+                    _ => {}
+                }
+                self.suffixes[state.index()].push(suffix);
+            }
+            for (effect, suffixes) in by_effect {
+                // The context after the effect is the same for all of these prefixes, and so are the moves.
+                let moves = self.result.moves.len();
+                for prefix in prefixes {
+                    let rewritten = self.rewritten(prefix.letters, effect);
+                    let Some(goal) = self.after.read(rewritten, 0, AutomatonState::default())
+                    else {
+                        continue;
+                    };
+                    if self.result.moves.len() == moves {
+                        self.result.moves.push(self.moves_after(goal, suffixes.iter().copied()));
+                    }
+                    self.result.list.push(TransferBlock {
+                        to: row(goal.rank),
+                        from: row(prefix.rank),
+                        moves,
+                        take,
+                    });
+                }
+            }
+        }
+    }
+
+    fn complete(&mut self, from: u64, take: bool) {
+        self.result.list.push(TransferBlock {
+            to: self.result.rows - 1,
+            from: row(from),
+            moves: FIRST_ROW,
+            take,
+        });
+    }
+
+    /// From each rank to that of its new suffix behind `prefix`. A string that is not valid comes only from
+    /// one that no set can have.
+    fn moves_after(
+        &self,
+        prefix: Subword,
+        suffixes: impl Iterator<Item = (u64, Word)>,
+    ) -> Vec<(u32, u32)> {
+        let goal = |(from, suffix)| {
+            let to = self.after.read(suffix, prefix.letters.len, prefix.state)?.rank;
+            Some((to_u32(row(from)), to_u32(row(to))))
+        };
+        suffixes.filter_map(goal).collect()
+    }
+
+    /// The move of an `active` half that has `stubs` open pieces.
+    fn outcome(&self, active: Word, stubs: usize, take: bool) -> Option<HalfMove> {
+        let PlanarStep { start, end, entry, leaving, before, .. } = self.window;
+        let (string, first, stubs_before) = if self.prefix_is_active {
+            (active.join(Word::repeat(HELD | EARLIER, stubs)), 0, 0)
+        } else {
+            (Word::repeat(HELD | LATER, stubs).join(active), self.split, stubs)
+        };
+        let local = |places: u32| places >> first << stubs_before;
+        let stays = leaving >> before.len == 0;
+        let leaving = local(leaving & ((1 << before.len) - 1));
+        let step = Step {
+            width: string.len,
+            touching: local((1 << end) - (1 << start)),
+            leaving: leaving | u32::from(!stays) << string.len,
+            flags: 0,
+        };
+        let Growth::Goes(state) =
+            ConnectedSetTransition::grow(FrontierLabels::of_labels(&string.labels()), step, take)?
+        else {
+            return Some(HalfMove::Complete);
+        };
+        let mut labels: Labels =
+            state.labels().take(string.len + 1 - step.leaving.count_ones() as usize).collect();
+        if stays {
+            let in_front = without_places((1 << (entry - first + stubs_before)) - 1, leaving);
+            labels[in_front.count_ones() as usize..].rotate_right(1);
+        }
+        let string = Word::of_labels(&labels);
+        Some(if self.prefix_is_active {
+            let (active, effect) = string.split_at(string.len - stubs);
+            HalfMove::Goes { active, effect }
+        } else {
+            let (effect, active) = string.split_at(stubs);
+            HalfMove::Goes { active, effect }
+        })
+    }
+
+    /// The other half, with each of its open pieces starting and ending as its stub now does.
+    fn rewritten(&self, mut half: Word, effect: Word) -> Word {
+        // The first and the last place of each piece that is not closed yet, or that began before the half.
+        let mut unclosed = SmallVec::<[_; 16]>::new();
+        let mut inherited = SmallVec::<[_; 16]>::new();
+        for (place, letter) in half.iter().enumerate().filter(|&(_, letter)| letter != 0) {
+            let own = if letter & EARLIER == 0 {
+                Some((place, false))
+            } else {
+                unclosed.pop().map(|(first, _, old)| (first, old))
+            };
+            let (first, is_inherited) = own.unwrap_or((place, true));
+            if letter & LATER != 0 {
+                unclosed.push((first, place, is_inherited));
+            } else if is_inherited {
+                inherited.push((first, place, true));
+            }
+        }
+        let open = if self.prefix_is_active { inherited } else { unclosed };
+        for (&(first, last, _), stub) in open.iter().zip(effect.iter()) {
+            half.copy_flag(first, EARLIER, stub);
+            half.copy_flag(last, LATER, stub);
+        }
+        half
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::planar::PlanarFrontier;
+    use super::*;
+    use crate::shapes::frontier::schedule::Frontier;
+    use crate::shapes::problem::{Conditions, SetProblem};
+    use crate::space::{Adjacency, Board, Space};
+    use crate::{Neighborhood, Pos};
+
+    /// The same step on whole strings, with no halves.
+    fn plain_moves(window: PlanarStep) -> Vec<(usize, usize, bool)> {
+        let before = MotzkinRanker::new(window.before);
+        let after = MotzkinRanker::new(window.after);
+        let strings = before.subwords(0..window.before.len, AutomatonState::default());
+        let mut moves = vec![(row(before.strings()), row(after.strings()), false)];
+        for (string, take) in strings.iter().cartesian_product([false, true]) {
+            let mut labels = string.letters.labels();
+            let joined: Labels = labels[window.start..window.end]
+                .iter()
+                .copied()
+                .filter(|&label| take && label != 0)
+                .collect();
+            labels.iter_mut().filter(|label| joined.contains(label)).for_each(|label| *label = 31);
+            let mut places = labels.into_iter().enumerate().collect_vec();
+            places.insert(window.entry, (window.before.len, if take { 31 } else { 0 }));
+            let pieces =
+                places.iter().map(|place| place.1).filter(|&label| label != 0).unique().count();
+            let staying = places
+                .iter()
+                .filter(|place| window.leaving >> place.0 & 1 == 0)
+                .map(|place| place.1)
+                .collect_vec();
+            let to = match (pieces, staying.iter().filter(|&&label| label != 0).unique().count()) {
+                (1, 0) => Some(after.strings()),
+                (all, kept) if all == kept => after
+                    .read(Word::of_labels(&staying), 0, AutomatonState::default())
+                    .map(|to| to.rank),
+                _ => None,
+            };
+            moves.extend(to.map(|to| (row(string.rank), row(to), take)));
+        }
+        moves.into_iter().sorted().collect()
+    }
+
+    #[test]
+    fn patches_equal_the_moves_of_whole_strings() {
+        let holed = Board::from_fn(5, 7, |pos| {
+            ![Pos::new(1, 2), Pos::new(2, 4), Pos::new(3, 0)].contains(&pos)
+        })
+        .unwrap();
+        for neighborhood in [Neighborhood::Four, Neighborhood::Eight, Neighborhood::Hex] {
+            let board = holed.clone().with_neighborhood(neighborhood).unwrap();
+            let problem = SetProblem::new(Adjacency::of_space(&board), &Conditions::NONE);
+            let mut frontier = Frontier::default();
+            let mut planar = PlanarFrontier::default();
+            for cell in 0..board.cell_count() {
+                let across = board.cell_at(cell).col.try_into().unwrap();
+                let window =
+                    planar.decide(frontier.decide(&problem, cell).unwrap(), across).unwrap();
+                let TransferBlocks { list: transfers, moves, .. } = TransferBlocks::new(window);
+                let all = transfers.iter().flat_map(|transfer| {
+                    moves[transfer.moves].iter().map(|&(from, to)| {
+                        (transfer.from + from as usize, transfer.to + to as usize, transfer.take)
+                    })
+                });
+                assert_eq!(all.sorted().collect_vec(), plain_moves(window), "{window:?}");
+            }
+        }
+    }
+}

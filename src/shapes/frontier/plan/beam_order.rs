@@ -1,0 +1,123 @@
+//! An order by beam search, for tangled spaces where no simple rule finds a narrow way through. Partial
+//! orders are judged by the sum of the squares of their widths.
+
+use rustc_hash::FxHashSet;
+
+use super::greedy_order::places_in;
+use crate::limits::{Abort, MAX_WIDTH, MeterScope};
+use crate::shapes::problem::SetProblem;
+use crate::space::to_u32;
+use crate::util::splitmix64;
+
+/// For each partial order and cell, besides copying the set of decided cells.
+const STEPS_PER_NODE: usize = 400;
+
+#[derive(Clone)]
+struct PartialOrder {
+    decided: Vec<u64>,
+    /// Stands for `decided`.
+    hash: u64,
+    /// Each cell with its undecided neighbours.
+    frontier: Vec<(u32, u32)>,
+    cost: u64,
+    /// Its last entry in the trail.
+    end: usize,
+}
+
+impl PartialOrder {
+    fn is_open(&self, cell: usize) -> bool {
+        self.decided[cell / 64] >> (cell % 64) & 1 == 0
+    }
+
+    fn width_after(&self, problem: &SetProblem, cell: usize) -> usize {
+        let mut stays = false;
+        let mut released = 0;
+        for other in problem.allowed_around(cell) {
+            stays |= self.is_open(other);
+            released +=
+                usize::from(!self.is_open(other) && self.frontier.contains(&(to_u32(other), 1)));
+        }
+        self.frontier.len() + usize::from(stays) - released
+    }
+
+    fn decide(&mut self, problem: &SetProblem, cell: usize) {
+        self.decided[cell / 64] |= 1 << (cell % 64);
+        let mut open = 0;
+        for other in problem.allowed_around(cell) {
+            match self.frontier.iter_mut().find(|(member, _)| *member as usize == other) {
+                Some((_, waiting)) => *waiting -= 1,
+                None => open += 1,
+            }
+        }
+        self.frontier.push((to_u32(cell), open));
+        self.frontier.retain(|&(_, waiting)| waiting > 0);
+    }
+}
+
+/// The steps of a search for each partial order that it keeps.
+pub(super) fn steps_for_each(problem: &SetProblem) -> usize {
+    problem.allowed_total * (STEPS_PER_NODE + problem.allowed.len() / 256)
+}
+
+pub(super) fn bytes(problem: &SetProblem, breadth: usize) -> usize {
+    (breadth * 2 * size_of::<(usize, u32)>()).saturating_mul(problem.allowed.len())
+}
+
+/// It starts with the first cell of `outward`, and breaks ties by that order. `None` if all grow too wide.
+pub(super) fn search(
+    problem: &SetProblem,
+    outward: &[u32],
+    breadth: usize,
+    scope: &MeterScope<'_>,
+) -> Result<Option<Vec<u32>>, Abort> {
+    let places = places_in(outward, problem.allowed.len());
+    let start = PartialOrder {
+        decided: vec![0; places.len().div_ceil(64)],
+        hash: 0,
+        frontier: Vec::new(),
+        cost: 0,
+        end: 0,
+    };
+    let mut beam = vec![start];
+    let mut traceback = vec![(0_usize, 0_u32)];
+    let mut options = Vec::new();
+    let mut seen = FxHashSet::default();
+    for _ in outward {
+        for (parent, node) in beam.iter().enumerate() {
+            let around =
+                node.frontier.iter().flat_map(|&(cell, _)| problem.allowed_around(cell as usize));
+            let fresh =
+                outward.iter().map(|&cell| cell as usize).take_while(|_| node.frontier.is_empty());
+            for cell in around
+                .filter(|&cell| node.is_open(cell))
+                .chain(fresh.filter(|&cell| node.is_open(cell)).take(1))
+            {
+                let width = node.width_after(problem, cell);
+                if width <= MAX_WIDTH {
+                    options.push((node.cost + (width * width) as u64, width, parent, places[cell]));
+                }
+            }
+        }
+        options.sort_unstable();
+        seen.clear();
+        let children = options.drain(..).filter_map(|(cost, _, parent, place)| {
+            let (parent, cell): (&PartialOrder, _) = (&beam[parent], outward[place as usize]);
+            let hash =
+                Some(parent.hash ^ splitmix64(cell.into())).filter(|&hash| seen.insert(hash))?;
+            traceback.push((parent.end, cell));
+            let mut child = PartialOrder { hash, cost, end: traceback.len() - 1, ..parent.clone() };
+            child.decide(problem, cell as usize);
+            Some(child)
+        });
+        beam = children.take(breadth).collect();
+        scope.spend((beam.len() * steps_for_each(problem) / outward.len()) as u64)?;
+    }
+    Ok(beam.first().map(|best| {
+        let back = std::iter::successors(Some(traceback[best.end]), |&(before, _)| {
+            Some(traceback[before])
+        });
+        let mut order: Vec<u32> = back.take(outward.len()).map(|(_, cell)| cell).collect();
+        order.reverse();
+        order
+    }))
+}

@@ -1,0 +1,141 @@
+//! What an order costs under each numbering, step by step.
+
+use std::collections::VecDeque;
+use std::hash::BuildHasher;
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use crate::limits::MAX_WIDTH;
+use crate::shapes::frontier::index::{
+    BYTES_PER_HALF, MotzkinRanker, Moves, PlanarFrontier, PlanarShape, PlanarStep, StateInterner,
+};
+use crate::shapes::frontier::prices;
+use crate::shapes::frontier::schedule::Scheduler;
+use crate::shapes::frontier::traceback::BYTES_PER_LAYER;
+use crate::shapes::frontier::transition::Step;
+use crate::util::to_f64;
+
+const WORD_BYTES: f64 = 8.0;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Cost {
+    pub steps: f64,
+    /// The peak, without the tables that are kept only for speed.
+    pub peak_bytes: f64,
+    /// The sum of the layers, if they are kept.
+    pub kept_bytes: Option<f64>,
+}
+
+impl Cost {
+    pub fn bytes(&self) -> f64 {
+        self.peak_bytes + self.kept_bytes.unwrap_or(0.0)
+    }
+
+    fn add(&mut self, steps: f64, bytes: f64, layer_bytes: f64) {
+        self.steps += prices::CELL + steps;
+        self.peak_bytes = self.peak_bytes.max(bytes);
+        if let Some(kept) = &mut self.kept_bytes {
+            *kept += to_f64(BYTES_PER_LAYER) + layer_bytes;
+        }
+    }
+}
+
+pub(crate) struct HashedCosting {
+    pub cost: Cost,
+    /// Steps with the same recent history, such as one column in every row of a board, meet much the same
+    /// states. So they share a phase.
+    pub scheduler: Scheduler<Step, u64>,
+    /// For each step, its states and the steps up to its end.
+    pub forecast: Vec<[f32; 2]>,
+    history: VecDeque<Step>,
+    key: u64,
+    /// The states that each phase has met, and their sum.
+    met: Vec<f64>,
+    all_met: f64,
+    state_len: usize,
+}
+
+impl HashedCosting {
+    pub fn new(cost: Cost) -> Self {
+        let (forecast, history, met) = Default::default();
+        Self {
+            cost,
+            scheduler: Scheduler::new(),
+            forecast,
+            history,
+            met,
+            all_met: 0.0,
+            state_len: 0,
+            key: 0,
+        }
+    }
+
+    fn state_bytes(&self) -> f64 {
+        to_f64(StateInterner::bytes_for_each(self.state_len) + size_of::<Moves>())
+    }
+
+    /// How many times larger a row of so many `words` is for being hashed.
+    pub fn overhead(&self, words: f64) -> f64 {
+        1.0 + self.state_bytes() / (WORD_BYTES * words)
+    }
+
+    /// Turns to the next cell, after which a state has `state_len` words.
+    pub fn begin(&mut self, step: Step, state_len: usize) {
+        self.history.truncate(MAX_WIDTH);
+        self.history.push_front(step);
+        let recent = self.history.iter().take(step.width + 1);
+        self.key = recent.fold(0, |hash, step| FxBuildHasher.hash_one((hash, step)));
+        self.state_len = self.state_len.max(state_len);
+    }
+
+    /// Adds one of the cell's steps.
+    pub fn push(&mut self, step: Step, states: f64, words: f64, memory: usize) {
+        let phase = self.scheduler.push(step, self.key);
+        self.met.resize(self.met.len().max(phase + 1), 0.0);
+        let unmet = (states - self.met[phase]).max(0.0);
+        // Only a phase that comes again is kept.
+        self.all_met += if self.met[phase] > 0.0 { unmet } else { 0.0 };
+        self.met[phase] += unmet;
+        let state_bytes = self.state_bytes();
+        let is_kept = self.all_met * state_bytes <= to_f64(memory);
+        let hashing = prices::new_state(self.state_len) * if is_kept { unmet } else { states };
+        self.cost.add(
+            hashing + states * (prices::HASHED_ROW + prices::WORD * words),
+            2.0 * states * (state_bytes + WORD_BYTES * words),
+            states * (to_f64(size_of::<Moves>()) + WORD_BYTES * words),
+        );
+        #[expect(clippy::cast_possible_truncation, reason = "an outlook is rough")]
+        self.forecast.push([states as f32, self.cost.steps as f32]);
+    }
+}
+
+pub(crate) struct RankedCosting {
+    pub cost: Cost,
+    pub scheduler: Scheduler<PlanarStep, ()>,
+    planar: PlanarFrontier,
+    rows: FxHashMap<PlanarShape, f64>,
+}
+
+impl RankedCosting {
+    pub fn new(cost: Cost) -> Self {
+        let (planar, rows) = Default::default();
+        Self { cost, scheduler: Scheduler::new(), planar, rows }
+    }
+
+    /// `None` if the frontier is not planar when its cells are lined up by `across`.
+    pub fn push(&mut self, step: Step, across: i64, words: f64) -> Option<()> {
+        let window = self.planar.decide(step, across)?;
+        let phases = self.scheduler.schedule.phases.len();
+        let rows =
+            *self.rows.entry(window.after).or_insert_with(|| MotzkinRanker::count(window.after));
+        let halves = MotzkinRanker::halves(rows);
+        let building =
+            if self.scheduler.push(window, ()) == phases { prices::NEW_HALF * halves } else { 0.0 };
+        self.cost.add(
+            building + rows * (prices::RANKED_ROW + prices::WORD * words),
+            2.0 * rows * WORD_BYTES * words + halves * to_f64(BYTES_PER_HALF),
+            rows * WORD_BYTES * words,
+        );
+        Some(())
+    }
+}

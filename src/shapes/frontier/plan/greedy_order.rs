@@ -1,0 +1,198 @@
+//! Orders that follow the space itself. Each breaks its ties by a given order of the cells, and by
+//! nothing else, so that it turns and mirrors with that.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use itertools::Itertools;
+
+use crate::shapes::problem::SetProblem;
+use crate::space::to_u32;
+
+const UNMET: u32 = u32::MAX;
+
+pub(super) fn places_in(order: &[u32], cells: usize) -> Vec<u32> {
+    let mut places = vec![UNMET; cells];
+    order.iter().zip(0..).for_each(|(&cell, place)| places[cell as usize] = place);
+    places
+}
+
+/// Each component breadth first, from a cell that is as far out as one search can tell.
+pub(super) fn from_the_edge(problem: &SetProblem, ties: &[u32]) -> Vec<u32> {
+    let ranks = places_in(ties, problem.allowed.len());
+    let explore = |start: u32, met: &mut [bool], order: &mut Vec<u32>| {
+        let mut ring = order.len();
+        order.extend((!std::mem::replace(&mut met[start as usize], true)).then_some(start));
+        while ring < order.len() {
+            let next_ring = order.len();
+            for place in ring..next_ring {
+                let around = problem.allowed_around(order[place] as usize);
+                order.extend(
+                    around.filter(|&other| !std::mem::replace(&mut met[other], true)).map(to_u32),
+                );
+            }
+            order[next_ring..].sort_unstable_by_key(|&cell| ranks[cell as usize]);
+            ring = next_ring;
+        }
+    };
+    let mut scouted = vec![false; ranks.len()];
+    let mut met = vec![false; ranks.len()];
+    let mut component = Vec::new();
+    let mut order = Vec::new();
+    for &start in ties {
+        component.clear();
+        explore(start, &mut scouted, &mut component);
+        if let Some(&farthest) = component.last() {
+            explore(farthest, &mut met, &mut order);
+        }
+    }
+    order
+}
+
+/// Depth first through a spanning forest, with the largest branch last. Only the cells on the way
+/// to a smaller branch stay in the frontier, so on a tree it is logarithmic.
+pub(super) fn small_branches_first(problem: &SetProblem, outward: &[u32]) -> Vec<u32> {
+    let places = places_in(outward, problem.allowed.len());
+    let mut parents = vec![UNMET; places.len()];
+    let mut weights = vec![1_u32; places.len()];
+    for cell in outward.iter().rev().map(|&cell| cell as usize) {
+        let first = problem.allowed_around(cell).min_by_key(|&other| places[other]);
+        if let Some(parent) = first.filter(|&other| places[other] < places[cell]) {
+            parents[cell] = to_u32(parent);
+            weights[parent] += weights[cell];
+        }
+    }
+    let mut stack =
+        outward.iter().copied().filter(|&cell| parents[cell as usize] == UNMET).collect_vec();
+    let mut order = Vec::with_capacity(outward.len());
+    while let Some(cell) = stack.pop() {
+        order.push(cell);
+        let children = stack.len();
+        stack.extend(
+            problem
+                .allowed_around(cell as usize)
+                .filter(|&other| parents[other] == cell)
+                .map(to_u32),
+        );
+        stack[children..].sort_unstable_by_key(|&child| {
+            Reverse((weights[child as usize], places[child as usize]))
+        });
+    }
+    order
+}
+
+/// Always the cell next to the frontier that widens it least, and among those the one met first.
+pub(crate) struct Greedy<'a> {
+    problem: &'a SetProblem,
+    /// The cells from the edge on, and the place of each there.
+    outward: &'a [u32],
+    places: Vec<u32>,
+    next_start: usize,
+    cells: Vec<GreedyCell>,
+    /// `(growth, when met, place)`. A cell's growth only falls, so its stale entries come too late.
+    queue: BinaryHeap<Reverse<(i32, u32, u32)>>,
+    decided: u32,
+}
+
+#[derive(Clone, Copy)]
+struct GreedyCell {
+    is_decided: bool,
+    undecided_neighbors: u32,
+    /// The frontier cells that wait for this cell alone.
+    releases: i32,
+    met: u32,
+}
+
+impl<'a> Greedy<'a> {
+    pub fn new(problem: &'a SetProblem, outward: &'a [u32]) -> Self {
+        let candidate = |cell| GreedyCell {
+            is_decided: false,
+            undecided_neighbors: to_u32(problem.allowed_around(cell).count()),
+            releases: 0,
+            met: UNMET,
+        };
+        let cells = (0..problem.allowed.len()).map(candidate).collect();
+        let places = places_in(outward, problem.allowed.len());
+        Self {
+            problem,
+            outward,
+            places,
+            next_start: 0,
+            cells,
+            queue: BinaryHeap::new(),
+            decided: 0,
+        }
+    }
+
+    fn offer(&mut self, cell: usize) {
+        let candidate = &mut self.cells[cell];
+        candidate.met = candidate.met.min(self.decided);
+        let growth = i32::from(candidate.undecided_neighbors > 0) - candidate.releases;
+        self.queue.push(Reverse((growth, candidate.met, self.places[cell])));
+    }
+
+    /// If a decided cell waits for one neighbour alone, that neighbour becomes more attractive.
+    fn note_waiting(&mut self, cell: usize) {
+        if self.cells[cell].undecided_neighbors == 1
+            && let Some(last) =
+                self.problem.allowed_around(cell).find(|&other| !self.cells[other].is_decided)
+        {
+            self.cells[last].releases += 1;
+            self.offer(last);
+        }
+    }
+}
+
+impl Iterator for Greedy<'_> {
+    type Item = u32;
+
+    fn next(&mut self) -> Option<u32> {
+        let cell = loop {
+            let place = self.queue.pop().map_or_else(
+                || {
+                    self.next_start += 1;
+                    self.next_start - 1
+                },
+                |Reverse((.., place))| place as usize,
+            );
+            let cell = *self.outward.get(place)? as usize;
+            if !std::mem::replace(&mut self.cells[cell].is_decided, true) {
+                break cell;
+            }
+        };
+        self.decided += 1;
+        for neighbor in self.problem.allowed_around(cell) {
+            self.cells[neighbor].undecided_neighbors -= 1;
+            if self.cells[neighbor].is_decided {
+                self.note_waiting(neighbor);
+            } else {
+                self.offer(neighbor);
+            }
+        }
+        self.note_waiting(cell);
+        Some(to_u32(cell))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::shapes::problem::Conditions;
+    use crate::space::{Adjacency, Board};
+
+    /// Only the cheapest order is swept, so a count seldom shows a cell that one of them drops.
+    #[test]
+    fn every_order_holds_each_cell_once() {
+        for open in 0..1_u32 << 9 {
+            let board =
+                Board::from_fn(3, 3, |pos| open >> (3 * pos.row + pos.col) & 1 == 1).unwrap();
+            let problem = SetProblem::new(Adjacency::of_space(&board), &Conditions::NONE);
+            let cells = (0..board.cell_count()).map(to_u32).collect_vec();
+            let outward = from_the_edge(&problem, &cells);
+            let greedy = Greedy::new(&problem, &outward).collect();
+            for order in [small_branches_first(&problem, &outward), greedy, outward] {
+                assert_eq!(order.into_iter().sorted().collect_vec(), cells, "{board:?}");
+            }
+        }
+    }
+}

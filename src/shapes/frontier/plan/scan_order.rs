@@ -1,0 +1,73 @@
+//! Straight scans of a board. Turning or mirroring the board only swaps them among themselves.
+
+use itertools::{Itertools, iproduct};
+
+use crate::grid::Pos;
+use crate::shapes::problem::SetProblem;
+use crate::space::to_u32;
+
+/// From one corner: row by row, column by column, or along the diagonals in either direction.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Scan {
+    is_diagonal: bool,
+    pub is_transposed: bool,
+    /// Whether it goes up, and to the left.
+    flips: [bool; 2],
+}
+
+impl Scan {
+    /// Rows and columns from the top left come first.
+    pub fn all(is_diagonal: bool) -> impl Iterator<Item = Self> + Clone {
+        let either = [false, true];
+        iproduct!(either, either, either).map(move |(up, left, is_transposed)| Self {
+            is_diagonal,
+            is_transposed,
+            flips: [up, left],
+        })
+    }
+
+    /// Which line `pos` is in, and where it lies across the lines.
+    pub fn place(self, pos: Pos) -> (i64, i64) {
+        let signed = |side: usize, flips| i64::from(to_u32(side)) * if flips { -1 } else { 1 };
+        let row = signed(pos.row, self.flips[0]);
+        let col = signed(pos.col, self.flips[1]);
+        let (line, across) = if self.is_transposed { (col, row) } else { (row, col) };
+        if self.is_diagonal { (line + across, across - line) } else { (line, across) }
+    }
+
+    pub fn order(self, problem: &SetProblem, position: &dyn Fn(usize) -> Pos) -> Vec<u32> {
+        let mut order = Vec::with_capacity(problem.allowed_total);
+        order.extend(problem.allowed_cells().map(to_u32));
+        order.sort_by_cached_key(|&cell| self.place(position(cell as usize)));
+        order
+    }
+}
+
+/// Whether the cells fill a rectangle and no quota tells its corners apart.
+pub(super) fn is_plain_rectangle(problem: &SetProblem, position: &dyn Fn(usize) -> Pos) -> bool {
+    let side = |along: fn(Pos) -> usize| {
+        let ends = problem.allowed_cells().map(|cell| along(position(cell))).minmax().into_option();
+        ends.map_or(0, |(first, last)| last - first + 1)
+    };
+    problem.quotas.is_empty() && side(|pos| pos.row) * side(|pos| pos.col) == problem.allowed_total
+}
+
+/// One quota after another, so that few are open at a time; and otherwise as in `order`.
+pub(super) fn quota_by_quota(problem: &SetProblem, order: &[u32]) -> Vec<u32> {
+    let first_quota =
+        |cell: u32| problem.quotas.iter().position(|quota| quota.members[cell as usize]);
+    let mut turns = vec![usize::MAX; problem.quotas.len()];
+    let mut keyed = order
+        .iter()
+        .enumerate()
+        .map(|(place, &cell)| {
+            let turn = first_quota(cell).map_or(place, |quota| {
+                turns[quota] = turns[quota].min(place);
+                turns[quota]
+            });
+            (turn, cell)
+        })
+        .collect_vec();
+    keyed.sort_by_key(|&(turn, _)| turn);
+    keyed.into_iter().map(|(_, cell)| cell).collect()
+}

@@ -1,0 +1,205 @@
+//! The layout of a state's *block*: one count for each combination of quota tallies and size.
+//!
+//! An axis keeps only the tallies that can still end within its range, and merges those that are sure
+//! to. Size is the innermost axis, so that a step moves long runs of counts.
+
+use crate::shapes::problem::{Quota, SetProblem};
+use crate::util::Interval;
+
+/// `len` counts that go from one block to the next.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Segment {
+    pub from: usize,
+    pub to: usize,
+    pub len: usize,
+}
+
+impl Segment {
+    /// Where the count at `place` in the next block came from, if this run brought one.
+    #[inline]
+    pub fn source_of(&self, place: usize) -> Option<usize> {
+        place
+            .checked_sub(self.to)
+            .filter(|&offset| offset < self.len)
+            .map(|offset| self.from + offset)
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Axis<'a> {
+    members: &'a [bool],
+    wanted: Interval,
+    decided: usize,
+    undecided: usize,
+    /// Whether the caller wants the tallies apart even when all of them would do.
+    keep_apart: bool,
+}
+
+impl Axis<'_> {
+    fn counts(&self, cell: usize) -> bool {
+        self.members.get(cell) == Some(&true)
+    }
+
+    fn lowest(&self) -> usize {
+        self.wanted.least.saturating_sub(self.undecided)
+    }
+
+    /// The tally that also stands for all the valid ones above it.
+    fn highest(&self) -> usize {
+        let enough_is_enough =
+            !self.keep_apart && (self.undecided == 0 || self.wanted.most == usize::MAX);
+        self.decided.min(if enough_is_enough { self.wanted.least } else { self.wanted.most })
+    }
+
+    fn len(&self) -> usize {
+        self.highest() - self.lowest() + 1
+    }
+
+    /// Where this axis's tallies go in `next`, when they grow by `gain`.
+    fn segments(&self, next: &Self, gain: usize) -> impl Iterator<Item = Segment> + Clone + use<> {
+        let offset = self.lowest() + gain;
+        let next_offset = next.lowest();
+        let top = next.highest();
+        let first = offset.max(next_offset);
+        let last = (self.highest() + gain).min(self.wanted.most);
+        let run = move |tally: usize, len| Segment {
+            from: tally - offset,
+            to: tally.min(top) - next_offset,
+            len,
+        };
+        let shifted = (first <= last.min(top)).then(|| run(first, last.min(top) - first + 1));
+        shifted.into_iter().chain((first.max(top + 1)..=last).map(move |tally| run(tally, 1)))
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Axes<'a>(Vec<Axis<'a>>);
+
+impl<'a> Axes<'a> {
+    pub fn new(problem: &'a SetProblem, by_size: bool) -> Self {
+        let axis = |members, wanted, undecided, keep_apart| Axis {
+            members,
+            wanted,
+            decided: 0,
+            undecided,
+            keep_apart,
+        };
+        let quotas = problem
+            .quotas
+            .iter()
+            .map(|quota| axis(&quota.members, quota.wanted, quota.total, false));
+        // The states see to it that a set is not empty, and the quotas to what follows from them.
+        let implied = problem.quotas.iter().filter(|_| !by_size).fold(
+            Interval { least: 1, most: problem.allowed_total },
+            |implied, Quota { total, wanted, .. }| {
+                let most = wanted.most.min(*total) + problem.allowed_total - total;
+                implied.intersect(Interval { most, ..*wanted })
+            },
+        );
+        let Interval { least, most } = problem.sizes;
+        let sizes = Interval {
+            least: if least <= implied.least { 0 } else { least },
+            most: if most >= implied.most { usize::MAX } else { most },
+        };
+        Self(
+            quotas.chain([axis(&problem.allowed, sizes, problem.allowed_total, by_size)]).collect(),
+        )
+    }
+
+    /// For blocks of one count.
+    pub fn none() -> Self {
+        let members = &[];
+        let wanted = Interval::ANY;
+        Self(vec![Axis { members, wanted, decided: 0, undecided: 0, keep_apart: false }])
+    }
+
+    pub fn decide(&mut self, cell: usize) {
+        for axis in self.0.iter_mut().filter(|axis| axis.counts(cell)) {
+            axis.decided += 1;
+            axis.undecided -= 1;
+        }
+    }
+
+    /// The counts in a block, up to `usize::MAX`.
+    pub fn row_entries(&self) -> usize {
+        self.0.iter().map(Axis::len).fold(1, usize::saturating_mul)
+    }
+
+    /// The part of that which is due to the sizes.
+    pub fn sizes_len(&self) -> usize {
+        self.0.last().map_or(1, Axis::len)
+    }
+
+    /// A bound on the runs of a step. The sizes move together, but for those that merge.
+    pub fn most_runs(&self) -> usize {
+        let (sizes, quotas) = self.0.split_last().expect("there is an axis of sizes");
+        let merging = if sizes.undecided <= 1 { sizes.len() } else { 2 };
+        quotas.iter().map(Axis::len).fold(merging, usize::saturating_mul)
+    }
+
+    /// Whether the count at `place` in a block meets all conditions as it stands.
+    pub fn is_wanted(&self, mut place: usize) -> bool {
+        self.0.iter().rev().all(|axis| {
+            let tally = axis.lowest() + place % axis.len();
+            place /= axis.len();
+            axis.wanted.contains(tally)
+        })
+    }
+
+    /// The size that the first count of a block stands for.
+    pub fn least_size(&self) -> usize {
+        self.0.last().map_or(0, Axis::lowest)
+    }
+
+    /// How a block moves into one of `next` as `cell` is taken or skipped: at most a run a count.
+    pub fn segments(&self, next: &Self, cell: usize, take: bool, segments: &mut Vec<Segment>) {
+        segments.clear();
+        collect_runs(
+            &self.0,
+            &next.0,
+            &|axis| usize::from(take && axis.counts(cell)),
+            (0, 0),
+            segments,
+        );
+    }
+}
+
+fn collect_runs(
+    axes: &[Axis<'_>],
+    next: &[Axis<'_>],
+    gain: &impl Fn(&Axis<'_>) -> usize,
+    (mut from, mut to): (usize, usize),
+    segments: &mut Vec<Segment>,
+) {
+    for (depth, (axis, after)) in axes.iter().zip(next).enumerate() {
+        from *= axis.len();
+        to *= after.len();
+        let moves = axis.segments(after, gain(axis));
+        let inner = &axes[depth + 1..];
+        let inner_next = &next[depth + 1..];
+        if inner.is_empty() {
+            return moves.for_each(|run| {
+                push_joined(segments, Segment { from: from + run.from, to: to + run.to, ..run });
+            });
+        }
+        let mut tallies =
+            moves.flat_map(|run| (0..run.len).map(move |step| (run.from + step, run.to + step)));
+        // The last tally goes on in this loop, so that depth grows only with the axes that branch.
+        let Some(mut last) = tallies.next() else { return };
+        for tally in tallies {
+            collect_runs(inner, inner_next, gain, (from + last.0, to + last.1), segments);
+            last = tally;
+        }
+        from += last.0;
+        to += last.1;
+    }
+}
+
+fn push_joined(segments: &mut Vec<Segment>, run: Segment) {
+    match segments.last_mut() {
+        Some(last) if (last.from + last.len, last.to + last.len) == (run.from, run.to) => {
+            last.len += run.len;
+        }
+        _ => segments.push(run),
+    }
+}

@@ -1,0 +1,22 @@
+mod any_dfs;
+mod bit_untried;
+mod count;
+mod descent;
+mod dfs;
+mod engine;
+mod estimate;
+mod max_weight;
+mod prune;
+mod root_distribution;
+mod shard;
+mod tables;
+mod tail;
+mod unranker;
+mod untried;
+mod vec_untried;
+
+pub(crate) use any_dfs::{AnyDfs, LastCells};
+pub(crate) use count::tally;
+pub(crate) use engine::Listing;
+pub(crate) use shard::{Granularity, Shard};
+pub(crate) use unranker::SetUnranker;

@@ -1,0 +1,60 @@
+//! How far the set so far is from the cells that it must still reach.
+
+use crate::shapes::listing::sets::tables::SearchTables;
+use crate::shapes::problem::{MOST_SUBSETS, SteinerTable};
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct SteinerBound {
+    /// For each node on the way here: the least of its cells' [rows](Joins::row).
+    nearest: Vec<u32>,
+    /// And at most how many cells it lacks. That only falls as the set grows, so it is worked out anew
+    /// only once the old figure is too high to admit a cell.
+    missing: Vec<usize>,
+}
+
+impl SteinerBound {
+    /// Whether a set with `cell`, and then up to `room` more cells, could reach them all.
+    #[inline]
+    pub fn admit(&self, tables: &SearchTables, cell: usize, room: usize) -> bool {
+        tables
+            .problem
+            .joins
+            .as_ref()
+            .is_none_or(|joins| self.missing_with(joins.row(cell), room) <= room)
+    }
+
+    #[inline]
+    pub fn descend(&mut self, tables: &SearchTables, cell: usize, room: usize) {
+        let Some(joins) = &tables.problem.joins else { return };
+        let row = joins.row(cell);
+        let above = self.nearest.len();
+        self.missing.push(self.missing_with(row, room));
+        for (subset, &own) in row.iter().enumerate() {
+            let before = (above + subset).checked_sub(row.len()).map_or(own, |at| self.nearest[at]);
+            self.nearest.push(before.min(own));
+        }
+    }
+
+    #[inline]
+    pub fn ascend(&mut self) {
+        if self.missing.pop().is_some() {
+            self.nearest
+                .truncate(self.nearest.len() / (self.missing.len() + 1) * self.missing.len());
+        }
+    }
+
+    fn missing_with(&self, row: &[u32], room: usize) -> usize {
+        match self.missing.last() {
+            None => row[row.len() - 1] as usize,
+            Some(&missing) if missing <= room => missing,
+            Some(_) => {
+                let mut nearest = [0; MOST_SUBSETS];
+                let above = &self.nearest[self.nearest.len() - row.len()..];
+                for (nearest, (&above, &own)) in nearest.iter_mut().zip(above.iter().zip(row)) {
+                    *nearest = above.min(own);
+                }
+                SteinerTable::missing(&nearest[..row.len()])
+            }
+        }
+    }
+}

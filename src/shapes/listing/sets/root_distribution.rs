@@ -1,0 +1,68 @@
+//! Where probes start. A few roots can hold nearly all the sets, and picking among all alike would miss
+//! them. So the odds are the mean of three: even, by how fast the space opens out from a root, and by how
+//! early it comes in how large a component.
+
+use super::tables::{Root, SearchTables};
+use crate::limits::{Abort, MeterScope};
+use crate::util::{to_f64, u64_to_f64};
+
+/// Up to this many roots, even odds meet them all.
+const FEW_ROOTS: usize = 64;
+const MOST_ROUNDS: usize = 6;
+
+pub(crate) struct RootDistribution {
+    /// The chance of each root, added to those before it.
+    running: Vec<f64>,
+}
+
+impl RootDistribution {
+    pub fn new(tables: &SearchTables, scope: &MeterScope<'_>) -> Result<Self, Abort> {
+        let roots = &tables.roots;
+        let sizes = tables.problem.sizes;
+        let opening = if roots.len() > FEW_ROOTS { opening(tables, scope)? } else { Vec::new() };
+        let weights = |root: &Root| {
+            let reach = to_f64(sizes.most.min(root.spare as usize + sizes.least))
+                / f64::from(root.earlier + 1);
+            [1.0, opening.get(root.cell as usize).map_or(1.0, |&ways| ways.into()), reach * reach]
+        };
+        let sums = roots
+            .iter()
+            .map(weights)
+            .fold([0.0; 3], |sums, own| [0, 1, 2].map(|i| sums[i] + own[i]));
+        let mut so_far = 0.0;
+        let add = |own: [f64; 3]| {
+            so_far += (own[0] / sums[0] + own[1] / sums[1] + own[2] / sums[2]) / 3.0;
+            so_far
+        };
+        Ok(Self { running: roots.iter().map(weights).map(add).collect() })
+    }
+
+    /// The root for a random number, and its chance.
+    pub fn pick(&self, random: u64) -> (usize, f64) {
+        let point = u64_to_f64(random) / u64_to_f64(u64::MAX);
+        let root = self.running.partition_point(|&sum| sum < point).min(self.running.len() - 1);
+        (root, self.running[root] - root.checked_sub(1).map_or(0.0, |before| self.running[before]))
+    }
+}
+
+/// About how many short walks that do not turn back lead from each cell to a fork, by its branches.
+fn opening(tables: &SearchTables, scope: &MeterScope<'_>) -> Result<Vec<f32>, Abort> {
+    let problem = &tables.problem;
+    let size = tables.problem.sizes.most;
+    let degree =
+        |cell| f32::from(u16::try_from(problem.table.arcs(cell).len().max(1)).unwrap_or(u16::MAX));
+    let forks = |cell| {
+        if problem.allowed[cell] { (1..size.min(5)).map(|_| degree(cell)).product() } else { 0.0 }
+    };
+    let mut ways: Vec<f32> = (0..problem.allowed.len()).map(forks).collect();
+    for _ in 0..MOST_ROUNDS.min(size.saturating_sub(3) / 2) {
+        let onward: Vec<f32> =
+            ways.iter().enumerate().map(|(cell, ways)| ways - ways / degree(cell)).collect();
+        for cell in problem.allowed_cells() {
+            let around: f32 = problem.table.indices_around(cell).map(|other| onward[other]).sum();
+            ways[cell] = ways[cell].max(around).min(1e28);
+        }
+        scope.spend((problem.allowed.len() + problem.table.arc_count() / 4) as u64)?;
+    }
+    Ok(ways)
+}

@@ -1,0 +1,91 @@
+//! Splitting a walk. Every shard walks the top of the tree, down to a *cut*, and the nodes there are
+//! dealt out by a hash of their number. The cut depends on the query and the grain alone, so
+//! shards of shards fit together.
+
+use crate::util::{saturating_u64, splitmix64, u64_to_f64};
+
+const MOST_DEALT: u64 = 1 << 18;
+
+/// Subtrees differ in size, so it takes many to even out; but every shard walks past them all.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Granularity {
+    /// For shards that must be even, as each goes to a machine of its own.
+    Fine,
+    /// For shards that threads take as they become free.
+    #[cfg(feature = "rayon")]
+    Coarse,
+}
+
+impl Granularity {
+    /// The nodes to deal out, which follow the root of the work.
+    pub fn nodes(self, steps: f64) -> u64 {
+        match self {
+            Self::Fine => saturating_u64(4.0 * steps.sqrt()).clamp(1 << 14, MOST_DEALT),
+            #[cfg(feature = "rayon")]
+            Self::Coarse => saturating_u64(steps.sqrt() / 2.0).clamp(1 << 9, MOST_DEALT),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Shard {
+    /// Set by the first split, and kept by later ones.
+    pub granularity: Option<Granularity>,
+    index: u128,
+    count: u128,
+}
+
+impl Shard {
+    pub const WHOLE: Self = Self { granularity: None, index: 0, count: 1 };
+
+    /// Part `index` of `count` of this shard. Hashes have 64 bits, so past that, saturating moves no node.
+    pub fn part(self, index: usize, count: usize, granularity: Granularity) -> Self {
+        Self {
+            granularity: self.granularity.or((count > 1).then_some(granularity)),
+            index: self.index.saturating_add(self.count.saturating_mul(index as u128)),
+            count: self.count.saturating_mul(count as u128),
+        }
+    }
+
+    /// Does `work` on so many parts, which rayon's threads take as they become free.
+    #[cfg_attr(not(feature = "rayon"), expect(unused_variables, reason = "there is one part"))]
+    pub fn in_parts<T: Send, E: Send>(
+        self,
+        parts: usize,
+        work: impl Fn(Self) -> Result<T, E> + Sync,
+        merge: impl Fn(T, T) -> T + Sync,
+    ) -> Result<T, E> {
+        #[cfg(feature = "rayon")]
+        if parts > 1 {
+            use rayon::prelude::*;
+            let results = (0..parts)
+                .into_par_iter()
+                .with_max_len(1)
+                .map(|index| work(self.part(index, parts, Granularity::Coarse)));
+            return results.try_reduce_with(|a, b| Ok(merge(a, b))).expect("there are parts");
+        }
+        work(self)
+    }
+
+    pub fn progress(self) -> f64 {
+        1.0 / u64_to_f64(u64::try_from(self.count).unwrap_or(u64::MAX))
+    }
+
+    #[inline]
+    pub fn owns(self, node: u64) -> bool {
+        let hash = splitmix64(node);
+        u128::from(u64::try_from(self.count).map_or(hash, |count| hash % count)) == self.index
+    }
+}
+
+/// Where a tree is cut.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct SplitDepth {
+    pub level: usize,
+    /// The nodes down to it, which each shard must walk.
+    #[cfg_attr(
+        not(feature = "rayon"),
+        expect(dead_code, reason = "it only sizes the shards of threads")
+    )]
+    pub nodes: u64,
+}

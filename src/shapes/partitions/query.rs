@@ -1,0 +1,223 @@
+use std::fmt;
+use std::ops::RangeBounds;
+use std::sync::Arc;
+
+use super::item::Partition;
+use super::iter::PartitionsIter;
+use super::register::{Register, Registrar};
+use super::samples::PartitionSamples;
+use crate::limits::CountError;
+use crate::shapes::context::CountContext;
+use crate::shapes::frontier::Goal;
+use crate::shapes::listing::PartitionDfs;
+use crate::shapes::options::{Options, limit_setters};
+use crate::shapes::problem::{PartConditions, PartitionProblem};
+use crate::shapes::rank_sampler::RankSampler;
+use crate::space::{Adjacency, Space, Token};
+use crate::util::{Interval, ends_of};
+
+/// A query for the ways to cut a [`Space`] into connected parts: districts, the regions of a jigsaw sudoku,
+/// or tilings. Say which, then [list](Self::iter) them, count them with [`total`](Self::total), or draw
+/// [`samples`](Self::samples). Parts have no labels.
+///
+/// ```
+/// use gridcomb::{Board, Partitions};
+///
+/// // a a b b      Four parts of four cells,
+/// // a c c b      as in this picture.
+/// // a c c b
+/// // d d d d
+/// let board = Board::new(4, 4);
+/// let jigsaws = Partitions::on(&board).parts(4).part_sizes(4..=4);
+/// assert_eq!(jigsaws.total()?, 117);
+/// assert!(jigsaws.samples(7)?.take(10).all(|jigsaw| jigsaw.parts().all(|part| part.len() == 4)));
+/// # Ok::<(), gridcomb::CountError>(())
+/// ```
+///
+/// # How far counting reaches
+/// A count takes the cheaper [engine](crate::Engine). Listing goes through some 200,000 partitions a second, on
+/// any space. The frontier needs a space that is narrow in one direction: within the default limits, about 10
+/// cells without bounds on the parts, 7 with bounds on their sizes, and 6 with bounds on weights that differ.
+/// Very small parts, or only two, reach further; and two parts of given sizes further still by
+/// [`rest_connected`](crate::ConnectedSets::rest_connected).
+///
+/// # Panics
+/// Listing and counting panic if a space of your own is not symmetric, or has 2³¹ cells or more.
+#[doc(alias = "districts", alias = "tilings")]
+#[must_use = "a query does nothing until it is listed or counted"]
+pub struct Partitions<'s, S> {
+    space: &'s S,
+    conditions: PartConditions,
+    options: Options,
+}
+
+impl<'s, S: Space> Partitions<'s, S> {
+    /// All ways to put every cell of `space` in exactly one non-empty connected part. An empty space has one,
+    /// of no parts.
+    ///
+    /// ```
+    /// assert_eq!(gridcomb::Partitions::on(&gridcomb::Board::new(2, 2)).total(), Ok(12));
+    /// ```
+    pub fn on(space: &'s S) -> Self {
+        Self { space, conditions: PartConditions::default(), options: Options::default() }
+    }
+
+    /// Only partitions into exactly `count` parts. It replaces any earlier number.
+    ///
+    /// ```
+    /// assert_eq!(gridcomb::Partitions::on(&gridcomb::Board::new(3, 3)).parts(2).total(), Ok(53));
+    /// ```
+    pub fn parts(mut self, count: usize) -> Self {
+        self.conditions.count = Some(count);
+        self
+    }
+
+    /// Only partitions in which the size of each part is in the range. It replaces any earlier sizes.
+    ///
+    /// ```
+    /// let chessboard = gridcomb::Board::new(8, 8);
+    /// assert_eq!(gridcomb::Partitions::on(&chessboard).part_sizes(2..=2).total(), Ok(12_988_816));
+    /// ```
+    pub fn part_sizes(mut self, cells: impl RangeBounds<usize>) -> Self {
+        let Interval { least, most } = Interval::of(&cells);
+        self.conditions.bounds[0] = (least as u64, most as u64);
+        self
+    }
+
+    /// Only partitions in which the weights of each part's cells add up to a sum in the range. `weight` is
+    /// called once for each cell, now. It replaces any earlier weights.
+    ///
+    /// ```
+    /// let (street, people) = (gridcomb::Board::new(1, 4), [30, 10, 10, 10]);
+    /// let fair = gridcomb::Partitions::on(&street).part_weights(|pos| people[pos.col], 25..=35);
+    /// assert_eq!(fair.total(), Ok(1));
+    /// ```
+    pub fn part_weights(
+        mut self,
+        weight: impl FnMut(S::Cell) -> u32,
+        sums: impl RangeBounds<u64>,
+    ) -> Self {
+        self.conditions.weights = self.space.cells().map(weight).collect();
+        self.conditions.bounds[1] = ends_of(&sums);
+        self
+    }
+
+    /// The partitions, lazily, each once, in no promised order. The space may be of any width.
+    ///
+    /// ```
+    /// let board = gridcomb::Board::new(30, 30);
+    /// let plan = gridcomb::Partitions::on(&board).part_sizes(180..=180).iter().next().unwrap();
+    /// assert_eq!(plan.parts().len(), 5);
+    /// ```
+    ///
+    /// # Complexity
+    /// O(cells + edges) for each step back in the search, and mostly a few of those for an item. It turns back
+    /// as soon as the remaining regions cannot add up to parts, and remembers up to a million dead ends. Still,
+    /// whether there is a partition at all is NP-hard, and no limit applies to listing.
+    pub fn iter(&self) -> PartitionsIter<'s, S> {
+        PartitionsIter { space: self.space, carver: PartitionDfs::new(self.problem()) }
+    }
+
+    /// The exact number of partitions. Unlike `iter().count()`, it need not list them, and it keeps to the
+    /// limits.
+    ///
+    /// ```
+    /// assert_eq!(gridcomb::Partitions::on(&gridcomb::Board::new(5, 5)).total(), Ok(19_719_299_768));
+    /// ```
+    ///
+    /// # Errors
+    /// If the space is [too wide](CountError::TooWide), the count is past the limits or canceled, or
+    /// the answer does not fit.
+    #[doc(alias = "count", alias = "len")]
+    pub fn total(&self) -> Result<u128, CountError> {
+        self.register(Goal::TOTAL)?.total().short()
+    }
+
+    /// The exact number of partitions, however long. Needs the `bigint` feature.
+    ///
+    /// ```
+    /// assert_eq!(gridcomb::Partitions::on(&gridcomb::Board::new(1, 200)).total_big()?.bits(), 200);
+    /// # Ok::<(), gridcomb::CountError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the space is [too wide](CountError::TooWide), or the count is past the limits or canceled.
+    #[cfg(feature = "bigint")]
+    pub fn total_big(&self) -> Result<crate::BigUint, CountError> {
+        Ok(self.register(Goal::TOTAL.big())?.total().big())
+    }
+
+    /// Random partitions without end: independent, and each exactly as likely as any other. If there is no
+    /// partition, there are no samples. Seeds and costs are as for
+    /// [`ConnectedSets::samples`](crate::ConnectedSets::samples).
+    ///
+    /// ```
+    /// let board = gridcomb::Board::new(6, 6);
+    /// let thirds = gridcomb::Partitions::on(&board).parts(3);
+    /// assert!(thirds.samples(7)?.take(100).all(|plan| plan.parts().len() == 3));
+    /// # Ok::<(), gridcomb::CountError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the space is [too wide](CountError::TooWide), or the count, with the tables that it keeps for
+    /// every edge, is past the limits or canceled.
+    #[doc(alias = "random", alias = "uniform")]
+    pub fn samples(&self, seed: u64) -> Result<PartitionSamples<'s, S>, CountError> {
+        let register = Arc::new(self.register(Goal::SAMPLES)?);
+        let draws = RankSampler::new(register.total(), self.space.cell_count(), seed);
+        Ok(PartitionSamples { space: self.space, register, draws })
+    }
+
+    limit_setters!("Partitions::on(&board)");
+
+    #[cfg(feature = "_switches")]
+    #[doc(hidden)]
+    pub fn force_engine(mut self, engine: crate::Engine) -> Self {
+        self.options.engine = Some(engine);
+        self
+    }
+
+    fn problem(&self) -> Arc<PartitionProblem> {
+        Arc::new(PartitionProblem::new(Adjacency::of_space(self.space), &self.conditions))
+    }
+
+    fn register(&self, goal: Goal) -> Result<Register, CountError> {
+        let context = CountContext::new(self.space.cell_count(), &self.options)?;
+        Registrar { problem: self.problem(), board: self.space.as_board(Token), goal, context }
+            .run()
+    }
+}
+
+impl<'s, S: Space> IntoIterator for Partitions<'s, S> {
+    type Item = Partition<S::Cell>;
+    type IntoIter = PartitionsIter<'s, S>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
+    }
+}
+
+impl<'s, S: Space> IntoIterator for &Partitions<'s, S> {
+    type Item = Partition<S::Cell>;
+    type IntoIter = PartitionsIter<'s, S>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
+    }
+}
+
+impl<S> Clone for Partitions<'_, S> {
+    fn clone(&self) -> Self {
+        Self {
+            space: self.space,
+            conditions: self.conditions.clone(),
+            options: self.options.clone(),
+        }
+    }
+}
+
+impl<S> fmt::Debug for Partitions<'_, S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Partitions").field("conditions", &self.conditions).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,57 @@
+//! The pieces that the allowed cells fall into. A connected set lies within one.
+
+use crate::space::{Adjacency, to_u32};
+
+#[derive(Debug)]
+pub(crate) struct Components {
+    /// Meaningful for allowed cells.
+    pub of_cell: Vec<u32>,
+    /// Zero for one that was ruled out.
+    pub sizes: Vec<u32>,
+}
+
+impl Components {
+    pub fn new(table: &Adjacency, allowed: &[bool]) -> Self {
+        const UNMET: u32 = u32::MAX;
+        let mut of_cell = vec![UNMET; allowed.len()];
+        let mut sizes = Vec::new();
+        let mut queue = std::collections::VecDeque::new();
+        for start in 0..allowed.len() {
+            if !allowed[start] || of_cell[start] != UNMET {
+                continue;
+            }
+            let component = to_u32(sizes.len());
+            let mut size = 0;
+            of_cell[start] = component;
+            queue.push_back(to_u32(start));
+            while let Some(cell) = queue.pop_front() {
+                size += 1;
+                for other in table.indices_around(cell as usize) {
+                    if allowed[other] && std::mem::replace(&mut of_cell[other], component) == UNMET
+                    {
+                        queue.push_back(to_u32(other));
+                    }
+                }
+            }
+            sizes.push(size);
+        }
+        Self { of_cell, sizes }
+    }
+
+    /// Rules out those that hold fewer than `least` of the allowed `cells`.
+    pub fn require(&mut self, cells: &[u32], least: usize, allowed: &[bool]) {
+        let mut held = vec![0; self.sizes.len()];
+        for &cell in cells.iter().filter(|&&cell| allowed[cell as usize]) {
+            held[self.of_cell[cell as usize] as usize] += 1;
+        }
+        self.sizes
+            .iter_mut()
+            .zip(held)
+            .filter(|&(_, held)| held < least)
+            .for_each(|(size, _)| *size = 0);
+    }
+
+    pub fn size_at(&self, cell: usize) -> usize {
+        self.sizes[self.of_cell[cell] as usize] as usize
+    }
+}

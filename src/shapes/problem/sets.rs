@@ -1,0 +1,167 @@
+//! The connected sets that a query asks for.
+
+use std::sync::OnceLock;
+
+use super::components::Components;
+use super::conditions::{Complement, Conditions};
+use super::steiner::{SteinerTable, keep_near};
+use crate::limits::Burden;
+use crate::space::Adjacency;
+use crate::util::Interval;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Quota {
+    /// False for cells that are not allowed.
+    pub members: Vec<bool>,
+    pub total: usize,
+    /// `most` is `usize::MAX` if no set can pass it.
+    pub wanted: Interval,
+}
+
+#[derive(Debug)]
+pub(crate) struct SetProblem {
+    pub table: Adjacency,
+    /// False for cells that are in no set: they must be avoided, or cannot be joined to what is required.
+    pub allowed: Vec<bool>,
+    pub allowed_total: usize,
+    pub components: Components,
+    /// Where sizes are bounded and several things must be held.
+    pub joins: Option<SteinerTable>,
+    /// Within `1..=allowed_total`, or empty if no set can meet the conditions.
+    pub sizes: Interval,
+    pub quotas: Vec<Quota>,
+    pub rest: Option<Complement>,
+    every_cell: OnceLock<Box<Self>>,
+}
+
+impl SetProblem {
+    pub fn new(table: Adjacency, conditions: &Conditions) -> Self {
+        let (ref conditions, rest) = conditions.simplified();
+        let (mut allowed, joins) = find_allowed(&table, conditions);
+        let components = viable_components(&table, conditions, &mut allowed);
+        let allowed_total = count_true(&allowed);
+        let mut sizes = conditions.sizes.intersect(Interval { least: 1, most: allowed_total });
+        let mut quotas = Vec::new();
+        for (cells, wanted) in &conditions.quotas {
+            let mut members = vec![false; allowed.len()];
+            cells.iter().for_each(|&cell| members[cell as usize] = allowed[cell as usize]);
+            let total = count_true(&members);
+            let possible = wanted.intersect(Interval { least: 0, most: total });
+            let others = allowed_total - total;
+            let implied = Interval { least: possible.least, most: possible.most + others };
+            sizes = sizes.intersect(if possible.is_empty() { Interval::EMPTY } else { implied });
+            // A quota on all the cells is no more than a size.
+            if others > 0 {
+                quotas.push(Quota { members, total, wanted: *wanted });
+            }
+        }
+        quotas.retain_mut(|quota| {
+            if quota.wanted.most >= quota.total.min(sizes.most) {
+                quota.wanted.most = usize::MAX;
+            }
+            !sizes.is_empty() && quota.wanted != Interval::ANY
+        });
+        Self {
+            table,
+            allowed,
+            allowed_total,
+            components,
+            joins,
+            sizes,
+            quotas,
+            rest,
+            every_cell: OnceLock::new(),
+        }
+    }
+
+    /// The same sets, where a quota bars the cells that are not allowed: those still belong to the rest.
+    pub fn with_every_cell(&self) -> &Self {
+        let cells = self.allowed.len();
+        let barred = self.allowed.len() - self.allowed_total;
+        if barred == 0 {
+            return self;
+        }
+        self.every_cell.get_or_init(|| {
+            let allowed = vec![true; cells];
+            let members = self.allowed.iter().map(|&ok| !ok).collect();
+            let barring = Quota { members, total: barred, wanted: Interval { least: 0, most: 0 } };
+            let most = if self.sizes.most == self.allowed_total { cells } else { self.sizes.most };
+            Box::new(Self {
+                table: self.table.clone(),
+                components: Components::new(&self.table, &allowed),
+                allowed,
+                allowed_total: cells,
+                joins: None,
+                sizes: Interval { most, ..self.sizes },
+                quotas: self.quotas.iter().cloned().chain([barring]).collect(),
+                rest: self.rest.clone(),
+                every_cell: OnceLock::new(),
+            })
+        })
+    }
+
+    /// The condition, if any, for which a frontier must pass over cells that are in no set.
+    pub fn widening_condition(&self) -> Option<Burden> {
+        self.rest
+            .as_ref()
+            .filter(|_| self.allowed_total < self.allowed.len())
+            .map(Complement::burden)
+    }
+
+    /// Whether size is the only condition left.
+    #[inline]
+    pub fn is_plain(&self) -> bool {
+        self.quotas.is_empty() && self.rest.is_none()
+    }
+
+    pub fn allowed_cells(&self) -> impl Iterator<Item = usize> + Clone {
+        (0..self.allowed.len()).filter(|&cell| self.allowed[cell])
+    }
+
+    pub fn allowed_around(&self, cell: usize) -> impl Iterator<Item = usize> {
+        self.table.indices_around(cell).filter(|&other| self.allowed[other])
+    }
+}
+
+/// Rules out the cells that a quota forbids, and those too far from what is required.
+fn find_allowed(table: &Adjacency, conditions: &Conditions) -> (Vec<bool>, Option<SteinerTable>) {
+    let mut allowed = vec![true; table.cell_count()];
+    let size = conditions.sizes.most;
+    for (cells, _) in conditions.quotas.iter().filter(|(_, wanted)| wanted.most == 0) {
+        cells.iter().for_each(|&cell| allowed[cell as usize] = false);
+    }
+    if size >= allowed.len() {
+        return (allowed, None);
+    }
+    let terminals = keep_near(conditions.terminals().collect(), size, table, &mut allowed);
+    let joins = SteinerTable::new(&terminals, size, table, &allowed);
+    if let Some(joins) = &joins {
+        for (cell, allowed) in allowed.iter_mut().enumerate() {
+            *allowed = *allowed && joins.can_hold(cell);
+        }
+    }
+    (allowed, joins)
+}
+
+/// Rules out the components that are too small, or hold too little of some quota.
+fn viable_components(
+    table: &Adjacency,
+    conditions: &Conditions,
+    allowed: &mut [bool],
+) -> Components {
+    let mut components = Components::new(table, allowed);
+    for (cells, wanted) in conditions.quotas.iter().filter(|(_, wanted)| wanted.least > 0) {
+        components.require(cells, wanted.least, allowed);
+    }
+    let too_small =
+        components.sizes.iter_mut().filter(|size| (**size as usize) < conditions.sizes.least);
+    too_small.for_each(|size| *size = 0);
+    for (cell, allowed) in allowed.iter_mut().enumerate() {
+        *allowed = *allowed && components.size_at(cell) > 0;
+    }
+    components
+}
+
+fn count_true(flags: &[bool]) -> usize {
+    flags.iter().filter(|&&flag| flag).count()
+}

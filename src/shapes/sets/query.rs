@@ -1,0 +1,272 @@
+use std::fmt;
+use std::ops::RangeBounds;
+use std::sync::{Arc, OnceLock};
+
+use super::item::ConnectedSet;
+use super::iter::ConnectedSetsIter;
+use crate::choose::RankError;
+use crate::limits::CountError;
+use crate::shapes::aggregator::{Aggregator, Subproblem};
+use crate::shapes::context::CountContext;
+use crate::shapes::dispatch::Dispatcher;
+use crate::shapes::frontier::IndexKind;
+use crate::shapes::listing::{Granularity, Listing, Shard};
+use crate::shapes::options::Options;
+use crate::shapes::problem::{Conditions, SetProblem};
+use crate::space::{Adjacency, IntoCell, Space, Token, indices_of};
+use crate::util::Interval;
+
+/// A query for the connected sets of cells in a [`Space`]: say which, then [list](Self::iter) them, count
+/// them with [`total`](Self::total), or ask for the [`heaviest`](Self::heaviest) or for [`samples`](Self::samples).
+///
+/// ```
+/// use gridcomb::{Board, ConnectedSets, Grid};
+///
+/// let class: Grid<char> = "\
+/// SSY
+/// YSY".parse()?;
+/// let board = Board::new(2, 3);
+/// let groups = ConnectedSets::on(&board).size(3).quota(class.positions(|&c| c == 'S'), 2..);
+/// assert_eq!(groups.total()?, 7);
+/// assert!(groups.iter().all(|group| group.len() == 3));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// # How far counting reaches
+/// For each component of the space, a count estimates both [engines](crate::Engine) and takes the
+/// cheaper. Listing suits small sets on any space, up to some 10¹¹ of them. The frontier suits sets of any
+/// size on a space that is narrow in one direction, or full of bottlenecks; its length matters little.
+/// One cell wider takes about three times the time and memory, and far more on a torus. The crate's
+/// `benches/README.md` has the table of widths for each topology.
+///
+/// A size or a quota multiplies the frontier's time and memory by the number of tallies that it must
+/// keep apart at once. No frontier may hold more than 25 cells; a wrap along the long side doubles it.
+///
+/// Estimates are mostly within a factor of 8 of the steps that are then taken. A count that is far past a
+/// limit is refused at once, and a doubtful one is tried for about a second first.
+///
+/// # Panics
+/// Listing and counting panic if a space of your own is not symmetric, or has 2³¹ cells or more.
+#[must_use = "a query does nothing until it is listed or counted"]
+pub struct ConnectedSets<'s, S> {
+    pub(crate) space: &'s S,
+    pub(crate) conditions: Conditions,
+    pub(crate) shard: Shard,
+    pub(crate) options: Options,
+    /// Made on first use, for this query and its shards.
+    listing: Arc<OnceLock<Arc<Listing>>>,
+}
+
+impl<'s, S: Space> ConnectedSets<'s, S> {
+    /// All connected sets of `space`, of any size. The empty set is not one.
+    ///
+    /// ```
+    /// assert_eq!(gridcomb::ConnectedSets::on(&gridcomb::Board::new(3, 3)).total(), Ok(218));
+    /// ```
+    pub fn on(space: &'s S) -> Self {
+        Self {
+            space,
+            conditions: Conditions::NONE,
+            shard: Shard::WHOLE,
+            options: Options::default(),
+            listing: Arc::default(),
+        }
+    }
+
+    /// Only sets of exactly `cells` cells. It replaces any earlier size.
+    ///
+    /// ```
+    /// assert_eq!(gridcomb::ConnectedSets::on(&gridcomb::Board::new(5, 5)).size(7).total(), Ok(3546));
+    /// ```
+    pub fn size(self, cells: usize) -> Self {
+        self.sizes(cells..=cells)
+    }
+
+    /// Only sets whose size is in the range. It replaces any earlier size.
+    ///
+    /// ```
+    /// assert_eq!(gridcomb::ConnectedSets::on(&gridcomb::Board::new(2, 2)).sizes(3..).total(), Ok(5));
+    /// ```
+    pub fn sizes(self, cells: impl RangeBounds<usize>) -> Self {
+        self.narrowed(|conditions| conditions.sizes = Interval::of(&cells))
+    }
+
+    /// Only sets that hold a number of `cells` within `wanted`. Quotas add up. Repeats count once, and
+    /// cells outside the space are in no set.
+    ///
+    /// ```
+    /// let board = gridcomb::Board::new(3, 3);
+    /// let dominoes = gridcomb::ConnectedSets::on(&board).size(2);
+    /// assert_eq!(dominoes.clone().quota([(1, 1)], 1..).total(), Ok(4)); // must include
+    /// assert_eq!(dominoes.quota([(1, 1)], ..=0).total(), Ok(8)); // must avoid
+    /// ```
+    pub fn quota(
+        self,
+        cells: impl IntoIterator<Item: IntoCell<S::Cell>>,
+        wanted: impl RangeBounds<usize>,
+    ) -> Self {
+        let indices = indices_of(self.space, cells);
+        self.narrowed(|conditions| conditions.quotas.push((indices, Interval::of(&wanted))))
+    }
+
+    /// Only sets that leave the other cells as one non-empty connected set too. The frontier then
+    /// has several times the states, and must pass over all cells, even those that no set may hold.
+    ///
+    /// ```
+    /// let board = gridcomb::Board::new(3, 3);
+    /// let cuts = gridcomb::ConnectedSets::on(&board).rest_connected().quota([(0, 0)], 1..);
+    /// assert_eq!(cuts.total(), Ok(53));
+    /// ```
+    pub fn rest_connected(self) -> Self {
+        self.narrowed(|conditions| conditions.rest_connected = true)
+    }
+
+    /// Only sets without holes: each piece of the other cells holds a cell of `outside`. There may be no
+    /// other cells. They touch by the space's own neighbours, and closed cells are not among them. It
+    /// replaces any earlier outside, and costs about as much as [`rest_connected`](Self::rest_connected).
+    ///
+    /// ```
+    /// use gridcomb::{Board, ConnectedSets, Grid};
+    ///
+    /// // Five sets enclose the middle cell:   x x x    . x x
+    /// // the ring, and the four that lack     x . x    x . x
+    /// // one of its corners.                  x x x    x x x
+    /// let (grid, board) = (Grid::filled(3, 3, '.')?, Board::new(3, 3));
+    /// assert_eq!(ConnectedSets::on(&board).without_holes(grid.border()).total()?, 218 - 5);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn without_holes(self, outside: impl IntoIterator<Item: IntoCell<S::Cell>>) -> Self {
+        let indices = indices_of(self.space, outside);
+        self.narrowed(|conditions| conditions.outside = Some(indices))
+    }
+
+    /// Part number `index`, from 0, of `count` parts of about equal work. Every set is in exactly one,
+    /// on any machine with the same version of this crate. A shard is always counted by listing.
+    ///
+    /// ```
+    /// let board = gridcomb::Board::new(5, 5);
+    /// let sets = gridcomb::ConnectedSets::on(&board).size(7);
+    /// assert_eq!(sets.shard(0, 2)?.total()? + sets.shard(1, 2)?.total()?, 3546);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If `index` is not below `count`.
+    pub fn shard(&self, index: usize, count: usize) -> Result<Self, RankError> {
+        if index >= count {
+            return Err(RankError::NoSuchShard { index, count });
+        }
+        Ok(self.part(index, count, Granularity::Fine))
+    }
+
+    /// The sets, lazily, each once, in no promised order.
+    ///
+    /// ```
+    /// let row = gridcomb::Board::new(1, 4);
+    /// let mut starts: Vec<_> = gridcomb::ConnectedSets::on(&row).size(3).iter().map(|set| set[0].col).collect();
+    /// starts.sort();
+    /// assert_eq!(starts, [0, 1]);
+    /// ```
+    ///
+    /// # Complexity
+    /// O(cells + edges) to start, and O(cells + size × degree) memory. With an upper size alone, a
+    /// borrowed set takes amortised O(degree); other conditions prune the search, but can leave dead
+    /// ends in it, and no limit applies to listing. With an upper size and up to five required cells, the
+    /// search heads straight for those.
+    pub fn iter(&self) -> ConnectedSetsIter<'s, S> {
+        ConnectedSetsIter::new(self.space, Arc::clone(self.listing()), self.shard)
+    }
+
+    #[cfg(feature = "_switches")]
+    #[doc(hidden)]
+    pub fn force_lists(mut self) -> Self {
+        self.options.allow_masks = false;
+        Self { listing: Arc::default(), ..self }
+    }
+
+    #[cfg(feature = "_switches")]
+    #[doc(hidden)]
+    pub fn force_index_kind(mut self, index_kind: IndexKind) -> Self {
+        self.options.index_kind = Some(index_kind);
+        self
+    }
+
+    #[cfg(feature = "_switches")]
+    #[doc(hidden)]
+    pub fn force_listing_estimate(self, steps: f64) -> Self {
+        self.listing().assume_steps(steps);
+        self
+    }
+
+    pub(crate) fn part(&self, index: usize, count: usize, granularity: Granularity) -> Self {
+        Self { shard: self.shard.part(index, count, granularity), ..self.clone() }
+    }
+
+    pub(crate) fn listing(&self) -> &Arc<Listing> {
+        let problem = || SetProblem::new(Adjacency::of_space(self.space), &self.conditions);
+        self.listing.get_or_init(|| Arc::new(Listing::new(problem(), self.options.allow_masks)))
+    }
+
+    /// It comes first, as it refuses a space that is too large to lay out.
+    pub(crate) fn context(&self) -> Result<CountContext<'_>, CountError> {
+        CountContext::new(self.space.cell_count(), &self.options)
+    }
+
+    pub(crate) fn dispatcher<'a>(
+        &'a self,
+        context: CountContext<'a>,
+        aggregator: &'a mut dyn Aggregator,
+    ) -> Dispatcher<'a> {
+        let whole = Subproblem { listing: Arc::clone(self.listing()), cells: None };
+        Dispatcher {
+            whole,
+            shard: self.shard,
+            board: self.space.as_board(Token),
+            context,
+            aggregator,
+        }
+    }
+
+    fn narrowed(mut self, change: impl FnOnce(&mut Conditions)) -> Self {
+        change(&mut self.conditions);
+        Self { listing: Arc::default(), ..self }
+    }
+}
+
+impl<'s, S: Space> IntoIterator for ConnectedSets<'s, S> {
+    type Item = ConnectedSet<S::Cell>;
+    type IntoIter = ConnectedSetsIter<'s, S>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
+    }
+}
+
+impl<'s, S: Space> IntoIterator for &ConnectedSets<'s, S> {
+    type Item = ConnectedSet<S::Cell>;
+    type IntoIter = ConnectedSetsIter<'s, S>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
+    }
+}
+
+impl<S> Clone for ConnectedSets<'_, S> {
+    fn clone(&self) -> Self {
+        Self {
+            conditions: self.conditions.clone(),
+            options: self.options.clone(),
+            listing: Arc::clone(&self.listing),
+            ..*self
+        }
+    }
+}
+
+impl<S> fmt::Debug for ConnectedSets<'_, S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("ConnectedSets")
+            .field("conditions", &self.conditions)
+            .field("shard", &self.shard)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,126 @@
+//! The counting half of the query's API.
+
+use super::query::ConnectedSets;
+use crate::limits::{CountError, Engine};
+use crate::shapes::count_aggregator::CountAggregator;
+use crate::shapes::frontier::Goal;
+use crate::shapes::options::limit_setters;
+use crate::space::Space;
+use crate::util::{Natural, u64_to_f64};
+
+impl<S: Space> ConnectedSets<'_, S> {
+    /// The exact number of sets. Unlike `iter().count()`, it need not list them, and it keeps to the
+    /// limits.
+    ///
+    /// ```
+    /// let board = gridcomb::Board::new(8, 8);
+    /// assert_eq!(gridcomb::ConnectedSets::on(&board).total(), Ok(51_016_818_604_894_742));
+    /// ```
+    ///
+    /// # Errors
+    /// If neither engine is within the limits, the count is canceled, or the answer does not fit. The last
+    /// is mostly found out before any counting.
+    ///
+    /// # Complexity
+    /// See [how far counting reaches](Self#how-far-counting-reaches).
+    #[doc(alias = "count", alias = "len")]
+    pub fn total(&self) -> Result<u128, CountError> {
+        self.sums(Goal::TOTAL)?.at(0).short()
+    }
+
+    /// The number of sets of each size, indexed by size. The list ends at the largest size that was
+    /// asked for, or at the number of cells if that is less.
+    ///
+    /// ```
+    /// let board = gridcomb::Board::new(2, 2);
+    /// assert_eq!(gridcomb::ConnectedSets::on(&board).totals_by_size(), Ok(vec![0, 4, 4, 4, 1]));
+    /// ```
+    ///
+    /// # Errors
+    /// As for [`total`](Self::total), for each size.
+    pub fn totals_by_size(&self) -> Result<Vec<u128>, CountError> {
+        self.by_size(Goal::TOTAL)?.map(|total| total.short()).collect()
+    }
+
+    /// The number of sets of each size, however long. Needs the `bigint` feature.
+    ///
+    /// ```
+    /// let strip = gridcomb::Board::new(3, 100);
+    /// assert!(gridcomb::ConnectedSets::on(&strip).totals_by_size_big()?[200].bits() > 128);
+    /// # Ok::<(), gridcomb::CountError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for [`total_big`](Self::total_big).
+    #[cfg(feature = "bigint")]
+    pub fn totals_by_size_big(&self) -> Result<Vec<crate::BigUint>, CountError> {
+        Ok(self.by_size(Goal::TOTAL.big())?.map(|total| total.big()).collect())
+    }
+
+    /// The exact number of sets, however long. Needs the `bigint` feature; the type is that of
+    /// num-bigint 0.5.
+    ///
+    /// ```
+    /// let strip = gridcomb::Board::new(3, 100);
+    /// assert!(gridcomb::ConnectedSets::on(&strip).total_big()?.bits() > 128);
+    /// # Ok::<(), gridcomb::CountError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If neither engine is within the limits, or the count is canceled.
+    #[cfg(feature = "bigint")]
+    pub fn total_big(&self) -> Result<crate::BigUint, CountError> {
+        Ok(self.sums(Goal::TOTAL.big())?.at(0).big())
+    }
+
+    /// The engine that [`total`](Self::total) would start with; where the space falls apart, for the
+    /// component that takes longest. Later versions may choose otherwise.
+    ///
+    /// ```
+    /// use gridcomb::{Board, ConnectedSets, Engine};
+    ///
+    /// assert_eq!(ConnectedSets::on(&Board::new(50, 50)).size(7).engine(), Ok(Engine::Listing));
+    /// assert_eq!(ConnectedSets::on(&Board::new(10, 10)).size(50).engine(), Ok(Engine::Frontier));
+    /// ```
+    ///
+    /// # Errors
+    /// If the count would be refused at once.
+    pub fn engine(&self) -> Result<Engine, CountError> {
+        Ok(self.dispatcher(self.context()?, &mut CountAggregator::new(Goal::TOTAL)).estimate()?.0)
+    }
+
+    /// Counts with `engine` alone, instead of the cheaper. The answer is the same.
+    ///
+    /// ```
+    /// use gridcomb::{Board, ConnectedSets, Engine};
+    ///
+    /// assert_eq!(ConnectedSets::on(&Board::new(4, 4)).with_engine(Engine::Listing).total(), Ok(11_506));
+    /// ```
+    pub fn with_engine(mut self, engine: Engine) -> Self {
+        self.options.engine = Some(engine);
+        self
+    }
+
+    limit_setters!("ConnectedSets::on(&board)");
+
+    /// The estimated steps of [`total_big`](Self::total_big), and those that it took.
+    #[cfg(feature = "_switches")]
+    #[doc(hidden)]
+    pub fn steps(&self) -> Result<(f64, f64), CountError> {
+        let sums = &mut CountAggregator::new(Goal::TOTAL.big());
+        let taken = self.dispatcher(self.context()?, sums).run()?;
+        Ok((self.dispatcher(self.context()?, sums).estimate()?.1, u64_to_f64(taken)))
+    }
+
+    fn sums(&self, goal: Goal) -> Result<CountAggregator, CountError> {
+        let mut sums = CountAggregator::new(goal);
+        self.dispatcher(self.context()?, &mut sums).run()?;
+        Ok(sums)
+    }
+
+    fn by_size(&self, goal: Goal) -> Result<impl Iterator<Item = Natural>, CountError> {
+        let sums = self.sums(goal.by_size())?;
+        let largest = self.conditions.sizes.most.min(self.space.cell_count());
+        Ok((0..=largest).map(move |size| sums.at(size)))
+    }
+}

@@ -1,0 +1,258 @@
+use std::fmt;
+use std::sync::Arc;
+
+use super::outcome::Outcome;
+use super::seed::{IntoSeed, SeedError, outside};
+use super::single::{Costs, SearchState, Settings};
+use super::sweep::Shared;
+use super::tie_rule::TieRule;
+use crate::space::{IntoCell, Space, to_u32};
+
+/// A multi-source timed breadth-first search over a [`Space`].
+///
+/// Each [source](crate::Seed) has a colour and arrives on its cell at its start time. A step takes
+/// one tick, or [what it costs](Self::with_costs), and a cell is settled by its first arrivals. Arrivals of one colour merge; those of
+/// several are a tie, which the [`TieRule`] decides. Nothing depends on the order of seeds or of
+/// neighbours.
+///
+/// ```
+/// use gridcomb::{Board, Spread};
+///
+/// // a a * b b
+/// // a a * b b
+/// let board = Board::new(2, 5);
+/// let mut spread = Spread::on(&board);
+/// let outcome = spread.run([((0, 0), 0), ((0, 4), 1)]);
+/// assert_eq!(outcome.ties(), 2);
+/// assert_eq!(outcome.time((1, 2)), Some(3));
+/// ```
+///
+/// Buffers are kept between runs, so make one and run it often. For many runs of which you need
+/// only the totals, [`sweep`](Self::sweep) is 15 to over 100 times as fast where sources recur.
+#[must_use = "a spread does nothing until it runs"]
+pub struct Spread<'s, S: Space> {
+    pub(crate) space: &'s S,
+    pub(crate) settings: Settings,
+    /// A common seed that is not in the space, to report when running.
+    pub(crate) misplaced: Option<S::Cell>,
+    /// What its sweeps, and those of its clones, have worked out.
+    pub(crate) shared: Arc<Shared>,
+    search: Option<SearchState>,
+}
+
+impl<'s, S: Space> Spread<'s, S> {
+    /// A spread with [`TieRule::Stop`], no common seeds and no time limit.
+    ///
+    /// # Panics
+    /// If a space of your own is not symmetric, or has 2³¹ cells or more.
+    ///
+    /// # Complexity
+    /// O(cells + edges) time and memory, here or in the first run.
+    pub fn on(space: &'s S) -> Self {
+        Self {
+            space,
+            settings: Settings::new(space),
+            misplaced: None,
+            shared: Arc::default(),
+            search: None,
+        }
+    }
+
+    /// Sets what a tie does. See [`TieRule`] for an example.
+    pub fn on_tie(mut self, rule: TieRule) -> Self {
+        self.settings.rule = rule;
+        self.changed()
+    }
+
+    /// Stops every run after `tick`, which is included.
+    ///
+    /// ```
+    /// let row = gridcomb::Board::new(1, 9);
+    /// assert_eq!(gridcomb::Spread::on(&row).until(2).run([(0, 0)]).summary().cells(0), 3);
+    /// ```
+    pub fn until(mut self, tick: u64) -> Self {
+        self.settings.until = tick;
+        self.changed()
+    }
+
+    /// Gives each step its ticks: `cost(from, to)`, or `None` to forbid it in that direction. That
+    /// says terrain, one-way steps and diagonals alike. It replaces any earlier costs.
+    ///
+    /// ```
+    /// use gridcomb::{Board, Grid, Spread};
+    ///
+    /// // A step down is free, a step up takes its height, and nobody climbs more than 3.
+    /// let hills = Grid::from_rows([[2_u32, 5, 1, 2, 9]])?;
+    /// let climb = |from, to| Some(hills[to].saturating_sub(hills[from])).filter(|&rise| rise <= 3);
+    /// let times = Spread::on(&Board::new(1, 5)).with_costs(climb).run([(0, 0)]).times();
+    /// assert_eq!(times.as_slice(), [Some(0), Some(3), Some(3), Some(4), None]);
+    /// # Ok::<(), gridcomb::ShapeError>(())
+    /// ```
+    ///
+    /// A step of cost 0 is *free*. It takes no tick, but it is not nothing: arrivals are ordered by
+    /// their tick and then by the free steps taken since their source, and only arrivals that are
+    /// equal in both are a tie.
+    ///
+    /// # Complexity
+    /// `cost` is called here, once for each direction between neighbours. The table takes a byte a
+    /// step, or eight if there are more than 63 different costs. How large they are does not matter. Runs
+    /// are fastest where the cost depends on `to` alone.
+    pub fn with_costs(mut self, cost: impl FnMut(S::Cell, S::Cell) -> Option<u32>) -> Self {
+        self.settings.costs = Some(Arc::new(Costs::new(self.space, &self.settings.layout, cost)));
+        self.changed()
+    }
+
+    /// Gives each cell a weight, for [`Summary::weight`](crate::Summary::weight) and
+    /// [`weighted_time`](crate::Summary::weighted_time). Until then, cells weigh nothing. Spreading
+    /// is not affected. It replaces any earlier weights.
+    ///
+    /// ```
+    /// use gridcomb::{Board, Combinations, Spread};
+    ///
+    /// // Where should one shop stand, so that the people of a street walk the least?
+    /// let (street, people) = (Board::new(1, 4), [5, 1, 1, 9]);
+    /// let walks = Spread::on(&street).with_weights(|house| people[house.col]);
+    /// let shops = walks.sweep(Combinations::new(street.cells(), 1));
+    /// assert_eq!(shops.min_by_key(|(_, run)| run.weighted_time()).unwrap().0[0].col, 3);
+    /// ```
+    ///
+    /// # Complexity
+    /// `weight` is called here, once for each cell.
+    pub fn with_weights(mut self, mut weight: impl FnMut(S::Cell) -> u32) -> Self {
+        let layout = &self.settings.layout;
+        let mut weights = vec![0; layout.slots()];
+        layout.cells(self.space).for_each(|(cell, slot)| weights[slot] = weight(cell));
+        self.settings.scope.weights = Some(weights.into());
+        self.changed()
+    }
+
+    /// Adds seeds that every run has besides its own. One outside the space is reported by each run.
+    ///
+    /// ```
+    /// use gridcomb::{Board, Pos, Seed, Spread};
+    ///
+    /// let row = Board::new(1, 9);
+    /// let mut fire = Spread::on(&row).with_seeds([(0, 0)]);
+    /// assert_eq!(fire.run([Seed::wall((0, 3))]).summary().unreached(), 5);
+    /// assert_eq!(fire.run(None::<Pos>).summary().unreached(), 0);
+    /// ```
+    pub fn with_seeds(mut self, seeds: impl IntoIterator<Item: IntoSeed<S::Cell>>) -> Self {
+        let mut common = self.settings.common.to_vec();
+        for seed in seeds {
+            let seed = seed.into_seed();
+            match self.settings.layout.slot(self.space, seed.cell) {
+                Some(slot) => common.push(seed.with_cell(to_u32(slot))),
+                None => self.misplaced = self.misplaced.or(Some(seed.cell)),
+            }
+        }
+        self.settings.common = common.into();
+        self.changed()
+    }
+
+    /// Confines every [`Summary`](crate::Summary) to `cells`, weights and all. Spreading is not affected, and cells
+    /// outside the space are passed over.
+    ///
+    /// ```
+    /// let row = gridcomb::Board::new(1, 9);
+    /// let summary = gridcomb::Spread::on(&row).summarize_within([(0, 2), (0, 3)]).run([(0, 0)]).summary();
+    /// assert_eq!((summary.cells(0), summary.last_tick()), (2, Some(3)));
+    /// ```
+    pub fn summarize_within(mut self, cells: impl IntoIterator<Item: IntoCell<S::Cell>>) -> Self {
+        let Settings { layout, scope, .. } = &mut self.settings;
+        let mut counted = vec![false; layout.slots()];
+        for slot in cells.into_iter().filter_map(|cell| layout.slot(self.space, cell.into_cell())) {
+            counted[slot] = true;
+        }
+        scope.cells = counted.iter().filter(|&&counts| counts).count();
+        scope.counted = Some(counted.into());
+        self.changed()
+    }
+
+    /// Sets the bytes that a [`sweep`](Self::sweep) may take, with the maps that all of them share. The
+    /// default is 1 GiB. A sweep never refuses: it keeps fewer maps and narrows its lanes, down to single
+    /// runs.
+    ///
+    /// ```
+    /// let row = gridcomb::Board::new(1, 9);
+    /// let frugal = gridcomb::Spread::on(&row).memory_limit(0);
+    /// assert!(frugal.sweep([[(0, 0)], [(0, 4)]]).map(|(_, s)| s.last_tick()).eq([Some(8), Some(4)]));
+    /// ```
+    pub fn memory_limit(mut self, bytes: usize) -> Self {
+        self.settings.memory_limit = bytes;
+        self.changed()
+    }
+
+    /// Spreads from `seeds` and the [common](Self::with_seeds) ones.
+    ///
+    /// ```
+    /// let board = gridcomb::Board::new(3, 3);
+    /// assert_eq!(gridcomb::Spread::on(&board).run([(1, 1)]).summary().last_tick(), Some(2));
+    /// ```
+    ///
+    /// # Panics
+    /// If a seed is on a closed cell or outside the space; see [`try_run`](Self::try_run).
+    ///
+    /// # Complexity
+    /// O(s log s) for s seeds, plus the settled cells and their edges.
+    #[track_caller]
+    pub fn run(&mut self, seeds: impl IntoIterator<Item: IntoSeed<S::Cell>>) -> Outcome<'_, S> {
+        match self.try_run(seeds) {
+            Ok(outcome) => outcome,
+            Err(error) => outside(error.cell),
+        }
+    }
+
+    /// Like [`run`](Self::run), for seeds that come from outside. See [`SeedError`] for an example.
+    ///
+    /// # Errors
+    /// If a seed is on a closed cell or outside the space.
+    pub fn try_run(
+        &mut self,
+        seeds: impl IntoIterator<Item: IntoSeed<S::Cell>>,
+    ) -> Result<Outcome<'_, S>, SeedError<S::Cell>> {
+        if let Some(cell) = self.misplaced {
+            return Err(SeedError { cell });
+        }
+        let space = self.space;
+        let layout = &self.settings.layout;
+        let settings = &self.settings;
+        let search = self.search.get_or_insert_with(|| SearchState::new(space, layout));
+        search.reset(settings);
+        for seed in seeds {
+            let seed = seed.into_seed();
+            search.seed(
+                layout.slot(space, seed.cell).ok_or(SeedError { cell: seed.cell })?,
+                seed.kind,
+            );
+        }
+        search.run_with_common(settings);
+        Ok(Outcome { space, settings, search })
+    }
+
+    /// What sweeps have worked out holds only for the settings that they ran under.
+    fn changed(self) -> Self {
+        Self { shared: Arc::new(self.shared.renewed()), ..self }
+    }
+}
+
+/// A clone shares the tables, and makes its own buffers when it first runs.
+impl<S: Space> Clone for Spread<'_, S> {
+    fn clone(&self) -> Self {
+        Self {
+            settings: self.settings.clone(),
+            shared: Arc::clone(&self.shared),
+            search: None,
+            ..*self
+        }
+    }
+}
+
+impl<S: Space> fmt::Debug for Spread<'_, S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Spread")
+            .field("cells", &self.space.cell_count())
+            .field("rule", &self.settings.rule)
+            .field("until", &self.settings.until)
+            .finish_non_exhaustive()
+    }
+}

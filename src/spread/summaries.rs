@@ -1,0 +1,131 @@
+//! The way in for a whole family, whose items need not be made.
+
+use std::fmt;
+use std::iter::FusedIterator;
+
+use super::builder::Spread;
+use super::seed::Seed;
+use super::summary::Summary;
+use super::sweep::{Colorings, MOST_COLORINGS, Method, Sweeper};
+use crate::choose::{IndexCursor, Placements};
+use crate::space::{IntoCell, Space};
+
+impl<S: Space> Spread<'_, S> {
+    /// The [`Summary`] of each placement, in the order of their ranks. It is a [`sweep`](Self::sweep)
+    /// that does not make the items, which on a small space takes longer than spreading from them.
+    ///
+    /// ```
+    /// use gridcomb::{Board, Placements, Spread};
+    ///
+    /// let board = Board::new(3, 3);
+    /// let placements = Placements::new(board.cells(), [2, 2]);
+    /// let mut spread = Spread::on(&board);
+    /// let (ties, rank) = spread.summaries(&placements).map(|run| run.ties()).zip(0..).max().unwrap();
+    /// assert_eq!((ties, spread.run(placements.get(rank)?).ties()), (5, 5));
+    /// # Ok::<(), gridcomb::RankError>(())
+    /// ```
+    ///
+    /// Placements of one group are the combinations of their sites, with the same ranks.
+    ///
+    /// # Panics
+    /// If a site or a common seed is on a closed cell or outside the space.
+    #[track_caller]
+    pub fn summaries<T: IntoCell<S::Cell> + Clone>(&self, placements: &Placements<T>) -> Summaries {
+        let mut slots = Vec::new();
+        for site in placements.sites() {
+            slots.push(self.slot_of(site.clone().into_cell()));
+        }
+        let cursor = IndexCursor::new(placements);
+        let sweeper = self.sweeper();
+        Summaries { slots, cursor, sweeper, colorings: None }
+    }
+}
+
+/// The summaries of a family of placements, by rank. Made by [`Spread::summaries`].
+#[derive(Clone)]
+#[must_use = "iterators are lazy"]
+pub struct Summaries {
+    /// Of the family's sites.
+    slots: Vec<u32>,
+    cursor: IndexCursor,
+    sweeper: Box<Sweeper>,
+    /// The labelings from some rank on. Every set of sites has the same, so they are kept.
+    colorings: Option<(u128, Colorings)>,
+}
+
+impl Summaries {
+    /// Hands on some placements, and tells whether any are left.
+    #[inline(never)]
+    fn read_ahead(&mut self) -> bool {
+        let mut batch_target = self.sweeper.batch_target();
+        if self.sweeper.epoch() == Some(Method::Maps) {
+            // Whatever is in the batch goes first; after that, sets of sites go past it.
+            self.sweeper.promised = None;
+            if self.sweeper.batch.len() > 0 {
+                return true;
+            }
+            batch_target = self.cursor.left_on_these_sites(MOST_COLORINGS);
+            if batch_target > 0 && self.take_colorings(batch_target) {
+                return true;
+            }
+        }
+        let batch = &mut self.sweeper.batch;
+        batch.compact();
+        while batch.len() < batch_target && !batch.is_crowded() && self.cursor.left() != Some(0) {
+            let sites = self.cursor.indices().iter().zip(self.cursor.labels());
+            batch.seeds.extend(sites.map(|(&site, &group)| Seed::source(self.slots[site], group)));
+            batch.end_list();
+            self.cursor.skip(1);
+        }
+        let left = self.cursor.left().and_then(|left| usize::try_from(left).ok());
+        self.sweeper.promised = Some(left.unwrap_or(usize::MAX)).filter(|&left| left > 0);
+        self.sweeper.batch.len() > 0
+    }
+
+    fn take_colorings(&mut self, count: usize) -> bool {
+        let first = self.cursor.labeling_rank();
+        if self.colorings.as_ref().is_none_or(|(from, kept)| (*from, kept.len()) != (first, count))
+        {
+            let mut colorings = self.sweeper.colorings_for(self.cursor.labels());
+            if let Some(colorings) = &mut colorings {
+                self.cursor.for_each_labeling(count, |labels| colorings.push(labels));
+            }
+            self.colorings = colorings.map(|colorings| (first, colorings));
+        }
+        let Some((_, colorings)) = &self.colorings else { return false };
+        let slots = self.cursor.indices().iter().map(|&site| self.slots[site]);
+        let is_taken = self.sweeper.take_colorings(slots, colorings);
+        if is_taken {
+            self.cursor.skip(count);
+        }
+        is_taken
+    }
+}
+
+impl Iterator for Summaries {
+    type Item = Summary;
+
+    #[inline]
+    fn next(&mut self) -> Option<Summary> {
+        while !self.sweeper.is_ready() {
+            if !self.read_ahead() {
+                return None;
+            }
+        }
+        Some(self.sweeper.take())
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        let left = self.cursor.left().and_then(|left| usize::try_from(left).ok());
+        let exact = left.and_then(|left| left.checked_add(self.sweeper.in_hand()));
+        (exact.unwrap_or(usize::MAX), exact)
+    }
+}
+
+impl FusedIterator for Summaries {}
+
+impl fmt::Debug for Summaries {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Summaries").field("left", &self.size_hint().1).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,220 @@
+//! The way in for any lists of seeds.
+
+use std::collections::VecDeque;
+use std::fmt;
+use std::iter::{Fuse, FusedIterator};
+
+use super::builder::Spread;
+use super::seed::{IntoSeed, outside};
+use super::single::SearchState;
+use super::summary::Summary;
+use super::sweep::{Backend, Forced, Method, Sweeper};
+use crate::space::{Space, to_u32};
+
+impl<'s, S: Space> Spread<'s, S> {
+    /// Gives each list of seeds with its [`Summary`], in order: the same as one [`run`](Self::run)
+    /// each, but sooner where the lists have something in common.
+    ///
+    /// ```
+    /// use gridcomb::{Board, Placements, Spread};
+    ///
+    /// let board = Board::new(3, 3);
+    /// let placements = Placements::new(board.cells(), [2, 2]);
+    /// let most_ties = Spread::on(&board).sweep(&placements).map(|(_, summary)| summary.ties()).max();
+    /// assert_eq!(most_ties, Some(5));
+    /// ```
+    ///
+    /// A list can be a placement, a combination, a vector, or any iterator that can be cloned. Threads
+    /// can share one spread, and then share what its sweeps have worked out:
+    ///
+    /// ```
+    /// # #[cfg(feature = "rayon")] {
+    /// # use gridcomb::{Board, Placements, Spread};
+    /// use rayon::prelude::*;
+    ///
+    /// # let board = Board::new(3, 3);
+    /// # let placements = Placements::new(board.cells(), [2, 2]);
+    /// let spread = Spread::on(&board);
+    /// let all = placements.par_shards().flat_map_iter(|shard| spread.sweep(shard));
+    /// assert_eq!(all.map(|(_, summary)| summary.ties()).max(), Some(5));
+    /// # }
+    /// ```
+    ///
+    /// # Panics
+    /// While iterating, if a seed is on a closed cell or outside the space. The sweep reads up to
+    /// 512 lists ahead.
+    ///
+    /// # When it gains
+    /// A sweep watches its lists and its own work, and picks a method as it goes:
+    ///
+    /// | The lists | Method | Against one run each |
+    /// |---|---|---|
+    /// | draw up to 64 sources each from sites that recur | A map of distances for each site | Several times as fast for thousands of lists; tens of times for 100,000, and about 100 where neighbouring lists share most of their sites |
+    /// | differ in walls, or lie on a small space; up to 8 colours, and neither costs nor weights | 512 runs in the bits of vector registers | From twice as fast, for sources at random; more, the more alike the lists are |
+    /// | have nothing in common, or stop after a few ticks | One run each | The same, or up to a third slower |
+    ///
+    /// A *site* is a cell with a start. The maps are kept by the spread and its clones, within the
+    /// [`memory_limit`](Self::memory_limit), until a setting changes. For all the items of
+    /// [`Placements`](crate::Placements), [`summaries`](Self::summaries) is faster still.
+    pub fn sweep<I>(&self, lists: I) -> Sweep<'s, S, I::IntoIter>
+    where
+        I: IntoIterator<Item: IntoIterator<Item: IntoSeed<S::Cell>> + Clone>,
+    {
+        let lists = lists.into_iter().fuse();
+        Sweep { spread: self.clone(), lists, waiting: VecDeque::new(), sweeper: None }
+    }
+
+    #[track_caller]
+    pub(crate) fn sweeper(&self) -> Box<Sweeper> {
+        if let Some(cell) = self.misplaced {
+            outside(cell);
+        }
+        let search = || SearchState::new(self.space, &self.settings.layout);
+        Box::new(Sweeper::new(&self.settings, &self.shared, search))
+    }
+
+    #[inline]
+    #[track_caller]
+    pub(crate) fn slot_of(&self, cell: S::Cell) -> u32 {
+        let Some(slot) = self.settings.layout.slot(self.space, cell) else { outside(cell) };
+        to_u32(slot)
+    }
+}
+
+#[cfg(feature = "_switches")]
+#[doc(hidden)]
+impl<S: Space> Spread<'_, S> {
+    /// Without forced methods, this also forces lanes.
+    pub fn force_backend(self, backend: Backend) -> Self {
+        self.forcing(|forced| forced.0 = Some(backend))
+    }
+
+    /// Takes the methods in turn, wherever they can do the lists at all.
+    pub fn force_methods(self, methods: &[Method]) -> Self {
+        self.forcing(|forced| forced.1 = methods.to_vec())
+    }
+
+    fn forcing(mut self, change: impl FnOnce(&mut Forced)) -> Self {
+        let mut shared = self.shared.renewed();
+        change(&mut shared.forced);
+        self.shared = shared.into();
+        self
+    }
+}
+
+/// Lists of seeds, each with its [`Summary`]. Made by [`Spread::sweep`].
+#[must_use = "iterators are lazy"]
+pub struct Sweep<'s, S: Space, I: Iterator> {
+    spread: Spread<'s, S>,
+    lists: Fuse<I>,
+    /// Lists that were read ahead. The seeds of the first of them are in the batch.
+    waiting: VecDeque<I::Item>,
+    /// Made for the first list.
+    sweeper: Option<Box<Sweeper>>,
+}
+
+impl<S: Space, I> Sweep<'_, S, I>
+where
+    I: Iterator<Item: IntoIterator<Item: IntoSeed<S::Cell>> + Clone>,
+{
+    /// How the last summary was made, on which lanes, and among how many.
+    #[cfg(feature = "_switches")]
+    #[doc(hidden)]
+    pub fn current_method(&self) -> Option<(Method, Option<Backend>, usize)> {
+        self.sweeper.as_deref().map(Sweeper::current)
+    }
+
+    /// Fills the batch, and tells whether any list is left.
+    #[inline(never)]
+    fn read_ahead(&mut self) -> bool {
+        if self.sweeper.is_none() {
+            self.waiting.extend(self.lists.next());
+            if self.waiting.is_empty() {
+                return false;
+            }
+        }
+        let sweeper = self.sweeper.get_or_insert_with(|| self.spread.sweeper());
+        sweeper.batch.compact();
+        let batch_target = sweeper.batch_target();
+        self.waiting
+            .extend(self.lists.by_ref().take(batch_target.saturating_sub(self.waiting.len())));
+        let batch = &mut sweeper.batch;
+        for list in self.waiting.range(batch.len()..) {
+            list.clone().into_iter().for_each(|seed| {
+                let seed = seed.into_seed();
+                batch.seeds.push(seed.with_cell(self.spread.slot_of(seed.cell)));
+            });
+            batch.end_list();
+            if batch.is_crowded() {
+                break;
+            }
+        }
+        let unfiled = self.waiting.len() - batch.len();
+        let is_last = self.waiting.len() < batch_target && unfiled == 0;
+        sweeper.promised = (!is_last).then(|| self.lists.size_hint().0.saturating_add(unfiled));
+        !self.waiting.is_empty()
+    }
+}
+
+impl<S: Space, I> Iterator for Sweep<'_, S, I>
+where
+    I: Iterator<Item: IntoIterator<Item: IntoSeed<S::Cell>> + Clone>,
+{
+    type Item = (I::Item, Summary);
+
+    #[inline]
+    fn next(&mut self) -> Option<Self::Item> {
+        if let Some(sweeper) = &mut self.sweeper
+            && sweeper.runs_singly()
+        {
+            let list = self.waiting.pop_front().or_else(|| self.lists.next())?;
+            let seeds = list.clone().into_iter().map(IntoSeed::into_seed);
+            let summary =
+                sweeper.run(seeds.map(|seed| seed.with_cell(self.spread.slot_of(seed.cell))));
+            return Some((list, summary));
+        }
+        while !self.sweeper.as_mut().is_some_and(|sweeper| sweeper.is_ready()) {
+            if !self.read_ahead() {
+                return None;
+            }
+        }
+        let summary = self.sweeper.as_mut()?.take();
+        Some((self.waiting.pop_front()?, summary))
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        let (low, high) = self.lists.size_hint();
+        let waiting = self.waiting.len();
+        (low.saturating_add(waiting), high.and_then(|high| high.checked_add(waiting)))
+    }
+}
+
+impl<S: Space, I> ExactSizeIterator for Sweep<'_, S, I> where
+    I: ExactSizeIterator<Item: IntoIterator<Item: IntoSeed<S::Cell>> + Clone>
+{
+}
+
+impl<S: Space, I> FusedIterator for Sweep<'_, S, I> where
+    I: Iterator<Item: IntoIterator<Item: IntoSeed<S::Cell>> + Clone>
+{
+}
+
+impl<S: Space, I: Iterator<Item: Clone> + Clone> Clone for Sweep<'_, S, I> {
+    fn clone(&self) -> Self {
+        Self {
+            spread: self.spread.clone(),
+            lists: self.lists.clone(),
+            waiting: self.waiting.clone(),
+            sweeper: self.sweeper.clone(),
+        }
+    }
+}
+
+impl<S: Space, I: Iterator> fmt::Debug for Sweep<'_, S, I> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Sweep")
+            .field("spread", &self.spread)
+            .field("waiting", &self.waiting.len())
+            .finish_non_exhaustive()
+    }
+}
