@@ -15,6 +15,7 @@ use gridcomb::{
 use terrain::{LAKE, SITE, Terrain};
 
 /// Prints the median time of `runs`, that time for each of `units`, and the peak of the heap.
+#[expect(clippy::cast_precision_loss, reason = "for display")]
 fn report(work: &str, runs: usize, units: usize, mut run: impl FnMut()) {
     let mut times = Vec::with_capacity(runs);
     let heap = allocation_counter::measure(|| {
@@ -26,7 +27,6 @@ fn report(work: &str, runs: usize, units: usize, mut run: impl FnMut()) {
     });
     times.sort();
     let time: Duration = times[runs / 2];
-    #[expect(clippy::cast_precision_loss, reason = "for display")]
     let nanoseconds = time.as_secs_f64() * 1e9 / units as f64;
     let megabytes = heap.bytes_max as f64 / 1e6;
     let each = if units > 1 { format!("{nanoseconds:.2} ns") } else { String::new() };

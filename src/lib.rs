@@ -124,7 +124,7 @@ pub use limits::{Burden, CountError, Engine, Progress};
 pub use num_bigint::BigUint;
 #[cfg(feature = "_switches")]
 #[doc(hidden)]
-pub use shapes::IndexKind;
+pub use shapes::IndexKind as Indexing;
 pub use shapes::{
     ConnectedSet, ConnectedSetIntoIter, ConnectedSetSamples, ConnectedSets, ConnectedSetsIter,
     Crossings, Partition, PartitionSamples, Partitions, PartitionsIter, Parts,

@@ -2,7 +2,7 @@
 
 use allocation_counter::measure;
 use gridcomb::{
-    Board, Combinations, ConnectedSets, Connectivity, Engine, Grid, IndexKind, Method, Placements,
+    Board, Combinations, ConnectedSets, Connectivity, Engine, Grid, Indexing, Method, Placements,
     Space, Spread, TextReader, TieRule,
 };
 
@@ -138,14 +138,14 @@ fn a_sweep_that_gains_nothing_takes_the_memory_of_its_runs() {
 fn a_count_stays_within_its_limit() {
     let board = Board::new(9, 20);
     for (indexing, limits) in [
-        (IndexKind::Hashed, [300, 500, 700, 1024, 2048]),
-        (IndexKind::Ranked, [100, 150, 250, 400, 800]),
+        (Indexing::Hashed, [300, 500, 700, 1024, 2048]),
+        (Indexing::Ranked, [100, 150, 250, 400, 800]),
     ] {
         let mut answers = 0;
         for limit in limits.map(|kib| kib << 10) {
             let query = ConnectedSets::on(&board)
                 .with_engine(Engine::Frontier)
-                .force_index_kind(indexing)
+                .force_indexing(indexing)
                 .memory_limit(limit);
             let used = measure(|| answers += usize::from(query.steps().is_ok()));
             // Beside the tables, a count holds a few words for each cell.

@@ -1,11 +1,13 @@
 use std::ops::RangeBounds;
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use super::binomial::binomial;
-use super::combination::Combination;
 use super::error::RankError;
 use super::rank_range::RankRange;
 use super::subset;
+use crate::util::{INLINE, small_list};
 
 /// Every way to choose `k` of some elements.
 ///
@@ -137,3 +139,17 @@ impl<T: Clone> Combinations<T> {
         Self { range, ..self.clone() }
     }
 }
+
+/// One item of [`Combinations`](crate::Combinations). It derefs to a slice, and stays off the heap
+/// while it is small.
+///
+/// ```
+/// let pair = gridcomb::Combinations::new("abc".chars(), 2).get(1)?;
+/// assert_eq!(*pair, ['a', 'c']);
+/// assert_eq!(pair.into_iter().collect::<String>(), "ac");
+/// # Ok::<(), gridcomb::RankError>(())
+/// ```
+#[derive(PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Combination<T>(pub(super) SmallVec<[T; INLINE]>);
+
+small_list!(Combination, CombinationIntoIter);

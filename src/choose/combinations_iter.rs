@@ -1,8 +1,7 @@
 use std::iter::FusedIterator;
 use std::sync::Arc;
 
-use super::combination::Combination;
-use super::combinations::Combinations;
+use super::combinations::{Combination, Combinations};
 use super::cursor::{Cursor, Order};
 use super::subset;
 use crate::util::clone_small;
@@ -59,7 +58,7 @@ impl<T: Clone> Chosen<T> {
     #[inline]
     fn fold_last_two<B>(
         &mut self,
-        steps: &mut u64,
+        advances_left: &mut u64,
         mut state: B,
         visit: &mut impl FnMut(B, &[T]) -> B,
     ) -> B {
@@ -67,7 +66,7 @@ impl<T: Clone> Chosen<T> {
         let pool = &*self.pool;
         let elements = self.elements.as_mut_slice();
         let last = elements.len() - 1;
-        let mut left = *steps;
+        let mut left = *advances_left;
         let mut before = *outer;
         let mut after = *inner;
         loop {
@@ -81,7 +80,7 @@ impl<T: Clone> Chosen<T> {
             if left == 0 || before + 2 == pool.len() {
                 *outer = before;
                 *inner = pool.len() - 1;
-                *steps = left;
+                *advances_left = left;
                 return state;
             }
             before += 1;
@@ -123,7 +122,7 @@ impl<T: Clone> Order for Chosen<T> {
         self.refresh_from(0);
     }
 
-    fn steps_per_seek(&self) -> usize {
+    fn advances_per_seek(&self) -> usize {
         let n = self.pool.len();
         let k = self.indices.len();
         subset::unrank_cost(n, k) / subset::advance_cost(n, k)
@@ -169,9 +168,9 @@ impl<T: Clone> CombinationsIter<T> {
     #[inline]
     fn fold_ref<B>(mut self, mut state: B, mut visit: impl FnMut(B, &[T]) -> B) -> B {
         while self.0.step() {
-            let (chosen, steps) = self.0.lend();
+            let (chosen, advances_left) = self.0.lend();
             state = visit(state, &chosen.elements);
-            state = chosen.fold_last_two(steps, state, &mut visit);
+            state = chosen.fold_last_two(advances_left, state, &mut visit);
         }
         state
     }

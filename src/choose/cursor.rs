@@ -1,4 +1,4 @@
-//! Where an iterator stands in its window of ranks: the bookkeeping that both families share.
+//! The position of an iterator in its range of ranks. Both families share this bookkeeping.
 
 use super::rank_range::RankRange;
 
@@ -8,41 +8,47 @@ pub(super) trait Order {
     fn seek(&mut self, rank: u128);
     fn seek_last(&mut self);
     /// About how many calls of `advance` take as long as one of `seek`.
-    fn steps_per_seek(&self) -> usize;
+    fn advances_per_seek(&self) -> usize;
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct Cursor<O> {
     pub order: O,
-    /// Items that plain `advance` may still reach. One word keeps the hot path short.
-    steps: u64,
+    /// How often `advance` may be called before the range must be checked again. A `u64` is faster than a rank.
+    advances_left: u64,
     /// The rank that follows those items.
     resume: u128,
     /// One past the last rank; `None` beyond `u128::MAX`.
     end: Option<u128>,
-    steps_per_seek: usize,
+    advances_per_seek: usize,
 }
 
 impl<O: Order> Cursor<O> {
     pub fn new(order: O, range: RankRange) -> Self {
         let end = range.len.map(|len| range.start + len);
-        Self { steps_per_seek: order.steps_per_seek(), order, steps: 0, resume: range.start, end }
+        Self {
+            advances_per_seek: order.advances_per_seek(),
+            order,
+            advances_left: 0,
+            resume: range.start,
+            end,
+        }
     }
 
     /// Moves to the next item, if there is one.
     #[inline]
     pub fn step(&mut self) -> bool {
-        if self.steps == 0 {
+        if self.advances_left == 0 {
             return self.jump(0);
         }
-        self.steps -= 1;
+        self.advances_left -= 1;
         self.order.advance();
         true
     }
 
     /// Moves past `skipped` items to the next one, if there is one.
     pub fn skip(&mut self, skipped: usize) -> bool {
-        if skipped < self.steps_per_seek {
+        if skipped < self.advances_per_seek {
             (0..=skipped).all(|_| self.step())
         } else {
             self.jump(skipped as u128)
@@ -58,11 +64,11 @@ impl<O: Order> Cursor<O> {
         left > 0 && self.jump(left - 1)
     }
 
-    /// The order and the steps that it may take, for a caller that moves it and counts them off. If it
-    /// uses them all, the order may be left in any state.
+    /// For a caller with a faster loop of its own: the item, and how often it may be advanced. The caller must
+    /// subtract each advance. Once none is left, the item's state no longer matters.
     #[inline]
     pub fn lend(&mut self) -> (&mut O, &mut u64) {
-        (&mut self.order, &mut self.steps)
+        (&mut self.order, &mut self.advances_left)
     }
 
     pub fn size_hint(&self) -> (usize, Option<usize>) {
@@ -75,7 +81,7 @@ impl<O: Order> Cursor<O> {
     }
 
     fn next_rank(&self) -> u128 {
-        self.resume - u128::from(self.steps)
+        self.resume - u128::from(self.advances_left)
     }
 
     #[cold]
@@ -83,13 +89,13 @@ impl<O: Order> Cursor<O> {
         let end = self.end.unwrap_or(u128::MAX);
         let rank = self.next_rank().saturating_add(skipped);
         if rank >= end {
-            self.steps = 0;
+            self.advances_left = 0;
             self.resume = end;
             return false;
         }
         self.order.seek(rank);
-        self.steps = u64::try_from(end - rank - 1).unwrap_or(u64::MAX);
-        self.resume = rank + 1 + u128::from(self.steps);
+        self.advances_left = u64::try_from(end - rank - 1).unwrap_or(u64::MAX);
+        self.resume = rank + 1 + u128::from(self.advances_left);
         true
     }
 }

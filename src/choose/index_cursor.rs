@@ -1,44 +1,48 @@
-//! A walk through a family of placements that makes no items.
+//! Stepping through a family of placements by indices alone, without making its items.
+
+use std::sync::Arc;
 
 use super::binomial::multinomial;
 use super::placements::Placements;
 use super::{labeling, subset};
 
-/// The coming placement: which sites it uses, and the group of each.
+/// One placement: the indices of the sites that it uses, and the group of each, which is called its label.
 #[derive(Clone, Debug)]
 pub(crate) struct IndexCursor {
-    sites: usize,
+    site_count: usize,
+    group_sizes: Arc<[usize]>,
     indices: Vec<usize>,
     labels: Vec<usize>,
-    /// The rank of `labels` among the labelings of one set of sites, and their number.
+    /// The rank of `labels` among the labelings of one set of sites.
     labeling_rank: u128,
-    labelings: u128,
-    /// `None` beyond `u128::MAX`.
-    left: Option<u128>,
+    /// The number of those labelings; `None` beyond `u128::MAX`.
+    labelings: Option<u128>,
 }
 
 impl IndexCursor {
+    /// At the first item of `family`, if it has one.
     pub fn new<T>(family: &Placements<T>) -> Self {
         let used = family.group_sizes.iter().sum();
-        let labelings = multinomial(&family.group_sizes);
-        let start = family.range.start;
-        let (set, labeling_rank) =
-            labelings.map_or((0, start), |each| (start / each, start % each));
-        let mut indices = vec![0; used];
-        let mut labels = vec![0; used];
+        let mut cursor = Self {
+            site_count: family.sites.len(),
+            group_sizes: Arc::clone(&family.group_sizes),
+            indices: vec![0; used],
+            labels: vec![0; used],
+            labeling_rank: 0,
+            labelings: multinomial(&family.group_sizes),
+        };
         if family.range.len != Some(0) {
-            subset::unrank(&mut indices, family.sites.len(), set);
-            labeling::unrank(&mut labels, &family.group_sizes, labeling_rank);
+            cursor.seek(family.range.start);
         }
-        let sites = family.sites.len();
-        let labelings = labelings.unwrap_or(u128::MAX);
-        Self { sites, indices, labels, labeling_rank, labelings, left: family.range.len }
+        cursor
     }
 
+    #[inline]
     pub fn indices(&self) -> &[usize] {
         &self.indices
     }
 
+    #[inline]
     pub fn labels(&self) -> &[usize] {
         &self.labels
     }
@@ -47,16 +51,12 @@ impl IndexCursor {
         self.labeling_rank
     }
 
-    pub fn left(&self) -> Option<u128> {
-        self.left
+    /// How many placements use the same sites, from this one on.
+    pub fn labelings_left(&self) -> u128 {
+        self.labelings.unwrap_or(u128::MAX) - self.labeling_rank
     }
 
-    /// How many of the coming placements use the same sites, up to `most`.
-    pub fn left_on_these_sites(&self, most: usize) -> usize {
-        let left = (self.labelings - self.labeling_rank).min(self.left.unwrap_or(u128::MAX));
-        usize::try_from(left).map_or(most, |left| left.min(most))
-    }
-
+    /// Visits the labels of this placement and of those after it, `count` in all, and stays where it is.
     pub fn for_each_labeling(&self, count: usize, mut visit: impl FnMut(&[usize])) {
         let mut labels = self.labels.clone();
         for _ in 0..count {
@@ -65,18 +65,49 @@ impl IndexCursor {
         }
     }
 
-    /// Passes `count` placements that use the same sites.
-    pub fn skip(&mut self, count: usize) {
-        self.left = self.left.map(|left| left - count as u128);
-        self.labeling_rank += count as u128;
-        if self.labeling_rank < self.labelings {
-            for _ in 0..count {
-                labeling::advance(&mut self.labels);
-            }
-        } else if self.left != Some(0) {
-            subset::advance(&mut self.indices, self.sites);
+    /// Moves to the next placement, which must exist. Returns the first position that may have changed.
+    #[inline]
+    pub fn advance(&mut self) -> usize {
+        self.labeling_rank += 1;
+        labeling::advance(&mut self.labels).unwrap_or_else(|| {
+            self.start_next_sites();
+            0
+        })
+    }
+
+    /// Moves `count` placements on, where that is at most [`labelings_left`](Self::labelings_left).
+    pub fn advance_by(&mut self, count: usize) {
+        if count as u128 == self.labelings_left() {
             self.labels.sort_unstable();
-            self.labeling_rank = 0;
+            self.start_next_sites();
+        } else {
+            (0..count).for_each(|_| _ = self.advance());
         }
+    }
+
+    #[inline]
+    fn start_next_sites(&mut self) {
+        subset::advance(&mut self.indices, self.site_count);
+        self.labeling_rank = 0;
+    }
+
+    /// Moves to a rank of the whole family.
+    pub(super) fn seek(&mut self, rank: u128) {
+        let set = self.labelings.map_or(0, |each| rank / each);
+        self.labeling_rank = self.labelings.map_or(rank, |each| rank % each);
+        subset::unrank(&mut self.indices, self.site_count, set);
+        labeling::unrank(&mut self.labels, &self.group_sizes, self.labeling_rank);
+    }
+
+    pub(super) fn seek_last(&mut self) {
+        subset::set_to_last(&mut self.indices, self.site_count);
+        self.labels.sort_unstable_by(|a, b| b.cmp(a));
+    }
+
+    pub(super) fn advances_per_seek(&self) -> usize {
+        let used = self.indices.len();
+        let relabeling = labeling::unrank_cost(used, self.group_sizes.len());
+        subset::unrank_cost(self.site_count, used).saturating_add(relabeling)
+            / labeling::ADVANCE_COST
     }
 }

@@ -2,7 +2,7 @@
 
 use super::binomial::multinomial;
 
-/// Steps to the next arrangement, and returns the first place that changed. After the last one, it
+/// Steps to the next arrangement, and returns the first position that changed. After the last one, it
 /// goes back to the first and gives `None`.
 #[inline]
 pub(super) fn advance(labels: &mut [usize]) -> Option<usize> {
@@ -36,7 +36,7 @@ pub(super) fn unrank(labels: &mut [usize], sizes: &[usize], mut rank: u128) {
 /// The cost of `advance`, with that of regrouping the sites, in the unit of `subset::unrank_cost`.
 pub(super) const ADVANCE_COST: usize = 8;
 
-/// Likewise of `unrank`: at each place, a multinomial for about half of the labels.
+/// The cost of `unrank` in that unit: at each position, a multinomial for about half of the labels.
 pub(super) fn unrank_cost(positions: usize, labels: usize) -> usize {
     positions.saturating_mul(labels).saturating_mul(positions + labels)
 }

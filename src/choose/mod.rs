@@ -1,7 +1,6 @@
 //! Families of choices, with exact totals and ranks. Nothing here knows of grids.
 
 mod binomial;
-mod combination;
 mod combinations;
 mod combinations_iter;
 mod cursor;
@@ -17,8 +16,7 @@ mod rank_range;
 mod repeats;
 mod subset;
 
-pub use combination::{Combination, CombinationIntoIter};
-pub use combinations::Combinations;
+pub use combinations::{Combination, CombinationIntoIter, Combinations};
 pub use combinations_iter::CombinationsIter;
 pub use error::RankError;
 pub(crate) use index_cursor::IndexCursor;

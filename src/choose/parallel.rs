@@ -2,8 +2,7 @@
 
 use rayon::iter::IntoParallelIterator;
 
-use super::combination::Combination;
-use super::combinations::Combinations;
+use super::combinations::{Combination, Combinations};
 use super::placement::Placement;
 use super::placements::Placements;
 use super::rank_range::RankRange;
@@ -13,7 +12,7 @@ use crate::util::{ParItems, ParShards};
 const BATCH: u128 = 512;
 const MOST_SHARDS: u128 = 1 << 20;
 
-/// The number of shards, and the window of each. Their length grows as the root of the total: many
+/// The number of shards, and the ranks of each. Their length grows as the root of the total: many
 /// shards keep all threads busy, and long ones make the start of each cheap by comparison.
 fn cut(range: RankRange) -> (usize, impl Fn(usize) -> RankRange + Copy) {
     let total = range.len.unwrap_or(u128::MAX);

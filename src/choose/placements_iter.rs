@@ -1,12 +1,11 @@
 use std::iter::FusedIterator;
 use std::sync::Arc;
 
-use super::binomial::multinomial;
 use super::cursor::{Cursor, Order};
 use super::error::RankError;
+use super::index_cursor::IndexCursor;
 use super::placement::{Ends, Placement};
 use super::placements::Placements;
-use super::{labeling, subset};
 
 impl<T: Clone> Placements<T> {
     /// The items, in [order](Self#order).
@@ -36,7 +35,10 @@ impl<T: Clone> Placements<T> {
     /// # Complexity
     /// O(m² (g + log n)) for m of n sites in g groups, while the total fits in `u128`.
     pub fn get(&self, rank: u128) -> Result<Placement<T>, RankError> {
-        Ok(PlacementsIter::item_at(self, self.range.absolute(rank)?))
+        self.range.absolute(rank)?;
+        let mut placed = Placed::new(&self.within(self.range.part(rank, 1)));
+        placed.write_from(0);
+        Ok(placed.item)
     }
 }
 
@@ -68,10 +70,7 @@ pub struct PlacementsIter<T>(Cursor<Placed<T>>);
 #[derive(Clone, Debug)]
 struct Placed<T> {
     sites: Arc<[T]>,
-    group_sizes: Arc<[usize]>,
-    /// The sites in use, and the group of each.
-    indices: Vec<usize>,
-    labels: Vec<usize>,
+    cursor: IndexCursor,
     /// For each group, zero except within `write_from`.
     written: Vec<usize>,
     item: Placement<T>,
@@ -87,72 +86,55 @@ impl<T: Clone> Placed<T> {
         let used = ends.last().copied().unwrap_or(0);
         Self {
             sites: Arc::clone(&family.sites),
-            group_sizes: Arc::clone(&family.group_sizes),
-            indices: vec![0; used],
-            labels: vec![0; used],
+            cursor: IndexCursor::new(family),
             written: vec![0; ends.len()],
             item: Placement { sites: family.sites[..used].into(), ends },
         }
     }
 
-    /// Sorts the sites from `position` on into their groups, of which they form the ends.
+    /// Rewrites the item from `position` on. Those sites come last in their groups, so each group is filled
+    /// from its end.
     #[inline]
     fn write_from(&mut self, position: usize) {
         let grouped = self.item.sites.as_mut_slice();
         let ends = self.item.ends.as_slice();
         let sites = &*self.sites;
         let written = self.written.as_mut_slice();
-        for (&index, &label) in self.indices[position..].iter().zip(&self.labels[position..]).rev()
+        for (&index, &label) in
+            self.cursor.indices()[position..].iter().zip(&self.cursor.labels()[position..]).rev()
         {
             written[label] += 1;
             grouped[ends[label] - written[label]].clone_from(&sites[index]);
         }
-        self.labels[position..].iter().for_each(|&label| written[label] = 0);
+        self.cursor.labels()[position..].iter().for_each(|&label| written[label] = 0);
     }
 }
 
 impl<T: Clone> Order for Placed<T> {
     #[inline]
     fn advance(&mut self) {
-        let changed = labeling::advance(&mut self.labels);
-        if changed.is_none() {
-            subset::advance(&mut self.indices, self.sites.len());
-        }
-        self.write_from(changed.unwrap_or(0));
+        let changed = self.cursor.advance();
+        self.write_from(changed);
     }
 
     fn seek(&mut self, rank: u128) {
-        let (set, labels) =
-            multinomial(&self.group_sizes).map_or((0, rank), |each| (rank / each, rank % each));
-        subset::unrank(&mut self.indices, self.sites.len(), set);
-        labeling::unrank(&mut self.labels, &self.group_sizes, labels);
+        self.cursor.seek(rank);
         self.write_from(0);
     }
 
     fn seek_last(&mut self) {
-        subset::set_to_last(&mut self.indices, self.sites.len());
-        labeling::unrank(&mut self.labels, &self.group_sizes, 0);
-        self.labels.reverse();
+        self.cursor.seek_last();
         self.write_from(0);
     }
 
-    fn steps_per_seek(&self) -> usize {
-        let sites = self.sites.len();
-        let used = self.indices.len();
-        let relabeling = labeling::unrank_cost(used, self.group_sizes.len());
-        subset::unrank_cost(sites, used).saturating_add(relabeling) / labeling::ADVANCE_COST
+    fn advances_per_seek(&self) -> usize {
+        self.cursor.advances_per_seek()
     }
 }
 
 impl<T: Clone> PlacementsIter<T> {
     fn new(family: &Placements<T>) -> Self {
         Self(Cursor::new(Placed::new(family), family.range))
-    }
-
-    fn item_at(family: &Placements<T>, rank: u128) -> Placement<T> {
-        let mut placed = Placed::new(family);
-        placed.seek(rank);
-        placed.item
     }
 
     /// Lends the next item. Nothing is allocated, at any size.

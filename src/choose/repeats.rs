@@ -11,7 +11,7 @@ use super::placement::Placement;
 use super::placements::Placements;
 use super::subset;
 
-/// Placements with the same groups can be beyond counting, so only so many are compared.
+/// There can be astronomically many placements with the same groups, so at most this many are compared.
 const MOST_COMPARED: usize = 1024;
 
 impl<T: PartialEq> Combinations<T> {
@@ -38,7 +38,7 @@ impl<T: Clone + PartialEq> Placements<T> {
     }
 
     fn least_rank(&self, mut from: u128, groups: &[Vec<&T>]) -> Option<u128> {
-        // This goes round at most thrice: past the labelings of one set, on to a set that matches, and into it.
+        // At most three rounds: one leaves the current set of sites, one finds a matching set, and one its labels.
         loop {
             let floor = IndexCursor::new(&self.slice(from..=from).ok()?);
             let indices =
@@ -66,7 +66,7 @@ enum Match {
     AnyOrder,
 }
 
-/// Crosses `element` off the `wanted` ones, if it is among them.
+/// Removes `element` from `wanted`, and tells whether it was there.
 fn take<T: PartialEq>(wanted: &mut Vec<&T>, element: &T, rule: Match) -> bool {
     let reach = match rule {
         Match::InOrder => 1,
@@ -76,8 +76,8 @@ fn take<T: PartialEq>(wanted: &mut Vec<&T>, element: &T, rule: Match) -> bool {
     position.map(|position| wanted.remove(position)).is_some()
 }
 
-/// The least subset from `floor` on that has the `wanted` elements. It keeps as much of the start of `floor`
-/// as it can, and then takes each element at its first chance.
+/// The first subset, at or after `floor`, that has the `wanted` elements. It keeps as long a prefix of `floor` as
+/// it can, and then takes the earliest match for each element.
 fn least_subset<T: PartialEq>(
     pool: &[T],
     floor: &[usize],
@@ -95,7 +95,7 @@ fn least_subset<T: PartialEq>(
     })
 }
 
-/// Likewise the least labeling from `floor` on that puts the `sites` into their `groups`.
+/// The first labeling, at or after `floor`, that puts the `sites` into their `groups`.
 fn least_labeling<T: PartialEq>(
     sites: &[&T],
     floor: &[usize],

@@ -2,7 +2,7 @@
 
 use super::binomial::binomial;
 
-/// Steps to the next subset, and returns the first place that changed.
+/// Steps to the next subset, and returns the first position that changed.
 #[inline]
 pub(super) fn advance(indices: &mut [usize], n: usize) -> usize {
     let slack = n - indices.len();
@@ -36,7 +36,7 @@ pub(super) fn unrank(indices: &mut [usize], n: usize, mut rank: u128) {
     }
 }
 
-/// The cost of `unrank`, in the time that it takes to move one index: a binary search for each place, whose
+/// The cost of `unrank`, in the time that it takes to move one index: a binary search for each position, whose
 /// probes work out binomials in 128 bits.
 pub(super) fn unrank_cost(n: usize, k: usize) -> usize {
     let slack = n - k;

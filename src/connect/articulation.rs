@@ -1,7 +1,7 @@
 //! Articulation points, by Hopcroft and Tarjan's depth-first search.
 //!
-//! Cells are numbered as the search meets them. A cell is a cut if nothing below one of its children
-//! touches a lower number than its own; the root, if it has a second child.
+//! Cells are numbered as the search meets them. A cell is an articulation point if some child's subtree touches
+//! no number lower than the cell's own. The root is one if it has a second child.
 
 const UNMET: u32 = 0;
 
@@ -23,7 +23,7 @@ pub(super) fn find<N: Iterator<Item = usize>>(
         numbers[cell] = UNMET;
     }
     let mut cuts = Vec::new();
-    let mut trail = Vec::new();
+    let mut stack = Vec::new();
     let mut count = 0;
     let mut intersect = |cell, numbers: &mut [u32]| {
         count += 1;
@@ -32,16 +32,16 @@ pub(super) fn find<N: Iterator<Item = usize>>(
     };
     for &root in members {
         if numbers[root] == UNMET {
-            trail.push(intersect(root, numbers));
+            stack.push(intersect(root, numbers));
         }
-        while let Some(visit) = trail.last_mut() {
+        while let Some(visit) = stack.last_mut() {
             match visit.untried.next() {
-                Some(next) if numbers[next] == UNMET => trail.push(intersect(next, numbers)),
+                Some(next) if numbers[next] == UNMET => stack.push(intersect(next, numbers)),
                 Some(next) => visit.lowest = visit.lowest.min(numbers[next]),
                 None => {
                     let lowest = visit.lowest;
-                    trail.pop();
-                    let Some(parent) = trail.last_mut() else { break };
+                    stack.pop();
+                    let Some(parent) = stack.last_mut() else { break };
                     parent.lowest = parent.lowest.min(lowest);
                     parent.children += 1;
                     if lowest >= numbers[parent.cell]

@@ -1,8 +1,7 @@
-use std::fmt;
-
 use itertools::Itertools;
 
 use crate::space::{Adjacency, IntoCell, Marks, NeighborMasks, Padded, Space};
+use crate::util::impl_debug;
 
 /// The slot or index of a cell that has none.
 const OUTSIDE: usize = usize::MAX;
@@ -134,10 +133,4 @@ impl<S> Clone for Connectivity<'_, S> {
     }
 }
 
-impl<S: Space> fmt::Debug for Connectivity<'_, S> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Connectivity")
-            .field("cells", &self.space.cell_count())
-            .finish_non_exhaustive()
-    }
-}
+impl_debug!([S: Space] Connectivity<'_, S>, |this| { cells: this.space.cell_count() });

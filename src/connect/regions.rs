@@ -4,7 +4,8 @@ use itertools::Itertools;
 
 use super::articulation;
 use super::check::{Connectivity, indices_around};
-use crate::space::{IntoCell, Space, Token, to_u32};
+use crate::space::{IntoCell, Space, Token};
+use crate::util::to_u32;
 
 impl<S: Space> Connectivity<'_, S> {
     /// The pieces of the whole space, where two neighbours join only if `joins` holds for them. Each is

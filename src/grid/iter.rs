@@ -1,12 +1,12 @@
 //! Ways through a grid.
 
-use std::fmt;
 use std::iter::{Enumerate, FusedIterator};
 use std::ops::Range;
 use std::slice;
 
 use super::container::Grid;
 use super::pos::Pos;
+use crate::util::impl_debug;
 
 impl<T> Grid<T> {
     /// The cells in reading order.
@@ -147,11 +147,7 @@ impl<T, F: FnMut(&T) -> bool> Iterator for Positions<'_, T, F> {
 
 impl<T, F: FnMut(&T) -> bool> FusedIterator for Positions<'_, T, F> {}
 
-impl<T, F> fmt::Debug for Positions<'_, T, F> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Positions").finish_non_exhaustive()
-    }
-}
+impl_debug!([T, F] Positions<'_, T, F>);
 
 /// The positions on a grid's outer edge. Made by [`Grid::border`].
 #[derive(Clone, Debug)]

@@ -2,7 +2,7 @@
 
 pub(crate) const DEFAULT_MEMORY_LIMIT: usize = 1 << 30;
 
-/// An allocation was refused; the bytes that would have been in use.
+/// A refused allocation, with the bytes that would have been in use after it.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct OverBudget(pub usize);
 

@@ -1,6 +1,5 @@
 use std::fmt;
 
-use super::burden::Burden;
 use crate::grid::Pos;
 
 /// The most cells in a frontier.
@@ -118,5 +117,56 @@ struct Rough(u128);
 impl fmt::Display for Rough {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} {:.1e}", if self.0 == u128::MAX { "over" } else { "about" }, self.0)
+    }
+}
+
+/// What makes a refused count hard. See [`CountError`](crate::CountError).
+///
+/// ```
+/// use gridcomb::{Board, Burden, ConnectedSets, CountError};
+///
+/// let refusal = ConnectedSets::on(&Board::new(16, 16)).size(128).total().unwrap_err();
+/// assert!(matches!(refusal, CountError::MemoryLimit { burden: Some(Burden::Sizes), .. }));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Burden {
+    /// The space itself.
+    #[non_exhaustive]
+    Width {
+        /// The cells in its frontier.
+        cells: usize,
+    },
+    /// A bound on the size of a set or a part, or counts by size.
+    Sizes,
+    /// The [`quota`](crate::ConnectedSets::quota)s.
+    Quotas,
+    /// [`rest_connected`](crate::ConnectedSets::rest_connected).
+    RestConnected,
+    /// [`without_holes`](crate::ConnectedSets::without_holes).
+    WithoutHoles,
+    /// A [`shard`](crate::ConnectedSets::shard), which is always listed.
+    Shard,
+    /// The tables that are kept for samples or for the heaviest set.
+    KeptTables,
+    /// The number of [`parts`](crate::Partitions::parts).
+    Parts,
+    /// [`part_weights`](crate::Partitions::part_weights).
+    PartWeights,
+}
+
+impl fmt::Display for Burden {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Width { cells } => return write!(f, "a frontier of {cells} cells"),
+            Self::Sizes => "keeping sizes apart",
+            Self::Quotas => "the quotas",
+            Self::RestConnected => "rest_connected",
+            Self::WithoutHoles => "without_holes",
+            Self::Shard => "listing a shard",
+            Self::KeptTables => "the tables that are kept to find sets",
+            Self::Parts => "the number of parts",
+            Self::PartWeights => "keeping weights apart",
+        })
     }
 }

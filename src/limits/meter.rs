@@ -1,21 +1,20 @@
-//! The work limit. Both engines, on all threads, book their steps here, and learn when to stop.
+//! The work limit. Every engine, on every thread, books its work here and learns when to stop.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use super::budget::OverBudget;
-use super::engine::Engine;
-use super::progress::Reporter;
+use super::progress::{Engine, Reporter};
 use crate::util::u64_to_f64;
 
-/// Estimating may always take this many steps, however low the limit.
-const LEAST_FOR_ESTIMATES: u64 = 1 << 23;
+/// Estimating may always take this much work, however low the limit is.
+const MIN_ESTIMATE_LIMIT: u64 = 1 << 23;
 
 /// Why an engine stopped.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Abort {
-    /// With the steps that it would have needed, as far as that is known.
+    /// The work that it would have needed, as far as that is known.
     Work(f64),
-    /// With the bytes, likewise.
+    /// The bytes that it would have needed, as far as that is known.
     Memory(usize),
     Overflow,
     Canceled,
@@ -27,26 +26,33 @@ impl From<OverBudget> for Abort {
     }
 }
 
+/// Counting and estimating have an account each, so that an estimate never uses up what the count needs.
 pub(crate) struct Meter {
     reporter: Reporter,
     limit: u64,
-    /// By counting, and by estimating. Each may take the limit, so that an estimate never uses up what
-    /// the count needs.
-    spent: [AtomicU64; 2],
+    counting: AtomicU64,
+    estimating: AtomicU64,
     canceled: AtomicBool,
 }
 
 impl Meter {
     pub fn new(reporter: Reporter, limit: u64) -> Self {
-        Self { reporter, limit, spent: Default::default(), canceled: AtomicBool::new(false) }
+        Self {
+            reporter,
+            limit,
+            counting: AtomicU64::new(0),
+            estimating: AtomicU64::new(0),
+            canceled: AtomicBool::new(false),
+        }
     }
 
     pub fn unlimited() -> Self {
         Self::new(Reporter::default(), u64::MAX)
     }
 
+    /// The work of counting so far.
     pub fn spent(&self) -> u64 {
-        self.spent[0].load(Relaxed)
+        self.counting.load(Relaxed)
     }
 
     pub fn left(&self) -> u64 {
@@ -54,26 +60,25 @@ impl Meter {
     }
 
     pub fn estimating(&self, engine: Engine) -> MeterScope<'_> {
-        let ceiling = self.limit.max(LEAST_FOR_ESTIMATES);
         MeterScope {
             meter: self,
-            account: 1,
+            account: &self.estimating,
             engine,
             start: 0,
-            ceiling,
+            ceiling: self.limit.max(MIN_ESTIMATE_LIMIT),
             progress: ProgressRange::NONE,
         }
     }
 
-    /// A stage that may take up to `most` steps, within the limit.
+    /// A scope that may take up to `most` work, within the limit.
     pub fn counting(&self, engine: Engine, most: u64, progress: ProgressRange) -> MeterScope<'_> {
         let start = self.spent();
-        let ceiling = self.limit.min(self.spent().saturating_add(most));
-        MeterScope { meter: self, account: 0, engine, start, ceiling, progress }
+        let ceiling = self.limit.min(start.saturating_add(most));
+        MeterScope { meter: self, account: &self.counting, engine, start, ceiling, progress }
     }
 }
 
-/// Where a stage lies in the whole count, in estimated steps.
+/// The part of the progress bar that a scope covers, in estimated work.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct ProgressRange {
     pub before: f64,
@@ -82,13 +87,18 @@ pub(crate) struct ProgressRange {
 }
 
 impl ProgressRange {
+    /// Leaves the progress at 0.
     pub const NONE: Self = Self { before: 0.0, own: 0.0, whole: 1.0 };
+
+    pub fn all_of(work: f64) -> Self {
+        Self { before: 0.0, own: work, whole: work }
+    }
 }
 
-/// One engine's turn on the meter.
+/// One run of one engine on the meter, with a ceiling of its own.
 pub(crate) struct MeterScope<'a> {
     meter: &'a Meter,
-    account: usize,
+    account: &'a AtomicU64,
     engine: Engine,
     start: u64,
     ceiling: u64,
@@ -96,27 +106,33 @@ pub(crate) struct MeterScope<'a> {
 }
 
 impl MeterScope<'_> {
-    /// Engines save up about this many steps before they book them.
-    pub const BATCH: u64 = 1 << 12;
+    /// Booking is atomic, so inner loops add up about this much work before they book it.
+    const BATCH: u64 = 1 << 12;
+
+    /// The estimate that its progress is measured against; 0 if there is none.
+    #[cfg(feature = "rayon")]
+    pub fn likely_work(&self) -> f64 {
+        self.progress.own
+    }
 
     pub fn spent(&self) -> u64 {
-        self.meter.spent[self.account].load(Relaxed) - self.start
+        self.account.load(Relaxed) - self.start
     }
 
     pub fn left(&self) -> u64 {
         self.ceiling.saturating_sub(self.start + self.spent())
     }
 
-    /// Books the steps that were `saved` up, once they are a batch.
+    /// Books the `unbooked` work and sets it to 0, once it has reached a batch.
     #[inline]
-    pub fn spend_if_due(&self, saved: &mut u64) -> Result<(), Abort> {
-        if *saved < Self::BATCH { Ok(()) } else { self.spend(std::mem::take(saved)) }
+    pub fn spend_if_due(&self, unbooked: &mut u64) -> Result<(), Abort> {
+        if *unbooked < Self::BATCH { Ok(()) } else { self.spend(std::mem::take(unbooked)) }
     }
 
-    pub fn spend(&self, steps: u64) -> Result<(), Abort> {
-        let Meter { reporter, spent, canceled, .. } = self.meter;
-        let before = spent[self.account].fetch_add(steps, Relaxed);
-        let after = before.saturating_add(steps);
+    pub fn spend(&self, work: u64) -> Result<(), Abort> {
+        let Meter { reporter, canceled, .. } = self.meter;
+        let before = self.account.fetch_add(work, Relaxed);
+        let after = before.saturating_add(work);
         if before / Reporter::INTERVAL != after / Reporter::INTERVAL && !canceled.load(Relaxed) {
             let ProgressRange { before, own, whole } = self.progress;
             let fraction = (before + own.min(u64_to_f64(after - self.start))) / whole.max(1.0);

@@ -1,17 +1,16 @@
-//! What holds every count to its limits: one meter of work, one budget of memory, and progress.
+//! The limits of a long computation: a meter for its work, a budget for its memory, and progress reports.
+//!
+//! Work is counted in abstract units of a few nanoseconds each, and never timed, so that a query
+//! behaves the same on every machine. The public API calls these units steps.
 
 mod budget;
-mod burden;
-mod engine;
 mod error;
 mod meter;
 mod progress;
 
 pub(crate) use budget::{Budget, DEFAULT_MEMORY_LIMIT, OverBudget, bytes_of};
-pub use burden::Burden;
-pub use engine::Engine;
-pub use error::CountError;
 pub(crate) use error::MAX_WIDTH;
+pub use error::{Burden, CountError};
 pub(crate) use meter::{Abort, Meter, MeterScope, ProgressRange};
-pub use progress::Progress;
 pub(crate) use progress::Reporter;
+pub use progress::{Engine, Progress};

@@ -2,8 +2,6 @@ use std::ops::ControlFlow;
 use std::panic::RefUnwindSafe;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::engine::Engine;
-
 /// How far a count has come. See [`ConnectedSets::on_progress`](crate::ConnectedSets::on_progress).
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Progress {
@@ -27,12 +25,12 @@ impl Progress {
 
 type Callback = dyn Fn(Progress) -> ControlFlow<()> + Send + Sync + RefUnwindSafe;
 
-/// The user's callback, if any, which threads take turns to call.
+/// The user's callback, if any. One thread calls it at a time.
 #[derive(Clone, Default)]
 pub(crate) struct Reporter(Option<Arc<Callback>>);
 
 impl Reporter {
-    /// The steps of work between reports: about a millisecond.
+    /// The work between reports: about a millisecond.
     pub const INTERVAL: u64 = 1 << 17;
 
     pub fn new(callback: impl FnMut(Progress) -> ControlFlow<()> + Send + 'static) -> Self {
@@ -46,4 +44,16 @@ impl Reporter {
         let progress = Progress { engine, fraction: fraction.min(1.0) };
         self.0.as_ref().map_or(ControlFlow::Continue(()), |callback| callback(progress))
     }
+}
+
+/// A way to count [`ConnectedSets`](crate::ConnectedSets) or [`Partitions`](crate::Partitions). A query picks
+/// the cheaper by itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Engine {
+    /// Grows the sets one by one. Its time follows their number, and it works on any space.
+    Listing,
+    /// Moves a frontier across the space. Its time and memory grow exponentially with the frontier's
+    /// width, however many sets there are.
+    Frontier,
 }

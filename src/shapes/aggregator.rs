@@ -1,51 +1,85 @@
-//! What a census asks of each component, in the terms of either engine.
+//! What a query wants to find out, and the simplest such thing: counts.
 
-use std::sync::Arc;
+use std::collections::BTreeMap;
 
+use super::enumerator::{CANNOT_LIST, Subproblem};
 use super::frontier::{FrontierPass, Goal};
-use super::listing::{Listing, Shard};
-use crate::limits::{Abort, MeterScope};
+use crate::limits::{Abort, CountError, MeterScope};
+use crate::util::Natural;
 
-/// The whole problem, or some of its components.
-#[derive(Clone)]
-pub(crate) struct Subproblem {
-    pub listing: Arc<Listing>,
-    /// The index in the whole of each cell, unless it is the whole.
-    pub cells: Option<Arc<[u32]>>,
-}
-
-/// It gathers the answers. One that halts leaves no trace, as the other engine may then take over.
+/// Accumulates results over the components of a problem, from either engine. A call that fails must leave
+/// `self` unchanged, because the other engine may be tried next.
 pub(crate) trait Aggregator {
     fn goal(&self) -> Goal;
 
-    /// The shard comes with the parts that threads may split it into.
-    fn list(
+    fn add_listing(
         &mut self,
-        subproblem: &Subproblem,
-        shard: (Shard, usize),
-        scope: &MeterScope<'_>,
-    ) -> Result<(), Abort>;
-
-    fn sweep(&mut self, subproblem: &Subproblem, pass: &FrontierPass<'_>) -> Result<(), Abort>;
-
-    /// Whether listing may end far sooner than estimated, and sets may be seen twice.
-    fn is_a_search(&self) -> bool {
-        false
+        _: &Subproblem,
+        _parallel: bool,
+        _: &MeterScope<'_>,
+    ) -> Result<(), Abort> {
+        Err(CANNOT_LIST)
     }
 
-    /// What the answers so far take of the memory limit.
+    fn add_pass(&mut self, subproblem: &Subproblem, pass: &FrontierPass<'_>) -> Result<(), Abort>;
+
+    /// What the results so far take of the memory limit.
     fn kept_bytes(&self) -> usize {
         0
     }
 }
 
-/// Turns the indices of a scope with these `cells` into those of the whole, in order.
-pub(super) fn in_whole(cells: Option<&[u32]>, mut set: Vec<u32>) -> Vec<u32> {
-    if let Some(cells) = cells {
-        for cell in &mut set {
-            *cell = cells[*cell as usize];
-        }
+pub(crate) struct CountAggregator {
+    goal: Goal,
+    /// Unless the goal is by size, everything is under size 0.
+    by_size: BTreeMap<usize, Natural>,
+}
+
+impl CountAggregator {
+    pub fn new(goal: Goal) -> Self {
+        Self { goal, by_size: BTreeMap::new() }
     }
-    set.sort_unstable();
-    set
+
+    fn add(&mut self, size: usize, limbs: &[u64]) {
+        self.by_size.entry(if self.goal.by_size { size } else { 0 }).or_default().add(limbs);
+    }
+
+    /// For a goal that is not by size.
+    pub fn total(&self) -> Natural {
+        self.at(0)
+    }
+
+    pub fn up_to(self, largest: usize) -> impl Iterator<Item = Natural> {
+        (0..=largest).map(move |size| self.at(size))
+    }
+
+    fn at(&self, size: usize) -> Natural {
+        self.by_size.get(&size).cloned().unwrap_or_default()
+    }
+}
+
+impl Aggregator for CountAggregator {
+    fn goal(&self) -> Goal {
+        self.goal
+    }
+
+    fn add_listing(
+        &mut self,
+        subproblem: &Subproblem,
+        parallel: bool,
+        scope: &MeterScope<'_>,
+    ) -> Result<(), Abort> {
+        let totals = subproblem.enumerator.count(parallel, scope)?.into_iter().enumerate();
+        totals.filter(|&(_, total)| total > 0).for_each(|(size, total)| self.add(size, &[total]));
+        Ok(())
+    }
+
+    fn add_pass(&mut self, _: &Subproblem, pass: &FrontierPass<'_>) -> Result<(), Abort> {
+        pass.totals()?.iter().for_each(|(size, total)| self.add(*size, total.limbs()));
+        Ok(())
+    }
+}
+
+pub(crate) fn exact_u128(count: &Natural) -> Result<u128, CountError> {
+    count.to_u128().ok_or(CountError::Overflow)
 }

@@ -1,14 +1,17 @@
-use std::fmt;
+//! The public query for subsets that join two sides.
+
 use std::sync::Arc;
 
+use super::aggregator::{Aggregator, CountAggregator, exact_u128};
 use super::context::CountContext;
-use super::count_aggregator::CountAggregator;
+use super::dispatch::Dispatcher;
+use super::enumerator::{Enumerator, Subproblem};
 use super::frontier::{FrontierPass, Goal, Spec};
 use super::options::{Options, limit_setters};
-use super::problem::CrossingProblem;
+use super::problem::{CrossingProblem, SetProblem};
 use crate::limits::{Abort, CountError};
 use crate::space::{Adjacency, IntoCell, Space, Token, indices_of};
-use crate::util::Natural;
+use crate::util::{Natural, impl_clone, impl_debug};
 
 /// A query for the subsets of a [`Space`] in which a path joins two sides: percolation, a win at Hex, or a
 /// network that still works. A crossing need not be in one piece.
@@ -69,7 +72,7 @@ impl<'s, S: Space> Crossings<'s, S> {
     /// the answer does not fit.
     #[doc(alias = "count", alias = "len")]
     pub fn total(&self) -> Result<u128, CountError> {
-        self.sums(Goal::TOTAL)?.at(0).short()
+        exact_u128(&self.counts(Goal::TOTAL)?.total())
     }
 
     /// The exact number of crossings, however long. Needs the `bigint` feature.
@@ -84,7 +87,7 @@ impl<'s, S: Space> Crossings<'s, S> {
     /// If the space is [too wide](CountError::TooWide), or the count is past the limits or canceled.
     #[cfg(feature = "bigint")]
     pub fn total_big(&self) -> Result<crate::BigUint, CountError> {
-        Ok(self.sums(Goal::TOTAL.big())?.at(0).big())
+        Ok(self.counts(Goal::TOTAL.big())?.total().to_big())
     }
 
     /// The number of crossings of each size, from 0 to the number of cells.
@@ -97,7 +100,7 @@ impl<'s, S: Space> Crossings<'s, S> {
     /// # Errors
     /// As for [`total`](Self::total), for each size.
     pub fn totals_by_size(&self) -> Result<Vec<u128>, CountError> {
-        self.by_size(Goal::TOTAL)?.map(|total| total.short()).collect()
+        self.by_size(Goal::TOTAL)?.map(|total| exact_u128(&total)).collect()
     }
 
     /// The number of crossings of each size, however long. Needs the `bigint` feature.
@@ -112,7 +115,7 @@ impl<'s, S: Space> Crossings<'s, S> {
     /// As for [`total_big`](Self::total_big).
     #[cfg(feature = "bigint")]
     pub fn totals_by_size_big(&self) -> Result<Vec<crate::BigUint>, CountError> {
-        Ok(self.by_size(Goal::TOTAL.big())?.map(|total| total.big()).collect())
+        Ok(self.by_size(Goal::TOTAL.big())?.map(|total| total.to_big()).collect())
     }
 
     /// How likely a crossing is, where each cell is in the subset by its own `chance`, independently of the
@@ -138,7 +141,9 @@ impl<'s, S: Space> Crossings<'s, S> {
             let pos = self.space.as_board(Token).map(|board| board.cell_at(index));
             return Err(CountError::NotAChance { index, pos });
         }
-        Ok(self.sweep(&context, Goal::CHANCE, |pass| pass.probability(&chances))?.unwrap_or(0.0))
+        let mut aggregator = ProbabilityAggregator { chances, probability: 0.0 };
+        self.run(context, &mut aggregator)?;
+        Ok(aggregator.probability)
     }
 
     limit_setters!("Crossings::on(&board, [(0, 0)], board.cells().last())");
@@ -147,45 +152,59 @@ impl<'s, S: Space> Crossings<'s, S> {
         CountContext::new(self.space.cell_count(), &self.options)
     }
 
-    /// `None` if there is no crossing.
-    fn sweep<T>(
-        &self,
-        context: &CountContext<'_>,
-        goal: Goal,
-        ask: impl FnOnce(&FrontierPass<'_>) -> Result<T, Abort>,
-    ) -> Result<Option<T>, CountError> {
-        let banks = CrossingProblem::new(&Adjacency::of_space(self.space), self.terminals.clone());
-        if banks.shortest.is_none() {
-            return Ok(None);
-        } else if goal.can_overflow() && banks.is_past_128_bits(goal.by_size) {
+    fn run<'a>(
+        &'a self,
+        context: CountContext<'a>,
+        aggregator: &'a mut dyn Aggregator,
+    ) -> Result<(), CountError> {
+        let problem =
+            CrossingProblem::new(&Adjacency::of_space(self.space), self.terminals.clone());
+        let goal = aggregator.goal();
+        if problem.shortest.is_none() {
+            return Ok(());
+        } else if goal.can_overflow() && problem.is_past_128_bits(goal.by_size) {
             return Err(CountError::Overflow);
         }
-        let spec = Spec::crossings(&banks, goal);
-        let plan = context.plan_or_error(&spec, self.space.as_board(Token))?;
-        context.sweep_or_refuse((&spec, &plan), ask).map(Some)
+        let whole = Subproblem::whole(problem);
+        Dispatcher { whole, board: self.space.as_board(Token), context, aggregator }.run().map(drop)
     }
 
-    fn sums(&self, goal: Goal) -> Result<CountAggregator, CountError> {
-        let mut sums = CountAggregator::new(goal);
-        self.sweep(&self.context()?, goal, |pass| sums.add_pass(pass))?;
-        Ok(sums)
+    fn counts(&self, goal: Goal) -> Result<CountAggregator, CountError> {
+        let mut counts = CountAggregator::new(goal);
+        self.run(self.context()?, &mut counts)?;
+        Ok(counts)
     }
 
     fn by_size(&self, goal: Goal) -> Result<impl Iterator<Item = Natural>, CountError> {
-        let sums = self.sums(goal.by_size())?;
-        Ok((0..=self.space.cell_count()).map(move |size| sums.at(size)))
+        Ok(self.counts(goal.by_size())?.up_to(self.space.cell_count()))
     }
 }
 
-impl<S> Clone for Crossings<'_, S> {
-    fn clone(&self) -> Self {
-        Self { space: self.space, terminals: self.terminals.clone(), options: self.options.clone() }
+impl Enumerator for CrossingProblem {
+    fn problem(&self) -> &SetProblem {
+        &self.graph
+    }
+
+    fn spec(&self, goal: Goal) -> Option<Spec<'_>> {
+        Some(Spec::crossings(self, goal))
     }
 }
 
-impl<S> fmt::Debug for Crossings<'_, S> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [from, to] = &self.terminals;
-        f.debug_struct("Crossings").field("from", from).field("to", to).finish_non_exhaustive()
+struct ProbabilityAggregator {
+    chances: Vec<f64>,
+    probability: f64,
+}
+
+impl Aggregator for ProbabilityAggregator {
+    fn goal(&self) -> Goal {
+        Goal::PROBABILITY
+    }
+
+    fn add_pass(&mut self, _: &Subproblem, pass: &FrontierPass<'_>) -> Result<(), Abort> {
+        self.probability = pass.probability(&self.chances)?;
+        Ok(())
     }
 }
+
+impl_clone!([S] Crossings<'_, S> { space, terminals, options });
+impl_debug!([S] Crossings<'_, S>, |this| { from: this.terminals[0], to: this.terminals[1] });

@@ -1,92 +1,130 @@
-//! One question about all sets. Each component goes to the engine that is cheaper for it, and to the other
-//! if an estimate was wrong. All of them share one allowance.
+//! Chooses the engine for every query, and holds it to the limits. The cheap possibilities come first:
+//!
+//! 1. List for a moment. Small problems end here, before anything is estimated.
+//! 2. If listing is estimated to finish before a frontier could even be planned, list.
+//! 3. Split the problem into components. For each, estimate both engines, and refuse if neither fits.
+//! 4. Run the cheaper engine on each component. If its estimate was wrong, run the other.
+//! 5. Before refusing a problem on which listing may beat its estimate, list for a fraction of a second.
 
-use std::sync::Arc;
-
-use super::aggregator::{Aggregator, Subproblem};
-use super::context::{BYTES_PER_CELL, CountContext, LAST_RESORT_STEPS, TRIAL_STEPS};
-use super::frontier::{Plan, Spec, least_steps};
-use super::listing::{Listing, Shard};
-use crate::grid::Pos;
-use crate::limits::{Abort, Burden, CountError, Engine, ProgressRange};
+use super::aggregator::Aggregator;
+use super::context::{BYTES_PER_CELL, CountContext};
+use super::enumerator::Subproblem;
+use super::frontier::{FrontierPass, Plan, Planner, least_work};
+use crate::limits::{Abort, Burden, CountError, Engine, MAX_WIDTH, ProgressRange};
 use crate::space::{Board, Space};
 use crate::util::{saturating_u64, u64_to_f64};
 
+/// A count this short is over before both engines could be estimated.
+const TRIAL_WORK: u64 = 1 << 14;
+
 pub(crate) struct Dispatcher<'a> {
     pub whole: Subproblem,
-    pub shard: Shard,
     pub board: Option<&'a Board>,
     pub context: CountContext<'a>,
     pub aggregator: &'a mut dyn Aggregator,
 }
 
-/// A scope that takes more than a trial, with the engines that are within the limits for it.
+/// A subproblem that a trial did not finish, with the engines that are within the limits for it.
 struct Job {
     subproblem: Subproblem,
-    listing: Option<f64>,
+    listing_work: Option<f64>,
     plan: Option<Plan>,
 }
 
+/// The engine to start with, and its likely work.
+#[derive(Clone, Copy)]
+pub(crate) struct Choice {
+    pub engine: Engine,
+    pub work: f64,
+}
+
 impl Job {
-    /// The engine to start with, and its steps.
-    fn choice(&self) -> (Engine, f64) {
-        match (self.listing, &self.plan) {
-            (listing, Some(plan)) if listing.is_none_or(|steps| plan.steps <= steps) => {
-                (Engine::Frontier, plan.steps)
+    fn choice(&self) -> Choice {
+        match &self.plan {
+            Some(plan) if self.listing_work.is_none_or(|work| plan.work <= work) => {
+                Choice { engine: Engine::Frontier, work: plan.work }
             }
-            (listing, _) => (Engine::Listing, listing.unwrap_or(0.0)),
+            _ => Choice { engine: Engine::Listing, work: self.listing_work.unwrap_or(0.0) },
         }
     }
 }
 
 impl Dispatcher<'_> {
-    /// The engine that does most of the work, and the steps of all of it.
-    pub fn estimate(mut self) -> Result<(Engine, f64), CountError> {
+    /// The engine of the component that takes longest, and the work of all of them.
+    pub fn estimate(mut self) -> Result<Choice, CountError> {
+        let by_listing = |work| Choice { engine: Engine::Listing, work };
         if self.trial(&self.whole.clone())? {
-            return Ok((Engine::Listing, u64_to_f64(self.context.meter.spent())));
+            return Ok(by_listing(u64_to_f64(self.context.meter.spent())));
         }
-        if let Some(steps) = self.cheap_listing()? {
-            return Ok((Engine::Listing, steps));
+        if let Some(work) = self.cheap_listing()? {
+            return Ok(by_listing(work));
         }
         let choices: Vec<_> = self.jobs()?.iter().map(Job::choice).collect();
-        let heaviest = choices.iter().max_by(|a, b| a.1.total_cmp(&b.1));
-        let steps = u64_to_f64(self.context.meter.spent())
-            + choices.iter().map(|choice| choice.1).sum::<f64>();
-        Ok((heaviest.map_or(Engine::Listing, |choice| choice.0), steps))
+        let longest = choices.iter().max_by(|a, b| a.work.total_cmp(&b.work));
+        let trials = u64_to_f64(self.context.meter.spent());
+        Ok(Choice {
+            engine: longest.map_or(Engine::Listing, |choice| choice.engine),
+            work: trials + choices.iter().map(|choice| choice.work).sum::<f64>(),
+        })
     }
 
-    /// Answers the question, and gives the steps that it took.
+    /// Fills the aggregator, and returns the work that this took.
     pub fn run(mut self) -> Result<u64, CountError> {
         let whole = self.whole.clone();
-        if !self.trial(&whole)? && !self.list_cheaply(&whole)? {
-            match self.work_off_all() {
-                Err(CountError::WorkLimit { .. } | CountError::MemoryLimit { .. })
-                    if self.last_resort(&whole)? => {}
+        if !self.trial(&whole)? && !self.list_if_cheap(&whole)? {
+            match self.run_jobs() {
+                Err(error @ (CountError::Canceled | CountError::Overflow)) => return Err(error),
+                Err(_) if self.last_resort(&whole)? => {}
                 result => result?,
             }
         }
         Ok(self.context.meter.spent())
     }
 
-    fn work_off_all(&mut self) -> Result<(), CountError> {
+    /// Lists for a moment, and tells whether that finished.
+    fn trial(&mut self, subproblem: &Subproblem) -> Result<bool, CountError> {
+        if self.is_forced(Engine::Frontier) && !subproblem.enumerator.is_trivial() {
+            return Ok(false);
+        }
+        self.try_listing(subproblem, TRIAL_WORK, ProgressRange::NONE)
+            .map_err(|abort| self.error(abort))
+    }
+
+    /// The work of listing the whole problem, if that is less than the least that a frontier takes.
+    fn cheap_listing(&self) -> Result<Option<f64>, CountError> {
+        let most = least_frontier_work(&self.whole).min(u64_to_f64(self.context.meter.left()));
+        if !is_estimate_cheap(&self.whole) {
+            return Ok(None);
+        }
+        Ok(self.listing_work(&self.whole)?.filter(|&work| work <= most))
+    }
+
+    fn list_if_cheap(&mut self, whole: &Subproblem) -> Result<bool, CountError> {
+        let Some(work) = self.cheap_listing()? else { return Ok(false) };
+        let most = saturating_u64(4.0 * least_frontier_work(whole));
+        self.try_listing(whole, most, ProgressRange::all_of(work))
+            .map_err(|abort| self.error(abort))
+    }
+
+    fn last_resort(&mut self, whole: &Subproblem) -> Result<bool, CountError> {
+        let most = whole.enumerator.last_resort_work(self.aggregator.goal());
+        if most == 0 || self.is_forced(Engine::Frontier) {
+            return Ok(false);
+        }
+        self.try_listing(whole, most, ProgressRange::NONE).map_err(|abort| self.error(abort))
+    }
+
+    fn run_jobs(&mut self) -> Result<(), CountError> {
         let jobs = self.jobs()?;
         let goal = self.aggregator.goal();
-        if goal.can_overflow()
-            && self.shard == Shard::WHOLE
-            && self.whole.listing.problem().is_past_128_bits(goal.by_size)
-        {
+        if goal.can_overflow() && self.whole.enumerator.is_past_128_bits(goal.by_size) {
             return Err(CountError::Overflow);
         }
-        let mut progress = ProgressRange {
-            whole: jobs.iter().map(|job| job.choice().1).sum(),
-            ..ProgressRange::NONE
-        };
+        let whole = jobs.iter().map(|job| job.choice().work).sum();
+        let mut progress = ProgressRange { whole, ..ProgressRange::NONE };
         for job in &jobs {
-            progress = ProgressRange {
-                before: progress.before + progress.own,
-                own: job.choice().1,
-                ..progress
-            };
+            progress.before += progress.own;
+            progress.own = job.choice().work;
             self.context.kept = self.aggregator.kept_bytes();
             self.run_job(job, progress).map_err(|abort| match &job.plan {
                 Some(plan) => self.context.limit_error(abort, plan),
@@ -96,137 +134,139 @@ impl Dispatcher<'_> {
         Ok(())
     }
 
-    fn last_resort(&mut self, whole: &Subproblem) -> Result<bool, CountError> {
-        if !self.aggregator.is_a_search() || self.insists_on(Engine::Frontier) {
-            return Ok(false);
-        }
-        self.try_listing(whole, LAST_RESORT_STEPS, ProgressRange::NONE)
-            .map_err(|abort| self.error(abort))
-    }
-
-    /// Lists for a moment, and tells whether that was all.
-    fn trial(&mut self, subproblem: &Subproblem) -> Result<bool, CountError> {
-        if self.insists_on(Engine::Frontier) && !subproblem.listing.problem().sizes.is_empty() {
-            return Ok(false);
-        }
-        self.try_listing(subproblem, TRIAL_STEPS, ProgressRange::NONE)
-            .map_err(|abort| self.error(abort))
-    }
-
-    fn list_cheaply(&mut self, whole: &Subproblem) -> Result<bool, CountError> {
-        let Some(steps) = self.cheap_listing()? else { return Ok(false) };
-        let most = 4.0 * least_steps(whole.listing.problem().allowed_total);
-        let progress = ProgressRange { before: 0.0, own: steps, whole: steps };
-        self.try_listing(whole, saturating_u64(most), progress).map_err(|abort| self.error(abort))
-    }
-
-    fn listing_steps(&self, listing: &Listing) -> Result<Option<f64>, CountError> {
-        if self.insists_on(Engine::Frontier) {
-            return Ok(None);
-        }
-        let steps = listing.steps(&self.context.meter).map_err(|abort| self.error(abort))?;
-        Ok(Some(steps * self.shard.progress()))
-    }
-
-    /// The steps of listing the whole, if that is over before a frontier could be planned.
-    fn cheap_listing(&self) -> Result<Option<f64>, CountError> {
-        let most = least_steps(self.whole.listing.problem().allowed_total)
-            .min(u64_to_f64(self.context.meter.left()));
-        Ok(self.listing_steps(&self.whole.listing)?.filter(|&steps| steps <= most))
-    }
-
-    /// Answers for the components that a trial can, and plans the others, unless they are past the limits.
+    /// Finishes the components that a trial can, and plans the others.
     fn jobs(&mut self) -> Result<Vec<Job>, CountError> {
         let whole = self.whole.clone();
-        let problem = whole.listing.problem();
-        let portions_bytes = problem.allowed_total.saturating_mul(2 * BYTES_PER_CELL);
-        // Shards are cut from the whole.
-        if self.shard != Shard::WHOLE
-            || !problem.has_portions()
-            || portions_bytes > self.context.room
-        {
-            let position = self.board.map(|board| |cell| board.cell_at(cell));
-            return Ok(vec![self.job(whole, position.as_ref().map(|position| position as _))?]);
-        }
-        self.context.room -= portions_bytes;
+        let bytes = whole.enumerator.problem().allowed_total.saturating_mul(2 * BYTES_PER_CELL);
+        let components = (bytes <= self.context.room).then(|| whole.enumerator.components());
+        let Some(components) = components.flatten() else {
+            return Ok(vec![self.job(whole.clone())?]);
+        };
+        self.context.room -= bytes;
         let mut jobs = Vec::new();
-        let mut steps = 0.0;
-        for portion in problem.portions() {
-            let listing = Arc::new(Listing::new(portion.problem, self.context.options.allow_masks));
-            let subproblem = Subproblem { listing, cells: Some(portion.cells.as_slice().into()) };
-            if self.trial(&subproblem)? {
+        let mut work = 0.0;
+        for component in components {
+            if self.trial(&component)? {
                 continue;
             }
-            let board = self.board.filter(|_| portion.is_connected);
-            let position =
-                board.map(|board| |cell: usize| board.cell_at(portion.cells[cell] as usize));
-            let job = self.job(subproblem, position.as_ref().map(|position| position as _))?;
-            steps += job.choice().1;
-            if steps > u64_to_f64(self.context.meter.left()) && !jobs.is_empty() {
-                return Err(self.error(Abort::Work(steps)));
+            let job = self.job(component)?;
+            work += job.choice().work;
+            if work > u64_to_f64(self.context.meter.left()) && !jobs.is_empty() {
+                return Err(self.error(Abort::Work(work)));
             }
             jobs.push(job);
         }
         Ok(jobs)
     }
 
-    fn job(
-        &mut self,
-        subproblem: Subproblem,
-        position: Option<&dyn Fn(usize) -> Pos>,
-    ) -> Result<Job, CountError> {
-        let steps = self.listing_steps(&subproblem.listing)?;
-        let in_time = steps.filter(|&steps| steps <= u64_to_f64(self.context.meter.left()));
-        let may_sweep = !self.insists_on(Engine::Listing) && self.shard == Shard::WHOLE;
-        let planned = may_sweep.then(|| {
-            let spec = Spec::connected_sets(subproblem.listing.problem(), self.aggregator.goal());
-            self.context.plan(&spec, position, steps.unwrap_or(f64::INFINITY))
-        });
-        let plan = match planned {
-            Some(Err(abort)) if abort == Abort::Canceled || in_time.is_none() => {
-                return Err(self.error(abort));
-            }
-            plan => plan.and_then(Result::ok).flatten(),
+    fn job(&mut self, subproblem: Subproblem) -> Result<Job, CountError> {
+        // The cheaper estimate comes first, since its result can make the other needless.
+        let estimates_first = is_estimate_cheap(&subproblem);
+        let mut listing_work = if estimates_first { self.listing_work(&subproblem)? } else { None };
+        let planned = self.plan(&subproblem, listing_work.unwrap_or(f64::INFINITY));
+        let objection =
+            |plan: &Plan| plan.check_limits(self.context.memory(), self.context.meter.left()).err();
+        let is_short = |plan: &Plan| {
+            plan.work <= subproblem.enumerator.work_to_estimate() && objection(plan).is_none()
         };
-        let check_limits = plan.as_ref().and_then(|plan| self.context.check_limits(plan));
-        match (plan, check_limits, steps) {
-            (Some(plan), None, _) => {
-                self.context.room = self.context.room.saturating_sub(plan.own_bytes());
-                Ok(Job { subproblem, listing: in_time, plan: Some(plan) })
+        match &planned {
+            Planned::Failed(Abort::Canceled) => return Err(CountError::Canceled),
+            Planned::Found(plan) if is_short(plan) => {}
+            _ if !estimates_first => listing_work = self.listing_work(&subproblem)?,
+            _ => {}
+        }
+
+        let in_time = listing_work.filter(|&work| work <= u64_to_f64(self.context.meter.left()));
+        let error = match (planned, listing_work) {
+            (Planned::Found(plan), _) => match objection(&plan) {
+                None => {
+                    self.context.room = self.context.room.saturating_sub(plan.own_bytes());
+                    return Ok(Job { subproblem, listing_work: in_time, plan: Some(*plan) });
+                }
+                Some(abort) => {
+                    let cheaper = listing_work.filter(|&work| {
+                        work < plan.work && !subproblem.enumerator.is_estimate_cut_short()
+                    });
+                    self.context.limit_error(cheaper.map_or(abort, Abort::Work), &plan)
+                }
+            },
+            (Planned::Failed(abort), _) => self.error(abort),
+            (_, None) if self.is_forced(Engine::Frontier) => CountError::FrontierUnfit,
+            (Planned::TooWide, None) => CountError::TooWide { limit: MAX_WIDTH },
+            (Planned::TooWide, Some(work)) => {
+                self.context.too_wide(work, subproblem.enumerator.problem().widening_condition())
             }
-            _ if in_time.is_some() => Ok(Job { subproblem, listing: in_time, plan: None }),
-            (Some(plan), Some(abort), steps) => {
-                let cheaper = steps.filter(|&steps| steps < plan.steps);
-                Err(self.context.limit_error(cheaper.map_or(abort, Abort::Work), &plan))
+            (Planned::NotWanted, Some(work)) => self.error(Abort::Work(work)),
+            // Listing was asked for and has no estimate, so only the meter can stop it.
+            (Planned::NotWanted, None) => {
+                return Ok(Job { subproblem, listing_work: Some(0.0), plan: None });
             }
-            (None, _, Some(steps)) if may_sweep => {
-                Err(self.context.too_wide(steps, subproblem.listing.problem().widening_condition()))
+        };
+        in_time.map(|work| Job { subproblem, listing_work: Some(work), plan: None }).ok_or(error)
+    }
+
+    /// Planning stops early once it would take a good part of `listing_work`.
+    fn plan(&self, subproblem: &Subproblem, listing_work: f64) -> Planned {
+        let spec = (!self.is_forced(Engine::Listing))
+            .then(|| subproblem.enumerator.spec(self.aggregator.goal()));
+        let Some(spec) = &spec.flatten() else { return Planned::NotWanted };
+        let position = self.board.filter(|_| subproblem.keeps_positions).map(|board| {
+            |cell: usize| {
+                board.cell_at(subproblem.cells.as_ref().map_or(cell, |cells| cells[cell] as usize))
             }
-            (None, _, Some(steps)) => Err(self.error(Abort::Work(steps))),
-            (None, _, None) => Err(CountError::FrontierUnfit),
+        });
+        let planner = Planner {
+            spec,
+            position: position.as_ref().map(|position| position as _),
+            memory: self.context.memory(),
+            room: self.context.room,
+            listing_work,
+            index_kind: self.context.options.index_kind,
+            scope: &self.context.meter.estimating(Engine::Frontier),
+        };
+        match planner.best() {
+            Ok(plan) => plan.map_or(Planned::TooWide, |plan| Planned::Found(Box::new(plan))),
+            Err(abort) => Planned::Failed(abort),
         }
     }
 
+    fn listing_work(&self, subproblem: &Subproblem) -> Result<Option<f64>, CountError> {
+        if self.is_forced(Engine::Frontier) {
+            return Ok(None);
+        }
+        subproblem
+            .enumerator
+            .estimate_listing(&self.context.meter)
+            .map_err(|abort| self.error(abort))
+    }
+
     fn run_job(&mut self, job: &Job, progress: ProgressRange) -> Result<(), Abort> {
-        let Some(plan) = &job.plan else { return self.list(&job.subproblem, u64::MAX, progress) };
-        if job.choice().0 == Engine::Listing
-            && self.try_listing(&job.subproblem, saturating_u64(2.0 * plan.steps), progress)?
+        let subproblem = &job.subproblem;
+        let Some(plan) = &job.plan else { return self.list(subproblem, u64::MAX, progress) };
+        if job.choice().engine == Engine::Listing
+            && self.try_listing(subproblem, saturating_u64(2.0 * plan.work), progress)?
         {
             return Ok(());
         }
-        let spec = Spec::connected_sets(job.subproblem.listing.problem(), self.aggregator.goal());
-        match self
-            .context
-            .sweep((&spec, plan), progress, |pass| self.aggregator.sweep(&job.subproblem, pass))
-        {
-            Err(Abort::Memory(_) | Abort::Work(_)) if job.listing.is_some() => {
-                self.list(&job.subproblem, u64::MAX, progress)
+        let pass = FrontierPass {
+            spec: &subproblem
+                .enumerator
+                .spec(self.aggregator.goal())
+                .expect("a plan was made from it"),
+            plan,
+            memory: self.context.memory(),
+            parallel: self.context.options.parallel,
+            scope: &self.context.meter.counting(Engine::Frontier, u64::MAX, progress),
+        };
+        match self.aggregator.add_pass(subproblem, &pass) {
+            Err(Abort::Memory(_) | Abort::Work(_)) if job.listing_work.is_some() => {
+                self.list(subproblem, u64::MAX, progress)
             }
             result => result,
         }
     }
 
-    /// Tells whether `most` steps were enough.
+    /// Tells whether `most` work was enough.
     fn try_listing(
         &mut self,
         subproblem: &Subproblem,
@@ -245,26 +285,33 @@ impl Dispatcher<'_> {
         most: u64,
         progress: ProgressRange,
     ) -> Result<(), Abort> {
-        let parts = match self.context.options.parallel {
-            #[cfg(feature = "rayon")]
-            true if rayon::current_num_threads() > 1 => {
-                subproblem.listing.shard_count(self.shard, progress.own)
-            }
-            _ => 1,
-        };
-        self.aggregator.list(
-            subproblem,
-            (self.shard, parts),
-            &self.context.meter.counting(Engine::Listing, most, progress),
-        )
+        let scope = self.context.meter.counting(Engine::Listing, most, progress);
+        self.aggregator.add_listing(subproblem, self.context.options.parallel, &scope)
     }
 
-    fn insists_on(&self, engine: Engine) -> bool {
+    fn is_forced(&self, engine: Engine) -> bool {
         self.context.options.engine == Some(engine)
     }
 
-    /// Where no plan says what is to blame.
+    /// The error where there is no plan to name the cause.
     fn error(&self, abort: Abort) -> CountError {
-        self.context.error(abort, (self.shard != Shard::WHOLE).then_some(Burden::Shard))
+        self.context.error(abort, self.whole.enumerator.is_shard().then_some(Burden::Shard))
     }
+}
+
+/// What came of planning a frontier.
+enum Planned {
+    Found(Box<Plan>),
+    TooWide,
+    Failed(Abort),
+    /// Listing was asked for, or the query is a shard.
+    NotWanted,
+}
+
+fn least_frontier_work(subproblem: &Subproblem) -> f64 {
+    least_work(subproblem.enumerator.problem().allowed_total)
+}
+
+fn is_estimate_cheap(subproblem: &Subproblem) -> bool {
+    subproblem.enumerator.work_to_estimate() <= least_frontier_work(subproblem)
 }

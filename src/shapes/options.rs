@@ -1,7 +1,9 @@
+//! The settings that every query has.
+
 use super::frontier::IndexKind;
 use crate::limits::{DEFAULT_MEMORY_LIMIT, Engine, Reporter};
 
-/// How a query is counted, as opposed to what.
+/// How a query is counted, as opposed to what is counted.
 #[derive(Clone)]
 pub(crate) struct Options {
     pub engine: Option<Engine>,
@@ -9,7 +11,7 @@ pub(crate) struct Options {
     pub memory_limit: usize,
     pub reporter: Reporter,
     pub parallel: bool,
-    /// For tests: whether small spaces may be listed on masks, and the numbering to prefer.
+    /// For tests: whether small spaces may be listed on masks, and the kind of state index to prefer.
     pub allow_masks: bool,
     pub index_kind: Option<IndexKind>,
 }
@@ -79,7 +81,7 @@ macro_rules! limit_setters {
         }
 
         /// Lets counts use rayon's threads, where they are long enough to gain. Connected sets gain most:
-        /// listed anywhere, or swept on a board that does not wrap. Needs the `rayon` feature.
+        /// by listing on any space, and by a frontier on a board that does not wrap. Needs the `rayon` feature.
         ///
         /// ```
         /// let board = gridcomb::Board::new(5, 5);

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::index::{MAX_CELLS, to_u32};
-use super::space_trait::{Space, Token};
+use super::space_trait::{MAX_CELLS, Space, Token};
+use crate::util::to_u32;
 
 /// Each cell's neighbours, without repeats or the cell itself.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -62,7 +62,7 @@ impl Adjacency {
         self.targets.len()
     }
 
-    /// The numbers of the steps out of `cell`, in the order of its neighbours.
+    /// The numbers of the arcs out of `cell`, in the order of its neighbours.
     #[inline]
     pub fn arcs(&self, cell: usize) -> Range<usize> {
         self.starts[cell]..self.starts[cell + 1]

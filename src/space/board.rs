@@ -1,8 +1,9 @@
 use std::fmt;
 use std::iter::FusedIterator;
 
-use super::index::{MAX_CELLS, to_u32};
+use super::space_trait::{Cells, MAX_CELLS, Space, Token};
 use crate::grid::{Grid, Neighborhood, Neighbors, Pos, ShapeError, TopologyError, Wrap};
+use crate::util::to_u32;
 
 const CLOSED: u32 = u32::MAX;
 
@@ -271,3 +272,54 @@ impl Iterator for BoardNeighbors<'_> {
 }
 
 impl FusedIterator for BoardNeighbors<'_> {}
+impl Board {
+    /// The open cells, in reading order.
+    ///
+    /// ```
+    /// use gridcomb::{Board, Pos};
+    ///
+    /// assert!(Board::new(2, 1).cells().eq([Pos::new(0, 0), Pos::new(1, 0)]));
+    /// ```
+    pub fn cells(&self) -> Cells<'_, Self> {
+        Space::cells(self)
+    }
+}
+
+impl Space for Board {
+    type Cell = Pos;
+
+    #[inline]
+    fn cell_count(&self) -> usize {
+        self.cell_count()
+    }
+
+    #[inline]
+    fn index_of(&self, pos: Pos) -> Option<usize> {
+        self.index_at(pos)
+    }
+
+    #[inline]
+    fn cell_at(&self, index: usize) -> Pos {
+        self.pos_of(index)
+    }
+
+    #[inline]
+    fn neighbors(&self, pos: Pos) -> impl Iterator<Item = Pos> {
+        self.neighbors(pos)
+    }
+
+    #[inline]
+    fn as_board(&self, _: Token) -> Option<&Board> {
+        Some(self)
+    }
+
+    #[inline]
+    fn as_pos(pos: Pos, _: Token) -> Option<Pos> {
+        Some(pos)
+    }
+
+    #[inline]
+    fn pos_as_cell(pos: Pos, _: Token) -> Option<Pos> {
+        Some(pos)
+    }
+}

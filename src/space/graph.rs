@@ -1,8 +1,8 @@
 use std::fmt;
 use std::iter::FusedIterator;
 
-use super::index::{MAX_CELLS, to_u32};
-use super::space_trait::{Cells, Space};
+use super::space_trait::{Cells, MAX_CELLS, Space};
+use crate::util::to_u32;
 
 /// An undirected graph on the vertices `0..n`.
 ///

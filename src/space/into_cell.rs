@@ -1,4 +1,11 @@
-use super::space_trait::Token;
+//! The ways in which a caller may write a cell.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use super::space_trait::{Space, Token};
+use crate::util::to_u32;
 
 /// What can stand for a cell of type `C`: the cell, a reference to it, or `(row, col)` for a
 /// [`Pos`]. The trait is sealed.
@@ -62,3 +69,12 @@ macro_rules! cell_form {
 }
 
 for_each_cell_form!(cell_form);
+
+/// The indices of `cells`, sorted and distinct. Cells outside the space are left out.
+pub(crate) fn indices_of<S: Space>(
+    space: &S,
+    cells: impl IntoIterator<Item: IntoCell<S::Cell>>,
+) -> Arc<[u32]> {
+    let indices = cells.into_iter().filter_map(|cell| space.index_of(cell.into_cell()));
+    indices.map(to_u32).sorted_unstable().dedup().collect()
+}

@@ -1,4 +1,4 @@
-//! A subset of a large space, flooded at a cost that follows the subset.
+//! Flood fill within a subset of a large space, at a cost that depends on the subset alone.
 
 #[derive(Clone, Debug)]
 pub(crate) struct Marks {
@@ -13,7 +13,8 @@ impl Marks {
         Self { waiting: vec![false; slots], members: Vec::new(), queue: Vec::new() }
     }
 
-    /// Replaces the subset, unless `is_worthwhile` turns down its slots, repeats and all.
+    /// Replaces the subset by `slots`. If `is_worthwhile` rejects them, the subset becomes empty instead. It sees
+    /// them before any is used as an index, with repeats.
     #[inline]
     pub fn set_if(
         &mut self,
@@ -26,7 +27,7 @@ impl Marks {
         if !is_worthwhile(&self.members) {
             self.members.clear();
         }
-        // Repeats are rare, so they are noted here and weeded out only if there are any.
+        // Repeats are rare, so only note whether there are any, and remove them in a second pass.
         let mut repeats = false;
         for &slot in &self.members {
             repeats |= std::mem::replace(&mut waiting[slot], true);
@@ -79,7 +80,7 @@ impl Marks {
         let mut head = 0;
         let mut tail = usize::from(std::mem::take(&mut waiting[start]));
         while head < tail {
-            // Every neighbour is written down, and kept by moving the tail: no branch to mispredict.
+            // Write every neighbour, and advance the tail only for a new one. A branch would be mispredicted.
             for neighbor in around(queue[head]) {
                 queue[tail] = neighbor;
                 tail += usize::from(std::mem::take(&mut waiting[neighbor]));

@@ -1,6 +1,7 @@
 //! Spaces of at most 64 cells, where a set of cells is one word.
 
 use super::adjacency::Adjacency;
+use crate::util::{lowest_bit, mask_of, pop_lowest};
 
 #[derive(Clone, Debug)]
 pub(crate) struct NeighborMasks([u64; 64]);
@@ -26,7 +27,7 @@ impl NeighborMasks {
         set != 0 && self.reaches_all(lowest_bit(set), set)
     }
 
-    /// Whether a flood within `set`, from its cells that are `open`, fills it.
+    /// Whether a flood that starts from the cells of `open`, and stays within `set`, reaches all of `set`.
     #[inline]
     pub fn reaches_all(&self, mut open: u64, set: u64) -> bool {
         let mut unreached = set ^ open;
@@ -37,26 +38,4 @@ impl NeighborMasks {
         }
         unreached == 0
     }
-}
-
-pub(crate) fn mask_of(cells: impl Iterator<Item = usize>) -> u64 {
-    cells.fold(0, |mask, cell| mask | 1 << cell)
-}
-
-#[inline]
-fn lowest_bit(mask: u64) -> u64 {
-    mask & mask.wrapping_neg()
-}
-
-/// Takes the lowest cell out of a mask that is not empty.
-#[inline]
-pub(crate) fn pop_lowest(mask: &mut u64) -> usize {
-    let cell = mask.trailing_zeros() as usize;
-    *mask &= *mask - 1;
-    cell
-}
-
-#[inline]
-pub(crate) fn set_bits(mut mask: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || (mask != 0).then(|| pop_lowest(&mut mask)))
 }

@@ -1,11 +1,13 @@
 //! What algorithms run on: cells, and which of them touch.
+//!
+//! Each cell has an *index*, from 0. An *arc* is one direction of an edge between two neighbours. The engines
+//! run on flat forms of a space: an [`Adjacency`] table, [`NeighborMasks`] for at most 64 cells, or the
+//! [`Padded`] array of a plain board, in which a cell's offset is its *slot*.
 
 mod adjacency;
 mod board;
-mod board_as_space;
+mod flood;
 mod graph;
-mod index;
-mod indices;
 mod into_cell;
 mod marks;
 mod masks;
@@ -16,13 +18,12 @@ mod stored;
 
 pub(crate) use adjacency::Adjacency;
 pub use board::{Board, BoardNeighbors};
+pub(crate) use flood::FAR;
 pub use graph::{Graph, GraphEdges, GraphError, GraphNeighbors};
-pub(crate) use index::to_u32;
-pub(crate) use indices::indices_of;
 pub use into_cell::IntoCell;
-pub(crate) use into_cell::for_each_cell_form;
+pub(crate) use into_cell::{for_each_cell_form, indices_of};
 pub(crate) use marks::Marks;
-pub(crate) use masks::{NeighborMasks, mask_of, pop_lowest, set_bits};
+pub(crate) use masks::NeighborMasks;
 pub(crate) use padded::Padded;
 pub(crate) use space_trait::Token;
 pub use space_trait::{Cells, Space};

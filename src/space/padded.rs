@@ -48,7 +48,7 @@ impl Padded {
         space.as_board(Token)?.index_of(Pos::from_flat(slot.checked_sub(self.stride)?, self.stride))
     }
 
-    /// Calls `visit` with each open neighbour of `cell`, and its place in [`around`](Self::around).
+    /// Calls `visit` with each open neighbour of `cell`, and its index in [`around`](Self::around).
     #[inline]
     pub fn for_each_side<S: Space>(
         space: &S,

@@ -1,9 +1,13 @@
-use std::fmt::{self, Debug};
+use std::fmt::Debug;
 use std::iter::FusedIterator;
 use std::ops::Range;
 
 use super::board::Board;
 use crate::grid::Pos;
+use crate::util::{impl_clone, impl_debug};
+
+/// The most cells in a space. Engines hold indices in `u32`, and need the values above this as markers.
+pub(crate) const MAX_CELLS: usize = (1 << 31) - 1;
 
 /// Keeps the hidden methods of [`Space`] to this crate: nobody else can name or make one.
 #[derive(Clone, Copy, Debug)]
@@ -175,14 +179,5 @@ impl<S: Space + ?Sized> DoubleEndedIterator for Cells<'_, S> {
 impl<S: Space + ?Sized> ExactSizeIterator for Cells<'_, S> {}
 impl<S: Space + ?Sized> FusedIterator for Cells<'_, S> {}
 
-impl<S: ?Sized> Clone for Cells<'_, S> {
-    fn clone(&self) -> Self {
-        Self { space: self.space, indices: self.indices.clone() }
-    }
-}
-
-impl<S: ?Sized> Debug for Cells<'_, S> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Cells").field("indices", &self.indices).finish_non_exhaustive()
-    }
-}
+impl_clone!([S: ?Sized] Cells<'_, S> { space, indices });
+impl_debug!([S: ?Sized] Cells<'_, S>, |this| { indices: this.indices });

@@ -1,4 +1,4 @@
-//! The stored forms of grids and spaces, for serde. Some formats go by the place of a field and not by its
+//! The stored forms of grids and spaces, for serde. Some formats go by the order of a field and not by its
 //! name, so no field may be added, renamed, moved or removed. Reading goes through the checking constructors.
 
 use rustc_hash::FxHashSet;

@@ -1,12 +1,12 @@
-use std::fmt;
 use std::sync::Arc;
 
+use super::fate::TieRule;
 use super::outcome::Outcome;
 use super::seed::{IntoSeed, SeedError, outside};
 use super::single::{Costs, SearchState, Settings};
 use super::sweep::Shared;
-use super::tie_rule::TieRule;
-use crate::space::{IntoCell, Space, to_u32};
+use crate::space::{IntoCell, Space};
+use crate::util::{impl_debug, to_u32};
 
 /// A multi-source timed breadth-first search over a [`Space`].
 ///
@@ -247,12 +247,4 @@ impl<S: Space> Clone for Spread<'_, S> {
     }
 }
 
-impl<S: Space> fmt::Debug for Spread<'_, S> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Spread")
-            .field("cells", &self.space.cell_count())
-            .field("rule", &self.settings.rule)
-            .field("until", &self.settings.until)
-            .finish_non_exhaustive()
-    }
-}
+impl_debug!([S: Space] Spread<'_, S>, |this| { cells: this.space.cell_count(), rule: this.settings.rule, until: this.settings.until });

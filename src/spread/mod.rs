@@ -12,10 +12,9 @@ mod summaries;
 mod summary;
 mod sweep;
 mod sweep_iter;
-mod tie_rule;
 
 pub use builder::Spread;
-pub use fate::Fate;
+pub use fate::{Fate, TieRule};
 pub use outcome::{Outcome, PathBack, Settled};
 pub use seed::{IntoSeed, Seed, SeedError};
 pub use summaries::Summaries;
@@ -23,4 +22,3 @@ pub use summary::Summary;
 #[cfg(feature = "_switches")]
 pub use sweep::{Backend, Method};
 pub use sweep_iter::Sweep;
-pub use tie_rule::TieRule;

@@ -1,12 +1,11 @@
-use std::fmt;
 use std::iter::FusedIterator;
 
-use super::fate::Fate;
+use super::fate::{Fate, TieRule};
 use super::single::{SearchState, Settings, scoring};
 use super::summary::Summary;
-use super::tie_rule::TieRule;
 use crate::grid::{Grid, Pos};
 use crate::space::{Board, IntoCell, Space};
+use crate::util::{impl_clone, impl_debug};
 
 /// The result of one [`Spread::run`](crate::Spread::run), lent from the spread's buffers.
 ///
@@ -174,11 +173,7 @@ impl<S> Clone for Outcome<'_, S> {
 
 impl<S> Copy for Outcome<'_, S> {}
 
-impl<S: Space> fmt::Debug for Outcome<'_, S> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Outcome").field("summary", &self.summary()).finish_non_exhaustive()
-    }
-}
+impl_debug!([S: Space] Outcome<'_, S>, |this| { summary: this.summary() });
 
 /// The cells on a way back to a source. Made by [`Outcome::path`].
 #[must_use = "iterators are lazy"]
@@ -199,17 +194,8 @@ impl<S: Space> Iterator for PathBack<'_, S> {
 
 impl<S: Space> FusedIterator for PathBack<'_, S> {}
 
-impl<S: Space> Clone for PathBack<'_, S> {
-    fn clone(&self) -> Self {
-        Self { ..*self }
-    }
-}
-
-impl<S: Space> fmt::Debug for PathBack<'_, S> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("PathBack").field("next", &self.next).finish_non_exhaustive()
-    }
-}
+impl_clone!([S: Space] PathBack<'_, S> { outcome, next });
+impl_debug!([S: Space] PathBack<'_, S>, |this| { next: this.next });
 
 /// The settled cells of a run, each with its tick and its fate. Made by [`Outcome::settled`].
 #[must_use = "iterators are lazy"]
@@ -247,14 +233,5 @@ impl<S: Space> DoubleEndedIterator for Settled<'_, S> {
 impl<S: Space> ExactSizeIterator for Settled<'_, S> {}
 impl<S: Space> FusedIterator for Settled<'_, S> {}
 
-impl<S> Clone for Settled<'_, S> {
-    fn clone(&self) -> Self {
-        Self { outcome: self.outcome, slots: self.slots.clone() }
-    }
-}
-
-impl<S> fmt::Debug for Settled<'_, S> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Settled").field("left", &self.slots.len()).finish_non_exhaustive()
-    }
-}
+impl_clone!([S] Settled<'_, S> { outcome, slots });
+impl_debug!([S] Settled<'_, S>, |this| { left: this.slots.len() });

@@ -1,6 +1,5 @@
 //! The way in for a whole family, whose items need not be made.
 
-use std::fmt;
 use std::iter::FusedIterator;
 
 use super::builder::Spread;
@@ -9,6 +8,7 @@ use super::summary::Summary;
 use super::sweep::{Colorings, MOST_COLORINGS, Method, Sweeper};
 use crate::choose::{IndexCursor, Placements};
 use crate::space::{IntoCell, Space};
+use crate::util::impl_debug;
 
 impl<S: Space> Spread<'_, S> {
     /// The [`Summary`] of each placement, in the order of their ranks. It is a [`sweep`](Self::sweep)
@@ -35,9 +35,13 @@ impl<S: Space> Spread<'_, S> {
         for site in placements.sites() {
             slots.push(self.slot_of(site.clone().into_cell()));
         }
-        let cursor = IndexCursor::new(placements);
-        let sweeper = self.sweeper();
-        Summaries { slots, cursor, sweeper, colorings: None }
+        Summaries {
+            slots,
+            cursor: IndexCursor::new(placements),
+            unread: placements.total().ok(),
+            sweeper: self.sweeper(),
+            colorings: None,
+        }
     }
 }
 
@@ -48,6 +52,8 @@ pub struct Summaries {
     /// Of the family's sites.
     slots: Vec<u32>,
     cursor: IndexCursor,
+    /// The placements from the cursor on; `None` beyond `u128::MAX`.
+    unread: Option<u128>,
     sweeper: Box<Sweeper>,
     /// The labelings from some rank on. Every set of sites has the same, so they are kept.
     colorings: Option<(u128, Colorings)>,
@@ -64,22 +70,30 @@ impl Summaries {
             if self.sweeper.batch.len() > 0 {
                 return true;
             }
-            batch_target = self.cursor.left_on_these_sites(MOST_COLORINGS);
+            batch_target = self.left_on_these_sites();
             if batch_target > 0 && self.take_colorings(batch_target) {
                 return true;
             }
         }
         let batch = &mut self.sweeper.batch;
         batch.compact();
-        while batch.len() < batch_target && !batch.is_crowded() && self.cursor.left() != Some(0) {
+        while batch.len() < batch_target && !batch.is_crowded() && self.unread != Some(0) {
             let sites = self.cursor.indices().iter().zip(self.cursor.labels());
             batch.seeds.extend(sites.map(|(&site, &group)| Seed::source(self.slots[site], group)));
             batch.end_list();
-            self.cursor.skip(1);
+            self.unread = self.unread.map(|unread| unread - 1);
+            if self.unread != Some(0) {
+                self.cursor.advance();
+            }
         }
-        let left = self.cursor.left().and_then(|left| usize::try_from(left).ok());
+        let left = self.unread.and_then(|left| usize::try_from(left).ok());
         self.sweeper.promised = Some(left.unwrap_or(usize::MAX)).filter(|&left| left > 0);
         self.sweeper.batch.len() > 0
+    }
+
+    fn left_on_these_sites(&self) -> usize {
+        let left = self.cursor.labelings_left().min(self.unread.unwrap_or(u128::MAX));
+        usize::try_from(left).map_or(MOST_COLORINGS, |left| left.min(MOST_COLORINGS))
     }
 
     fn take_colorings(&mut self, count: usize) -> bool {
@@ -96,7 +110,10 @@ impl Summaries {
         let slots = self.cursor.indices().iter().map(|&site| self.slots[site]);
         let is_taken = self.sweeper.take_colorings(slots, colorings);
         if is_taken {
-            self.cursor.skip(count);
+            self.unread = self.unread.map(|unread| unread - count as u128);
+            if self.unread != Some(0) {
+                self.cursor.advance_by(count);
+            }
         }
         is_taken
     }
@@ -116,7 +133,7 @@ impl Iterator for Summaries {
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
-        let left = self.cursor.left().and_then(|left| usize::try_from(left).ok());
+        let left = self.unread.and_then(|left| usize::try_from(left).ok());
         let exact = left.and_then(|left| left.checked_add(self.sweeper.in_hand()));
         (exact.unwrap_or(usize::MAX), exact)
     }
@@ -124,8 +141,4 @@ impl Iterator for Summaries {
 
 impl FusedIterator for Summaries {}
 
-impl fmt::Debug for Summaries {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Summaries").field("left", &self.size_hint().1).finish_non_exhaustive()
-    }
-}
+impl_debug!([] Summaries, |this| { left: this.size_hint().1 });

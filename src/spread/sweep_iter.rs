@@ -1,7 +1,6 @@
 //! The way in for any lists of seeds.
 
 use std::collections::VecDeque;
-use std::fmt;
 use std::iter::{Fuse, FusedIterator};
 
 use super::builder::Spread;
@@ -9,7 +8,8 @@ use super::seed::{IntoSeed, outside};
 use super::single::SearchState;
 use super::summary::Summary;
 use super::sweep::{Backend, Forced, Method, Sweeper};
-use crate::space::{Space, to_u32};
+use crate::space::Space;
+use crate::util::{impl_clone, impl_debug, to_u32};
 
 impl<'s, S: Space> Spread<'s, S> {
     /// Gives each list of seeds with its [`Summary`], in order: the same as one [`run`](Self::run)
@@ -199,22 +199,5 @@ impl<S: Space, I> FusedIterator for Sweep<'_, S, I> where
 {
 }
 
-impl<S: Space, I: Iterator<Item: Clone> + Clone> Clone for Sweep<'_, S, I> {
-    fn clone(&self) -> Self {
-        Self {
-            spread: self.spread.clone(),
-            lists: self.lists.clone(),
-            waiting: self.waiting.clone(),
-            sweeper: self.sweeper.clone(),
-        }
-    }
-}
-
-impl<S: Space, I: Iterator> fmt::Debug for Sweep<'_, S, I> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Sweep")
-            .field("spread", &self.spread)
-            .field("waiting", &self.waiting.len())
-            .finish_non_exhaustive()
-    }
-}
+impl_clone!([S: Space, I: Iterator<Item: Clone> + Clone] Sweep<'_, S, I> { spread, lists, waiting, sweeper });
+impl_debug!([S: Space, I: Iterator] Sweep<'_, S, I>, |this| { spread: this.spread, waiting: this.waiting.len() });

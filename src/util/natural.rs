@@ -1,11 +1,10 @@
-//! Counts and ranks of any length. The `bigint` feature is optional, and these few operations are not.
+//! Unsigned integers of any length, for counts and ranks. `num-bigint` is optional, and these few operations
+//! are always needed.
 
 use std::cmp::Ordering;
 
 use rand::Rng;
 use smallvec::SmallVec;
-
-use crate::limits::CountError;
 
 /// 64-bit limbs from the lowest, of which the last is not zero.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -17,6 +16,19 @@ fn trimmed(limbs: &[u64]) -> &[u64] {
 
 fn compare(left: &[u64], right: &[u64]) -> Ordering {
     left.len().cmp(&right.len()).then_with(|| left.iter().rev().cmp(right.iter().rev()))
+}
+
+/// Adds `term` to `sum`, as far as both go, and returns the carry.
+#[inline]
+pub(crate) fn add_limbs(sum: &mut [u64], term: impl IntoIterator<Item = u64>) -> bool {
+    let mut carry = false;
+    for (sum, term) in sum.iter_mut().zip(term) {
+        let (partial, first) = sum.overflowing_add(term);
+        let (total, second) = partial.overflowing_add(u64::from(carry));
+        *sum = total;
+        carry = first | second;
+    }
+    carry
 }
 
 impl Natural {
@@ -39,26 +51,21 @@ impl Natural {
 
     pub fn add(&mut self, limbs: &[u64]) {
         let limbs = trimmed(limbs);
-        let mut carry = false;
         self.0.resize(self.0.len().max(limbs.len()), 0);
-        for (place, own) in self.0.iter_mut().enumerate() {
-            let (partial, first) = own.overflowing_add(limbs.get(place).copied().unwrap_or(0));
-            let (total, second) = partial.overflowing_add(carry.into());
-            *own = total;
-            carry = first || second;
-        }
+        let carry = add_limbs(&mut self.0, limbs.iter().copied().chain(std::iter::repeat(0)));
         self.0.extend(carry.then_some(1));
     }
 
-    /// Whether this rank is among the next `count` items. If not, it becomes the rank among those after them.
-    pub fn falls_within(&mut self, count: &[u64]) -> bool {
+    /// Returns true if this rank is below `count`. Otherwise it subtracts `count`, to give the rank among the
+    /// items that follow those.
+    pub fn subtract_unless_below(&mut self, count: &[u64]) -> bool {
         let count = trimmed(count);
         let mut borrow = false;
         if compare(&self.0, count).is_lt() {
             return true;
         }
-        for (place, own) in self.0.iter_mut().enumerate() {
-            let (partial, first) = own.overflowing_sub(count.get(place).copied().unwrap_or(0));
+        for (limb, own) in self.0.iter_mut().enumerate() {
+            let (partial, first) = own.overflowing_sub(count.get(limb).copied().unwrap_or(0));
             let (rest, second) = partial.overflowing_sub(borrow.into());
             *own = rest;
             borrow = first || second;
@@ -67,7 +74,7 @@ impl Natural {
         false
     }
 
-    /// Exactly uniform, as a draw that is too high is thrown away. `None` for zero.
+    /// An exactly uniform number below this one, by rejection sampling. `None` for zero.
     pub fn random_below(&self, random: &mut impl Rng) -> Option<Self> {
         let (highest, lower) = self.0.split_last()?;
         let draw = || {
@@ -78,15 +85,15 @@ impl Natural {
         std::iter::repeat_with(draw).find(|drawn| drawn < self)
     }
 
-    /// Counts that overflow stick at `u128::MAX`, so that is too much as well.
-    pub fn short(&self) -> Result<u128, CountError> {
+    /// `None` from `u128::MAX` on, since a count that overflows saturates at that value.
+    pub fn to_u128(&self) -> Option<u128> {
         let with_limb = |high: u128, &limb| Some(high.checked_mul(1 << 64)? | u128::from(limb));
         let short = self.0.iter().rev().try_fold(0, with_limb);
-        short.filter(|&short| short < u128::MAX).ok_or(CountError::Overflow)
+        short.filter(|&short| short < u128::MAX)
     }
 
     #[cfg(feature = "bigint")]
-    pub fn big(&self) -> num_bigint::BigUint {
+    pub fn to_big(&self) -> num_bigint::BigUint {
         let bytes: Vec<u8> = self.0.iter().flat_map(|limb| limb.to_le_bytes()).collect();
         num_bigint::BigUint::from_bytes_le(&bytes)
     }
@@ -116,9 +123,9 @@ mod tests {
         let mut number = Natural::new(&[u64::MAX, u64::MAX, 0]);
         number.add(&[1]);
         assert_eq!(number.limbs(), [0, 0, 1]);
-        assert!(number.falls_within(&[1, 0, 1, 0]) && !number.falls_within(&[2]));
-        assert_eq!(number.short(), Ok(u128::MAX - 1));
-        assert!(!number.falls_within(&[u64::MAX - 1, u64::MAX]) && number.is_zero());
+        assert!(number.subtract_unless_below(&[1, 0, 1, 0]) && !number.subtract_unless_below(&[2]));
+        assert_eq!(number.to_u128(), Some(u128::MAX - 1));
+        assert!(!number.subtract_unless_below(&[u64::MAX - 1, u64::MAX]) && number.is_zero());
     }
 
     #[test]

@@ -1,78 +1,109 @@
-//! Running a schedule: for each cell, every row's value goes to the rows of its successors.
+//! Runs a pass: at each step, every row is added to the rows of its successors.
 
-use super::index::StateIndex;
+use super::index::{Hashed, Ranked, StateIndex};
+use super::plan::{IndexedSchedule, Plan, Spec};
 use super::prices;
 use super::semiring::{Accumulator, RowLayout, Semiring};
 use super::traceback::Traceback;
 use crate::limits::{Abort, Budget, MeterScope, bytes_of};
 use crate::util::saturating_u64;
 
-pub(crate) struct Driver<'a, N, V: Semiring> {
-    pub index: N,
-    pub semiring: V,
-    pub layout: RowLayout<'a>,
-    pub budget: Budget,
+pub(crate) struct FrontierPass<'a> {
+    pub spec: &'a Spec<'a>,
+    pub plan: &'a Plan,
+    /// The bytes that its tables may take.
+    pub memory: usize,
+    pub parallel: bool,
     pub scope: &'a MeterScope<'a>,
-    /// The rows before the step, and after it.
-    pub tables: [Vec<V::Word>; 2],
 }
 
-/// Where a run ends.
-pub(crate) struct FinalRow<V: Semiring> {
-    pub semiring: V,
-    /// That of the accepted state; empty if nothing gets there.
-    pub row: Vec<V::Word>,
+/// The result of a pass.
+pub(super) struct FinalRow<R: Semiring> {
+    pub semiring: R,
+    /// The row of the accepting state; empty if nothing gets there.
+    pub row: Vec<R::Word>,
     /// The size that its first entry stands for.
     pub least_size: usize,
-    /// Empty unless it was asked for.
-    pub traceback: Traceback<V::Word>,
+    /// Empty unless the goal keeps layers.
+    pub traceback: Traceback<R::Word>,
 }
 
-impl<N: StateIndex, V: Semiring> Driver<'_, N, V> {
-    /// Decides the `cells` in turn. `watch` sees the rows after each step, and can call the whole thing off.
-    pub fn run(
-        mut self,
-        cells: &[u32],
-        keeps_layers: bool,
-        watch: impl Fn(usize, usize) -> Result<(), Abort>,
-    ) -> Result<FinalRow<V>, Abort> {
-        resize(&mut self.tables[0], N::FIRST_ROWS, V::ZERO, &mut self.budget)?;
-        self.tables[0][0] = V::ONE;
-        let mut traceback =
-            Traceback::new(if keeps_layers { cells.len() } else { 0 }, &mut self.budget)?;
-        for (step_index, &cell) in cells.iter().enumerate() {
-            self.index.begin(step_index, &mut self.budget);
-            self.layout.begin(cell as usize);
-            let rows = self.with_room(Self::decide)?;
-            if keeps_layers {
-                self.with_room(|Self { index, semiring, layout, budget, tables, .. }| {
-                    Ok(traceback.keep(
-                        (&tables[1], semiring.entry_len()),
-                        rows,
-                        (index, layout),
-                        budget,
-                    )?)
-                })?;
+impl FrontierPass<'_> {
+    pub(super) fn run<R: Semiring>(&self, semiring: R) -> Result<FinalRow<R>, Abort> {
+        let mut budget = Budget::new(self.memory);
+        match &self.plan.schedule {
+            IndexedSchedule::Hashed(schedule) => {
+                let index =
+                    Hashed::new(&*self.spec.transition, schedule, self.parallel, &mut budget)?;
+                Driver::new(self, index, semiring, budget).run()
             }
-            // Complete sets that meet the conditions already will do so to the end.
-            let mut entries = self.accepted_row().chunks(self.semiring.entry_len()).enumerate();
-            if entries.any(|(place, entry)| {
-                self.semiring.has_overflowed(entry) && self.layout.axes[1].is_wanted(place)
-            }) {
-                return Err(Abort::Overflow);
+            IndexedSchedule::Ranked(schedule) => {
+                Driver::new(self, Ranked::new(schedule, self.parallel), semiring, budget).run()
             }
-            self.scope.spend(saturating_u64(prices::CELL))?;
-            watch(step_index, rows)?;
         }
-        traceback.end = self.index.accepted().unwrap_or(0);
-        let row = self.accepted_row().to_vec();
-        let least_size = self.layout.axes[1].least_size();
-        Ok(FinalRow { semiring: self.semiring, row, least_size, traceback })
+    }
+}
+
+struct Driver<'a, I, R: Semiring> {
+    pass: &'a FrontierPass<'a>,
+    index: I,
+    semiring: R,
+    layout: RowLayout<'a>,
+    budget: Budget,
+    /// The rows after the last step.
+    table: Vec<R::Word>,
+    /// The rows before the last step. The next step overwrites them.
+    spare: Vec<R::Word>,
+}
+
+impl<'a, I: StateIndex, R: Semiring> Driver<'a, I, R> {
+    fn new(pass: &'a FrontierPass<'a>, index: I, semiring: R, budget: Budget) -> Self {
+        let layout = RowLayout::new(pass.spec.axes());
+        Self { pass, index, semiring, layout, budget, table: Vec::new(), spare: Vec::new() }
     }
 
-    fn accepted_row(&self) -> &[V::Word] {
-        let len = self.layout.lens[1] * self.semiring.entry_len();
-        self.index.accepted().map_or(&[], |row| &self.tables[0][row * len..][..len])
+    fn run(mut self) -> Result<FinalRow<R>, Abort> {
+        let FrontierPass { spec, plan, memory, scope, .. } = *self.pass;
+        resize(&mut self.table, I::FIRST_ROWS, R::ZERO, &mut self.budget)?;
+        self.table[0] = R::ONE;
+        let layers = if spec.goal.keeps_layers { plan.order.len() } else { 0 };
+        let mut traceback = Traceback::new(layers, &mut self.budget)?;
+        for (step, &cell) in plan.order.iter().enumerate() {
+            self.index.begin(step, &mut self.budget);
+            self.layout.begin(cell as usize);
+            let rows = self.with_room(Self::decide)?;
+            if spec.goal.keeps_layers {
+                self.with_room(|Self { index, semiring, layout, budget, spare, .. }| {
+                    Ok(traceback.keep(spare, semiring.entry_len(), rows, index, layout, budget)?)
+                })?;
+            }
+            if self.is_sure_to_overflow() {
+                return Err(Abort::Overflow);
+            }
+            scope.spend(saturating_u64(prices::CELL))?;
+            plan.check_progress(step, rows, memory, scope)?;
+        }
+        traceback.accepting_row = self.index.accepting_row().unwrap_or(0);
+        let row = self.accepting_row().to_vec();
+        Ok(FinalRow {
+            semiring: self.semiring,
+            row,
+            least_size: self.layout.after.least_size(),
+            traceback,
+        })
+    }
+
+    fn accepting_row(&self) -> &[R::Word] {
+        let len = self.layout.entries_after * self.semiring.entry_len();
+        self.index.accepting_row().map_or(&[], |row| &self.table[row * len..][..len])
+    }
+
+    /// A complete set that already meets the conditions stays in the count, so the total is at least their number.
+    fn is_sure_to_overflow(&self) -> bool {
+        let mut entries = self.accepting_row().chunks(self.semiring.entry_len()).enumerate();
+        entries.any(|(entry, words)| {
+            self.semiring.has_overflowed(words) && self.layout.after.is_wanted(entry)
+        })
     }
 
     /// Tries `work` until it has enough memory, or no more can be freed.
@@ -88,31 +119,32 @@ impl<N: StateIndex, V: Semiring> Driver<'_, N, V> {
         }
     }
 
-    /// One step, which gives the number of rows.
+    /// Does one step, and returns the number of rows after it.
     fn decide(&mut self) -> Result<usize, Abort> {
-        let Self { index, semiring, layout, budget, scope, tables: [source, target] } = self;
-        layout.find_runs(budget)?;
-        let len = layout.lens[0] * semiring.entry_len();
+        let Self { pass, index, semiring, layout, budget, table: source, spare: target } = self;
+        layout.find_segments(budget)?;
+        let len = layout.entries_before * semiring.entry_len();
         let is_live = |row: usize| {
             source
                 .get(row * len..(row + 1) * len)
-                .is_some_and(|row| row.iter().any(|&word| word != V::ZERO))
+                .is_some_and(|row| row.iter().any(|&word| word != R::ZERO))
         };
-        let rows = index.explore(is_live, budget, scope)?;
+        let rows = index.explore(is_live, budget, pass.scope)?;
         loop {
             let accumulator = Accumulator { semiring: &*semiring, layout };
-            resize(target, rows.saturating_mul(accumulator.row_lens()[1]), V::ZERO, budget)?;
-            let again = index.accumulate(accumulator, source, target, scope)?
-                && semiring.widen(source, target, budget)?;
+            resize(target, rows.saturating_mul(accumulator.target_row_len()), R::ZERO, budget)?;
+            let has_overflowed = index.accumulate(accumulator, source, target, pass.scope)?;
+            // After an overflow, `target` gets the old rows with wider entries, and the step is done again.
+            let is_widened = has_overflowed && semiring.widen(source, target, budget)?;
             std::mem::swap(source, target);
-            if !again {
+            if !is_widened {
                 return Ok(rows);
             }
         }
     }
 }
 
-/// What `table` holds is of no account.
+/// The contents of `table` are not preserved.
 fn resize<T: Copy>(
     table: &mut Vec<T>,
     len: usize,
@@ -121,7 +153,7 @@ fn resize<T: Copy>(
 ) -> Result<(), Abort> {
     if len > table.capacity() {
         budget.release(bytes_of(&std::mem::take(table)));
-        // A little to spare saves fresh memory at each step while the tables grow.
+        // While the tables grow, spare capacity avoids a new allocation at every step.
         let has_room = len.saturating_mul(4 * size_of::<T>()) < budget.left();
         budget.reserve(table, if has_room { len + len / 3 } else { len })?;
     }

@@ -1,44 +1,45 @@
-//! Answering questions about all sets without listing them.
+//! The engine that counts shapes without listing them: frontier-based search, which physicists call the transfer
+//! matrix method. See Kawahara, Inoue, Iwashita and Minato, "Frontier-based search for enumerating all constrained
+//! subgraphs with compressed representation" (2017). The structure follows their library `TdZdd`.
 //!
-//! Cells are decided one by one. The *frontier* is the decided cells that still have an undecided
-//! neighbour, and all that the future needs to know of a partial set is which frontier cells it holds
-//! and which of those are joined so far. Partial sets that agree on that *state* share one row of a table:
+//! The cells are decided one by one: each is *taken* into the set or *skipped*. The *frontier* is the decided cells
+//! that still have an undecided neighbour. All that the later steps need to know of a partial set is its *state*:
+//! which frontier cells it holds, and which of those are joined so far.
 //!
 //! ```text
 //!   x x x . x
-//!   x . x . x      frontier: 1 0 1 0 2
+//!   x . x . x      the frontier is this row, and its state is 1 0 1 0 2
 //!   ? ? ? ? ?
 //! ```
 //!
-//! One `driver` runs three things that vary on their own:
+//! Partial sets with equal states share one *row* of a table, which holds, say, their number. One *step* decides a
+//! cell: it adds each row to the rows of its two successor states. A *pass* is all the steps, and its answer is the
+//! row of the accepting state. Three things vary independently under the one `driver`:
 //!
 //! | | It says | Instances |
 //! |---|---|---|
-//! | `transition` | What deciding a cell does to a state of `pieces` | `one_piece`, `both_sides`, `spanning`; `cutting`, which decides edges |
-//! | `semiring` | What a row carries, in `layout` along `axes` of sizes and quotas | `counts`, `heaviest`, `chances` |
-//! | `index` | How a state finds its row | `hashed` `states` on any space; `ranked` where the frontier is planar |
+//! | [`transition`] | What deciding a cell does to a state | connected set, with complement, crossing, partition |
+//! | [`semiring`] | What a row holds, and how rows add up | count, max-plus, probability |
+//! | [`index`] | How a state finds its row | hashed; ranked, where the frontier is planar |
 //!
-//! A state of `cutting` is a `state_`, packed into a `bit_string`, and `estimate` says how many there will be.
+//! Sizes and quotas are not part of a state. Instead, a row has an *entry* for each combination of their counts.
 //!
-//! A `pass` puts them together for a `spec` and its `goal`. It can leave a `traceback` of layers, which leads
-//! back from values to sets.
-//!
-//! Before that, `planning` makes a `plan`. It tries straight `order`s, `greedy` ones and a `beam` search,
-//! each as a `schedule`; `costing` adds up a `estimate` of its states by the `prices`, and `blowup` says
-//! which condition is to blame.
+//! Before a pass, [`plan`] chooses the order of the cells and the index. After it, `traceback` can go back over the
+//! kept tables to find the best set or a random one. `answers` has the questions that a pass can answer.
 
+mod answers;
 mod driver;
 mod index;
-mod pass;
 mod plan;
 mod prices;
 mod schedule;
 mod semiring;
+mod step;
 mod traceback;
 mod transition;
 
-pub(crate) use pass::FrontierPass;
+pub(crate) use answers::Diagram;
+pub(crate) use driver::FrontierPass;
 pub use plan::IndexKind;
 pub(crate) use plan::{Goal, Plan, Planner, Spec};
-pub(crate) use prices::least_steps;
-pub(crate) use semiring::Diagram;
+pub(crate) use prices::least_work;

@@ -1,17 +1,17 @@
-//! The way back from values to sets, over the layers that a pass has kept.
+//! The backward pass, from a value to a set that has it, over the tables that the forward pass has kept.
 //!
-//! A *cursor* starts at the accepted entry. At each step back it is offered, in a fixed order, the entries
-//! that led to its own, and takes one: that which holds its rank, say. Moves are stored forward only, so
-//! a step back looks through them all, for any number of cursors at once.
+//! A *cursor* starts at the accepting entry. At each step back, it looks at the entries that were added into its own,
+//! in a fixed order, and moves to one: the one that holds its rank, or the one that gave the maximum. Moves are stored
+//! in the forward direction only, so a step back scans them all, and serves any number of cursors at once.
 
 use std::sync::Arc;
 
 use super::index::{BackEdges, StateIndex};
 use super::semiring::{RowLayout, Segment};
 use crate::limits::{Budget, OverBudget};
-use crate::space::to_u32;
+use crate::util::to_u32;
 
-/// The table before one step, and where it went.
+/// The table before one step, and the moves of that step.
 struct KeptLayer<W> {
     cell: usize,
     words: Box<[W]>,
@@ -22,37 +22,39 @@ struct KeptLayer<W> {
     rows_after: usize,
 }
 
-/// With what its four allocations cost.
+/// Includes the overhead of its four allocations.
 pub(super) const BYTES_PER_LAYER: usize = size_of::<KeptLayer<u64>>() + 128;
 
 pub(crate) struct Traceback<W> {
     layers: Vec<KeptLayer<W>>,
-    /// The row of the accepted state after the last step.
-    pub end: usize,
+    /// After the last step.
+    pub accepting_row: usize,
     pub bytes: usize,
 }
 
-pub(crate) struct TracebackCursor<K> {
+struct TracebackCursor<K> {
     key: K,
     row: usize,
-    place: usize,
+    entry: usize,
     /// The cells, from the last one decided.
-    pub taken: Vec<u32>,
+    taken: Vec<u32>,
 }
 
 impl<W: Copy> Traceback<W> {
     pub fn new(steps: usize, budget: &mut Budget) -> Result<Self, OverBudget> {
         let bytes = steps.saturating_mul(BYTES_PER_LAYER);
         budget.claim(bytes)?;
-        Ok(Self { layers: Vec::with_capacity(steps), end: 0, bytes })
+        Ok(Self { layers: Vec::with_capacity(steps), accepting_row: 0, bytes })
     }
 
-    /// Keeps the step that led from `words` to so many rows. If it runs out of memory, it can be tried again.
+    /// Keeps the step that led from `words` to `rows_after` rows. If it runs out of memory, it can be tried again.
     pub fn keep(
         &mut self,
-        (words, entry_len): (&[W], usize),
+        words: &[W],
+        entry_len: usize,
         rows_after: usize,
-        (index, layout): (&impl StateIndex, &RowLayout<'_>),
+        index: &impl StateIndex,
+        layout: &RowLayout<'_>,
         budget: &mut Budget,
     ) -> Result<(), OverBudget> {
         let own = size_of_val(words)
@@ -65,7 +67,7 @@ impl<W: Copy> Traceback<W> {
             cell: layout.cell,
             words: words.into(),
             entry_len,
-            row_entries: layout.lens[0],
+            row_entries: layout.entries_before,
             segments: layout.segments.each_ref().map(|segments| segments.as_slice().into()),
             back_edges,
             rows_after,
@@ -73,14 +75,15 @@ impl<W: Copy> Traceback<W> {
         Ok(())
     }
 
-    /// Takes a cursor for each key all the way back. `accepts` sees the key, an entry, and the cell if the
-    /// move from there took it; it must accept one of the entries that it is offered.
+    /// Follows each key all the way back, and returns the cells that were taken on its way. `accepts` gets the key,
+    /// an earlier entry, and the cell if the move from that entry took it. It must accept one entry at each step.
     pub fn follow<K>(
         &self,
         keys: Vec<K>,
         accepts: impl Fn(&mut K, &[W], Option<usize>) -> bool,
-    ) -> Vec<TracebackCursor<K>> {
-        let at_the_end = |key| TracebackCursor { key, row: self.end, place: 0, taken: Vec::new() };
+    ) -> Vec<Vec<u32>> {
+        let at_the_end =
+            |key| TracebackCursor { key, row: self.accepting_row, entry: 0, taken: Vec::new() };
         let mut cursors: Vec<_> = keys.into_iter().map(at_the_end).collect();
         let mut is_wanted = Vec::new();
         let mut back_edges = Vec::new();
@@ -94,26 +97,25 @@ impl<W: Copy> Traceback<W> {
             layer.back_edges.leading_to(&is_wanted, &mut back_edges);
             back_edges.sort_unstable();
             for cursor in &mut cursors {
-                let TracebackCursor { row, place, .. } = *cursor;
+                let TracebackCursor { row, entry, .. } = *cursor;
                 let own = back_edges[back_edges.partition_point(|edge| edge.to < row)..].iter();
                 let mut offers = own.take_while(|edge| edge.to == row).flat_map(|edge| {
                     let segments = layer.segments[usize::from(edge.take)].iter();
-                    segments.filter_map(move |run| Some((edge, run.source_of(place)?)))
+                    segments.filter_map(move |segment| Some((edge, segment.source_of(entry)?)))
                 });
-                let (edge, place) = offers
-                    .find(|&(edge, place)| {
-                        let entry = (edge.from * layer.row_entries + place) * layer.entry_len;
-                        let entry = layer.words.get(entry..entry + layer.entry_len);
-                        entry.is_some_and(|entry| {
-                            accepts(&mut cursor.key, entry, edge.take.then_some(layer.cell))
+                let (edge, entry) = offers
+                    .find(|&(edge, entry)| {
+                        let start = (edge.from * layer.row_entries + entry) * layer.entry_len;
+                        layer.words.get(start..start + layer.entry_len).is_some_and(|words| {
+                            accepts(&mut cursor.key, words, edge.take.then_some(layer.cell))
                         })
                     })
                     .expect("an entry is made of those that led to it");
                 cursor.taken.extend(edge.take.then_some(to_u32(layer.cell)));
                 cursor.row = edge.from;
-                cursor.place = place;
+                cursor.entry = entry;
             }
         }
-        cursors
+        cursors.into_iter().map(|cursor| cursor.taken).collect()
     }
 }

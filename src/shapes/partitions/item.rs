@@ -1,6 +1,10 @@
+//! One partition.
+
 use std::cmp::Ordering;
 use std::fmt;
 use std::iter::FusedIterator;
+
+use crate::util::impl_clone;
 
 /// One item of [`Partitions`](crate::Partitions). Each part is sorted by index, and the parts are ordered by
 /// their first cells, so equal partitions compare equal. Partitions are ordered as their lists of parts are.
@@ -21,27 +25,28 @@ pub struct Partition<T> {
 }
 
 impl<T> Partition<T> {
-    /// The cells of a part share an owner, which is below the number of cells.
+    /// `owners` gives each cell a number for its part, which is below the number of cells.
     pub(crate) fn of_owners(owners: &[u32], cell_at: impl Fn(usize) -> T) -> Self {
-        // For each owner, first the size of its part, and then the place for its next cell.
-        let mut places = vec![0; owners.len()];
+        // A counting sort. For each owner, `offsets` first holds the size of its part, and then where its next
+        // cell goes.
+        let mut offsets = vec![0; owners.len()];
         let mut in_order = Vec::new();
         for &owner in owners {
-            in_order.extend((places[owner as usize] == 0).then_some(owner as usize));
-            places[owner as usize] += 1;
+            in_order.extend((offsets[owner as usize] == 0).then_some(owner as usize));
+            offsets[owner as usize] += 1;
         }
         let mut bounds = Vec::with_capacity(in_order.len() + 1);
         let mut end = 0;
         for owner in in_order {
             bounds.push(end);
-            let size = std::mem::replace(&mut places[owner], end);
+            let size = std::mem::replace(&mut offsets[owner], end);
             end += size;
         }
         bounds.push(end);
         let mut indices = vec![0; owners.len()];
         for (index, &owner) in owners.iter().enumerate() {
-            indices[places[owner as usize]] = index;
-            places[owner as usize] += 1;
+            indices[offsets[owner as usize]] = index;
+            offsets[owner as usize] += 1;
         }
         Self { cells: indices.into_iter().map(cell_at).collect(), bounds }
     }
@@ -117,11 +122,7 @@ impl<T> DoubleEndedIterator for Parts<'_, T> {
 impl<T> ExactSizeIterator for Parts<'_, T> {}
 impl<T> FusedIterator for Parts<'_, T> {}
 
-impl<T> Clone for Parts<'_, T> {
-    fn clone(&self) -> Self {
-        Self { cells: self.cells, bounds: self.bounds.clone() }
-    }
-}
+impl_clone!([T] Parts<'_, T> { cells, bounds });
 
 impl<T: fmt::Debug> fmt::Debug for Parts<'_, T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

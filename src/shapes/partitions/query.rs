@@ -1,20 +1,23 @@
-use std::fmt;
+//! Which partitions are wanted, and counting them.
+
 use std::ops::RangeBounds;
 use std::sync::Arc;
 
+use super::enumerator::PartitionEnumerator;
 use super::item::Partition;
-use super::iter::PartitionsIter;
-use super::register::{Register, Registrar};
-use super::samples::PartitionSamples;
+use super::iter::{PartitionSamples, PartitionsIter};
 use crate::limits::CountError;
+use crate::shapes::aggregator::{Aggregator, CountAggregator, exact_u128};
 use crate::shapes::context::CountContext;
+use crate::shapes::dispatch::Dispatcher;
+use crate::shapes::enumerator::Subproblem;
 use crate::shapes::frontier::Goal;
 use crate::shapes::listing::PartitionDfs;
 use crate::shapes::options::{Options, limit_setters};
 use crate::shapes::problem::{PartConditions, PartitionProblem};
-use crate::shapes::rank_sampler::RankSampler;
+use crate::shapes::sampling::{RankSampler, SampleIndex};
 use crate::space::{Adjacency, Space, Token};
-use crate::util::{Interval, ends_of};
+use crate::util::{Interval, Natural, impl_clone, impl_debug};
 
 /// A query for the ways to cut a [`Space`] into connected parts: districts, the regions of a jigsaw sudoku,
 /// or tilings. Say which, then [list](Self::iter) them, count them with [`total`](Self::total), or draw
@@ -80,7 +83,7 @@ impl<'s, S: Space> Partitions<'s, S> {
     /// ```
     pub fn part_sizes(mut self, cells: impl RangeBounds<usize>) -> Self {
         let Interval { least, most } = Interval::of(&cells);
-        self.conditions.bounds[0] = (least as u64, most as u64);
+        self.conditions.sizes = Interval { least: least as u64, most: most as u64 };
         self
     }
 
@@ -98,7 +101,7 @@ impl<'s, S: Space> Partitions<'s, S> {
         sums: impl RangeBounds<u64>,
     ) -> Self {
         self.conditions.weights = self.space.cells().map(weight).collect();
-        self.conditions.bounds[1] = ends_of(&sums);
+        self.conditions.sums = Interval::of_u64(&sums);
         self
     }
 
@@ -115,7 +118,7 @@ impl<'s, S: Space> Partitions<'s, S> {
     /// as soon as the remaining regions cannot add up to parts, and remembers up to a million dead ends. Still,
     /// whether there is a partition at all is NP-hard, and no limit applies to listing.
     pub fn iter(&self) -> PartitionsIter<'s, S> {
-        PartitionsIter { space: self.space, carver: PartitionDfs::new(self.problem()) }
+        PartitionsIter { space: self.space, dfs: PartitionDfs::new(self.problem()) }
     }
 
     /// The exact number of partitions. Unlike `iter().count()`, it need not list them, and it keeps to the
@@ -130,7 +133,7 @@ impl<'s, S: Space> Partitions<'s, S> {
     /// the answer does not fit.
     #[doc(alias = "count", alias = "len")]
     pub fn total(&self) -> Result<u128, CountError> {
-        self.register(Goal::TOTAL)?.total().short()
+        exact_u128(&self.count(Goal::TOTAL)?)
     }
 
     /// The exact number of partitions, however long. Needs the `bigint` feature.
@@ -144,7 +147,7 @@ impl<'s, S: Space> Partitions<'s, S> {
     /// If the space is [too wide](CountError::TooWide), or the count is past the limits or canceled.
     #[cfg(feature = "bigint")]
     pub fn total_big(&self) -> Result<crate::BigUint, CountError> {
-        Ok(self.register(Goal::TOTAL.big())?.total().big())
+        Ok(self.count(Goal::TOTAL.big())?.to_big())
     }
 
     /// Random partitions without end: independent, and each exactly as likely as any other. If there is no
@@ -163,9 +166,12 @@ impl<'s, S: Space> Partitions<'s, S> {
     /// every edge, is past the limits or canceled.
     #[doc(alias = "random", alias = "uniform")]
     pub fn samples(&self, seed: u64) -> Result<PartitionSamples<'s, S>, CountError> {
-        let register = Arc::new(self.register(Goal::SAMPLES)?);
-        let draws = RankSampler::new(register.total(), self.space.cell_count(), seed);
-        Ok(PartitionSamples { space: self.space, register, draws })
+        let mut index = SampleIndex::default();
+        self.dispatcher(&mut index)?.run()?;
+        Ok(PartitionSamples {
+            space: self.space,
+            sampler: RankSampler::new(index, self.space.cell_count(), seed),
+        })
     }
 
     limit_setters!("Partitions::on(&board)");
@@ -181,10 +187,19 @@ impl<'s, S: Space> Partitions<'s, S> {
         Arc::new(PartitionProblem::new(Adjacency::of_space(self.space), &self.conditions))
     }
 
-    fn register(&self, goal: Goal) -> Result<Register, CountError> {
+    fn count(&self, goal: Goal) -> Result<Natural, CountError> {
+        let mut counts = CountAggregator::new(goal);
+        self.dispatcher(&mut counts)?.run()?;
+        Ok(counts.total())
+    }
+
+    fn dispatcher<'a>(
+        &'a self,
+        aggregator: &'a mut dyn Aggregator,
+    ) -> Result<Dispatcher<'a>, CountError> {
         let context = CountContext::new(self.space.cell_count(), &self.options)?;
-        Registrar { problem: self.problem(), board: self.space.as_board(Token), goal, context }
-            .run()
+        let whole = Subproblem::whole(PartitionEnumerator::new(self.problem()));
+        Ok(Dispatcher { whole, board: self.space.as_board(Token), context, aggregator })
     }
 }
 
@@ -206,18 +221,5 @@ impl<'s, S: Space> IntoIterator for &Partitions<'s, S> {
     }
 }
 
-impl<S> Clone for Partitions<'_, S> {
-    fn clone(&self) -> Self {
-        Self {
-            space: self.space,
-            conditions: self.conditions.clone(),
-            options: self.options.clone(),
-        }
-    }
-}
-
-impl<S> fmt::Debug for Partitions<'_, S> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Partitions").field("conditions", &self.conditions).finish_non_exhaustive()
-    }
-}
+impl_clone!([S] Partitions<'_, S> { space, conditions, options });
+impl_debug!([S] Partitions<'_, S>, |this| { conditions: this.conditions });

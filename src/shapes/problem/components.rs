@@ -1,6 +1,7 @@
-//! The pieces that the allowed cells fall into. A connected set lies within one.
+//! The connected components of the allowed cells. A connected set lies within one of them.
 
-use crate::space::{Adjacency, to_u32};
+use crate::space::Adjacency;
+use crate::util::to_u32;
 
 #[derive(Debug)]
 pub(crate) struct Components {
@@ -15,25 +16,17 @@ impl Components {
         const UNMET: u32 = u32::MAX;
         let mut of_cell = vec![UNMET; allowed.len()];
         let mut sizes = Vec::new();
-        let mut queue = std::collections::VecDeque::new();
+        let mut cells = Vec::new();
         for start in 0..allowed.len() {
-            if !allowed[start] || of_cell[start] != UNMET {
-                continue;
+            if allowed[start] && of_cell[start] == UNMET {
+                let component = to_u32(sizes.len());
+                let enter = |cell: usize| {
+                    allowed[cell] && std::mem::replace(&mut of_cell[cell], component) == UNMET
+                };
+                table.flood(start, &mut cells, enter, |_| ());
+                sizes.push(to_u32(cells.len()));
+                cells.clear();
             }
-            let component = to_u32(sizes.len());
-            let mut size = 0;
-            of_cell[start] = component;
-            queue.push_back(to_u32(start));
-            while let Some(cell) = queue.pop_front() {
-                size += 1;
-                for other in table.indices_around(cell as usize) {
-                    if allowed[other] && std::mem::replace(&mut of_cell[other], component) == UNMET
-                    {
-                        queue.push_back(to_u32(other));
-                    }
-                }
-            }
-            sizes.push(size);
         }
         Self { of_cell, sizes }
     }

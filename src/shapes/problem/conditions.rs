@@ -1,3 +1,5 @@
+//! The conditions on a connected set.
+
 use std::sync::Arc;
 
 use crate::limits::Burden;
@@ -10,11 +12,11 @@ pub(crate) struct Conditions {
     /// The cells of each are sorted and distinct.
     pub quotas: Vec<(Arc<[u32]>, Interval)>,
     pub rest_connected: bool,
-    /// Sorted and distinct, if the rest may have no holes.
+    /// The cells that count as the outside, sorted and distinct, if holes are forbidden.
     pub outside: Option<Arc<[u32]>>,
 }
 
-/// What is asked of the cells that a set leaves.
+/// A condition on the cells that are not in the set.
 #[derive(Clone, Debug)]
 pub(crate) enum Complement {
     /// They are one piece, which is not empty.
@@ -43,8 +45,8 @@ impl Conditions {
     pub const NONE: Self =
         Self { sizes: Interval::ANY, quotas: Vec::new(), rest_connected: false, outside: None };
 
-    /// The same with at most one condition on the rest. If that is one piece, it has no holes as long as
-    /// the set leaves some cell of the outside.
+    /// Reduces the two conditions on the complement to at most one. A connected complement has no holes exactly
+    /// if it holds some cell of the outside, and a quota can say that.
     pub fn simplified(&self) -> (Self, Option<Complement>) {
         let mut others = Self { rest_connected: false, outside: None, ..self.clone() };
         if !self.rest_connected {
@@ -56,7 +58,8 @@ impl Conditions {
         (others, Some(Complement::Connected))
     }
 
-    /// Groups of cells of which every set holds one: each cell that is required, and other quotas whole.
+    /// Groups of cells such that every set holds at least one cell of each. A quota that needs all its cells
+    /// gives a group for each cell; any other quota with a minimum is one group.
     pub fn terminals(&self) -> impl Iterator<Item = &[u32]> {
         let wanting =
             self.quotas.iter().filter(|(cells, wanted)| wanted.least > 0 && !cells.is_empty());

@@ -1,8 +1,7 @@
-//! A question in the terms that both engines share: indices, and only the conditions that can fail.
+//! A query in the terms that both engines share: cells as indices, and only the conditions that can fail.
 //!
-//! `sets` is the problem, made from the `conditions` with the help of `distances` and `components`.
-//! `portions` splits it, and `abundance` can tell that its count will not fit. Partitions add `part_rules`
-//! to it, and crossings their `banks`.
+//! [`SetProblem`] is the graph with the conditions on a connected set. Building it rules out the cells that no
+//! set can hold. [`PartitionProblem`] and [`CrossingProblem`] hold one that has no conditions, as their graph.
 
 mod components;
 mod conditions;
@@ -18,6 +17,7 @@ pub(crate) use components::Components;
 pub(crate) use conditions::{Complement, Conditions};
 pub(crate) use crossings::CrossingProblem;
 pub(crate) use part_rules::{Measure, PartConditions, PartRules};
-pub(crate) use partitions::{FREE, PartitionProblem};
-pub(crate) use sets::{Quota, SetProblem};
+pub(crate) use partitions::PartitionProblem;
+pub(crate) use sets::{Quota, SetProblem, WeightedSet};
+pub(crate) use split::Component;
 pub(crate) use steiner::{MOST_SUBSETS, SteinerTable};

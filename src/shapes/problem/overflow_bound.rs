@@ -1,11 +1,11 @@
-//! A proof, in linear time, that a count is past 128 bits.
+//! A lower bound that proves, in linear time, that a count does not fit in 128 bits.
 //!
-//! Take a connected *backbone* that meets the quotas. Any cells next to it can be added or left out as
-//! they please, so m of them give 2^m sets:
+//! Take one connected set that meets the quotas, the *core*. Each cell next to it can be added or left out
+//! independently, so m such cells give 2^m different sets:
 //!
 //! ```text
 //!   . o o o o o
-//!   o # # # # #      # the backbone    o free to choose
+//!   o # # # # #      # the core    o free to add or leave out
 //!   . o o o o o
 //! ```
 
@@ -20,13 +20,14 @@ impl SetProblem {
     pub fn is_past_128_bits(&self, by_size: bool) -> bool {
         let mut met = vec![false; self.allowed.len()];
         let large = self.allowed_cells().filter(|&cell| self.components.size_at(cell) > 128);
-        self.rest.is_none()
+        self.complement.is_none()
             && !self.sizes.is_empty()
             && large
                 .into_iter()
                 .any(|root| !met[root] && self.grows_enough(root, by_size, &mut met))
     }
 
+    /// Grows a core from `root`, depth first, until it has enough free neighbours.
     fn grows_enough(&self, root: usize, by_size: bool, met: &mut [bool]) -> bool {
         let is_free = |cell: usize| {
             self.quotas.iter().all(|quota| !quota.members[cell] || quota.wanted.most == usize::MAX)

@@ -1,36 +1,37 @@
-//! What is asked of the parts of a partition.
+//! The conditions on the parts of a partition.
 
-use std::ops::{Add, Sub};
+use std::ops::{Add, AddAssign, Sub, SubAssign};
 use std::sync::Arc;
 
 use crate::util::Interval;
 
-/// Up to so many parts, it pays to count them even if the bounds see to their number: the last ones have little
-/// choice. With more, the count would only keep the frontier from sharing its tables between rows.
+/// Where the bounds on a part imply the number of parts, that number is still tracked if it is at most this. It
+/// then prunes well, since the last parts have little choice. A larger number would mostly keep the frontier
+/// from reusing its tables from row to row.
 const FEW_PARTS: usize = 4;
 
-/// What some cells amount to, by two *measures*: their number, and their weight.
+/// The number of some cells, and their total weight.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Measure(pub [u64; 2]);
+pub(crate) struct Measure {
+    pub size: u64,
+    pub weight: u64,
+}
 
 impl Measure {
+    pub const ZERO: Self = Self { size: 0, weight: 0 };
+
     #[inline]
     pub fn zip(self, other: Self, combine: impl Fn(u64, u64) -> u64) -> Self {
-        Self([combine(self.0[0], other.0[0]), combine(self.0[1], other.0[1])])
+        Self { size: combine(self.size, other.size), weight: combine(self.weight, other.weight) }
     }
 
     #[inline]
     pub fn is_within(self, most: Self) -> bool {
-        self.0[0] <= most.0[0] && self.0[1] <= most.0[1]
-    }
-
-    #[inline]
-    pub fn size(self) -> u64 {
-        self.0[0]
+        self.size <= most.size && self.weight <= most.weight
     }
 
     pub fn times(self, count: usize) -> Self {
-        Self(self.0.map(|which| which.saturating_mul(count as u64)))
+        self.zip(self, |value, _| value.saturating_mul(count as u64))
     }
 }
 
@@ -43,7 +44,7 @@ impl Add for Measure {
     }
 }
 
-/// It stops at 0.
+/// Saturates at 0.
 impl Sub for Measure {
     type Output = Self;
 
@@ -53,27 +54,43 @@ impl Sub for Measure {
     }
 }
 
+impl AddAssign for Measure {
+    #[inline]
+    fn add_assign(&mut self, other: Self) {
+        *self = *self + other;
+    }
+}
+
+impl SubAssign for Measure {
+    #[inline]
+    fn sub_assign(&mut self, other: Self) {
+        *self = *self - other;
+    }
+}
+
 /// The conditions as the user gave them.
 #[derive(Clone, Debug)]
 pub(crate) struct PartConditions {
     pub count: Option<usize>,
-    /// The least and the most of each measure.
-    pub bounds: [(u64, u64); 2],
-    /// By cell; empty where cells weigh nothing.
+    pub sizes: Interval<u64>,
+    /// The bounds on a part's total weight.
+    pub sums: Interval<u64>,
+    /// By cell; empty if no weights were given.
     pub weights: Arc<[u32]>,
 }
 
 impl Default for PartConditions {
     fn default() -> Self {
-        Self { count: None, bounds: [(0, u64::MAX); 2], weights: Arc::default() }
+        let any = Interval::of_u64(&..);
+        Self { count: None, sizes: any, sums: any, weights: Arc::default() }
     }
 }
 
 #[derive(Debug)]
 pub(crate) struct PartRules {
-    /// The number of parts. It may be left out where the bounds allow no other.
+    /// The number of parts. It may be `None` where the bounds allow only one number.
     pub count: Option<usize>,
-    /// For each part. The most is never above the total.
+    /// The bounds on each part. `most` is never above `total`.
     pub least: Measure,
     pub most: Measure,
     pub total: Measure,
@@ -82,12 +99,12 @@ pub(crate) struct PartRules {
 
 impl PartRules {
     pub fn new(cells: usize, conditions: &PartConditions) -> Self {
-        let PartConditions { count, bounds: [sizes, weights], .. } = *conditions;
+        let PartConditions { count, sizes, sums, ref weights } = *conditions;
         let total =
-            Measure([cells as u64, conditions.weights.iter().copied().map(u64::from).sum()]);
-        let least = Measure([sizes.0.max(1), weights.0]);
-        let most = Measure([sizes.1, weights.1]).zip(total, u64::min);
-        let mut rules = Self { count, least, most, total, weights: conditions.weights.clone() };
+            Measure { size: cells as u64, weight: weights.iter().copied().map(u64::from).sum() };
+        let least = Measure { size: sizes.least.max(1), weight: sums.least };
+        let most = Measure { size: sizes.most, weight: sums.most }.zip(total, u64::min);
+        let mut rules = Self { count, least, most, total, weights: Arc::clone(weights) };
         if let Some(count) = count.filter(|&count| count > 0) {
             rules.tighten(count);
         }
@@ -98,49 +115,57 @@ impl PartRules {
         rules
     }
 
-    /// A part takes what the others cannot hold, and leaves what they need.
+    /// Narrows the bounds by the number of parts. A new upper bound makes the frontier keep a state for each
+    /// value below it, so it is added only if it is close to the lower bound.
     fn tighten(&mut self, count: usize) {
-        let (least, most) = self.beside(count - 1, self.total);
-        for which in 0..2 {
-            // A new upper bound costs the frontier a state for each load below it, so only a close one pays.
-            if self.is_capped(which) || most.0[which] / 2 <= least.0[which] {
-                self.least.0[which] = least.0[which];
-                self.most.0[which] = most.0[which];
-            }
+        let (least, most) = self.bounds_beside(count - 1, self.total);
+        if self.caps_size() || most.size / 2 <= least.size {
+            self.least.size = least.size;
+            self.most.size = most.size;
+        }
+        if self.caps_weight() || most.weight / 2 <= least.weight {
+            self.least.weight = least.weight;
+            self.most.weight = most.weight;
         }
     }
 
-    /// Whether a part can have too much of `which`.
-    pub fn is_capped(&self, which: usize) -> bool {
-        self.most.0[which] < self.total.0[which]
+    /// Whether a part can be too large.
+    pub fn caps_size(&self) -> bool {
+        self.most.size < self.total.size
+    }
+
+    /// Whether a part can be too heavy.
+    pub fn caps_weight(&self) -> bool {
+        self.most.weight < self.total.weight
     }
 
     #[inline]
     pub fn measure_of(&self, cell: usize) -> Measure {
-        Measure([1, self.weights.get(cell).map_or(0, |&weight| weight.into())])
+        Measure { size: 1, weight: self.weights.get(cell).map_or(0, |&weight| weight.into()) }
     }
 
-    /// The least and the most for a part that shares `measure` with so many `others`.
-    pub fn beside(&self, others: usize, measure: Measure) -> (Measure, Measure) {
+    /// The least and the most for one part, if it and `others` more parts make up `whole`. It must take what
+    /// they cannot hold, and leave what they need.
+    pub fn bounds_beside(&self, others: usize, whole: Measure) -> (Measure, Measure) {
         (
-            self.least.zip(measure - self.most.times(others), u64::max),
-            self.most.zip(measure - self.least.times(others), u64::min),
+            self.least.zip(whole - self.most.times(others), u64::max),
+            self.most.zip(whole - self.least.times(others), u64::min),
         )
     }
 
-    /// The numbers of parts that `measure` might be cut into.
+    /// The numbers of parts that cells of this `measure` might be cut into.
     pub fn parts_for(&self, measure: Measure) -> Interval {
-        let fewest = measure.zip(self.most, |measure, most| match (measure, most) {
+        let fewest = measure.zip(self.most, |value, most| match (value, most) {
             (0, _) => 0,
             (_, 0) => u64::MAX,
-            _ => measure.div_ceil(most),
+            _ => value.div_ceil(most),
         });
-        let most = measure
-            .zip(self.least, |measure, least| measure.checked_div(least).unwrap_or(u64::MAX));
+        let most =
+            measure.zip(self.least, |value, least| value.checked_div(least).unwrap_or(u64::MAX));
         let count = |parts| usize::try_from(parts).unwrap_or(usize::MAX);
         Interval {
-            least: count(fewest.0[0].max(fewest.0[1])),
-            most: count(most.0[0].min(most.0[1])),
+            least: count(fewest.size.max(fewest.weight)),
+            most: count(most.size.min(most.weight)),
         }
     }
 }

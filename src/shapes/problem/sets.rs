@@ -18,6 +18,12 @@ pub(crate) struct Quota {
     pub wanted: Interval,
 }
 
+/// A set, by the indices of its cells in any order.
+pub(crate) struct WeightedSet {
+    pub weight: i64,
+    pub cells: Vec<u32>,
+}
+
 #[derive(Debug)]
 pub(crate) struct SetProblem {
     pub table: Adjacency,
@@ -25,19 +31,19 @@ pub(crate) struct SetProblem {
     pub allowed: Vec<bool>,
     pub allowed_total: usize,
     pub components: Components,
-    /// Where sizes are bounded and several things must be held.
-    pub joins: Option<SteinerTable>,
+    /// Present if the size is bounded and a set must hold several terminals.
+    pub steiner: Option<SteinerTable>,
     /// Within `1..=allowed_total`, or empty if no set can meet the conditions.
     pub sizes: Interval,
     pub quotas: Vec<Quota>,
-    pub rest: Option<Complement>,
+    pub complement: Option<Complement>,
     every_cell: OnceLock<Box<Self>>,
 }
 
 impl SetProblem {
     pub fn new(table: Adjacency, conditions: &Conditions) -> Self {
-        let (ref conditions, rest) = conditions.simplified();
-        let (mut allowed, joins) = find_allowed(&table, conditions);
+        let (ref conditions, complement) = conditions.simplified();
+        let (mut allowed, steiner) = find_allowed(&table, conditions);
         let components = viable_components(&table, conditions, &mut allowed);
         let allowed_total = count_true(&allowed);
         let mut sizes = conditions.sizes.intersect(Interval { least: 1, most: allowed_total });
@@ -50,7 +56,7 @@ impl SetProblem {
             let others = allowed_total - total;
             let implied = Interval { least: possible.least, most: possible.most + others };
             sizes = sizes.intersect(if possible.is_empty() { Interval::EMPTY } else { implied });
-            // A quota on all the cells is no more than a size.
+            // A quota on all the cells only bounds the size, which was just done.
             if others > 0 {
                 quotas.push(Quota { members, total, wanted: *wanted });
             }
@@ -66,15 +72,16 @@ impl SetProblem {
             allowed,
             allowed_total,
             components,
-            joins,
+            steiner,
             sizes,
             quotas,
-            rest,
+            complement,
             every_cell: OnceLock::new(),
         }
     }
 
-    /// The same sets, where a quota bars the cells that are not allowed: those still belong to the rest.
+    /// The same sets, with every cell allowed and a quota of 0 on those that were not. A frontier needs this
+    /// form for a condition on the complement, since those cells are part of the complement.
     pub fn with_every_cell(&self) -> &Self {
         let cells = self.allowed.len();
         let barred = self.allowed.len() - self.allowed_total;
@@ -91,18 +98,18 @@ impl SetProblem {
                 components: Components::new(&self.table, &allowed),
                 allowed,
                 allowed_total: cells,
-                joins: None,
+                steiner: None,
                 sizes: Interval { most, ..self.sizes },
                 quotas: self.quotas.iter().cloned().chain([barring]).collect(),
-                rest: self.rest.clone(),
+                complement: self.complement.clone(),
                 every_cell: OnceLock::new(),
             })
         })
     }
 
-    /// The condition, if any, for which a frontier must pass over cells that are in no set.
+    /// The condition, if any, that forces a frontier to decide cells which are in no set.
     pub fn widening_condition(&self) -> Option<Burden> {
-        self.rest
+        self.complement
             .as_ref()
             .filter(|_| self.allowed_total < self.allowed.len())
             .map(Complement::burden)
@@ -111,7 +118,7 @@ impl SetProblem {
     /// Whether size is the only condition left.
     #[inline]
     pub fn is_plain(&self) -> bool {
-        self.quotas.is_empty() && self.rest.is_none()
+        self.quotas.is_empty() && self.complement.is_none()
     }
 
     pub fn allowed_cells(&self) -> impl Iterator<Item = usize> + Clone {
@@ -134,13 +141,13 @@ fn find_allowed(table: &Adjacency, conditions: &Conditions) -> (Vec<bool>, Optio
         return (allowed, None);
     }
     let terminals = keep_near(conditions.terminals().collect(), size, table, &mut allowed);
-    let joins = SteinerTable::new(&terminals, size, table, &allowed);
-    if let Some(joins) = &joins {
+    let steiner = SteinerTable::new(&terminals, size, table, &allowed);
+    if let Some(steiner) = &steiner {
         for (cell, allowed) in allowed.iter_mut().enumerate() {
-            *allowed = *allowed && joins.can_hold(cell);
+            *allowed = *allowed && steiner.can_hold(cell);
         }
     }
-    (allowed, joins)
+    (allowed, steiner)
 }
 
 /// Rules out the components that are too small, or hold too little of some quota.

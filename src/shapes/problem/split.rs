@@ -1,40 +1,41 @@
-//! A problem as the sum of its components, each of which can go to the engine that suits it.
+//! Splits a problem into its components, so that each can go to the engine that suits it.
 
 use itertools::Itertools;
 
 use super::conditions::Conditions;
 use super::sets::SetProblem;
-use crate::space::{Adjacency, to_u32};
+use crate::space::Adjacency;
+use crate::util::to_u32;
 
-/// Components up to this size have so few sets that they are not worth a portion each.
+/// Components up to this size have so few sets that they all go into one subproblem.
 const TINY: usize = 12;
 
 pub(crate) struct Component {
     pub problem: SetProblem,
-    /// The index in the whole of each of its cells.
+    /// The index in the whole problem of each of its cells.
     pub cells: Vec<u32>,
-    /// False for the portion with all the tiny components.
+    /// False for the one that holds all the tiny components.
     pub is_connected: bool,
 }
 
 impl SetProblem {
-    /// Whether [`portions`](Self::portions) would be any different from the whole.
-    pub fn has_portions(&self) -> bool {
-        // The rest of a set lies in the other components too.
-        self.rest.is_none()
-            && self.components.sizes.iter().filter(|&&size| size > 0).nth(1).is_some()
-    }
-
-    pub fn portions(&self) -> impl Iterator<Item = Component> {
+    /// `None` if there is one component, or if the complement of a set matters, which lies in all of them.
+    pub fn split(&self) -> Option<impl Iterator<Item = Component>> {
+        self.components
+            .sizes
+            .iter()
+            .filter(|&&size| size > 0)
+            .nth(1)
+            .filter(|_| self.complement.is_none())?;
         let is_tiny = |&cell: &u32| self.components.size_at(cell as usize) <= TINY;
         let component = |&cell: &u32| self.components.of_cell[cell as usize];
         let mut cells = self.allowed_cells().map(to_u32).collect_vec();
         cells.sort_by_key(|cell| (is_tiny(cell), component(cell)));
         let mut local = vec![0; self.allowed.len()];
         let mut done = 0;
-        std::iter::from_fn(move || {
-            let same_portion = |a: &u32, b: &u32| is_tiny(a) || component(a) == component(b);
-            let own = cells[done..].chunk_by(same_portion).next()?;
+        Some(std::iter::from_fn(move || {
+            let belong_together = |a: &u32, b: &u32| is_tiny(a) || component(a) == component(b);
+            let own = cells[done..].chunk_by(belong_together).next()?;
             done += own.len();
             own.iter().zip(0..).for_each(|(&cell, index)| local[cell as usize] = index);
             Some(Component {
@@ -42,9 +43,10 @@ impl SetProblem {
                 cells: own.to_vec(),
                 is_connected: !is_tiny(&own[0]),
             })
-        })
+        }))
     }
 
+    /// The problem on `cells` alone, where `local` gives the new index of each.
     fn within(&self, cells: &[u32], local: &[u32]) -> Self {
         let arcs = cells.iter().map(|&cell| self.table.arcs(cell as usize).len()).sum();
         let mut table = Adjacency::with_capacity(cells.len(), arcs);

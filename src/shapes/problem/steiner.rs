@@ -1,53 +1,18 @@
-//! How many cells it takes to join up what a set must hold.
+//! Lower bounds on the size of a set that must hold several *terminals*: the Steiner tree problem.
 
 use itertools::Itertools;
 
-use crate::space::{Adjacency, to_u32};
+use crate::space::{Adjacency, FAR};
 
-pub(super) const FAR: u32 = u32::MAX;
-/// Each costs a search of the space.
+/// The most terminals whose distances rule out cells. Each costs a search of the space.
 const MOST_ANCHORS: usize = 8;
 const MOST_TERMINALS: usize = 5;
 pub(crate) const MOST_SUBSETS: usize = 1 << MOST_TERMINALS;
-/// Beyond two, terminals are taken only while their tables take no more looks at a cell or an edge.
-const MOST_WORK: usize = 1 << 23;
+/// More than two terminals are used only if their table takes at most this many looks at a cell or an edge.
+const MAX_LOOKS: usize = 1 << 23;
 
-/// Lowers each of `steps` to one more than a neighbour's, as long as that is below `size`.
-fn relax(steps: &mut [u32], size: usize, table: &Adjacency, allowed: &[bool]) {
-    let known = (0..).zip(&*steps).filter(|&(_, &steps)| steps != FAR);
-    let mut starts =
-        known.map(|(cell, &steps): (u32, _)| (steps, cell)).sorted_unstable().peekable();
-    let mut queue = std::collections::VecDeque::new();
-    while let Some((near, cell)) = starts
-        .next_if(|start| queue.front().is_none_or(|next| start <= next))
-        .or_else(|| queue.pop_front())
-        && near as usize + 1 < size
-    {
-        for other in table.indices_around(cell as usize) {
-            if allowed[other] && steps[other] > near + 1 {
-                steps[other] = near + 1;
-                queue.push_back((near + 1, to_u32(other)));
-            }
-        }
-    }
-}
-
-pub(super) fn steps_to(
-    terminal: &[u32],
-    size: usize,
-    table: &Adjacency,
-    allowed: &[bool],
-) -> Vec<u32> {
-    let mut steps = vec![FAR; allowed.len()];
-    for &cell in terminal.iter().filter(|&&cell| allowed[cell as usize]) {
-        steps[cell as usize] = 0;
-    }
-    relax(&mut steps, size, table, allowed);
-    steps
-}
-
-/// Rules out the cells that no path of `size` cells joins to some of the `terminals`. It takes them
-/// farthest first, as those say the most, and returns them in that order.
+/// Disallows the cells that are too far from some terminal to share a set of `size` cells with it. Terminals that
+/// lie far apart rule out the most, so it picks them farthest first, and returns them in that order.
 pub(super) fn keep_near<'a>(
     mut terminals: Vec<&'a [u32]>,
     size: usize,
@@ -61,10 +26,13 @@ pub(super) fn keep_near<'a>(
     {
         gaps.swap_remove(farthest);
         anchors.push(terminals.swap_remove(farthest));
-        let steps = steps_to(anchors[anchors.len() - 1], size, table, allowed);
-        allowed.iter_mut().zip(&steps).for_each(|(allowed, &steps)| *allowed &= steps != FAR);
+        let distances = table.distances_from(anchors[anchors.len() - 1], allowed, size);
+        allowed
+            .iter_mut()
+            .zip(&distances)
+            .for_each(|(allowed, &distances)| *allowed &= distances != FAR);
         for (gap, terminal) in gaps.iter_mut().zip(&terminals) {
-            *gap = terminal.iter().map(|&cell| steps[cell as usize]).fold(*gap, u32::min);
+            *gap = terminal.iter().map(|&cell| distances[cell as usize]).fold(*gap, u32::min);
         }
     }
     anchors
@@ -92,39 +60,39 @@ impl SteinerTable {
         let (count, looks) = cells
             .clone()
             .fold((0, 0), |(count, looks), cell| (count + 1, looks + table.arcs(cell).len()));
-        let affordable = (MOST_WORK / (allowed.len() + looks + 1)).max(4).ilog2() as usize;
+        let affordable = (MAX_LOOKS / (allowed.len() + looks + 1)).max(4).ilog2() as usize;
         let taken = terminals.len().min(affordable).min(MOST_TERMINALS);
-        if taken < 2 || count > MOST_WORK {
+        if taken < 2 || count > MAX_LOOKS {
             return None;
         }
-        let mut joins = Self {
+        let mut steiner = Self {
             subsets: 1 << taken,
             rows: vec![0; count << taken],
             row_of: vec![0; allowed.len()],
         };
-        cells.clone().zip(0..).for_each(|(cell, row)| joins.row_of[cell] = row);
-        for subset in 1..joins.subsets {
-            let steps = if subset.is_power_of_two() {
-                steps_to(terminals[subset.ilog2() as usize], size, table, allowed)
+        cells.clone().zip(0..).for_each(|(cell, row)| steiner.row_of[cell] = row);
+        for subset in 1..steiner.subsets {
+            let distances = if subset.is_power_of_two() {
+                table.distances_from(terminals[subset.ilog2() as usize], allowed, size)
             } else {
-                // The way from a cell leads to a fork, where it splits the terminals in two.
-                let mut steps = vec![FAR; allowed.len()];
+                // A Steiner tree is a path from the cell to a fork, and two trees for a split of the terminals.
+                let mut distances = vec![FAR; allowed.len()];
                 for cell in cells.clone() {
-                    let row = joins.row(cell);
+                    let row = steiner.row(cell);
                     let forks = parts_of(subset)
                         .skip(1)
                         .map(|part| row[part].saturating_add(row[subset ^ part]));
-                    steps[cell] =
-                        forks.filter(|&steps| (steps as usize) < size).min().unwrap_or(FAR);
+                    distances[cell] =
+                        forks.filter(|&distances| (distances as usize) < size).min().unwrap_or(FAR);
                 }
-                relax(&mut steps, size, table, allowed);
-                steps
+                table.relax_distances(&mut distances, allowed, size);
+                distances
             };
-            for (row, cell) in joins.rows.chunks_exact_mut(joins.subsets).zip(cells.clone()) {
-                row[subset] = steps[cell];
+            for (row, cell) in steiner.rows.chunks_exact_mut(steiner.subsets).zip(cells.clone()) {
+                row[subset] = distances[cell];
             }
         }
-        Some(joins)
+        Some(steiner)
     }
 
     /// Only for an allowed cell.
@@ -138,8 +106,8 @@ impl SteinerTable {
         self.row(cell)[self.subsets - 1] != FAR
     }
 
-    /// The fewest cells that join all the terminals to a set, given the least of its cells' rows. Each
-    /// part of them hangs from a cell of its own.
+    /// The fewest further cells that join all the terminals to a set. `nearest` is the minimum of the rows of the
+    /// set's cells. Different groups of terminals may attach to different cells, so this tries every grouping.
     pub fn missing(nearest: &[u32]) -> usize {
         let mut fewest = [0_u32; MOST_SUBSETS];
         for subset in 1..nearest.len() {
@@ -151,7 +119,7 @@ impl SteinerTable {
     }
 }
 
-/// The parts of `subset` that hold its highest member, from the whole on down.
+/// The subsets of `subset` that hold its highest member, in descending order.
 #[inline]
 fn parts_of(subset: usize) -> impl Iterator<Item = usize> {
     let highest = 1 << subset.ilog2();

@@ -1,13 +1,14 @@
-//! The best set of a query.
+//! The connected set of greatest weight.
 
 use std::borrow::Cow;
 
-use super::item::ConnectedSet;
+use super::iter::ConnectedSet;
 use super::query::ConnectedSets;
 use crate::limits::{Abort, CountError, MeterScope};
-use crate::shapes::aggregator::{Aggregator, Subproblem, in_whole};
+use crate::shapes::aggregator::Aggregator;
+use crate::shapes::enumerator::{Subproblem, in_whole};
 use crate::shapes::frontier::{FrontierPass, Goal};
-use crate::shapes::listing::Shard;
+use crate::shapes::problem::WeightedSet;
 use crate::space::Space;
 
 impl<S: Space> ConnectedSets<'_, S> {
@@ -43,19 +44,20 @@ impl<S: Space> ConnectedSets<'_, S> {
         &self,
         weight: impl FnMut(S::Cell) -> i32,
     ) -> Result<Option<(i64, ConnectedSet<S::Cell>)>, CountError> {
-        let context = self.context()?;
-        let mut search =
-            MaxWeightAggregator { weights: self.space.cells().map(weight).collect(), best: None };
-        self.dispatcher(context, &mut search).run()?;
-        Ok(search
+        // A space that is too large is refused before its weights are read.
+        self.context()?;
+        let weights = self.space.cells().map(weight).collect();
+        let mut aggregator = MaxWeightAggregator { weights, best: None };
+        self.dispatcher(&mut aggregator)?.run()?;
+        Ok(aggregator
             .best
-            .map(|(weight, cells)| (weight, ConnectedSet::of_indices(self.space, &cells))))
+            .map(|best| (best.weight, ConnectedSet::of_indices(self.space, best.cells))))
     }
 }
 
 struct MaxWeightAggregator {
     weights: Vec<i32>,
-    best: Option<(i64, Vec<u32>)>,
+    best: Option<WeightedSet>,
 }
 
 impl MaxWeightAggregator {
@@ -66,11 +68,12 @@ impl MaxWeightAggregator {
         }
     }
 
-    fn offer(&mut self, subproblem: &Subproblem, found: Option<(i64, Vec<u32>)>) {
-        if let Some((weight, cells)) = found
-            && self.best.as_ref().is_none_or(|best| weight > best.0)
+    fn keep_if_heavier(&mut self, subproblem: &Subproblem, found: Option<WeightedSet>) {
+        if let Some(WeightedSet { weight, cells }) = found
+            && self.best.as_ref().is_none_or(|best| weight > best.weight)
         {
-            self.best = Some((weight, in_whole(subproblem.cells.as_deref(), cells)));
+            self.best =
+                Some(WeightedSet { weight, cells: in_whole(subproblem.cells.as_deref(), cells) });
         }
     }
 }
@@ -80,25 +83,20 @@ impl Aggregator for MaxWeightAggregator {
         Goal::HEAVIEST
     }
 
-    fn is_a_search(&self) -> bool {
-        true
-    }
-
-    fn list(
+    fn add_listing(
         &mut self,
         subproblem: &Subproblem,
-        shard: (Shard, usize),
+        parallel: bool,
         scope: &MeterScope<'_>,
     ) -> Result<(), Abort> {
-        self.offer(
-            subproblem,
-            subproblem.listing.heaviest(&self.weights_in(subproblem), shard, scope)?,
-        );
+        let found =
+            subproblem.enumerator.heaviest(&self.weights_in(subproblem), parallel, scope)?;
+        self.keep_if_heavier(subproblem, found);
         Ok(())
     }
 
-    fn sweep(&mut self, subproblem: &Subproblem, pass: &FrontierPass<'_>) -> Result<(), Abort> {
-        self.offer(subproblem, pass.heaviest(&self.weights_in(subproblem))?);
+    fn add_pass(&mut self, subproblem: &Subproblem, pass: &FrontierPass<'_>) -> Result<(), Abort> {
+        self.keep_if_heavier(subproblem, pass.heaviest(&self.weights_in(subproblem))?);
         Ok(())
     }
 }

@@ -1,15 +1,38 @@
-use std::fmt;
+//! Listing connected sets: the item and the iterator.
+
 use std::iter::FusedIterator;
 use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::item::ConnectedSet;
 use crate::limits::{Engine, Meter, ProgressRange};
-use crate::shapes::listing::{AnyDfs, LastCells, Listing, Shard, tally};
-use crate::space::{Space, pop_lowest};
+use crate::shapes::listing::{AnyDfs, SetListing, Shard, count_by_size};
+use crate::space::Space;
+use crate::util::{INLINE, impl_clone, impl_debug, small_list};
 
-/// The table of cells stays small enough for the cache.
+/// One item of [`ConnectedSets`](crate::ConnectedSets). It derefs to a slice of cells, sorted by
+/// index, so equal sets compare equal. It stays off the heap while it is small.
+///
+/// ```
+/// use gridcomb::{Board, ConnectedSets, Pos};
+///
+/// let row = Board::new(1, 2);
+/// let domino = ConnectedSets::on(&row).size(2).iter().next().unwrap();
+/// assert_eq!(*domino, [Pos::new(0, 0), Pos::new(0, 1)]);
+/// ```
+#[derive(PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ConnectedSet<T>(SmallVec<[T; INLINE]>);
+
+impl<T> ConnectedSet<T> {
+    pub(super) fn of_indices(space: &impl Space<Cell = T>, mut indices: Vec<u32>) -> Self {
+        indices.sort_unstable();
+        Self(indices.iter().map(|&index| space.cell_at(index as usize)).collect())
+    }
+}
+
+small_list!(ConnectedSet, ConnectedSetIntoIter);
+
+/// The most cells in the table that turns indices into cells. More would not stay in the cache.
 const MOST_LOOKED_UP: usize = 4096;
 
 #[inline]
@@ -24,23 +47,24 @@ fn look_up<S: Space>(by_index: &[S::Cell], space: &S, index: usize) -> S::Cell {
 #[must_use = "iterators are lazy"]
 pub struct ConnectedSetsIter<'s, S: Space> {
     space: &'s S,
-    listing: Arc<Listing>,
+    listing: Arc<SetListing>,
     dfs: AnyDfs,
-    tips: LastCells,
-    /// The family's set and then the current tip.
+    /// The last cells of the current leaf batch that are still to come; the next one is at the end.
+    last_cells: Vec<usize>,
+    /// The set that was lent last.
     cells: Vec<S::Cell>,
     /// Every cell of a small space, as looking one up is faster than working it out.
     by_index: Vec<S::Cell>,
 }
 
 impl<'s, S: Space> ConnectedSetsIter<'s, S> {
-    pub(crate) fn new(space: &'s S, listing: Arc<Listing>, shard: Shard) -> Self {
+    pub(crate) fn new(space: &'s S, listing: Arc<SetListing>, shard: Shard) -> Self {
         let by_index = space.cells().take(MOST_LOOKED_UP).collect();
         Self {
             space,
             dfs: listing.dfs(shard),
             listing,
-            tips: LastCells::default(),
+            last_cells: Vec::new(),
             cells: Vec::new(),
             by_index,
         }
@@ -60,11 +84,12 @@ impl<'s, S: Space> ConnectedSetsIter<'s, S> {
     #[inline]
     pub fn next_ref(&mut self) -> Option<&[S::Cell]> {
         loop {
-            if let Some(tip) = self.next_tip() {
-                *self.cells.last_mut()? = tip;
+            if let Some(cell) = self.next_last_cell() {
+                *self.cells.last_mut()? = cell;
                 return Some(&self.cells);
+            } else if !self.next_leaf_batch() {
+                return None;
             }
-            self.next_leaf_batch()?;
         }
     }
 
@@ -82,8 +107,8 @@ impl<'s, S: Space> ConnectedSetsIter<'s, S> {
     /// ```
     #[inline]
     pub fn for_each_ref(mut self, mut visit: impl FnMut(&[S::Cell])) {
-        while let (Some(tip), Some(last)) = (self.next_tip(), self.cells.last_mut()) {
-            *last = tip;
+        while let (Some(cell), Some(last)) = (self.next_last_cell(), self.cells.last_mut()) {
+            *last = cell;
             visit(&self.cells);
         }
         let by_index = self.by_index.as_slice();
@@ -93,22 +118,24 @@ impl<'s, S: Space> ConnectedSetsIter<'s, S> {
     }
 
     #[inline]
-    fn next_tip(&mut self) -> Option<S::Cell> {
-        if self.tips.mask != 0 {
-            return Some(self.by_index[pop_lowest(&mut self.tips.mask)]);
-        }
-        self.tips.list.pop().map(|index| look_up(&self.by_index, self.space, index))
+    fn next_last_cell(&mut self) -> Option<S::Cell> {
+        self.last_cells.pop().map(|index| look_up(&self.by_index, self.space, index))
     }
 
     #[inline]
-    fn next_leaf_batch(&mut self) -> Option<()> {
-        let (set, shared) = self.dfs.next_leaf_batch(&self.listing.tables, &mut self.tips)?;
+    fn next_leaf_batch(&mut self) -> bool {
+        let Some((set, shared)) =
+            self.dfs.next_leaf_batch(&self.listing.tables, &mut self.last_cells)
+        else {
+            return false;
+        };
         self.cells.truncate(shared);
         for &index in &set[shared..] {
             self.cells.push(look_up(&self.by_index, self.space, index));
         }
+        // Any cell will do here, since a last cell overwrites it.
         self.cells.push(self.by_index[0]);
-        Some(())
+        true
     }
 }
 
@@ -128,10 +155,11 @@ impl<S: Space> Iterator for ConnectedSetsIter<'_, S> {
     }
 
     fn count(mut self) -> usize {
-        let in_hand = u128::from(self.tips.mask.count_ones()) + self.tips.list.len() as u128;
+        let in_hand = self.last_cells.len() as u128;
         let meter = Meter::unlimited();
         let scope = meter.counting(Engine::Listing, u64::MAX, ProgressRange::NONE);
-        let to_come = tally(&mut self.dfs, &self.listing.tables, &scope).unwrap_or_default();
+        let to_come =
+            count_by_size(&mut self.dfs, &self.listing.tables, &scope).unwrap_or_default();
         usize::try_from(in_hand + to_come.into_iter().map(u128::from).sum::<u128>())
             .unwrap_or(usize::MAX)
     }
@@ -139,21 +167,5 @@ impl<S: Space> Iterator for ConnectedSetsIter<'_, S> {
 
 impl<S: Space> FusedIterator for ConnectedSetsIter<'_, S> {}
 
-impl<S: Space> Clone for ConnectedSetsIter<'_, S> {
-    fn clone(&self) -> Self {
-        Self {
-            space: self.space,
-            listing: Arc::clone(&self.listing),
-            dfs: self.dfs.clone(),
-            tips: self.tips.clone(),
-            cells: self.cells.clone(),
-            by_index: self.by_index.clone(),
-        }
-    }
-}
-
-impl<S: Space> fmt::Debug for ConnectedSetsIter<'_, S> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("ConnectedSetsIter").finish_non_exhaustive()
-    }
-}
+impl_clone!([S: Space] ConnectedSetsIter<'_, S> { space, listing, dfs, last_cells, cells, by_index });
+impl_debug!([S: Space] ConnectedSetsIter<'_, S>);

@@ -1,7 +1,7 @@
 //! The public query for connected sets.
 
+mod enumerator;
 mod heaviest;
-mod item;
 mod iter;
 #[cfg(feature = "rayon")]
 mod parallel;
@@ -9,7 +9,6 @@ mod query;
 mod samples;
 mod totals;
 
-pub use item::{ConnectedSet, ConnectedSetIntoIter};
-pub use iter::ConnectedSetsIter;
+pub use iter::{ConnectedSet, ConnectedSetIntoIter, ConnectedSetsIter};
 pub use query::ConnectedSets;
 pub use samples::ConnectedSetSamples;

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::item::ConnectedSet;
+use super::iter::ConnectedSet;
 use super::query::ConnectedSets;
 use crate::shapes::listing::Granularity;
 use crate::space::Space;
@@ -20,11 +20,11 @@ impl<S: Space + Sync> ConnectedSets<'_, S> {
     /// assert_eq!(sets.par_shards().map(|shard| shard.iter().count()).sum::<usize>(), 3546);
     /// ```
     pub fn par_shards(&self) -> ParShards<Self> {
-        // Visiting the sets takes at least twice the steps of counting them.
-        let steps = 2.0 * self.listing().unmetered_steps() * self.shard.progress();
+        // Visiting the sets takes at least twice the work of counting them.
+        let work = 2.0 * self.listing().unmetered_work() * self.shard.fraction();
         ParShards::new(
             self.clone(),
-            self.listing().shard_count(self.shard, steps),
+            self.listing().shard_count(self.shard, work),
             |whole, index, count| whole.part(index, count, Granularity::Coarse),
         )
     }

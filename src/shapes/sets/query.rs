@@ -1,20 +1,22 @@
-use std::fmt;
+//! Which connected sets are wanted.
+
 use std::ops::RangeBounds;
 use std::sync::{Arc, OnceLock};
 
-use super::item::ConnectedSet;
-use super::iter::ConnectedSetsIter;
+use super::enumerator::SetEnumerator;
+use super::iter::{ConnectedSet, ConnectedSetsIter};
 use crate::choose::RankError;
 use crate::limits::CountError;
-use crate::shapes::aggregator::{Aggregator, Subproblem};
+use crate::shapes::aggregator::Aggregator;
 use crate::shapes::context::CountContext;
 use crate::shapes::dispatch::Dispatcher;
+use crate::shapes::enumerator::Subproblem;
 use crate::shapes::frontier::IndexKind;
-use crate::shapes::listing::{Granularity, Listing, Shard};
+use crate::shapes::listing::{Granularity, SetListing, Shard};
 use crate::shapes::options::Options;
 use crate::shapes::problem::{Conditions, SetProblem};
 use crate::space::{Adjacency, IntoCell, Space, Token, indices_of};
-use crate::util::Interval;
+use crate::util::{Interval, impl_clone, impl_debug};
 
 /// A query for the connected sets of cells in a [`Space`]: say which, then [list](Self::iter) them, count
 /// them with [`total`](Self::total), or ask for the [`heaviest`](Self::heaviest) or for [`samples`](Self::samples).
@@ -39,7 +41,7 @@ use crate::util::Interval;
 /// One cell wider takes about three times the time and memory, and far more on a torus. The crate's
 /// `benches/README.md` has the table of widths for each topology.
 ///
-/// A size or a quota multiplies the frontier's time and memory by the number of tallies that it must
+/// A size or a quota multiplies the frontier's time and memory by the number of running counts that it must
 /// keep apart at once. No frontier may hold more than 25 cells; a wrap along the long side doubles it.
 ///
 /// Estimates are mostly within a factor of 8 of the steps that are then taken. A count that is far past a
@@ -54,7 +56,7 @@ pub struct ConnectedSets<'s, S> {
     pub(crate) shard: Shard,
     pub(crate) options: Options,
     /// Made on first use, for this query and its shards.
-    listing: Arc<OnceLock<Arc<Listing>>>,
+    listing: Arc<OnceLock<Arc<SetListing>>>,
 }
 
 impl<'s, S: Space> ConnectedSets<'s, S> {
@@ -186,15 +188,15 @@ impl<'s, S: Space> ConnectedSets<'s, S> {
 
     #[cfg(feature = "_switches")]
     #[doc(hidden)]
-    pub fn force_index_kind(mut self, index_kind: IndexKind) -> Self {
+    pub fn force_indexing(mut self, index_kind: IndexKind) -> Self {
         self.options.index_kind = Some(index_kind);
         self
     }
 
     #[cfg(feature = "_switches")]
     #[doc(hidden)]
-    pub fn force_listing_estimate(self, steps: f64) -> Self {
-        self.listing().assume_steps(steps);
+    pub fn force_listing_estimate(self, work: f64) -> Self {
+        self.listing().assume_work(work);
         self
     }
 
@@ -202,29 +204,25 @@ impl<'s, S: Space> ConnectedSets<'s, S> {
         Self { shard: self.shard.part(index, count, granularity), ..self.clone() }
     }
 
-    pub(crate) fn listing(&self) -> &Arc<Listing> {
+    pub(crate) fn listing(&self) -> &Arc<SetListing> {
         let problem = || SetProblem::new(Adjacency::of_space(self.space), &self.conditions);
-        self.listing.get_or_init(|| Arc::new(Listing::new(problem(), self.options.allow_masks)))
+        self.listing.get_or_init(|| Arc::new(SetListing::new(problem(), self.options.allow_masks)))
     }
 
-    /// It comes first, as it refuses a space that is too large to lay out.
-    pub(crate) fn context(&self) -> Result<CountContext<'_>, CountError> {
-        CountContext::new(self.space.cell_count(), &self.options)
-    }
-
-    pub(crate) fn dispatcher<'a>(
+    pub(super) fn dispatcher<'a>(
         &'a self,
-        context: CountContext<'a>,
         aggregator: &'a mut dyn Aggregator,
-    ) -> Dispatcher<'a> {
-        let whole = Subproblem { listing: Arc::clone(self.listing()), cells: None };
-        Dispatcher {
-            whole,
+    ) -> Result<Dispatcher<'a>, CountError> {
+        let context = self.context()?;
+        let whole = Subproblem::whole(SetEnumerator {
+            listing: Arc::clone(self.listing()),
             shard: self.shard,
-            board: self.space.as_board(Token),
-            context,
-            aggregator,
-        }
+        });
+        Ok(Dispatcher { whole, board: self.space.as_board(Token), context, aggregator })
+    }
+
+    pub(super) fn context(&self) -> Result<CountContext<'_>, CountError> {
+        CountContext::new(self.space.cell_count(), &self.options)
     }
 
     fn narrowed(mut self, change: impl FnOnce(&mut Conditions)) -> Self {
@@ -251,22 +249,5 @@ impl<'s, S: Space> IntoIterator for &ConnectedSets<'s, S> {
     }
 }
 
-impl<S> Clone for ConnectedSets<'_, S> {
-    fn clone(&self) -> Self {
-        Self {
-            conditions: self.conditions.clone(),
-            options: self.options.clone(),
-            listing: Arc::clone(&self.listing),
-            ..*self
-        }
-    }
-}
-
-impl<S> fmt::Debug for ConnectedSets<'_, S> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("ConnectedSets")
-            .field("conditions", &self.conditions)
-            .field("shard", &self.shard)
-            .finish_non_exhaustive()
-    }
-}
+impl_clone!([S] ConnectedSets<'_, S> { space, conditions, shard, options, listing });
+impl_debug!([S] ConnectedSets<'_, S>, |this| { conditions: this.conditions, shard: this.shard });

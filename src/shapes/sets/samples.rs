@@ -1,15 +1,13 @@
 //! Random sets of a query.
 
-use std::fmt;
 use std::iter::FusedIterator;
-use std::sync::Arc;
 
-use super::item::ConnectedSet;
+use super::iter::ConnectedSet;
 use super::query::ConnectedSets;
 use crate::limits::CountError;
-use crate::shapes::rank_sampler::RankSampler;
-use crate::shapes::sample_index::SampleIndex;
+use crate::shapes::sampling::{RankSampler, SampleIndex};
 use crate::space::Space;
+use crate::util::{impl_clone, impl_debug};
 
 impl<'s, S: Space> ConnectedSets<'s, S> {
     /// Random sets without end: independent, and each set exactly as likely as any other. If there is no
@@ -37,11 +35,10 @@ impl<'s, S: Space> ConnectedSets<'s, S> {
     /// thousands, each of which takes at most about as long as the count; no limit applies to them.
     #[doc(alias = "random", alias = "uniform")]
     pub fn samples(&self, seed: u64) -> Result<ConnectedSetSamples<'s, S>, CountError> {
-        let mut stock = SampleIndex::default();
-        self.dispatcher(self.context()?, &mut stock).run()?;
-        let draws =
-            RankSampler::new(stock.total.clone(), self.listing().problem().sizes.most, seed);
-        Ok(ConnectedSetSamples { space: self.space, stock: Arc::new(stock), draws })
+        let mut index = SampleIndex::default();
+        self.dispatcher(&mut index)?.run()?;
+        let sampler = RankSampler::new(index, self.listing().problem().sizes.most, seed);
+        Ok(ConnectedSetSamples { space: self.space, sampler })
     }
 }
 
@@ -49,33 +46,22 @@ impl<'s, S: Space> ConnectedSets<'s, S> {
 #[must_use = "iterators are lazy"]
 pub struct ConnectedSetSamples<'s, S> {
     space: &'s S,
-    stock: Arc<SampleIndex>,
-    draws: RankSampler<Vec<u32>>,
+    sampler: RankSampler,
 }
 
 impl<S: Space> Iterator for ConnectedSetSamples<'_, S> {
     type Item = ConnectedSet<S::Cell>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let indices = self.draws.next(|ranks| self.stock.unrank(ranks))?;
-        Some(ConnectedSet::of_indices(self.space, &indices))
+        Some(ConnectedSet::of_indices(self.space, self.sampler.next()?))
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
-        self.draws.size_hint()
+        self.sampler.size_hint()
     }
 }
 
 impl<S: Space> FusedIterator for ConnectedSetSamples<'_, S> {}
 
-impl<S> Clone for ConnectedSetSamples<'_, S> {
-    fn clone(&self) -> Self {
-        Self { space: self.space, stock: Arc::clone(&self.stock), draws: self.draws.clone() }
-    }
-}
-
-impl<S> fmt::Debug for ConnectedSetSamples<'_, S> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("ConnectedSetSamples").finish_non_exhaustive()
-    }
-}
+impl_clone!([S] ConnectedSetSamples<'_, S> { space, sampler });
+impl_debug!([S] ConnectedSetSamples<'_, S>);

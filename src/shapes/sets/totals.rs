@@ -1,12 +1,12 @@
-//! The counting half of the query's API.
+//! Counting connected sets, and the limits of a count.
 
 use super::query::ConnectedSets;
 use crate::limits::{CountError, Engine};
-use crate::shapes::count_aggregator::CountAggregator;
+use crate::shapes::aggregator::{CountAggregator, exact_u128};
 use crate::shapes::frontier::Goal;
 use crate::shapes::options::limit_setters;
 use crate::space::Space;
-use crate::util::{Natural, u64_to_f64};
+use crate::util::Natural;
 
 impl<S: Space> ConnectedSets<'_, S> {
     /// The exact number of sets. Unlike `iter().count()`, it need not list them, and it keeps to the
@@ -25,7 +25,7 @@ impl<S: Space> ConnectedSets<'_, S> {
     /// See [how far counting reaches](Self#how-far-counting-reaches).
     #[doc(alias = "count", alias = "len")]
     pub fn total(&self) -> Result<u128, CountError> {
-        self.sums(Goal::TOTAL)?.at(0).short()
+        exact_u128(&self.counts(Goal::TOTAL)?.total())
     }
 
     /// The number of sets of each size, indexed by size. The list ends at the largest size that was
@@ -39,7 +39,7 @@ impl<S: Space> ConnectedSets<'_, S> {
     /// # Errors
     /// As for [`total`](Self::total), for each size.
     pub fn totals_by_size(&self) -> Result<Vec<u128>, CountError> {
-        self.by_size(Goal::TOTAL)?.map(|total| total.short()).collect()
+        self.by_size(Goal::TOTAL)?.map(|total| exact_u128(&total)).collect()
     }
 
     /// The number of sets of each size, however long. Needs the `bigint` feature.
@@ -54,7 +54,7 @@ impl<S: Space> ConnectedSets<'_, S> {
     /// As for [`total_big`](Self::total_big).
     #[cfg(feature = "bigint")]
     pub fn totals_by_size_big(&self) -> Result<Vec<crate::BigUint>, CountError> {
-        Ok(self.by_size(Goal::TOTAL.big())?.map(|total| total.big()).collect())
+        Ok(self.by_size(Goal::TOTAL.big())?.map(|total| total.to_big()).collect())
     }
 
     /// The exact number of sets, however long. Needs the `bigint` feature; the type is that of
@@ -70,7 +70,7 @@ impl<S: Space> ConnectedSets<'_, S> {
     /// If neither engine is within the limits, or the count is canceled.
     #[cfg(feature = "bigint")]
     pub fn total_big(&self) -> Result<crate::BigUint, CountError> {
-        Ok(self.sums(Goal::TOTAL.big())?.at(0).big())
+        Ok(self.counts(Goal::TOTAL.big())?.total().to_big())
     }
 
     /// The engine that [`total`](Self::total) would start with; where the space falls apart, for the
@@ -86,7 +86,7 @@ impl<S: Space> ConnectedSets<'_, S> {
     /// # Errors
     /// If the count would be refused at once.
     pub fn engine(&self) -> Result<Engine, CountError> {
-        Ok(self.dispatcher(self.context()?, &mut CountAggregator::new(Goal::TOTAL)).estimate()?.0)
+        Ok(self.dispatcher(&mut CountAggregator::new(Goal::TOTAL))?.estimate()?.engine)
     }
 
     /// Counts with `engine` alone, instead of the cheaper. The answer is the same.
@@ -107,20 +107,19 @@ impl<S: Space> ConnectedSets<'_, S> {
     #[cfg(feature = "_switches")]
     #[doc(hidden)]
     pub fn steps(&self) -> Result<(f64, f64), CountError> {
-        let sums = &mut CountAggregator::new(Goal::TOTAL.big());
-        let taken = self.dispatcher(self.context()?, sums).run()?;
-        Ok((self.dispatcher(self.context()?, sums).estimate()?.1, u64_to_f64(taken)))
+        let counts = &mut CountAggregator::new(Goal::TOTAL.big());
+        let taken = self.dispatcher(counts)?.run()?;
+        Ok((self.dispatcher(counts)?.estimate()?.work, crate::util::u64_to_f64(taken)))
     }
 
-    fn sums(&self, goal: Goal) -> Result<CountAggregator, CountError> {
-        let mut sums = CountAggregator::new(goal);
-        self.dispatcher(self.context()?, &mut sums).run()?;
-        Ok(sums)
+    fn counts(&self, goal: Goal) -> Result<CountAggregator, CountError> {
+        let mut counts = CountAggregator::new(goal);
+        self.dispatcher(&mut counts)?.run()?;
+        Ok(counts)
     }
 
     fn by_size(&self, goal: Goal) -> Result<impl Iterator<Item = Natural>, CountError> {
-        let sums = self.sums(goal.by_size())?;
         let largest = self.conditions.sizes.most.min(self.space.cell_count());
-        Ok((0..=largest).map(move |size| sums.at(size)))
+        Ok(self.counts(goal.by_size())?.up_to(largest))
     }
 }

@@ -2,8 +2,8 @@
 #![expect(clippy::needless_bitwise_bool, reason = "a lazy operator is a branch to mispredict")]
 
 use super::edge_queue::Relaxation;
-use crate::space::to_u32;
-use crate::spread::tie_rule::TieRule;
+use crate::spread::fate::TieRule;
+use crate::util::to_u32;
 
 /// A fate that is not a rank in the palette.
 pub(super) const TIED: u32 = u32::MAX;

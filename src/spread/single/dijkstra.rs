@@ -11,7 +11,7 @@ use super::edge_queue::{Direct, EdgeQueue, FifoPerCost, Queue};
 use super::layout::Layout;
 use super::time::RoundTimes;
 use super::timing_wheel::{Arrival, TimingWheel};
-use crate::space::to_u32;
+use crate::util::to_u32;
 
 /// The steps that are under way. Their memory is kept between runs.
 #[derive(Clone, Debug)]

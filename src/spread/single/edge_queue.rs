@@ -3,7 +3,7 @@
 use super::costs::{CODES, FORBIDDEN};
 use super::time::ArrivalTime;
 use super::timing_wheel::{Arrival, TimingWheel};
-use crate::space::to_u32;
+use crate::util::to_u32;
 
 /// A slot, and the fate that is brought to it.
 pub(crate) type Relaxation = (u32, u32);

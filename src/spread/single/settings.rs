@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::costs::{Costs, FORBIDDEN};
 use super::layout::Layout;
 use crate::space::Space;
+use crate::spread::fate::TieRule;
 use crate::spread::seed::Seed;
-use crate::spread::tie_rule::TieRule;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Settings {

@@ -15,9 +15,10 @@ use super::layout::Layout;
 use super::settings::Settings;
 use super::time::{ArrivalTime, RoundTimes};
 use super::timing_wheel::Arrival;
-use crate::space::{Space, to_u32};
+use crate::space::Space;
 use crate::spread::fate::Fate;
 use crate::spread::seed::SeedKind;
+use crate::util::to_u32;
 
 const CLOSED: u32 = 0;
 

@@ -1,8 +1,8 @@
-//! The numbering for any space: states get rows as they are met, and remember where they lead.
+//! The index for any space. States get row numbers as they are met, and their moves are recorded.
 //!
-//! Steps of one phase share a layer. On a board, a state is thus hashed once for each column, and all
-//! later rows only follow its recorded moves. When memory runs short, layers are forgotten one by
-//! one, and their phases hash afresh each time.
+//! Steps of one phase share a *layer* of states. On a board, a state is thus hashed once for each column, and later
+//! rows of the board only follow its recorded moves. When memory runs short, layers are forgotten one by one, and
+//! their phases hash afresh each time.
 
 use std::sync::Arc;
 
@@ -12,16 +12,18 @@ use crate::limits::{Abort, Budget, MeterScope, OverBudget, bytes_of};
 use crate::shapes::frontier::prices;
 use crate::shapes::frontier::schedule::Schedule;
 use crate::shapes::frontier::semiring::{Accumulator, Semiring};
-use crate::shapes::frontier::transition::{ACCEPTED, Step, Transition};
+use crate::shapes::frontier::step::Step;
+use crate::shapes::frontier::transition::{ACCEPTED, Transition};
 use crate::util::{saturating_u64, to_f64};
 
 /// The move of a state from which nothing wanted can come.
 const DEAD_END: u32 = PAST_NUMBERS + 1;
 const UNKNOWN: u32 = PAST_NUMBERS;
-/// The states whose successors are worked out together: on one thread, and on several.
-const GROUPS: [usize; 2] = [1 << 7, 1 << 13];
+/// How many states have their successors worked out together, on one thread and on several.
+const SERIAL_GROUP: usize = 1 << 7;
+const PARALLEL_GROUP: usize = 1 << 13;
 /// The words that are moved between two looks at the meter.
-const STRETCH: usize = 1 << 14;
+const WORDS_PER_BOOKING: usize = 1 << 14;
 
 /// A state's numbers in the next layer, after skipping and after taking the cell.
 pub(crate) type Moves = [u32; 2];
@@ -96,15 +98,15 @@ impl StateIndex for Hashed<'_> {
     const FIRST_ROWS: usize = 1;
 
     /// Makes the last target the source, and frees what no later step needs.
-    fn begin(&mut self, step_index: usize, budget: &mut Budget) {
+    fn begin(&mut self, step: usize, budget: &mut Budget) {
         let first_spare = self.layers.len() - 2;
         let done = std::mem::replace(&mut self.source, self.target);
         if done != self.source && done >= first_spare {
             self.layers[done].clear();
-        } else if done != self.source && (self.schedule.last_steps[done] as usize) < step_index {
+        } else if done != self.source && (self.schedule.last_steps[done] as usize) < step {
             self.free(done, budget);
         }
-        self.phase = self.schedule.steps[step_index] as usize;
+        self.phase = self.schedule.steps[step] as usize;
         let forgotten = self.layers[self.phase].forgotten;
         self.target = if forgotten {
             first_spare + usize::from(self.source == first_spare)
@@ -132,7 +134,7 @@ impl StateIndex for Hashed<'_> {
         }
         source.moves.resize(count, [UNKNOWN; 2]);
         // Looking up many successors in a row lets their cache misses overlap.
-        let most = GROUPS[usize::from(self.parallel)].min(count);
+        let most = count.min(if self.parallel { PARALLEL_GROUP } else { SERIAL_GROUP });
         let mut numbers = 0..count;
         let mut group = Vec::new();
         let mut successors = vec![0; 2 * len * most];
@@ -162,17 +164,17 @@ impl StateIndex for Hashed<'_> {
         Ok(self.layers[self.target].states.len())
     }
 
-    fn accumulate<V: Semiring>(
+    fn accumulate<R: Semiring>(
         &self,
-        semiring: Accumulator<'_, V>,
-        source: &[V::Word],
-        target: &mut [V::Word],
+        accumulator: Accumulator<'_, R>,
+        source: &[R::Word],
+        target: &mut [R::Word],
         scope: &MeterScope<'_>,
     ) -> Result<bool, Abort> {
-        target.fill(V::ZERO);
-        let len = semiring.row_lens()[0];
+        target.fill(R::ZERO);
+        let len = accumulator.source_row_len();
         let mut overflowed = false;
-        let rows = STRETCH.div_ceil(len);
+        let rows = WORDS_PER_BOOKING.div_ceil(len);
         for (source, moves) in
             source.chunks(rows * len).zip(self.layers[self.source].moves.chunks(rows))
         {
@@ -184,7 +186,7 @@ impl StateIndex for Hashed<'_> {
                     .enumerate()
                     .filter(|&(_, to)| to < UNKNOWN)
                     .map(|(from, to)| (from, to as usize));
-                overflowed |= semiring.accumulate(take, source, target, moves);
+                overflowed |= accumulator.accumulate(take, source, target, moves);
             }
             scope.spend(saturating_u64(
                 to_f64(source.len()) * (prices::WORD + prices::HASHED_ROW / to_f64(len)),
@@ -193,7 +195,7 @@ impl StateIndex for Hashed<'_> {
         Ok(overflowed)
     }
 
-    fn accepted(&self) -> Option<usize> {
+    fn accepting_row(&self) -> Option<usize> {
         let state = smallvec::SmallVec::<[u64; 4]>::from_elem(ACCEPTED, self.state_len);
         self.layers[self.target].states.find(&state).map(|number| number as usize)
     }
@@ -204,7 +206,7 @@ impl StateIndex for Hashed<'_> {
         Ok(Arc::new(moves.clone()))
     }
 
-    /// Frees one layer that the step does not need, a spare last.
+    /// Frees one layer that the step does not need, and the spares last.
     fn make_room(&mut self, budget: &mut Budget) -> bool {
         let first_spare = self.layers.len() - 2;
         let mut order = (0..first_spare).rev().chain([first_spare, first_spare + 1]);
@@ -223,10 +225,10 @@ fn for_each_pair<T: Send>(
     work: impl Fn(&mut T, &mut [u64]) + Sync,
 ) {
     #[cfg(feature = "rayon")]
-    if items.len() > 8 * GROUPS[0] {
+    if items.len() > 8 * SERIAL_GROUP {
         use rayon::prelude::*;
         let pairs = items.par_iter_mut().zip(words.par_chunks_exact_mut(len));
-        return pairs.with_min_len(GROUPS[0]).for_each(|(item, words)| work(item, words));
+        return pairs.with_min_len(SERIAL_GROUP).for_each(|(item, words)| work(item, words));
     }
     items.iter_mut().zip(words.chunks_exact_mut(len)).for_each(|(item, words)| work(item, words));
 }

@@ -1,4 +1,5 @@
-//! States of one length, numbered as they are met. Each is stored once; the table holds only numbers.
+//! An interner: states of one length get numbers as they are met. Each is stored once, and the hash table holds
+//! only numbers.
 
 use std::hash::Hasher;
 
@@ -6,7 +7,7 @@ use hashbrown::HashTable;
 use rustc_hash::FxHasher;
 
 use crate::limits::{Budget, OverBudget, bytes_of};
-use crate::space::to_u32;
+use crate::util::to_u32;
 
 /// No state gets this number or a higher one.
 pub(super) const PAST_NUMBERS: u32 = u32::MAX - 1;
@@ -34,7 +35,7 @@ fn table_bytes(capacity: usize) -> usize {
 }
 
 impl StateInterner {
-    /// What a state takes, at a likely point between two times that the storage grows.
+    /// The bytes that a state takes on average, spare capacity included.
     pub fn bytes_for_each(state_len: usize) -> usize {
         10 * state_len + 10
     }

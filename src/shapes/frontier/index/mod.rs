@@ -1,4 +1,4 @@
-//! How a state finds its row.
+//! How a state finds its row in the table: by a hash table on any space, or by its rank where the frontier is planar.
 
 mod hashed;
 mod interner;
@@ -24,7 +24,7 @@ pub(crate) struct BackEdge {
     pub take: bool,
 }
 
-/// The moves of one step, kept for the way back.
+/// The moves of one step, kept for the backward pass.
 pub(crate) trait BackEdges: Send + Sync + RefUnwindSafe {
     /// Adds those that end in a wanted row, in any order.
     fn leading_to(&self, is_wanted: &[bool], back_edges: &mut Vec<BackEdge>);
@@ -35,9 +35,9 @@ pub(crate) trait StateIndex {
     const FIRST_ROWS: usize;
 
     /// Turns to the next step.
-    fn begin(&mut self, step_index: usize, budget: &mut Budget);
+    fn begin(&mut self, step: usize, budget: &mut Budget);
 
-    /// Works out where the rows lead, those at least that are `live`, and returns how many rows follow.
+    /// Works out the moves of at least the `live` rows, and returns the number of rows after the step.
     /// If it runs out of memory, it can be tried again.
     fn explore(
         &mut self,
@@ -46,19 +46,19 @@ pub(crate) trait StateIndex {
         scope: &MeterScope<'_>,
     ) -> Result<usize, Abort>;
 
-    /// Overwrites `target` with all that `source` leads to. Returns whether a word ran out of room.
-    fn accumulate<V: Semiring>(
+    /// Overwrites `target` with all that `source` leads to. Returns whether an entry overflowed.
+    fn accumulate<R: Semiring>(
         &self,
-        semiring: Accumulator<'_, V>,
-        source: &[V::Word],
-        target: &mut [V::Word],
+        accumulator: Accumulator<'_, R>,
+        source: &[R::Word],
+        target: &mut [R::Word],
         scope: &MeterScope<'_>,
     ) -> Result<bool, Abort>;
 
-    /// The row of the accepted state after the step, if it has one.
-    fn accepted(&self) -> Option<usize>;
+    /// The row of the accepting state after the step, if it has one.
+    fn accepting_row(&self) -> Option<usize>;
 
-    /// The moves of the step, which stay in the budget for good.
+    /// The moves of the step. Their memory is never released to the budget.
     fn back_edges(&self, budget: &mut Budget) -> Result<Arc<dyn BackEdges>, OverBudget>;
 
     /// Frees something that is only kept for speed. Returns false if there is nothing.

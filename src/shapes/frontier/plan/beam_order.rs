@@ -3,24 +3,23 @@
 
 use rustc_hash::FxHashSet;
 
-use super::greedy_order::places_in;
+use super::greedy_order::indices_in;
 use crate::limits::{Abort, MAX_WIDTH, MeterScope};
 use crate::shapes::problem::SetProblem;
-use crate::space::to_u32;
-use crate::util::splitmix64;
+use crate::util::{splitmix64, to_u32};
 
-/// For each partial order and cell, besides copying the set of decided cells.
-const STEPS_PER_NODE: usize = 400;
+/// The work for each partial order and cell, besides copying the set of decided cells.
+const WORK_PER_NODE: usize = 400;
 
 #[derive(Clone)]
 struct PartialOrder {
     decided: Vec<u64>,
-    /// Stands for `decided`.
+    /// A Zobrist hash of `decided`.
     hash: u64,
     /// Each cell with its undecided neighbours.
     frontier: Vec<(u32, u32)>,
     cost: u64,
-    /// Its last entry in the trail.
+    /// The index of its last cell in the history, where each cell links to the one before.
     end: usize,
 }
 
@@ -54,9 +53,9 @@ impl PartialOrder {
     }
 }
 
-/// The steps of a search for each partial order that it keeps.
-pub(super) fn steps_for_each(problem: &SetProblem) -> usize {
-    problem.allowed_total * (STEPS_PER_NODE + problem.allowed.len() / 256)
+/// The work of a search for each partial order that it keeps.
+pub(super) fn work_for_each(problem: &SetProblem) -> usize {
+    problem.allowed_total * (WORK_PER_NODE + problem.allowed.len() / 256)
 }
 
 pub(super) fn bytes(problem: &SetProblem, breadth: usize) -> usize {
@@ -70,16 +69,16 @@ pub(super) fn search(
     breadth: usize,
     scope: &MeterScope<'_>,
 ) -> Result<Option<Vec<u32>>, Abort> {
-    let places = places_in(outward, problem.allowed.len());
+    let indices = indices_in(outward, problem.allowed.len());
     let start = PartialOrder {
-        decided: vec![0; places.len().div_ceil(64)],
+        decided: vec![0; indices.len().div_ceil(64)],
         hash: 0,
         frontier: Vec::new(),
         cost: 0,
         end: 0,
     };
     let mut beam = vec![start];
-    let mut traceback = vec![(0_usize, 0_u32)];
+    let mut history = vec![(0_usize, 0_u32)];
     let mut options = Vec::new();
     let mut seen = FxHashSet::default();
     for _ in outward {
@@ -94,28 +93,32 @@ pub(super) fn search(
             {
                 let width = node.width_after(problem, cell);
                 if width <= MAX_WIDTH {
-                    options.push((node.cost + (width * width) as u64, width, parent, places[cell]));
+                    options.push((
+                        node.cost + (width * width) as u64,
+                        width,
+                        parent,
+                        indices[cell],
+                    ));
                 }
             }
         }
         options.sort_unstable();
         seen.clear();
-        let children = options.drain(..).filter_map(|(cost, _, parent, place)| {
-            let (parent, cell): (&PartialOrder, _) = (&beam[parent], outward[place as usize]);
+        let children = options.drain(..).filter_map(|(cost, _, parent, index)| {
+            let (parent, cell): (&PartialOrder, _) = (&beam[parent], outward[index as usize]);
             let hash =
                 Some(parent.hash ^ splitmix64(cell.into())).filter(|&hash| seen.insert(hash))?;
-            traceback.push((parent.end, cell));
-            let mut child = PartialOrder { hash, cost, end: traceback.len() - 1, ..parent.clone() };
+            history.push((parent.end, cell));
+            let mut child = PartialOrder { hash, cost, end: history.len() - 1, ..parent.clone() };
             child.decide(problem, cell as usize);
             Some(child)
         });
         beam = children.take(breadth).collect();
-        scope.spend((beam.len() * steps_for_each(problem) / outward.len()) as u64)?;
+        scope.spend((beam.len() * work_for_each(problem) / outward.len()) as u64)?;
     }
     Ok(beam.first().map(|best| {
-        let back = std::iter::successors(Some(traceback[best.end]), |&(before, _)| {
-            Some(traceback[before])
-        });
+        let back =
+            std::iter::successors(Some(history[best.end]), |&(before, _)| Some(history[before]));
         let mut order: Vec<u32> = back.take(outward.len()).map(|(_, cell)| cell).collect();
         order.reverse();
         order

@@ -1,37 +1,54 @@
-//! What makes a pass costly, for a refusal to name.
+//! Which condition makes a pass costly, so that a refusal can name it.
 
 use crate::limits::Burden;
 use crate::shapes::frontier::semiring::Axes;
 use crate::util::to_f64;
 
-/// By what factor each condition multiplies the largest table.
+/// A condition, and the factor by which it multiplies a table.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Blowup {
+    pub cause: Burden,
+    pub factor: f64,
+}
+
+/// The factors of the largest table of a pass.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct BlowupFactors {
-    largest: f64,
-    factors: [Option<(Burden, f64)>; 3],
+    largest_table: f64,
+    factors: [Option<Blowup>; 3],
+    /// The factor by which keeping all tables multiplies the memory.
     pub kept_layers: f64,
-    pub width: usize,
+    width: usize,
 }
 
 impl BlowupFactors {
-    pub fn see(&mut self, width: usize, words: f64, own: Option<(Burden, f64)>, axes: &Axes<'_>) {
+    /// Takes note of a step whose table has this many `words`.
+    pub fn see(
+        &mut self,
+        width: usize,
+        words: f64,
+        of_transition: Option<Blowup>,
+        axes: &Axes<'_>,
+    ) {
         self.width = self.width.max(width);
-        if words > self.largest {
-            let sizes = to_f64(axes.sizes_len());
-            let block = to_f64(axes.row_entries());
-            self.factors =
-                [own, Some((Burden::Sizes, sizes)), Some((Burden::Quotas, block / sizes))];
-            self.largest = words;
+        if words > self.largest_table {
+            let sizes = Blowup { cause: Burden::Sizes, factor: to_f64(axes.sizes_len()) };
+            let quotas =
+                Blowup { cause: Burden::Quotas, factor: to_f64(axes.row_entries()) / sizes.factor };
+            self.factors = [of_transition, Some(sizes), Some(quotas)];
+            self.largest_table = words;
         }
     }
 
-    /// The heaviest condition, if the conditions can account for being `times_over` a limit.
+    /// The condition with the largest factor, if the conditions together explain being `times_over` a limit. Otherwise
+    /// the width is to blame.
     pub fn worst(&self, times_over: f64, is_memory: bool) -> Burden {
-        let kept = is_memory.then_some((Burden::KeptTables, self.kept_layers));
-        let factors =
-            self.factors.into_iter().chain([kept]).flatten().filter(|factor| factor.1 > 1.0);
-        let explains = factors.clone().map(|factor| factor.1).product::<f64>() >= times_over;
-        let worst = factors.filter(|_| explains).max_by(|a, b| a.1.total_cmp(&b.1));
-        worst.map_or(Burden::Width { cells: self.width }, |worst| worst.0)
+        let kept =
+            is_memory.then_some(Blowup { cause: Burden::KeptTables, factor: self.kept_layers });
+        let blowups =
+            self.factors.into_iter().chain([kept]).flatten().filter(|blowup| blowup.factor > 1.0);
+        let explains = blowups.clone().map(|blowup| blowup.factor).product::<f64>() >= times_over;
+        let worst = blowups.filter(|_| explains).max_by(|a, b| a.factor.total_cmp(&b.factor));
+        worst.map_or(Burden::Width { cells: self.width }, |worst| worst.cause)
     }
 }

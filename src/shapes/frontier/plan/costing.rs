@@ -1,4 +1,4 @@
-//! What an order costs under each numbering, step by step.
+//! The work and the memory of an order under each index, added up step by step.
 
 use std::collections::VecDeque;
 use std::hash::BuildHasher;
@@ -11,18 +11,18 @@ use crate::shapes::frontier::index::{
 };
 use crate::shapes::frontier::prices;
 use crate::shapes::frontier::schedule::Scheduler;
+use crate::shapes::frontier::step::Step;
 use crate::shapes::frontier::traceback::BYTES_PER_LAYER;
-use crate::shapes::frontier::transition::Step;
 use crate::util::to_f64;
 
 const WORD_BYTES: f64 = 8.0;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Cost {
-    pub steps: f64,
+    pub work: f64,
     /// The peak, without the tables that are kept only for speed.
     pub peak_bytes: f64,
-    /// The sum of the layers, if they are kept.
+    /// The sum of all tables, if they are kept for a backward pass.
     pub kept_bytes: Option<f64>,
 }
 
@@ -31,8 +31,8 @@ impl Cost {
         self.peak_bytes + self.kept_bytes.unwrap_or(0.0)
     }
 
-    fn add(&mut self, steps: f64, bytes: f64, layer_bytes: f64) {
-        self.steps += prices::CELL + steps;
+    fn add(&mut self, work: f64, bytes: f64, layer_bytes: f64) {
+        self.work += prices::CELL + work;
         self.peak_bytes = self.peak_bytes.max(bytes);
         if let Some(kept) = &mut self.kept_bytes {
             *kept += to_f64(BYTES_PER_LAYER) + layer_bytes;
@@ -40,13 +40,20 @@ impl Cost {
     }
 }
 
+/// The estimate for one hashed step.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct StepForecast {
+    pub states: f32,
+    /// From the start of the pass to the end of this step.
+    pub work: f32,
+}
+
 pub(crate) struct HashedCosting {
     pub cost: Cost,
     /// Steps with the same recent history, such as one column in every row of a board, meet much the same
     /// states. So they share a phase.
     pub scheduler: Scheduler<Step, u64>,
-    /// For each step, its states and the steps up to its end.
-    pub forecast: Vec<[f32; 2]>,
+    pub forecast: Vec<StepForecast>,
     history: VecDeque<Step>,
     key: u64,
     /// The states that each phase has met, and their sum.
@@ -74,7 +81,7 @@ impl HashedCosting {
         to_f64(StateInterner::bytes_for_each(self.state_len) + size_of::<Moves>())
     }
 
-    /// How many times larger a row of so many `words` is for being hashed.
+    /// How many times larger a row of this many `words` is for being hashed.
     pub fn overhead(&self, words: f64) -> f64 {
         1.0 + self.state_bytes() / (WORD_BYTES * words)
     }
@@ -104,8 +111,8 @@ impl HashedCosting {
             2.0 * states * (state_bytes + WORD_BYTES * words),
             states * (to_f64(size_of::<Moves>()) + WORD_BYTES * words),
         );
-        #[expect(clippy::cast_possible_truncation, reason = "an outlook is rough")]
-        self.forecast.push([states as f32, self.cost.steps as f32]);
+        #[expect(clippy::cast_possible_truncation, reason = "a forecast is rough")]
+        self.forecast.push(StepForecast { states: states as f32, work: self.cost.work as f32 });
     }
 }
 
@@ -122,9 +129,9 @@ impl RankedCosting {
         Self { cost, scheduler: Scheduler::new(), planar, rows }
     }
 
-    /// `None` if the frontier is not planar when its cells are lined up by `across`.
-    pub fn push(&mut self, step: Step, across: i64, words: f64) -> Option<()> {
-        let window = self.planar.decide(step, across)?;
+    /// Returns false if the frontier is not planar when its cells are lined up by `across`.
+    pub fn push(&mut self, step: Step, across: i64, words: f64) -> bool {
+        let Some(window) = self.planar.decide(step, across) else { return false };
         let phases = self.scheduler.schedule.phases.len();
         let rows =
             *self.rows.entry(window.after).or_insert_with(|| MotzkinRanker::count(window.after));
@@ -136,6 +143,6 @@ impl RankedCosting {
             2.0 * rows * WORD_BYTES * words + halves * to_f64(BYTES_PER_HALF),
             rows * WORD_BYTES * words,
         );
-        Some(())
+        true
     }
 }

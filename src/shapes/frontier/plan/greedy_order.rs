@@ -1,5 +1,5 @@
-//! Orders that follow the space itself. Each breaks its ties by a given order of the cells, and by
-//! nothing else, so that it turns and mirrors with that.
+//! Greedy orders that follow the shape of the space. Each breaks ties only by a given order of the cells, so that a
+//! turned or mirrored board gets the turned or mirrored order.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -7,36 +7,27 @@ use std::collections::BinaryHeap;
 use itertools::Itertools;
 
 use crate::shapes::problem::SetProblem;
-use crate::space::to_u32;
+use crate::util::to_u32;
 
 const UNMET: u32 = u32::MAX;
 
-pub(super) fn places_in(order: &[u32], cells: usize) -> Vec<u32> {
-    let mut places = vec![UNMET; cells];
-    order.iter().zip(0..).for_each(|(&cell, place)| places[cell as usize] = place);
-    places
+pub(super) fn indices_in(order: &[u32], cells: usize) -> Vec<u32> {
+    let mut indices = vec![UNMET; cells];
+    order.iter().zip(0..).for_each(|(&cell, index)| indices[cell as usize] = index);
+    indices
 }
 
-/// Each component breadth first, from a cell that is as far out as one search can tell.
+/// Each component breadth first from a pseudo-peripheral cell: the last that a first search reaches.
 pub(super) fn from_the_edge(problem: &SetProblem, ties: &[u32]) -> Vec<u32> {
-    let ranks = places_in(ties, problem.allowed.len());
+    let tie_order = indices_in(ties, problem.allowed.len());
     let explore = |start: u32, met: &mut [bool], order: &mut Vec<u32>| {
-        let mut ring = order.len();
-        order.extend((!std::mem::replace(&mut met[start as usize], true)).then_some(start));
-        while ring < order.len() {
-            let next_ring = order.len();
-            for place in ring..next_ring {
-                let around = problem.allowed_around(order[place] as usize);
-                order.extend(
-                    around.filter(|&other| !std::mem::replace(&mut met[other], true)).map(to_u32),
-                );
-            }
-            order[next_ring..].sort_unstable_by_key(|&cell| ranks[cell as usize]);
-            ring = next_ring;
-        }
+        let enter = |cell: usize| problem.allowed[cell] && !std::mem::replace(&mut met[cell], true);
+        problem.table.flood(start as usize, order, enter, |ring| {
+            ring.sort_unstable_by_key(|&cell| tie_order[cell as usize]);
+        });
     };
-    let mut scouted = vec![false; ranks.len()];
-    let mut met = vec![false; ranks.len()];
+    let mut scouted = vec![false; tie_order.len()];
+    let mut met = vec![false; tie_order.len()];
     let mut component = Vec::new();
     let mut order = Vec::new();
     for &start in ties {
@@ -52,12 +43,12 @@ pub(super) fn from_the_edge(problem: &SetProblem, ties: &[u32]) -> Vec<u32> {
 /// Depth first through a spanning forest, with the largest branch last. Only the cells on the way
 /// to a smaller branch stay in the frontier, so on a tree it is logarithmic.
 pub(super) fn small_branches_first(problem: &SetProblem, outward: &[u32]) -> Vec<u32> {
-    let places = places_in(outward, problem.allowed.len());
-    let mut parents = vec![UNMET; places.len()];
-    let mut weights = vec![1_u32; places.len()];
+    let indices = indices_in(outward, problem.allowed.len());
+    let mut parents = vec![UNMET; indices.len()];
+    let mut weights = vec![1_u32; indices.len()];
     for cell in outward.iter().rev().map(|&cell| cell as usize) {
-        let first = problem.allowed_around(cell).min_by_key(|&other| places[other]);
-        if let Some(parent) = first.filter(|&other| places[other] < places[cell]) {
+        let first = problem.allowed_around(cell).min_by_key(|&other| indices[other]);
+        if let Some(parent) = first.filter(|&other| indices[other] < indices[cell]) {
             parents[cell] = to_u32(parent);
             weights[parent] += weights[cell];
         }
@@ -75,7 +66,7 @@ pub(super) fn small_branches_first(problem: &SetProblem, outward: &[u32]) -> Vec
                 .map(to_u32),
         );
         stack[children..].sort_unstable_by_key(|&child| {
-            Reverse((weights[child as usize], places[child as usize]))
+            Reverse((weights[child as usize], indices[child as usize]))
         });
     }
     order
@@ -84,12 +75,13 @@ pub(super) fn small_branches_first(problem: &SetProblem, outward: &[u32]) -> Vec
 /// Always the cell next to the frontier that widens it least, and among those the one met first.
 pub(crate) struct Greedy<'a> {
     problem: &'a SetProblem,
-    /// The cells from the edge on, and the place of each there.
+    /// The cells as [`from_the_edge`] orders them, and the index of each in that order.
     outward: &'a [u32],
-    places: Vec<u32>,
+    indices: Vec<u32>,
     next_start: usize,
     cells: Vec<GreedyCell>,
-    /// `(growth, when met, place)`. A cell's growth only falls, so its stale entries come too late.
+    /// `(growth of the frontier, when met, index)`. A cell's growth only falls, so its stale entries come out after it
+    /// is decided, and are skipped.
     queue: BinaryHeap<Reverse<(i32, u32, u32)>>,
     decided: u32,
 }
@@ -112,11 +104,11 @@ impl<'a> Greedy<'a> {
             met: UNMET,
         };
         let cells = (0..problem.allowed.len()).map(candidate).collect();
-        let places = places_in(outward, problem.allowed.len());
+        let indices = indices_in(outward, problem.allowed.len());
         Self {
             problem,
             outward,
-            places,
+            indices,
             next_start: 0,
             cells,
             queue: BinaryHeap::new(),
@@ -128,7 +120,7 @@ impl<'a> Greedy<'a> {
         let candidate = &mut self.cells[cell];
         candidate.met = candidate.met.min(self.decided);
         let growth = i32::from(candidate.undecided_neighbors > 0) - candidate.releases;
-        self.queue.push(Reverse((growth, candidate.met, self.places[cell])));
+        self.queue.push(Reverse((growth, candidate.met, self.indices[cell])));
     }
 
     /// If a decided cell waits for one neighbour alone, that neighbour becomes more attractive.
@@ -148,14 +140,14 @@ impl Iterator for Greedy<'_> {
 
     fn next(&mut self) -> Option<u32> {
         let cell = loop {
-            let place = self.queue.pop().map_or_else(
+            let index = self.queue.pop().map_or_else(
                 || {
                     self.next_start += 1;
                     self.next_start - 1
                 },
-                |Reverse((.., place))| place as usize,
+                |Reverse((.., index))| index as usize,
             );
-            let cell = *self.outward.get(place)? as usize;
+            let cell = *self.outward.get(index)? as usize;
             if !std::mem::replace(&mut self.cells[cell].is_decided, true) {
                 break cell;
             }
@@ -180,7 +172,7 @@ mod tests {
     use crate::shapes::problem::Conditions;
     use crate::space::{Adjacency, Board};
 
-    /// Only the cheapest order is swept, so a count seldom shows a cell that one of them drops.
+    /// Only the cheapest order is run, so a count seldom shows a cell that one of them drops.
     #[test]
     fn every_order_holds_each_cell_once() {
         for open in 0..1_u32 << 9 {

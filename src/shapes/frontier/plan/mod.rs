@@ -1,35 +1,42 @@
-//! An order of the cells with its numbering, and what it is likely to cost.
+//! Chooses the order in which cells are decided, and the index, and estimates what the pass will cost.
+//!
+//! The number of states grows exponentially with the frontier's width, so the order matters more than anything else.
+//! Finding the best is NP-hard (it is the pathwidth problem). The `planner` tries scans of the board, greedy orders and
+//! a beam search. For each, `state_estimate` predicts the states of every step, and `costing` turns those into work and
+//! memory.
 
 mod beam_order;
 mod blowup;
 mod costing;
-mod goal;
 mod greedy_order;
 mod partition_estimate;
 mod planner;
 mod scan_order;
 mod spec;
 mod state_estimate;
+mod state_model;
 
 use self::blowup::BlowupFactors;
-pub(crate) use goal::Goal;
-pub(crate) use partition_estimate::PartitionStateEstimate;
+use self::costing::StepForecast;
 pub(crate) use planner::Planner;
-pub(crate) use spec::Spec;
+pub(crate) use spec::{Goal, Spec};
 
 use crate::limits::{Abort, Burden, MeterScope};
 use crate::shapes::frontier::index::PlanarStep;
 use crate::shapes::frontier::schedule::Schedule;
-use crate::shapes::frontier::transition::Step;
-use crate::util::{saturating_u128, to_f64, u64_to_f64};
+use crate::shapes::frontier::step::Step;
+use crate::util::{saturating_usize, to_f64, u64_to_f64};
 
-/// A forecast of hashed states can be too high by this much, so a count is tried unless it is so far past
-/// the memory limit; and likewise for the work limit.
-const FORECAST_SLACK: [f64; 2] = [16.0, 4.0];
-/// After this many steps, about a second, a count is called off if its states bear the forecast out.
+/// An estimate of hashed states can be too high by these factors, so a count is tried unless it is that far past the
+/// memory limit or the work limit.
+const MEMORY_SLACK: f64 = 16.0;
+const WORK_SLACK: f64 = 4.0;
+/// After this much work, about a second, such a count is stopped if its real states confirm the estimate.
 const MIN_WORK_BEFORE_ABORT: u64 = 100_000_000;
-/// Fewer states than this say little about the widest part. From the second figure on, they may raise it.
-const MIN_STATES_FOR_ABORT: [usize; 2] = [1 << 16, 1 << 20];
+/// Fewer states than this say little about the widest step.
+const MIN_STATES_FOR_ABORT: usize = 1 << 16;
+/// From this many on, they may also raise the estimate.
+const MIN_STATES_TO_RAISE: usize = 1 << 20;
 
 /// How the states of a frontier find their rows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,10 +58,10 @@ pub(crate) struct Plan {
     /// The cell that each step decides, or the arc of its edge.
     pub order: Vec<u32>,
     pub schedule: IndexedSchedule,
-    /// For each hashed step, its likely states and the steps up to its end.
-    pub forecast: Vec<[f32; 2]>,
+    /// Empty for the ranked index, whose rows are known exactly.
+    pub forecast: Vec<StepForecast>,
     pub blowup: BlowupFactors,
-    pub steps: f64,
+    pub work: f64,
     /// The likely peak, without the tables that are kept only for speed.
     pub bytes: f64,
 }
@@ -76,48 +83,50 @@ impl Plan {
         };
         schedule
             + size_of::<u32>() * self.order.capacity()
-            + size_of::<[f32; 2]>() * self.forecast.capacity()
+            + size_of::<StepForecast>() * self.forecast.capacity()
     }
 
-    /// Whether it stands a chance within so many bytes, and within so many steps.
-    pub fn might_fit(&self, memory: usize, work: u64) -> [bool; 2] {
-        let doubts = if matches!(self.schedule, IndexedSchedule::Hashed(_)) {
-            FORECAST_SLACK
+    /// Fails if the pass has no chance within this much memory and work.
+    pub fn check_limits(&self, memory: usize, work: u64) -> Result<(), Abort> {
+        let is_exact = self.index_kind() == IndexKind::Ranked;
+        if self.bytes > to_f64(memory) * if is_exact { 1.0 } else { MEMORY_SLACK } {
+            Err(Abort::Memory(0))
+        } else if self.work > u64_to_f64(work) * if is_exact { 1.0 } else { WORK_SLACK } {
+            Err(Abort::Work(self.work))
         } else {
-            [1.0; 2]
-        };
-        [self.bytes <= doubts[0] * to_f64(memory), self.steps <= doubts[1] * u64_to_f64(work)]
+            Ok(())
+        }
     }
 
     /// What is most to blame if it does not fit within those.
     pub fn burden(&self, memory: usize, work: u64) -> Burden {
         let bytes = self.bytes / to_f64(memory);
-        let steps = self.steps / u64_to_f64(work);
-        self.blowup.worst(bytes.max(steps), bytes > steps)
+        let work = self.work / u64_to_f64(work);
+        self.blowup.worst(bytes.max(work), bytes > work)
     }
 
-    /// Calls the count off if the `rows` after `step_index` show that it will pass a limit.
-    pub fn review(
+    /// Fails if the real number of `rows` after a step shows that the pass will not fit.
+    pub fn check_progress(
         &self,
-        step_index: usize,
+        step: usize,
         rows: usize,
         memory: usize,
         scope: &MeterScope<'_>,
     ) -> Result<(), Abort> {
-        let Some(&[states, steps]) = self.forecast.get(step_index) else { return Ok(()) };
-        if rows < MIN_STATES_FOR_ABORT[0] || scope.spent() < MIN_WORK_BEFORE_ABORT {
+        let Some(&StepForecast { states, work }) = self.forecast.get(step) else { return Ok(()) };
+        if rows < MIN_STATES_FOR_ABORT || scope.spent() < MIN_WORK_BEFORE_ABORT {
             return Ok(());
         }
         let ratio = to_f64(rows) / f64::from(states);
         let scale =
-            (4.0 * ratio).min(if rows < MIN_STATES_FOR_ABORT[1] { 1.0 } else { ratio.max(1.0) });
+            (4.0 * ratio).min(if rows < MIN_STATES_TO_RAISE { 1.0 } else { ratio.max(1.0) });
         let bytes = scale * self.bytes;
-        let steps = scale * (self.steps - f64::from(steps));
-        let widens = || self.forecast[step_index..].iter().any(|&[later, _]| later > states);
+        let work = scale * (self.work - f64::from(work));
+        let widens = || self.forecast[step..].iter().any(|later| later.states > states);
         if bytes > 1.25 * to_f64(memory) && widens() {
-            Err(Abort::Memory(usize::try_from(saturating_u128(bytes)).unwrap_or(usize::MAX)))
-        } else if steps > FORECAST_SLACK[1] * u64_to_f64(scope.left()) {
-            Err(Abort::Work(steps))
+            Err(Abort::Memory(saturating_usize(bytes)))
+        } else if work > WORK_SLACK * u64_to_f64(scope.left()) {
+            Err(Abort::Work(work))
         } else {
             Ok(())
         }

@@ -1,6 +1,6 @@
-//! Choosing an order of the cells and a numbering, by what the whole count would cost with each.
+//! Tries orders of the cells, from the cheapest to find, and keeps the one whose pass would cost least.
 
-use super::blowup::BlowupFactors;
+use super::blowup::{Blowup, BlowupFactors};
 use super::costing::{Cost, HashedCosting, RankedCosting};
 use super::greedy_order::{Greedy, from_the_edge, small_branches_first};
 use super::scan_order::{Scan, is_plain_rectangle, quota_by_quota};
@@ -10,19 +10,17 @@ use super::{IndexKind, IndexedSchedule, Plan, beam_order};
 use crate::grid::Pos;
 use crate::limits::{Abort, Burden, MAX_WIDTH, MeterScope};
 use crate::shapes::frontier::prices;
-use crate::shapes::frontier::schedule::Frontier;
-use crate::shapes::frontier::transition::Step;
-use crate::space::to_u32;
-use crate::util::{saturating_u64, to_f64, u64_to_f64};
+use crate::shapes::frontier::step::{Frontier, Step};
+use crate::util::{saturating_u64, to_f64, to_u32, u64_to_f64};
 
 /// For the best plan so far, the one being tried, and what it takes to find its order.
 const PLANNING_BYTES_PER_CELL: usize = 96;
 /// Up to this many cells, every turn and mirror of every kind of order is tried.
 const THOROUGH: usize = 30_000;
-/// The partial orders that beam searches keep, each tried if the last was not good enough; and the most
-/// steps for one round of them, so that a hopeless count is still refused in a second or so.
+/// The widths of the beam searches. Each is tried only if the best plan so far is still costly.
 const BREADTHS: [usize; 3] = [8, 48, 256];
-const MOST_SEARCH_STEPS: f64 = 3e8;
+/// The most work for the searches of one width, so that a hopeless count is still refused in about a second.
+const MAX_BEAM_WORK: f64 = 3e8;
 /// Further orders are tried only if that takes less than this share of the cheapest count so far.
 const WORTH_TRYING: f64 = 0.25;
 
@@ -30,14 +28,23 @@ pub(crate) struct Planner<'a> {
     pub spec: &'a Spec<'a>,
     /// Where each cell lies, on a board.
     pub position: Option<&'a dyn Fn(usize) -> Pos>,
-    /// The bytes for the tables, and for planning.
+    /// The bytes that the pass may take.
     pub memory: usize,
+    /// The bytes that planning may take.
     pub room: usize,
-    /// The steps of another way to count; there is no point in planning for longer.
-    pub rival: f64,
-    /// For tests: the only numbering to use, wherever it can be.
+    /// The work of the other engine, which bounds how long it is worth planning.
+    pub listing_work: f64,
+    /// For tests: the index to use wherever it is possible.
     pub index_kind: Option<IndexKind>,
     pub scope: &'a MeterScope<'a>,
+}
+
+/// Lower is better. The fields are in order of importance.
+#[derive(PartialEq, PartialOrd)]
+struct Penalty {
+    is_unwanted_index: bool,
+    is_over_memory: bool,
+    work: f64,
 }
 
 impl Planner<'_> {
@@ -73,11 +80,11 @@ impl Planner<'_> {
         }
 
         for breadth in BREADTHS.into_iter().filter(|_| !is_plain) {
-            let steps = to_f64(variants * breadth) * to_f64(beam_order::steps_for_each(problem));
-            let affordable = MOST_SEARCH_STEPS.min(u64_to_f64(self.scope.left()) / 2.0);
-            if steps > affordable
+            let work = to_f64(variants * breadth) * to_f64(beam_order::work_for_each(problem));
+            let affordable = MAX_BEAM_WORK.min(u64_to_f64(self.scope.left()) / 2.0);
+            if work > affordable
                 || beam_order::bytes(problem, breadth) > self.room
-                || !self.is_worth(steps, best.as_ref())
+                || !self.is_worth(work, best.as_ref())
             {
                 break;
             }
@@ -115,36 +122,39 @@ impl Planner<'_> {
         Ok(())
     }
 
-    /// Whether looking further for so many `steps` is cheap beside the count.
-    fn is_worth(&self, steps: f64, best: Option<&Plan>) -> bool {
+    /// Whether this much more `work` on planning is small beside that of the count.
+    fn is_worth(&self, work: f64, best: Option<&Plan>) -> bool {
         let fitting = best.filter(|plan| self.fits(plan.bytes));
-        steps < WORTH_TRYING * fitting.map_or(self.rival, |plan| plan.steps.min(self.rival))
+        work < WORTH_TRYING
+            * fitting.map_or(self.listing_work, |plan| plan.work.min(self.listing_work))
     }
 
     fn fits(&self, bytes: f64) -> bool {
         bytes <= to_f64(self.memory)
     }
 
-    /// Lower is better: first whether it is the numbering that was asked for and fits, and then the steps.
-    fn merit(&self, index_kind: IndexKind, steps: f64, bytes: f64) -> (bool, bool, f64) {
-        (self.index_kind.is_some_and(|wanted| wanted != index_kind), !self.fits(bytes), steps)
+    fn penalty(&self, index_kind: IndexKind, work: f64, bytes: f64) -> Penalty {
+        let is_unwanted_index = self.index_kind.is_some_and(|wanted| wanted != index_kind);
+        Penalty { is_unwanted_index, is_over_memory: !self.fits(bytes), work }
     }
 
-    /// Costs `order` under both numberings, and gives up as soon as neither can beat the `best`.
+    /// Costs `order` under both indexes, and gives up as soon as neither can beat the `best`.
     fn consider(
         &self,
         order: impl Iterator<Item = u32>,
         scan: Option<Scan>,
         best: &mut Option<Plan>,
     ) -> Result<(), Abort> {
-        let Spec { problem, ref transition, goal } = *self.spec;
+        let Spec { problem, ref transition, ref model, goal } = *self.spec;
         let to_beat =
-            best.as_ref().map(|plan| self.merit(plan.index_kind(), plan.steps, plan.bytes));
+            best.as_ref().map(|plan| self.penalty(plan.index_kind(), plan.work, plan.bytes));
         let can_win = |index_kind, cost: Cost| {
-            to_beat.is_none_or(|best| self.merit(index_kind, cost.steps, cost.bytes()) < best)
+            to_beat
+                .as_ref()
+                .is_none_or(|best| self.penalty(index_kind, cost.work, cost.bytes()) < *best)
         };
         let mut frontier = Frontier::default();
-        let mut estimate = StateEstimate::new(self.spec);
+        let mut estimate = StateEstimate::new(problem);
         let mut axes = self.spec.axes();
         let mut cell_flags = transition.cell_flags();
         let mut blowup = BlowupFactors::default();
@@ -160,10 +170,15 @@ impl Planner<'_> {
             axes.decide(cell);
             let words = to_f64(axes.row_entries()) * to_f64(self.likely_limbs(decided));
             lined_up.take_if(|(costing, (scan, position))| {
-                costing.push(step, scan.place(position(cell)).1, words).is_none()
+                !costing.push(step, scan.coordinates(position(cell)).1, words)
             });
             let step = Step { flags: cell_flags(cell), ..step };
-            let (states, mut burden) = estimate.decide(cell, step, lined_up.is_some());
+            let make_up = estimate.decide(cell, step, lined_up.is_some());
+            let mut own_blowup = model.blowup(make_up);
+            // One more is the accepting state.
+            let states = (model.states(make_up) * own_blowup.map_or(1.0, |blowup| blowup.factor))
+                .max(1.0)
+                + 1.0;
             hashed.begin(step, transition.state_len(step.width));
             if transition.decides_edges() {
                 for (arc, edge_step) in frontier.edge_steps(step) {
@@ -177,27 +192,28 @@ impl Planner<'_> {
                 items.push(to_u32(cell));
                 hashed.push(step, states, words, self.memory);
             }
-            if let Some((Burden::RestConnected | Burden::WithoutHoles, factor)) = &mut burden
+            if let Some(Blowup { cause: Burden::RestConnected | Burden::WithoutHoles, factor }) =
+                &mut own_blowup
                 && lined_up.is_some()
             {
-                // Without it, the states could be ranked.
+                // Without this condition the states could be ranked, so the cost of hashing is its fault too.
                 *factor *= hashed.overhead(words);
             }
-            blowup.see(step.width, states * words, burden, &axes);
+            blowup.see(step.width, states * words, own_blowup, &axes);
             self.scope.spend(
                 saturating_u64(prices::PLANNED_CELL) + problem.table.arcs(cell).len() as u64,
             )?;
-            let ranked = lined_up.as_ref().filter(|_| transition.can_be_ranked());
+            let ranked = lined_up.as_ref().filter(|_| model.can_be_ranked());
             if !can_win(IndexKind::Hashed, hashed.cost)
                 && ranked.is_none_or(|(ranked, _)| !can_win(IndexKind::Ranked, ranked.cost))
             {
                 return Ok(());
             }
         }
-        let merit = |index_kind, cost: Cost| self.merit(index_kind, cost.steps, cost.bytes());
+        let penalty = |index_kind, cost: Cost| self.penalty(index_kind, cost.work, cost.bytes());
         let ranked = lined_up.filter(|(ranked, _)| {
-            transition.can_be_ranked()
-                && merit(IndexKind::Ranked, ranked.cost) < merit(IndexKind::Hashed, hashed.cost)
+            model.can_be_ranked()
+                && penalty(IndexKind::Ranked, ranked.cost) < penalty(IndexKind::Hashed, hashed.cost)
         });
         let (schedule, forecast, cost) = match ranked {
             Some((ranked, _)) => {
@@ -207,14 +223,15 @@ impl Planner<'_> {
                 (IndexedSchedule::Hashed(hashed.scheduler.schedule), hashed.forecast, hashed.cost)
             }
         };
-        let steps = cost.steps;
+        let work = cost.work;
         let bytes = cost.bytes();
         blowup.kept_layers = bytes / cost.peak_bytes;
-        *best = Some(Plan { order: items, schedule, forecast, blowup, steps, bytes });
+        *best = Some(Plan { order: items, schedule, forecast, blowup, work, bytes });
         Ok(())
     }
 
-    /// A count has nearly a bit for each decided cell, or an index's bits for each cell held or skipped.
+    /// A count has just under one bit for each decided cell. If few cells are held, or few are skipped, it has at most
+    /// the bits of an index for each of those.
     fn likely_limbs(&self, decided: usize) -> usize {
         let sizes = self.spec.problem.sizes;
         let index_bits = decided.ilog2() as usize + 1;

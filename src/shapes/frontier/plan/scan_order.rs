@@ -1,18 +1,19 @@
-//! Straight scans of a board. Turning or mirroring the board only swaps them among themselves.
+//! Straight scans of a board. Turning or mirroring the board only permutes them, so it cannot change the best one.
 
 use itertools::{Itertools, iproduct};
 
 use crate::grid::Pos;
 use crate::shapes::problem::SetProblem;
-use crate::space::to_u32;
+use crate::util::to_u32;
 
 /// From one corner: row by row, column by column, or along the diagonals in either direction.
 #[derive(Clone, Copy, Debug)]
+#[expect(clippy::struct_excessive_bools, reason = "all 16 combinations are scans")]
 pub(crate) struct Scan {
     is_diagonal: bool,
     pub is_transposed: bool,
-    /// Whether it goes up, and to the left.
-    flips: [bool; 2],
+    goes_up: bool,
+    goes_left: bool,
 }
 
 impl Scan {
@@ -22,15 +23,16 @@ impl Scan {
         iproduct!(either, either, either).map(move |(up, left, is_transposed)| Self {
             is_diagonal,
             is_transposed,
-            flips: [up, left],
+            goes_up: up,
+            goes_left: left,
         })
     }
 
     /// Which line `pos` is in, and where it lies across the lines.
-    pub fn place(self, pos: Pos) -> (i64, i64) {
+    pub fn coordinates(self, pos: Pos) -> (i64, i64) {
         let signed = |side: usize, flips| i64::from(to_u32(side)) * if flips { -1 } else { 1 };
-        let row = signed(pos.row, self.flips[0]);
-        let col = signed(pos.col, self.flips[1]);
+        let row = signed(pos.row, self.goes_up);
+        let col = signed(pos.col, self.goes_left);
         let (line, across) = if self.is_transposed { (col, row) } else { (row, col) };
         if self.is_diagonal { (line + across, across - line) } else { (line, across) }
     }
@@ -38,7 +40,7 @@ impl Scan {
     pub fn order(self, problem: &SetProblem, position: &dyn Fn(usize) -> Pos) -> Vec<u32> {
         let mut order = Vec::with_capacity(problem.allowed_total);
         order.extend(problem.allowed_cells().map(to_u32));
-        order.sort_by_cached_key(|&cell| self.place(position(cell as usize)));
+        order.sort_by_cached_key(|&cell| self.coordinates(position(cell as usize)));
         order
     }
 }
@@ -52,7 +54,8 @@ pub(super) fn is_plain_rectangle(problem: &SetProblem, position: &dyn Fn(usize) 
     problem.quotas.is_empty() && side(|pos| pos.row) * side(|pos| pos.col) == problem.allowed_total
 }
 
-/// One quota after another, so that few are open at a time; and otherwise as in `order`.
+/// Groups the cells of `order` by quota. A quota multiplies the rows only while some of its cells are decided and some
+/// are not, so this keeps few of them in play at a time.
 pub(super) fn quota_by_quota(problem: &SetProblem, order: &[u32]) -> Vec<u32> {
     let first_quota =
         |cell: u32| problem.quotas.iter().position(|quota| quota.members[cell as usize]);
@@ -60,9 +63,9 @@ pub(super) fn quota_by_quota(problem: &SetProblem, order: &[u32]) -> Vec<u32> {
     let mut keyed = order
         .iter()
         .enumerate()
-        .map(|(place, &cell)| {
-            let turn = first_quota(cell).map_or(place, |quota| {
-                turns[quota] = turns[quota].min(place);
+        .map(|(index, &cell)| {
+            let turn = first_quota(cell).map_or(index, |quota| {
+                turns[quota] = turns[quota].min(index);
                 turns[quota]
             });
             (turn, cell)

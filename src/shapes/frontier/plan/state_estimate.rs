@@ -1,16 +1,13 @@
-//! How many states a frontier is likely to have, from its make-up alone.
+//! Estimates the states of a frontier from its make-up alone.
 //!
-//! Cells can be joined only through the decided cells, so the frontier falls into *groups*, one for each
-//! component of those, whose states multiply. A group's cells can be held or not, and joined in as many ways
-//! as the plane allows, unless the cells behind it are too few or too tree-like for that.
+//! Frontier cells can be joined only through decided cells. So the frontier falls into groups, one for each component
+//! of the decided cells, and the groups' states multiply. A group's cells can be held or not, and joined in as many
+//! ways as the plane allows, unless the cells behind them are too few or too much like a tree for that.
 
-use super::spec::Spec;
-use crate::limits::{Burden, MAX_WIDTH};
-use crate::shapes::frontier::schedule::{drop_leaving, without_places};
-use crate::shapes::frontier::transition::{FrontierStats, Step, Transition};
+use crate::limits::MAX_WIDTH;
+use crate::shapes::frontier::step::{Step, drop_leaving, without_places};
 use crate::shapes::problem::SetProblem;
-use crate::space::set_bits;
-use crate::util::{Interval, power, to_f64};
+use crate::util::{Interval, power, set_bits, to_f64};
 
 /// The states of n cells in a line grow by this for each cell that does not touch the one before.
 const EACH_GAP: f64 = 1.45;
@@ -21,9 +18,21 @@ const EACH_CYCLE: f64 = 1.06;
 const EACH_CROSSING: f64 = 1.05;
 const EACH_CROSSED_CYCLE: f64 = 1.08;
 
+/// The frontier after one cell, as far as its number of states goes.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct FrontierStats {
+    pub width: usize,
+    pub decided: usize,
+    pub flags: u64,
+    /// The ways to hold some of its cells.
+    pub held: f64,
+    /// For each of those, the ways in which they can be joined.
+    pub joins: f64,
+}
+
 #[derive(Clone, Copy)]
 struct FrontierCell {
-    /// Names its group.
+    /// The index of its group.
     group: usize,
     /// The places that it touches.
     around: u32,
@@ -38,10 +47,9 @@ struct DecidedComponent {
 
 pub(crate) struct StateEstimate<'a> {
     problem: &'a SetProblem,
-    transition: &'a dyn Transition,
     decided: usize,
     places: Vec<FrontierCell>,
-    /// By name; a name is free again once no place has it.
+    /// An index is free again once no frontier cell has it.
     groups: [DecidedComponent; MAX_WIDTH + 1],
     /// For each quota, its members in the frontier.
     members: Vec<usize>,
@@ -50,15 +58,12 @@ pub(crate) struct StateEstimate<'a> {
 }
 
 impl<'a> StateEstimate<'a> {
-    pub fn new(spec: &'a Spec<'a>) -> Self {
-        let problem = spec.problem;
-        let transition = &*spec.transition;
+    pub fn new(problem: &'a SetProblem) -> Self {
         let within_sizes =
             std::array::from_fn(|width| share_within(problem.sizes, problem.allowed_total, width));
         let members = vec![0; problem.quotas.len()];
         Self {
             problem,
-            transition,
             decided: 0,
             places: Vec::new(),
             groups: [DecidedComponent::default(); _],
@@ -67,27 +72,21 @@ impl<'a> StateEstimate<'a> {
         }
     }
 
-    /// The states once `cell` is decided, and the transition's burden among them.
-    pub fn decide(
-        &mut self,
-        cell: usize,
-        step: Step,
-        is_planar: bool,
-    ) -> (f64, Option<(Burden, f64)>) {
-        let names = |places: u32| {
+    pub fn decide(&mut self, cell: usize, step: Step, is_planar: bool) -> FrontierStats {
+        let groups_at = |places: u32| {
             let picked =
                 self.places.iter().enumerate().filter(|&(place, _)| places >> place & 1 == 1);
-            picked.fold(0_u32, |names, (_, place)| names | 1 << place.group)
+            picked.fold(0_u32, |groups_at, (_, place)| groups_at | 1 << place.group)
         };
-        let touched = names(step.touching);
-        let name = names(u32::MAX).trailing_ones() as usize;
+        let touched = groups_at(step.touching);
+        let index = groups_at(u32::MAX).trailing_ones() as usize;
         let mut group = DecidedComponent { cells: 1, edges: step.touching.count_ones() as usize };
-        for other in set_bits(touched.into()).map(|name| self.groups[name]) {
+        for other in set_bits(touched.into()).map(|index| self.groups[index]) {
             group.cells += other.cells;
             group.edges += other.edges;
         }
-        self.groups[name] = group;
-        self.places.push(FrontierCell { group: name, around: step.touching, cell });
+        self.groups[index] = group;
+        self.places.push(FrontierCell { group: index, around: step.touching, cell });
         let mut within_quotas = 1.0;
         for (members, quota) in self.members.iter_mut().zip(&self.problem.quotas) {
             let leaving = set_bits(step.leaving.into());
@@ -96,7 +95,7 @@ impl<'a> StateEstimate<'a> {
             within_quotas *= share_within(quota.wanted, quota.total, *members);
         }
         for place in &mut self.places {
-            place.group = if touched >> place.group & 1 == 1 { name } else { place.group };
+            place.group = if touched >> place.group & 1 == 1 { index } else { place.group };
             place.around = without_places(place.around, step.leaving);
         }
         drop_leaving(&mut self.places, step.leaving);
@@ -110,21 +109,17 @@ impl<'a> StateEstimate<'a> {
             widths[place.group] += 1;
             edges[place.group] += place.around.count_ones() as usize;
         }
-        for (name, &width) in widths.iter().enumerate().filter(|&(_, &width)| width > 0) {
-            joins *= self.groups[name].joins(width, edges[name], is_planar);
+        for (index, &width) in widths.iter().enumerate().filter(|&(_, &width)| width > 0) {
+            joins *= self.groups[index].joins(width, edges[index], is_planar);
         }
         self.decided += 1;
-        let stats = FrontierStats {
+        FrontierStats {
             width: self.places.len(),
             decided: self.decided,
             flags: step.flags,
             held,
             joins,
-        };
-        let burden = self.transition.burden(stats);
-        let states = self.transition.states_for(stats) * burden.map_or(1.0, |burden| burden.1);
-        // And the one of the sets that are complete.
-        (states.max(1.0) + 1.0, burden)
+        }
     }
 }
 
@@ -152,7 +147,7 @@ impl DecidedComponent {
     }
 }
 
-/// At n + 1, the states of n cells in a line.
+/// The Motzkin numbers. The one at n + 1 counts the states of n cells in a line.
 const MOTZKIN: [f64; MAX_WIDTH + 2] = {
     let mut numbers = [1.0; _];
     let mut index = 2;
@@ -167,7 +162,7 @@ const MOTZKIN: [f64; MAX_WIDTH + 2] = {
     numbers
 };
 
-/// The share of the ways to hold some of `width` cells with which a number of the `total` can still be `wanted`.
+/// The fraction of the ways to hold some of `width` cells that can still end with a `wanted` number out of `total`.
 fn share_within(wanted: Interval, total: usize, width: usize) -> f64 {
     let most_skipped = total.saturating_sub(wanted.least);
     let mut picks = 1.0;

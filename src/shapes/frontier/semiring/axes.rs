@@ -1,12 +1,13 @@
-//! The layout of a state's *block*: one count for each combination of quota tallies and size.
+//! The entries of a row, as an array with one *axis* for each quota and one for the size. An axis runs over the
+//! *tally*: how many of its cells were taken so far.
 //!
-//! An axis keeps only the tallies that can still end within its range, and merges those that are sure
-//! to. Size is the innermost axis, so that a step moves long runs of counts.
+//! An axis keeps only the tallies that can still end within its bounds, and merges those that are sure to. Size is
+//! the innermost axis, so that a step moves long runs of entries.
 
 use crate::shapes::problem::{Quota, SetProblem};
 use crate::util::Interval;
 
-/// `len` counts that go from one block to the next.
+/// `len` consecutive entries that move together from one row to the next.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Segment {
     pub from: usize,
@@ -15,10 +16,10 @@ pub(crate) struct Segment {
 }
 
 impl Segment {
-    /// Where the count at `place` in the next block came from, if this run brought one.
+    /// The entry that this segment moves to `entry`, if there is one.
     #[inline]
-    pub fn source_of(&self, place: usize) -> Option<usize> {
-        place
+    pub fn source_of(&self, entry: usize) -> Option<usize> {
+        entry
             .checked_sub(self.to)
             .filter(|&offset| offset < self.len)
             .map(|offset| self.from + offset)
@@ -62,13 +63,13 @@ impl Axis<'_> {
         let top = next.highest();
         let first = offset.max(next_offset);
         let last = (self.highest() + gain).min(self.wanted.most);
-        let run = move |tally: usize, len| Segment {
+        let segment = move |tally: usize, len| Segment {
             from: tally - offset,
             to: tally.min(top) - next_offset,
             len,
         };
-        let shifted = (first <= last.min(top)).then(|| run(first, last.min(top) - first + 1));
-        shifted.into_iter().chain((first.max(top + 1)..=last).map(move |tally| run(tally, 1)))
+        let shifted = (first <= last.min(top)).then(|| segment(first, last.min(top) - first + 1));
+        shifted.into_iter().chain((first.max(top + 1)..=last).map(move |tally| segment(tally, 1)))
     }
 }
 
@@ -88,7 +89,8 @@ impl<'a> Axes<'a> {
             .quotas
             .iter()
             .map(|quota| axis(&quota.members, quota.wanted, quota.total, false));
-        // The states see to it that a set is not empty, and the quotas to what follows from them.
+        // Drop size bounds that are implied already: the transition never accepts the empty set, and each quota
+        // bounds the size. This keeps the size axis short.
         let implied = problem.quotas.iter().filter(|_| !by_size).fold(
             Interval { least: 1, most: problem.allowed_total },
             |implied, Quota { total, wanted, .. }| {
@@ -106,7 +108,7 @@ impl<'a> Axes<'a> {
         )
     }
 
-    /// For blocks of one count.
+    /// For rows of one entry.
     pub fn none() -> Self {
         let members = &[];
         let wanted = Interval::ANY;
@@ -120,55 +122,57 @@ impl<'a> Axes<'a> {
         }
     }
 
-    /// The counts in a block, up to `usize::MAX`.
+    /// The entries in a row, up to `usize::MAX`.
     pub fn row_entries(&self) -> usize {
         self.0.iter().map(Axis::len).fold(1, usize::saturating_mul)
     }
 
-    /// The part of that which is due to the sizes.
+    /// The length of the size axis.
     pub fn sizes_len(&self) -> usize {
         self.0.last().map_or(1, Axis::len)
     }
 
-    /// A bound on the runs of a step. The sizes move together, but for those that merge.
-    pub fn most_runs(&self) -> usize {
+    /// An upper bound on the segments of a step. All sizes move as one segment, except those that merge.
+    pub fn most_segments(&self) -> usize {
         let (sizes, quotas) = self.0.split_last().expect("there is an axis of sizes");
         let merging = if sizes.undecided <= 1 { sizes.len() } else { 2 };
         quotas.iter().map(Axis::len).fold(merging, usize::saturating_mul)
     }
 
-    /// Whether the count at `place` in a block meets all conditions as it stands.
-    pub fn is_wanted(&self, mut place: usize) -> bool {
+    /// Whether the tallies of `entry` meet all the conditions, if no more cells are taken.
+    pub fn is_wanted(&self, mut entry: usize) -> bool {
         self.0.iter().rev().all(|axis| {
-            let tally = axis.lowest() + place % axis.len();
-            place /= axis.len();
+            let tally = axis.lowest() + entry % axis.len();
+            entry /= axis.len();
             axis.wanted.contains(tally)
         })
     }
 
-    /// The size that the first count of a block stands for.
+    /// The size that the first entry of a row stands for.
     pub fn least_size(&self) -> usize {
         self.0.last().map_or(0, Axis::lowest)
     }
 
-    /// How a block moves into one of `next` as `cell` is taken or skipped: at most a run a count.
+    /// How a row moves into one of `next`, as `cell` is taken or skipped.
     pub fn segments(&self, next: &Self, cell: usize, take: bool, segments: &mut Vec<Segment>) {
         segments.clear();
-        collect_runs(
+        collect_segments(
             &self.0,
             &next.0,
             &|axis| usize::from(take && axis.counts(cell)),
-            (0, 0),
+            0,
+            0,
             segments,
         );
     }
 }
 
-fn collect_runs(
+fn collect_segments(
     axes: &[Axis<'_>],
     next: &[Axis<'_>],
     gain: &impl Fn(&Axis<'_>) -> usize,
-    (mut from, mut to): (usize, usize),
+    mut from: usize,
+    mut to: usize,
     segments: &mut Vec<Segment>,
 ) {
     for (depth, (axis, after)) in axes.iter().zip(next).enumerate() {
@@ -178,16 +182,20 @@ fn collect_runs(
         let inner = &axes[depth + 1..];
         let inner_next = &next[depth + 1..];
         if inner.is_empty() {
-            return moves.for_each(|run| {
-                push_joined(segments, Segment { from: from + run.from, to: to + run.to, ..run });
+            return moves.for_each(|segment| {
+                push_joined(
+                    segments,
+                    Segment { from: from + segment.from, to: to + segment.to, ..segment },
+                );
             });
         }
-        let mut tallies =
-            moves.flat_map(|run| (0..run.len).map(move |step| (run.from + step, run.to + step)));
-        // The last tally goes on in this loop, so that depth grows only with the axes that branch.
+        let mut tallies = moves.flat_map(|segment| {
+            (0..segment.len).map(move |step| (segment.from + step, segment.to + step))
+        });
+        // Recurse for all tallies but the last, which continues this loop. Otherwise many quotas would overflow the stack.
         let Some(mut last) = tallies.next() else { return };
         for tally in tallies {
-            collect_runs(inner, inner_next, gain, (from + last.0, to + last.1), segments);
+            collect_segments(inner, inner_next, gain, from + last.0, to + last.1, segments);
             last = tally;
         }
         from += last.0;
@@ -195,11 +203,11 @@ fn collect_runs(
     }
 }
 
-fn push_joined(segments: &mut Vec<Segment>, run: Segment) {
+fn push_joined(segments: &mut Vec<Segment>, segment: Segment) {
     match segments.last_mut() {
-        Some(last) if (last.from + last.len, last.to + last.len) == (run.from, run.to) => {
-            last.len += run.len;
+        Some(last) if (last.from + last.len, last.to + last.len) == (segment.from, segment.to) => {
+            last.len += segment.len;
         }
-        _ => segments.push(run),
+        _ => segments.push(segment),
     }
 }

@@ -1,53 +1,19 @@
-//! The value that counts: numbers that all have the same number of 64-bit limbs, from the lowest.
+//! The semiring that counts. All entries have the same number of 64-bit limbs, lowest first, which grows as needed.
 
 use super::Semiring;
-use super::row_layout::RowLayout;
+use super::row_layout::{RowLayout, RowMoves};
 use crate::limits::{Abort, Budget};
-use crate::shapes::frontier::pass::FrontierPass;
-use crate::shapes::frontier::plan::Goal;
-use crate::shapes::frontier::traceback::{Traceback, TracebackCursor};
-use crate::util::Natural;
+use crate::util::add_limbs;
 
-struct CountSemiring {
+pub(crate) struct CountSemiring {
     limbs: usize,
+    /// At this length, counts saturate instead of growing.
     most_limbs: usize,
 }
 
-/// All that a count accepts, numbered from 0.
-pub(crate) struct Diagram {
-    pub total: Natural,
-    traceback: Traceback<u64>,
-}
-
-impl FrontierPass<'_> {
-    /// Counts as `(size, count)`; unless they are wanted by size, there is at most one.
-    pub fn totals(&self) -> Result<Vec<(usize, Natural)>, Abort> {
-        let end = self.drive(CountSemiring::new(self.spec.goal))?;
-        Ok((end.least_size..).zip(end.row.chunks(end.semiring.limbs).map(Natural::new)).collect())
-    }
-
-    /// For [`Goal::SAMPLES`].
-    pub fn diagram(&self) -> Result<Diagram, Abort> {
-        let end = self.drive(CountSemiring::new(self.spec.goal))?;
-        Ok(Diagram { total: Natural::new(&end.row), traceback: end.traceback })
-    }
-}
-
-impl Diagram {
-    /// The cells that are taken in each of `ranks`, which are below the total.
-    pub fn unrank(&self, ranks: Vec<Natural>) -> Vec<Vec<u32>> {
-        let cursors = self.traceback.follow(ranks, |rank, count, _| rank.falls_within(count));
-        cursors.into_iter().map(|TracebackCursor { taken, .. }| taken).collect()
-    }
-
-    pub fn bytes(&self) -> usize {
-        self.traceback.bytes
-    }
-}
-
 impl CountSemiring {
-    fn new(goal: Goal) -> Self {
-        Self { limbs: 1, most_limbs: goal.most_words }
+    pub fn new(most_limbs: usize) -> Self {
+        Self { limbs: 1, most_limbs }
     }
 }
 
@@ -70,14 +36,15 @@ impl Semiring for CountSemiring {
         target: &mut [u64],
         moves: impl Iterator<Item = (usize, usize)>,
     ) -> bool {
-        let tables = (source, target);
+        let rows = RowMoves { take, source, target, moves };
+        // A constant length unrolls the addition.
         match self.limbs {
-            1 => layout.accumulate((1, 0), take, tables, moves, add_saturating),
-            2 => layout.accumulate((2, 0), take, tables, moves, add_saturating),
-            3 => layout.accumulate((3, 0), take, tables, moves, add_saturating),
-            4 => layout.accumulate((4, 0), take, tables, moves, add_saturating),
-            5 => layout.accumulate((5, 0), take, tables, moves, add_saturating),
-            limbs => layout.accumulate((limbs, 0), take, tables, moves, add_saturating),
+            1 => layout.add_rows(1, &Self::ZERO, rows, add_saturating),
+            2 => layout.add_rows(2, &Self::ZERO, rows, add_saturating),
+            3 => layout.add_rows(3, &Self::ZERO, rows, add_saturating),
+            4 => layout.add_rows(4, &Self::ZERO, rows, add_saturating),
+            5 => layout.add_rows(5, &Self::ZERO, rows, add_saturating),
+            limbs => layout.add_rows(limbs, &Self::ZERO, rows, add_saturating),
         }
     }
 
@@ -106,20 +73,14 @@ impl Semiring for CountSemiring {
 
 #[inline]
 fn add_saturating(sum: &mut [u64], term: &[u64]) -> bool {
-    let mut carry = false;
-    for (sum, &term) in sum.iter_mut().zip(term) {
-        let (partial, first) = sum.overflowing_add(term);
-        let (total, second) = partial.overflowing_add(u64::from(carry));
-        *sum = total;
-        carry = first | second;
-    }
+    let carry = add_limbs(sum, term.iter().copied());
     if carry {
-        stick(sum);
+        saturate(sum);
     }
     carry
 }
 
 #[cold]
-fn stick(sum: &mut [u64]) {
+fn saturate(sum: &mut [u64]) {
     sum.fill(u64::MAX);
 }

@@ -1,4 +1,5 @@
-//! What a row of the table carries.
+//! What a row of the table holds. With another semiring, the same pass counts the shapes, finds the heaviest, or adds
+//! up their probabilities.
 
 mod axes;
 mod count;
@@ -7,26 +8,28 @@ mod probability;
 mod row_layout;
 
 pub(crate) use axes::{Axes, Segment};
-pub(crate) use count::Diagram;
+pub(crate) use count::CountSemiring;
+pub(crate) use max_plus::MaxPlusSemiring;
+pub(crate) use probability::ProbabilitySemiring;
 pub(crate) use row_layout::RowLayout;
 
 use crate::limits::{Abort, Budget};
 
-/// A row has an *entry* of some words for each place in its block.
+/// An entry of a row is one value of the semiring, in one or more words.
 pub(crate) trait Semiring: Sync {
     type Word: Copy + PartialEq + Send + Sync;
 
-    /// Fills a row that no partial set has reached.
+    /// Every word of an entry that no partial set has reached.
     const ZERO: Self::Word;
-    /// The row of the one way to have decided nothing.
+    /// The entry before the first step.
     const ONE: Self::Word;
 
     fn entry_len(&self) -> usize {
         1
     }
 
-    /// For each of the `moves`, adds a row of `source` to one of `target`, as the cell is taken or
-    /// skipped. Returns whether a word ran out of room.
+    /// For each of the `moves`, multiplies a row of `source` by the factor for taking or skipping the cell, and adds
+    /// it to a row of `target`. Returns whether an entry overflowed.
     fn accumulate(
         &self,
         layout: &RowLayout<'_>,
@@ -36,8 +39,8 @@ pub(crate) trait Semiring: Sync {
         moves: impl Iterator<Item = (usize, usize)>,
     ) -> bool;
 
-    /// After a word ran out of room: writes `rows` with more of it into `wider`, for the step to be done
-    /// again, unless that is how it must stay.
+    /// After an overflow: copies `rows` into `wider` with one more word for each entry, so that the step can be done
+    /// again. Returns false if entries may not grow.
     fn widen(
         &mut self,
         _rows: &[Self::Word],
@@ -47,30 +50,33 @@ pub(crate) trait Semiring: Sync {
         Ok(false)
     }
 
-    /// Whether an entry has run out of room for good.
+    /// Whether an entry has overflowed and may not grow.
     fn has_overflowed(&self, _entry: &[Self::Word]) -> bool {
         false
     }
 }
 
-/// A value in the middle of a step: all that a numbering needs to move rows.
-pub(crate) struct Accumulator<'a, V> {
-    pub semiring: &'a V,
+/// A semiring during one step: all that an index needs to move rows.
+pub(crate) struct Accumulator<'a, R> {
+    pub semiring: &'a R,
     pub layout: &'a RowLayout<'a>,
 }
 
-impl<V: Semiring> Accumulator<'_, V> {
-    /// The words in a row, before the step and after it.
-    pub fn row_lens(&self) -> [usize; 2] {
-        self.layout.lens.map(|len| len.saturating_mul(self.semiring.entry_len()))
+impl<R: Semiring> Accumulator<'_, R> {
+    pub fn source_row_len(&self) -> usize {
+        self.layout.entries_before.saturating_mul(self.semiring.entry_len())
+    }
+
+    pub fn target_row_len(&self) -> usize {
+        self.layout.entries_after.saturating_mul(self.semiring.entry_len())
     }
 
     #[inline]
     pub fn accumulate(
         &self,
         take: bool,
-        source: &[V::Word],
-        target: &mut [V::Word],
+        source: &[R::Word],
+        target: &mut [R::Word],
         moves: impl Iterator<Item = (usize, usize)>,
     ) -> bool {
         !self.layout.segments[usize::from(take)].is_empty()

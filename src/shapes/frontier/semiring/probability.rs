@@ -1,20 +1,10 @@
-//! The value that adds up probabilities.
+//! The semiring that adds up probabilities.
 
 use super::Semiring;
-use super::row_layout::RowLayout;
-use crate::limits::Abort;
-use crate::shapes::frontier::pass::FrontierPass;
+use super::row_layout::{RowLayout, RowMoves};
 
-/// For each cell, that of its being taken.
-struct ProbabilitySemiring<'a>(&'a [f64]);
-
-impl FrontierPass<'_> {
-    /// For [`Goal::CHANCE`](super::Goal::CHANCE): how likely the taken cells are to be accepted.
-    pub fn probability(&self, chances: &[f64]) -> Result<f64, Abort> {
-        // Rounding can carry a sum just past 1.
-        Ok(self.drive(ProbabilitySemiring(chances))?.row.first().map_or(0.0, |sum| sum.min(1.0)))
-    }
-}
+/// For each cell, the chance that it is taken.
+pub(crate) struct ProbabilitySemiring<'a>(pub &'a [f64]);
 
 impl Semiring for ProbabilitySemiring<'_> {
     type Word = f64;
@@ -32,7 +22,7 @@ impl Semiring for ProbabilitySemiring<'_> {
         moves: impl Iterator<Item = (usize, usize)>,
     ) -> bool {
         let chance = if take { self.0[layout.cell] } else { 1.0 - self.0[layout.cell] };
-        layout.accumulate((1, Self::ZERO), take, (source, target), moves, |sum, term| {
+        layout.add_rows(1, &Self::ZERO, RowMoves { take, source, target, moves }, |sum, term| {
             sum[0] += chance * term[0];
             false
         })

@@ -1,62 +1,78 @@
-//! How the entries of a row move in one step, whatever they hold.
+//! Where each entry of a row goes in one step, whatever the entries hold.
 
 use super::axes::{Axes, Segment};
 use crate::limits::{Budget, OverBudget};
 
 pub(crate) struct RowLayout<'a> {
-    /// Before the step, and after it.
-    pub axes: [Axes<'a>; 2],
+    before: Axes<'a>,
+    pub after: Axes<'a>,
+    /// The cell that the step decides.
     pub cell: usize,
-    /// The entries in a block, likewise.
-    pub lens: [usize; 2],
-    /// For skipping and for taking the cell.
+    pub entries_before: usize,
+    pub entries_after: usize,
+    /// Indexed by whether the cell is taken.
     pub segments: [Vec<Segment>; 2],
+}
+
+/// Rows of `source` that are to be added to rows of `target`.
+pub(crate) struct RowMoves<'a, W, M> {
+    pub take: bool,
+    pub source: &'a [W],
+    pub target: &'a mut [W],
+    /// Each is a row of `source` and a row of `target`.
+    pub moves: M,
 }
 
 impl<'a> RowLayout<'a> {
     pub fn new(axes: Axes<'a>) -> Self {
-        Self { axes: [axes.clone(), axes], cell: 0, lens: [1; 2], segments: Default::default() }
+        Self {
+            before: axes.clone(),
+            after: axes,
+            cell: 0,
+            entries_before: 1,
+            entries_after: 1,
+            segments: Default::default(),
+        }
     }
 
     /// Turns to the step that decides `cell`.
     pub fn begin(&mut self, cell: usize) {
-        let [before, after] = &mut self.axes;
-        before.clone_from(after);
-        after.decide(cell);
+        self.before.clone_from(&self.after);
+        self.after.decide(cell);
         self.cell = cell;
-        self.lens = [self.lens[1], after.row_entries()];
+        self.entries_before = std::mem::replace(&mut self.entries_after, self.after.row_entries());
     }
 
     /// If it runs out of memory, it can be tried again.
-    pub fn find_runs(&mut self, budget: &mut Budget) -> Result<(), OverBudget> {
-        let [before, after] = &self.axes;
+    pub fn find_segments(&mut self, budget: &mut Budget) -> Result<(), OverBudget> {
+        let capacity =
+            self.before.most_segments().checked_next_power_of_two().unwrap_or(usize::MAX);
         for (segments, take) in self.segments.iter_mut().zip([false, true]) {
             segments.clear();
-            budget.reserve(
-                segments,
-                before.most_runs().checked_next_power_of_two().unwrap_or(usize::MAX),
-            )?;
-            before.segments(after, self.cell, take, segments);
+            budget.reserve(segments, capacity)?;
+            self.before.segments(&self.after, self.cell, take, segments);
         }
         Ok(())
     }
 
-    /// Calls `add` on each pair of a sum and a term of `len` words, and tells whether any call said true.
-    /// Rows that hold `nothing` else are passed over.
+    /// Calls `add` with each target entry and its source entry, both `len` words long. Returns whether any call
+    /// returned true. Rows that are all `zero` are skipped.
     #[expect(clippy::inline_always, reason = "a constant `len` unrolls the additions")]
     #[inline(always)]
-    pub fn accumulate<W: PartialEq>(
+    pub fn add_rows<W: PartialEq>(
         &self,
-        (len, nothing): (usize, W),
-        take: bool,
-        (source, target): (&[W], &mut [W]),
-        moves: impl Iterator<Item = (usize, usize)>,
+        len: usize,
+        zero: &W,
+        RowMoves { take, source, target, moves }: RowMoves<
+            '_,
+            W,
+            impl Iterator<Item = (usize, usize)>,
+        >,
         add: impl Fn(&mut [W], &[W]) -> bool,
     ) -> bool {
-        let [from_len, to_len] = self.lens.map(|entries| entries * len);
         let mut any = false;
-        // With neither size nor quota, a block is one entry.
-        if self.lens == [1, 1] {
+        // With neither size nor quota, a row is one entry.
+        if self.entries_before == 1 && self.entries_after == 1 {
             for (from, to) in moves {
                 any |= add(
                     &mut target[to * len..(to + 1) * len],
@@ -65,15 +81,17 @@ impl<'a> RowLayout<'a> {
             }
             return any;
         }
+        let from_len = self.entries_before * len;
+        let to_len = self.entries_after * len;
         for (from, to) in moves {
-            let block = &source[from * from_len..][..from_len];
-            let sums = &mut target[to * to_len..];
-            if block.iter().all(|word| *word == nothing) {
+            let row = &source[from * from_len..][..from_len];
+            if row.iter().all(|word| word == zero) {
                 continue;
             }
-            for run in &self.segments[usize::from(take)] {
-                let sums = sums[run.to * len..][..run.len * len].chunks_exact_mut(len);
-                for (sum, term) in sums.zip(block[run.from * len..].chunks_exact(len)) {
+            let sums = &mut target[to * to_len..];
+            for segment in &self.segments[usize::from(take)] {
+                let sums = sums[segment.to * len..][..segment.len * len].chunks_exact_mut(len);
+                for (sum, term) in sums.zip(row[segment.from * len..].chunks_exact(len)) {
                     any |= add(sum, term);
                 }
             }

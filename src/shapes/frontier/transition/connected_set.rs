@@ -1,14 +1,15 @@
 //! The transition for sets that are one connected piece.
 
 use super::labels::{FrontierLabels, JOINED};
-use super::{ACCEPTED, Step, Transition, both};
+use super::{ACCEPTED, Transition, skip_and_take};
+use crate::shapes::frontier::step::Step;
 
 pub(crate) struct ConnectedSetTransition;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Growth {
-    Goes(FrontierLabels),
-    /// The set is whole and has left the frontier, so it can take no more cells.
+    Continues(FrontierLabels),
+    /// The set is one piece that has left the frontier, so it can take no more cells.
     Complete,
 }
 
@@ -17,25 +18,28 @@ impl ConnectedSetTransition {
     pub fn grow(pieces: FrontierLabels, step: Step, take: bool) -> Option<Growth> {
         let (joined, new) =
             if take { (pieces.labels_at(step.touching) & !1, JOINED) } else { (0, 0) };
-        let moved = pieces.after::<0>(step, joined, new);
-        match moved.closed {
-            0 => Some(Growth::Goes(moved.pieces)),
-            closed => (closed.is_power_of_two() && moved.staying == 0).then_some(Growth::Complete),
+        let relabeled = pieces.after::<0>(step, joined, new);
+        match relabeled.closed {
+            0 => Some(Growth::Continues(relabeled.pieces)),
+            closed => {
+                (closed.is_power_of_two() && relabeled.staying == 0).then_some(Growth::Complete)
+            }
         }
     }
 
     #[inline]
-    fn after(state: &[u64], step: Step, take: bool, next: &mut [u64]) -> Option<()> {
+    fn after(state: &[u64], step: Step, take: bool, next: &mut [u64]) -> bool {
         let growth = if state[1] == ACCEPTED {
             (!take).then_some(Growth::Complete)
         } else {
             Self::grow(FrontierLabels::read(state), step, take)
         };
-        match growth? {
-            Growth::Goes(pieces) => pieces.write(next),
-            Growth::Complete => next.fill(ACCEPTED),
+        match growth {
+            Some(Growth::Continues(pieces)) => pieces.write(next),
+            Some(Growth::Complete) => next.fill(ACCEPTED),
+            None => {}
         }
-        Some(())
+        growth.is_some()
     }
 }
 
@@ -45,11 +49,7 @@ impl Transition for ConnectedSetTransition {
     }
 
     fn successors(&self, state: &[u64], step: Step, pair: &mut [u64]) -> [bool; 2] {
-        both(pair, |take, next| Self::after(state, step, take, next))
-    }
-
-    fn can_be_ranked(&self) -> bool {
-        true
+        skip_and_take(pair, |take, next| Self::after(state, step, take, next))
     }
 }
 
@@ -64,7 +64,7 @@ mod tests {
     }
 
     fn goes(labels: &[u8]) -> Growth {
-        Growth::Goes(FrontierLabels::of_labels(labels))
+        Growth::Continues(FrontierLabels::of_labels(labels))
     }
 
     #[test]
@@ -87,8 +87,8 @@ mod tests {
     fn a_complete_set_takes_no_more_and_an_empty_one_is_never_complete() {
         let last = Step { width: 0, touching: 0, leaving: 1, flags: 0 };
         let mut next = [0; 2];
-        assert_eq!(ConnectedSetTransition::after(&[ACCEPTED; 2], last, true, &mut next), None);
-        assert_eq!(ConnectedSetTransition::after(&[ACCEPTED; 2], last, false, &mut next), Some(()));
+        assert!(!ConnectedSetTransition::after(&[ACCEPTED; 2], last, true, &mut next));
+        assert!(ConnectedSetTransition::after(&[ACCEPTED; 2], last, false, &mut next));
         assert_eq!(next, [ACCEPTED; 2]);
         assert_eq!(after(&[], 0, 1, false), Some(goes(&[])));
     }

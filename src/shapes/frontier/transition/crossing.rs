@@ -1,53 +1,63 @@
-//! The transition for crossings. All pieces that touch one bank count as one, under that bank's label:
+//! The transition for crossings (s-t connectivity). All pieces that touch one terminal count as one, under that
+//! terminal's fixed label, 1 or 2:
 //!
 //! ```text
-//!   x . x . .      the first bank
-//!   x . x . x      frontier: 1 0 1 0 3
+//!   x . x . .      the first terminal
+//!   x . x . x      labels: 1 0 1 0 3
 //!   ? ? ? ? ?
 //! ```
 //!
-//! Other pieces may come and go. Once the two banks are joined, nothing else matters.
+//! Other pieces may close freely. Once the two terminals are joined, the state is accepted whatever follows.
 
 use super::labels::{FrontierLabels, JOINED, LABEL_BITS};
-use super::{ACCEPTED, CellFlags, FrontierStats, Step, Transition, both};
+use super::{ACCEPTED, CellFlags, Transition, skip_and_take};
+use crate::shapes::frontier::step::Step;
 use crate::shapes::problem::CrossingProblem;
-use crate::space::to_u32;
-use crate::util::to_f64;
+use crate::util::to_u32;
 
-/// The set of the banks' labels, 1 and 2. A mark has three such sets: the banks that the cell is on, those
-/// with a cell still to come, and those with a cell that is decided.
-const BANKS: u32 = 0b110;
+/// The bit set of the terminals' labels. A step's flags hold three subsets of it: the terminals that the cell is in;
+/// shifted by `AHEAD`, those with an undecided cell; and shifted by `BEGUN`, those with a decided one.
+const TERMINALS: u32 = 0b110;
 const AHEAD: u32 = 3;
 const BEGUN: u32 = 6;
 
 pub(crate) struct CrossingTransition<'a>(pub &'a CrossingProblem);
 
-fn banks_in(flags: u64, shift: u32) -> u32 {
-    u32::from((flags >> shift).to_le_bytes()[0]) & BANKS
+fn terminals_in(flags: u64, shift: u32) -> u32 {
+    u32::from((flags >> shift).to_le_bytes()[0]) & TERMINALS
 }
 
 impl CrossingTransition<'_> {
+    /// How many terminals have a decided cell, by a step's flags.
+    pub fn terminals_begun(flags: u64) -> u32 {
+        terminals_in(flags, BEGUN).count_ones()
+    }
+
     #[inline]
-    fn after(state: &[u64], step: Step, take: bool, next: &mut [u64]) -> Option<()> {
+    fn after(state: &[u64], step: Step, take: bool, next: &mut [u64]) -> bool {
         if state[0] == ACCEPTED {
             next.fill(ACCEPTED);
-            return Some(());
+            return true;
         }
         let pieces = FrontierLabels::read(state);
-        let joined =
-            if take { pieces.labels_at(step.touching) & !1 | banks_in(step.flags, 0) } else { 0 };
-        let new = match joined & BANKS {
-            BANKS => {
+        let joined = if take {
+            pieces.labels_at(step.touching) & !1 | terminals_in(step.flags, 0)
+        } else {
+            0
+        };
+        let new = match joined & TERMINALS {
+            TERMINALS => {
                 next.fill(ACCEPTED);
-                return Some(());
+                return true;
             }
             0b010 => 1,
             0b100 => 2,
             _ => u8::from(take) * JOINED,
         };
-        let moved = pieces.after::<2>(step, joined, new);
-        let within_reach = moved.named | banks_in(step.flags, AHEAD);
-        (within_reach & BANKS == BANKS).then(|| moved.pieces.write(next))
+        let relabeled = pieces.after::<2>(step, joined, new);
+        let within_reach = relabeled.fixed | terminals_in(step.flags, AHEAD);
+        relabeled.pieces.write(next);
+        within_reach & TERMINALS == TERMINALS
     }
 }
 
@@ -57,7 +67,7 @@ impl Transition for CrossingTransition<'_> {
     }
 
     fn successors(&self, state: &[u64], step: Step, pair: &mut [u64]) -> [bool; 2] {
-        both(pair, |take, next| Self::after(state, step, take, next))
+        skip_and_take(pair, |take, next| Self::after(state, step, take, next))
     }
 
     fn cell_flags(&self) -> CellFlags<'_> {
@@ -77,10 +87,5 @@ impl Transition for CrossingTransition<'_> {
             }
             flags
         })
-    }
-
-    /// Each bank that has begun can be any of the outer pieces.
-    fn states_for(&self, FrontierStats { width, flags, held, joins, .. }: FrontierStats) -> f64 {
-        held * joins * (1.0 + f64::from(banks_in(flags, BEGUN).count_ones()) * to_f64(width) / 15.0)
     }
 }

@@ -1,12 +1,14 @@
-//! Which of the frontier's cells are joined so far: the heart of every state.
+//! The labels that say which frontier cells are joined so far (`comp` in `TdZdd`). Every transition's state has them.
+//!
+//! A *piece* is a connected component of the cells that were taken so far.
 
-use super::Step;
 use crate::limits::MAX_WIDTH;
-use crate::space::{set_bits, to_u32};
+use crate::shapes::frontier::step::Step;
+use crate::util::{set_bits, to_u32};
 
 pub(super) const LABEL_BITS: usize = 5;
 const LABEL_MASK: u128 = (1 << LABEL_BITS) - 1;
-/// The piece that the new cell belongs to, before renaming.
+/// The label of the new cell's piece, until the labels are renumbered.
 pub(super) const JOINED: u8 = (1 << LABEL_BITS) - 1;
 
 const _: () = assert!(MAX_WIDTH * LABEL_BITS < 127);
@@ -16,16 +18,16 @@ const _: () = assert!(MAX_WIDTH * LABEL_BITS < 127);
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct FrontierLabels(pub u128);
 
-/// The pieces after a step. Sets of labels are bit sets, by the labels before it.
+/// The labels after a step. The sets of labels are bit sets of the old labels.
 pub(crate) struct Relabeling {
     pub pieces: FrontierLabels,
-    /// The new label of each that is still there.
+    /// By old label, the new label of each piece that is still in the frontier.
     pub renamed: [u8; 1 << LABEL_BITS],
     pub staying: u32,
-    /// Those that left the frontier whole, and so can never join another.
+    /// The pieces whose last cell left the frontier, so that they can never join another.
     pub closed: u32,
-    /// Of those that keep their names, the ones that are still there.
-    pub named: u32,
+    /// The fixed labels that are still in the frontier.
+    pub fixed: u32,
 }
 
 impl FrontierLabels {
@@ -66,15 +68,15 @@ impl FrontierLabels {
         set_bits(places.into()).fold(0, |set, place| set | 1 << self.label_at(place))
     }
 
-    /// Gives the new cell and the `joined` pieces the label `new`. The labels up to `NAMED` keep their names,
-    /// and do not count as pieces.
+    /// Gives the new cell and the `joined` pieces the label `new`, drops the places that leave, and renumbers the
+    /// labels canonically. The labels up to `FIXED` have a meaning of their own: they stay, and are never closed.
     #[inline]
-    pub fn after<const NAMED: u8>(self, step: Step, joined: u32, new: u8) -> Relabeling {
+    pub fn after<const FIXED: u8>(self, step: Step, joined: u32, new: u8) -> Relabeling {
         let mut renamed = [0_u8; 1 << LABEL_BITS];
-        (1..=NAMED).for_each(|label| renamed[usize::from(label)] = label);
+        (1..=FIXED).for_each(|label| renamed[usize::from(label)] = label);
         let mut next = 0;
-        let mut pieces = NAMED;
-        let named = (2 << NAMED) - 1;
+        let mut pieces = FIXED;
+        let fixed = (2 << FIXED) - 1;
         let mut leaving = 0_u32;
         let mut staying = 0;
         // Newest first, so that every shift is by a constant.
@@ -84,7 +86,7 @@ impl FrontierLabels {
             if step.leaving >> place & 1 == 1 {
                 leaving |= 1 << piece;
             } else {
-                let is_new = (staying | named) >> piece & 1 == 0;
+                let is_new = (staying | fixed) >> piece & 1 == 0;
                 pieces += u8::from(is_new);
                 renamed[piece] |= u8::from(is_new) * pieces;
                 staying |= 1 << piece;
@@ -95,13 +97,13 @@ impl FrontierLabels {
             piece =
                 std::hint::select_unpredictable(joined >> label & 1 == 1, new.into(), label) % 32;
         }
-        let closed = leaving & !staying & !named;
+        let closed = leaving & !staying & !fixed;
         Relabeling {
             pieces: Self(next),
             renamed,
-            staying: staying & !named,
+            staying: staying & !fixed,
             closed,
-            named: staying & named,
+            fixed: staying & fixed,
         }
     }
 }

@@ -1,4 +1,6 @@
-//! What deciding one cell, or one edge, does to a state.
+//! What deciding one cell, or one edge, does to a state. Each kind of shape has a transition.
+//!
+//! A state is a few words. Before the first step they are all 0.
 
 mod bit_string;
 mod connected_set;
@@ -14,50 +16,23 @@ pub(crate) use labels::FrontierLabels;
 pub(crate) use partition::PartitionTransition;
 pub(crate) use with_complement::WithComplementTransition;
 
-use crate::limits::Burden;
+use crate::shapes::frontier::step::Step;
 
-/// One step, by places in the frontier. The new cell takes the place `width`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Step {
-    pub width: usize,
-    /// The places that touch the new cell.
-    pub touching: u32,
-    /// The places that leave the frontier with this step.
-    pub leaving: u32,
-    /// Whatever else the transition must know.
-    pub flags: u64,
-}
+/// In the accepting state, every word has this value.
+pub(crate) const ACCEPTED: u64 = u64::MAX;
 
-/// In the mark of a cell's further edges: the new cell is that of the place before it, which now leaves.
-pub(super) const SAME_CELL: u64 = 1 << 63;
-
-/// Every word of the state of those that are wanted, whatever is still to come. Before any step, all are 0.
-pub(super) const ACCEPTED: u64 = u64::MAX;
-
-/// Gives the mark of each cell, as they are decided.
+/// Gives [`Step::flags`] for each cell. It is called in the order in which they are decided.
 pub(crate) type CellFlags<'a> = Box<dyn FnMut(usize) -> u64 + 'a>;
 
-/// The frontier after a cell, as far as a forecast of its states goes.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct FrontierStats {
-    pub width: usize,
-    pub decided: usize,
-    pub flags: u64,
-    /// The ways to hold its cells, and for each the ways to join them.
-    pub held: f64,
-    pub joins: f64,
-}
-
-/// How a state of some words moves.
 pub(crate) trait Transition: Sync {
     /// The words of a state, where no frontier is wider than `width`.
     fn state_len(&self, width: usize) -> usize;
 
-    /// Writes the states after skipping and after taking into the halves of `pair`. Tells of each whether
-    /// anything wanted can come of it.
+    /// Writes the state after skipping into the first half of `pair`, and the state after taking into the second.
+    /// Returns, in that order, whether each can still lead to an accepted shape.
     fn successors(&self, state: &[u64], step: Step, pair: &mut [u64]) -> [bool; 2];
 
-    /// Whether a step decides an edge of the new cell, which is then all that it touches.
+    /// Whether a step decides one edge of the new cell, instead of the cell. It then touches only that edge's end.
     fn decides_edges(&self) -> bool {
         false
     }
@@ -65,29 +40,14 @@ pub(crate) trait Transition: Sync {
     fn cell_flags(&self) -> CellFlags<'_> {
         Box::new(|_| 0)
     }
-
-    /// How many states there are likely to be, without the burden.
-    fn states_for(&self, stats: FrontierStats) -> f64 {
-        stats.held * stats.joins
-    }
-
-    /// A condition, and by what factor it multiplies those.
-    fn burden(&self, _front: FrontierStats) -> Option<(Burden, f64)> {
-        None
-    }
-
-    /// Whether the ranked numbering, which has the moves of one piece built in, can stand in.
-    fn can_be_ranked(&self) -> bool {
-        false
-    }
 }
 
-/// [`Transition::successors`], by what writes the state `after` taking or not.
+/// Implements [`Transition::successors`] by a function that writes one successor, given whether to take the cell.
 #[inline]
-pub(super) fn both(
+pub(super) fn skip_and_take(
     pair: &mut [u64],
-    mut after: impl FnMut(bool, &mut [u64]) -> Option<()>,
+    mut after: impl FnMut(bool, &mut [u64]) -> bool,
 ) -> [bool; 2] {
     let (skipped, taken) = pair.split_at_mut(pair.len() / 2);
-    [after(false, skipped).is_some(), after(true, taken).is_some()]
+    [after(false, skipped), after(true, taken)]
 }

@@ -1,15 +1,15 @@
-//! A state of [`cutting`](super::partition), unpacked.
+//! A state of the partition transition, unpacked.
 #![expect(clippy::cast_possible_truncation, reason = "the fields are short")]
 
 use super::bit_string::{BitReader, BitWriter};
 use super::labels::{FrontierLabels, LABEL_BITS};
 use crate::shapes::problem::Measure;
-use crate::space::{set_bits, to_u32};
+use crate::util::{set_bits, to_u32};
 
-/// So many labels go into one field.
+/// This many labels go into one field.
 const LABELS_IN_FIELD: usize = 12;
 
-/// The bits of a packed state's fields. Those of no concern have none.
+/// The bits of each field of a packed state. A field that no condition needs has none.
 #[derive(Clone, Copy)]
 pub(crate) struct FieldWidths {
     pub closed: u32,
@@ -31,8 +31,9 @@ pub(crate) struct PartitionState<const LABELS: usize> {
     /// The highest label.
     pub count: usize,
     pub closed: usize,
-    /// By label: the load, and the set of the labels that are apart. Only the lower ones of those are stored.
+    /// By label.
     pub measures: [Measure; LABELS],
+    /// By label, the bit set of the labels that it is apart from. Only the lower labels are packed.
     pub apart: [u32; LABELS],
 }
 
@@ -50,7 +51,7 @@ impl<const LABELS: usize> PartitionState<LABELS> {
         pieces: FrontierLabels(0),
         count: 0,
         closed: 0,
-        measures: [Measure([0; 2]); LABELS],
+        measures: [Measure::ZERO; LABELS],
         apart: [0; LABELS],
     };
 
@@ -66,7 +67,7 @@ impl<const LABELS: usize> PartitionState<LABELS> {
             let label = (lower + 1) % LABELS;
             let field = bits.take(lens.size + lower as u32);
             let weight = if lens.weight > 0 { bits.take(lens.weight) } else { 0 };
-            self.measures[label] = Measure([field & ((1 << lens.size) - 1), weight]);
+            self.measures[label] = Measure { size: field & ((1 << lens.size) - 1), weight };
             self.apart[label] = (field >> lens.size << 1) as u32;
         }
     }
@@ -81,7 +82,7 @@ impl<const LABELS: usize> PartitionState<LABELS> {
         bits.put(self.closed as u64, lens.closed);
         for lower in 0..self.count {
             let label = (lower + 1) % LABELS;
-            let Measure([size, weight]) = self.measures[label];
+            let Measure { size, weight } = self.measures[label];
             let apart = self.apart[label] >> 1 & ((1 << lower) - 1);
             bits.put(size | u64::from(apart) << lens.size, lens.size + lower as u32);
             if lens.weight > 0 {
@@ -91,14 +92,10 @@ impl<const LABELS: usize> PartitionState<LABELS> {
         bits.finish();
     }
 
-    /// With at most two `parts` to go, pieces that are apart from the same one must end in the same part. So
-    /// each *side* gets apart from all of the other, and has its load pooled, which makes many states one.
-    /// `None` if there are no such sides, or `kept` refuses a load.
-    pub fn take_sides(
-        &mut self,
-        parts: usize,
-        kept: impl Fn(Measure) -> Option<Measure>,
-    ) -> Option<()> {
+    /// With at most two `parts` left, two pieces that are apart from the same piece must end in the same part. So
+    /// this two-colours the graph of the pieces that are apart, and pools the measure of each colour, which merges
+    /// many states into one. Returns false if there is no such colouring, or if `kept` rejects a measure.
+    pub fn two_color(&mut self, parts: usize, kept: impl Fn(Measure) -> Option<Measure>) -> bool {
         let mut waiting = (2_u32 << self.count) - 2;
         while waiting != 0 {
             let mut near = if parts == 2 { waiting & waiting.wrapping_neg() } else { waiting };
@@ -108,19 +105,22 @@ impl<const LABELS: usize> PartitionState<LABELS> {
                 let across = set_bits(fresh.into()).fold(0, |all, label| all | self.apart[label]);
                 (fresh, near, far) = (across & !far, across | far, near);
             }
-            (parts > 0 && near & far == 0).then_some(())?;
+            if parts == 0 || near & far != 0 {
+                return false;
+            }
             for (side, other) in
                 [(near, far), (far, near)].into_iter().filter(|terminals| terminals.0 != 0)
             {
                 let mut pooled = Measure::default();
                 for label in set_bits(side.into()) {
                     self.apart[label] = other;
-                    pooled = pooled + std::mem::take(&mut self.measures[label]);
+                    pooled += std::mem::take(&mut self.measures[label]);
                 }
-                self.measures[side.trailing_zeros() as usize] = kept(pooled)?;
+                let Some(pooled) = kept(pooled) else { return false };
+                self.measures[side.trailing_zeros() as usize] = pooled;
             }
             waiting &= !(near | far);
         }
-        Some(())
+        true
     }
 }

@@ -1,29 +1,16 @@
-//! Listing partitions, by carving one part after another out of the free cells.
-//!
-//! A part grows from a *root*. Each free cell beside it is *offered*, in turn, and taken if it fits; on the
-//! way back it is *barred* instead, and so every part with that root comes once:
-//!
-//! ```text
-//!   a a b b o .      a  an earlier part     o  offered
-//!   a a b x . .      b  this part           x  barred
-//!   a a o . . .
-//! ```
-//!
-//! The way down is greedy and checks nothing. Each turn on the way back must pass a `feasibility` of the free
-//! cells, and free cells that proved hopeless are remembered.
+//! The search itself, which can pause after each partition.
 
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::feasibility::{FeasibilityCheck, Growing};
+use super::feasibility::{FREE, FeasibilityCheck, Growing};
 use crate::limits::{Abort, Engine, Meter, MeterScope, ProgressRange};
-use crate::shapes::problem::{FREE, Measure, PartitionProblem};
-use crate::space::to_u32;
-use crate::util::splitmix64;
+use crate::shapes::problem::{Measure, PartitionProblem};
+use crate::util::{splitmix64, to_u32};
 
-/// Past this many, the hopeless ones are forgotten.
+/// At this many nogoods, the cache is cleared.
 const MOST_REMEMBERED: usize = 1 << 20;
 
 #[derive(Clone, Copy)]
@@ -36,15 +23,15 @@ struct Candidate {
 #[derive(Clone, Copy)]
 struct Take {
     candidate: usize,
-    /// The offers before its own neighbours'.
+    /// How many candidates there were before this cell's neighbours were added.
     candidates: usize,
 }
 
 #[derive(Clone, Copy)]
 struct Part {
-    /// The offer of its root.
+    /// The index of its root among the candidates.
     first_candidate: usize,
-    /// No cell before this place in the quarry's order is free.
+    /// No cell before this index in the problem's order is free.
     first_free: usize,
     measure: Measure,
     least: Measure,
@@ -55,25 +42,25 @@ struct Part {
 #[derive(Clone)]
 pub(crate) struct PartitionDfs {
     problem: Arc<PartitionProblem>,
-    /// The number of each cell's part.
+    /// The number of each cell's part, or [`FREE`].
     owners: Vec<u32>,
     free: Measure,
-    /// The sum of the taken cells' keys. At 128 bits, two sets do not share one in practice.
+    /// A Zobrist hash of the cells that are taken. At 128 bits, a collision does not happen in practice.
     key: u128,
     parts: Vec<Part>,
     candidates: Vec<Candidate>,
     next_candidate: usize,
-    /// By cell: 1 more than the place of its last offer, or 0.
+    /// By cell: 1 more than its latest index among the candidates, or 0.
     candidate_at: Vec<usize>,
     takes: Vec<Take>,
     found: u64,
     has_begun: bool,
-    /// Whether a dead end was met since the last partition. Each part then starts with a survey too.
+    /// Whether a dead end was met since the last partition. Each new part is then checked for feasibility too.
     prune_eagerly: bool,
     nogoods: FxHashSet<(u128, usize)>,
     feasibility: FeasibilityCheck,
-    /// Those that are not booked yet.
-    pub steps: u64,
+    /// The work that is not booked yet.
+    pub work: u64,
 }
 
 fn key_of(cell: usize) -> u128 {
@@ -97,15 +84,22 @@ impl PartitionDfs {
             prune_eagerly: false,
             nogoods: FxHashSet::default(),
             feasibility: FeasibilityCheck::new(cells),
-            steps: 0,
+            work: 0,
             problem,
         }
     }
 
-    /// The next partition, as a number for each cell that it shares with its part alone.
+    /// The number of partitions that are left.
+    pub fn count(mut self, scope: &MeterScope<'_>) -> Result<u64, Abort> {
+        scope.spend(1)?;
+        while self.next(scope)?.is_some() {}
+        Ok(self.found)
+    }
+
+    /// The next partition, as the number of each cell's part.
     pub fn next(&mut self, scope: &MeterScope<'_>) -> Result<Option<&[u32]>, Abort> {
         let mut goes_on = if std::mem::replace(&mut self.has_begun, true) {
-            self.turn(scope)?
+            self.backtrack(scope)?
         } else {
             self.smallest_region(None).is_some()
         };
@@ -116,7 +110,7 @@ impl PartitionDfs {
                 return Ok(Some(&self.owners));
             }
             self.prune_eagerly = true;
-            goes_on = self.turn(scope)?;
+            goes_on = self.backtrack(scope)?;
         }
         Ok(None)
     }
@@ -126,7 +120,7 @@ impl PartitionDfs {
             .ok()?
     }
 
-    /// Takes all that fits, part after part. Tells whether that made a partition.
+    /// Takes every candidate that fits, part after part. Tells whether that made a partition.
     fn descend(&mut self, scope: &MeterScope<'_>) -> Result<bool, Abort> {
         loop {
             match self.next_choice(scope)? {
@@ -136,13 +130,13 @@ impl PartitionDfs {
         }
     }
 
-    /// Goes on to an offer that fits; or else to the end, and tells whether that is a partition.
+    /// Goes on to the next candidate that fits, and starts new parts on the way. If there is none, it breaks with
+    /// whether the parts make a partition.
     pub fn next_choice(&mut self, scope: &MeterScope<'_>) -> Result<ControlFlow<bool>, Abort> {
         loop {
-            scope.spend_if_due(&mut self.steps)?;
+            scope.spend_if_due(&mut self.work)?;
             if let Some(part) = self.parts.last() {
-                if self.next_candidate < self.candidates.len()
-                    && part.measure.size() < part.most.size()
+                if self.next_candidate < self.candidates.len() && part.measure.size < part.most.size
                 {
                     let measure = self
                         .problem
@@ -157,21 +151,28 @@ impl PartitionDfs {
                     return Ok(Break(false));
                 }
             }
-            if self.free.size() == 0 {
+            if self.free.size == 0 {
                 return Ok(Break(self.parts_left().is_none_or(|left| left == 0)));
-            } else if self.begin_part().is_none() {
+            } else if !self.begin_part() {
                 return Ok(Break(false));
             }
         }
     }
 
-    /// Bars the next offer. Tells whether a partition might still come of that.
+    /// Excludes the next candidate. Tells whether a partition is still possible.
     pub fn exclude(&mut self) -> bool {
         self.next_candidate += 1;
         self.parts_left() != Some(0) && self.smallest_region(self.parts.last().copied()).is_some()
     }
 
-    /// A copy that goes on with the same partitions, without what was remembered.
+    /// How many checkpoints or particles may be kept at once.
+    pub fn copies_that_fit(problem: &PartitionProblem) -> usize {
+        const BYTES_PER_CELL: usize = 96;
+        const MAX_BYTES: usize = 1 << 24;
+        (MAX_BYTES / BYTES_PER_CELL / (problem.order.len() + 4)).max(2)
+    }
+
+    /// A copy that goes on with the same partitions, without the nogoods.
     pub fn checkpoint(&mut self) -> Self {
         let nogoods = std::mem::take(&mut self.nogoods);
         let copy = self.clone();
@@ -191,70 +192,77 @@ impl PartitionDfs {
         self.parts.last().map_or(0, |part| part.first_free)
     }
 
-    fn begin_part(&mut self) -> Option<()> {
+    /// Tells whether a new part could be started.
+    fn begin_part(&mut self) -> bool {
         let (least, most) = match self.parts_left() {
-            Some(left) => self.problem.rules.beside(left.checked_sub(1)?, self.free),
+            Some(0) => return false,
+            Some(left) => self.problem.rules.bounds_beside(left - 1, self.free),
             None => (self.problem.rules.least, self.problem.rules.most),
         };
         let passed = self.first_free();
         let is_free = |&cell: &u32| self.owners[cell as usize] == FREE;
-        let first_free = passed + self.problem.order[passed..].iter().position(is_free)?;
-        self.steps += 8 + (first_free - passed) as u64;
+        let first_free =
+            passed + self.problem.order[passed..].iter().position(is_free).expect("a cell is free");
+        self.work += 8 + (first_free - passed) as u64;
         if self.nogoods.contains(&self.situation()) {
-            return None;
+            return false;
         }
         // A dead end shows soonest in the smallest region.
         let root = if self.prune_eagerly {
-            self.smallest_region(None)?
+            self.smallest_region(None)
         } else {
-            self.problem.order[first_free]
+            Some(self.problem.order[first_free])
         };
-        self.problem.rules.measure_of(root as usize).is_within(most).then_some(())?;
+        let Some(root) =
+            root.filter(|&root| self.problem.rules.measure_of(root as usize).is_within(most))
+        else {
+            return false;
+        };
         let first_candidate = self.candidates.len();
         let measure = Measure::default();
         let found_before = self.found;
         self.parts.push(Part { first_candidate, first_free, measure, least, most, found_before });
-        self.candidate(root);
+        self.add_candidate(root);
         self.next_candidate = first_candidate;
         self.take();
-        Some(())
+        true
     }
 
-    fn candidate(&mut self, cell: u32) {
+    fn add_candidate(&mut self, cell: u32) {
         let earlier =
             std::mem::replace(&mut self.candidate_at[cell as usize], self.candidates.len() + 1);
         self.candidates.push(Candidate { cell, earlier });
     }
 
-    /// Takes the next offer, and offers its neighbours.
+    /// Takes the next candidate, and makes its neighbours candidates.
     pub fn take(&mut self) {
         let cell = self.candidates[self.next_candidate].cell as usize;
         let number = self.parts.len() - 1;
         let measure = self.problem.rules.measure_of(cell);
         let part = &mut self.parts[number];
-        part.measure = part.measure + measure;
-        self.free = self.free - measure;
+        part.measure += measure;
+        self.free -= measure;
         self.key ^= key_of(cell);
         self.owners[cell] = to_u32(number);
         self.takes.push(Take { candidate: self.next_candidate, candidates: self.candidates.len() });
         let first_candidate = part.first_candidate;
-        let degree = self.problem.problem.table.arcs(cell).len();
-        for place in 0..degree {
-            let other = self.problem.problem.table.around(cell)[place];
+        let degree = self.problem.graph.table.arcs(cell).len();
+        for index in 0..degree {
+            let other = self.problem.graph.table.around(cell)[index];
             if self.owners[other as usize] == FREE
                 && self.candidate_at[other as usize] <= first_candidate
             {
-                self.candidate(other);
+                self.add_candidate(other);
             }
         }
         self.next_candidate += 1;
-        self.steps += 8 + degree as u64;
+        self.work += 8 + degree as u64;
     }
 
-    /// Goes back to the last take that can be barred instead. Tells whether there is one.
-    fn turn(&mut self, scope: &MeterScope<'_>) -> Result<bool, Abort> {
+    /// Goes back to the last cell that was taken and can be excluded instead. Tells whether there is one.
+    fn backtrack(&mut self, scope: &MeterScope<'_>) -> Result<bool, Abort> {
         while let Some(Take { candidate, candidates }) = self.takes.pop() {
-            scope.spend_if_due(&mut self.steps)?;
+            scope.spend_if_due(&mut self.work)?;
             for Candidate { cell, earlier } in self.candidates.drain(candidates..) {
                 self.candidate_at[cell as usize] = earlier;
             }
@@ -262,8 +270,8 @@ impl PartitionDfs {
             let number = self.parts.len() - 1;
             let measure = self.problem.rules.measure_of(cell as usize);
             let part = &mut self.parts[number];
-            part.measure = part.measure - measure;
-            self.free = self.free + measure;
+            part.measure -= measure;
+            self.free += measure;
             self.owners[cell as usize] = FREE;
             self.key ^= key_of(cell as usize);
             let part = *part;
@@ -282,8 +290,8 @@ impl PartitionDfs {
         Ok(false)
     }
 
-    fn remember_if(&mut self, is_hopeless: bool) {
-        if is_hopeless {
+    fn remember_if(&mut self, is_nogood: bool) {
+        if is_nogood {
             if self.nogoods.len() == MOST_REMEMBERED {
                 self.nogoods.clear();
             }
@@ -291,7 +299,7 @@ impl PartitionDfs {
         }
     }
 
-    /// A cell of the smallest region of free cells. `None` if they cannot be cut up, beside a `growing` part.
+    /// A cell of the smallest region of free cells. `None` if they cannot complete a partition.
     fn smallest_region(&mut self, growing: Option<Part>) -> Option<u32> {
         let growing = growing.map(|part| Growing {
             lacking: part.least - part.measure,
@@ -301,12 +309,7 @@ impl PartitionDfs {
         });
         let cells = &self.problem.order[self.first_free()..];
         let left = self.parts_left();
-        self.steps += 20 + cells.len() as u64 + 8 * self.free.size();
-        self.feasibility.smallest_region(
-            &self.problem,
-            (cells, &self.owners),
-            left,
-            growing.as_ref(),
-        )
+        self.work += 20 + cells.len() as u64 + 8 * self.free.size;
+        self.feasibility.smallest_region(&self.problem, cells, &self.owners, left, growing.as_ref())
     }
 }

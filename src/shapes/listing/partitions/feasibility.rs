@@ -1,16 +1,20 @@
-//! Whether the free cells might still be cut into parts, by the loads of the regions that they fall into.
+//! Prunes the search by the sizes and weights of the *regions*: the connected components of the free cells. Each
+//! region must split into whole parts, after the part that is still growing has taken what it can of it.
 
 use std::ops::Range;
 
-use crate::shapes::problem::{FREE, Measure, PartitionProblem};
+use crate::shapes::problem::{Measure, PartitionProblem};
 use crate::util::Interval;
+
+/// The owner of a cell that is in no part yet.
+pub(super) const FREE: u32 = u32::MAX;
 
 /// A part that may take more cells.
 pub(crate) struct Growing<'a> {
     /// What it must still take, and what it may.
     pub lacking: Measure,
     pub spare: Measure,
-    /// By cell: within `excluded` if the part may not take it, and past that if it is on offer.
+    /// By cell: within `excluded` if the part may not take it, and above that range if it is a candidate.
     pub candidate_at: &'a [usize],
     pub excluded: Range<usize>,
 }
@@ -40,11 +44,12 @@ impl FeasibilityCheck {
     }
 
     /// The first of the `cells` in the smallest region, or 0 if none is free. `None` if the regions cannot make
-    /// up the `growing` part and so many `others`.
+    /// up the rest of the `growing` part and `others` more parts.
     pub fn smallest_region(
         &mut self,
         problem: &PartitionProblem,
-        (cells, owners): (&[u32], &[u32]),
+        cells: &[u32],
+        owners: &[u32],
         others: Option<usize>,
         growing: Option<&Growing<'_>>,
     ) -> Option<u32> {
@@ -54,7 +59,8 @@ impl FeasibilityCheck {
         let nothing = Measure::default();
         let mut parts = Interval { least: 0, most: 0 };
         let mut smallest = (usize::MAX, 0);
-        // What the growing part can reach; the regions that it must swallow; and those that it could.
+        // What the growing part can reach; the regions too small for a part of their own, which it must take whole;
+        // and the regions that it could take whole.
         let mut reach = nothing;
         let mut due = nothing;
         let mut optional = nothing;
@@ -86,16 +92,16 @@ impl FeasibilityCheck {
             if own.is_empty() {
                 return None;
             }
-            reach = reach + in_reach;
+            reach += in_reach;
             match (own.least, own.most) {
-                (_, 0) => due = due + measure,
-                (0, _) => optional = optional + measure,
+                (_, 0) => due += measure,
+                (0, _) => optional += measure,
                 _ => {}
             }
             parts = Interval { least: parts.least + own.least, most: parts.most + own.most };
         }
         if others == Some(parts.least) {
-            due = due + optional;
+            due += optional;
         }
         let suits_part =
             |part: &Growing<'_>| part.lacking.is_within(reach) && due.is_within(part.spare);
@@ -103,7 +109,7 @@ impl FeasibilityCheck {
             .then_some(smallest.1)
     }
 
-    /// Adds to `cells` all that they reach through `is_open` ones, and gives the load of the whole.
+    /// Adds to `cells` all that they reach through `is_open` ones, and gives the measure of the whole.
     fn flood(
         &mut self,
         problem: &PartitionProblem,
@@ -117,9 +123,9 @@ impl FeasibilityCheck {
             self.reached_in[cell as usize] = self.floods;
         }
         while let Some(&cell) = cells.get(next) {
-            measure = measure + problem.rules.measure_of(cell as usize);
+            measure += problem.rules.measure_of(cell as usize);
             next += 1;
-            for &other in problem.problem.table.around(cell as usize) {
+            for &other in problem.graph.table.around(cell as usize) {
                 if is_open(other) && self.reached_in[other as usize] != self.floods {
                     self.reached_in[other as usize] = self.floods;
                     cells.push(other);

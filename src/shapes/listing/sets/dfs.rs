@@ -1,73 +1,77 @@
-//! The depth-first walk, with its stack on the heap so that it can pause and go any depth.
+//! Redelmeier's search with its stack on the heap, so that it can pause and go to any depth.
 
 use super::bit_untried::BitUntried;
-use super::descent::Descent;
 use super::prune::{QuotaStack, SteinerBound};
 use super::shard::Shard;
 use super::tables::SearchTables;
 use super::untried::UntriedSet;
+use super::vec_untried::VecUntried;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Dfs<G> {
-    pub untried_set: G,
-    pub quotas: QuotaStack,
-    /// The node's set, in the order of growth.
+pub(crate) struct Dfs<U: UntriedSet> {
+    pub untried: U,
+    pub node: U::Node,
+    /// The node's set, in the order in which it grew.
     pub set: Vec<usize>,
-    /// How many more cells the node can give up and still reach the least size; the same for those above.
-    spare: i64,
-    spare_above: Vec<i64>,
-    next_root: usize,
-    /// Whether the node's children are still to be walked.
+    /// How many more cells the node can give up and still reach the least size.
+    pub spare: i64,
+    /// Whether the node's children are still to be walked. Clear it to skip them.
     pub open: bool,
-    /// The length of the prefix of `set` that has not changed since the caller last reset this.
-    pub unchanged: usize,
-    shard: Shard,
-    /// The level down to which nodes are dealt out among shards; `None` for the whole tree.
-    split_depth: Option<usize>,
-    /// The size of the node at the cut whose subtree is being walked, if any.
-    owned_from: Option<usize>,
-    /// The nodes that were dealt out, in all and before this root.
-    pub dealt: u64,
-    dealt_before_root: u64,
-    /// The cells and the nodes of other shards that were turned down since the last booking.
-    passed: u64,
+    pub quotas: QuotaStack,
     steiner_bound: SteinerBound,
+    ancestors: Vec<Ancestor<U::Node>>,
+    next_root: usize,
+    /// The length of the prefix of `set` that has not changed since `take_unchanged` was last called.
+    unchanged: usize,
+
+    shard: Shard,
+    /// The level down to which nodes are assigned to shards; `None` for the whole tree.
+    split_depth: Option<usize>,
+    /// The size of the set at the node whose whole subtree this shard is walking, if there is one.
+    owned_from: Option<usize>,
+    /// The nodes that were assigned to any shard so far. That count is also the current node's number.
+    pub assigned: u64,
+    assigned_before_root: u64,
+    /// The rejected cells, and the nodes of other shards, that are not booked as work yet.
+    skipped: u64,
 }
 
-/// The start of a root, to which a walk can jump.
+#[derive(Clone, Copy, Debug)]
+struct Ancestor<N> {
+    node: N,
+    spare: i64,
+}
+
+/// The start of a root, to which a search can jump.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Checkpoint {
     root: usize,
-    dealt: u64,
+    assigned: u64,
 }
 
-impl<G: UntriedSet> Dfs<G> {
-    pub fn new(
-        untried_set: G,
-        tables: &SearchTables,
-        shard: Shard,
-        split_depth: Option<usize>,
-    ) -> Self {
+impl<U: UntriedSet> Dfs<U> {
+    fn new(untried: U, tables: &SearchTables, shard: Shard, split_depth: Option<usize>) -> Self {
         Self {
-            untried_set,
-            quotas: QuotaStack::new(tables),
+            untried,
+            node: U::Node::default(),
             set: Vec::new(),
             spare: 0,
-            spare_above: Vec::new(),
-            next_root: 0,
             open: false,
+            quotas: QuotaStack::new(tables),
+            steiner_bound: SteinerBound::default(),
+            ancestors: Vec::new(),
+            next_root: 0,
             unchanged: 0,
             shard,
             split_depth,
-            passed: 0,
-            steiner_bound: SteinerBound::default(),
             owned_from: None,
-            dealt: 0,
-            dealt_before_root: 0,
+            assigned: 0,
+            assigned_before_root: 0,
+            skipped: 0,
         }
     }
 
-    /// Goes to the next node that is this shard's.
+    /// Goes to the next node of this shard, and tells whether there is one.
     #[inline]
     pub fn advance(&mut self, tables: &SearchTables) -> bool {
         while self.next_node(tables) {
@@ -77,15 +81,15 @@ impl<G: UntriedSet> Dfs<G> {
             if self.owned_from.is_some_and(|from| from < depth) {
                 return true;
             }
-            self.dealt += 1;
-            let owned = self.shard.owns(self.dealt);
-            let at_cut = self.level(tables) >= split_depth;
-            self.owned_from = (owned && at_cut).then_some(depth);
-            if owned {
+            self.assigned += 1;
+            let is_owned = self.shard.owns(self.assigned);
+            let is_at_split = self.level(tables) >= split_depth;
+            self.owned_from = (is_owned && is_at_split).then_some(depth);
+            if is_owned {
                 return true;
             }
-            self.open &= !at_cut;
-            self.passed += 1;
+            self.open &= !is_at_split;
+            self.skipped += 1;
         }
         false
     }
@@ -97,7 +101,7 @@ impl<G: UntriedSet> Dfs<G> {
         tables.level(self.set.len(), usize::try_from(given_up).unwrap_or(0), root.earlier as usize)
     }
 
-    /// Whether all that lies below the node is this shard's.
+    /// Whether all that lies below the node belongs to this shard.
     #[inline]
     pub fn owns_subtree(&self) -> bool {
         self.split_depth.is_none() || self.owned_from.is_some()
@@ -109,6 +113,22 @@ impl<G: UntriedSet> Dfs<G> {
         self.set.len() + 1 >= tables.problem.sizes.least
     }
 
+    /// The node's leaf batch: its set, and each cell that completes it.
+    #[inline]
+    pub fn last_cells<'a>(
+        &'a mut self,
+        tables: &'a SearchTables,
+    ) -> (&'a [usize], impl Iterator<Item = usize>) {
+        (&self.set, self.untried.last_cells(tables, self.node, &self.set, &self.quotas))
+    }
+
+    /// How many cells at the start of the set have not changed since the last call.
+    #[inline]
+    pub fn take_unchanged(&mut self) -> usize {
+        std::mem::replace(&mut self.unchanged, self.set.len())
+    }
+
+    /// Goes to the next node of the whole tree, in preorder.
     #[inline]
     fn next_node(&mut self, tables: &SearchTables) -> bool {
         loop {
@@ -120,14 +140,15 @@ impl<G: UntriedSet> Dfs<G> {
                     return true;
                 }
                 self.give_up(tables, cell);
-                self.passed += 1;
+                self.skipped += 1;
             }
             let Some(cell) = self.ascend() else {
                 self.open = false;
-                return self.next_root < tables.roots.len() && {
+                let has_root = self.next_root < tables.roots.len();
+                if has_root {
                     self.start_root(tables, self.next_root);
-                    true
-                };
+                }
+                return has_root;
             };
             self.give_up(tables, cell);
             self.open = true;
@@ -136,65 +157,50 @@ impl<G: UntriedSet> Dfs<G> {
 
     pub fn start_root(&mut self, tables: &SearchTables, root: usize) {
         while self.ascend().is_some() {}
-        self.untried_set.start_root(tables, tables.roots[root].cell as usize);
+        self.node = self.untried.root(tables, tables.roots[root].cell as usize);
         self.quotas.start_root(tables);
         self.spare = tables.roots[root].spare.into();
         self.next_root = root + 1;
-        self.dealt_before_root = self.dealt;
+        self.assigned_before_root = self.assigned;
     }
 
-    /// That of the node's root.
+    /// The start of the current root.
     #[inline]
     pub fn checkpoint(&self) -> Checkpoint {
-        Checkpoint { root: self.next_root - 1, dealt: self.dealt_before_root }
+        Checkpoint { root: self.next_root - 1, assigned: self.assigned_before_root }
     }
 
-    pub fn jump_to(&mut self, Checkpoint { root, dealt }: Checkpoint) {
+    pub fn jump_to(&mut self, Checkpoint { root, assigned }: Checkpoint) {
         while self.ascend().is_some() {}
         self.open = false;
         self.next_root = root;
-        self.dealt = dealt;
+        self.assigned = assigned;
     }
 
-    /// Whether the ground can count all that lies below the node's children at once.
-    #[inline]
-    pub fn can_count_below(&self, tables: &SearchTables) -> bool {
-        tables.problem.is_plain()
-            && self.open
-            && self.owns_subtree()
-            && tables.problem.sizes.most <= self.set.len() + 1 + G::LEVELS_COUNTED
-    }
-
-    /// The next untried cell, unless too many were given up for any set to come of it.
+    /// The next untried cell, unless so many were given up that no wanted set is left.
     #[inline]
     pub fn take(&mut self, tables: &SearchTables) -> Option<usize> {
-        if self.spare < 0 || self.quotas.are_out_of_reach(tables) {
-            None
-        } else {
-            self.untried_set.take()
-        }
+        let is_hopeless = self.spare < 0 || self.quotas.are_out_of_reach(tables);
+        if is_hopeless { None } else { self.untried.take(&mut self.node) }
     }
 
+    /// Whether a set that holds `cell` could still meet the conditions.
     #[inline]
     pub fn admits(&self, tables: &SearchTables, cell: usize) -> bool {
         let room = self.room(tables);
         self.quotas.admit(tables, cell, room) && self.steiner_bound.admit(tables, cell, room)
     }
 
-    /// The cells that a child of the node can still take.
+    /// How many more cells a child of the node can take.
     #[inline]
     fn room(&self, tables: &SearchTables) -> usize {
         tables.problem.sizes.most - self.set.len() - 1
     }
 
-    /// The work since the last call, beyond that of any node.
+    /// The work since the last call, beyond the fixed work of each node.
     #[inline]
-    pub fn take_steps(&mut self) -> u64 {
-        std::mem::take(&mut self.passed) + self.untried_set.take_steps()
-    }
-
-    pub fn can_give_up(&self) -> bool {
-        self.spare > 0
+    pub fn take_work(&mut self) -> u64 {
+        std::mem::take(&mut self.skipped) + self.untried.take_work()
     }
 
     #[inline]
@@ -205,43 +211,44 @@ impl<G: UntriedSet> Dfs<G> {
 
     #[inline]
     pub fn descend(&mut self, tables: &SearchTables, cell: usize) {
-        self.untried_set.descend(tables, cell);
+        self.ancestors.push(Ancestor { node: self.node, spare: self.spare });
+        self.node = self.untried.child(tables, self.node, cell);
         self.quotas.descend(tables, cell);
         self.steiner_bound.descend(tables, cell, self.room(tables));
-        self.spare_above.push(self.spare);
         self.set.push(cell);
     }
 
     /// Returns the cell that left the set.
     #[inline]
     fn ascend(&mut self) -> Option<usize> {
-        let cell = self.set.pop()?;
-        self.untried_set.ascend();
+        let parent = self.ancestors.pop()?;
+        self.untried.undo(parent.node, self.node);
+        self.node = parent.node;
+        self.spare = parent.spare;
         self.quotas.ascend();
         self.steiner_bound.ascend();
-        self.spare = self.spare_above.pop()?;
-        self.unchanged = self.unchanged.min(self.set.len());
-        Some(cell)
+        self.unchanged = self.unchanged.min(self.ancestors.len());
+        self.set.pop()
     }
 
-    /// Goes to the next node with a family, and writes its tips, of which there may be none.
     #[inline]
-    pub fn next_leaf_batch(
+    fn next_leaf_batch(
         &mut self,
         tables: &SearchTables,
-        last_cells: &mut G::LastCells,
-    ) -> bool {
+        last_cells: &mut Vec<usize>,
+    ) -> Option<(&[usize], usize)> {
         while self.advance(tables) {
             if self.has_leaf_batch(tables) {
-                self.untried_set.last_cells(tables, &self.set, &self.quotas, last_cells);
-                return true;
+                self.last_cells(tables).1.for_each(|cell| last_cells.push(cell));
+                last_cells.reverse();
+                let unchanged = self.take_unchanged();
+                return Some((&self.set, unchanged));
             }
         }
-        false
+        None
     }
 
-    /// Counts no further than `most`.
-    pub fn nodes_down_to(&mut self, tables: &SearchTables, level: usize, most: u64) -> u64 {
+    fn nodes_down_to(&mut self, tables: &SearchTables, level: usize, most: u64) -> u64 {
         let mut nodes = 0;
         while nodes < most && self.advance(tables) {
             self.open &= self.level(tables) < level;
@@ -251,27 +258,52 @@ impl<G: UntriedSet> Dfs<G> {
     }
 }
 
-impl Dfs<BitUntried> {
-    /// Visits all the sets that are left, if size is the only condition.
-    #[inline]
-    pub fn visit_all<C: Copy>(
+/// A search on whichever kind of untried set suits the space.
+#[derive(Clone, Debug)]
+pub(crate) enum AnyDfs {
+    Bits(Box<Dfs<BitUntried>>),
+    List(Box<Dfs<VecUntried>>),
+}
+
+/// Evaluates `$body` for whichever search `$any` holds.
+macro_rules! with_dfs {
+    ($any:expr, $dfs:ident => $body:expr) => {
+        match $any {
+            $crate::shapes::listing::sets::dfs::AnyDfs::Bits($dfs) => $body,
+            $crate::shapes::listing::sets::dfs::AnyDfs::List($dfs) => $body,
+        }
+    };
+}
+
+pub(super) use with_dfs;
+
+impl AnyDfs {
+    pub fn new(tables: &SearchTables, shard: Shard, split_depth: Option<usize>) -> Self {
+        match &tables.masks {
+            Some(masks) => Self::Bits(Box::new(Dfs::new(
+                BitUntried::new(tables, masks),
+                tables,
+                shard,
+                split_depth,
+            ))),
+            None => {
+                Self::List(Box::new(Dfs::new(VecUntried::new(tables), tables, shard, split_depth)))
+            }
+        }
+    }
+
+    /// Goes to the next leaf batch, and fills the empty `last_cells` from the back. Returns its set, and how long
+    /// a prefix that shares with the last batch's.
+    pub fn next_leaf_batch(
         &mut self,
         tables: &SearchTables,
-        by_index: &[C; 64],
-        visit: impl FnMut(&[C]),
-    ) {
-        let masks = self.untried_set.masks.clone();
-        let mut descent =
-            Descent { masks: &masks, sizes: tables.problem.sizes, by_index, set: *by_index, visit };
-        while self.advance(tables) {
-            let depth = self.set.len();
-            for (cell, &index) in descent.set.iter_mut().zip(&self.set) {
-                *cell = by_index[index];
-            }
-            // Where the children are dealt out, they stay with the walker: no spare means no descent.
-            let owns_subtree = self.owns_subtree();
-            descent.below(self.untried_set.node, depth, if owns_subtree { self.spare } else { -1 });
-            self.open &= !owns_subtree;
-        }
+        last_cells: &mut Vec<usize>,
+    ) -> Option<(&[usize], usize)> {
+        with_dfs!(self, dfs => dfs.next_leaf_batch(tables, last_cells))
+    }
+
+    /// The number of nodes down to `level`, counted no further than `most`.
+    pub fn nodes_down_to(tables: &SearchTables, level: usize, most: u64) -> u64 {
+        with_dfs!(&mut Self::new(tables, Shard::WHOLE, None), dfs => dfs.nodes_down_to(tables, level, most))
     }
 }

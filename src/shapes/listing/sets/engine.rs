@@ -1,10 +1,10 @@
-//! A tree with what is worked out about it on demand: the way in to this engine.
+//! The way in to listing sets: the search tables, with what is worked out about the tree on demand.
 
 use std::sync::OnceLock;
 
-use super::any_dfs::AnyDfs;
-use super::count::tally;
-use super::estimate::estimate_steps;
+use super::count::count_by_size;
+use super::dfs::AnyDfs;
+use super::estimate::estimate_set_work;
 use super::shard::{Granularity, Shard, SplitDepth};
 use super::tables::SearchTables;
 use crate::limits::{Abort, Engine, Meter, MeterScope};
@@ -12,18 +12,21 @@ use crate::shapes::problem::SetProblem;
 use crate::util::{saturating_u64, u64_to_f64};
 
 #[derive(Debug)]
-pub(crate) struct Listing {
+pub(crate) struct SetListing {
     pub tables: SearchTables,
-    steps: OnceLock<f64>,
-    /// One for each grain.
+    /// For tests: whether a small space may use bit masks.
+    pub allows_masks: bool,
+    work: OnceLock<f64>,
+    /// One for each granularity.
     split_depths: [OnceLock<SplitDepth>; 2],
 }
 
-impl Listing {
+impl SetListing {
     pub fn new(problem: SetProblem, allow_masks: bool) -> Self {
         Self {
             tables: SearchTables::new(problem, allow_masks),
-            steps: OnceLock::new(),
+            allows_masks: allow_masks,
+            work: OnceLock::new(),
             split_depths: Default::default(),
         }
     }
@@ -33,22 +36,22 @@ impl Listing {
     }
 
     #[cfg(feature = "_switches")]
-    pub fn assume_steps(&self, steps: f64) {
-        self.steps.get_or_init(|| steps);
+    pub fn assume_work(&self, work: f64) {
+        self.work.get_or_init(|| work);
     }
 
-    /// The steps that counting all sets by listing is likely to take.
-    pub fn steps(&self, meter: &Meter) -> Result<f64, Abort> {
-        if let Some(&steps) = self.steps.get() {
-            return Ok(steps);
+    /// The likely work of counting all sets by listing.
+    pub fn work(&self, meter: &Meter) -> Result<f64, Abort> {
+        if let Some(&work) = self.work.get() {
+            return Ok(work);
         }
-        let steps = estimate_steps(&self.tables, &meter.estimating(Engine::Listing))?;
-        Ok(*self.steps.get_or_init(|| steps))
+        let work = estimate_set_work(&self.tables, &meter.estimating(Engine::Listing))?;
+        Ok(*self.work.get_or_init(|| work))
     }
 
     /// The same, where no limit applies.
-    pub fn unmetered_steps(&self) -> f64 {
-        self.steps(&Meter::unlimited()).unwrap_or(f64::INFINITY)
+    pub fn unmetered_work(&self) -> f64 {
+        self.work(&Meter::unlimited()).unwrap_or(f64::INFINITY)
     }
 
     pub fn dfs(&self, shard: Shard) -> AnyDfs {
@@ -59,24 +62,26 @@ impl Listing {
         )
     }
 
-    /// The sets of `shard` by size, from so many parts of it.
-    pub fn tally(
+    /// The sets of `shard` by size. Threads may split it into `parts`.
+    pub fn count(
         &self,
-        (shard, parts): (Shard, usize),
+        shard: Shard,
+        parts: usize,
         scope: &MeterScope<'_>,
     ) -> Result<Vec<u64>, Abort> {
         let add = |left: Vec<u64>, right| left.iter().zip(right).map(|(a, b)| a + b).collect();
-        shard.in_parts(parts, |shard| tally(&mut self.dfs(shard), &self.tables, scope), add)
+        shard.in_parts(parts, |shard| count_by_size(&mut self.dfs(shard), &self.tables, scope), add)
     }
 
-    /// The first level with enough nodes down to it. Corridors and lone cells make for nodes with little
-    /// below them, so where the work is worth it, there must be more nodes than they can account for.
+    /// The first level that has enough nodes at or above it to make even shards, found by bisection. Corridors and
+    /// lone cells give up to a few nodes a cell with almost nothing below them, so a large job needs more
+    /// nodes than that.
     pub fn split_depth(&self, granularity: Granularity) -> SplitDepth {
         *self.split_depths[granularity as usize].get_or_init(|| {
             let problem = self.problem();
-            let steps = self.unmetered_steps();
-            let light = saturating_u64(steps / 256.0).min(8 * problem.allowed_total as u64);
-            let enough = granularity.nodes(steps).max(light);
+            let work = self.unmetered_work();
+            let light = saturating_u64(work / 256.0).min(8 * problem.allowed_total as u64);
+            let enough = granularity.nodes(work).max(light);
             let is_deep = |level| AnyDfs::nodes_down_to(&self.tables, level, enough) >= enough;
             let deepest = 2 * problem.allowed_total;
             let mut low = 0;
@@ -98,20 +103,20 @@ impl Listing {
 }
 
 #[cfg(feature = "rayon")]
-impl Listing {
-    /// A shard has this many steps for each node at the top of the tree, which every shard must walk.
+impl SetListing {
+    /// Every shard walks the top of the tree. For each node there, it gets at least this much work of its own.
     const WORK_PER_OVERHEAD: f64 = 150.0;
-    const LEAST_SHARD_STEPS: f64 = 1e5;
+    const MIN_SHARD_WORK: f64 = 1e5;
     const MOST_SHARDS: u64 = 1024;
 
     /// How many parts of `shard` are worthwhile for this much work, whatever the number of threads.
-    pub fn shard_count(&self, shard: Shard, steps: f64) -> usize {
-        if steps < 2.0 * Self::LEAST_SHARD_STEPS {
+    pub fn shard_count(&self, shard: Shard, work: f64) -> usize {
+        if work < 2.0 * Self::MIN_SHARD_WORK {
             return 1;
         }
         let overhead =
             u64_to_f64(self.split_depth(shard.granularity.unwrap_or(Granularity::Coarse)).nodes);
-        let each = (Self::WORK_PER_OVERHEAD * overhead).max(Self::LEAST_SHARD_STEPS);
-        1 << saturating_u64(steps / each).clamp(2, Self::MOST_SHARDS).ilog2()
+        let each = (Self::WORK_PER_OVERHEAD * overhead).max(Self::MIN_SHARD_WORK);
+        1 << saturating_u64(work / each).clamp(2, Self::MOST_SHARDS).ilog2()
     }
 }

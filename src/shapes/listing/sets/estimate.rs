@@ -1,12 +1,12 @@
-//! Estimating the work in the tree from random descents, after Knuth ("Estimating the efficiency of
-//! backtrack programs", 1975): a node met with probability p stands for 1/p nodes.
+//! Estimates the work in the search tree from random descents, by Knuth's method ("Estimating the efficiency of
+//! backtrack programs", 1975): a node that a descent meets with probability p stands for 1/p nodes.
 //!
-//! Each untried cell is kept or given up by the toss of a coin. No one bias finds the bulk of every
-//! tree: small sets give up most cells, the more the higher the degree, and sets that nearly fill the
-//! space hardly any. So the probes take turns with several, and p is the average over all of them.
+//! A descent keeps or gives up each untried cell by a biased coin. No single bias finds the bulk of every tree.
+//! Small sets give up most cells, more so at a high degree, while sets that nearly fill the space give up hardly
+//! any. So the descents take turns among several biases, and p is the mean over all of them (multiple importance
+//! sampling).
 
-use super::any_dfs::{AnyDfs, with_dfs};
-use super::dfs::Dfs;
+use super::dfs::{AnyDfs, Dfs, with_dfs};
 use super::root_distribution::RootDistribution;
 use super::shard::Shard;
 use super::tables::SearchTables;
@@ -16,40 +16,43 @@ use crate::util::{splitmix64, to_f64, u64_to_f64};
 
 const BIASES: usize = 10;
 const ROUNDS: usize = 64;
-const STEPS_PER_TOSS: u64 = 8;
-/// No new round starts after this many steps.
-const ENOUGH_STEPS: u64 = 1 << 21;
-/// Past any work limit, so there is no need to know more.
+const WORK_PER_TOSS: u64 = 8;
+/// No new round starts after this much work.
+const ENOUGH_WORK: u64 = 1 << 21;
+/// A descent stops at this estimate, which is far past any work limit.
 const HOPELESS: f64 = 1e45;
-/// Likewise, for the sum of a whole round or more.
+/// No new round starts once the estimates add up to this, which is past any work limit too.
 const FAR_ENOUGH: f64 = 1e22;
 
-/// The chance that each coin keeps one of the `untried` cells, with `room` for more in the set.
+/// For each bias, the chance to keep one of the `untried` cells, with `room` for more in the set.
 fn biases(untried: usize, room: usize) -> [f64; BIASES] {
     let by_degree = |kept| (to_f64(kept) / to_f64(untried + 1)).min(0.5);
     [by_degree(1), by_degree(room), 0.1, 0.3, 0.45, 0.6, 0.75, 0.9, 0.99, 0.999]
 }
 
-pub(super) fn estimate_steps(tables: &SearchTables, scope: &MeterScope<'_>) -> Result<f64, Abort> {
+pub(super) fn estimate_set_work(
+    tables: &SearchTables,
+    scope: &MeterScope<'_>,
+) -> Result<f64, Abort> {
     if tables.roots.is_empty() {
         return Ok(0.0);
     }
     let odds = RootDistribution::new(tables, scope)?;
     let mut dfs = AnyDfs::new(tables, Shard::WHOLE, None);
     let mut estimator = KnuthEstimator { tables, scope, tosses: 0, unbooked: 0, spent: 0 };
-    let mut steps = 0.0;
+    let mut work = 0.0;
     let mut samples = 0;
-    while samples < ROUNDS * BIASES && estimator.spent < ENOUGH_STEPS && steps < FAR_ENOUGH {
+    while samples < ROUNDS * BIASES && estimator.spent < ENOUGH_WORK && work < FAR_ENOUGH {
         for coin in 0..BIASES {
             let (root, chance) = odds.pick(estimator.toss());
-            steps += with_dfs!(&mut dfs, dfs => estimator.probe(dfs, root, coin))? / chance;
+            work += with_dfs!(&mut dfs, dfs => estimator.probe(dfs, root, coin))? / chance;
             samples += 1;
-            if steps >= HOPELESS {
+            if work >= HOPELESS {
                 break;
             }
         }
     }
-    Ok(steps / to_f64(samples))
+    Ok(work / to_f64(samples))
 }
 
 struct KnuthEstimator<'a> {
@@ -66,9 +69,9 @@ impl KnuthEstimator<'_> {
         splitmix64(self.tosses)
     }
 
-    fn probe<G: UntriedSet>(
+    fn probe<U: UntriedSet>(
         &mut self,
-        dfs: &mut Dfs<G>,
+        dfs: &mut Dfs<U>,
         root: usize,
         coin: usize,
     ) -> Result<f64, Abort> {
@@ -76,23 +79,23 @@ impl KnuthEstimator<'_> {
         let sizes = self.tables.problem.sizes;
         dfs.start_root(tables, root);
         let deepest = sizes.most.saturating_sub(if tables.problem.is_plain() { 2 } else { 1 });
-        let mut steps = u64_to_f64(tables.node_steps);
+        let mut work = u64_to_f64(tables.node_work);
         let mut odds = [1.0; BIASES];
         while dfs.set.len() < deepest
-            && steps < HOPELESS
+            && work < HOPELESS
             && let Some(cell) = dfs.take(tables)
         {
             let admitted = dfs.admits(tables, cell);
             let size = dfs.set.len() + 1;
+            let untried = dfs.untried.cells(dfs.node).count();
             if admitted {
-                let own = u64_to_f64(tables.node_steps)
-                    + dfs.untried_set.likely_steps(tables, cell, size, size == deepest);
-                steps += own * to_f64(BIASES) / odds.iter().sum::<f64>();
+                let own = u64_to_f64(tables.node_work)
+                    + U::likely_work(tables, cell, untried, size, size == deepest);
+                work += own * to_f64(BIASES) / odds.iter().sum::<f64>();
             }
-            // No toss is spent where one side has nothing below it.
-            let untried = dfs.untried_set.untried();
+            // Toss the coin only if both outcomes lead somewhere.
             let mut keeps = admitted && size < deepest;
-            if keeps && dfs.can_give_up() && untried > 0 {
+            if keeps && dfs.spare > 0 && untried > 0 {
                 let biases = biases(untried, deepest - size + 1);
                 keeps = u64_to_f64(self.toss()) < biases[coin] * u64_to_f64(u64::MAX);
                 for (odds, bias) in odds.iter_mut().zip(biases) {
@@ -104,14 +107,14 @@ impl KnuthEstimator<'_> {
             } else {
                 dfs.give_up(tables, cell);
             }
-            self.book(STEPS_PER_TOSS + dfs.take_steps())?;
+            self.book(WORK_PER_TOSS + dfs.take_work())?;
         }
-        Ok(steps)
+        Ok(work)
     }
 
-    fn book(&mut self, steps: u64) -> Result<(), Abort> {
-        self.spent += steps;
-        self.unbooked += steps;
+    fn book(&mut self, work: u64) -> Result<(), Abort> {
+        self.spent += work;
+        self.unbooked += work;
         self.scope.spend_if_due(&mut self.unbooked)
     }
 }

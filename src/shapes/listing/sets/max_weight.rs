@@ -1,38 +1,39 @@
-//! The heaviest set, by a walk that passes over the nodes which cannot beat the best so far.
+//! The heaviest set, by branch and bound. A node is skipped if its weight, plus that of the heaviest cells of the
+//! whole space that it still has room for, cannot beat the best set so far.
 
 use itertools::Itertools;
 
-use super::any_dfs::with_dfs;
-use super::dfs::Dfs;
-use super::engine::Listing;
+use super::dfs::{Dfs, with_dfs};
+use super::engine::SetListing;
 use super::shard::Shard;
 use super::tables::SearchTables;
 use super::untried::UntriedSet;
 use crate::limits::{Abort, MeterScope};
-use crate::space::to_u32;
+use crate::shapes::problem::WeightedSet;
+use crate::util::to_u32;
 
 struct Best {
-    weight: i64,
-    cells: Vec<u32>,
-    /// How early the walk met it. The first of equals wins, however the walk is split.
+    set: WeightedSet,
+    /// The number of its node. Among equal weights the earliest wins, however threads split the search.
     node: u64,
 }
 
-/// At k, the most that k cells can weigh.
 struct UpperBounds {
+    /// At index k, the most that k cells can weigh.
     by_count: Vec<i64>,
-    /// Where they stop rising.
+    /// The count at which that is greatest.
     peak: usize,
 }
 
-impl Listing {
-    /// The greatest weight in `shard`, and the cells of a set that has it.
+impl SetListing {
+    /// The heaviest set of `shard`, which threads may split into `parts`.
     pub fn heaviest(
         &self,
         weights: &[i32],
-        (shard, parts): (Shard, usize),
+        shard: Shard,
+        parts: usize,
         scope: &MeterScope<'_>,
-    ) -> Result<Option<(i64, Vec<u32>)>, Abort> {
+    ) -> Result<Option<WeightedSet>, Abort> {
         let tables = &self.tables;
         let problem = self.problem();
         let largest = problem
@@ -46,14 +47,14 @@ impl Listing {
         }
         let search = |shard| with_dfs!(&mut self.dfs(shard), dfs => search(dfs, tables, weights, &bounds, scope));
         let better = |a: Option<Best>, b| {
-            a.into_iter().chain(b).min_by_key(|best| (-best.weight, best.node))
+            a.into_iter().chain(b).min_by_key(|best| (-best.set.weight, best.node))
         };
-        Ok(shard.in_parts(parts, search, better)?.map(|best| (best.weight, best.cells)))
+        Ok(shard.in_parts(parts, search, better)?.map(|best| best.set))
     }
 }
 
-fn search<G: UntriedSet>(
-    dfs: &mut Dfs<G>,
+fn search<U: UntriedSet>(
+    dfs: &mut Dfs<U>,
     tables: &SearchTables,
     weights: &[i32],
     bounds: &UpperBounds,
@@ -62,35 +63,35 @@ fn search<G: UntriedSet>(
     let sizes = tables.problem.sizes;
     let mut best = None;
     let mut most = i64::MIN;
-    let mut steps = 0;
+    let mut work = 0;
     // The weight of each prefix of the set.
     let mut sums = vec![0_i64];
     while dfs.advance(tables) {
         let depth = dfs.set.len();
-        sums.truncate(std::mem::replace(&mut dfs.unchanged, depth) + 1);
-        for place in sums.len() - 1..depth {
-            sums.push(sums[place] + i64::from(weights[dfs.set[place]]));
+        sums.truncate(dfs.take_unchanged() + 1);
+        for index in sums.len() - 1..depth {
+            sums.push(sums[index] + i64::from(weights[dfs.set[index]]));
         }
         let added = bounds.peak.clamp(sizes.least.saturating_sub(depth).max(1), sizes.most - depth);
         if sums[depth] + bounds.by_count[added] <= most {
-            // Above the cut, all shards must walk the same nodes.
+            // Above the split depth, all shards must walk the same nodes, or their numbers would differ.
             dfs.open &= !dfs.owns_subtree();
         } else if dfs.has_leaf_batch(tables) {
-            let set = &dfs.set;
-            let node = dfs.dealt;
-            dfs.untried_set.each_tip(tables, set, &dfs.quotas).for_each(|last| {
+            let node = dfs.assigned;
+            let (set, last_cells) = dfs.last_cells(tables);
+            last_cells.for_each(|last| {
                 let weight = sums[depth] + i64::from(weights[last]);
                 if weight > most {
                     let cells = set.iter().copied().chain([last]).map(to_u32).collect();
                     most = weight;
-                    best = Some(Best { weight, cells, node });
-                    steps += depth as u64 / 4;
+                    best = Some(Best { set: WeightedSet { weight, cells }, node });
+                    work += depth as u64 / 4;
                 }
             });
         }
-        steps += tables.node_steps + dfs.take_steps();
-        scope.spend_if_due(&mut steps)?;
+        work += tables.node_work + dfs.take_work();
+        scope.spend_if_due(&mut work)?;
     }
-    scope.spend(steps)?;
+    scope.spend(work)?;
     Ok(best)
 }

@@ -1,7 +1,31 @@
-mod any_dfs;
+//! Lists connected sets by Redelmeier's method ("Counting polyominoes: yet another attack", 1981).
+//!
+//! A *node* of the search tree is a connected set and a list of *untried* cells next to it. Each child adds one
+//! untried cell to the set, and that cell's new neighbours to the list. A cell that one child has taken is *given
+//! up* by its later siblings and all below them, so every set arises exactly once:
+//!
+//! ```text
+//!                        u # u     . x .
+//!   . u .                u # u     # # u         # in the set
+//!   u # u    has the     . u .     u u .  ...    u untried
+//!   . u .    children                            x given up
+//! ```
+//!
+//! The search starts once from each *root* cell, and gives up all earlier roots.
+//!
+//! A node reports its children together, as a *leaf batch*: the node's set, and the possible *last cells*. So
+//! the deepest level, which holds most of the sets, is never walked, and counting it is one addition.
+//!
+//! [`SetListing`] is the way in. Two loops walk the same tree, in the same order:
+//!
+//! - `dfs` keeps its stack on the heap. It can pause, go to any depth, apply every condition in `prune`, and
+//!   keep to one `shard`.
+//! - `tail` is a plain recursion, several times faster. The `dfs` hands it the subtrees that need none of that.
+//!
+//! Both keep their cells in an `untried` set: two words for up to 64 cells, or else a list.
+
 mod bit_untried;
 mod count;
-mod descent;
 mod dfs;
 mod engine;
 mod estimate;
@@ -15,8 +39,8 @@ mod unranker;
 mod untried;
 mod vec_untried;
 
-pub(crate) use any_dfs::{AnyDfs, LastCells};
-pub(crate) use count::tally;
-pub(crate) use engine::Listing;
+pub(crate) use count::count_by_size;
+pub(crate) use dfs::AnyDfs;
+pub(crate) use engine::SetListing;
 pub(crate) use shard::{Granularity, Shard};
 pub(crate) use unranker::SetUnranker;

@@ -1,17 +1,19 @@
-//! Where probes start. A few roots can hold nearly all the sets, and picking among all alike would miss
-//! them. So the odds are the mean of three: even, by how fast the space opens out from a root, and by how
-//! early it comes in how large a component.
+//! Importance sampling of the roots at which the estimator's descents start.
+//!
+//! A few roots can hold nearly all the sets, such as those in one room among corridors, and a uniform choice would
+//! miss them. So the distribution is the mean of three: a uniform one, one that favours roots from which the space
+//! branches quickly, and one that favours early roots of large components.
 
 use super::tables::{Root, SearchTables};
 use crate::limits::{Abort, MeterScope};
 use crate::util::{to_f64, u64_to_f64};
 
-/// Up to this many roots, even odds meet them all.
+/// Up to this many roots, uniform draws meet them all.
 const FEW_ROOTS: usize = 64;
 const MOST_ROUNDS: usize = 6;
 
 pub(crate) struct RootDistribution {
-    /// The chance of each root, added to those before it.
+    /// The cumulative probabilities of the roots.
     running: Vec<f64>,
 }
 
@@ -19,11 +21,12 @@ impl RootDistribution {
     pub fn new(tables: &SearchTables, scope: &MeterScope<'_>) -> Result<Self, Abort> {
         let roots = &tables.roots;
         let sizes = tables.problem.sizes;
-        let opening = if roots.len() > FEW_ROOTS { opening(tables, scope)? } else { Vec::new() };
+        let branching =
+            if roots.len() > FEW_ROOTS { branching(tables, scope)? } else { Vec::new() };
         let weights = |root: &Root| {
             let reach = to_f64(sizes.most.min(root.spare as usize + sizes.least))
                 / f64::from(root.earlier + 1);
-            [1.0, opening.get(root.cell as usize).map_or(1.0, |&ways| ways.into()), reach * reach]
+            [1.0, branching.get(root.cell as usize).map_or(1.0, |&ways| ways.into()), reach * reach]
         };
         let sums = roots
             .iter()
@@ -45,8 +48,9 @@ impl RootDistribution {
     }
 }
 
-/// About how many short walks that do not turn back lead from each cell to a fork, by its branches.
-fn opening(tables: &SearchTables, scope: &MeterScope<'_>) -> Result<Vec<f32>, Abort> {
+/// For each cell, a rough count of the small sets that start there: the short non-backtracking walks from it, each
+/// weighted by a power of the degree of the cell where it ends.
+fn branching(tables: &SearchTables, scope: &MeterScope<'_>) -> Result<Vec<f32>, Abort> {
     let problem = &tables.problem;
     let size = tables.problem.sizes.most;
     let degree =

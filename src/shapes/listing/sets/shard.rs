@@ -1,12 +1,12 @@
-//! Splitting a walk. Every shard walks the top of the tree, down to a *cut*, and the nodes there are
-//! dealt out by a hash of their number. The cut depends on the query and the grain alone, so
-//! shards of shards fit together.
+//! Splits a search into shards. Every shard walks the top of the tree, down to a *split depth*. Each node up there
+//! belongs to one shard, by a hash of its number, and a node at the split depth takes its whole subtree along.
+//! That depth depends only on the query and the granularity, so shards of shards fit together.
 
 use crate::util::{saturating_u64, splitmix64, u64_to_f64};
 
-const MOST_DEALT: u64 = 1 << 18;
+const MAX_ASSIGNED: u64 = 1 << 18;
 
-/// Subtrees differ in size, so it takes many to even out; but every shard walks past them all.
+/// How many nodes to assign. More of them make the shards more even, but every shard must walk them all.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Granularity {
     /// For shards that must be even, as each goes to a machine of its own.
@@ -17,12 +17,12 @@ pub(crate) enum Granularity {
 }
 
 impl Granularity {
-    /// The nodes to deal out, which follow the root of the work.
-    pub fn nodes(self, steps: f64) -> u64 {
+    /// Their number grows as the square root of the work.
+    pub fn nodes(self, work: f64) -> u64 {
         match self {
-            Self::Fine => saturating_u64(4.0 * steps.sqrt()).clamp(1 << 14, MOST_DEALT),
+            Self::Fine => saturating_u64(4.0 * work.sqrt()).clamp(1 << 14, MAX_ASSIGNED),
             #[cfg(feature = "rayon")]
-            Self::Coarse => saturating_u64(steps.sqrt() / 2.0).clamp(1 << 9, MOST_DEALT),
+            Self::Coarse => saturating_u64(work.sqrt() / 2.0).clamp(1 << 9, MAX_ASSIGNED),
         }
     }
 }
@@ -38,7 +38,7 @@ pub(crate) struct Shard {
 impl Shard {
     pub const WHOLE: Self = Self { granularity: None, index: 0, count: 1 };
 
-    /// Part `index` of `count` of this shard. Hashes have 64 bits, so past that, saturating moves no node.
+    /// Part `index` of `count` of this shard. Hashes have 64 bits, so saturating at 128 changes no owner.
     pub fn part(self, index: usize, count: usize, granularity: Granularity) -> Self {
         Self {
             granularity: self.granularity.or((count > 1).then_some(granularity)),
@@ -47,7 +47,7 @@ impl Shard {
         }
     }
 
-    /// Does `work` on so many parts, which rayon's threads take as they become free.
+    /// Does `work` on each of the `parts`, which rayon's threads take as they become free.
     #[cfg_attr(not(feature = "rayon"), expect(unused_variables, reason = "there is one part"))]
     pub fn in_parts<T: Send, E: Send>(
         self,
@@ -67,7 +67,7 @@ impl Shard {
         work(self)
     }
 
-    pub fn progress(self) -> f64 {
+    pub fn fraction(self) -> f64 {
         1.0 / u64_to_f64(u64::try_from(self.count).unwrap_or(u64::MAX))
     }
 
@@ -78,7 +78,6 @@ impl Shard {
     }
 }
 
-/// Where a tree is cut.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct SplitDepth {
     pub level: usize,

@@ -1,10 +1,11 @@
-//! What all walks of one query share: where sets are rooted.
+//! The read-only tables that all searches of one query share.
 
-use super::prune::{Anchors, QuotaDelta};
+use super::prune::{Anchors, MAX_PACKED_QUOTAS, QuotaDelta};
 use crate::shapes::problem::SetProblem;
-use crate::space::{NeighborMasks, to_u32};
+use crate::space::NeighborMasks;
+use crate::util::to_u32;
 
-/// The rank of a cell that roots no set, and so is never used up.
+/// In `root_order`: a cell that is no root, which every set may hold; and a cell that no set may hold.
 const NOT_A_ROOT: u32 = u32::MAX;
 const AVOIDED: u32 = 0;
 
@@ -21,26 +22,30 @@ pub(crate) struct Root {
 pub(crate) struct SearchTables {
     pub problem: SetProblem,
     pub roots: Vec<Root>,
-    /// A set is rooted at its cell of lowest rank, so it holds no cell ranked below its root.
-    pub ranks: Vec<u32>,
+    /// By cell. A set may hold only cells that come later in this order than its root.
+    pub root_order: Vec<u32>,
     pub masks: Option<NeighborMasks>,
-    /// For a condition on the rest, where there are no masks.
+    /// For a condition on the complement, if there are no masks.
     pub anchors: Option<Anchors>,
-    pub quota_deltas: Option<Vec<QuotaDelta>>,
-    /// The work at any node, besides what its ground reports.
-    pub node_steps: u64,
+    /// Whether the tail recursion can check all the conditions.
+    pub suits_tail: bool,
+    /// By cell, if it can and there are quotas.
+    pub quota_deltas: Vec<QuotaDelta>,
+    pub max_degree: usize,
+    /// The fixed work of a node. The untried set reports the rest.
+    pub node_work: u64,
 }
 
 impl SearchTables {
     pub fn new(problem: SetProblem, allow_masks: bool) -> Self {
-        let mut ranks: Vec<u32> =
+        let mut root_order: Vec<u32> =
             problem.allowed.iter().map(|&ok| if ok { NOT_A_ROOT } else { AVOIDED }).collect();
         let component_of = &problem.components.of_cell;
         let sizes = &problem.components.sizes;
         let mut roots_in = vec![0; sizes.len()];
         let mut roots = Vec::with_capacity(candidates(&problem).count());
         for cell in candidates(&problem) {
-            ranks[cell] = to_u32(cell) + 1;
+            root_order[cell] = to_u32(cell) + 1;
             let component = component_of[cell] as usize;
             let earlier = roots_in[component];
             if let Some(spare) =
@@ -54,29 +59,41 @@ impl SearchTables {
             }
             roots_in[component] += 1;
         }
-        let masks = (allow_masks && ranks.len() <= NeighborMasks::MAX_CELLS)
+        let masks = (allow_masks && root_order.len() <= NeighborMasks::MAX_CELLS)
             .then(|| NeighborMasks::new(&problem.table));
-        // On masks, checking the rest floods the whole space for each tip.
-        let rest = if problem.rest.is_some() && masks.is_some() { 2 * ranks.len() } else { 0 };
-        let node_steps = 2 + (rest + problem.quotas.len()) as u64;
+        // On masks, the check of the complement floods the whole space for each last cell.
+        let complement =
+            if problem.complement.is_some() && masks.is_some() { 2 * root_order.len() } else { 0 };
+        let node_work = 2 + (complement + problem.quotas.len()) as u64;
         let anchors = problem
-            .rest
+            .complement
             .as_ref()
             .filter(|_| masks.is_none())
-            .map(|rest| Anchors::new(&problem, rest));
+            .map(|complement| Anchors::new(&problem, complement));
+        let suits_tail = problem.quotas.len() <= MAX_PACKED_QUOTAS
+            && problem.complement.is_none()
+            && problem.steiner.is_none();
+        let has_deltas = suits_tail && !problem.quotas.is_empty();
         Self {
-            quota_deltas: QuotaDelta::of_cells(&problem),
+            suits_tail,
+            quota_deltas: if has_deltas { QuotaDelta::of_cells(&problem) } else { Vec::new() },
+            max_degree: problem
+                .allowed_cells()
+                .map(|cell| problem.table.arcs(cell).len())
+                .max()
+                .unwrap_or(0),
             problem,
             roots,
-            ranks,
+            root_order,
             masks,
             anchors,
-            node_steps,
+            node_work,
         }
     }
 
-    /// How far down a node is, such that nodes of one level have subtrees of like size. The larger the
-    /// sets are against the space, the more a cell that is given up counts, up to as much as one held.
+    /// A measure of a node's depth, such that nodes of one level have subtrees of similar size. Where sets are
+    /// small for their space, only held cells shrink a subtree. Where they fill half of it or more, a cell that
+    /// is given up shrinks it just as much.
     #[inline]
     pub fn level(&self, held: usize, given_up: usize, earlier_roots: usize) -> usize {
         let inside = self.problem.sizes.most;
@@ -89,7 +106,8 @@ impl SearchTables {
     }
 }
 
-/// Cells of which every set holds one: all of them, or as few as some quota allows.
+/// The possible roots: cells such that every set holds at least one. A quota of at least k out of n cells needs
+/// only n - k + 1 of them. Without one, all allowed cells are roots.
 fn candidates(problem: &SetProblem) -> impl Iterator<Item = usize> {
     let required = problem.quotas.iter().filter(|quota| quota.wanted.least > 0);
     let fewest = required

@@ -1,122 +1,204 @@
-//! The last levels of the tree, where nearly all sets are, by plain recursion: no pausing, no shards, and
-//! the quotas in an [`PackedQuotas`].
+//! The last levels of the search tree, where nearly all the sets are, by plain recursion. It cannot pause or
+//! split into shards, and the only conditions that it knows are sizes and [`PackedQuotas`].
 
 use std::convert::Infallible;
 
-use super::dfs::Dfs;
-use super::prune::{PackedQuotas, QuotaDelta};
+use super::dfs::{AnyDfs, Dfs, with_dfs};
+use super::prune::{MAX_PACKED_CELLS, PackedQuotas};
 use super::tables::SearchTables;
 use super::untried::UntriedSet;
 
-/// What becomes of the sets.
+/// Bounds the depth of the recursion.
+const MAX_LEVELS: usize = 64;
+
+/// Receives the sets of a search.
 pub(crate) trait Visitor {
     type Stop;
 
-    /// The set's cell at `depth` is now `cell`.
+    /// The set's cell at index `depth` is now `cell`.
     fn hold(&mut self, depth: usize, cell: usize);
 
-    /// The set's first `depth` cells make a set with each of the `last_cells`.
-    fn family(&mut self, depth: usize, last_cells: impl Iterator<Item = usize>);
+    /// The first `depth` cells make a set with each of the `last_cells`.
+    fn leaf_batch(&mut self, depth: usize, last_cells: impl Iterator<Item = usize>);
 
-    /// Comes once for each node.
-    fn book(&mut self, _ground: &mut impl UntriedSet) -> Result<(), Self::Stop> {
+    /// Reports that the search has passed this many more `nodes`. An error ends it.
+    fn book(&mut self, _nodes: u64, _: &mut impl UntriedSet) -> Result<(), Self::Stop> {
         Ok(())
     }
 }
 
-impl<G: UntriedSet> Dfs<G> {
-    /// Gathers the node's family and, if few levels are left, all that lies below it too.
+impl<U: UntriedSet> Dfs<U> {
+    /// Whether the recursion can take over the whole subtree of the current node.
     #[inline]
-    pub fn visit_subtree<H: Visitor>(
-        &mut self,
-        tables: &SearchTables,
-        visitor: &mut H,
-    ) -> Result<(), H::Stop> {
-        let depth = self.set.len();
-        if let Some(quota_deltas) = &tables.quota_deltas
+    pub fn can_finish_subtree(&self, tables: &SearchTables) -> bool {
+        let problem = &tables.problem;
+        let levels = if problem.quotas.is_empty() { MAX_LEVELS } else { MAX_PACKED_CELLS };
+        tables.suits_tail
             && self.open
             && self.owns_subtree()
-            && let Some(packed) = self.quotas.packed(tables, tables.problem.sizes.most - depth)
-        {
+            && problem.sizes.most - self.set.len() <= levels
+    }
+
+    /// Visits the sets of the current node's subtree, where [`can_finish_subtree`](Self::can_finish_subtree)
+    /// holds. The node itself does not change.
+    #[inline]
+    pub fn visit_subtree<V: Visitor>(
+        &mut self,
+        tables: &SearchTables,
+        visitor: &mut V,
+    ) -> Result<(), V::Stop> {
+        let depth = self.set.len();
+        let untried = &mut self.untried;
+        if tables.problem.quotas.is_empty() {
+            TailSearch::<_, _, false> { untried, tables, visitor }.below(
+                self.node,
+                depth,
+                self.spare,
+                PackedQuotas::NONE,
+            )
+        } else if let Some(quotas) = self.quotas.packed(tables, tables.problem.sizes.most - depth) {
+            TailSearch::<_, _, true> { untried, tables, visitor }
+                .below(self.node, depth, self.spare, quotas)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Visits the current node's leaf batch. If it can, it visits the rest of the subtree too, and closes it.
+    #[inline]
+    pub fn visit_node<V: Visitor>(
+        &mut self,
+        tables: &SearchTables,
+        visitor: &mut V,
+    ) -> Result<(), V::Stop> {
+        if self.can_finish_subtree(tables) {
             self.open = false;
-            return TailSearch {
-                untried_set: &mut self.untried_set,
-                tables,
-                quota_deltas,
-                visitor,
-            }
-            .below(depth, packed);
+            return self.visit_subtree(tables, visitor);
         }
         if self.has_leaf_batch(tables) {
-            visitor.family(depth, self.untried_set.each_tip(tables, &self.set, &self.quotas));
+            visitor.leaf_batch(self.set.len(), self.last_cells(tables).1);
         }
         Ok(())
     }
 
-    /// Gathers all the sets that are left. The `visitor` holds the set of the last family already.
+    /// Visits all the sets that are left. The `visitor` already holds the set of the current node.
     #[inline]
-    pub fn gather_all(
+    pub fn visit_rest(
         &mut self,
         tables: &SearchTables,
         visitor: &mut impl Visitor<Stop = Infallible>,
     ) {
         while self.advance(tables) {
-            for depth in std::mem::replace(&mut self.unchanged, self.set.len())..self.set.len() {
+            for depth in self.take_unchanged()..self.set.len() {
                 visitor.hold(depth, self.set[depth]);
             }
-            let Ok(()) = self.visit_subtree(tables, visitor);
+            let Ok(()) = self.visit_node(tables, visitor);
         }
     }
 }
 
-struct TailSearch<'a, G, H> {
-    untried_set: &'a mut G,
+struct TailSearch<'a, U, V, const HAS_QUOTAS: bool> {
+    untried: &'a mut U,
     tables: &'a SearchTables,
-    quota_deltas: &'a [QuotaDelta],
-    visitor: &'a mut H,
+    visitor: &'a mut V,
 }
 
-impl<G: UntriedSet, H: Visitor> TailSearch<'_, G, H> {
-    /// For a node of `depth` cells, with room for at least two more.
-    fn below(&mut self, depth: usize, packed: PackedQuotas) -> Result<(), H::Stop> {
-        let tables = self.tables;
-        let quota_deltas = self.quota_deltas;
-        let size = depth + 1;
-        let sizes = tables.problem.sizes;
-        let quotas = tables.problem.quotas.len();
-        let fitting =
-            |packed: PackedQuotas| move |cell: usize| packed.after(quota_deltas[cell]).is_some();
-        if size >= sizes.least
-            && let Some(left) = packed.leaving(sizes.most - size, quotas)
+#[expect(clippy::inline_always, reason = "a call costs as much as a leaf batch")]
+impl<U: UntriedSet, V: Visitor, const HAS_QUOTAS: bool> TailSearch<'_, U, V, HAS_QUOTAS> {
+    /// For a node of `depth` cells with room for at least two more. `spare` is as in [`Dfs`].
+    fn below(
+        &mut self,
+        mut node: U::Node,
+        depth: usize,
+        mut spare: i64,
+        quotas: PackedQuotas,
+    ) -> Result<(), V::Stop> {
+        let most = self.tables.problem.sizes.most;
+        if depth + 2 == most {
+            let nodes = self.last_two_levels(node, depth, quotas);
+            return self.visitor.book(nodes, self.untried);
+        }
+        self.short_sets(node, depth, quotas);
+        let mut nodes = 0;
+        while spare >= 0
+            && let Some(cell) = self.untried.take(&mut node)
         {
-            self.visitor.family(depth, self.untried_set.tips_where(tables, None, fitting(left)));
-        }
-        while let Some(cell) = self.untried_set.take() {
-            let Some(left) = packed.after(quota_deltas[cell]) else { continue };
-            self.visitor.hold(depth, cell);
-            if size + 1 == sizes.most {
-                self.visitor
-                    .family(size, self.untried_set.tips_where(tables, Some(cell), fitting(left)));
-            } else {
-                self.untried_set.descend(tables, cell);
-                self.below(size, left)?;
-                self.untried_set.ascend();
+            if let Some(quotas) = self.with_cell(quotas, cell) {
+                self.visitor.hold(depth, cell);
+                let child = self.untried.child(self.tables, node, cell);
+                if depth + 3 == most {
+                    nodes += self.last_two_levels(child, depth + 1, quotas);
+                } else {
+                    self.below(child, depth + 1, spare, quotas)?;
+                }
+                self.untried.undo(node, child);
+                nodes += 1;
             }
-            self.visitor.book(self.untried_set)?;
+            spare -= 1;
         }
-        Ok(())
+        self.visitor.book(nodes, self.untried)
+    }
+
+    /// Nearly all the time is spent here. Returns the nodes to book: without quotas, the children take so little
+    /// that they count as part of their parent.
+    #[inline(always)]
+    fn last_two_levels(&mut self, mut node: U::Node, depth: usize, quotas: PackedQuotas) -> u64 {
+        self.short_sets(node, depth, quotas);
+        let mut nodes = 0;
+        while let Some(cell) = self.untried.take(&mut node) {
+            if let Some(quotas) = self.with_cell(quotas, cell) {
+                self.visitor.hold(depth, cell);
+                let child = self.untried.peek(self.tables, node, cell);
+                self.leaf_batch(child, depth + 1, quotas);
+                nodes += u64::from(HAS_QUOTAS);
+            }
+        }
+        nodes
+    }
+
+    /// The leaf batch of a node whose children are below the largest size, if they are large enough.
+    #[inline(always)]
+    fn short_sets(&mut self, node: U::Node, depth: usize, quotas: PackedQuotas) {
+        let problem = &self.tables.problem;
+        if depth + 1 >= problem.sizes.least {
+            let unused = problem.sizes.most - depth - 1;
+            let left = if HAS_QUOTAS {
+                quotas.leaving(unused, problem.quotas.len())
+            } else {
+                Some(quotas)
+            };
+            if let Some(left) = left {
+                self.leaf_batch(node, depth, left);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn leaf_batch(&mut self, node: U::Node, depth: usize, quotas: PackedQuotas) {
+        if HAS_QUOTAS {
+            let deltas = self.tables.quota_deltas.as_slice();
+            let fits = move |cell: usize| quotas.after(deltas[cell]).is_some();
+            self.visitor.leaf_batch(depth, self.untried.cells_where(self.tables, node, fits));
+        } else {
+            self.visitor.leaf_batch(depth, self.untried.cells(node));
+        }
+    }
+
+    #[inline(always)]
+    fn with_cell(&self, quotas: PackedQuotas, cell: usize) -> Option<PackedQuotas> {
+        if HAS_QUOTAS { quotas.after(self.tables.quota_deltas[cell]) } else { Some(quotas) }
     }
 }
 
-/// Lends each set to `visit`.
-pub(crate) struct Visits<C, A, F> {
+/// Lends each set to the user's closure.
+struct Lender<C, A, F> {
     /// As long as the largest set.
-    pub cells: Vec<C>,
-    pub cell_at: A,
-    pub visit: F,
+    cells: Vec<C>,
+    cell_at: A,
+    visit: F,
 }
 
-impl<C, A: Fn(usize) -> C, F: FnMut(&[C])> Visitor for Visits<C, A, F> {
+impl<C, A: Fn(usize) -> C + Copy, F: FnMut(&[C])> Visitor for Lender<C, A, F> {
     type Stop = Infallible;
 
     #[inline]
@@ -125,11 +207,30 @@ impl<C, A: Fn(usize) -> C, F: FnMut(&[C])> Visitor for Visits<C, A, F> {
     }
 
     #[inline]
-    fn family(&mut self, depth: usize, last_cells: impl Iterator<Item = usize>) {
+    fn leaf_batch(&mut self, depth: usize, last_cells: impl Iterator<Item = usize>) {
         let set = &mut self.cells[..=depth];
+        let cell_at = self.cell_at;
         for last in last_cells {
-            set[depth] = (self.cell_at)(last);
+            set[depth] = cell_at(last);
             (self.visit)(set);
+        }
+    }
+}
+
+impl AnyDfs {
+    /// Lends `visit` all the sets after the current leaf batch. `cells` starts with that batch's set.
+    #[inline]
+    pub fn visit_rest<C: Copy>(
+        &mut self,
+        tables: &SearchTables,
+        mut cells: Vec<C>,
+        cell_at: impl Fn(usize) -> C + Copy,
+        visit: impl FnMut(&[C]),
+    ) {
+        if !tables.roots.is_empty() {
+            cells.resize(tables.problem.sizes.most, cell_at(0));
+            let mut lender = Lender { cells, cell_at, visit };
+            with_dfs!(self, dfs => dfs.visit_rest(tables, &mut lender));
         }
     }
 }

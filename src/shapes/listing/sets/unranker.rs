@@ -1,98 +1,102 @@
-//! The sets of a walk, numbered from 0. A first walk counts them and leaves bookmarks; a later one jumps
-//! to the bookmark before each rank that is wanted, and counts on from there.
+//! Finds the set of a given rank in the order of listing. A first search counts the sets and leaves checkpoints.
+//! A later one jumps to the checkpoint before each wanted rank, and counts on from there.
 
 use std::sync::Arc;
 
-use super::any_dfs::with_dfs;
-use super::dfs::{Checkpoint, Dfs};
-use super::engine::Listing;
+use super::dfs::{Checkpoint, Dfs, with_dfs};
+use super::engine::SetListing;
 use super::shard::Shard;
 use super::tables::SearchTables;
+use super::tail::Visitor;
 use super::untried::UntriedSet;
 use crate::limits::{Abort, MeterScope};
-use crate::space::to_u32;
+use crate::util::to_u32;
 
-/// At least this many nodes lie between two bookmarks.
+/// At least this many nodes lie between two checkpoints.
 const SPACING: u64 = 64;
+/// A subtree of up to this many levels is counted first, and entered only if it holds a wanted rank.
+const SKIPPED_LEVELS: usize = 4;
 
 pub(crate) struct SetUnranker {
-    listing: Arc<Listing>,
+    listing: Arc<SetListing>,
     shard: Shard,
-    /// Each with the sets before it.
+    /// Each with the number of sets before it.
     checkpoints: Vec<(u64, Checkpoint)>,
     pub total: u64,
 }
 
 impl SetUnranker {
-    pub fn new(listing: Arc<Listing>, shard: Shard, scope: &MeterScope<'_>) -> Result<Self, Abort> {
+    pub fn new(
+        listing: Arc<SetListing>,
+        shard: Shard,
+        scope: &MeterScope<'_>,
+    ) -> Result<Self, Abort> {
         let mut dfs = listing.dfs(shard);
-        let mut catalog = Self { listing, shard, checkpoints: Vec::new(), total: 0 };
-        with_dfs!(&mut dfs, dfs => catalog.fill(dfs, scope))?;
-        Ok(catalog)
+        let mut unranker = Self { listing, shard, checkpoints: Vec::new(), total: 0 };
+        with_dfs!(&mut dfs, dfs => unranker.count(dfs, scope))?;
+        Ok(unranker)
     }
 
-    fn fill<G: UntriedSet>(
+    fn count<U: UntriedSet>(
         &mut self,
-        dfs: &mut Dfs<G>,
+        dfs: &mut Dfs<U>,
         scope: &MeterScope<'_>,
     ) -> Result<(), Abort> {
         let tables = &self.listing.tables;
         let mut last = None;
         let mut nodes = SPACING;
-        let mut steps = 0;
+        let mut unbooked = 0;
         while dfs.advance(tables) {
             if last.replace(dfs.checkpoint()) != last && nodes >= SPACING {
                 self.checkpoints.push((self.total, dfs.checkpoint()));
                 nodes = 0;
             }
-            if dfs.has_leaf_batch(tables) {
-                self.total += dfs.untried_set.count_tips(tables, &dfs.set, &dfs.quotas);
-            }
-            let mut passed = 1;
-            if let Some((sets, below)) = count_below(dfs, tables) {
-                self.total += sets;
-                passed = 1 + below;
+            let mut subtree = SubtreeSize::default();
+            if let Some(size) = small_subtree(dfs, tables) {
+                subtree = size;
                 dfs.open = false;
+            } else if dfs.has_leaf_batch(tables) {
+                subtree.sets = dfs.last_cells(tables).1.count() as u64;
             }
-            nodes += passed;
-            steps = steps + passed * tables.node_steps + dfs.take_steps();
-            scope.spend_if_due(&mut steps)?;
+            self.total += subtree.sets;
+            nodes += 1 + subtree.nodes;
+            unbooked += (1 + subtree.nodes) * tables.node_work + dfs.take_work();
+            scope.spend_if_due(&mut unbooked)?;
         }
-        scope.spend(steps)
+        scope.spend(unbooked)
     }
 
     /// The cells of the set at each of `ranks`, which are sorted and below the total.
-    pub fn unrank(&self, ranks: &[u64]) -> Vec<Vec<u32>> {
-        with_dfs!(&mut self.listing.dfs(self.shard), dfs => self.pick(dfs, ranks))
+    pub fn sets_at(&self, ranks: &[u64]) -> Vec<Vec<u32>> {
+        with_dfs!(&mut self.listing.dfs(self.shard), dfs => self.find(dfs, ranks))
     }
 
-    fn pick<G: UntriedSet>(&self, dfs: &mut Dfs<G>, ranks: &[u64]) -> Vec<Vec<u32>> {
+    fn find<U: UntriedSet>(&self, dfs: &mut Dfs<U>, ranks: &[u64]) -> Vec<Vec<u32>> {
         let tables = &self.listing.tables;
         let mut sets = Vec::new();
         let mut passed = 0;
         while let Some(&rank) = ranks.get(sets.len()) {
-            let (before, checkpoint) =
-                self.checkpoints[self.checkpoints.partition_point(|mark| mark.0 <= rank) - 1];
+            let (before, checkpoint) = self.checkpoints
+                [self.checkpoints.partition_point(|&(before, _)| before <= rank) - 1];
             if before > passed {
                 dfs.jump_to(checkpoint);
                 passed = before;
             }
             while passed <= rank {
                 assert!(dfs.advance(tables), "a rank is past the total");
-                if dfs.has_leaf_batch(tables) {
-                    let set = &dfs.set;
-                    dfs.untried_set.each_tip(tables, set, &dfs.quotas).for_each(|last| {
+                if let Some(subtree) =
+                    small_subtree(dfs, tables).filter(|subtree| passed + subtree.sets <= rank)
+                {
+                    passed += subtree.sets;
+                    dfs.open = false;
+                } else if dfs.has_leaf_batch(tables) {
+                    let (set, last_cells) = dfs.last_cells(tables);
+                    for last in last_cells {
                         while ranks.get(sets.len()) == Some(&passed) {
                             sets.push(set.iter().copied().chain([last]).map(to_u32).collect());
                         }
                         passed += 1;
-                    });
-                }
-                if let Some((below, _)) = count_below(dfs, tables)
-                    && ranks.get(sets.len()).is_none_or(|&next| next >= passed + below)
-                {
-                    passed += below;
-                    dfs.open = false;
+                    }
                 }
             }
         }
@@ -100,14 +104,40 @@ impl SetUnranker {
     }
 }
 
-/// The sets below the node's children, and the nodes that it took to count them, if that is quick.
+#[derive(Default)]
+struct SubtreeSize {
+    sets: u64,
+    nodes: u64,
+}
+
+impl Visitor for SubtreeSize {
+    type Stop = std::convert::Infallible;
+
+    #[inline]
+    fn hold(&mut self, _: usize, _: usize) {}
+
+    #[inline]
+    fn leaf_batch(&mut self, _: usize, last_cells: impl Iterator<Item = usize>) {
+        self.sets += last_cells.count() as u64;
+    }
+
+    #[inline]
+    fn book(&mut self, nodes: u64, _: &mut impl UntriedSet) -> Result<(), Self::Stop> {
+        self.nodes += nodes;
+        Ok(())
+    }
+}
+
+/// The size of the current node's subtree, if it is quick to count.
 #[inline]
-fn count_below<G: UntriedSet>(dfs: &mut Dfs<G>, tables: &SearchTables) -> Option<(u64, u64)> {
-    dfs.can_count_below(tables).then(|| {
-        let sizes = tables.problem.sizes;
-        let first = dfs.set.len() + 2;
-        let mut totals = [0; 4];
-        let nodes = dfs.untried_set.count_below(tables, &mut totals[..=sizes.most - first]);
-        (totals.iter().skip(sizes.least.saturating_sub(first)).sum(), nodes)
-    })
+fn small_subtree<U: UntriedSet>(dfs: &mut Dfs<U>, tables: &SearchTables) -> Option<SubtreeSize> {
+    // On a dense graph, even a few levels would take too long between two looks at the meter.
+    let levels = if tables.max_degree <= 8 { SKIPPED_LEVELS } else { 2 };
+    (dfs.can_finish_subtree(tables) && tables.problem.sizes.most - dfs.set.len() <= levels).then(
+        || {
+            let mut size = SubtreeSize::default();
+            let Ok(()) = dfs.visit_subtree(tables, &mut size);
+            size
+        },
+    )
 }

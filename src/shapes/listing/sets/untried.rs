@@ -1,80 +1,63 @@
+//! The interface to the untried cells of Redelmeier's method.
+
 use super::prune::QuotaStack;
 use super::tables::SearchTables;
 
-/// Where a walk keeps its untried cells, with a way back to every node above.
+/// The untried cells of a node and of all its ancestors. The caller holds the `Node` values, so that a recursion
+/// can keep them in registers.
 pub(crate) trait UntriedSet {
-    /// Cells that complete a set.
-    type LastCells: Default;
+    type Node: Copy + Default;
 
-    /// The most levels that [`count_below`](Self::count_below) takes at once.
-    const LEVELS_COUNTED: usize;
+    /// The node of the empty set, with `root` alone untried. Every child must have been undone.
+    fn root(&mut self, tables: &SearchTables, root: usize) -> Self::Node;
 
-    /// Starts from the empty set, with `root` alone untried.
-    fn start_root(&mut self, tables: &SearchTables, root: usize);
+    /// Removes an untried cell from `node`.
+    fn take(&self, node: &mut Self::Node) -> Option<usize>;
 
-    /// Takes an untried cell from the node. Whether or not a child uses it, later ones will not.
-    fn take(&mut self) -> Option<usize>;
+    /// The child that holds `cell`, which was just taken from `node`.
+    fn child(&mut self, tables: &SearchTables, node: Self::Node, cell: usize) -> Self::Node;
 
-    fn untried(&self) -> usize;
+    /// Returns from `child` to `parent`.
+    fn undo(&mut self, parent: Self::Node, child: Self::Node);
 
-    /// Goes to the child that holds the cell just taken.
-    fn descend(&mut self, tables: &SearchTables, cell: usize);
+    /// A cheaper [`child`](Self::child) that needs no undo. Its cells can be read, but it can have no children.
+    fn peek(&mut self, tables: &SearchTables, node: Self::Node, cell: usize) -> Self::Node;
 
-    fn ascend(&mut self);
+    /// The untried cells, in the order in which a leaf batch lists them.
+    fn cells(&self, node: Self::Node) -> impl Iterator<Item = usize>;
 
-    /// The untried cells with which `set` meets the quotas and, if asked, leaves the rest as it should.
-    fn last_cells(
+    /// Those of the [`cells`](Self::cells) that `fit`.
+    fn cells_where(
         &mut self,
         tables: &SearchTables,
-        set: &[usize],
-        quotas: &QuotaStack,
-        last_cells: &mut Self::LastCells,
-    );
+        node: Self::Node,
+        fits: impl Fn(usize) -> bool,
+    ) -> impl Iterator<Item = usize>;
 
-    /// The same, in the order in which they are listed.
-    fn each_tip<'a>(
+    /// Those of the [`cells`](Self::cells) with which `set` meets the quotas and the condition on its complement.
+    fn last_cells<'a>(
         &'a mut self,
         tables: &'a SearchTables,
+        node: Self::Node,
         set: &'a [usize],
         quotas: &'a QuotaStack,
     ) -> impl Iterator<Item = usize>;
 
-    /// In that order too, the untried cells that `fit`: the node's, or else those of its child that holds
-    /// the cell just `taken`, without going there.
-    fn tips_where<'a>(
-        &'a mut self,
-        tables: &'a SearchTables,
-        taken: Option<usize>,
-        fits: impl Fn(usize) -> bool,
-    ) -> impl Iterator<Item = usize>;
-
-    fn count_tips(&mut self, tables: &SearchTables, set: &[usize], quotas: &QuotaStack) -> u64;
-
-    /// Adds the sets below the node's children to `totals`, whose first entry is for its grandchildren
-    /// and whose last is for the largest size. Conditions are ignored. Returns the nodes passed.
-    fn count_below(&mut self, tables: &SearchTables, totals: &mut [u64]) -> u64;
-
-    /// The work since the last call that grows with the degree, or with the size of the space.
+    /// The work since the last call, beyond the fixed work of each node.
     #[inline]
-    fn take_steps(&mut self) -> u64 {
+    fn take_work(&mut self) -> u64 {
         0
     }
 
-    /// About what that will be for the child of `size` cells that holds the `cell` just taken, if the
-    /// walk goes no deeper, or if it does.
-    fn likely_steps(
-        &self,
-        _tree: &SearchTables,
+    /// An estimate of that work for a child of `size` cells, whose newest is `cell`. `untried` cells are left in
+    /// its parent, and `is_deepest` says that a count goes no further down.
+    fn likely_work(
+        _: &SearchTables,
         _cell: usize,
+        _untried: usize,
         _size: usize,
         _is_deepest: bool,
     ) -> f64 {
         0.0
     }
-}
-
-/// The ways to take two of the untried cells.
-#[inline]
-pub(super) fn pairs(untried: u64) -> u64 {
-    untried * untried.saturating_sub(1) / 2
 }

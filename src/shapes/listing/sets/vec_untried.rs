@@ -1,241 +1,184 @@
-//! Any number of cells. All nodes share one list: a child's untried cells are what its parent has
-//! left, plus those that it appends. The list is thus its own undo log.
-
-use std::ops::Range;
+//! The untried cells of a space of any size. All nodes share one list, and a node is a range of it. A child keeps
+//! what its parent has left, and appends its own cells. So the list is also the log of what to undo.
 
 use super::prune::{ComplementCheck, QuotaStack};
 use super::tables::SearchTables;
-use super::untried::{UntriedSet, pairs};
-use crate::space::to_u32;
-use crate::util::to_f64;
+use super::untried::UntriedSet;
+use crate::util::{to_f64, to_u32};
+
+/// A look at a cell takes about a nanosecond.
+const LOOKS_PER_WORK: usize = 4;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct VecNode {
+    start: usize,
+    end: usize,
+}
 
 #[derive(Clone, Debug)]
 pub(crate) struct VecUntried {
+    /// Long enough for the deepest node, and one more cell.
     list: Vec<u32>,
-    /// Whether a cell is in `list`.
-    listed: Vec<bool>,
-    /// The node's untried cells run from here to the end of `list`.
-    next: usize,
-    above: Vec<Range<usize>>,
-    root_rank: u32,
-    sieve: Vec<u32>,
-    rest: Option<ComplementCheck>,
-    /// The cells that were looked at and not yet booked.
+    /// By cell: whether it is in the list, up to the end of the current node.
+    is_listed: Vec<bool>,
+    root_order: u32,
+    /// Scratch space for `cells_where`.
+    filtered: Vec<u32>,
+    complement: Option<ComplementCheck>,
+    /// The looks at a cell that are not booked yet.
     looks: usize,
 }
 
-/// A look at a cell takes about a nanosecond.
-const LOOKS_PER_STEP: usize = 4;
-
-/// To check one tip against the quotas.
-fn looks_per_tip(tables: &SearchTables) -> usize {
+/// To check one last cell against the quotas.
+fn looks_per_last_cell(tables: &SearchTables) -> usize {
     2 * tables.problem.quotas.len()
 }
 
-/// About what it takes to check the rest of a set of `size` cells, which have `degree` neighbours.
-fn likely_rest_looks(tables: &SearchTables, size: usize, degree: usize) -> usize {
-    let flooded = (4 * size).min(tables.ranks.len());
+/// To check the complement of a set of `size` cells, which have `degree` neighbours.
+fn likely_complement_looks(tables: &SearchTables, size: usize, degree: usize) -> usize {
+    let flooded = (4 * size).min(tables.root_order.len());
     if tables.anchors.is_some() { 2 * flooded * degree } else { 0 }
 }
 
 impl VecUntried {
     pub fn new(tables: &SearchTables) -> Self {
-        let cells = tables.ranks.len();
-        let rest = tables.anchors.as_ref().map(|_| ComplementCheck::new(cells));
+        let cells = tables.root_order.len();
+        let longest = cells.min(tables.problem.sizes.most.saturating_mul(tables.max_degree)) + 2;
         Self {
-            list: Vec::new(),
-            listed: vec![false; cells],
-            next: 0,
-            above: Vec::new(),
-            root_rank: 0,
-            sieve: Vec::new(),
-            rest,
+            list: vec![0; longest],
+            is_listed: vec![false; cells],
+            root_order: 0,
+            filtered: vec![0; if tables.quota_deltas.is_empty() { 0 } else { longest }],
+            complement: tables.anchors.as_ref().map(|_| ComplementCheck::new(cells)),
             looks: 0,
         }
-    }
-
-    #[inline]
-    fn is_fresh(&self, tables: &SearchTables, cell: u32) -> bool {
-        let unused = tables.ranks[cell as usize] > self.root_rank;
-        let unlisted = !self.listed[cell as usize];
-        unused && unlisted
-    }
-
-    #[inline]
-    fn truncate(&mut self, len: usize) {
-        self.list.drain(len..).for_each(|cell| self.listed[cell as usize] = false);
-    }
-
-    #[inline]
-    fn accepted<'a>(
-        &'a mut self,
-        tables: &'a SearchTables,
-        set: &'a [usize],
-        quotas: &'a QuotaStack,
-    ) -> impl DoubleEndedIterator<Item = usize> {
-        self.looks += self.untried() * looks_per_tip(tables);
-        let Self { list, next, rest, .. } = self;
-        let untried = list[*next..].iter().map(|&cell| cell as usize);
-        untried.filter(move |&last| {
-            quotas.accept(tables, last)
-                && rest.as_mut().zip(tables.anchors.as_ref()).is_none_or(|(rest, anchors)| {
-                    rest.accepts(&tables.problem.table, anchors, set.iter().copied().chain([last]))
-                })
-        })
     }
 }
 
 impl UntriedSet for VecUntried {
-    type LastCells = Vec<usize>;
-    const LEVELS_COUNTED: usize = 1;
+    type Node = VecNode;
 
-    fn start_root(&mut self, tables: &SearchTables, root: usize) {
-        self.truncate(0);
-        self.list.push(to_u32(root));
-        self.next = 0;
-        self.root_rank = tables.ranks[root];
+    fn root(&mut self, tables: &SearchTables, root: usize) -> VecNode {
+        self.list[0] = to_u32(root);
+        self.root_order = tables.root_order[root];
+        VecNode { start: 0, end: 1 }
     }
 
     #[inline]
-    fn take(&mut self) -> Option<usize> {
-        let cell = *self.list.get(self.next)?;
-        self.next += 1;
-        Some(cell as usize)
-    }
-
-    fn untried(&self) -> usize {
-        self.list.len() - self.next
+    fn take(&self, node: &mut VecNode) -> Option<usize> {
+        (node.start < node.end).then(|| {
+            node.start += 1;
+            self.list[node.start - 1] as usize
+        })
     }
 
     #[inline]
-    fn descend(&mut self, tables: &SearchTables, cell: usize) {
-        self.above.push(self.next..self.list.len());
-        let around = tables.problem.table.around(cell);
-        self.looks += around.len();
-        for &neighbor in around {
-            if self.is_fresh(tables, neighbor) {
-                self.listed[neighbor as usize] = true;
-                self.list.push(neighbor);
-            }
+    fn child(&mut self, tables: &SearchTables, node: VecNode, cell: usize) -> VecNode {
+        let child = self.peek(tables, node, cell);
+        for &added in &self.list[node.end..child.end] {
+            self.is_listed[added as usize] = true;
+        }
+        child
+    }
+
+    #[inline]
+    fn undo(&mut self, parent: VecNode, child: VecNode) {
+        for &added in &self.list[parent.end..child.end] {
+            self.is_listed[added as usize] = false;
         }
     }
 
     #[inline]
-    fn ascend(&mut self) {
-        let untried = self.above.pop().unwrap_or_default();
-        self.truncate(untried.end);
-        self.next = untried.start;
+    #[expect(clippy::needless_bitwise_bool, reason = "a lazy operator is a branch to mispredict")]
+    fn peek(&mut self, tables: &SearchTables, mut node: VecNode, cell: usize) -> VecNode {
+        let around = tables.problem.table.around(cell);
+        self.looks += around.len();
+        // Write every neighbour, and advance the end only for a new one. A branch would be mispredicted.
+        for &neighbor in around {
+            self.list[node.end] = neighbor;
+            let is_usable = tables.root_order[neighbor as usize] > self.root_order;
+            node.end += usize::from(is_usable & !self.is_listed[neighbor as usize]);
+        }
+        node
     }
 
     #[inline]
-    fn last_cells(
+    fn cells(&self, node: VecNode) -> impl Iterator<Item = usize> {
+        self.list[node.start..node.end].iter().rev().map(|&cell| cell as usize)
+    }
+
+    #[inline]
+    fn cells_where(
         &mut self,
         tables: &SearchTables,
-        set: &[usize],
-        quotas: &QuotaStack,
-        last_cells: &mut Vec<usize>,
-    ) {
-        last_cells.clear();
-        last_cells.extend(self.accepted(tables, set, quotas));
+        node: VecNode,
+        fits: impl Fn(usize) -> bool,
+    ) -> impl Iterator<Item = usize> {
+        self.looks += (node.end - node.start) * looks_per_last_cell(tables);
+        let filtered = self.filtered.as_mut_slice();
+        let mut kept = 0;
+        for &cell in &self.list[node.start..node.end] {
+            filtered[kept] = cell;
+            kept += usize::from(fits(cell as usize));
+        }
+        filtered[..kept].iter().rev().map(|&cell| cell as usize)
     }
 
     #[inline]
-    fn each_tip<'a>(
+    fn last_cells<'a>(
         &'a mut self,
         tables: &'a SearchTables,
+        node: VecNode,
         set: &'a [usize],
         quotas: &'a QuotaStack,
     ) -> impl Iterator<Item = usize> {
-        self.looks += self.untried();
-        self.accepted(tables, set, quotas).rev()
-    }
-
-    #[inline(always)]
-    #[expect(clippy::inline_always, reason = "a call costs as much as a family")]
-    #[expect(clippy::needless_bitwise_bool, reason = "it must not branch")]
-    fn tips_where<'a>(
-        &'a mut self,
-        tables: &'a SearchTables,
-        taken: Option<usize>,
-        fits: impl Fn(usize) -> bool,
-    ) -> impl Iterator<Item = usize> {
-        let around = taken.map_or(&[][..], |cell| tables.problem.table.around(cell));
-        let untried = &self.list[self.next..];
-        if self.sieve.len() < untried.len() + around.len() {
-            self.sieve.resize(untried.len() + around.len(), 0);
-        }
-        // Each cell is written, and kept by moving on, as a branch on it would often be mispredicted.
-        let sieve = self.sieve.as_mut_slice();
-        let mut kept = 0;
-        for &cell in untried {
-            sieve[kept] = cell;
-            kept += usize::from(fits(cell as usize));
-        }
-        for &cell in around {
-            sieve[kept] = cell;
-            let unused = tables.ranks[cell as usize] > self.root_rank;
-            let listed = self.listed[cell as usize];
-            kept += usize::from(fits(cell as usize) & unused & !listed);
-        }
-        self.looks += around.len() + (untried.len() + around.len() / 2) * looks_per_tip(tables);
-        sieve[..kept].iter().rev().map(|&cell| cell as usize)
+        self.looks += (node.end - node.start) * (1 + looks_per_last_cell(tables));
+        let Self { list, complement, .. } = self;
+        let untried = list[node.start..node.end].iter().rev().map(|&cell| cell as usize);
+        untried.filter(move |&last| {
+            quotas.admit(tables, last, 0)
+                && complement.as_mut().zip(tables.anchors.as_ref()).is_none_or(
+                    |(check, anchors)| {
+                        check.accepts(
+                            &tables.problem.table,
+                            anchors,
+                            set.iter().copied().chain([last]),
+                        )
+                    },
+                )
+        })
     }
 
     #[inline]
-    fn count_tips(&mut self, tables: &SearchTables, set: &[usize], quotas: &QuotaStack) -> u64 {
-        let count = if tables.problem.is_plain() {
-            self.list.len() - self.next
-        } else {
-            self.accepted(tables, set, quotas).count()
-        };
-        count as u64
-    }
-
-    #[inline]
-    fn count_below(&mut self, tables: &SearchTables, totals: &mut [u64]) -> u64 {
-        let untried = &self.list[self.next..];
-        let mut outward = 0;
-        let mut looks = 0;
-        for around in untried.iter().map(|&cell| tables.problem.table.around(cell as usize)) {
-            outward +=
-                around.iter().map(|&cell| u64::from(self.is_fresh(tables, cell))).sum::<u64>();
-            looks += around.len();
+    fn take_work(&mut self) -> u64 {
+        if let Some(check) = &mut self.complement {
+            self.looks += 2 * std::mem::take(&mut check.looks);
         }
-        totals[0] += pairs(untried.len() as u64) + outward;
-        self.looks += looks;
-        0
+        let work = self.looks / LOOKS_PER_WORK;
+        self.looks %= LOOKS_PER_WORK;
+        work as u64
     }
 
-    #[inline]
-    fn take_steps(&mut self) -> u64 {
-        if let Some(rest) = &mut self.rest {
-            self.looks += 2 * std::mem::take(&mut rest.looks);
-        }
-        let steps = self.looks / LOOKS_PER_STEP;
-        self.looks %= LOOKS_PER_STEP;
-        steps as u64
-    }
-
-    fn likely_steps(
-        &self,
+    fn likely_work(
         tables: &SearchTables,
         cell: usize,
+        untried: usize,
         size: usize,
         is_deepest: bool,
     ) -> f64 {
         let problem = &tables.problem;
-        let degree = tables.problem.table.arcs(cell).len();
+        let degree = problem.table.arcs(cell).len();
         let each_untried = match problem.is_plain() {
-            // The cell's degree stands for theirs, unless it is a hub's.
+            // Take this cell's degree for that of the untried cells, unless it is far above the mean.
             true if is_deepest => {
                 degree.min(2 * problem.table.arc_count().div_ceil(problem.table.cell_count()))
             }
             false if size + 1 >= problem.sizes.least => {
-                looks_per_tip(tables) + likely_rest_looks(tables, size, degree)
+                looks_per_last_cell(tables) + likely_complement_looks(tables, size, degree)
             }
             _ => 0,
         };
-        (to_f64(degree) + to_f64(self.untried() + degree / 2) * to_f64(each_untried))
-            / to_f64(LOOKS_PER_STEP)
+        (to_f64(degree) + to_f64(untried + degree / 2) * to_f64(each_untried))
+            / to_f64(LOOKS_PER_WORK)
     }
 }

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use crate::space::{Adjacency, to_u32};
+use crate::space::Adjacency;
 use crate::spread::single::{Layout, SearchState, Settings};
+use crate::util::to_u32;
 
 /// The space by index instead of slot, as a closed cell would waste a whole row of words.
 #[derive(Debug)]

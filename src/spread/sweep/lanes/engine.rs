@@ -6,6 +6,7 @@ use super::dense::DenseSpace;
 use super::dispatch::run_pass;
 use super::kernel::{LaneInput, LaneTotals};
 use super::seeds::{LaneSeed, LaneSeeds, MAX_COLORS, Palette};
+use crate::spread::fate::TieRule;
 use crate::spread::single::Settings;
 use crate::spread::summary::{Summary, WeightsByColor, cells_by_color};
 use crate::spread::sweep::backend::Backend;
@@ -14,7 +15,6 @@ use crate::spread::sweep::batch_stats::BatchStats;
 use crate::spread::sweep::planner::{CostEstimate, RunSample};
 use crate::spread::sweep::prices::lanes;
 use crate::spread::sweep::prices::{FRESH_BYTE, price_f64};
-use crate::spread::tie_rule::TieRule;
 
 const PAGE_BYTES: f64 = 4096.0;
 

@@ -10,13 +10,13 @@ use super::abort_check::AbortCheck;
 use super::buffers::LaneBuffers;
 use super::dense::NeighborTable;
 use super::seeds::{LaneSeed, MAX_COLORS};
-use crate::space::to_u32;
+use crate::spread::fate::TieRule;
 use crate::spread::seed::SeedKind;
 use crate::spread::single::Settings;
 use crate::spread::sweep::batch::MOST_LISTS;
 use crate::spread::sweep::counter::{BLOCK, BitSlicedCounter};
 use crate::spread::sweep::words::Lanes;
-use crate::spread::tie_rule::TieRule;
+use crate::util::to_u32;
 
 /// One cell in this many has the lanes that it settled counted, to tell how far the pass has come.
 const SAMPLING: usize = 32;

@@ -11,15 +11,6 @@ pub(super) fn has(words: &[u64], slot: usize) -> bool {
     words[slot / 64] >> (slot % 64) & 1 != 0
 }
 
-#[inline(always)]
-pub(super) fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let place = (word != 0).then(|| word.trailing_zeros() as usize)?;
-        word &= word - 1;
-        Some(place)
-    })
-}
-
 /// A set that is empty outside a range of words. A territory lies in a band of rows, and the rest of
 /// the space costs it nothing.
 #[derive(Clone, Debug, Default)]

@@ -5,6 +5,7 @@ use super::colorings::{Colorings, MOST_COLORINGS, MOST_SITES};
 use super::solver::{SiteGroup, Solver};
 use super::totals::GroupTotals;
 use super::voronoi::VoronoiStack;
+use crate::spread::fate::TieRule;
 use crate::spread::seed::{Seed, SeedKind};
 use crate::spread::single::{SearchState, Settings};
 use crate::spread::sweep::backend::{Backend, Instructions};
@@ -13,7 +14,6 @@ use crate::spread::sweep::batch_stats::BatchStats;
 use crate::spread::sweep::planner::{CostEstimate, RunSample, Work, price_of_cell};
 use crate::spread::sweep::prices::maps;
 use crate::spread::sweep::prices::{FRESH_BYTE, memory_shares, price_f64};
-use crate::spread::tie_rule::TieRule;
 
 #[derive(Clone, Debug)]
 enum AnySolver {

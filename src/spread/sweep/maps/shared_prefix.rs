@@ -8,10 +8,10 @@ use super::key::Key;
 use super::local_cache::LocalCache;
 use super::totals::GroupTotals;
 use super::voronoi::VoronoiStack;
-use crate::space::to_u32;
 use crate::spread::single::SearchState;
 use crate::spread::sweep::prices::maps;
 use crate::spread::sweep::prices::price_f64;
+use crate::util::to_u32;
 
 /// `None` if one of the `last_sites` can have no map.
 #[inline(always)]

@@ -4,7 +4,6 @@
 use crate::spread::sweep::prices::maps;
 use std::sync::Arc;
 
-use super::bits::set_bits;
 use super::cache::{DistanceCache, Site};
 use super::colorings::Colorings;
 use super::key::Key;
@@ -14,12 +13,13 @@ use super::tie_classes::TieClasses;
 use super::tie_simulation::{TieInput, TieSimulation};
 use super::totals::GroupTotals;
 use super::voronoi::VoronoiStack;
+use crate::spread::fate::TieRule;
 use crate::spread::single::SearchState;
 use crate::spread::sweep::backend::{Job, WIDEST};
 use crate::spread::sweep::planner::Work;
 use crate::spread::sweep::prices::{memory_shares, price_f64};
 use crate::spread::sweep::words::Lanes;
-use crate::spread::tie_rule::TieRule;
+use crate::util::set_bits;
 
 /// Bits of colour that serve any palette.
 const MOST_PLANES: usize = 6;

@@ -1,12 +1,12 @@
 //! What a contest settles, and adding it up lane by lane.
 #![expect(clippy::inline_always, reason = "only inlined code gets its caller's instruction set")]
 
-use super::bits::{WeightPlanes, has, set_bits};
+use super::bits::{WeightPlanes, has};
 use super::colorings::MOST_COLORINGS;
 use super::totals::GroupTotals;
-use crate::space::to_u32;
 use crate::spread::sweep::counter::{BLOCK, BitSlicedCounter};
 use crate::spread::sweep::words::{Lanes, Limbs, Portable};
+use crate::util::{set_bits, to_u32};
 
 /// Up to this many events times lanes, adding each by itself beats setting up a sideways counter.
 const FEW_BITS: usize = 3000;

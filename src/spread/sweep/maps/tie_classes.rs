@@ -5,14 +5,15 @@
 use crate::spread::sweep::prices::maps;
 use rustc_hash::FxHashMap;
 
-use super::bits::{Area, set_bits};
+use super::bits::Area;
 use super::colorings::{Colorings, MOST_SITES};
 use super::key::Key;
 use super::local_cache::{LocalCache, Nearer};
 use super::totals::GroupTotals;
 use super::voronoi::VoronoiStack;
+use crate::spread::fate::TieRule;
 use crate::spread::sweep::prices::price_f64;
-use crate::spread::tie_rule::TieRule;
+use crate::util::set_bits;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct TieClasses {

@@ -5,7 +5,6 @@
 //! in the lanes where any of their words differ.
 #![expect(clippy::inline_always, reason = "only inlined code gets its caller's instruction set")]
 
-use super::bits::set_bits;
 use super::cache::{DistanceCache, Site};
 use super::colorings::Colorings;
 use super::key::{Key, pack_flags};
@@ -14,10 +13,10 @@ use super::tally;
 use super::tally::{ColoredLanes, LaneWord, NONE, Settlement, any};
 use super::totals::GroupTotals;
 use super::voronoi::VoronoiStack;
-use crate::space::to_u32;
 use crate::spread::seed::SeedKind;
 use crate::spread::single::{Arrival, ArrivalTime, Layout, TimingWheel};
 use crate::spread::sweep::words::Limbs;
+use crate::util::{set_bits, to_u32};
 
 const UNCONTESTED: u32 = u32::MAX;
 

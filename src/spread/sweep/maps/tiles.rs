@@ -9,8 +9,8 @@
 #![expect(clippy::inline_always, reason = "only inlined code gets its caller's instruction set")]
 
 use super::key::{Key, KeyBlock};
-use crate::space::to_u32;
 use crate::spread::single::Layout;
+use crate::util::to_u32;
 
 /// The slots in a strip, which is one byte of a set; and the strips in a tile.
 const SIDE: usize = 8;

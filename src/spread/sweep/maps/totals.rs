@@ -3,8 +3,8 @@
 
 use super::bits::Area;
 use super::colorings::Colorings;
-use crate::space::to_u32;
 use crate::spread::summary::{Summary, WeightsByColor, cells_by_color, weights};
+use crate::util::to_u32;
 
 /// The cells that are the same in every list, whatever their colours.
 #[derive(Clone, Copy, Debug, Default)]

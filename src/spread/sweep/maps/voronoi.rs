@@ -5,13 +5,14 @@
 use crate::spread::sweep::prices::maps;
 use smallvec::SmallVec;
 
-use super::bits::{Area, RangeBitSet, WeightPlanes, overlap, set_bits};
+use super::bits::{Area, RangeBitSet, WeightPlanes, overlap};
 use super::cache::{Site, SiteMap};
 use super::key;
 use super::key::{Key, KeyBlock};
 use super::local_cache::LocalCache;
 use crate::spread::single::SearchState;
 use crate::spread::sweep::prices::price_f64;
+use crate::util::set_bits;
 
 #[derive(Clone, Debug, Default)]
 struct VoronoiLevel<K> {

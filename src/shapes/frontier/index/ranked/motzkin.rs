@@ -1,11 +1,12 @@
-//! The valid strings of one line, in lexicographic order. Any prefix thus has a block of ranks, within
-//! which only the suffix counts.
+//! Ranks the valid words of one frontier in lexicographic order, by counting the ways through an automaton. All words
+//! with the same prefix have consecutive ranks, and the offset among them depends only on the suffix.
 
 use super::planar::PlanarShape;
 use super::word::{ALPHABET, EARLIER, HELD, LATER, Letter, Word};
 use crate::util::u64_to_f64;
 
-/// All that the rest of a string needs to know of its start: the open pieces, and what the last letter says.
+/// All that the rest of a word needs to know of a prefix: the number of open pieces, and whether the last letter is
+/// not held, held, or held by a piece that goes on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct AutomatonState(usize);
 
@@ -37,12 +38,12 @@ impl AutomatonState {
 #[derive(Debug)]
 pub(crate) struct MotzkinRanker {
     line: PlanarShape,
-    contexts: usize,
-    /// For each place and context, the ways to finish.
+    automaton_states: usize,
+    /// For each place and automaton state, the ways to finish the word.
     tails: Vec<u64>,
 }
 
-/// Part of a string, with what it adds to the rank and the context that it ends in.
+/// Part of a word, with what it adds to the rank and the automaton state in which it ends.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Subword {
     pub letters: Word,
@@ -52,51 +53,52 @@ pub(crate) struct Subword {
 
 impl MotzkinRanker {
     pub fn new(line: PlanarShape) -> Self {
-        let contexts = AutomatonState::ENDINGS * (line.len / 2 + 1);
-        let mut ranker = Self { line, contexts, tails: vec![0; contexts * (line.len + 1)] };
-        ranker.tails[contexts * line.len..][..2].fill(1);
+        let automaton_states = AutomatonState::ENDINGS * (line.len / 2 + 1);
+        let mut ranker =
+            Self { line, automaton_states, tails: vec![0; automaton_states * (line.len + 1)] };
+        ranker.tails[automaton_states * line.len..][..2].fill(1);
         for place in (0..line.len).rev() {
-            for state in (0..contexts).map(AutomatonState) {
+            for state in (0..automaton_states).map(AutomatonState) {
                 let ways = ranker.choices(place, state).map(|(.., ways)| ways).sum();
-                ranker.tails[contexts * place + state.0] = ways;
+                ranker.tails[automaton_states * place + state.0] = ways;
             }
         }
         ranker
     }
 
-    /// The states of `line`, with the one of the sets that are complete.
+    /// The rows for `line`: one for each word, and one for the accepting state.
     pub fn count(line: PlanarShape) -> f64 {
-        u64_to_f64(Self::new(line).strings() + 1)
+        u64_to_f64(Self::new(line).word_count() + 1)
     }
 
-    /// About how many prefixes and suffixes so many `states` have.
+    /// About how many prefixes and suffixes there are among this many `states`.
     pub fn halves(states: f64) -> f64 {
         4.0 * states.sqrt() + 4.0
     }
 
-    pub fn strings(&self) -> u64 {
+    pub fn word_count(&self) -> u64 {
         self.tails[0]
     }
 
-    pub fn contexts(&self) -> usize {
-        self.contexts
+    pub fn automaton_states(&self) -> usize {
+        self.automaton_states
     }
 
-    /// Each letter that can come at `place`, with the context after it and the ways to finish from there.
+    /// Each letter that can come at `place`, with the automaton state after it and the ways to finish from there.
     #[inline]
     fn choices(
         &self,
         place: usize,
         state: AutomatonState,
     ) -> impl Iterator<Item = (Letter, AutomatonState, u64)> {
-        let tails = &self.tails[self.contexts * (place + 1)..][..self.contexts];
+        let tails = &self.tails[self.automaton_states * (place + 1)..][..self.automaton_states];
         ALPHABET.into_iter().filter_map(move |letter| {
             let next = state.then(letter, self.line.glued >> place & 1 == 1)?;
             Some((letter, next, *tails.get(next.0).filter(|&&ways| ways > 0)?))
         })
     }
 
-    /// `letters` from `start` on, if some string has them there in that `state`.
+    /// Reads `letters` from the place `start` and from `state`. `None` if no valid word has them there.
     pub fn read(&self, letters: Word, start: usize, mut state: AutomatonState) -> Option<Subword> {
         let mut rank = 0;
         for (place, letter) in (start..).zip(letters.iter()) {
@@ -108,7 +110,7 @@ impl MotzkinRanker {
         Some(Subword { letters, rank, state })
     }
 
-    /// All that can stand in `places` in that `state`, in order.
+    /// All subwords that can fill `places` from `state`, in order.
     pub fn subwords(&self, places: std::ops::Range<usize>, state: AutomatonState) -> Vec<Subword> {
         let mut subwords = vec![Subword { state, ..Subword::default() }];
         for place in places {
@@ -136,17 +138,19 @@ mod tests {
     /// OEIS A001006 from its second term, and A007317 likewise.
     #[test]
     fn lines_have_their_published_counts() {
-        assert!((0..9).map(|len| line(len, !1).strings()).eq([1, 2, 4, 9, 21, 51, 127, 323, 835]));
-        assert!((0..7).map(|len| line(len, 0).strings()).eq([1, 2, 5, 15, 51, 188, 731]));
+        assert!(
+            (0..9).map(|len| line(len, !1).word_count()).eq([1, 2, 4, 9, 21, 51, 127, 323, 835])
+        );
+        assert!((0..7).map(|len| line(len, 0).word_count()).eq([1, 2, 5, 15, 51, 188, 731]));
     }
 
     #[test]
     fn ranks_are_dense_and_the_sum_of_their_halves() {
         for glued in (0..1 << 7).step_by(2) {
             let ranker = line(7, glued);
-            let strings = ranker.subwords(0..7, AutomatonState::default());
-            assert!(strings.iter().map(|string| string.rank).eq(0..ranker.strings()));
-            for string in strings {
+            let word_count = ranker.subwords(0..7, AutomatonState::default());
+            assert!(word_count.iter().map(|string| string.rank).eq(0..ranker.word_count()));
+            for string in word_count {
                 assert_eq!(Word::of_labels(&string.letters.labels()), string.letters);
                 let (prefix, suffix) = string.letters.split_at(3);
                 let prefix = ranker.read(prefix, 0, AutomatonState::default()).unwrap();

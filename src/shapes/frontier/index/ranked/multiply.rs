@@ -1,4 +1,4 @@
-//! Moving the rows by their patches.
+//! Multiplies the table by the transfer matrix of each step.
 
 use std::sync::Arc;
 
@@ -10,7 +10,7 @@ use crate::shapes::frontier::index::{BackEdges, StateIndex};
 use crate::shapes::frontier::prices;
 use crate::shapes::frontier::schedule::Schedule;
 use crate::shapes::frontier::semiring::{Accumulator, Semiring};
-use crate::util::{saturating_u64, saturating_u128, to_f64};
+use crate::util::{saturating_u64, saturating_usize, to_f64};
 
 /// A task is at least this many words: few enough to stay in the cache, and enough to be worth a thread.
 const TASK_WORDS: usize = 1 << 14;
@@ -25,7 +25,7 @@ pub(crate) struct Ranked<'a> {
     parallel: bool,
 }
 
-/// Whole blocks of the target, from the row `first` on, and the patches that lead there.
+/// The target rows of some whole prefixes, from the row `first` on, and the blocks that lead there.
 struct MultiplyTask<'a, W> {
     first: usize,
     rows: &'a mut [W],
@@ -38,7 +38,7 @@ impl<'a> Ranked<'a> {
     }
 
     fn forget(&mut self, phase: u32, budget: &mut Budget) {
-        // Those that a trail holds too are not freed.
+        // A matrix that the traceback also holds is not freed.
         budget.release(
             self.transfers
                 .remove(&phase)
@@ -51,11 +51,11 @@ impl<'a> Ranked<'a> {
 impl StateIndex for Ranked<'_> {
     const FIRST_ROWS: usize = 2;
 
-    fn begin(&mut self, step_index: usize, budget: &mut Budget) {
-        if (self.schedule.last_steps[self.phase as usize] as usize) < step_index {
+    fn begin(&mut self, step: usize, budget: &mut Budget) {
+        if (self.schedule.last_steps[self.phase as usize] as usize) < step {
             self.forget(self.phase, budget);
         }
-        self.phase = self.schedule.steps[step_index];
+        self.phase = self.schedule.steps[step];
     }
 
     fn explore(
@@ -75,9 +75,7 @@ impl StateIndex for Ranked<'_> {
                 .iter()
                 .flatten()
                 .map(|window| MotzkinRanker::halves(MotzkinRanker::count(window.before)));
-            let scratch =
-                usize::try_from(saturating_u128(halves.sum::<f64>() * to_f64(BYTES_PER_HALF)))
-                    .unwrap_or(usize::MAX);
+            let scratch = saturating_usize(halves.sum::<f64>() * to_f64(BYTES_PER_HALF));
             self.made = self.made.max(next.unwrap_or(self.phase) + 1);
             budget.claim(scratch)?;
             let made = make(windows);
@@ -91,24 +89,25 @@ impl StateIndex for Ranked<'_> {
         Ok(self.transfers[&self.phase].rows)
     }
 
-    fn accumulate<V: Semiring>(
+    fn accumulate<R: Semiring>(
         &self,
-        semiring: Accumulator<'_, V>,
-        source: &[V::Word],
-        target: &mut [V::Word],
+        accumulator: Accumulator<'_, R>,
+        source: &[R::Word],
+        target: &mut [R::Word],
         scope: &MeterScope<'_>,
     ) -> Result<bool, Abort> {
         let TransferBlocks { list: transfers, moves, .. } = &*self.transfers[&self.phase];
-        let [from_len, to_len] = semiring.row_lens();
-        let run = |MultiplyTask { first, rows, transfers }: MultiplyTask<'_, V::Word>| {
-            rows.fill(V::ZERO);
+        let from_len = accumulator.source_row_len();
+        let to_len = accumulator.target_row_len();
+        let run = |MultiplyTask { first, rows, transfers }: MultiplyTask<'_, R::Word>| {
+            rows.fill(R::ZERO);
             let mut overflowed = false;
             for transfer in transfers {
                 let moves =
                     moves[transfer.moves].iter().map(|&(from, to)| (from as usize, to as usize));
                 let source = &source[transfer.from * from_len..];
                 let target = &mut rows[(transfer.to - first) * to_len..];
-                overflowed |= semiring.accumulate(transfer.take, source, target, moves);
+                overflowed |= accumulator.accumulate(transfer.take, source, target, moves);
             }
             scope.spend(saturating_u64(
                 to_f64(rows.len()) * (prices::WORD + prices::RANKED_ROW / to_f64(to_len)),
@@ -128,7 +127,7 @@ impl StateIndex for Ranked<'_> {
         tasks.map(run).try_fold(false, |any, overflowed| Ok(overflowed? || any))
     }
 
-    fn accepted(&self) -> Option<usize> {
+    fn accepting_row(&self) -> Option<usize> {
         Some(self.transfers.get(&self.phase)?.rows - 1)
     }
 

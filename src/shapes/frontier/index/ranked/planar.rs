@@ -1,13 +1,14 @@
-//! The frontier's cells in a line, from one side of the board to the other.
+//! Puts the frontier's cells in a line, from one side of the board to the other. In this module and its siblings, a
+//! *place* is a position in that line.
 //!
-//! If the cells that each new one touches stand next to each other in that line, then joining them never
-//! makes two pieces cross. That is all that ranking needs, whatever the neighbourhood.
+//! If the cells that each new cell touches are consecutive in the line, then joining them never makes two pieces
+//! cross. That is all that ranking needs, whatever the neighbourhood.
 
-use crate::shapes::frontier::schedule::{drop_leaving, without_places};
-use crate::shapes::frontier::transition::Step;
-use crate::space::to_u32;
+use crate::shapes::frontier::step::{Step, drop_leaving, without_places};
+use crate::util::to_u32;
 
-/// A step must fit in one half of the line, and a wide one would make that half nearly the whole.
+/// The most places that a new cell may touch. They must all lie in one half of the word, and more of them would make
+/// that half nearly the whole.
 const WIDEST_WINDOW: usize = 4;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -33,8 +34,9 @@ pub(crate) struct PlanarStep {
 #[derive(Clone, Copy)]
 struct Member {
     across: i64,
-    /// Its place in a [`Step`], which goes by age, and the older places that it touches.
+    /// Its place as a [`Step`] counts them, from the oldest.
     age: u32,
+    /// The older cells that it touches, as a bit set of their ages.
     around: u32,
 }
 
@@ -45,7 +47,7 @@ pub(crate) struct PlanarFrontier {
 }
 
 impl PlanarFrontier {
-    /// Puts a new cell in front of those that lie as far `across`. `None` if pieces could then cross,
+    /// Inserts a new cell before those that lie at least as far `across` the board. `None` if pieces could then cross,
     /// or if it touches too many.
     pub fn decide(&mut self, step: Step, across: i64) -> Option<PlanarStep> {
         let in_line = |by_age: u32| {

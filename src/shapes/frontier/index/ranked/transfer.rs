@@ -1,7 +1,8 @@
-//! Where the rows go in one step.
+//! Builds the transfer matrix of one step.
 //!
-//! The half that holds the window is *active*. It makes its move with a stub in place of each piece that
-//! reaches into the other half. What becomes of the stubs, the *effect*, is all that the other half learns.
+//! The half of the word that the new cell touches is *active*. It makes its move alone, with a *stub* letter standing
+//! in for each piece that reaches into the other half. What becomes of the stubs, the *effect*, is all that the other
+//! half needs to know.
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
@@ -11,14 +12,14 @@ use super::motzkin::{AutomatonState, MotzkinRanker, Subword};
 use super::planar::PlanarStep;
 use super::word::{EARLIER, HELD, LATER, Labels, Word};
 use crate::shapes::frontier::index::{BackEdge, BackEdges};
-use crate::shapes::frontier::schedule::without_places;
-use crate::shapes::frontier::transition::{ConnectedSetTransition, FrontierLabels, Growth, Step};
-use crate::space::to_u32;
+use crate::shapes::frontier::step::{Step, without_places};
+use crate::shapes::frontier::transition::{ConnectedSetTransition, FrontierLabels, Growth};
+use crate::util::to_u32;
 
-/// What the patches of one step take at most, while they are made, for each half of a state.
+/// The most memory that building a matrix takes, for each prefix and suffix.
 pub(crate) const BYTES_PER_HALF: usize = 400;
 
-/// Rows from the block that starts at `from` go to the one that starts at `to`, as a list of moves says.
+/// Rows from `from` on are added to rows from `to` on. `moves` is the index of the list of their offsets.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct TransferBlock {
     pub to: usize,
@@ -32,7 +33,7 @@ pub(crate) struct TransferBlocks {
     /// Sorted.
     pub list: Vec<TransferBlock>,
     pub moves: Vec<Vec<(u32, u32)>>,
-    /// After the step. The last is that of the complete sets.
+    /// After the step. The last is the accepting state's.
     pub rows: usize,
     /// The halves that were worked out.
     pub halves: usize,
@@ -43,7 +44,7 @@ const FIRST_ROW: usize = 0;
 
 enum HalfMove {
     Complete,
-    Goes { active: Word, effect: Word },
+    Continues { active: Word, effect: Word },
 }
 
 struct TransferBuilder {
@@ -52,7 +53,7 @@ struct TransferBuilder {
     /// The length of the prefixes before the step.
     split: usize,
     prefix_is_active: bool,
-    /// The suffixes that can follow each context.
+    /// The suffixes that can follow each automaton state.
     suffixes: Vec<Vec<Subword>>,
     result: TransferBlocks,
 }
@@ -67,12 +68,12 @@ impl TransferBlocks {
         let split =
             if prefix_is_active { window.end.max(len / 2) } else { window.start.min(len / 2) };
         let prefixes = before.subwords(0..split, AutomatonState::default());
-        let mut suffixes = vec![Vec::new(); before.contexts()];
+        let mut suffixes = vec![Vec::new(); before.automaton_states()];
         for state in prefixes.iter().map(|prefix| prefix.state).unique() {
             suffixes[state.index()] = before.subwords(split..len, state);
         }
-        let complete = row(before.strings());
-        let still_complete = row(after.strings());
+        let complete = row(before.word_count());
+        let still_complete = row(after.word_count());
         let result = Self {
             list: vec![TransferBlock {
                 to: still_complete,
@@ -134,7 +135,7 @@ impl TransferBuilder {
         let mut known = FxHashMap::default();
         for (prefix, take) in prefixes.iter().cartesian_product([false, true]) {
             match self.outcome(prefix.letters, prefix.state.depth(), take) {
-                Some(HalfMove::Goes { active, effect }) => {
+                Some(HalfMove::Continues { active, effect }) => {
                     let Some(goal) = self.after.read(active, 0, AutomatonState::default()) else {
                         continue;
                     };
@@ -168,7 +169,7 @@ impl TransferBuilder {
             let mut by_effect = FxHashMap::<_, Vec<_>>::default();
             for suffix in std::mem::take(&mut self.suffixes[state.index()]) {
                 match self.outcome(suffix.letters, state.depth(), take) {
-                    Some(HalfMove::Goes { active, effect }) => {
+                    Some(HalfMove::Continues { active, effect }) => {
                         by_effect.entry(effect).or_default().push((suffix.rank, active));
                     }
                     // Nothing may be held in the other half either, and that prefix comes first.
@@ -180,7 +181,7 @@ impl TransferBuilder {
                 self.suffixes[state.index()].push(suffix);
             }
             for (effect, suffixes) in by_effect {
-                // The context after the effect is the same for all of these prefixes, and so are the moves.
+                // The automaton state after the effect is the same for all of these prefixes, and so are the moves.
                 let moves = self.result.moves.len();
                 for prefix in prefixes {
                     let rewritten = self.rewritten(prefix.letters, effect);
@@ -211,8 +212,8 @@ impl TransferBuilder {
         });
     }
 
-    /// From each rank to that of its new suffix behind `prefix`. A string that is not valid comes only from
-    /// one that no set can have.
+    /// From each rank to that of its new suffix behind `prefix`. An invalid word is dropped, since it
+    /// comes only from a state that no set can have.
     fn moves_after(
         &self,
         prefix: Subword,
@@ -242,7 +243,7 @@ impl TransferBuilder {
             leaving: leaving | u32::from(!stays) << string.len,
             flags: 0,
         };
-        let Growth::Goes(state) =
+        let Growth::Continues(state) =
             ConnectedSetTransition::grow(FrontierLabels::of_labels(&string.labels()), step, take)?
         else {
             return Some(HalfMove::Complete);
@@ -256,16 +257,16 @@ impl TransferBuilder {
         let string = Word::of_labels(&labels);
         Some(if self.prefix_is_active {
             let (active, effect) = string.split_at(string.len - stubs);
-            HalfMove::Goes { active, effect }
+            HalfMove::Continues { active, effect }
         } else {
             let (effect, active) = string.split_at(stubs);
-            HalfMove::Goes { active, effect }
+            HalfMove::Continues { active, effect }
         })
     }
 
     /// The other half, with each of its open pieces starting and ending as its stub now does.
     fn rewritten(&self, mut half: Word, effect: Word) -> Word {
-        // The first and the last place of each piece that is not closed yet, or that began before the half.
+        // For each piece: its first place, its last place, and whether it began before this half.
         let mut unclosed = SmallVec::<[_; 16]>::new();
         let mut inherited = SmallVec::<[_; 16]>::new();
         for (place, letter) in half.iter().enumerate().filter(|&(_, letter)| letter != 0) {
@@ -294,7 +295,7 @@ impl TransferBuilder {
 mod tests {
     use super::super::planar::PlanarFrontier;
     use super::*;
-    use crate::shapes::frontier::schedule::Frontier;
+    use crate::shapes::frontier::step::Frontier;
     use crate::shapes::problem::{Conditions, SetProblem};
     use crate::space::{Adjacency, Board, Space};
     use crate::{Neighborhood, Pos};
@@ -303,9 +304,9 @@ mod tests {
     fn plain_moves(window: PlanarStep) -> Vec<(usize, usize, bool)> {
         let before = MotzkinRanker::new(window.before);
         let after = MotzkinRanker::new(window.after);
-        let strings = before.subwords(0..window.before.len, AutomatonState::default());
-        let mut moves = vec![(row(before.strings()), row(after.strings()), false)];
-        for (string, take) in strings.iter().cartesian_product([false, true]) {
+        let word_count = before.subwords(0..window.before.len, AutomatonState::default());
+        let mut moves = vec![(row(before.word_count()), row(after.word_count()), false)];
+        for (string, take) in word_count.iter().cartesian_product([false, true]) {
             let mut labels = string.letters.labels();
             let joined: Labels = labels[window.start..window.end]
                 .iter()
@@ -323,7 +324,7 @@ mod tests {
                 .map(|place| place.1)
                 .collect_vec();
             let to = match (pieces, staying.iter().filter(|&&label| label != 0).unique().count()) {
-                (1, 0) => Some(after.strings()),
+                (1, 0) => Some(after.word_count()),
                 (all, kept) if all == kept => after
                     .read(Word::of_labels(&staying), 0, AutomatonState::default())
                     .map(|to| to.rank),

@@ -1,5 +1,5 @@
-//! Strings of letters, one for each place: whether it is held, and whether its piece has an earlier and
-//! a later place.
+//! A state as a word, with one letter for each place. A letter says whether the place is held, and whether its piece
+//! has an earlier and a later place.
 
 use smallvec::SmallVec;
 

@@ -1,57 +1,44 @@
-//! Whether a set leaves the rest as it should, at a cost that follows the set and not the space.
+//! Checks the condition on a set's complement, at a cost that depends on the set and not on the space.
 //!
-//! *Anchors* are the outside, or any one cell where the rest must be connected. A cell that is no farther
-//! from them than all of the set has a free way there, so a flood from beside the set can stop at it:
+//! Every piece of the complement must hold an *anchor*: a cell of the outside, or one arbitrary cell if the
+//! complement must be connected. Each cell's distance from the anchors is known. A cell that is no farther from them
+//! than every cell of the set has a shortest path that avoids the set, so a flood can stop there:
 //!
 //! ```text
-//!   0 0 0 0 0      steps from the anchors
+//!   0 0 0 0 0      distances from the anchors
 //!   1 1 1 1 1
-//!   2 # # # 2      a flood from either 3 at the side ends at a 2;
-//!   3 # 3 # 3      that from the middle one never does
+//!   2 # # # 2      a flood from either 3 at the side stops at a 2;
+//!   3 # 3 # 3      one from the middle 3 never does
 //!   4 # # # 4
 //! ```
 
-use std::collections::VecDeque;
-
 use crate::shapes::problem::{Complement, Components, SetProblem};
-use crate::space::Adjacency;
-
-const FAR: u32 = u32::MAX;
+use crate::space::{Adjacency, FAR};
+use crate::util::to_u32;
 
 #[derive(Debug)]
 pub(crate) struct Anchors {
-    steps: Vec<u32>,
-    /// The components of the space that have none.
+    distances: Vec<u32>,
+    /// The number of components of the space that have no anchor.
     stranded: usize,
     is_one_piece: bool,
 }
 
 impl Anchors {
-    pub fn new(problem: &SetProblem, rest: &Complement) -> Self {
+    pub fn new(problem: &SetProblem, complement: &Complement) -> Self {
         let table = &problem.table;
-        let is_one_piece = matches!(rest, Complement::Connected);
-        // A set that holds the one anchor must flood all the rest, so it had better not be required.
+        let is_one_piece = matches!(complement, Complement::Connected);
+        // The check of a set that holds the only anchor floods the whole complement, so avoid a quota's members.
         let is_spare = |&cell: &usize| {
             !problem.allowed[cell] || problem.quotas.iter().all(|quota| !quota.members[cell])
         };
         let cells = || (0..table.cell_count()).rev();
         let spare = cells().find(is_spare).or(cells().next()).filter(|_| is_one_piece);
-        let mut queue: VecDeque<_> =
-            rest.outside().iter().map(|&cell| cell as usize).chain(spare).collect();
-        let mut steps = vec![FAR; table.cell_count()];
-        for &cell in &queue {
-            steps[cell] = 0;
-        }
-        while let Some(cell) = queue.pop_front() {
-            for other in table.indices_around(cell) {
-                if steps[other] == FAR {
-                    steps[other] = steps[cell] + 1;
-                    queue.push_back(other);
-                }
-            }
-        }
-        let is_far: Vec<_> = steps.iter().map(|&steps| steps == FAR).collect();
-        Self { steps, stranded: Components::new(table, &is_far).sizes.len(), is_one_piece }
+        let anchors: Vec<u32> =
+            complement.outside().iter().copied().chain(spare.map(to_u32)).collect();
+        let distances = table.distances_from(&anchors, &vec![true; table.cell_count()], usize::MAX);
+        let is_far: Vec<_> = distances.iter().map(|&distances| distances == FAR).collect();
+        Self { distances, stranded: Components::new(table, &is_far).sizes.len(), is_one_piece }
     }
 }
 
@@ -66,9 +53,9 @@ enum Seen {
 #[derive(Clone, Debug)]
 pub(crate) struct ComplementCheck {
     seen: Vec<Seen>,
-    /// The set, and then the floods.
+    /// The cells of the set, and then those that floods have reached.
     visited: Vec<usize>,
-    /// The cells that were looked at; the caller takes them away.
+    /// The looks at a cell, until the caller books them.
     pub looks: usize,
 }
 
@@ -87,7 +74,7 @@ impl ComplementCheck {
         self.visited.drain(..).for_each(|cell| self.seen[cell] = Seen::No);
         self.visited.extend(set);
         self.visited.iter().for_each(|&cell| self.seen[cell] = Seen::InSet);
-        let nearest = self.visited.iter().map(|&cell| anchors.steps[cell]).min().unwrap_or(FAR);
+        let nearest = self.visited.iter().map(|&cell| anchors.distances[cell]).min().unwrap_or(FAR);
         // Pieces without an anchor: one if the set holds the only anchor, and otherwise none.
         let wanted = usize::from(anchors.is_one_piece && nearest == 0);
         let mut loose = anchors.stranded - usize::from(nearest == FAR);
@@ -96,7 +83,7 @@ impl ComplementCheck {
             self.looks += around.len();
             for &start in around {
                 if self.seen[start as usize] == Seen::No && loose <= wanted {
-                    let is_free = |cell: usize| anchors.steps[cell] <= nearest.min(FAR - 1);
+                    let is_free = |cell: usize| anchors.distances[cell] <= nearest.min(FAR - 1);
                     loose += usize::from(!self.escapes(table, start as usize, is_free));
                 }
             }
@@ -119,7 +106,7 @@ impl ComplementCheck {
             next += 1;
             self.looks += table.arcs(cell).len();
             for other in table.indices_around(cell) {
-                // An earlier flood that stopped short of this one had escaped.
+                // An earlier flood that touches this one must have stopped early, so it reached an anchor.
                 escaped |= self.seen[other] == Seen::Settled;
                 if self.seen[other] == Seen::No {
                     self.seen[other] = Seen::Flooding;

@@ -1,33 +1,31 @@
-//! The quotas of a set's last few cells, in one word.
+//! The quotas for the last few cells of a set, as counters packed into one word (SWAR), so that one subtraction
+//! checks them all.
 //!
-//! A quota limits two kinds of cell: its members, by its maximum, and all others, since they use up the
-//! room that its minimum needs. Each kind has four bits, which count down from a guard bit:
+//! A quota limits two kinds of cell. Its maximum limits its members. Its minimum limits all other cells, since they
+//! use up the room that members need. Each kind has a counter of three bits under a guard bit. A counter that goes
+//! below 0 borrows its guard:
 //!
 //! ```text
-//!   allowance  1 010  1 000      two more members, and no other cell
-//!   toll       0 000  0 001      a cell that is no member
-//!   left       1 010  0 111      a guard is gone, so the cell does not fit
+//!   counters   1 010  1 000      room for two more members, and for no other cell
+//!   delta      0 000  0 001      a cell that is not a member
+//!   result     1 010  0 111      a guard is gone, so the cell does not fit
 //! ```
 
 use crate::shapes::problem::{Quota, SetProblem};
 
 /// As many cells as three bits can count.
-pub(super) const MAX_TAIL_CELLS: usize = 7;
-const MOST_QUOTAS: usize = 4;
+pub(crate) const MAX_PACKED_CELLS: usize = 7;
+pub(crate) const MAX_PACKED_QUOTAS: usize = 4;
 const GUARDS: u32 = 0x8888_8888;
 const EACH_OTHER: u32 = 0x0101_0101;
 const MEMBERS_SHIFT: u32 = 4;
 
-/// What one cell takes from an allowance.
+/// What one cell subtracts from the counters.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct QuotaDelta(u32);
 
 impl QuotaDelta {
-    /// One for each cell, unless the problem has conditions that an allowance cannot hold.
-    pub fn of_cells(problem: &SetProblem) -> Option<Vec<Self>> {
-        let fits = problem.quotas.len() <= MOST_QUOTAS
-            && problem.rest.is_none()
-            && problem.joins.is_none();
+    pub fn of_cells(problem: &SetProblem) -> Vec<Self> {
         let delta = |cell: usize| {
             let kinds = problem
                 .quotas
@@ -35,7 +33,7 @@ impl QuotaDelta {
                 .map(|quota| 1 << (MEMBERS_SHIFT * u32::from(quota.members[cell])));
             Self(kinds.rfold(0, |word, kind: u32| word << 8 | kind))
         };
-        fits.then(|| (0..problem.allowed.len()).map(delta).collect())
+        (0..problem.allowed.len()).map(delta).collect()
     }
 }
 
@@ -43,12 +41,14 @@ impl QuotaDelta {
 pub(crate) struct PackedQuotas(u32);
 
 impl PackedQuotas {
-    /// For up to `room` more cells, given how many members of each quota are held.
+    pub const NONE: Self = Self(GUARDS);
+
+    /// For up to `room` more cells, given how many members of each quota are held. `None` if no set can meet them.
     pub fn new<'a>(
         held: impl DoubleEndedIterator<Item = (&'a Quota, usize)>,
         room: usize,
     ) -> Option<Self> {
-        let mut word = if room <= MAX_TAIL_CELLS { 0 } else { return None };
+        let mut word = 0;
         for (quota, held) in held.rev() {
             let members = quota.wanted.most.checked_sub(held)?.min(room);
             let others = (held + room).checked_sub(quota.wanted.least)?.min(room);
@@ -63,7 +63,7 @@ impl PackedQuotas {
         (left & GUARDS == GUARDS).then_some(Self(left))
     }
 
-    /// For a set that ends with `unused` room. It loses that room just as if other cells had taken it.
+    /// For a set that ends with `unused` room. That room counts against the minimums, as non-members would.
     #[inline]
     pub fn leaving(self, unused: usize, quotas: usize) -> Option<Self> {
         let in_use = (1_u64 << (8 * quotas)) - 1;

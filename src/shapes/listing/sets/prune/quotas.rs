@@ -1,10 +1,10 @@
-//! How the set so far stands against each quota.
+//! How many members of each quota the set holds, and how many it can still get.
 
 use super::packed_quotas::PackedQuotas;
 use crate::shapes::listing::sets::tables::SearchTables;
 use crate::shapes::problem::Quota;
 
-/// Which last cells would meet one quota.
+/// Whether one quota is met if the last cell is one of its members, and if it is any other cell.
 pub(crate) struct Verdict {
     pub member: bool,
     pub other: bool,
@@ -19,7 +19,7 @@ struct QuotaCount {
 
 #[derive(Clone, Debug)]
 pub(crate) struct QuotaStack {
-    /// One standing for each quota at each node on the way here.
+    /// One entry for each quota, for each node from the root to the current one.
     stack: Vec<QuotaCount>,
     count: usize,
 }
@@ -57,13 +57,7 @@ impl QuotaStack {
             })
     }
 
-    /// Whether the set meets every quota with `cell` as its last.
-    #[inline]
-    pub fn accept(&self, tables: &SearchTables, cell: usize) -> bool {
-        self.admit(tables, cell, 0)
-    }
-
-    /// [`accept`](Self::accept) for all cells at once.
+    /// Judges all possible last cells at once.
     #[inline]
     pub fn verdicts<'a>(&'a self, tables: &'a SearchTables) -> impl Iterator<Item = Verdict> {
         self.counts(tables).map(|(quota, count)| Verdict {
@@ -72,7 +66,7 @@ impl QuotaStack {
         })
     }
 
-    /// That of the set's last `room` cells, if they are few.
+    /// The quotas for the set's last `room` cells, which are at most [`MAX_PACKED_CELLS`](super::MAX_PACKED_CELLS).
     #[inline]
     pub fn packed(&self, tables: &SearchTables, room: usize) -> Option<PackedQuotas> {
         PackedQuotas::new(self.counts(tables).map(|(quota, count)| (quota, count.held)), room)

@@ -1,14 +1,14 @@
-//! How far the set so far is from the cells that it must still reach.
+//! Prunes a set that is too far from the terminals that it must still reach, by a Steiner tree bound.
 
 use crate::shapes::listing::sets::tables::SearchTables;
 use crate::shapes::problem::{MOST_SUBSETS, SteinerTable};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct SteinerBound {
-    /// For each node on the way here: the least of its cells' [rows](Joins::row).
+    /// For each node from the root to the current one: the minimum of its cells' [rows](Joins::row).
     nearest: Vec<u32>,
-    /// And at most how many cells it lacks. That only falls as the set grows, so it is worked out anew
-    /// only once the old figure is too high to admit a cell.
+    /// For each of those nodes, an upper bound on the cells that it needs to reach all terminals. That number only
+    /// falls as the set grows, so it is recomputed only when the old one is too high to admit a cell.
     missing: Vec<usize>,
 }
 
@@ -18,15 +18,15 @@ impl SteinerBound {
     pub fn admit(&self, tables: &SearchTables, cell: usize, room: usize) -> bool {
         tables
             .problem
-            .joins
+            .steiner
             .as_ref()
-            .is_none_or(|joins| self.missing_with(joins.row(cell), room) <= room)
+            .is_none_or(|steiner| self.missing_with(steiner.row(cell), room) <= room)
     }
 
     #[inline]
     pub fn descend(&mut self, tables: &SearchTables, cell: usize, room: usize) {
-        let Some(joins) = &tables.problem.joins else { return };
-        let row = joins.row(cell);
+        let Some(steiner) = &tables.problem.steiner else { return };
+        let row = steiner.row(cell);
         let above = self.nearest.len();
         self.missing.push(self.missing_with(row, room));
         for (subset, &own) in row.iter().enumerate() {

@@ -1,0 +1,141 @@
+//! What each kind of shape offers to the dispatcher.
+
+use std::sync::Arc;
+
+use super::frontier::{Diagram, Goal, Spec};
+use super::problem::{SetProblem, WeightedSet};
+use crate::limits::{Abort, Meter, MeterScope};
+use crate::util::Natural;
+
+/// The outcome of listing where there is no way to list: it never finishes.
+pub(super) const CANNOT_LIST: Abort = Abort::Work(f64::INFINITY);
+
+/// Listing gets this much work, a fraction of a second, as a [last resort](Enumerator::last_resort_work).
+pub(crate) const LAST_RESORT_WORK: u64 = 1 << 26;
+
+/// The shapes of one query, as both engines see them. The defaults are for shapes that cannot be listed.
+pub(crate) trait Enumerator {
+    fn problem(&self) -> &SetProblem;
+
+    /// The task for the frontier engine. `None` for a shard, which only listing can do.
+    fn spec(&self, goal: Goal) -> Option<Spec<'_>>;
+
+    fn is_shard(&self) -> bool {
+        false
+    }
+
+    /// Whether the answer is known without a search. Listing then gives it, whichever engine was asked for.
+    fn is_trivial(&self) -> bool {
+        false
+    }
+
+    /// True only if the total, or with `by_size` the total of some size, is sure to overflow.
+    fn is_past_128_bits(&self, _by_size: bool) -> bool {
+        false
+    }
+
+    /// Independent subproblems whose answers add up to this one's, if there are several.
+    fn components(&self) -> Option<Box<dyn Iterator<Item = Subproblem> + '_>> {
+        None
+    }
+
+    /// The likely work of listing all the shapes, if that can be estimated.
+    fn estimate_listing(&self, _: &Meter) -> Result<Option<f64>, Abort> {
+        Ok(None)
+    }
+
+    /// Whether that estimate is cut short once it is far past the work limit. It is then only a lower bound, so a
+    /// refusal does not advise listing because of it.
+    fn is_estimate_cut_short(&self) -> bool {
+        false
+    }
+
+    /// What that estimate itself may cost, if that is enough to matter.
+    fn work_to_estimate(&self) -> f64 {
+        0.0
+    }
+
+    /// How long listing is tried on the whole problem before a refusal, where it may well beat its estimate.
+    /// Components that were done already are then seen again, so this must be 0 where they would count twice.
+    fn last_resort_work(&self, _: Goal) -> u64 {
+        0
+    }
+
+    /// The number of shapes, by size. Shapes that have no size are all at index 0.
+    fn count(&self, _parallel: bool, _: &MeterScope<'_>) -> Result<Vec<u64>, Abort> {
+        Err(CANNOT_LIST)
+    }
+
+    fn heaviest(
+        &self,
+        _weights: &[i32],
+        _parallel: bool,
+        _: &MeterScope<'_>,
+    ) -> Result<Option<WeightedSet>, Abort> {
+        Err(CANNOT_LIST)
+    }
+
+    /// Lists all the shapes once, to number them.
+    fn unranker(&self, _: &MeterScope<'_>) -> Result<Box<dyn Unrank>, Abort> {
+        Err(CANNOT_LIST)
+    }
+
+    /// The same numbering from a frontier pass, with items in the same form.
+    fn unranker_from(&self, diagram: Diagram) -> Box<dyn Unrank> {
+        Box::new(diagram)
+    }
+}
+
+/// The whole problem, or some of its components.
+#[derive(Clone)]
+pub(crate) struct Subproblem {
+    pub enumerator: Arc<dyn Enumerator>,
+    /// The index in the whole problem of each cell. `None` for the whole problem.
+    pub cells: Option<Arc<[u32]>>,
+    /// False for a mixture of tiny components, whose places on the board mean nothing to the planner.
+    pub keeps_positions: bool,
+}
+
+impl Subproblem {
+    pub fn whole(enumerator: impl Enumerator + 'static) -> Self {
+        Self { enumerator: Arc::new(enumerator), cells: None, keeps_positions: true }
+    }
+}
+
+/// Turns the indices of a subproblem with these `cells` into those of the whole problem.
+pub(super) fn in_whole(cells: Option<&[u32]>, mut set: Vec<u32>) -> Vec<u32> {
+    if let Some(cells) = cells {
+        for cell in &mut set {
+            *cell = cells[*cell as usize];
+        }
+    }
+    set
+}
+
+/// All the shapes of a subproblem, numbered from 0.
+pub(crate) trait Unrank: Send + Sync + std::panic::RefUnwindSafe {
+    fn total(&self) -> Natural;
+
+    /// The shape at each of `ranks`, which are sorted and below the total. A set is given as its cells, and a
+    /// partition as a part number for each cell.
+    fn unrank(&self, ranks: Vec<Natural>) -> Vec<Vec<u32>>;
+
+    /// What it takes of the memory limit.
+    fn bytes(&self) -> usize {
+        0
+    }
+}
+
+impl Unrank for Diagram {
+    fn total(&self) -> Natural {
+        self.total.clone()
+    }
+
+    fn unrank(&self, ranks: Vec<Natural>) -> Vec<Vec<u32>> {
+        self.taken_at(ranks)
+    }
+
+    fn bytes(&self) -> usize {
+        self.kept_bytes()
+    }
+}

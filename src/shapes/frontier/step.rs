@@ -1,0 +1,98 @@
+//! From an order of the cells to what each step does to the frontier.
+//!
+//! A cell's *place* is its index in the frontier, counted from the oldest. Sets of places are bit sets.
+
+use crate::limits::MAX_WIDTH;
+use crate::shapes::problem::SetProblem;
+use crate::util::set_bits;
+
+/// All that a transition knows of one step. The new cell takes the place `width`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Step {
+    /// The cells in the frontier before the step.
+    pub width: usize,
+    /// The places that touch the new cell.
+    pub touching: u32,
+    /// The places that leave the frontier with this step.
+    pub leaving: u32,
+    /// Facts about the new cell, whose meaning the transition defines.
+    pub flags: u64,
+}
+
+/// A flag for each edge of a cell but its first. The new place is then the same cell as the place before it, which
+/// leaves.
+pub(crate) const SAME_CELL: u64 = 1 << 63;
+
+/// The frontier, as cells are decided.
+#[derive(Default)]
+pub(crate) struct Frontier {
+    /// Each cell, oldest first, and how many of its neighbours are undecided.
+    cells: Vec<(usize, usize)>,
+    /// For each place that the newest cell touches, the arc between them.
+    arcs: [usize; MAX_WIDTH],
+}
+
+impl Frontier {
+    /// `None` if it grows too wide.
+    pub fn decide(&mut self, problem: &SetProblem, cell: usize) -> Option<Step> {
+        let mut step = Step { width: self.cells.len(), touching: 0, leaving: 0, flags: 0 };
+        let mut undecided = 0;
+        let around = problem.table.arcs(cell).zip(problem.table.indices_around(cell));
+        for (arc, neighbor) in around.filter(|&(_, neighbor)| problem.allowed[neighbor]) {
+            match self.cells.iter().position(|&(other, _)| other == neighbor) {
+                Some(place) => {
+                    step.touching |= 1 << place;
+                    self.cells[place].1 -= 1;
+                    self.arcs[place] = arc;
+                }
+                None => undecided += 1,
+            }
+        }
+        self.cells.push((cell, undecided));
+        for (place, &(_, undecided)) in self.cells.iter().enumerate() {
+            step.leaving |= u32::from(undecided == 0) << place;
+        }
+        self.cells.retain(|&(_, undecided)| undecided > 0);
+        (self.cells.len() <= MAX_WIDTH).then_some(step)
+    }
+
+    /// Splits the `step` of the newest cell into one for each of its edges to the frontier, with that edge's arc. A
+    /// cell without such an edge gets one step, which touches nothing.
+    pub fn edge_steps(&self, step: Step) -> impl Iterator<Item = (usize, Step)> {
+        let mut gone = 0;
+        let mut is_first = true;
+        let edges = set_bits(step.touching.into()).map(move |place| {
+            let again = !std::mem::take(&mut is_first);
+            let other = place - gone;
+            let width = step.width - gone + usize::from(again);
+            let is_last = step.touching >> place == 1;
+            let other_leaves = step.leaving >> place & 1;
+            let leaving = other_leaves << other
+                | u32::from(again) << (width - 1)
+                | (u32::from(is_last) & step.leaving >> step.width) << width;
+            gone += other_leaves as usize;
+            let flags = step.flags | (u64::from(again) * SAME_CELL);
+            (self.arcs[place], Step { width, touching: 1 << other, leaving, flags })
+        });
+        edges.chain((step.touching == 0).then_some((0, step)))
+    }
+}
+
+/// Takes the places that are `leaving` out of a list that has one item for each.
+pub(crate) fn drop_leaving<T>(places: &mut Vec<T>, leaving: u32) {
+    let mut left = leaving << 1;
+    places.retain(|_| {
+        left >>= 1;
+        left & 1 == 0
+    });
+}
+
+/// A set of places, as they are numbered once the `leaving` ones are gone.
+pub(crate) fn without_places(mut places: u32, mut leaving: u32) -> u32 {
+    while let Some(place) = leaving.checked_ilog2() {
+        let below = (1 << place) - 1;
+        places = (places & below) | (places >> 1 & !below);
+        leaving &= below;
+    }
+    places
+}

@@ -1,0 +1,117 @@
+//! Partitions, as the dispatcher sees them.
+
+use std::sync::{Arc, OnceLock};
+
+use crate::limits::{Abort, Engine, Meter, MeterScope};
+use crate::shapes::enumerator::{Enumerator, LAST_RESORT_WORK, Unrank};
+use crate::shapes::frontier::{Diagram, Goal, Spec};
+use crate::shapes::listing::{PartitionDfs, PartitionUnranker, estimate_partition_work};
+use crate::shapes::problem::{PartitionProblem, SetProblem};
+use crate::util::{Natural, UnionFind, u64_to_f64};
+
+pub(super) struct PartitionEnumerator {
+    problem: Arc<PartitionProblem>,
+    /// The inner `None` is for a search tree that is too deep to estimate.
+    estimate: OnceLock<Option<f64>>,
+}
+
+impl PartitionEnumerator {
+    pub fn new(problem: Arc<PartitionProblem>) -> Self {
+        Self { problem, estimate: OnceLock::new() }
+    }
+}
+
+impl Enumerator for PartitionEnumerator {
+    fn problem(&self) -> &SetProblem {
+        &self.problem.graph
+    }
+
+    fn spec(&self, goal: Goal) -> Option<Spec<'_>> {
+        Some(Spec::partitions(&self.problem, goal))
+    }
+
+    fn is_trivial(&self) -> bool {
+        self.problem.rules.total.size == 0
+    }
+
+    fn estimate_listing(&self, meter: &Meter) -> Result<Option<f64>, Abort> {
+        if let Some(&estimate) = self.estimate.get() {
+            return Ok(estimate);
+        }
+        let scope = meter.estimating(Engine::Listing);
+        let estimate =
+            match estimate_partition_work(&self.problem, u64_to_f64(meter.left()), &scope) {
+                Err(Abort::Work(_)) => None,
+                result => result?,
+            };
+        Ok(*self.estimate.get_or_init(|| estimate))
+    }
+
+    fn is_estimate_cut_short(&self) -> bool {
+        true
+    }
+
+    fn work_to_estimate(&self) -> f64 {
+        3e7
+    }
+
+    /// The estimate ignores the dead ends that the search remembers. And a tree that is too deep to estimate
+    /// may still be thin, so it gets longer.
+    fn last_resort_work(&self, _: Goal) -> u64 {
+        if matches!(self.estimate.get(), Some(Some(_))) {
+            LAST_RESORT_WORK
+        } else {
+            4 * LAST_RESORT_WORK
+        }
+    }
+
+    fn count(&self, _: bool, scope: &MeterScope<'_>) -> Result<Vec<u64>, Abort> {
+        Ok(vec![PartitionDfs::new(Arc::clone(&self.problem)).count(scope)?])
+    }
+
+    fn unranker(&self, scope: &MeterScope<'_>) -> Result<Box<dyn Unrank>, Abort> {
+        Ok(Box::new(PartitionUnranker::new(&self.problem, scope)?))
+    }
+
+    fn unranker_from(&self, diagram: Diagram) -> Box<dyn Unrank> {
+        Box::new(EdgeDiagram { diagram, problem: Arc::clone(&self.problem) })
+    }
+}
+
+impl Unrank for PartitionUnranker {
+    fn total(&self) -> Natural {
+        Natural::new(&[self.total])
+    }
+
+    fn unrank(&self, ranks: Vec<Natural>) -> Vec<Vec<u32>> {
+        ranks.iter().map(|rank| self.partition_at(rank.low())).collect()
+    }
+}
+
+/// The frontier gives a partition as the edges that lie within its parts.
+struct EdgeDiagram {
+    diagram: Diagram,
+    problem: Arc<PartitionProblem>,
+}
+
+impl Unrank for EdgeDiagram {
+    fn total(&self) -> Natural {
+        self.diagram.total()
+    }
+
+    fn unrank(&self, ranks: Vec<Natural>) -> Vec<Vec<u32>> {
+        let table = &self.problem.graph.table;
+        let parts_of = |arcs: Vec<u32>| {
+            let mut parts = UnionFind::new(table.cell_count());
+            for arc in arcs {
+                parts.union(table.ends_of(arc as usize));
+            }
+            parts.into_roots()
+        };
+        self.diagram.unrank(ranks).into_iter().map(parts_of).collect()
+    }
+
+    fn bytes(&self) -> usize {
+        self.diagram.bytes()
+    }
+}

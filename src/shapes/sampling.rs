@@ -1,0 +1,136 @@
+//! Exactly uniform samples, by unranking: number all the shapes from 0, draw a rank, and look its shape up.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
+
+use super::aggregator::Aggregator;
+use super::enumerator::{Subproblem, Unrank, in_whole};
+use super::frontier::{FrontierPass, Goal};
+use crate::limits::{Abort, MeterScope};
+use crate::util::Natural;
+
+/// Looking ranks up can take a pass over all that was counted, so they are drawn in batches that grow.
+const FIRST_BATCH: usize = 16;
+const GROWTH: usize = 8;
+const MAX_BATCH: usize = 1 << 13;
+const MAX_CELLS_IN_BATCH: usize = 1 << 21;
+
+/// The shapes of a query, numbered one component after another.
+#[derive(Default)]
+pub(crate) struct SampleIndex {
+    total: Natural,
+    components: Vec<ComponentIndex>,
+    kept_bytes: usize,
+}
+
+struct ComponentIndex {
+    /// The rank of its first shape.
+    first: Natural,
+    cells: Option<Arc<[u32]>>,
+    unranker: Box<dyn Unrank>,
+}
+
+impl SampleIndex {
+    fn add(&mut self, subproblem: &Subproblem, unranker: Box<dyn Unrank>) {
+        let count = unranker.total();
+        if !count.is_zero() {
+            self.kept_bytes += unranker.bytes();
+            let first = self.total.clone();
+            self.components.push(ComponentIndex {
+                first,
+                cells: subproblem.cells.clone(),
+                unranker,
+            });
+            self.total.add(count.limbs());
+        }
+    }
+
+    /// The shape at each of `ranks`, which are below the total.
+    fn unrank(&self, ranks: Vec<Natural>) -> Vec<Vec<u32>> {
+        let mut found = vec![Vec::new(); ranks.len()];
+        let by_rank = ranks.into_iter().zip(0_usize..).sorted_unstable();
+        let component_of = |(rank, _): &(Natural, _)| {
+            self.components.partition_point(|component| component.first <= *rank) - 1
+        };
+        for (component, own) in &by_rank.chunk_by(component_of) {
+            let ComponentIndex { first, cells, unranker } = &self.components[component];
+            let (mut ranks, draws): (Vec<_>, Vec<_>) = own.unzip();
+            for rank in &mut ranks {
+                rank.subtract_unless_below(first.limbs());
+            }
+            for (draw, shape) in draws.into_iter().zip(unranker.unrank(ranks)) {
+                found[draw] = in_whole(cells.as_deref(), shape);
+            }
+        }
+        found
+    }
+}
+
+impl Aggregator for SampleIndex {
+    fn goal(&self) -> Goal {
+        Goal::SAMPLES
+    }
+
+    fn add_listing(
+        &mut self,
+        subproblem: &Subproblem,
+        _: bool,
+        scope: &MeterScope<'_>,
+    ) -> Result<(), Abort> {
+        self.add(subproblem, subproblem.enumerator.unranker(scope)?);
+        Ok(())
+    }
+
+    fn add_pass(&mut self, subproblem: &Subproblem, pass: &FrontierPass<'_>) -> Result<(), Abort> {
+        self.add(subproblem, subproblem.enumerator.unranker_from(pass.diagram()?));
+        Ok(())
+    }
+
+    fn kept_bytes(&self) -> usize {
+        self.kept_bytes
+    }
+}
+
+/// Endless samples, in the form that [`Unrank`] gives. The size of a batch does not affect which ones come.
+#[derive(Clone)]
+pub(crate) struct RankSampler {
+    index: Arc<SampleIndex>,
+    random: Xoshiro256PlusPlus,
+    batch: usize,
+    max_batch: usize,
+    ready: std::vec::IntoIter<Vec<u32>>,
+}
+
+impl RankSampler {
+    /// A shape has up to `cells` cells.
+    pub fn new(index: SampleIndex, cells: usize, seed: u64) -> Self {
+        let max_batch = (MAX_CELLS_IN_BATCH / cells.max(1)).clamp(1, MAX_BATCH);
+        Self {
+            index: Arc::new(index),
+            random: Xoshiro256PlusPlus::seed_from_u64(seed),
+            batch: FIRST_BATCH.min(max_batch),
+            max_batch,
+            ready: Vec::new().into_iter(),
+        }
+    }
+}
+
+impl Iterator for RankSampler {
+    type Item = Vec<u32>;
+
+    fn next(&mut self) -> Option<Vec<u32>> {
+        if self.ready.as_slice().is_empty() {
+            let ranks = (0..self.batch).map(|_| self.index.total.random_below(&mut self.random));
+            self.ready = self.index.unrank(ranks.collect::<Option<_>>()?).into_iter();
+            self.batch = self.max_batch.min(GROWTH * self.batch);
+        }
+        self.ready.next()
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        if self.index.total.is_zero() { (0, Some(0)) } else { (usize::MAX, None) }
+    }
+}

@@ -1,0 +1,59 @@
+//! Sets of small numbers as the bits of a word.
+
+pub(crate) fn mask_of(bits: impl Iterator<Item = usize>) -> u64 {
+    bits.fold(0, |mask, bit| mask | 1 << bit)
+}
+
+#[inline]
+pub(crate) fn lowest_bit(mask: u64) -> u64 {
+    mask & mask.wrapping_neg()
+}
+
+/// Clears the lowest set bit of a mask that is not zero, and returns its index.
+#[inline]
+pub(crate) fn pop_lowest(mask: &mut u64) -> usize {
+    let bit = mask.trailing_zeros() as usize;
+    *mask &= *mask - 1;
+    bit
+}
+
+/// The indices of the set bits, from the lowest.
+#[inline]
+pub(crate) fn set_bits(mask: u64) -> SetBits {
+    SetBits(mask)
+}
+
+#[derive(Clone)]
+pub(crate) struct SetBits(u64);
+
+impl Iterator for SetBits {
+    type Item = usize;
+
+    #[inline]
+    fn next(&mut self) -> Option<usize> {
+        (self.0 != 0).then(|| pop_lowest(&mut self.0))
+    }
+
+    #[inline]
+    fn count(self) -> usize {
+        self.0.count_ones() as usize
+    }
+}
+
+/// A bit set of `N` words in which the first `count` bits are set.
+#[inline]
+pub(crate) fn first_bits<const N: usize>(count: usize) -> [u64; N] {
+    std::array::from_fn(|word| match count.saturating_sub(64 * word) {
+        bits @ 0..64 => (1 << bits) - 1,
+        _ => u64::MAX,
+    })
+}
+
+/// Mixes the bits of a counter into a pseudorandom word: one output of Steele, Lea and Flood's `SplitMix64`.
+#[inline]
+pub(crate) fn splitmix64(counter: u64) -> u64 {
+    let mut bits = counter.wrapping_add(1).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+    bits = (bits ^ bits >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+    bits = (bits ^ bits >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
+    bits ^ bits >> 31
+}
