@@ -8,7 +8,6 @@ use pathfinding::prelude::bfs_reach;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::release::{self, FIRST_RELEASE};
 use super::terrain::Random;
 use super::{Race, Runner, on_threads, redelmeier};
 
@@ -18,7 +17,7 @@ const WITH_QUOTA: &str = "textbook Redelmeier with the quota";
 const SUBSETS: usize = 4096;
 
 pub fn races() -> Vec<Race> {
-    let mut races = vec![
+    vec![
         Race::new(format!("{SUBSETS} `is_connected`, 7 of 5x5"), BFS_REACH, || checks(5, 7)),
         Race::new(format!("{SUBSETS} `is_connected`, 30 of 1000x1000"), BFS_REACH, || {
             checks(1000, 30)
@@ -62,25 +61,14 @@ pub fn races() -> Vec<Race> {
                 Box::new(|| visit(&ConnectedSets::on(&Board::new(8, 8)).size(13))),
             ]
         }),
-    ];
-    races.push(Race::new("connected sets of 15x15, two threads", "one thread", || {
-        [2, 1].map(|threads| {
-            let count = || ConnectedSets::on(&Board::new(15, 15)).parallel().total_big().unwrap();
-            on_threads(threads, move || count().iter_u64_digits().map(u128::from).sum())
-        })
-    }));
-    if release::is_at_hand() {
-        races.push(Race::new(
-            "`princesses` process, connected sets of 15x15",
-            FIRST_RELEASE,
-            || {
-                let class = Grid::filled(15, 15, 'S').unwrap().to_string();
-                [release::today("princesses"), release::released("princesses", None)]
-                    .map(|program| release::on_input(program, &class, "--size any --at-least 0"))
-            },
-        ));
-    }
-    races
+        Race::new("connected sets of 15x15, two threads", "one thread", || {
+            [2, 1].map(|threads| {
+                let count =
+                    || ConnectedSets::on(&Board::new(15, 15)).parallel().total_big().unwrap();
+                on_threads(threads, move || count().iter_u64_digits().map(u128::from).sum())
+            })
+        }),
+    ]
 }
 
 fn around(Pos { row, col }: Pos) -> [Pos; 4] {

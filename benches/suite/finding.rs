@@ -2,9 +2,8 @@
 
 use std::hint::black_box;
 
-use gridcomb::{Board, ConnectedSets, Grid};
+use gridcomb::{BigUint, Board, ConnectedSets, Pos};
 
-use super::release::{self, FIRST_RELEASE};
 use super::terrain::Random;
 use super::{Race, Runner};
 
@@ -13,7 +12,7 @@ const TOTAL: &str = "our own `total`";
 pub fn races() -> Vec<Race> {
     let samples =
         |sets: &ConnectedSets<'_, Board>| sets.samples(0).unwrap().take(1000).count() == 1000;
-    let mut races = vec![
+    vec![
         Race::new("heaviest set of 12x12", TOTAL, || beside_total(12, 1..=144, heaviest)),
         Race::new("heaviest set of 8 cells on 200x200", TOTAL, || {
             beside_total(200, 8..=8, heaviest)
@@ -25,11 +24,8 @@ pub fn races() -> Vec<Race> {
         Race::new("1,000 samples of 8 cells on 200x200", TOTAL, move || {
             beside_total(200, 8..=8, samples)
         }),
-    ];
-    if release::is_at_hand() {
-        races.push(Race::new("joining the black cells of 100x7", FIRST_RELEASE, joining));
-    }
-    races
+        Race::new("joining the black cells of 100x7", "our own `total`, by bisection", joining),
+    ]
 }
 
 /// The answers are of different kinds, so each side only checks its own.
@@ -54,22 +50,16 @@ fn heaviest(sets: &ConnectedSets<'_, Board>) -> bool {
         .is_some_and(|(most, _)| most > 0)
 }
 
+/// The fewest cells that join the black ones.
 fn joining() -> [Runner; 2] {
     let mut random = Random(296);
-    let paper = Grid::from_fn(100, 7, |_| if random.below(5) == 0 { '#' } else { '.' }).unwrap();
-    let by_sizes = release::released("join_by_sizes", Some(include_str!("join_by_sizes.rs")));
-    let theirs = release::on_input(by_sizes, &paper.to_string(), "");
-    let ours = move || {
-        let (board, black): (_, Vec<_>) =
-            (Board::new(100, 7), paper.positions(|&c| c == '#').collect());
-        let joining = ConnectedSets::on(&board).quota(&black, black.len()..);
-        joining
-            .heaviest(|pos| -i32::from(paper[pos] == '.'))
-            .unwrap()
-            .unwrap()
-            .0
-            .unsigned_abs()
-            .into()
+    let board: &Board = Box::leak(Box::new(Board::new(100, 7)));
+    let black: &[Pos] = board.cells().filter(|_| random.below(5) == 0).collect::<Vec<_>>().leak();
+    let joining = move || ConnectedSets::on(board).quota(black, black.len()..);
+    let by_weight = move || joining().heaviest(|_| -1).unwrap().unwrap().0.unsigned_abs().into();
+    let by_bisection = move || {
+        let has_none = |&size: &usize| joining().size(size).total_big() == Ok(BigUint::ZERO);
+        (0..=board.cell_count()).collect::<Vec<_>>().partition_point(has_none) as u128
     };
-    [Box::new(ours), theirs]
+    [Box::new(by_weight), Box::new(by_bisection)]
 }

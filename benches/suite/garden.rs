@@ -1,11 +1,11 @@
 //! The garden against a tuned queue search.
 
-use gridcomb::{Backend, Board, Grid, Method, Placements, Pos, Spread};
+use gridcomb::{Backend, Board, Grid, Placements, Pos, Spread};
 use rayon::prelude::*;
 
 use super::queue_bfs::QueueBfs;
 use super::terrain::{LAKE, SITE, Terrain};
-use super::{Race, on_threads, release};
+use super::{Race, on_threads, process};
 
 const TERRAINS: [Terrain; 4] = [Terrain::Open, Terrain::Lakes, Terrain::Corridor, Terrain::Maze];
 const QUEUE: &str = "tuned queue BFS";
@@ -27,10 +27,7 @@ pub fn races() -> Vec<Race> {
             let soil = terrain.garden(50, 14);
             let mut queue = QueueBfs::new(&soil, [4, 5]);
             let input = format!("50 50 4 5\n{soil:#}\n");
-            [
-                release::on_input(release::today("garden"), &input, ""),
-                Box::new(move || queue.flowers().max().unwrap()),
-            ]
+            [process::example("garden", &input), Box::new(move || queue.flowers().max().unwrap())]
         })
     }));
     races.extend(
@@ -38,10 +35,7 @@ pub fn races() -> Vec<Race> {
     );
     races.extend(TERRAINS.map(|terrain| ten_sites("`sweep`", terrain, |s, p| by_sweep(&s, p))));
     races.push(ten_sites("`summaries` without SIMD", Terrain::Lakes, |spread, placements| {
-        by_summaries(
-            &spread.force_backend(Backend::Portable).force_methods(&[Method::Maps]),
-            placements,
-        )
+        by_summaries(&spread.force_backend(Backend::Portable), placements)
     }));
     races.push(Race::new("garden by `sweep`, 16 sites, Lakes, two threads", "one thread", || {
         [2, 1].map(|threads| {

@@ -4,7 +4,7 @@ use std::process::Command;
 
 use gridcomb::{Board, ConnectedSets, Partitions};
 
-use super::{Race, release};
+use super::{Race, process};
 
 fn python() -> Command {
     Command::new(std::env::var_os("PYTHON").unwrap_or("python3".into()))
@@ -13,7 +13,8 @@ fn python() -> Command {
 fn race(
     work: &str,
     against: &'static str,
-    (question, side): (&'static str, usize),
+    question: &'static str,
+    side: usize,
     ours: fn(&Board) -> u128,
 ) -> Race {
     Race::new(work, against, move || {
@@ -24,7 +25,7 @@ fn race(
             question,
             &side.to_string(),
         ]);
-        [Box::new(move || ours(&Board::new(side, side))), release::printed(script)]
+        [Box::new(move || ours(&Board::new(side, side))), process::printed(script)]
     })
 }
 
@@ -38,19 +39,20 @@ pub fn races() -> Vec<Race> {
         return Vec::new();
     }
     vec![
-        race("connected sets of 10x10", "Graphillion `induced_graphs`", ("sets", 10), |board| {
+        race("connected sets of 10x10", "Graphillion `induced_graphs`", "sets", 10, |board| {
             ConnectedSets::on(board).total().unwrap()
         }),
-        race("1,000 samples of 10x10", "Graphillion `rand_iter`", ("samples", 10), |board| {
+        race("1,000 samples of 10x10", "Graphillion `rand_iter`", "samples", 10, |board| {
             ConnectedSets::on(board).samples(0).unwrap().take(1000).count() as u128
         }),
-        race("8x8 cut in two", "Graphillion `partitions`", ("halves", 8), |board| {
+        race("8x8 cut in two", "Graphillion `partitions`", "halves", 8, |board| {
             ConnectedSets::on(board).rest_connected().total().unwrap() / 2
         }),
         race(
             "7x7 into seven parts of 7",
             "Graphillion `balanced_partitions`",
-            ("equal", 7),
+            "equal",
+            7,
             |board| Partitions::on(board).parts(7).part_sizes(7..=7).total().unwrap(),
         ),
     ]

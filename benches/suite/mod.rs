@@ -6,13 +6,12 @@ mod costs;
 mod finding;
 mod garden;
 mod graphillion;
+mod process;
 mod queue_bfs;
 mod redelmeier;
-mod release;
 mod spread;
 mod sweeps;
 mod terrain;
-mod three_walls;
 
 /// Does the work once, and gives its answer.
 pub type Runner = Box<dyn FnMut() -> u128>;

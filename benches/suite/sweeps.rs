@@ -1,14 +1,17 @@
 //! `sweep` against one `run` for each list, on lists that suit it and lists that do not.
 
-use gridcomb::{Board, Combinations, Graph, Grid, Pos, Seed, Space, Spread, Summary, TieRule};
+use gridcomb::{
+    Board, Combinations, Graph, Grid, Method, Neighborhood, Pos, Seed, Space, Spread, Summary,
+    TieRule,
+};
 use itertools::Itertools;
 
-use super::release::{self, FIRST_RELEASE};
 use super::terrain::Random;
-use super::{Race, Runner, three_walls};
+use super::{Race, Runner};
 
 const RUNS: &str = "one `run` each";
 const SLICE: &str = "one `run` each, timed on a slice";
+const WALLS_STRIDE: usize = 20;
 
 type Lists = Vec<Vec<Seed<Pos>>>;
 type Setup = fn(Spread<'static, Board>) -> Spread<'static, Board>;
@@ -37,13 +40,15 @@ pub fn races() -> Vec<Race> {
     } else {
         eprintln!("`pmed1` is left out: set GRIDCOMB_FILES to a folder that holds pmed1.txt.");
     }
-    if release::is_at_hand() {
-        races.push(Race::new("`start_positions` process, 5 of 32, 128x128", FIRST_RELEASE, starts));
-        races.extend([8, 30].map(|side| {
-            Race::new(format!("sweep, three walls, {side}x{side}"), FIRST_RELEASE, move || {
-                walls(side)
-            })
-        }));
+    for side in [8, 30] {
+        let work = |way| format!("{way}, three walls, {side}x{side}");
+        races.push(
+            Race::new(work("sweep"), SLICE, move || three_walls(side, &[])).on_slice(WALLS_STRIDE),
+        );
+        let in_lanes = move || three_walls(side, &[Method::Lanes]);
+        races.push(
+            Race::new(work("sweep forced into lanes"), SLICE, in_lanes).on_slice(WALLS_STRIDE),
+        );
     }
     races
 }
@@ -87,6 +92,27 @@ fn unsuited() -> Vec<Race> {
             100_000,
             (1, 0),
         ),
+        race(
+            "sweep, 100,000 lists of 10 to 20 walls, 100 common sources, `until(1)`, 1000x1000"
+                .into(),
+            1000,
+            |spread| {
+                spread
+                    .until(1)
+                    .with_seeds((0..100).map(|n| Pos::new(n * 617 % 1000, n * n * 331 % 1000)))
+            },
+            1,
+            || {
+                let mut random = Random(11);
+                let mut wall = |_| Seed::wall(Pos::new(random.below(1000), random.below(1000)));
+                (0..100_000).map(|n: usize| (0..10 + n % 11).map(&mut wall).collect()).collect()
+            },
+        ),
+        Race::new(
+            "sweep, 20,000 lists of 64 of 1,000 sites, `until(0)`, 150x150, 8 neighbours",
+            RUNS,
+            many_sites,
+        ),
         scattered("2,000 lists of 9 colours and 500 walls", 40, |spread| spread, 2000, (9, 500)),
         scattered("2,000 lists of 3 colours and 9 walls", 100, |spread| spread, 2000, (3, 9)),
         scattered("20,000 lists of 3 colours", 50, |spread| spread, 20_000, (3, 0)),
@@ -98,7 +124,6 @@ fn checksum(summary: &Summary) -> u128 {
     counts as u128 + u128::from(summary.last_tick().unwrap_or(0)) + summary.weighted_time()
 }
 
-/// Both sides start from the board. The runs take one list in `stride`, and both answer for those.
 fn race(
     work: String,
     side: usize,
@@ -106,25 +131,37 @@ fn race(
     stride: usize,
     lists: impl Fn() -> Lists + 'static,
 ) -> Race {
-    let runners = move || -> [Runner; 2] {
-        let (board, lists): (&Board, &[_]) =
-            (Box::leak(Box::new(Board::new(side, side))), lists().leak());
-        let mut warm = setup(Spread::on(board));
-        [
-            Box::new(move || {
-                let sums = setup(Spread::on(board)).sweep(lists).map(|(_, run)| checksum(&run));
-                sums.enumerate().filter(|(n, _)| n % stride == 0).map(|(_, sum)| sum).sum()
-            }),
-            Box::new(move || {
-                // A slice must not pay for setting up many times over.
-                if stride == 1 {
-                    warm = setup(Spread::on(board));
-                }
-                lists.iter().step_by(stride).map(|list| checksum(&warm.run(list).summary())).sum()
-            }),
-        ]
-    };
+    let runners = move || runners(Board::new(side, side), setup, stride, lists());
     Race::new(work, if stride == 1 { RUNS } else { SLICE }, runners).on_slice(stride)
+}
+
+/// Both sides start from the board. The runs take one list in `stride`, and both answer for those.
+fn runners(board: Board, setup: Setup, stride: usize, lists: Lists) -> [Runner; 2] {
+    let board: &Board = Box::leak(Box::new(board));
+    let lists: &[_] = lists.leak();
+    let mut warm = setup(Spread::on(board));
+    [
+        Box::new(move || {
+            let sums = setup(Spread::on(board)).sweep(lists).map(|(_, run)| checksum(&run));
+            sums.enumerate().filter(|(n, _)| n % stride == 0).map(|(_, sum)| sum).sum()
+        }),
+        Box::new(move || {
+            // A slice must not pay for setting up many times over.
+            if stride == 1 {
+                warm = setup(Spread::on(board));
+            }
+            lists.iter().step_by(stride).map(|list| checksum(&warm.run(list).summary())).sum()
+        }),
+    ]
+}
+
+fn many_sites() -> [Runner; 2] {
+    let board = Board::new(150, 150).with_neighborhood(Neighborhood::Eight).unwrap();
+    let mut random = Random(64);
+    let sites = (0..1000).map(|_| Pos::new(random.below(150), random.below(150))).collect_vec();
+    let mut source = |n: usize| Seed::source(sites[random.below(1000)], n % 2);
+    let lists = (0..20_000).map(|_| (0..64).map(&mut source).collect()).collect();
+    runners(board, |spread| spread.until(0), 1, lists)
 }
 
 fn six_of_sixty(count: usize, at_random: bool) -> Lists {
@@ -165,23 +202,25 @@ fn medians(text: &str) -> [Runner; 2] {
     ]
 }
 
-fn starts() -> [Runner; 2] {
-    let mut random = Random(32);
-    let mut map =
-        Grid::from_fn(128, 128, |_| if random.below(100) < 15 { '~' } else { '.' }).unwrap();
-    while map.positions(|&c| c == 'o').count() < 32 {
-        map[(random.below(128), random.below(128))] = 'o';
-    }
-    [release::today("start_positions"), release::released("start_positions", None)]
-        .map(|program| release::on_input(program, &map.to_string(), "--players 5"))
-}
-
-fn walls(side: usize) -> [Runner; 2] {
-    let main =
-        format!("fn main() {{ println!(\"{{}}\", clean_cells(std::hint::black_box({side}))); }}");
-    let source = format!("#![allow(missing_docs)]\n{}\n{main}", include_str!("three_walls.rs"));
+/// Baekjoon 14502 on a laboratory of any side: the clean cells for a million ways to wall three cells.
+fn three_walls(side: usize, forced: &'static [Method]) -> [Runner; 2] {
+    let kinds =
+        Grid::from_fn(side, side, |pos| (pos.row * 37 + pos.col * pos.col * 11) % 23).unwrap();
+    let board: &Board = Box::leak(Box::new(Board::from_grid(&kinds, |&kind| kind > 3)));
+    let viruses: &[Pos] = kinds.positions(|&kind| kind == 14).take(4).collect_vec().leak();
+    let walls =
+        Combinations::new(kinds.positions(|&kind| kind > 3 && kind != 14).map(Seed::wall), 3);
+    let lists = move || std::iter::repeat(walls.clone()).flatten().take(1_000_000);
+    let slice = lists().step_by(WALLS_STRIDE).collect_vec();
+    let mut single = Spread::on(board).with_seeds(viruses);
     [
-        Box::new(move || three_walls::clean_cells(std::hint::black_box(side))),
-        release::printed(release::released("three_walls", Some(&source))),
+        Box::new(move || {
+            let spread = Spread::on(board).with_seeds(viruses).force_methods(forced);
+            let clean = spread.sweep(lists()).map(|(_, summary)| summary.unreached() as u128);
+            clean.enumerate().filter(|(n, _)| n % WALLS_STRIDE == 0).map(|(_, clean)| clean).sum()
+        }),
+        Box::new(move || {
+            slice.iter().map(|walls| single.run(walls).summary().unreached() as u128).sum()
+        }),
     ]
 }

@@ -28,7 +28,7 @@ use crate::util::{impl_debug, to_u32};
 /// ```
 ///
 /// Buffers are kept between runs, so make one and run it often. For many runs of which you need
-/// only the totals, [`sweep`](Self::sweep) is 15 to over 100 times as fast where sources recur.
+/// only the totals, [`sweep`](Self::sweep) shares work between them.
 #[must_use = "a spread does nothing until it runs"]
 pub struct Spread<'s, S: Space> {
     pub(crate) space: &'s S,
@@ -103,17 +103,23 @@ impl<'s, S: Space> Spread<'s, S> {
     }
 
     /// Gives each cell a weight, for [`Summary::weight`](crate::Summary::weight) and
-    /// [`weighted_time`](crate::Summary::weighted_time). Until then, cells weigh nothing. Spreading
-    /// is not affected. It replaces any earlier weights.
+    /// [`weighted_time`](crate::Summary::weighted_time). **Without weights, both are 0**; for the plain sum of
+    /// ticks, give every cell a weight of 1. Spreading is not affected. It replaces any earlier weights.
+    ///
+    /// An unreached cell adds nothing to the weighted time. So to find the best choice, minimise the unreached cells
+    /// first. By time alone, this shop would stand on the island at the left, and serve nobody else:
     ///
     /// ```
-    /// use gridcomb::{Board, Combinations, Spread};
+    /// use gridcomb::{Board, Combinations, Grid, Spread};
     ///
-    /// // Where should one shop stand, so that the people of a street walk the least?
-    /// let (street, people) = (Board::new(1, 4), [5, 1, 1, 9]);
+    /// let map: Grid<char> = ".#.....".parse()?;
+    /// let street = Board::from_grid(&map, |&c| c == '.');
+    /// let people = [1, 0, 1, 1, 1, 1, 9];
     /// let walks = Spread::on(&street).with_weights(|house| people[house.col]);
     /// let shops = walks.sweep(Combinations::new(street.cells(), 1));
-    /// assert_eq!(shops.min_by_key(|(_, run)| run.weighted_time()).unwrap().0[0].col, 3);
+    /// let (best, run) = shops.min_by_key(|(_, run)| (run.unreached(), run.weighted_time())).unwrap();
+    /// assert_eq!((best[0].col, run.weighted_time()), (6, 4 + 3 + 2 + 1));
+    /// # Ok::<(), gridcomb::ParseError>(())
     /// ```
     ///
     /// # Complexity

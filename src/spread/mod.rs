@@ -1,7 +1,7 @@
 //! The multi-source timed breadth-first search: one run at a time, or many in a sweep.
 //!
-//! `spreader` is the API, over `settings` and `costs`. `search` holds one run, with its inner loops in `kernel`;
-//! with costs, `costed` sends steps by `post` through the `wheel`. `outcome` and `scoring` read the result.
+//! The files at this level are the public API, which starts at [`Spread`]. They translate the user's cells to numbers
+//! and back. The work is done in [`single`], for one run, and in [`sweep`], for many.
 
 mod builder;
 mod fate;

@@ -119,7 +119,7 @@ impl<'a, S: Space> Outcome<'a, S> {
     fn step_back(&self, cell: S::Cell) -> Option<S::Cell> {
         let search = self.search;
         let slot = self.slot(cell)?;
-        let moment = search.time(slot)?;
+        let time = search.time(slot)?;
         let fate = search.fate(slot);
         let arrival = |from| Some(search.time(from)?.after(self.settings.ticks(from, slot)?));
         let passes_on = |brought| match brought {
@@ -127,9 +127,9 @@ impl<'a, S: Space> Outcome<'a, S> {
             color => fate == Fate::Tied || fate == color,
         };
         let around = self.space.neighbors(cell).filter_map(|other| self.slot(other));
-        let bringers =
-            around.filter(|&from| arrival(from) == Some(moment) && passes_on(search.fate(from)));
-        self.cell(bringers.min_by_key(|&from| (search.fate(from) != fate, from))?)
+        let predecessors =
+            around.filter(|&from| arrival(from) == Some(time) && passes_on(search.fate(from)));
+        self.cell(predecessors.min_by_key(|&from| (search.fate(from) != fate, from))?)
     }
 }
 

@@ -1,4 +1,4 @@
-//! The way in for a whole family, whose items need not be made.
+//! The public sweep over a whole family of placements, which does not make the items.
 
 use std::iter::FusedIterator;
 
@@ -60,24 +60,24 @@ pub struct Summaries {
 }
 
 impl Summaries {
-    /// Hands on some placements, and tells whether any are left.
+    /// Gives some placements to the sweeper, and tells whether any are left.
     #[inline(never)]
     fn read_ahead(&mut self) -> bool {
         let mut batch_target = self.sweeper.batch_target();
-        if self.sweeper.epoch() == Some(Method::Maps) {
-            // Whatever is in the batch goes first; after that, sets of sites go past it.
+        if self.sweeper.method() == Some(Method::Maps) {
+            // The batch is emptied first. After that, all labelings of a set of sites go straight to the maps.
             self.sweeper.promised = None;
             if self.sweeper.batch.len() > 0 {
                 return true;
             }
             batch_target = self.left_on_these_sites();
-            if batch_target > 0 && self.take_colorings(batch_target) {
+            if batch_target > 0 && self.solve_colorings(batch_target) {
                 return true;
             }
         }
         let batch = &mut self.sweeper.batch;
         batch.compact();
-        while batch.len() < batch_target && !batch.is_crowded() && self.unread != Some(0) {
+        while batch.len() < batch_target && !batch.is_full() && self.unread != Some(0) {
             let sites = self.cursor.indices().iter().zip(self.cursor.labels());
             batch.seeds.extend(sites.map(|(&site, &group)| Seed::source(self.slots[site], group)));
             batch.end_list();
@@ -96,7 +96,7 @@ impl Summaries {
         usize::try_from(left).map_or(MOST_COLORINGS, |left| left.min(MOST_COLORINGS))
     }
 
-    fn take_colorings(&mut self, count: usize) -> bool {
+    fn solve_colorings(&mut self, count: usize) -> bool {
         let first = self.cursor.labeling_rank();
         if self.colorings.as_ref().is_none_or(|(from, kept)| (*from, kept.len()) != (first, count))
         {
@@ -108,14 +108,14 @@ impl Summaries {
         }
         let Some((_, colorings)) = &self.colorings else { return false };
         let slots = self.cursor.indices().iter().map(|&site| self.slots[site]);
-        let is_taken = self.sweeper.take_colorings(slots, colorings);
-        if is_taken {
+        let is_solved = self.sweeper.solve_colorings(slots, colorings);
+        if is_solved {
             self.unread = self.unread.map(|unread| unread - count as u128);
             if self.unread != Some(0) {
                 self.cursor.advance_by(count);
             }
         }
-        is_taken
+        is_solved
     }
 }
 

@@ -4,36 +4,34 @@ use smallvec::SmallVec;
 
 /// Each colour that holds a cell, in order, with its count.
 pub(super) type CellsByColor = SmallVec<[(usize, usize); 4]>;
-/// The weight of each holding, as far as the last that has any.
+/// The weights of those colours, without trailing zeros.
 pub(super) type WeightsByColor = SmallVec<[u64; 2]>;
 
-/// The holdings of the colours that hold anything. A few are put together without a branch.
+/// `cells` gives the count for an index in the `palette`. Up to four colours take no branch on their counts.
 #[inline]
 pub(super) fn cells_by_color(palette: &[usize], cells: impl Fn(usize) -> usize) -> CellsByColor {
     let mut few = [(0, 0); 4];
     let mut len = 0;
     if palette.len() > few.len() {
-        let all = palette.iter().enumerate().map(|(rank, &color)| (color, cells(rank)));
+        let all = palette.iter().enumerate().map(|(id, &color)| (color, cells(id)));
         let mut many = Vec::with_capacity(palette.len());
         many.extend(all.filter(|&(_, cells)| cells > 0));
         return CellsByColor::from_vec(many);
     }
-    for (rank, &color) in palette.iter().enumerate() {
-        let cells = cells(rank);
+    for (id, &color) in palette.iter().enumerate() {
+        let cells = cells(id);
         few[len % 4] = (color, cells);
         len += usize::from(cells > 0);
     }
     CellsByColor::from_buf_and_len(few, len)
 }
 
-/// The weights to go with those holdings, from the cells and the weight of each colour. Equal totals
-/// get one form, whether or not cells were weighed.
+/// Takes the weight of each colour that holds a cell. Trailing zeros are dropped, so that a summary with weights of 0
+/// equals one without weights.
 #[inline]
-pub(super) fn weights(colors: usize, held: impl Fn(usize) -> (usize, u64)) -> WeightsByColor {
+pub(super) fn weights_by_color(all: impl Iterator<Item = u64>) -> WeightsByColor {
     let mut weights = WeightsByColor::new();
-    for (_, weight) in (0..colors).map(held).filter(|&(cells, _)| cells > 0) {
-        weights.push(weight);
-    }
+    all.for_each(|weight| weights.push(weight));
     while weights.last() == Some(&0) {
         weights.pop();
     }
@@ -62,7 +60,7 @@ impl Summary {
     /// The cells that `color` holds, its sources included and ties not.
     #[must_use]
     pub fn cells(&self, color: usize) -> usize {
-        self.place_of(color).map_or(0, |place| self.cells_by_color[place].1)
+        self.index_of(color).map_or(0, |index| self.cells_by_color[index].1)
     }
 
     /// The [weight](crate::Spread::with_weights) of the cells that `color` holds.
@@ -75,10 +73,13 @@ impl Summary {
     /// ```
     #[must_use]
     pub fn weight(&self, color: usize) -> u64 {
-        self.place_of(color).and_then(|place| self.weights.get(place)).copied().unwrap_or(0)
+        self.index_of(color).and_then(|index| self.weights.get(index)).copied().unwrap_or(0)
     }
 
     /// [Weight](crate::Spread::with_weights) × tick, summed over the settled cells, ties included.
+    ///
+    /// **It is 0 without weights.** For the plain sum of ticks, use `with_weights(|_| 1)`. An unreached cell adds
+    /// nothing, so compare [`unreached`](Self::unreached) first when looking for the best choice.
     ///
     /// ```
     /// let row = gridcomb::Board::new(1, 3);
@@ -124,7 +125,7 @@ impl Summary {
         self.last_tick
     }
 
-    fn place_of(&self, color: usize) -> Option<usize> {
+    fn index_of(&self, color: usize) -> Option<usize> {
         self.cells_by_color.binary_search_by_key(&color, |&(held_by, _)| held_by).ok()
     }
 }

@@ -1,4 +1,4 @@
-//! The way in for any lists of seeds.
+//! The public sweep over any lists of seeds.
 
 use std::collections::VecDeque;
 use std::iter::{Fuse, FusedIterator};
@@ -7,7 +7,9 @@ use super::builder::Spread;
 use super::seed::{IntoSeed, outside};
 use super::single::SearchState;
 use super::summary::Summary;
-use super::sweep::{Backend, Forced, Method, Sweeper};
+use super::sweep::Sweeper;
+#[cfg(feature = "_switches")]
+use super::sweep::{Backend, Forced, Method};
 use crate::space::Space;
 use crate::util::{impl_clone, impl_debug, to_u32};
 
@@ -47,11 +49,13 @@ impl<'s, S: Space> Spread<'s, S> {
     /// # When it gains
     /// A sweep watches its lists and its own work, and picks a method as it goes:
     ///
-    /// | The lists | Method | Against one run each |
+    /// | The lists | Method | The gain grows with |
     /// |---|---|---|
-    /// | draw up to 64 sources each from sites that recur | A map of distances for each site | Several times as fast for thousands of lists; tens of times for 100,000, and about 100 where neighbouring lists share most of their sites |
-    /// | differ in walls, or lie on a small space; up to 8 colours, and neither costs nor weights | 512 runs in the bits of vector registers | From twice as fast, for sources at random; more, the more alike the lists are |
-    /// | have nothing in common, or stop after a few ticks | One run each | The same, or up to a third slower |
+    /// | draw up to 64 sources each from sites that recur | A map of distances for each site | the number of lists, and the sites that neighbouring lists share |
+    /// | differ in walls, or lie on a small space; up to 8 colours, and neither costs nor weights | 512 runs in the bits of vector registers | how alike the lists are |
+    /// | have nothing in common, or stop after a few ticks | One run each | There is none. |
+    ///
+    /// The crate's `benches/README.md` has the measured gains, and the worst case.
     ///
     /// A *site* is a cell with a start. The maps are kept by the spread and its clones, within the
     /// [`memory_limit`](Self::memory_limit), until a setting changes. For all the items of
@@ -84,14 +88,14 @@ impl<'s, S: Space> Spread<'s, S> {
 #[cfg(feature = "_switches")]
 #[doc(hidden)]
 impl<S: Space> Spread<'_, S> {
-    /// Without forced methods, this also forces lanes.
+    /// Fixes the instructions, and the width of the lanes. The planner still picks the method.
     pub fn force_backend(self, backend: Backend) -> Self {
-        self.forcing(|forced| forced.0 = Some(backend))
+        self.forcing(|forced| forced.backend = Some(backend))
     }
 
     /// Takes the methods in turn, wherever they can do the lists at all.
     pub fn force_methods(self, methods: &[Method]) -> Self {
-        self.forcing(|forced| forced.1 = methods.to_vec())
+        self.forcing(|forced| forced.methods = methods.to_vec())
     }
 
     fn forcing(mut self, change: impl FnOnce(&mut Forced)) -> Self {
@@ -145,13 +149,13 @@ where
                 batch.seeds.push(seed.with_cell(self.spread.slot_of(seed.cell)));
             });
             batch.end_list();
-            if batch.is_crowded() {
+            if batch.is_full() {
                 break;
             }
         }
-        let unfiled = self.waiting.len() - batch.len();
-        let is_last = self.waiting.len() < batch_target && unfiled == 0;
-        sweeper.promised = (!is_last).then(|| self.lists.size_hint().0.saturating_add(unfiled));
+        let unbatched = self.waiting.len() - batch.len();
+        let is_last = self.waiting.len() < batch_target && unbatched == 0;
+        sweeper.promised = (!is_last).then(|| self.lists.size_hint().0.saturating_add(unbatched));
         !self.waiting.is_empty()
     }
 }

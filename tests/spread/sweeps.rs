@@ -28,7 +28,7 @@ fn with_lists<S: Space<Cell: 'static> + Clone + std::fmt::Debug>(
 }
 
 /// Every back end of each engine, changes of mind, and limits that go from single runs, through cut
-/// batches, narrow lanes and an atlas that fills up, to no limit at all.
+/// batches, narrow lanes and a cache that fills up, to no limit at all.
 fn all_ways<'s, S: Space>(spread: &Spread<'s, S>) -> Vec<(String, Spread<'s, S>)> {
     let in_turn = |methods: &[Method]| spread.clone().force_methods(methods);
     let mut ways = vec![(
@@ -36,7 +36,7 @@ fn all_ways<'s, S: Space>(spread: &Spread<'s, S>) -> Vec<(String, Spread<'s, S>)
         in_turn(&[Method::Maps, Method::Lanes, Method::Maps, Method::Single]),
     )];
     for backend in Backend::available() {
-        ways.push((format!("{backend:?} lanes"), spread.clone().force_backend(backend)));
+        ways.push((format!("{backend:?} lanes"), in_turn(&[Method::Lanes]).force_backend(backend)));
         ways.push((format!("{backend:?} maps"), in_turn(&[Method::Maps]).force_backend(backend)));
     }
     for bytes in [0, 2000, 12_000, 40_000, usize::MAX] {
@@ -151,6 +151,7 @@ fn counts_carry_through_every_bit() {
         assert!(
             spread
                 .clone()
+                .force_methods(&[Method::Lanes])
                 .force_backend(backend)
                 .sweep(&lists)
                 .map(|(_, summary)| summary)
@@ -266,7 +267,7 @@ fn the_planner_follows_the_lists() {
     assert_eq!(mostly(&methods(&costed, walled().take(500))), Some(Method::Single));
 }
 
-/// Sources on a diagonal contest most of a board, which no estimate foresees.
+/// Sources on a diagonal are equidistant from most of a board, which no estimate foresees.
 #[test]
 fn maps_give_way_where_they_lose() {
     let board = Board::new(60, 60);
@@ -345,8 +346,6 @@ fn the_best_instructions_are_found() {
         Backend::available().contains(&Backend::Avx2),
         is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi2")
     );
-    #[cfg(all(feature = "simd", target_arch = "aarch64"))]
-    assert_eq!(Backend::available().next(), Some(Backend::Neon));
     assert!(Backend::available().collect_vec().ends_with(&[Backend::Portable, Backend::Narrow]));
 }
 

@@ -1,14 +1,22 @@
-//! The inner loops of one run, on slices so that their state stays in registers.
+//! The inner loops of one run. They work on slices, so that their state stays in registers.
+//!
+//! A settled cell's *fate* is the index of its colour in the run's palette, or [`TIED`]. `COLORED` is false if the
+//! run has only one colour, and no fates are then stored.
 #![expect(clippy::needless_bitwise_bool, reason = "a lazy operator is a branch to mispredict")]
 
-use super::edge_queue::Relaxation;
 use crate::spread::fate::TieRule;
 use crate::util::to_u32;
 
-/// A fate that is not a rank in the palette.
 pub(super) const TIED: u32 = u32::MAX;
 
-pub(crate) struct BfsKernel<'a> {
+/// A step that brings a fate to a slot.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Relaxation {
+    pub slot: u32,
+    pub fate: u32,
+}
+
+pub(super) struct BfsKernel<'a> {
     pub rounds: &'a mut [u32],
     /// Empty unless `COLORED`.
     pub fates: &'a mut [u32],
@@ -19,7 +27,7 @@ pub(crate) struct BfsKernel<'a> {
 }
 
 impl BfsKernel<'_> {
-    /// Settles all that the fronts reach by `last_round`, where every step takes a tick.
+    /// Breadth-first search: settles all cells that are reached by `last_round`, where every step takes one tick.
     #[inline]
     pub fn advance<const COLORED: bool, N: IntoIterator<Item = usize>>(
         &mut self,
@@ -41,39 +49,44 @@ impl BfsKernel<'_> {
         }
     }
 
-    /// Sends the cells that were settled last along every step that leads to a cell above `round`.
+    /// Calls `push` for each step out of the cells that were settled in this `round`, and tells it whether the step
+    /// leads to a free cell.
     #[inline]
-    pub fn send<const COLORED: bool, C, N: IntoIterator<Item = (usize, C)>>(
+    pub fn relax_all_steps<const COLORED: bool, C, N: IntoIterator<Item = (usize, C)>>(
         &mut self,
         round: u32,
         steps: impl Fn(usize) -> N,
-        mut send: impl FnMut(C, Relaxation, bool),
+        mut push: impl FnMut(C, Relaxation, bool),
     ) {
         for &slot in &self.queue[self.head..self.tail] {
             let Some(fate) = self.passed_on::<COLORED>(slot as usize) else { continue };
             for (neighbor, cost) in steps(slot as usize) {
-                send(cost, (to_u32(neighbor), fate), self.rounds[neighbor] > round);
+                push(
+                    cost,
+                    Relaxation { slot: to_u32(neighbor), fate },
+                    self.rounds[neighbor] > round,
+                );
             }
         }
         self.head = self.tail;
     }
 
-    /// Like [`send`](Self::send), where all steps into a cell cost the same. The first to set out then
-    /// arrive first, so they mark the cell with their `claim`, and later ones stay at home.
+    /// Where a cost depends only on the cell entered, the first relaxation of a cell is the best. So the cell gets
+    /// this round's `mark`, and is not queued again in a later round. Other colours of the same round may still tie.
     #[inline]
-    pub fn claim<const COLORED: bool, N: IntoIterator<Item = usize>>(
+    pub fn relax_first_steps<const COLORED: bool, N: IntoIterator<Item = usize>>(
         &mut self,
-        claim: u32,
+        mark: u32,
         around: impl Fn(usize) -> N,
-        mut send: impl FnMut(Relaxation),
+        mut push: impl FnMut(Relaxation),
     ) {
         for &slot in &self.queue[self.head..self.tail] {
             let Some(fate) = self.passed_on::<COLORED>(slot as usize) else { continue };
             for neighbor in around(slot as usize) {
                 let round = self.rounds[neighbor];
-                if round > claim || (COLORED && round == claim) {
-                    self.rounds[neighbor] = claim;
-                    send((to_u32(neighbor), fate));
+                if round > mark || (COLORED && round == mark) {
+                    self.rounds[neighbor] = mark;
+                    push(Relaxation { slot: to_u32(neighbor), fate });
                 }
             }
         }
@@ -95,9 +108,13 @@ impl BfsKernel<'_> {
         }
     }
 
-    /// Like [`arrive`](Self::arrive), where there is no telling whether the cell is still free.
+    /// Like [`arrive`](Self::arrive), for when a branch on whether the cell is free would often be mispredicted.
     #[inline]
-    pub fn receive<const COLORED: bool>(&mut self, (slot, fate): Relaxation, now: u32) {
+    pub fn arrive_branchless<const COLORED: bool>(
+        &mut self,
+        Relaxation { slot, fate }: Relaxation,
+        now: u32,
+    ) {
         let slot = slot as usize;
         let round = self.rounds[slot];
         self.rounds[slot] = round.min(now);
@@ -116,6 +133,7 @@ impl BfsKernel<'_> {
         self.queue[..self.tail].last().map(|&slot| self.rounds[slot as usize])
     }
 
+    /// The fate that a settled cell passes to its neighbours, unless it is a tie that stops.
     #[inline]
     fn passed_on<const COLORED: bool>(&self, slot: usize) -> Option<u32> {
         let fate = if COLORED { self.fates[slot] } else { 0 };

@@ -5,27 +5,27 @@ use crate::space::Space;
 
 /// The ticks of a step that may not be taken. Every other cost fits in 32 bits.
 pub(super) const FORBIDDEN: u64 = u64::MAX;
-/// The most different costs that are told apart by a code, with "forbidden" as code 0.
+/// The most different costs in a coded table. Code 0 is "forbidden".
 pub(super) const CODES: usize = 64;
-/// A prime, so that round costs differ in their remainders.
+/// The size of the hash table from cost to code. It is prime, so that costs such as 10, 20 and 30 do not collide.
 const GUESSES: usize = 509;
-/// Claiming cells takes as many numbers again as settling them, and both must fit in 32 bits.
-const MOST_CELLS_TO_CLAIM: usize = 1 << 30;
+/// A search by entry needs as many numbers for its marks as for its rounds, and both must fit in 32 bits.
+const MOST_CELLS_TO_MARK: usize = 1 << 30;
 
 #[derive(Debug)]
 pub(crate) struct Costs {
-    /// Whether all steps into a cell cost the same, as on terrain. The table then goes by the slot that is
+    /// Whether all steps into a cell cost the same, as on terrain. The table is then indexed by the slot that is
     /// entered, and otherwise by the [layout](Layout::for_each_arc)'s number for the step.
     pub by_entry: bool,
     pub has_free_steps: bool,
-    /// The ticks of the dearest step.
+    /// The ticks of the longest step.
     pub most: u64,
-    pub table: Table,
+    pub table: CostTable,
 }
 
 #[derive(Debug)]
-pub(crate) enum Table {
-    /// There are mostly few kinds of step, and a byte for each keeps a large board in the cache.
+pub(crate) enum CostTable {
+    /// Most spaces have few different costs. A code of one byte for each step keeps a large board in the cache.
     Coded {
         codes: Vec<u8>,
         ticks: Box<[u64; CODES]>,
@@ -40,7 +40,7 @@ impl Costs {
         mut cost: impl FnMut(S::Cell, S::Cell) -> Option<u32>,
     ) -> Self {
         let mut table =
-            Table::Coded { codes: vec![0; layout.arcs()], ticks: Box::new([FORBIDDEN; _]) };
+            CostTable::Coded { codes: vec![0; layout.arcs()], ticks: Box::new([FORBIDDEN; _]) };
         let mut guesses = [0; GUESSES];
         for (from, slot) in layout.cells(space) {
             layout.for_each_step(space, from, slot, |arc, to| {
@@ -50,13 +50,13 @@ impl Costs {
             });
         }
         let by_entry = match &mut table {
-            _ if space.cell_count() > MOST_CELLS_TO_CLAIM => false,
-            Table::Coded { codes, .. } => key_by_entry(codes, 0, space, layout),
-            Table::Plain(ticks) => key_by_entry(ticks, FORBIDDEN, space, layout),
+            _ if space.cell_count() > MOST_CELLS_TO_MARK => false,
+            CostTable::Coded { codes, .. } => key_by_entry(codes, 0, space, layout),
+            CostTable::Plain(ticks) => key_by_entry(ticks, FORBIDDEN, space, layout),
         };
         let all = match &table {
-            Table::Coded { ticks, .. } => &ticks[..],
-            Table::Plain(ticks) => ticks,
+            CostTable::Coded { ticks, .. } => &ticks[..],
+            CostTable::Plain(ticks) => ticks,
         };
         let most = all.iter().copied().filter(|&ticks| ticks != FORBIDDEN).max().unwrap_or(0);
         Self { by_entry, has_free_steps: all.contains(&0), most, table }
@@ -65,10 +65,10 @@ impl Costs {
     /// The ticks of the step with the number `arc`, which enters the slot `to`.
     #[inline]
     pub fn ticks(&self, arc: usize, to: usize) -> u64 {
-        let place = if self.by_entry { to } else { arc };
+        let index = if self.by_entry { to } else { arc };
         match &self.table {
-            Table::Coded { codes, ticks } => ticks[usize::from(codes[place]) % CODES],
-            Table::Plain(ticks) => ticks[place],
+            CostTable::Coded { codes, ticks } => ticks[usize::from(codes[index]) % CODES],
+            CostTable::Plain(ticks) => ticks[index],
         }
     }
 }
@@ -94,7 +94,7 @@ fn key_by_entry<T: Copy + Eq>(
     true
 }
 
-impl Table {
+impl CostTable {
     /// `guesses` holds the code that was last found for each remainder of a cost.
     #[inline]
     fn set(&mut self, arc: usize, cost: u32, guesses: &mut [u8; GUESSES]) {
@@ -105,13 +105,13 @@ impl Table {
             Self::Coded { codes, ticks } if ticks[usize::from(*guess)] == cost => {
                 codes[arc] = *guess;
             }
-            Self::Coded { .. } => *guess = self.set_unforeseen(arc, cost),
+            Self::Coded { .. } => *guess = self.set_without_guess(arc, cost),
         }
     }
 
-    /// Looks for the cost's code, or gives it one. If none is left, the table does without them.
+    /// Finds the cost's code, or gives it one. If no code is left, the table becomes a plain one.
     #[cold]
-    fn set_unforeseen(&mut self, arc: usize, cost: u64) -> u8 {
+    fn set_without_guess(&mut self, arc: usize, cost: u64) -> u8 {
         let Self::Coded { codes, ticks } = self else { return 0 };
         let fits = |(_, known): &(u8, &mut u64)| [cost, FORBIDDEN].contains(known);
         if let Some((code, known)) = (1..).zip(&mut ticks[1..]).find(fits) {

@@ -1,35 +1,32 @@
-//! The search with costs: Dijkstra's method, a moment at a time.
+//! The search with costs: Dijkstra's method (1959), with a timing wheel as its priority queue.
 //!
-//! Cells keep no best time so far. Steps toward free cells are sent on their way, and the first to
-//! arrive settle them, by the same rule as in a search without costs.
+//! Cells keep no tentative distance. Every step toward a free cell is queued, and the first steps to arrive settle
+//! it. All arrivals of one time are handled together, so ties follow the same rule as in the search without costs.
 
 use std::ops::Range;
 
-use super::bfs::BfsKernel;
-use super::costs::{CODES, Costs, Table};
-use super::edge_queue::{Direct, EdgeQueue, FifoPerCost, Queue};
+use super::bfs::{BfsKernel, Relaxation};
+use super::costs::{CODES, CostTable, Costs};
+use super::edge_queue::{Direct, Due, EdgeQueue, Fifo, FifoPerCost};
 use super::layout::Layout;
-use super::time::RoundTimes;
-use super::timing_wheel::{Arrival, TimingWheel};
+use super::time::{ArrivalTime, RoundTimes};
+use super::timing_wheel::TimingWheel;
 use crate::util::to_u32;
 
-/// The steps that are under way. Their memory is kept between runs.
+/// The queued steps. Their memory is kept between runs.
 #[derive(Clone, Debug)]
-pub(crate) struct DijkstraBuffers {
-    wheel: TimingWheel,
-    queues: [Queue; CODES],
+pub(super) struct DijkstraBuffers {
+    wheel: TimingWheel<Due>,
+    queues: [Fifo; CODES],
 }
 
-impl DijkstraBuffers {
-    pub fn new() -> Box<Self> {
-        Box::new(Self {
-            wheel: TimingWheel::new(),
-            queues: std::array::from_fn(|_| Queue::default()),
-        })
+impl Default for DijkstraBuffers {
+    fn default() -> Self {
+        Self { wheel: TimingWheel::default(), queues: std::array::from_fn(|_| Fifo::default()) }
     }
 }
 
-pub(crate) struct Dijkstra<'a, const COLORED: bool> {
+pub(super) struct Dijkstra<'a, const COLORED: bool> {
     pub kernel: BfsKernel<'a>,
     pub round_times: &'a mut RoundTimes,
     pub layout: &'a Layout,
@@ -42,62 +39,72 @@ impl<const COLORED: bool> Dijkstra<'_, COLORED> {
     /// Returns how many cells were settled.
     pub fn run(
         self,
-        sources: impl Iterator<Item = Arrival>,
-        traffic: &mut DijkstraBuffers,
+        sources: impl Iterator<Item = (ArrivalTime, Relaxation)>,
+        buffers: &mut DijkstraBuffers,
     ) -> usize {
-        let DijkstraBuffers { wheel, queues } = traffic;
-        wheel.restart(sources);
+        let DijkstraBuffers { wheel, queues } = buffers;
+        wheel.clear();
+        sources.for_each(|(start, source)| wheel.insert(start, Due::One(source)));
         match &self.costs.table {
-            Table::Coded { codes, ticks } => {
-                self.by_post(wheel, FifoPerCost::new(queues, ticks), codes)
+            CostTable::Coded { codes, ticks } => {
+                self.run_with(wheel, FifoPerCost::new(queues, ticks), codes)
             }
-            Table::Plain(ticks) => self.by_post(wheel, Direct, ticks),
+            CostTable::Plain(ticks) => self.run_with(wheel, Direct, ticks),
         }
     }
 
-    fn by_post<P: EdgeQueue>(self, wheel: &mut TimingWheel, post: P, costs: &[P::Cost]) -> usize {
+    fn run_with<Q: EdgeQueue>(
+        self,
+        wheel: &mut TimingWheel<Due>,
+        queue: Q,
+        costs: &[Q::Cost],
+    ) -> usize {
         match self.layout {
             &Layout::Padded(padded) => {
                 let arcs = |slot| 4 * slot..4 * slot + 4;
-                self.search(wheel, post, costs, move |slot| padded.around(slot), arcs)
+                self.search(wheel, queue, costs, move |slot| padded.around(slot), arcs)
             }
             Layout::Table(table) => {
                 let arcs = |slot| table.arcs(slot);
-                self.search(wheel, post, costs, |slot| table.indices_around(slot), arcs)
+                self.search(wheel, queue, costs, |slot| table.indices_around(slot), arcs)
             }
         }
     }
 
     #[inline(never)]
-    fn search<P: EdgeQueue, N: IntoIterator<Item = usize>>(
+    fn search<Q: EdgeQueue, N: IntoIterator<Item = usize>>(
         self,
-        wheel: &mut TimingWheel,
-        mut post: P,
-        costs: &[P::Cost],
+        wheel: &mut TimingWheel<Due>,
+        mut queue: Q,
+        costs: &[Q::Cost],
         around: impl Fn(usize) -> N,
         arcs: impl Fn(usize) -> Range<usize>,
     ) -> usize {
         let Self { mut kernel, round_times, until, first_round: mut round, .. } = self;
         let steps = |slot| around(slot).into_iter().zip(&costs[arcs(slot)]);
-        while let Some(now) = wheel.advance(until, self.costs.has_free_steps, |payload| {
-            post.deliver(payload, |relaxation| kernel.receive::<COLORED>(relaxation, round));
+        while let Some(now) = wheel.advance(until, self.costs.has_free_steps, |due| {
+            queue.pop(due, |relaxation| kernel.arrive_branchless::<COLORED>(relaxation, round));
         }) {
             if kernel.head == kernel.tail {
                 continue;
             }
-            round_times.note(round, now);
+            round_times.record(round, now);
             if self.costs.by_entry {
-                // Above every round of this run, so that a claimed cell is still free.
-                let claim = round + to_u32(kernel.queue.len());
-                kernel.claim::<COLORED, N>(claim, &around, |relaxation| {
-                    post.send(now, costs[relaxation.0 as usize], relaxation, true, wheel);
+                // The mark is above every round of this run, so a marked cell still counts as free.
+                let mark = round + to_u32(kernel.queue.len());
+                kernel.relax_first_steps::<COLORED, N>(mark, &around, |relaxation| {
+                    queue.push(now, costs[relaxation.slot as usize], relaxation, true, wheel);
                 });
             } else {
-                kernel.send::<COLORED, _, _>(round, steps, |&cost, relaxation, wanted| {
-                    post.send(now, cost, relaxation, wanted, wheel);
-                });
+                kernel.relax_all_steps::<COLORED, _, _>(
+                    round,
+                    steps,
+                    |&cost, relaxation, is_free| {
+                        queue.push(now, cost, relaxation, is_free, wheel);
+                    },
+                );
             }
-            post.flush(now, wheel);
+            queue.flush(now, wheel);
             round += 1;
         }
         kernel.tail

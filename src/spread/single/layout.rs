@@ -1,4 +1,5 @@
-//! Where a run keeps each cell: its slot. Slots ascend with indices, but need not be dense.
+//! Numbers the cells for a run. A cell's number is its *slot*. Slots are in the order of the space's indices, but may
+//! have gaps, for closed cells and a border.
 
 use std::sync::Arc;
 
@@ -108,8 +109,8 @@ impl Layout {
                 Some(4 * from + padded.around(to).iter().rev().position(|&other| other == from)?)
             }
             Self::Table(table) => {
-                let place = table.around(from).binary_search(&u32::try_from(to).ok()?).ok()?;
-                Some(table.arcs(from).start + place)
+                let offset = table.around(from).binary_search(&u32::try_from(to).ok()?).ok()?;
+                Some(table.arcs(from).start + offset)
             }
         }
     }

@@ -1,20 +1,20 @@
-//! Adding up one run.
+//! Makes the summary of one run.
 
 use smallvec::SmallVec;
 
 use super::bfs::TIED;
 use super::settings::SummaryScope;
 use super::state::SearchState;
-use crate::spread::summary::{Summary, WeightsByColor, cells_by_color};
+use crate::spread::summary::{Summary, WeightsByColor, cells_by_color, weights_by_color};
 
-/// By the rank of a colour.
+/// By a colour's index in the palette.
 type CellCounts = SmallVec<[usize; 8]>;
 
 pub(crate) fn ties(search: &SearchState, scope: &SummaryScope) -> usize {
     if search.palette().len() < 2 {
         return 0;
     }
-    scope.counted_among(search.settled()).filter(|&slot| search.rank(slot) == TIED).count()
+    scope.counted_among(search.settled()).filter(|&slot| search.color_id(slot) == TIED).count()
 }
 
 #[expect(clippy::inline_always, reason = "a summary is then made in its place, and not copied")]
@@ -27,7 +27,7 @@ pub(crate) fn summarize(search: &SearchState, scope: &SummaryScope) -> Summary {
         None => (WeightsByColor::new(), 0),
     };
     Summary {
-        cells_by_color: cells_by_color(search.palette(), |rank| cells[rank]),
+        cells_by_color: cells_by_color(search.palette(), |id| cells[id]),
         weights,
         weighted_time,
         ties: reached - cells.iter().sum::<usize>(),
@@ -36,7 +36,7 @@ pub(crate) fn summarize(search: &SearchState, scope: &SummaryScope) -> Summary {
     }
 }
 
-/// Fills in the `cells` of each colour, and gives all that were reached and their last tick.
+/// Fills in the `cells` of each colour. Returns the number of counted cells that were reached, and their last tick.
 fn count(
     search: &SearchState,
     scope: &SummaryScope,
@@ -51,7 +51,7 @@ fn count(
         cells.resize(search.palette().len(), 0);
         let cells = cells.as_mut_slice();
         for slot in scope.counted_among(settled) {
-            if let Some(cells) = cells.get_mut(search.rank(slot) as usize) {
+            if let Some(cells) = cells.get_mut(search.color_id(slot) as usize) {
                 *cells += 1;
             }
         }
@@ -73,11 +73,12 @@ fn weigh(
         for slot in scope.counted_among(slots) {
             let weight = u64::from(weights[slot]);
             sum += weight;
-            if let Some(held) = held.get_mut(search.rank(slot) as usize) {
+            if let Some(held) = held.get_mut(search.color_id(slot) as usize) {
                 *held += weight;
             }
         }
         weighted_time += u128::from(sum) * u128::from(time.tick);
     }
-    (crate::spread::summary::weights(cells.len(), |rank| (cells[rank], held[rank])), weighted_time)
+    let with_cells = held.iter().zip(cells).filter(|&(_, &cells)| cells > 0);
+    (weights_by_color(with_cells.map(|(&weight, _)| weight)), weighted_time)
 }

@@ -7,6 +7,7 @@ use super::layout::Layout;
 use crate::space::Space;
 use crate::spread::fate::TieRule;
 use crate::spread::seed::Seed;
+use crate::util::to_f64;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Settings {
@@ -28,8 +29,7 @@ impl Settings {
         let layout = Layout::of_space(space);
         Self {
             cells: space.cell_count(),
-            #[expect(clippy::cast_precision_loss, reason = "it only weighs prices")]
-            degree: (layout.arcs() as f64 / layout.slots() as f64).max(1.0),
+            degree: (to_f64(layout.arcs()) / to_f64(layout.slots())).max(1.0),
             layout,
             costs: None,
             rule: TieRule::default(),

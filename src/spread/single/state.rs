@@ -1,20 +1,19 @@
 //! One run: its buffers, and the search that fills them.
 //!
-//! Each slot holds the *round* in which it was settled. Rounds count the moments at which something
-//! happened, so idle ticks cost nothing and 32 bits are enough. Each run takes its rounds from below
-//! those of the run before, so whatever is above the current round is free and nothing is cleared:
+//! Each slot holds the *round* in which it was settled. Rounds number only the times at which some cell was settled,
+//! so idle ticks cost nothing and 32 bits are enough. Each run takes its round numbers from below those of the run
+//! before. A slot above the current round is therefore free, and nothing needs clearing between runs:
 //!
 //! ```text
 //!   0 closed   ...   base: a wall   base + 1 ..= now: settled   above now: free
 //! ```
 
-use super::bfs::{BfsKernel, TIED};
+use super::bfs::{BfsKernel, Relaxation, TIED};
 use super::costs::Costs;
 use super::dijkstra::{Dijkstra, DijkstraBuffers};
 use super::layout::Layout;
 use super::settings::Settings;
 use super::time::{ArrivalTime, RoundTimes};
-use super::timing_wheel::Arrival;
 use crate::space::Space;
 use crate::spread::fate::Fate;
 use crate::spread::seed::SeedKind;
@@ -45,7 +44,7 @@ pub(crate) struct SearchState {
     /// The run's colours, sorted.
     palette: Vec<usize>,
     /// Made by the first run with costs.
-    traffic: Option<Box<DijkstraBuffers>>,
+    dijkstra_buffers: Option<Box<DijkstraBuffers>>,
 }
 
 impl SearchState {
@@ -57,8 +56,8 @@ impl SearchState {
 
     /// Forgets the last run. Seeds follow, and then [`run`](Self::run).
     pub fn reset(&mut self, settings: &Settings) {
-        let claims = settings.costs.as_ref().is_some_and(|costs| costs.by_entry);
-        let span = (to_u32(self.queue.len()) << u32::from(claims)) + 1;
+        let needs_marks = settings.costs.as_ref().is_some_and(|costs| costs.by_entry);
+        let span = (to_u32(self.queue.len()) << u32::from(needs_marks)) + 1;
         if self.base <= span {
             let open = self.rounds.iter_mut().filter(|round| **round != CLOSED);
             open.for_each(|round| *round = u32::MAX);
@@ -132,7 +131,7 @@ impl SearchState {
         let mut kernel = BfsKernel { rounds, fates, queue, head: 0, tail: 0, rule };
         let mut groups = self.sources.chunk_by(|a, b| a.start == b.start);
         loop {
-            // The fronts run freely up to the next start, where they meet its sources as equals.
+            // Search up to the next start tick. Its sources then arrive in the same round as the steps of that tick.
             let due = groups.next().filter(|due| u64::from(due[0].start) <= until);
             let tick = due.map_or(until, |due| due[0].start.into());
             let round_at_tick = self.round_times.round_at(tick);
@@ -141,9 +140,9 @@ impl SearchState {
             let Some(due) = due else { break };
 
             let now = round_at_tick.min(self.last_round + 1);
-            self.round_times.note(now, ArrivalTime::at(tick));
+            self.round_times.record(now, ArrivalTime::at(tick));
             for source in due {
-                kernel.arrive::<COLORED>(source.slot as usize, now, source.rank(&self.palette));
+                kernel.arrive::<COLORED>(source.slot as usize, now, source.color_id(&self.palette));
             }
         }
         self.settled = kernel.tail;
@@ -161,11 +160,11 @@ impl SearchState {
             until: settings.until,
             first_round: self.base + 1,
         };
-        let sources = self.sources.iter().map(|source| Arrival {
-            time: ArrivalTime::at(source.start),
-            payload: (source.slot, source.rank(&self.palette)),
+        let sources = self.sources.iter().map(|source| {
+            let fate = source.color_id(&self.palette);
+            (ArrivalTime::at(source.start), Relaxation { slot: source.slot, fate })
         });
-        self.settled = search.run(sources, self.traffic.get_or_insert_with(DijkstraBuffers::new));
+        self.settled = search.run(sources, self.dijkstra_buffers.get_or_insert_default());
         self.last_round =
             self.settled().last().map_or(self.base, |&slot| self.rounds[slot as usize]);
     }
@@ -179,14 +178,14 @@ impl SearchState {
         match self.rounds[slot] {
             round if round <= self.base => Fate::Wall,
             round if round > self.last_round => Fate::Unreached,
-            _ if self.rank(slot) == TIED => Fate::Tied,
-            _ => Fate::Color(self.palette[self.rank(slot) as usize]),
+            _ if self.color_id(slot) == TIED => Fate::Tied,
+            _ => Fate::Color(self.palette[self.color_id(slot) as usize]),
         }
     }
 
-    /// The place in the palette of a settled slot's colour, or [`TIED`].
+    /// The index in the palette of a settled slot's colour, or [`TIED`].
     #[inline]
-    pub fn rank(&self, slot: usize) -> u32 {
+    pub fn color_id(&self, slot: usize) -> u32 {
         if self.palette.len() > 1 { self.fates[slot] } else { 0 }
     }
 
@@ -194,7 +193,7 @@ impl SearchState {
         (0..self.rounds.len()).filter(|&slot| self.rounds[slot] != CLOSED)
     }
 
-    /// The number of moments at which something was settled.
+    /// The number of times at which something was settled.
     pub fn rounds(&self) -> u32 {
         self.last_round - self.base
     }
@@ -203,8 +202,8 @@ impl SearchState {
         &self.palette
     }
 
-    pub fn seed_count(&self) -> usize {
-        self.sources.len() + self.walls.len()
+    pub fn source_count(&self) -> usize {
+        self.sources.len()
     }
 
     pub fn walls(&self) -> &[u32] {
@@ -216,26 +215,25 @@ impl SearchState {
         &self.queue[..self.settled]
     }
 
-    /// Appends what `label` makes of each slot's moment, in blocks, unless that fails.
+    /// The `label` of each slot's time, in blocks of 64. `None` if some time has no label.
     pub fn label_slots<T: Copy>(
         &self,
         label: impl Fn(ArrivalTime) -> Option<T>,
         unreached: T,
-        blocks: &mut Vec<[T; 64]>,
-    ) -> Option<()> {
+    ) -> Option<Vec<[T; 64]>> {
         let times = self.round_times.times(self.last_round);
         let labels: Vec<T> = times.map(label).chain([Some(unreached)]).collect::<Option<_>>()?;
         let label =
             |round: u32| labels[(round.wrapping_sub(self.base + 1) as usize).min(labels.len() - 1)];
-        for rounds in self.rounds.chunks(64) {
+        let label_block = |rounds: &[u32]| {
             let mut block = [unreached; 64];
-            block.iter_mut().zip(rounds).for_each(|(place, &round)| *place = label(round));
-            blocks.push(block);
-        }
-        Some(())
+            block.iter_mut().zip(rounds).for_each(|(slot, &round)| *slot = label(round));
+            block
+        };
+        Some(self.rounds.chunks(64).map(label_block).collect())
     }
 
-    /// The settled slots, a moment at a time.
+    /// The settled slots, grouped by their time.
     pub fn settled_by_time(&self) -> impl Iterator<Item = (ArrivalTime, &[u32])> {
         let same_round = |&a: &u32, &b: &u32| self.rounds[a as usize] == self.rounds[b as usize];
         self.round_times.times(self.last_round).zip(self.settled().chunk_by(same_round))
@@ -243,7 +241,7 @@ impl SearchState {
 }
 
 impl Source {
-    fn rank(&self, palette: &[usize]) -> u32 {
+    fn color_id(&self, palette: &[usize]) -> u32 {
         to_u32(palette.partition_point(|&color| color < self.color))
     }
 }

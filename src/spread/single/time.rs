@@ -1,8 +1,10 @@
 //! When things happen in a run.
 
-/// The order of arrivals: by tick, and then by the free steps taken since their source. Every step
-/// thus moves forward, and only equal moments tie.
+/// Orders arrivals by their tick, and then by the number of free steps (of cost 0) since their source. Every step
+/// thus moves time forward, and only equal times tie.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+// Without padding, an entry of the timing wheel takes half a cache line.
+#[repr(Rust, packed(4))]
 pub(crate) struct ArrivalTime {
     pub tick: u64,
     pub free: u32,
@@ -21,7 +23,7 @@ impl ArrivalTime {
     }
 }
 
-/// The moment of each *round*: a run numbers the moments at which it settles something.
+/// The time of each round of a run.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct RoundTimes {
     /// Only the rounds that do not simply come a tick after the one before.
@@ -33,10 +35,10 @@ impl RoundTimes {
         self.jumps.clear();
     }
 
-    /// Rounds must be noted in order, and those that are left out follow a tick apart.
+    /// Rounds must be recorded in order. A round that is not recorded comes one tick after the one before.
     #[inline]
-    pub fn note(&mut self, round: u32, time: ArrivalTime) {
-        if self.jumps.last().is_none_or(|&jump| counted_on(jump, round) != time) {
+    pub fn record(&mut self, round: u32, time: ArrivalTime) {
+        if self.jumps.last().is_none_or(|&jump| time_from(jump, round) != time) {
             self.jumps.push((round, time));
         }
     }
@@ -49,20 +51,20 @@ impl RoundTimes {
     }
 
     pub fn time(&self, round: u32) -> ArrivalTime {
-        counted_on(self.jumps[self.jumps.partition_point(|&(since, _)| since <= round) - 1], round)
+        time_from(self.jumps[self.jumps.partition_point(|&(since, _)| since <= round) - 1], round)
     }
 
-    /// The moment of every round up to `last`, from the first.
+    /// The time of every round up to `last`, from the first.
     pub fn times(&self, last: u32) -> impl Iterator<Item = ArrivalTime> {
         let ends = self.jumps.iter().skip(1).map(|&(next, _)| next).chain([last + 1]);
         self.jumps
             .iter()
             .zip(ends)
-            .flat_map(|(&jump, end)| (jump.0..end).map(move |round| counted_on(jump, round)))
+            .flat_map(|(&jump, end)| (jump.0..end).map(move |round| time_from(jump, round)))
     }
 }
 
 #[inline]
-fn counted_on((since, then): (u32, ArrivalTime), round: u32) -> ArrivalTime {
+fn time_from((since, then): (u32, ArrivalTime), round: u32) -> ArrivalTime {
     ArrivalTime { tick: then.tick + u64::from(round - since), ..then }
 }

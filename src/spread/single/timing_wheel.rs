@@ -1,12 +1,13 @@
-//! The arrivals that are under way, handed out a moment at a time.
+//! A priority queue of future arrivals, which hands out all arrivals of one time together.
 //!
-//! It is a timing wheel. An arrival is filed under the highest base-64 digit in which its tick differs
-//! from the present one, so the next tick is found by two bit scans, however far off it is:
+//! It is a hierarchical timing wheel (Varghese and Lauck, "Hashed and hierarchical timing wheels", 1987). An arrival
+//! is stored under the highest base-64 digit in which its tick differs from the present one. So two bit scans find
+//! the next tick, however far off it is:
 //!
 //! ```text
 //!   now      3 7 2
-//!   due      3 7 9     wheel 0, bucket 9: this very tick
-//!   due      3 8 1     wheel 1, bucket 8: filed anew once the clock gets there
+//!   due      3 7 9     wheel 0, bucket 9: only arrivals of this very tick
+//!   due      3 8 1     wheel 1, bucket 8: inserted anew once the clock gets there
 //! ```
 #![expect(clippy::inline_always, reason = "only inlined code gets its caller's instruction set")]
 
@@ -15,83 +16,90 @@ use super::time::ArrivalTime;
 const DIGIT_BITS: u32 = 6;
 const BUCKETS: usize = 1 << DIGIT_BITS;
 const WHEELS: usize = u64::BITS.div_ceil(DIGIT_BITS) as usize;
-/// Ends a chain of entries.
+/// Ends a linked list of entries.
 const END: usize = usize::MAX;
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Arrival {
-    pub time: ArrivalTime,
-    /// What arrives, in the sender's terms.
-    pub payload: (u32, u32),
+pub(crate) struct Arrival<T> {
+    time: ArrivalTime,
+    payload: T,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Entry<T> {
+    arrival: Arrival<T>,
+    /// The next entry in its bucket, or in the free list.
+    next: usize,
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct TimingWheel {
+pub(crate) struct TimingWheel<T> {
     now: ArrivalTime,
-    /// Each arrival with the next entry in its chain: that of its bucket, or of the vacant ones.
-    entries: Vec<(Arrival, usize)>,
-    vacant: usize,
+    entries: Vec<Entry<T>>,
+    first_free: usize,
+    /// The first entry of each bucket.
     buckets: Box<[usize; WHEELS * BUCKETS]>,
-    /// For each wheel, the buckets that hold something.
+    /// For each wheel, a bit for each bucket that is not empty.
     filled: [u64; WHEELS],
-    /// What is due at this tick after more free steps; the next is last.
-    waiting: Vec<Arrival>,
+    /// The arrivals of the present tick that come after more free steps. The earliest is last.
+    waiting: Vec<Arrival<T>>,
 }
 
-impl TimingWheel {
-    pub fn new() -> Self {
+impl<T> Default for TimingWheel<T> {
+    fn default() -> Self {
         Self {
             now: ArrivalTime::default(),
             entries: Vec::new(),
-            vacant: END,
+            first_free: END,
             buckets: Box::new([END; _]),
             filled: [0; WHEELS],
             waiting: Vec::new(),
         }
     }
+}
 
-    /// Drops what is left, and starts over with `arrivals`.
-    pub fn restart(&mut self, arrivals: impl Iterator<Item = Arrival>) {
-        while self.take_earliest().is_some() {}
+impl<T: Copy> TimingWheel<T> {
+    /// Drops all arrivals, and sets the clock back to 0.
+    pub fn clear(&mut self) {
+        while self.take_earliest_bucket().is_some() {}
         self.now = ArrivalTime::default();
-        self.vacant = END;
+        self.first_free = END;
         self.entries.clear();
         self.waiting.clear();
-        arrivals.for_each(|arrival| self.send(arrival));
     }
 
-    /// The arrival must come after the moment that was handed out last.
+    /// The `time` must be later than the last one that was handed out.
     #[inline(always)]
-    pub fn send(&mut self, arrival: Arrival) {
-        let mut entry = self.vacant;
-        if let Some((held, next)) = self.entries.get_mut(entry) {
-            *held = arrival;
-            self.vacant = *next;
+    pub fn insert(&mut self, time: ArrivalTime, payload: T) {
+        let arrival = Arrival { time, payload };
+        let mut index = self.first_free;
+        if let Some(entry) = self.entries.get_mut(index) {
+            entry.arrival = arrival;
+            self.first_free = entry.next;
         } else {
-            entry = self.entries.len();
-            self.entries.push((arrival, END));
+            index = self.entries.len();
+            self.entries.push(Entry { arrival, next: END });
         }
-        self.file(entry, arrival.time.tick);
+        self.link(index, time.tick);
     }
 
-    /// Moves to the next moment, unless it is past the tick `until`, and hands out its arrivals. Where
-    /// no step is free, `has_free_steps` spares it the sorting.
+    /// Moves to the next time, unless it is past the tick `until`, and hands out its arrivals. Without free steps,
+    /// all arrivals of a tick have the same time and need no sorting.
     #[inline(always)]
     pub fn advance(
         &mut self,
         until: u64,
         has_free_steps: bool,
-        mut arrive: impl FnMut((u32, u32)),
+        mut arrive: impl FnMut(T),
     ) -> Option<ArrivalTime> {
         if has_free_steps {
-            self.line_up()?;
-            self.now = Some(self.waiting.last()?.time).filter(|next| next.tick <= until)?;
+            self.now = self.sort_next_tick().filter(|next| next.tick <= until)?;
             while let Some(arrival) = self.waiting.pop_if(|arrival| arrival.time == self.now) {
                 arrive(arrival.payload);
             }
         } else {
             let first = self.next_tick().filter(|_| self.now.tick <= until)?;
-            self.vacate(
+            self.drain_bucket(
                 first,
                 #[inline(always)]
                 |arrival| arrive(arrival.payload),
@@ -100,55 +108,55 @@ impl TimingWheel {
         Some(self.now)
     }
 
-    /// Puts the arrivals of the next moment last among those that wait.
-    fn line_up(&mut self) -> Option<()> {
-        let is_due = self.filled[0] & 1 << last_digit(self.now.tick) != 0;
-        if is_due || self.waiting.is_empty() {
+    /// Puts the earliest arrivals at the end of `waiting`, and returns their time.
+    fn sort_next_tick(&mut self) -> Option<ArrivalTime> {
+        let has_more_now = self.filled[0] & 1 << last_digit(self.now.tick) != 0;
+        if has_more_now || self.waiting.is_empty() {
             let first = self.next_tick()?;
             let mut waiting = std::mem::take(&mut self.waiting);
-            let start = self.entries[first].0.time;
+            let first_time = self.entries[first].arrival.time;
             let before = waiting.len();
-            let mut are_alike = true;
-            self.vacate(first, |arrival| {
-                are_alike &= arrival.time == start;
+            let mut are_simultaneous = true;
+            self.drain_bucket(first, |arrival| {
+                are_simultaneous &= arrival.time == first_time;
                 waiting.push(arrival);
             });
-            // Free steps from the last moment are alike, and come no later than anything that waits.
-            // At a new tick, each earlier one has sent a sorted run, which this sort finds and merges.
-            if !are_alike {
+            // Within a tick, the new arrivals are one free step on, so nothing that waits is earlier. At a new
+            // tick, each earlier tick has inserted a sorted run, and the stable sort merges those runs.
+            if !are_simultaneous {
                 waiting[before..].sort_by_key(|arrival| std::cmp::Reverse(arrival.time.free));
             }
             self.waiting = waiting;
         }
-        Some(())
+        Some(self.waiting.last()?.time)
     }
 
-    /// Moves the clock to the earliest tick, and takes the chain of its arrivals.
+    /// Moves the clock to the earliest tick, takes its bucket, and returns the first entry.
     #[inline(always)]
     fn next_tick(&mut self) -> Option<usize> {
         if self.filled[0] == 0 {
-            self.turn_wheels()?;
+            self.cascade();
         }
-        let first = self.take_earliest()?;
-        self.now.tick = self.entries[first].0.time.tick;
+        let first = self.take_earliest_bucket()?;
+        self.now.tick = self.entries[first].arrival.time.tick;
         Some(first)
     }
 
-    /// Files the earliest bucket anew, as seen from its earliest tick.
-    fn turn_wheels(&mut self) -> Option<()> {
-        let mut entry = self.take_earliest()?;
-        let chain =
-            std::iter::successors(self.entries.get(entry), |&&(_, next)| self.entries.get(next));
-        self.now.tick = chain.map(|(arrival, _)| arrival.time.tick).min()?;
-        while let Some(&(arrival, next)) = self.entries.get(entry) {
-            self.file(entry, arrival.time.tick);
-            entry = next;
+    /// Moves the clock to the earliest tick of the earliest bucket, and inserts that bucket's entries anew.
+    fn cascade(&mut self) {
+        let Some(mut index) = self.take_earliest_bucket() else { return };
+        let bucket =
+            std::iter::successors(self.entries.get(index), |entry| self.entries.get(entry.next));
+        self.now.tick = bucket.fold(u64::MAX, |tick, entry| tick.min(entry.arrival.time.tick));
+        while let Some(&entry) = self.entries.get(index) {
+            self.link(index, entry.arrival.time.tick);
+            index = entry.next;
         }
-        Some(())
     }
 
+    /// Adds the entry at `index` to the bucket for `tick`.
     #[inline(always)]
-    fn file(&mut self, entry: usize, tick: u64) {
+    fn link(&mut self, index: usize, tick: u64) {
         let differing = tick ^ self.now.tick;
         let (wheel, digit) = if differing < BUCKETS as u64 {
             (0, last_digit(tick))
@@ -157,27 +165,26 @@ impl TimingWheel {
             (wheel as usize, last_digit(tick >> (DIGIT_BITS * wheel)))
         };
         self.filled[wheel] |= 1 << digit;
-        self.entries[entry].1 =
-            std::mem::replace(&mut self.buckets[wheel * BUCKETS + digit], entry);
+        self.entries[index].next =
+            std::mem::replace(&mut self.buckets[wheel * BUCKETS + digit], index);
     }
 
     #[inline(always)]
-    fn take_earliest(&mut self) -> Option<usize> {
+    fn take_earliest_bucket(&mut self) -> Option<usize> {
         let wheel = self.filled.iter().position(|&buckets| buckets != 0)?;
-        let digit = self.filled[wheel].trailing_zeros() as usize;
-        self.filled[wheel] &= self.filled[wheel] - 1;
+        let digit = crate::util::pop_lowest(&mut self.filled[wheel]);
         Some(std::mem::replace(&mut self.buckets[wheel * BUCKETS + digit], END))
     }
 
-    /// Hands out the chain that starts at `first`, and makes it vacant.
+    /// Hands out the linked list that starts at `first`, and moves it to the free list.
     #[inline(always)]
-    fn vacate(&mut self, first: usize, mut take: impl FnMut(Arrival)) {
-        let mut entry = first;
-        while let Some((arrival, next)) = self.entries.get_mut(entry) {
-            take(*arrival);
-            entry = *next;
-            if entry == END {
-                *next = std::mem::replace(&mut self.vacant, first);
+    fn drain_bucket(&mut self, first: usize, mut take: impl FnMut(Arrival<T>)) {
+        let mut index = first;
+        while let Some(entry) = self.entries.get_mut(index) {
+            take(entry.arrival);
+            index = entry.next;
+            if index == END {
+                entry.next = std::mem::replace(&mut self.first_free, first);
             }
         }
     }

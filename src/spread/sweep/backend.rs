@@ -1,10 +1,10 @@
-//! Choosing instructions at run time.
-#![expect(clippy::inline_always, reason = "only inlined code gets its caller's instruction set")]
+//! Chooses an instruction set at run time.
+//!
+//! Only leaf loops are compiled for each instruction set, through [`Instructions::vectorize`]. They are plain Rust
+//! that the compiler can vectorise. All control flow is compiled once, which keeps the build short.
 
-use super::words::{Lanes, Portable};
-
-/// The 64-bit limbs in the widest word.
-pub(super) const WIDEST: usize = 8;
+/// The 64-bit limbs that hold one bit for each list of a batch.
+pub(super) const WIDE_LIMBS: usize = 8;
 
 /// The instructions that a sweep runs on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,9 +13,7 @@ pub enum Backend {
     Avx512,
     /// 512 lanes in two registers.
     Avx2,
-    /// 512 lanes in four registers.
-    Neon,
-    /// 512 lanes in plain Rust.
+    /// 512 lanes with the instructions that the build targets, which include NEON on 64-bit Arm.
     Portable,
     /// 64 lanes, for short batches and where memory is tight.
     Narrow,
@@ -24,12 +22,12 @@ pub enum Backend {
 impl Backend {
     /// Those that this processor and build can run, fastest first.
     pub fn available() -> impl Iterator<Item = Self> {
-        let all = [Self::Avx512, Self::Avx2, Self::Neon, Self::Portable, Self::Narrow];
+        let all = [Self::Avx512, Self::Avx2, Self::Portable, Self::Narrow];
         all.into_iter().filter(|backend| backend.instructions().is_some())
     }
 
     pub(crate) fn limbs(self) -> usize {
-        if self == Self::Narrow { 1 } else { WIDEST }
+        if self == Self::Narrow { 1 } else { WIDE_LIMBS }
     }
 
     pub(crate) fn instructions(self) -> Option<Instructions> {
@@ -39,9 +37,8 @@ impl Backend {
             Self::Avx512 => fearless_simd::Level::new().as_avx512().map(Instructions::Avx512),
             #[cfg(all(feature = "simd", any(target_arch = "x86", target_arch = "x86_64")))]
             Self::Avx2 => fearless_simd::Level::new().as_avx2().map(Instructions::Avx2),
-            #[cfg(all(feature = "simd", target_arch = "aarch64"))]
-            Self::Neon => fearless_simd::Level::new().as_neon().map(Instructions::Neon),
-            _ => None,
+            #[cfg(not(all(feature = "simd", any(target_arch = "x86", target_arch = "x86_64"))))]
+            Self::Avx512 | Self::Avx2 => None,
         }
     }
 }
@@ -53,29 +50,26 @@ pub(crate) enum Instructions {
     Avx512(fearless_simd::x86::Avx512),
     #[cfg(all(feature = "simd", any(target_arch = "x86", target_arch = "x86_64")))]
     Avx2(fearless_simd::x86::Avx2),
-    #[cfg(all(feature = "simd", target_arch = "aarch64"))]
-    Neon(fearless_simd::aarch64::Neon),
     Portable,
 }
 
-/// Work that is compiled once for each instruction set.
-pub(crate) trait Job {
-    type Output;
-
-    fn run<B: Lanes<WIDEST>>(self, lanes: B) -> Self::Output;
-}
-
 impl Instructions {
-    #[inline(always)]
-    pub fn run<J: Job>(self, job: J) -> J::Output {
+    /// Those of the `forced` back end, or else the best.
+    pub fn choose(forced: Option<Backend>) -> Self {
+        let mut backends = forced.into_iter().chain(Backend::available());
+        backends.find_map(Backend::instructions).unwrap_or(Self::Portable)
+    }
+
+    /// Runs `work` with these instructions. Only code that is inlined into `work` gets them, so the closure and
+    /// what it calls are marked `#[inline(always)]`. Each call site is compiled once for each instruction set.
+    #[inline]
+    pub fn vectorize<T>(self, work: impl FnOnce() -> T) -> T {
         match self {
             #[cfg(all(feature = "simd", any(target_arch = "x86", target_arch = "x86_64")))]
-            Self::Avx512(simd) => job.run(super::words::Vector(simd)),
+            Self::Avx512(simd) => fearless_simd::Simd::vectorize(simd, work),
             #[cfg(all(feature = "simd", any(target_arch = "x86", target_arch = "x86_64")))]
-            Self::Avx2(simd) => job.run(super::words::Vector(simd)),
-            #[cfg(all(feature = "simd", target_arch = "aarch64"))]
-            Self::Neon(simd) => job.run(super::words::Vector(simd)),
-            Self::Portable => job.run(Portable),
+            Self::Avx2(simd) => fearless_simd::Simd::vectorize(simd, work),
+            Self::Portable => work(),
         }
     }
 }

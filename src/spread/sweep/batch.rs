@@ -1,4 +1,4 @@
-//! The seeds of the lists that were read ahead, by slot.
+//! The seeds of the lists that were read ahead. Their cells are slots.
 
 use crate::spread::seed::Seed;
 
@@ -16,8 +16,9 @@ pub(crate) struct Batch {
 }
 
 impl Batch {
-    pub fn new(most_seeds: usize) -> Self {
-        Self { seeds: Vec::new(), bounds: vec![0], done: 0, most_seeds: most_seeds.max(1) }
+    pub fn within(bytes: usize) -> Self {
+        let most_seeds = (bytes / size_of::<Seed<u32>>()).max(1);
+        Self { seeds: Vec::new(), bounds: vec![0], done: 0, most_seeds }
     }
 
     #[inline]
@@ -26,7 +27,7 @@ impl Batch {
     }
 
     #[inline]
-    pub fn is_crowded(&self) -> bool {
+    pub fn is_full(&self) -> bool {
         self.seeds.len() - self.bounds[self.done] >= self.most_seeds
     }
 
@@ -46,16 +47,17 @@ impl Batch {
         &self.seeds[self.bounds[self.done]..self.bounds[self.done + 1]]
     }
 
+    /// Marks the first `lists` as done.
     #[inline]
     pub fn advance(&mut self, lists: usize) {
         self.done += lists;
     }
 
-    /// Lets go of the lists that are done.
+    /// Drops the lists that are done.
     pub fn compact(&mut self) {
-        let gone = self.bounds[self.done];
-        self.seeds.drain(..gone);
+        let dropped = self.bounds[self.done];
+        self.seeds.drain(..dropped);
         self.bounds.drain(..std::mem::take(&mut self.done));
-        self.bounds.iter_mut().for_each(|bound| *bound -= gone);
+        self.bounds.iter_mut().for_each(|bound| *bound -= dropped);
     }
 }

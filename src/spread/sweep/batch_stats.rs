@@ -1,55 +1,59 @@
-//! What the coming lists have in common, from a look at the first of them.
+//! What the coming lists have in common, judged from the first of them.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::batch::Batch;
-use super::prices::price_f64;
+use super::maps::Site;
 use crate::spread::seed::{Seed, SeedKind};
+use crate::util::to_f64;
 
-#[derive(Debug, Default)]
+/// The statistics come from whole lists, until they have this many seeds.
+pub(super) const SEEDS_TO_READ: usize = 1024;
+/// Long lists are read beyond that, since it takes a few lists to see what recurs.
+const LISTS_TO_READ: usize = 4;
+
+#[derive(Debug)]
 pub(crate) struct BatchStats {
-    /// The seeds that were looked at.
-    pub read: f64,
-    /// The colours of the lists and the common seeds.
+    /// The colours of the lists and of the common seeds.
     pub colors: usize,
-
-    // For one list, on average.
-    pub seeds: f64,
-    /// Its own, and the common ones.
-    pub sources: f64,
-    /// The same, where the common sources of one colour count as one.
-    pub sites_each: f64,
-    pub has_walls: f64,
-    pub has_colors: f64,
-    /// The sites that the list before it lacks, and whether there are any.
-    pub new_sites: f64,
-    pub has_new_sites: f64,
-
-    /// The different sites in the batch.
+    pub common_colors: usize,
+    pub mean: ListStats,
+    /// The different sites and walls in the whole batch.
     pub sites: f64,
-    /// The different sites that all the lists draw from, and the share of them that has no map.
+    pub walls: f64,
+    /// The different sites that all the lists draw from, and those of them that have no map yet.
     pub all_sites: f64,
-    pub unmapped: f64,
+    pub unmapped_sites: f64,
 }
 
+/// For one list. A `has_` field is 0 or 1, so its mean is a share of the lists.
+#[derive(Debug, Default)]
+pub(crate) struct ListStats {
+    /// Its own, without the common ones.
+    pub seeds: f64,
+    pub sources: f64,
+    pub has_walls: f64,
+    pub has_colors: f64,
+    /// The sites after the leading ones that it shares with the list before.
+    pub new_sites: f64,
+    pub has_new_sites: f64,
+}
+
+#[derive(Clone, Copy, Default)]
 struct Sightings {
     count: usize,
+    /// Counted from 1.
     last_list: usize,
 }
 
 impl BatchStats {
-    /// Reads whole lists, until it has seen `most` seeds.
-    pub fn new(
-        batch: &Batch,
-        common: &[Seed<u32>],
-        most: f64,
-        has_map: impl Fn(u32, u32) -> bool,
-    ) -> Self {
+    pub fn new(batch: &Batch, common: &[Seed<u32>], has_map: impl Fn(Site) -> bool) -> Self {
         let mut colors: FxHashSet<usize> = common.iter().filter_map(Seed::color).collect();
         let common_color = colors.iter().next().copied();
         let common_colors = colors.len();
-        let mut sites = FxHashMap::<(u32, u32), Sightings>::default();
-        let mut sums = Self::default();
+        let mut sites = FxHashMap::<Site, Sightings>::default();
+        let mut walls = FxHashMap::<u32, Sightings>::default();
+        let mut sum = ListStats::default();
         let mut lists = 0;
         for list in batch.lists() {
             lists += 1;
@@ -58,46 +62,56 @@ impl BatchStats {
             let mut sources = 0;
             let mut new_sites = 0;
             for seed in list {
-                let SeedKind::Source { start, color } = seed.kind else { continue };
+                let SeedKind::Source { start, color } = seed.kind else {
+                    walls.entry(seed.cell).or_default().count += 1;
+                    continue;
+                };
                 colors.insert(color);
                 has_colors |= *first_color.get_or_insert(color) != color;
-                let unseen = Sightings { count: 0, last_list: 0 };
-                let seen = sites.entry((seed.cell, start)).or_insert(unseen);
-                new_sites += usize::from(lists > 1 && seen.last_list + 1 < lists);
+                let seen = sites.entry(Site { slot: seed.cell, start }).or_default();
+                new_sites += usize::from(new_sites > 0 || seen.last_list + 1 < lists);
                 *seen = Sightings { count: seen.count + 1, last_list: lists };
                 sources += 1;
             }
-            sums.read += price_f64(list.len().max(1));
-            sums.sources += price_f64(sources);
-            sums.has_walls += f64::from(sources < list.len());
-            sums.has_colors += f64::from(has_colors);
-            sums.new_sites += price_f64(new_sites);
-            sums.has_new_sites += f64::from(new_sites > 0);
-            if sums.read >= most {
+            sum.seeds += to_f64(list.len());
+            sum.sources += to_f64(sources);
+            sum.has_walls += f64::from(sources < list.len());
+            sum.has_colors += f64::from(has_colors);
+            sum.new_sites += to_f64(new_sites);
+            sum.has_new_sites += f64::from(new_sites > 0);
+            if lists >= LISTS_TO_READ && sum.seeds >= to_f64(SEEDS_TO_READ) {
                 break;
             }
         }
 
-        let lists = price_f64(lists);
-        let found = price_f64(sites.len());
-        let seen = |times| price_f64(sites.values().filter(|seen| seen.count == times).count());
-        // Chao's estimate: the rarer it is to meet a site twice, the more were not met at all.
-        let all_sites = found + seen(1) * (seen(1) - 1.0) / (2.0 * seen(2) + 2.0);
-        let unmapped = sites.keys().filter(|&&(slot, start)| !has_map(slot, start)).count();
+        let lists = to_f64(lists);
+        let growth = to_f64(batch.len()) / lists;
+        let all_sites = distinct(&sites, f64::MAX);
+        let unmapped = sites.keys().filter(|&&site| !has_map(site)).count();
         Self {
-            read: sums.read,
             colors: colors.len(),
-            seeds: sums.read / lists,
-            sources: sums.sources / lists
-                + price_f64(common.iter().filter_map(Seed::color).count()),
-            sites_each: sums.sources / lists + price_f64(common_colors),
-            has_walls: sums.has_walls / lists,
-            has_colors: sums.has_colors / lists,
-            new_sites: sums.new_sites / lists,
-            has_new_sites: sums.has_new_sites / lists,
-            sites: all_sites.min(found + seen(1) * (price_f64(batch.len()) / lists - 1.0)),
+            common_colors,
+            mean: ListStats {
+                seeds: sum.seeds / lists,
+                sources: sum.sources / lists,
+                has_walls: sum.has_walls / lists,
+                has_colors: sum.has_colors / lists,
+                new_sites: sum.new_sites / lists,
+                has_new_sites: sum.has_new_sites / lists,
+            },
+            sites: distinct(&sites, growth),
+            walls: distinct(&walls, growth),
             all_sites,
-            unmapped: price_f64(unmapped) / found.max(1.0),
+            unmapped_sites: all_sites * to_f64(unmapped) / to_f64(sites.len().max(1)),
         }
     }
+}
+
+/// The different values in a sample that is `growth` times as large as the one in which these were `seen`. It is
+/// Chao's estimator (1984): the more values were seen once rather than twice, the more were not seen at all.
+fn distinct<T>(seen: &FxHashMap<T, Sightings>, growth: f64) -> f64 {
+    let seen_times = |times| to_f64(seen.values().filter(|seen| seen.count == times).count());
+    let once = seen_times(1);
+    let unseen = once * (once - 1.0) / (2.0 * seen_times(2) + 2.0);
+    to_f64(seen.len()) + unseen.min(once * (growth - 1.0))
 }

@@ -1,81 +1,107 @@
-//! One count for each lane, stored sideways: word `i` holds bit `i` of every lane's count.
+//! Counts, for each lane, the words in which its bit is set: a positional population count.
+//!
+//! The counts are kept in a bit-sliced (vertical) counter, where word `i` holds bit `i` of every lane's count. Words
+//! go in sixteen at a time through a tree of full adders, which is the Harley-Seal method (Muła, Kurz and Lemire,
+//! "Faster population counts using AVX2 instructions", 2018). A word then costs about five operations.
 #![expect(clippy::inline_always, reason = "only inlined code gets its caller's instruction set")]
 
-use super::words::Lanes;
+use super::backend::Instructions;
+use super::lane_bits::LaneBits;
 
-/// The words that [`BitSlicedCounter::add_block`] takes at once.
-pub(super) const BLOCK: usize = 16;
-const BLOCK_BITS: usize = BLOCK.ilog2() as usize;
+const ADDER_LEVELS: usize = 4;
+const ADDER_INPUTS: usize = 1 << ADDER_LEVELS;
 
-#[derive(Clone, Copy)]
-pub(crate) struct BitSlicedCounter<B: Lanes<L>, const L: usize> {
-    bits: [B::Word; u32::BITS as usize],
-    /// How many of the bits a count can reach.
-    width: usize,
+/// Adds to each lane's count the `words` that hold it. There must be fewer than 2^32 words, and at most 64 × `L`
+/// counts.
+pub(crate) fn count_lanes<const L: usize>(
+    instructions: Instructions,
+    words: impl Iterator<Item = LaneBits<L>>,
+    counts: &mut [u32],
+) {
+    let mut counter = BitSlicedCounter { bits: [[0; L]; _], added: 0 };
+    let mut inputs = [LaneBits::NONE; ADDER_INPUTS];
+    let mut len = 0;
+    words.for_each(|word| {
+        inputs[len % ADDER_INPUTS] = word;
+        len += 1;
+        if len == ADDER_INPUTS {
+            counter.add(instructions, &inputs);
+            len = 0;
+        }
+    });
+    if len > 0 {
+        inputs[len..].fill(LaneBits::NONE);
+        counter.add(instructions, &inputs);
+    }
+    transpose(instructions, counter.bits[..counter.width()].as_flattened(), L, counts);
 }
 
-impl<B: Lanes<L>, const L: usize> BitSlicedCounter<B, L> {
-    #[inline(always)]
-    pub fn new(lanes: B, most: usize) -> Self {
-        let width = (usize::BITS - most.leading_zeros()) as usize;
-        Self { bits: [lanes.zero(); u32::BITS as usize], width: width.max(BLOCK_BITS) }
+struct BitSlicedCounter<const L: usize> {
+    bits: [[u64; L]; u32::BITS as usize],
+    added: usize,
+}
+
+impl<const L: usize> BitSlicedCounter<L> {
+    /// The bits that a count can have by now.
+    #[inline]
+    fn width(&self) -> usize {
+        (usize::BITS - self.added.leading_zeros()).min(u32::BITS) as usize
     }
 
-    /// Adds 2^`bit` to the lanes that are set in `word`.
-    #[inline(always)]
-    pub fn add(&mut self, mut word: B::Word, bit: usize) {
-        for sum in &mut self.bits[bit..self.width] {
-            (*sum, word) = (*sum ^ word, *sum & word);
-        }
+    #[inline(never)]
+    fn add(&mut self, instructions: Instructions, inputs: &[LaneBits<L>; ADDER_INPUTS]) {
+        self.added += ADDER_INPUTS;
+        let width = self.width();
+        let (low, high) = self.bits[..width].split_at_mut(ADDER_LEVELS);
+        instructions.vectorize(
+            #[inline(always)]
+            || {
+                let mut carries = *inputs;
+                for (level, sum) in low.iter_mut().enumerate() {
+                    for pair in 0..ADDER_INPUTS >> (level + 1) {
+                        carries[pair] = full_add(sum, carries[2 * pair], carries[2 * pair + 1]);
+                    }
+                }
+                let mut carry = carries[0];
+                for sum in high {
+                    carry = full_add(sum, carry, LaneBits::NONE);
+                }
+            },
+        );
     }
+}
 
-    /// Adds word `plane` of each cell in a block. A tree of full adders leaves one carry for the
-    /// sixteen words (the Harley-Seal method), so a word costs about five operations.
-    #[inline(always)]
-    pub fn add_block<const C: usize>(
-        &mut self,
-        lanes: B,
-        block: &[[[u64; L]; C]; BLOCK],
-        plane: usize,
-    ) {
-        let mut carries = [lanes.zero(); BLOCK / 2];
-        for (carry, [first, second]) in carries.iter_mut().zip(block.as_chunks().0) {
-            *carry = self.full_add(0, lanes.load(&first[plane]), lanes.load(&second[plane]));
-        }
-        for bit in 1..BLOCK_BITS {
-            for pair in 0..BLOCK >> (bit + 1) {
-                carries[pair] = self.full_add(bit, carries[2 * pair], carries[2 * pair + 1]);
-            }
-        }
-        self.add(carries[0], BLOCK_BITS);
-    }
+/// Adds two words to one bit of the counts, and returns the carry.
+#[inline(always)]
+fn full_add<const L: usize>(
+    sum: &mut [u64; L],
+    first: LaneBits<L>,
+    second: LaneBits<L>,
+) -> LaneBits<L> {
+    let before = LaneBits(*sum);
+    let differ = first ^ second;
+    *sum = (before ^ differ).0;
+    (first & second) | (before & differ)
+}
 
-    /// Adds two words to one bit of the counts, and returns the carry.
-    #[inline(always)]
-    fn full_add(&mut self, bit: usize, first: B::Word, second: B::Word) -> B::Word {
-        let sum = self.bits[bit];
-        let differ = first ^ second;
-        self.bits[bit] = sum ^ differ;
-        (first & second) | (sum & differ)
-    }
-
-    /// Turns the counts upright.
-    #[inline(always)]
-    pub fn write_to(&self, counts: &mut [u32]) {
-        let mut limbs = [[0; L]; u32::BITS as usize];
-        for (limbs, &word) in limbs.iter_mut().zip(&self.bits[..self.width]) {
-            *limbs = B::limbs(word);
-        }
-        for (half, counts) in counts.as_chunks_mut::<32>().0.iter_mut().enumerate().take(2 * L) {
-            let mut upright = [0; 32];
-            for limbs in limbs[..self.width].iter().rev() {
-                #[expect(clippy::cast_possible_truncation, reason = "takes one half of the limb")]
-                let bits = (limbs[half / 2] >> (32 * (half % 2))) as u32;
-                for (lane, count) in upright.iter_mut().enumerate() {
-                    *count = 2 * *count + u32::from(bits & (1 << lane) != 0);
+/// Adds bit-sliced numbers, whose words have so many `limbs`, to ordinary ones.
+fn transpose(instructions: Instructions, bits: &[u64], limbs: usize, counts: &mut [u32]) {
+    instructions.vectorize(
+        #[inline(always)]
+        || {
+            for (half, counts) in counts.chunks_mut(32).enumerate() {
+                let mut numbers = [0; 32];
+                for word in bits.rchunks_exact(limbs) {
+                    #[expect(clippy::cast_possible_truncation, reason = "takes half of the limb")]
+                    let bits = (word[half / 2] >> (32 * (half % 2))) as u32;
+                    for (lane, number) in numbers.iter_mut().enumerate() {
+                        *number = 2 * *number + u32::from(bits & (1 << lane) != 0);
+                    }
+                }
+                for (count, number) in counts.iter_mut().zip(numbers) {
+                    *count += number;
                 }
             }
-            *counts = upright;
-        }
-    }
+        },
+    );
 }

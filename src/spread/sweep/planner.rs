@@ -1,20 +1,31 @@
-//! Which method runs the coming lists, and for how long.
+//! Decides which method runs the coming lists. It has three parts:
 //!
-//! A plan holds for a *stint*. The stint ends when enough work is done to pay for a new survey, or when
-//! its engine has fallen behind the next best method. In that case the price that the engine measured
-//! replaces its estimate for a while, so a wrong guess is not made again until it is paid for.
+//! - **The rule.** Each engine estimates its work for the batch at hand. The cheapest runs, if it promises to beat
+//!   single runs by a margin, with its set-up spread over the lists that are likely to come.
+//! - **The check.** The engine reports the work that it really did. Once it has fallen behind the next best method by
+//!   more than a small stake, it stops, and that work replaces its estimate for a while.
+//! - **The back-off.** Planning and failed trials are losses. After each, the planner waits until the loss is a small
+//!   share of all the work since, and twice as long after each repeat.
 
-use super::prices::{
-    LEEWAY, MARGIN, MEMORY, PATIENCE, PLAN, READ_AHEAD, RECENCY, STAKE, SURVEY_SEEDS,
-    SURVEY_SHARES, SURVEYED_SEED, TRUST, price_f64,
-};
-use crate::spread::single::{SearchState, Settings};
-use crate::spread::sweep::prices::single;
+use super::batch::MOST_LISTS;
+use super::batch_stats::SEEDS_TO_READ;
+use super::work::{ITEM, RunSample, Work};
+use crate::util::to_f64;
+
+/// An engine must beat single runs by this factor, which covers the errors in counting work.
+const MARGIN: f64 = 1.4;
+/// The share of all work that may be lost on planning, and again on an engine that fails.
+pub(super) const STAKE: f64 = 0.06;
+/// A caller may stop early. So an iterator's size hint counts for at most this many times the lists seen so far.
+const TRUST: f64 = 16.0;
+/// A wait stops doubling at this multiple, so that a change in the lists is noticed in the end.
+const LONGEST_WAIT: f64 = 4.0;
 
 /// A way to get the summaries of a sweep.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Method {
     /// One run for each list.
+    #[default]
     Single,
     /// A bit for each list.
     Lanes,
@@ -22,246 +33,206 @@ pub enum Method {
     Maps,
 }
 
-/// What an engine expects to take.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct CostEstimate {
-    pub each_list: f64,
-    pub setup: f64,
-}
-
-/// What an engine took.
+/// A wait, whose clock is the work done.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Work {
-    pub running: f64,
-    pub setup: f64,
+struct BackOff {
+    until: f64,
+    /// 0 before the first wait.
+    multiple: f64,
 }
 
-/// What a single run is like.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct RunSample {
-    pub price: f64,
-    pub settled: f64,
-    pub rounds: f64,
-}
-
-impl RunSample {
-    #[inline]
-    pub fn of_run(search: &SearchState, settings: &Settings) -> Self {
-        let settled = price_f64(search.settled().len());
-        let tallies =
-            u8::from(search.palette().len() > 1) + u8::from(settings.scope.weights.is_some());
-        let each_cell = price_of_cell(settings) + single::TALLY * f64::from(tallies);
-        Self {
-            price: single::RUN
-                + single::SEED * price_f64(search.seed_count())
-                + each_cell * settled,
-            settled,
-            rounds: search.rounds().into(),
-        }
+impl BackOff {
+    fn start(&mut self, now: f64, loss: f64) {
+        self.multiple = (2.0 * self.multiple).clamp(1.0, LONGEST_WAIT);
+        self.until = now + self.multiple * loss / STAKE;
     }
 }
 
-/// For a single run to settle one cell.
-#[inline]
-pub(super) fn price_of_cell(settings: &Settings) -> f64 {
-    settings.degree * if settings.costs.is_some() { single::STEP_WITH_COST } else { single::STEP }
-}
-
+/// An engine's last failure.
 #[derive(Clone, Copy, Debug, Default)]
-struct MeasuredCost {
-    each_list: f64,
-    /// The total work at which it is forgotten.
-    until: f64,
+struct Failure {
+    /// The work for each list, which replaces its estimate during the wait.
+    running: f64,
+    wait: BackOff,
 }
 
-#[derive(Clone, Debug)]
-pub(crate) struct Planner {
-    pub method: Method,
-    /// The price of a list by the next best method.
-    pub runner_up: f64,
-    pub sample: RunSample,
-    /// Whether the sample is from the lists at hand.
-    pub is_sampled: bool,
+/// How an engine has done since it was last chosen.
+#[derive(Clone, Copy, Debug, Default)]
+struct Trial {
+    /// The most work for each list at which it is still the best method.
+    target: f64,
+    /// How far it may fall behind that.
+    stake: f64,
+    /// Its lead over the target, or its lag if negative.
+    lead: f64,
+    /// Set-up beyond this counts as running.
+    setup_allowed: f64,
+    done: Work,
+    lists: f64,
+}
 
-    /// The work and the lists so far, and at the start of the stint.
-    total: (f64, f64),
-    at_start: (f64, f64),
-    epoch_ends: f64,
-    /// How far the engine may still fall behind its rival.
-    credit: f64,
-    most_credit: f64,
-    /// What it may still spend on setting up, before that counts against it.
-    allowance: f64,
-    patience: f64,
-    /// The coming runs that were booked ahead.
-    unrecorded: u8,
-    lessons: [MeasuredCost; 3],
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Planner {
+    /// The method of the last plan.
+    pub chosen: Method,
+    /// A typical single run.
+    pub run: RunSample,
+    /// The sum of the single runs since the last plan, and their number.
+    recent: RunSample,
+    recent_runs: f64,
+    /// All that was done so far.
+    work: f64,
+    lists: f64,
+    next_plan: BackOff,
+    trial: Trial,
+    /// By method.
+    failures: [Failure; 3],
 }
 
 impl Planner {
-    pub fn new() -> Self {
-        Self {
-            method: Method::Single,
-            runner_up: f64::INFINITY,
-            sample: RunSample::default(),
-            is_sampled: false,
-            total: (0.0, 0.0),
-            at_start: (0.0, 0.0),
-            epoch_ends: 0.0,
-            credit: 0.0,
-            most_credit: 0.0,
-            allowance: 0.0,
-            patience: PATIENCE[0],
-            unrecorded: 0,
-            lessons: Default::default(),
+    /// The method for the next list, or `None` if it is time to [`plan`](Self::plan).
+    #[inline]
+    pub fn method(&self) -> Option<Method> {
+        self.method_in_force().or_else(|| self.needs_runs().then_some(Method::Single))
+    }
+
+    /// The chosen method, until its plan runs out.
+    #[inline]
+    pub fn method_in_force(&self) -> Option<Method> {
+        (self.work < self.next_plan.until).then_some(self.chosen)
+    }
+
+    /// A plan needs a fresh single run to compare with. And very short runs must first earn what the first plan costs.
+    #[inline]
+    fn needs_runs(&self) -> bool {
+        let runs = self.recent_runs;
+        if runs == 0.0 || self.next_plan.multiple > 0.0 {
+            return runs == 0.0;
         }
+        let batch = to_f64(MOST_LISTS);
+        STAKE * self.work * (1.0 + batch / runs) < work_to_plan(batch, self.recent.seeds / runs)
     }
 
-    #[inline]
-    pub fn is_due(&self) -> bool {
-        self.total.0 >= self.epoch_ends
-    }
-
-    pub fn end_epoch(&mut self) {
-        self.epoch_ends = 0.0;
-    }
-
-    /// The price at which an engine should leave a list to a single run.
-    #[inline]
-    pub fn alternative(&self) -> f64 {
-        if self.runner_up.is_finite() { self.sample.price } else { f64::INFINITY }
-    }
-
-    /// The seeds that a survey of `lists` may read.
-    pub fn survey_size(&self, lists: usize) -> f64 {
-        let [cheap, dear] =
-            SURVEY_SHARES.map(|share| share * self.sample.price * price_f64(lists) / SURVEYED_SEED);
-        cheap.max(dear.min(SURVEY_SEEDS))
-    }
-
-    /// The lists over which setting up pays off, given those `at_hand` and those `promised` beyond them.
-    /// Without a promise, it may stake a share of what was done.
+    /// The lists over which set-up can pay off: those `at_hand`, and some of those `promised` beyond them. Without
+    /// a promise, a small share of the lists so far stands in for it.
     pub fn horizon(&self, at_hand: usize, promised: usize) -> f64 {
-        let at_hand = price_f64(at_hand);
-        let done = self.total.1;
-        at_hand
-            + price_f64(promised.min(usize::MAX / 2))
-                .min(TRUST * (done + at_hand))
-                .max(STAKE * done)
+        let trusted = to_f64(promised).min(TRUST * (self.lists + to_f64(at_hand)));
+        to_f64(at_hand) + trusted.max(STAKE * self.lists)
     }
 
-    /// Starts a stint, after a survey that read `seeds` of the `lists` at hand.
-    pub fn plan(
-        &mut self,
-        quotes: [(Method, Option<CostEstimate>); 2],
-        lists: usize,
-        horizon: f64,
-        seeds: f64,
-    ) {
-        let single = CostEstimate { each_list: self.sample.price, setup: 0.0 };
-        let mut offers = vec![(Method::Single, single)];
-        for (method, estimate) in quotes {
+    /// Blends the single runs since the last plan into the typical one, which the estimates need.
+    pub fn update_typical_run(&mut self) {
+        let share = if self.run.work == 0.0 { 1.0 } else { 0.5 };
+        self.run = self.run.plus(-share, self.run).plus(share / self.recent_runs, self.recent);
+        self.recent = RunSample::default();
+        self.recent_runs = 0.0;
+    }
+
+    /// The rule. Each estimate has the running work of one list, and the whole set-up.
+    pub fn plan(&mut self, estimates: [(Method, Option<Work>); 2], at_hand: usize, horizon: f64) {
+        let mut best = (Method::Single, Work { running: self.run.work / MARGIN, setup: 0.0 });
+        let mut runner_up = f64::INFINITY;
+        let each_list = |estimate: Work| estimate.running + estimate.setup / horizon;
+        for (method, estimate) in estimates {
             let Some(mut estimate) = estimate else { continue };
-            let lesson = self.lessons[method as usize];
-            if self.total.0 < lesson.until {
-                estimate.each_list = lesson.each_list;
+            let failure = self.failures[method as usize];
+            if self.work < failure.wait.until {
+                estimate.running = failure.running;
             }
-            offers.push((method, estimate));
+            runner_up = runner_up.min(each_list(estimate).max(each_list(best.1)));
+            if each_list(estimate) < each_list(best.1) {
+                best = (method, estimate);
+            }
         }
-        let spread_out = |estimate: CostEstimate| estimate.each_list + estimate.setup / horizon;
-        let appeal = |&(method, estimate): &(Method, CostEstimate)| {
-            spread_out(estimate) / if method == Method::Single { MARGIN } else { 1.0 }
+        let (method, estimate) = best;
+        if method != self.chosen {
+            self.next_plan = BackOff::default();
+        }
+        self.chosen = method;
+        self.trial = Trial {
+            target: runner_up - estimate.setup / horizon,
+            stake: STAKE * to_f64(at_hand) * self.run.work,
+            setup_allowed: MARGIN * estimate.setup,
+            ..Trial::default()
         };
-        offers.sort_by(|a, b| appeal(a).total_cmp(&appeal(b)));
-        let (method, estimate) = offers[0];
-        let lists = price_f64(lists);
-        self.runner_up = offers[1..]
-            .iter()
-            .map(|&(_, estimate)| spread_out(estimate))
-            .fold(single.each_list, f64::min);
-        // An engine may trail a rival engine, whose price is a guess, for longer than it may trail single runs.
-        self.credit = lists * (STAKE * single.each_list).min(LEEWAY * self.runner_up);
-        self.allowance = 2.0 * estimate.setup;
-        self.most_credit = self.credit + self.runner_up * lists;
-        self.patience =
-            if method == self.method { PATIENCE[1].min(2.0 * self.patience) } else { PATIENCE[0] };
-        // An engine is held up by the run that is sampled, and by reading a whole batch ahead.
-        let delay =
-            if method == Method::Single { 0.0 } else { single.each_list + READ_AHEAD * lists };
-        self.start(method, estimate.setup + self.patience * (PLAN + SURVEYED_SEED * seeds + delay));
+        // An engine also loses the single run that the next plan needs.
+        let sample = if method == Method::Single { 0.0 } else { self.run.work };
+        let loss = work_to_plan(to_f64(at_hand), self.run.seeds) + sample;
+        self.next_plan.start(self.work + estimate.setup, loss);
     }
 
-    /// Starts a stint that was not chosen by price, so that it has no rival.
-    pub fn force(&mut self, method: Method, work: f64) {
-        self.runner_up = f64::INFINITY;
-        self.credit = f64::INFINITY;
-        self.most_credit = f64::INFINITY;
-        self.start(method, work);
+    /// The most work for each list at which the chosen engine is still the best method.
+    pub fn target(&self) -> f64 {
+        self.trial.target
     }
 
-    fn start(&mut self, method: Method, work: f64) {
-        self.method = method;
-        self.at_start = self.total;
-        self.epoch_ends = self.total.0 + work;
-        self.is_sampled = false;
-        self.unrecorded = 0;
+    /// The work above which the chosen engine should leave a list to a single run.
+    pub fn work_of_a_run(&self) -> f64 {
+        self.run.work.max(self.trial.target)
     }
 
     #[inline]
-    pub fn record_run(&mut self, search: &SearchState, settings: &Settings) {
-        match self.unrecorded.checked_sub(1) {
-            Some(left) => self.unrecorded = left,
-            None => self.record_sample(RunSample::of_run(search, settings)),
-        }
-    }
-
-    fn record_sample(&mut self, run: RunSample) {
-        // After an engine's stint, the runs before it say little.
-        let is_first = !self.is_sampled && (self.method != Method::Single || self.total.1 == 0.0);
-        let weight = if is_first { 1.0 } else { RECENCY };
-        let mean = |old: f64, new: f64| old + weight * (new - old);
-        self.sample = RunSample {
-            price: mean(self.sample.price, run.price),
-            settled: mean(self.sample.settled, run.settled),
-            rounds: mean(self.sample.rounds, run.rounds),
-        };
-        if self.method == Method::Single || self.is_due() {
-            self.is_sampled = true;
-            // Keeping the books would be a good part of a very short run, so one stands for several.
-            let is_short = !self.is_due() && self.sample.price < single::SHORT_RUN;
-            self.unrecorded = if is_short { single::SHORT_RUNS - 1 } else { 0 };
-            let runs = f64::from(self.unrecorded + 1);
-            self.total = (self.total.0 + runs * run.price, self.total.1 + runs);
+    pub fn record_run(&mut self, run: RunSample) {
+        if self.method_in_force().is_some_and(|method| method != Method::Single) {
+            // The engine could not take this list.
+            self.record(Work { running: run.work, setup: 0.0 }, 1);
         } else {
-            self.record(Work { running: run.price, setup: 0.0 }, 1);
+            self.work += run.work;
+            self.lists += 1.0;
+        }
+        self.recent = self.recent.plus(1.0, run);
+        self.recent_runs += 1.0;
+    }
+
+    /// The check: the chosen engine did this `work` for so many `lists`.
+    pub fn record(&mut self, work: Work, lists: usize) {
+        self.work += work.running + work.setup;
+        self.lists += to_f64(lists);
+        let trial = &mut self.trial;
+        let setup = work.setup.min(trial.setup_allowed - trial.done.setup);
+        let running = work.running + work.setup - setup;
+        trial.done.setup += setup;
+        trial.done.running += running;
+        trial.lists += to_f64(lists);
+        // The lead is capped, so that early gains do not hide a change in the lists.
+        trial.lead = (trial.lead + trial.target * to_f64(lists) - running).min(trial.stake);
+        // Set-up pays off only for an engine that leads.
+        if trial.lead < 0.0 && trial.done.setup - trial.lead > trial.stake {
+            let running = trial.done.running / trial.lists.max(1.0);
+            self.fail(running);
         }
     }
 
-    /// Notes that the stint's engine took `work` for `lists`.
-    #[inline]
-    pub fn record(&mut self, Work { running, setup }: Work, lists: usize) {
-        self.total = (self.total.0 + running + setup, self.total.1 + price_f64(lists));
-        let allowed = setup.min(self.allowance);
-        self.allowance -= allowed;
-        let gain = self.runner_up * price_f64(lists) - running - (setup - allowed);
-        self.credit = self.most_credit.min(self.credit + gain);
-        if self.credit < 0.0 {
-            let work = self.total.0 - self.at_start.0;
-            let lists = self.total.1 - self.at_start.1;
-            self.learn(work / lists.max(1.0), work);
-        }
+    /// The chosen engine gave up after this `work`, since each list would have taken `running`.
+    pub fn record_abort(&mut self, work: Work, running: f64) {
+        self.work += work.running + work.setup;
+        self.trial.done.setup += work.setup;
+        self.trial.lead -= work.running;
+        self.fail(running);
     }
 
-    /// Notes that the engine gave up after `work`, as a list would have cost `each_list`.
-    pub fn record_failure(&mut self, work: f64, each_list: f64) {
-        self.total.0 += work;
-        self.learn(each_list, work);
+    fn fail(&mut self, running: f64) {
+        let Trial { target, lead, done, .. } = self.trial;
+        let failure = &mut self.failures[self.chosen as usize];
+        failure.running = running.max(MARGIN * target);
+        failure.wait.start(self.work, done.setup - lead.min(0.0));
+        self.replan();
     }
 
-    fn learn(&mut self, each_list: f64, work: f64) {
-        let each_list = each_list.max(MARGIN * self.runner_up);
-        self.lessons[self.method as usize] =
-            MeasuredCost { each_list, until: self.total.0 + MEMORY * work };
-        self.end_epoch();
+    pub fn replan(&mut self) {
+        self.next_plan.until = 0.0;
     }
+
+    /// Runs `method` for this much `work`, without the check.
+    #[cfg(feature = "_switches")]
+    pub fn force(&mut self, method: Method, work: f64) {
+        self.chosen = method;
+        self.trial = Trial { target: f64::INFINITY, stake: f64::INFINITY, ..Trial::default() };
+        self.next_plan = BackOff { until: self.work + work, multiple: 1.0 };
+    }
+}
+
+/// To read ahead so many `lists` of so many `seeds`, and to take their statistics.
+fn work_to_plan(lists: f64, seeds: f64) -> f64 {
+    ITEM * (lists * (2.0 + seeds) + (lists * seeds).min(to_f64(SEEDS_TO_READ)))
 }

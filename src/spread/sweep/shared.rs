@@ -1,11 +1,12 @@
-//! What the sweeps of one spread have in common, on any thread.
+//! What the sweeps of one spread share, on any thread.
 
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use super::backend::Backend;
 use super::lanes::DenseSpace;
 use super::maps::{AnyDistanceCache, SiteMaps};
-use super::planner::{Method, Planner};
+use super::planner::Planner;
+use super::work::RunSample;
 use crate::spread::seed::Seed;
 use crate::spread::single::{SearchState, Settings};
 
@@ -13,17 +14,15 @@ use crate::spread::single::{SearchState, Settings};
 pub(crate) struct Shared {
     pub dense: OnceLock<DenseSpace>,
     pub cache: OnceLock<AnyDistanceCache>,
-    /// Left by sweeps that have ended. The next ones carry on with them, so that many short sweeps
-    /// cost no more than one long one.
+    /// Left by sweeps that have ended. The next ones carry on with them, so that many short sweeps cost no more
+    /// than one long one.
     idle: Mutex<Vec<Scratch>>,
-    pub forced: Forced,
+    #[cfg(feature = "_switches")]
+    pub forced: super::switches::Forced,
 }
 
-/// For tests: the only back end to use, and the methods to take in turn.
-pub(crate) type Forced = (Option<Backend>, Vec<Method>);
-
-/// What one sweep needs for itself.
-#[derive(Clone, Debug)]
+/// What one sweep needs for itself, and can hand on to the next.
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Scratch {
     pub search: SearchState,
     pub planner: Planner,
@@ -37,21 +36,33 @@ impl Scratch {
         search.reset(settings);
         seeds.for_each(|seed| search.seed(seed.cell as usize, seed.kind));
         search.run_with_common(settings);
-        self.planner.record_run(search, settings);
+        self.planner.record_run(RunSample::of_run(search, settings));
     }
 }
 
+#[cfg_attr(not(feature = "_switches"), expect(clippy::unused_self, reason = "nothing is forced"))]
 impl Shared {
-    /// For a spread whose settings have changed.
+    /// An empty one, for a spread whose settings have changed.
     pub fn renewed(&self) -> Self {
-        Self { forced: self.forced.clone(), ..Self::default() }
+        Self {
+            #[cfg(feature = "_switches")]
+            forced: self.forced.clone(),
+            ..Self::default()
+        }
     }
 
-    pub fn lend(&self) -> Option<Scratch> {
+    pub fn forced_backend(&self) -> Option<Backend> {
+        #[cfg(feature = "_switches")]
+        return self.forced.backend;
+        #[cfg(not(feature = "_switches"))]
+        None
+    }
+
+    pub fn take_scratch(&self) -> Option<Scratch> {
         self.idle.lock().unwrap_or_else(PoisonError::into_inner).pop()
     }
 
-    pub fn take_back(&self, workshop: Scratch) {
-        self.idle.lock().unwrap_or_else(PoisonError::into_inner).push(workshop);
+    pub fn return_scratch(&self, scratch: Scratch) {
+        self.idle.lock().unwrap_or_else(PoisonError::into_inner).push(scratch);
     }
 }

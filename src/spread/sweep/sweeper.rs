@@ -1,34 +1,39 @@
 //! Turns the lists in a batch into summaries, by whichever method the planner picks.
-#![expect(clippy::inline_always, reason = "a summary is then made in its place, and not copied")]
+#![expect(clippy::inline_always, reason = "a summary is then built in place, and not copied")]
 
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::backend::Backend;
+use super::backend::Instructions;
 use super::batch::{Batch, MOST_LISTS};
 use super::batch_stats::BatchStats;
-use super::lanes::{DenseSpace, LanePasses, RunnerUp};
+use super::lanes::{DenseSpace, LaneEngine};
 use super::maps::{AnyDistanceCache, Colorings, MOST_COLORINGS, SiteMaps};
-use super::planner::{Method, Planner, Work};
-use super::prices::{FEW_LISTS, SINGLE_BATCH, memory_shares, price_f64};
+use super::planner::Method;
 use super::shared::{Scratch, Shared};
+use super::work::MemoryShares;
 use crate::spread::seed::Seed;
 use crate::spread::single::{SearchState, Settings, summarize};
 use crate::spread::summary::Summary;
 
+/// Single runs need no batch, but filling it in small portions spreads the overhead of doing so.
+const SINGLE_BATCH: usize = 32;
+
 #[derive(Clone, Debug)]
 pub(crate) struct Sweeper {
     pub batch: Batch,
-    /// The lists that the source promises beyond the batch; `None` if it has none to add.
+    /// The lists that the iterator promises beyond the batch. `None` if it will add no more to this batch.
     pub promised: Option<usize>,
     settings: Settings,
     shared: Arc<Shared>,
     scratch: Scratch,
-    lanes: Option<Box<LanePasses>>,
-    /// The answers that are to be given out, and who has them.
+    lanes: Option<Box<LaneEngine>>,
+    /// The summaries that can be taken, as indices into the results of `ready_by`. Single runs are made only when
+    /// they are taken, so their lists are still in the batch.
     ready: Range<usize>,
     ready_by: Method,
-    epochs: usize,
+    #[cfg(feature = "_switches")]
+    forced_turn: usize,
 }
 
 impl Sweeper {
@@ -37,13 +42,14 @@ impl Sweeper {
         shared: &Arc<Shared>,
         search: impl FnOnce() -> SearchState,
     ) -> Self {
-        let fresh = || Scratch { search: search(), planner: Planner::new(), maps: None };
-        let mut scratch = shared.lend().unwrap_or_else(fresh);
-        if scratch.planner.method == Method::Lanes {
-            scratch.planner.end_epoch();
+        let fresh = || Scratch { search: search(), ..Scratch::default() };
+        let mut scratch = shared.take_scratch().unwrap_or_else(fresh);
+        // The buffers of the lanes are not handed on, so they must be worth setting up again.
+        if scratch.planner.chosen == Method::Lanes {
+            scratch.planner.replan();
         }
         Self {
-            batch: Batch::new(memory_shares(settings.memory_limit)[0] / size_of::<Seed<u32>>()),
+            batch: Batch::within(MemoryShares::of(settings).batch),
             promised: Some(0),
             settings: settings.clone(),
             shared: Arc::clone(shared),
@@ -51,7 +57,8 @@ impl Sweeper {
             lanes: None,
             ready: 0..0,
             ready_by: Method::Single,
-            epochs: 0,
+            #[cfg(feature = "_switches")]
+            forced_turn: 0,
         }
     }
 
@@ -63,30 +70,35 @@ impl Sweeper {
 
     #[inline(always)]
     pub fn take(&mut self) -> Summary {
-        let lane = self.ready.start;
+        let list = self.ready.start;
         self.ready.start += 1;
         match (self.ready_by, &self.lanes, &self.scratch.maps) {
-            (Method::Lanes, Some(lanes), _) => lanes.summary(lane, &self.settings),
-            (Method::Maps, _, Some(maps)) => maps.totals.summary(lane),
+            (Method::Lanes, Some(lanes), _) => lanes.summary(list, &self.settings),
+            (Method::Maps, _, Some(maps)) => maps.totals.summary(list),
             _ => self.run_first(),
         }
     }
 
     /// The lists that the batch should be filled to.
     pub fn batch_target(&self) -> usize {
-        if self.epoch() == Some(Method::Single) { SINGLE_BATCH } else { MOST_LISTS }
+        if self.method() == Some(Method::Single) { SINGLE_BATCH } else { MOST_LISTS }
     }
 
-    /// The method in force, unless a new plan is due.
+    /// The method for the next list, or `None` if a new plan is due.
     #[inline]
-    pub fn epoch(&self) -> Option<Method> {
-        Some(self.scratch.planner.method).filter(|_| !self.scratch.planner.is_due())
+    pub fn method(&self) -> Option<Method> {
+        let planner = &self.scratch.planner;
+        #[cfg(feature = "_switches")]
+        if !self.shared.forced.methods.is_empty() {
+            return planner.method_in_force();
+        }
+        planner.method()
     }
 
-    /// Whether the next list may go [past the batch](Self::run).
+    /// Whether the next list may skip the batch, and go to [`run`](Self::run).
     #[inline]
     pub fn runs_singly(&self) -> bool {
-        self.epoch() == Some(Method::Single) && self.batch.len() == 0 && self.ready.is_empty()
+        self.batch.len() == 0 && self.ready.is_empty() && self.method() == Some(Method::Single)
     }
 
     #[inline(always)]
@@ -101,63 +113,61 @@ impl Sweeper {
         self.batch.len() + if self.ready_by == Method::Single { 0 } else { self.ready.len() }
     }
 
-    /// Room for lists whose sites have the `colors` in any order, if maps can take them.
+    /// Empty colourings for lists whose sites have the `colors` in any order, if the maps can take such lists.
     pub fn colorings_for(&self, colors: &[usize]) -> Option<Colorings> {
         self.scratch.maps.as_ref()?.colorings_for(colors)
     }
 
-    /// Solves the `colorings` of `slots` by maps, past the batch, if they are fit for it.
-    pub fn take_colorings(
+    /// Tries to solve the `colorings` of `slots` by maps, without the batch, and tells whether that worked.
+    pub fn solve_colorings(
         &mut self,
         slots: impl Iterator<Item = u32>,
         colorings: &Colorings,
     ) -> bool {
         let Scratch { search, planner, maps: Some(maps) } = &mut self.scratch else { return false };
-        let (solved, work) = maps.solve_colorings(slots, colorings, search, planner.alternative());
-        let lists = if solved { colorings.len() } else { 0 };
-        planner.record(work, lists);
-        self.ready = 0..lists;
+        let attempt = maps.solve_colorings(slots, colorings, search, planner.work_of_a_run());
+        planner.record(attempt.work, attempt.solved_lists());
+        self.ready = 0..attempt.solved_lists();
         self.ready_by = Method::Maps;
-        solved
+        attempt.is_solved
     }
 
+    /// How the last summary was made, on which lanes, and among how many.
     #[cfg(feature = "_switches")]
-    pub fn current(&self) -> (Method, Option<Backend>, usize) {
+    pub fn current(&self) -> (Method, Option<super::Backend>, usize) {
         let lanes = self.lanes.as_ref().filter(|_| self.ready_by == Method::Lanes);
         (self.ready_by, lanes.map(|lanes| lanes.backend), self.ready.end)
     }
 
     #[inline(never)]
     fn prepare(&mut self) -> bool {
-        loop {
-            let epoch = self.epoch().or_else(|| self.needs_sample().then_some(Method::Single));
-            let wanted = match epoch {
+        while self.ready.is_empty() {
+            let method = self.method();
+            let wanted = match method {
                 Some(Method::Single) => 1,
                 Some(Method::Maps) => MOST_COLORINGS,
                 Some(Method::Lanes) | None => MOST_LISTS,
             };
             let lists = self.batch.len();
-            if lists == 0 || (lists < wanted && self.promised.is_some() && !self.batch.is_crowded())
-            {
+            if lists == 0 || (lists < wanted && self.promised.is_some() && !self.batch.is_full()) {
                 return false;
             }
-            (self.ready_by, self.ready) = match epoch {
-                Some(Method::Single) => (Method::Single, 0..1),
-                Some(Method::Maps) => self.by_maps(),
-                Some(Method::Lanes) => self.by_lanes(),
-                None => {
-                    self.plan();
-                    continue;
-                }
-            };
-            if !self.ready.is_empty() {
-                return true;
+            match method {
+                Some(Method::Single) => self.set_ready(Method::Single, 1),
+                Some(Method::Maps) => self.solve_by_maps(),
+                Some(Method::Lanes) => self.solve_by_lanes(),
+                None => self.plan(),
             }
         }
+        true
     }
 
-    fn needs_sample(&self) -> bool {
-        !self.scratch.planner.is_sampled && self.shared.forced == (None, Vec::new())
+    fn set_ready(&mut self, method: Method, lists: usize) {
+        if method != Method::Single {
+            self.batch.advance(lists);
+        }
+        self.ready = 0..lists;
+        self.ready_by = method;
     }
 
     fn run_first(&mut self) -> Summary {
@@ -166,99 +176,71 @@ impl Sweeper {
         summarize(&self.scratch.search, &self.settings.scope)
     }
 
-    #[inline]
-    fn by_maps(&mut self) -> (Method, Range<usize>) {
-        let Scratch { search, planner, maps: Some(maps) } = &mut self.scratch else {
-            return (Method::Single, 0..1);
-        };
-        let (lists, solved, work) = maps.solve_first(&self.batch, search, planner.alternative());
-        if solved {
-            self.batch.advance(lists);
-        }
-        planner.record(work, if solved { lists } else { 0 });
-        (if solved { Method::Maps } else { Method::Single }, 0..lists)
+    fn solve_by_maps(&mut self) {
+        let Scratch { search, planner, maps } = &mut self.scratch;
+        let maps = maps.get_or_insert_with(|| {
+            let instructions = Instructions::choose(self.shared.forced_backend());
+            let new_cache = || AnyDistanceCache::new(&self.settings, instructions);
+            Box::new(SiteMaps::new(self.shared.cache.get_or_init(new_cache)))
+        });
+        let attempt = maps.solve_first(&self.batch, search, planner.work_of_a_run());
+        planner.record(attempt.work, attempt.solved_lists());
+        let method = if attempt.is_solved { Method::Maps } else { Method::Single };
+        self.set_ready(method, attempt.lists);
     }
 
-    fn by_lanes(&mut self) -> (Method, Range<usize>) {
-        let settings = &self.settings;
+    fn solve_by_lanes(&mut self) {
         let room = self.room_for_lanes();
-        let dense =
-            self.shared.dense.get_or_init(|| DenseSpace::new(settings, &self.scratch.search));
-        let lanes = self.lanes.get_or_insert_with(|| Box::new(LanePasses::new(room)));
-        let planner = &mut self.scratch.planner;
-        let runner_up = RunnerUp { each_list: planner.runner_up, settled: planner.sample.settled };
-        match lanes.solve(&self.batch, settings, dense, self.shared.forced.0, runner_up) {
-            Ok((lists, work)) => {
-                self.batch.advance(lists);
-                planner.record(Work { running: work, setup: 0.0 }, lists);
-                (Method::Lanes, 0..lists)
-            }
-            Err(failure) => {
-                planner.record_failure(failure.work, failure.each_list);
-                (Method::Single, 0..1)
-            }
+        let Scratch { search, planner, .. } = &mut self.scratch;
+        let forced = self.shared.forced_backend();
+        let lanes = self.lanes.get_or_insert_with(|| Box::new(LaneEngine::new(room, forced)));
+        let dense = self.shared.dense.get_or_init(|| DenseSpace::new(&self.settings, search));
+        match lanes.solve(&self.batch, &self.settings, dense, planner) {
+            Some(lists) => self.set_ready(Method::Lanes, lists),
+            None => self.set_ready(Method::Single, 1),
         }
     }
 
     fn room_for_lanes(&self) -> usize {
-        let maps = self.shared.cache.get().map_or(0, AnyDistanceCache::bytes);
+        let maps = self.shared.cache.get().map_or(0, |cache| cache.usage().bytes);
         let seeds = self.batch.seeds.capacity() * size_of::<Seed<u32>>();
         self.settings.memory_limit.saturating_sub(maps + seeds)
     }
 
     fn plan(&mut self) {
+        self.choose_method();
+        // Only one engine holds scratch memory at a time, so each may count on all of it.
+        if self.scratch.planner.chosen != Method::Lanes {
+            self.lanes = None;
+        }
+        if self.scratch.planner.chosen != Method::Maps {
+            self.scratch.maps = None;
+        }
+    }
+
+    fn choose_method(&mut self) {
+        #[cfg(feature = "_switches")]
+        if !self.shared.forced.methods.is_empty() {
+            return self.shared.forced.start_turn(&mut self.scratch.planner, &mut self.forced_turn);
+        }
         let lists = self.batch.len();
         let room = self.room_for_lanes();
         let settings = &self.settings;
-        let shared = &*self.shared;
+        let cache = self.shared.cache.get();
+        let has_map = |site| cache.is_some_and(|cache| cache.has_map(site));
+        let stats = BatchStats::new(&self.batch, &settings.common, has_map);
         let planner = &mut self.scratch.planner;
-        let cache = shared.cache.get();
-        self.epochs += 1;
-        match &shared.forced {
-            (_, turns) if !turns.is_empty() => {
-                // Stints of all lengths, so that they end in all places.
-                let work = price_f64(self.epochs.pow(3) % 97 + 1) * 300.0;
-                planner.force(turns[(self.epochs - 1) % turns.len()], work);
-            }
-            (Some(_), _) => planner.force(Method::Lanes, 1.0),
-            _ if lists <= FEW_LISTS && cache.is_none() => planner.force(Method::Single, 1.0),
-            _ => {
-                let has_map = |slot, start| cache.is_some_and(|cache| cache.has_map(slot, start));
-                let stats = BatchStats::new(
-                    &self.batch,
-                    &settings.common,
-                    planner.survey_size(lists),
-                    has_map,
-                );
-                let horizon = planner.horizon(lists, self.promised.unwrap_or(0));
-                let is_set_up = self.lanes.is_some();
-                let lanes =
-                    LanePasses::estimate(settings, &stats, planner.sample, lists, room, is_set_up);
-                let maps = SiteMaps::estimate(settings, &stats, planner.sample, horizon, cache);
-                planner.plan(
-                    [(Method::Lanes, lanes), (Method::Maps, maps)],
-                    lists,
-                    horizon,
-                    stats.read,
-                );
-            }
-        }
-        // Each engine may count on all the memory that the atlas leaves.
-        if planner.method != Method::Lanes {
-            self.lanes = None;
-        }
-        if planner.method != Method::Maps {
-            self.scratch.maps = None;
-        } else if self.scratch.maps.is_none() {
-            let cache = shared.cache.get_or_init(|| AnyDistanceCache::new(settings));
-            self.scratch.maps = Some(Box::new(SiteMaps::new(cache, shared.forced.0)));
-        }
+        planner.update_typical_run();
+        let horizon = planner.horizon(lists, self.promised.unwrap_or(0));
+        let is_set_up = self.lanes.is_some();
+        let lanes = LaneEngine::estimate(settings, &stats, planner.run, lists, room, is_set_up);
+        let maps = SiteMaps::estimate(settings, &stats, planner.run, horizon, cache);
+        planner.plan([(Method::Lanes, lanes), (Method::Maps, maps)], lists, horizon);
     }
 }
 
 impl Drop for Sweeper {
     fn drop(&mut self) {
-        let empty = Scratch { search: SearchState::default(), planner: Planner::new(), maps: None };
-        self.shared.take_back(std::mem::replace(&mut self.scratch, empty));
+        self.shared.return_scratch(std::mem::take(&mut self.scratch));
     }
 }

@@ -1,72 +1,64 @@
-//! Whether finishing a batch in lanes is still cheaper than starting it over another way.
+//! Decides during a batch whether finishing it in lanes is still cheaper than starting over by another method.
 
-use super::buffers::LaneBuffers;
-use crate::spread::single::Settings;
-use crate::spread::sweep::prices::lanes;
-use crate::spread::sweep::prices::{STAKE, price_f64};
+use crate::spread::sweep::planner::STAKE;
+use crate::util::to_f64;
 
-/// The next best method, and the cells that a run is expected to settle.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct RunnerUp {
-    pub each_list: f64,
-    pub settled: f64,
-}
+/// Progress is measured once in this many visits, and taken to have kept that rate since the last time.
+const VISITS_PER_CHECK: usize = 512;
 
-pub(super) fn price_of_touch(settings: &Settings, planes: usize, limbs: usize) -> f64 {
-    let is_cached =
-        price_f64(LaneBuffers::bytes(settings.cells, planes, limbs)) <= lanes::CACHE_BYTES;
-    let each_step = lanes::STEP + lanes::LIMB * price_f64((planes + 1) * limbs);
-    (settings.degree + 2.0) * each_step * if is_cached { 1.0 } else { lanes::UNCACHED }
-}
-
-pub(crate) struct AbortCheck {
-    each_touch: f64,
-    touches: usize,
-    /// The touches when progress was last measured.
-    measured_at: usize,
-    /// Cells over all lanes: so far, and in the end.
-    settled: f64,
+pub(super) struct AbortCheck {
+    work_per_visit: f64,
+    /// The work of the other method for each cell that it settles.
+    rival_per_cell: f64,
+    /// The cells that the batch is expected to settle, over all lanes.
     expected: f64,
-    runner_up: f64,
+    settled: f64,
+    visits: usize,
+    visits_at_check: usize,
 }
 
 impl AbortCheck {
-    /// Progress is measured once in this many touches, and taken to have held since the last time.
-    const STRIDE: usize = 512;
-
-    pub fn new(each_touch: f64, runner_up: RunnerUp, lists: usize) -> Self {
-        let expected = runner_up.settled * price_f64(lists);
-        let runner_up = runner_up.each_list * price_f64(lists);
-        Self { each_touch, touches: 0, measured_at: 0, settled: 1.0, expected, runner_up }
+    /// The other method would do the `rival` work to settle the `expected` cells.
+    pub fn new(work_per_visit: f64, rival: f64, expected: f64) -> Self {
+        let expected = expected.max(1.0);
+        let rival_per_cell = rival / expected;
+        Self {
+            work_per_visit,
+            rival_per_cell,
+            expected,
+            settled: 1.0,
+            visits: 0,
+            visits_at_check: 0,
+        }
     }
 
-    /// Takes a tick that touched some cells and `settled` some lanes of them. `None` means to give up.
+    /// Counts a tick that visited some cells, and tells whether it is time for [`is_losing`](Self::is_losing).
     #[inline]
-    pub fn allow(&mut self, touches: usize, settled: impl FnOnce() -> usize) -> Option<()> {
-        self.touches += touches;
-        let since = self.touches - self.measured_at;
-        if since < Self::STRIDE {
-            return Some(());
-        }
-        self.measured_at = self.touches;
-        self.settled += price_f64(settled()) * price_f64(since) / price_f64(touches);
-        // Runs that are longer than expected would be so for the rival too.
-        let runner_up = self.runner_up * (self.whole() / self.expected.max(1.0));
-        let is_losing =
-            self.work() > STAKE * runner_up && self.foreseen() - self.work() > runner_up;
-        (!is_losing).then_some(())
+    pub fn is_due_after(&mut self, visits: usize) -> bool {
+        self.visits += visits;
+        self.visits - self.visits_at_check >= VISITS_PER_CHECK
+    }
+
+    /// In the last tick, the `visits` settled so many cells over all lanes.
+    pub fn is_losing(&mut self, visits: usize, settled: usize) -> bool {
+        let since = self.visits - self.visits_at_check;
+        self.visits_at_check = self.visits;
+        self.settled += to_f64(settled) * to_f64(since) / to_f64(visits);
+        let rival = self.rival_per_cell * self.cells_in_the_end();
+        self.work() > STAKE * rival && self.projected_work() - self.work() > rival
     }
 
     pub fn work(&self) -> f64 {
-        self.each_touch * price_f64(self.touches)
+        self.work_per_visit * to_f64(self.visits)
     }
 
     /// The work of the whole batch, at the rate so far.
-    pub fn foreseen(&self) -> f64 {
-        self.work() * self.whole() / self.settled
+    pub fn projected_work(&self) -> f64 {
+        self.work() * self.cells_in_the_end() / self.settled
     }
 
-    fn whole(&self) -> f64 {
+    /// Runs that outlast the expectation are taken to be two thirds done.
+    fn cells_in_the_end(&self) -> f64 {
         self.expected.max(1.5 * self.settled)
     }
 }

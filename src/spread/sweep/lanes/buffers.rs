@@ -1,58 +1,73 @@
-//! The kernel's memory, kept between passes and shared by all word widths.
-
-use crate::spread::sweep::counter::BLOCK;
+//! The memory of the lanes, kept between passes.
 
 const LIMBS_PER_CACHE_LINE: usize = 8;
+/// Cells are counted and cleared in chunks of this many, so that a short run need not pay for the whole space.
+pub(super) const CHUNK: usize = 16;
 
-/// Between passes, every word of `settled` and `colors` is zero and every cell is asleep.
+/// The size of the words of a cell.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct WordShape {
+    /// The colour words: the number of colours, rounded up to a power of two.
+    pub planes: usize,
+    pub limbs: usize,
+}
+
+/// Between passes, `settled` and `colors` are zero, every cell is idle, and no chunk is dirty.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct LaneBuffers {
+pub(super) struct LaneBuffers {
     pub settled: Aligned,
     pub colors: Aligned,
-    /// What the cells in `front` gained this tick.
-    pub gains: Aligned,
+    /// The cells that settled a lane in this tick, and the colours that each gained.
     pub front: Vec<u32>,
-    /// The cells to look at in the coming tick.
-    pub woken: Vec<u32>,
-    /// Whether a cell has a free lane and is not in `woken`.
-    pub asleep: Vec<bool>,
-    /// Whether anything in a block of cells was settled.
-    pub dirty: Vec<bool>,
+    pub gains: Aligned,
+    /// The cells to visit in the coming tick.
+    pub queue: Vec<u32>,
+    /// Whether a cell has a free lane and is not in the queue.
+    pub is_idle: Vec<bool>,
+    /// Whether anything in a chunk was settled.
+    pub is_dirty: Vec<bool>,
 }
 
 impl LaneBuffers {
-    /// The most that a pass can take, with the table of links.
-    pub fn bytes(cells: usize, planes: usize, limbs: usize) -> usize {
-        const LISTS_AND_LINKS: usize = 26;
-        slots(cells).saturating_mul((2 * planes + 1) * limbs * size_of::<u64>() + LISTS_AND_LINKS)
+    /// The most that a pass can take, with its table of neighbours.
+    pub fn bytes(cells: usize, shape: WordShape) -> usize {
+        const LISTS_AND_NEIGHBORS: usize = 26;
+        let words = (2 * shape.planes + 1) * shape.limbs * size_of::<u64>();
+        padded(cells).saturating_mul(words + LISTS_AND_NEIGHBORS)
     }
 
-    pub fn prepare(&mut self, cells: usize, planes: usize, limbs: usize) {
-        let slots = slots(cells);
-        if self.asleep.is_empty() {
-            self.asleep = (0..slots).map(|slot| slot < cells).collect();
-            self.dirty = vec![false; slots / BLOCK];
-            self.front = vec![0; slots];
-            self.woken = vec![0; slots];
+    /// Tells whether new memory was needed.
+    pub fn prepare(&mut self, cells: usize, shape: WordShape) -> bool {
+        let len = padded(cells);
+        if self.is_idle.is_empty() {
+            self.is_idle = (0..len).map(|cell| cell < cells).collect();
+            self.is_dirty = vec![false; len / CHUNK];
+            self.front = vec![0; len];
+            self.queue = vec![0; len];
         }
-        // Buffers of another shape go first, or the old and the new could pass the limit together.
-        if (self.settled.len, self.colors.len) != (slots * limbs, slots * limbs * planes) {
-            (self.settled, self.colors, self.gains) = Default::default();
-            self.settled = Aligned::zeroed(slots * limbs);
-            self.colors = Aligned::zeroed(slots * limbs * planes);
-            self.gains = Aligned::zeroed(slots * limbs * planes);
+        let limbs = len * shape.limbs;
+        let is_new = self.settled.len != limbs || self.colors.len != limbs * shape.planes;
+        if is_new {
+            // Free the old buffers first, or the old and the new together could pass the limit.
+            for words in [&mut self.settled, &mut self.colors, &mut self.gains] {
+                *words = Aligned::default();
+            }
+            self.settled = Aligned::zeroed(limbs);
+            self.colors = Aligned::zeroed(limbs * shape.planes);
+            self.gains = Aligned::zeroed(limbs * shape.planes);
         }
+        is_new
     }
 }
 
-/// The cells, the one that fills gaps among links, and enough to end on a whole block.
-fn slots(cells: usize) -> usize {
-    (cells + 1).next_multiple_of(BLOCK)
+/// The cells, one more that stands for a missing neighbour, and enough to end on a whole chunk.
+fn padded(cells: usize) -> usize {
+    (cells + 1).next_multiple_of(CHUNK)
 }
 
-/// Limbs that start on a cache line. As zeroed memory, pages that stay untouched cost nothing.
+/// Limbs that start on a cache line. They come from zeroed memory, so pages that stay unused cost nothing.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Aligned {
+pub(super) struct Aligned {
     limbs: Vec<u64>,
     len: usize,
 }

@@ -1,4 +1,5 @@
-//! The kernel's view of the neighbours.
+//! The space as the lanes see it. Cells go by index and not by slot, since a closed slot would waste its words.
+#![expect(clippy::inline_always, reason = "only inlined code gets its caller's instruction set")]
 
 use std::sync::Arc;
 
@@ -6,59 +7,68 @@ use crate::space::Adjacency;
 use crate::spread::single::{Layout, SearchState, Settings};
 use crate::util::to_u32;
 
-/// The space by index instead of slot, as a closed cell would waste a whole row of words.
 #[derive(Debug)]
 pub(crate) struct DenseSpace {
-    pub adjacency: LaneAdjacency,
-    pub index_by_slot: Vec<u32>,
-    pub counted: Option<Vec<bool>>,
+    pub(super) adjacency: LaneAdjacency,
+    pub(super) index_by_slot: Vec<u32>,
+    /// The cells that a summary counts, unless it counts all.
+    counted: Option<Vec<bool>>,
 }
 
 #[derive(Debug)]
-pub(crate) enum LaneAdjacency {
-    /// Exactly four a cell, so that loops unroll. The index past the last cell fills the gaps; no
-    /// colour ever comes from there, and it never wakes.
-    Quads(Vec<[u32; 4]>),
+pub(super) enum LaneAdjacency {
+    /// Exactly four neighbours for each cell, so that loops unroll. A missing one is the index past the last cell,
+    /// which never has a colour and is never visited.
+    Four(Vec<[u32; 4]>),
     Table(Arc<Adjacency>),
 }
 
 impl DenseSpace {
     pub fn new(settings: &Settings, search: &SearchState) -> Self {
         let layout = &settings.layout;
-        let nowhere = to_u32(settings.cells);
-        let mut index_by_slot = vec![nowhere; layout.slots()];
+        let missing = to_u32(settings.cells);
+        let mut index_by_slot = vec![missing; layout.slots()];
         search.open_slots().zip(0..).for_each(|(slot, index)| index_by_slot[slot] = index);
-        let quad = |slot| {
-            let mut quad = [nowhere; 4];
+        let four_around = |slot| {
+            let mut around = [missing; 4];
             let mut len = 0;
-            layout.for_each_arc(slot, |_, to| (quad[len], len) = (index_by_slot[to], len + 1));
-            quad
+            layout.for_each_arc(slot, |_, to| {
+                around[len] = index_by_slot[to];
+                len += 1;
+            });
+            around
         };
         let adjacency = match layout {
             Layout::Table(table) if search.open_slots().any(|cell| table.arcs(cell).len() > 4) => {
                 LaneAdjacency::Table(Arc::clone(table))
             }
-            _ => LaneAdjacency::Quads(search.open_slots().map(quad).collect()),
+            _ => LaneAdjacency::Four(search.open_slots().map(four_around).collect()),
         };
         let by_index = |counted: &[bool]| search.open_slots().map(|slot| counted[slot]).collect();
         Self { adjacency, counted: settings.scope.counted.as_deref().map(by_index), index_by_slot }
     }
-}
 
-pub(crate) trait NeighborTable: Copy {
-    fn around(&self, cell: usize) -> &[u32];
-}
-
-impl NeighborTable for &[[u32; 4]] {
-    #[inline]
-    fn around(&self, cell: usize) -> &[u32] {
-        &self[cell]
+    /// The padding after the last cell may get either answer, since its words stay zero.
+    #[inline(always)]
+    pub(super) fn is_counted(&self, cell: usize) -> bool {
+        self.counted.as_ref().is_none_or(|counted| counted.get(cell) == Some(&true))
     }
 }
 
-impl NeighborTable for &Adjacency {
-    #[inline]
-    fn around(&self, cell: usize) -> &[u32] {
-        Adjacency::around(self, cell)
+impl LaneAdjacency {
+    #[inline(always)]
+    pub fn for_each_neighbor(&self, cell: usize, mut visit: impl FnMut(usize)) {
+        match self {
+            Self::Four(neighbors) => {
+                for neighbor in neighbors[cell] {
+                    visit(neighbor as usize);
+                }
+            }
+            Self::Table(table) => {
+                for &neighbor in table.around(cell) {
+                    visit(neighbor as usize);
+                }
+            }
+        }
     }
 }

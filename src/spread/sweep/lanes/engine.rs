@@ -1,81 +1,47 @@
-//! From a batch to a summary for each lane, on the widest words that fit.
+//! Runs a batch on the widest words that fit in memory, and counts the work.
 
-use super::abort_check::{AbortCheck, RunnerUp, price_of_touch};
-use super::buffers::LaneBuffers;
+use super::abort_check::AbortCheck;
+use super::buffers::{CHUNK, LaneBuffers, WordShape};
 use super::dense::DenseSpace;
-use super::dispatch::run_pass;
-use super::kernel::{LaneInput, LaneTotals};
-use super::seeds::{LaneSeed, LaneSeeds, MAX_COLORS, Palette};
+use super::pass::{LanePass, LaneTotals};
+use super::seeds::{LaneSeeds, MAX_COLORS, Palette};
 use crate::spread::fate::TieRule;
+use crate::spread::seed::Seed;
 use crate::spread::single::Settings;
 use crate::spread::summary::{Summary, WeightsByColor, cells_by_color};
-use crate::spread::sweep::backend::Backend;
-use crate::spread::sweep::batch::{Batch, MOST_LISTS};
+use crate::spread::sweep::backend::{Backend, Instructions};
+use crate::spread::sweep::batch::Batch;
 use crate::spread::sweep::batch_stats::BatchStats;
-use crate::spread::sweep::planner::{CostEstimate, RunSample};
-use crate::spread::sweep::prices::lanes;
-use crate::spread::sweep::prices::{FRESH_BYTE, price_f64};
-
-const PAGE_BYTES: f64 = 4096.0;
+use crate::spread::sweep::planner::Planner;
+use crate::spread::sweep::work::{FRESH_BYTE, ITEM, RunSample, STEP, WORD, Work, cache_penalty};
+use crate::util::to_f64;
 
 #[derive(Clone, Debug)]
-pub(crate) struct LanePasses {
+pub(crate) struct LaneEngine {
     /// The one that was used last.
     pub backend: Backend,
+    forced: Option<Backend>,
     room: usize,
-    lane_seeds: LaneSeeds,
+    seeds: LaneSeeds,
     buffers: LaneBuffers,
     totals: LaneTotals,
     palette: Palette,
 }
 
-/// The work that was lost, and what a list would have cost.
-pub(crate) struct Failure {
-    pub work: f64,
-    pub each_list: f64,
-}
-
-fn can_run(settings: &Settings) -> bool {
-    settings.costs.is_none() && settings.scope.weights.is_none()
-}
-
-fn widest_that_fits(cells: usize, planes: usize, lists: usize, room: usize) -> Option<Backend> {
-    let mut backends = Backend::available().filter(|backend| lists > 64 || backend.limbs() == 1);
-    backends.find(|backend| LaneBuffers::bytes(cells, planes, backend.limbs()) <= room)
-}
-
-/// For all but the spreading.
-fn price_of_passes(
-    settings: &Settings,
-    passes: usize,
-    lists: usize,
-    seeds: f64,
-    lane_seeds: f64,
-) -> f64 {
-    let each_pass =
-        lanes::PASS + lanes::SCAN * price_f64(settings.cells) + lanes::EVENT * lane_seeds;
-    each_pass * price_f64(passes) + lanes::LIST * price_f64(lists) + lanes::SEED * seeds
-}
-
-impl LanePasses {
-    pub fn new(room: usize) -> Self {
-        let zeros = [0; MOST_LISTS];
+impl LaneEngine {
+    pub fn new(room: usize, forced: Option<Backend>) -> Self {
         Self {
             backend: Backend::Portable,
+            forced,
             room,
-            lane_seeds: LaneSeeds::new(room),
+            seeds: LaneSeeds::new(room),
             buffers: LaneBuffers::default(),
-            totals: LaneTotals {
-                colors: [zeros; MAX_COLORS],
-                settled: zeros,
-                walls: zeros,
-                last_tick: [0; MOST_LISTS],
-            },
+            totals: LaneTotals::ZERO,
             palette: Palette::new(),
         }
     }
 
-    /// A hopeful estimate, since a pass that goes badly is given up early.
+    /// An optimistic estimate, since a batch that goes badly is given up early.
     pub fn estimate(
         settings: &Settings,
         stats: &BatchStats,
@@ -83,96 +49,94 @@ impl LanePasses {
         lists: usize,
         room: usize,
         is_set_up: bool,
-    ) -> Option<CostEstimate> {
+    ) -> Option<Work> {
         if !can_run(settings) || stats.colors > MAX_COLORS {
             return None;
         }
-        let cells = price_f64(settings.cells);
         let planes = stats.colors.next_power_of_two();
         let limbs = widest_that_fits(settings.cells, planes, lists, room)?.limbs();
-        let passes = lists.div_ceil(64 * limbs);
-        // Each site brings a cell its own ticks, but the cell is touched once a tick at most.
-        let by_sites =
-            run.settled * (lanes::TOUCHES * stats.sites / stats.sources.max(1.0)).max(1.0);
-        let touches = by_sites
-            .min(price_f64(passes) * cells * run.rounds / 2.0)
-            .max(price_f64(passes) * run.settled);
-        let lane_seeds = stats.sites + price_f64(settings.common.len());
-        let work = touches * price_of_touch(settings, planes, limbs)
-            + price_of_passes(settings, passes, lists, stats.seeds * price_f64(lists), lane_seeds);
-        let bytes =
-            price_f64(LaneBuffers::bytes(settings.cells, planes, limbs)).min(PAGE_BYTES * touches);
-        let setup = if is_set_up { 0.0 } else { lanes::SETUP * cells + FRESH_BYTE * bytes };
-        Some(CostEstimate { each_list: work / price_f64(lists), setup })
+        let prices = Prices::new(settings, WordShape { planes, limbs });
+        let cells = to_f64(settings.cells);
+        let passes = to_f64(lists.div_ceil(64 * limbs));
+        // Each site reaches a cell at a tick of its own, but a cell is visited at most once in a tick.
+        let sources =
+            stats.mean.sources + to_f64(settings.common.iter().filter_map(Seed::color).count());
+        let visits_by_sites = 2.0 * run.settled * stats.sites / sources.max(1.0);
+        let visits =
+            visits_by_sites.min(passes * cells * run.rounds / 2.0).max(passes * run.settled);
+        let distinct_seeds = stats.sites + stats.walls + to_f64(settings.common.len());
+        let chunks = (distinct_seeds + visits / to_f64(CHUNK)).min(passes * cells / to_f64(CHUNK));
+        let work = prices.visit * visits
+            + prices.chunk * chunks
+            + prices.of_seeds(to_f64(lists), stats.mean.seeds * to_f64(lists), distinct_seeds);
+        Some(Work {
+            running: work / to_f64(lists),
+            setup: if is_set_up { 0.0 } else { prices.setup },
+        })
     }
 
-    /// Runs as many lists as there is room for, and gives their number and the work.
+    /// Runs as many lists as there is room for, and returns their number, unless it gives up. Either way it tells
+    /// the `planner` of its work.
     pub fn solve(
         &mut self,
         batch: &Batch,
         settings: &Settings,
         dense: &DenseSpace,
-        forced: Option<Backend>,
-        runner_up: RunnerUp,
-    ) -> Result<(usize, f64), Failure> {
-        let (lists, seeds) = self.gather(batch, settings);
-        let lane_seeds = price_f64(self.lane_seeds.list.len());
-        let filing = price_of_passes(settings, 1, lists, price_f64(seeds), lane_seeds);
-        let unfit = || Failure { work: filing, each_list: f64::INFINITY };
-        let palette = self.lane_seeds.finish(|slot| dense.index_by_slot[slot as usize]);
-        self.palette = palette.filter(|_| can_run(settings)).ok_or_else(unfit)?;
-        let room =
-            self.room.saturating_sub(self.lane_seeds.list.capacity() * size_of::<LaneSeed>());
-        let fitting = || widest_that_fits(settings.cells, self.planes(), lists, room);
-        self.backend = forced.or_else(fitting).ok_or_else(unfit)?;
-
-        let planes = self.planes();
-        let limbs = self.backend.limbs();
-        let mut abort_check =
-            AbortCheck::new(price_of_touch(settings, planes, limbs), runner_up, lists);
-        self.buffers.prepare(settings.cells, planes, limbs);
-        for first in (0..lists).step_by(64 * limbs) {
-            let input = LaneInput {
+        planner: &mut Planner,
+    ) -> Option<usize> {
+        let lists = self.seeds.gather(batch, &settings.common);
+        let seeds = to_f64(batch.lists().take(lists).map(<[_]>::len).sum());
+        let Some(shape) = self.choose_words(settings, dense, lists) else {
+            planner.record_abort(Work { running: ITEM * seeds, setup: 0.0 }, f64::INFINITY);
+            return None;
+        };
+        let prices = Prices::new(settings, shape);
+        let mut work = Work {
+            running: prices.of_seeds(to_f64(lists), seeds, to_f64(self.seeds.all().len())),
+            setup: if self.buffers.prepare(settings.cells, shape) { prices.setup } else { 0.0 },
+        };
+        let rival = planner.target() * to_f64(lists);
+        let mut check = AbortCheck::new(prices.visit, rival, planner.run.settled * to_f64(lists));
+        self.totals = LaneTotals::ZERO;
+        let instructions = Instructions::choose(Some(self.backend));
+        self.seeds.count_walls(instructions, dense, &mut self.totals.walls[..lists]);
+        for first in (0..lists).step_by(64 * shape.limbs) {
+            let pass = LanePass {
                 settings,
-                counted: dense.counted.as_deref(),
-                lane_seeds: &self.lane_seeds.list,
+                dense,
+                instructions,
+                seeds: &self.seeds,
                 palette: &self.palette,
-                planes,
-                lanes: first..lists.min(first + 64 * limbs),
+                shape,
+                lanes: first..lists.min(first + 64 * shape.limbs),
             };
-            let buffers = &mut self.buffers;
-            let totals = &mut self.totals;
-            if run_pass(self.backend, &dense.adjacency, &input, buffers, totals, &mut abort_check)
-                .is_none()
-            {
-                let bytes = price_f64(LaneBuffers::bytes(settings.cells, planes, limbs));
+            let Some(chunks) = pass.run(&mut self.buffers, &mut self.totals, &mut check) else {
                 self.buffers = LaneBuffers::default();
-                let work = filing + abort_check.work() + FRESH_BYTE * bytes;
-                return Err(Failure { work, each_list: abort_check.foreseen() / price_f64(lists) });
-            }
+                let each_list = (work.running + check.projected_work()) / to_f64(lists);
+                work.running += check.work();
+                planner.record_abort(work, each_list);
+                return None;
+            };
+            work.running += prices.chunk * to_f64(chunks);
         }
-        let passes = lists.div_ceil(64 * limbs);
-        Ok((
-            lists,
-            abort_check.work()
-                + price_of_passes(settings, passes, lists, price_f64(seeds), lane_seeds),
-        ))
+        work.running += check.work();
+        planner.record(work, lists);
+        Some(lists)
     }
 
-    /// Returns how many lists and seeds were filed.
-    fn gather(&mut self, batch: &Batch, settings: &Settings) -> (usize, usize) {
-        self.lane_seeds.start(&settings.common);
-        let mut seeds = 0;
-        for (lane, list) in batch.lists().enumerate() {
-            for &seed in list {
-                self.lane_seeds.add(seed, lane);
-            }
-            seeds += list.len();
-            if self.lane_seeds.is_crowded() {
-                return (lane + 1, seeds);
-            }
-        }
-        (batch.len(), seeds)
+    /// Sets the palette and the back end for the seeds that were gathered, unless they cannot run in lanes.
+    fn choose_words(
+        &mut self,
+        settings: &Settings,
+        dense: &DenseSpace,
+        lists: usize,
+    ) -> Option<WordShape> {
+        self.palette = self.seeds.finish(&dense.index_by_slot).filter(|_| can_run(settings))?;
+        let planes = self.planes();
+        let room = self.room.saturating_sub(self.seeds.bytes());
+        self.backend =
+            self.forced.or_else(|| widest_that_fits(settings.cells, planes, lists, room))?;
+        Some(WordShape { planes, limbs: self.backend.limbs() })
     }
 
     #[inline]
@@ -182,15 +146,15 @@ impl LanePasses {
         let settled = totals.settled[lane] as usize;
         let reached = settled - totals.walls[lane] as usize;
         let marks: usize = totals.colors[..planes].iter().map(|counts| counts[lane] as usize).sum();
-        // A shared tie is marked in every plane, any other tie in none.
+        // A shared tie is marked in every plane, and any other tie in none.
         let shared = if settings.rule == TieRule::Share && planes > 1 {
             (marks - reached) / (planes - 1)
         } else {
             0
         };
         Summary {
-            cells_by_color: cells_by_color(&self.palette, |rank| {
-                totals.colors[rank][lane] as usize - shared
+            cells_by_color: cells_by_color(&self.palette, |plane| {
+                totals.colors[plane][lane] as usize - shared
             }),
             weights: WeightsByColor::new(),
             weighted_time: 0,
@@ -203,5 +167,45 @@ impl LanePasses {
     #[inline]
     fn planes(&self) -> usize {
         self.palette.len().next_power_of_two()
+    }
+}
+
+fn can_run(settings: &Settings) -> bool {
+    settings.costs.is_none() && settings.scope.weights.is_none()
+}
+
+fn widest_that_fits(cells: usize, planes: usize, lists: usize, room: usize) -> Option<Backend> {
+    let mut backends = Backend::available().filter(|backend| lists > 64 || backend.limbs() == 1);
+    backends.find(|backend| {
+        LaneBuffers::bytes(cells, WordShape { planes, limbs: backend.limbs() }) <= room
+    })
+}
+
+/// The work of each operation, for the estimate and the count alike.
+struct Prices {
+    /// Visiting a cell in one tick.
+    visit: f64,
+    /// Counting and clearing a chunk of cells.
+    chunk: f64,
+    /// Finding the chunks that were used.
+    scan: f64,
+    setup: f64,
+}
+
+impl Prices {
+    fn new(settings: &Settings, shape: WordShape) -> Self {
+        let bytes = LaneBuffers::bytes(settings.cells, shape);
+        let cell_words = WORD * to_f64((shape.planes + 1) * shape.limbs);
+        Self {
+            visit: (settings.degree + 2.0) * (STEP + cell_words) * cache_penalty(bytes),
+            chunk: to_f64(CHUNK) * 2.0 * cell_words * cache_penalty(bytes),
+            scan: to_f64(settings.cells / CHUNK),
+            setup: ITEM * to_f64(settings.cells) + FRESH_BYTE * to_f64(bytes),
+        }
+    }
+
+    /// All that does not depend on how far the runs spread. Each distinct seed is stored and sorted.
+    fn of_seeds(&self, lists: f64, seeds: f64, distinct_seeds: f64) -> f64 {
+        self.scan + ITEM * (2.0 * lists + seeds / 2.0 + 6.0 * distinct_seeds)
     }
 }

@@ -1,350 +1,254 @@
-//! One pass: all lanes of a word, spread to the end and counted.
+//! Spreads all the lanes of a pass, tick by tick.
 //!
-//! A cell's colour words hold every lane in which it has ever passed that colour on. Old bits do no
-//! harm, as their lanes settled the neighbours long ago. So a tick needs no front words: each woken
-//! cell ORs its neighbours' words and masks with its own free lanes. Gains are stored only once all
-//! cells have looked, lest a colour travel two steps in one tick.
+//! A cell's word for a colour holds every lane in which it has ever passed that colour on. Old bits do no harm,
+//! since their lanes settled the neighbours long ago. So a visit is just an OR of the neighbours' words, masked by
+//! the cell's free lanes. Gains are stored only after all the visits of a tick, or a colour could take two steps.
 #![expect(clippy::inline_always, reason = "only inlined code gets its caller's instruction set")]
 
 use super::abort_check::AbortCheck;
-use super::buffers::LaneBuffers;
-use super::dense::NeighborTable;
-use super::seeds::{LaneSeed, MAX_COLORS};
+use super::buffers::{CHUNK, LaneBuffers};
+use super::dense::DenseSpace;
+use super::pass::LanePass;
+use super::seeds::LaneSeed;
 use crate::spread::fate::TieRule;
-use crate::spread::seed::SeedKind;
-use crate::spread::single::Settings;
-use crate::spread::sweep::batch::MOST_LISTS;
-use crate::spread::sweep::counter::{BLOCK, BitSlicedCounter};
-use crate::spread::sweep::words::Lanes;
+use crate::spread::sweep::lane_bits::LaneBits;
 use crate::util::to_u32;
 
-/// One cell in this many has the lanes that it settled counted, to tell how far the pass has come.
+/// To measure progress, the settled lanes are counted for one cell in this many.
 const SAMPLING: usize = 32;
 
-pub(crate) struct LaneInput<'a> {
-    pub settings: &'a Settings,
-    pub counted: Option<&'a [bool]>,
-    /// Sorted by `LaneSeeds::finish`.
-    pub lane_seeds: &'a [LaneSeed],
-    pub palette: &'a [usize],
-    /// The colour words of a cell: the palette's length, rounded up to a power of two.
-    pub planes: usize,
-    /// The part of the batch to run; it starts on a limb.
-    pub lanes: std::ops::Range<usize>,
+/// Spreads with `C` colour words of `L` limbs, and tells whether it finished before the `check` gave up.
+pub(super) fn spread<const L: usize, const C: usize>(
+    pass: &LanePass<'_>,
+    buffers: &mut LaneBuffers,
+    last_ticks: &mut [u64],
+    check: &mut AbortCheck,
+) -> bool {
+    if L == 1 {
+        return LaneKernel::<L, C>::new(pass, buffers).run(last_ticks, check);
+    }
+    pass.instructions.vectorize(
+        #[inline(always)]
+        || LaneKernel::<L, C>::new(pass, buffers).run(last_ticks, check),
+    )
 }
 
-/// For each lane of a batch, over the counted cells.
-#[derive(Clone, Debug)]
-pub(crate) struct LaneTotals {
-    /// Under [`TieRule::Share`], tied cells count for every plane.
-    pub colors: [[u32; MOST_LISTS]; MAX_COLORS],
-    /// Walls included.
-    pub settled: [u32; MOST_LISTS],
-    pub walls: [u32; MOST_LISTS],
-    /// Meaningful where something was reached.
-    pub last_tick: [u64; MOST_LISTS],
-}
-
-pub(crate) struct LaneKernel<'a, B: Lanes<L>, A, const L: usize, const C: usize> {
-    lanes: B,
-    adjacency: A,
-    input: &'a LaneInput<'a>,
+/// The buffers as slices of words. See [`LaneBuffers`] for their meaning.
+struct LaneKernel<'a, const L: usize, const C: usize> {
+    pass: &'a LanePass<'a>,
+    dense: &'a DenseSpace,
     rule: TieRule,
-    counted: Option<&'a [bool]>,
-    in_use: B::Word,
+    in_use: LaneBits<L>,
     /// The lanes that settled a counted cell in this tick.
-    active: B::Word,
+    active: LaneBits<L>,
     settled: &'a mut [[u64; L]],
     colors: &'a mut [[[u64; L]; C]],
     gains: &'a mut [[[u64; L]; C]],
     front: &'a mut [u32],
     front_len: usize,
-    woken: &'a mut [u32],
-    woken_len: usize,
-    asleep: &'a mut [bool],
-    dirty: &'a mut [bool],
+    queue: &'a mut [u32],
+    queue_len: usize,
+    is_idle: &'a mut [bool],
+    is_dirty: &'a mut [bool],
 }
 
-impl<'a, B: Lanes<L>, A: NeighborTable, const L: usize, const C: usize> LaneKernel<'a, B, A, L, C> {
+impl<'a, const L: usize, const C: usize> LaneKernel<'a, L, C> {
     #[inline(always)]
-    pub fn new(
-        lanes: B,
-        adjacency: A,
-        input: &'a LaneInput<'a>,
-        buffers: &'a mut LaneBuffers,
-    ) -> Self {
-        let in_use = std::array::from_fn(|limb| {
-            let unused = (64 * (limb + 1)).saturating_sub(input.lanes.len());
-            u64::MAX.unbounded_shr(to_u32(unused))
-        });
-        // Equal lengths let one bounds check serve all the arrays.
-        let slots = buffers.asleep.len();
+    fn new(pass: &'a LanePass<'a>, buffers: &'a mut LaneBuffers) -> Self {
+        // Equal lengths let one bounds check serve all the slices.
+        let len = buffers.is_idle.len();
         Self {
-            lanes,
-            adjacency,
-            input,
-            rule: input.settings.rule,
-            counted: input.counted,
-            in_use: lanes.load(&in_use),
-            active: lanes.zero(),
-            settled: &mut buffers.settled.words()[..slots],
-            colors: &mut buffers.colors.words().as_chunks_mut().0[..slots],
-            gains: &mut buffers.gains.words().as_chunks_mut().0[..slots],
-            front: &mut buffers.front[..slots],
+            pass,
+            dense: pass.dense,
+            rule: pass.settings.rule,
+            in_use: LaneBits::first(pass.lanes.len()),
+            active: LaneBits::NONE,
+            settled: &mut buffers.settled.words()[..len],
+            colors: &mut buffers.colors.words().as_chunks_mut().0[..len],
+            gains: &mut buffers.gains.words().as_chunks_mut().0[..len],
+            front: &mut buffers.front[..len],
             front_len: 0,
-            woken: &mut buffers.woken[..slots],
-            woken_len: 0,
-            asleep: &mut buffers.asleep[..slots],
-            dirty: &mut buffers.dirty,
+            queue: &mut buffers.queue[..len],
+            queue_len: 0,
+            is_idle: &mut buffers.is_idle[..len],
+            is_dirty: &mut buffers.is_dirty,
         }
     }
 
-    /// Gives up, and leaves the arena unfit for use, once the `abort_check` are against it.
     #[inline(always)]
-    pub fn run(mut self, totals: &mut LaneTotals, abort_check: &mut AbortCheck) -> Option<()> {
-        let lane_seeds = self.input.lane_seeds;
-        let (walls, sources) = lane_seeds.split_at(
-            lane_seeds.partition_point(|lane_seed| lane_seed.seed.kind == SeedKind::Wall),
-        );
-        let first = self.input.lanes.start;
-        self.build(walls, &mut totals.walls[first..]);
-        self.spread(sources, &mut totals.last_tick[first..], abort_check)?;
-        self.count_and_clear(totals);
-        Some(())
-    }
-
-    #[inline(always)]
-    fn lanes_of(&self, lane_seed: &LaneSeed) -> B::Word {
-        self.lanes.load(&lane_seed.lanes.as_chunks().0[self.input.lanes.start / (64 * L)])
-    }
-
-    #[inline(always)]
-    fn is_counted(&self, cell: usize) -> bool {
-        self.counted.is_none_or(|counted| counted[cell])
-    }
-
-    #[inline(always)]
-    fn build(&mut self, walls: &[LaneSeed], counts: &mut [u32]) {
-        let mut counter =
-            BitSlicedCounter::new(self.lanes, walls.len().min(self.input.settings.cells));
-        for wall in walls {
-            let cell = wall.seed.cell as usize;
-            let before = self.lanes.load(&self.settled[cell]);
-            let lanes = self.lanes_of(wall);
-            self.settled[cell] = B::limbs(before | lanes);
-            self.dirty[cell / BLOCK] = true;
-            if self.is_counted(cell) {
-                counter.add(lanes & !before, 0);
-            }
-        }
-        counter.write_to(counts);
-    }
-
-    #[inline(always)]
-    fn spread(
-        &mut self,
-        mut sources: &[LaneSeed],
-        last_ticks: &mut [u64],
-        abort_check: &mut AbortCheck,
-    ) -> Option<()> {
-        let start_of = |lane_seed: &LaneSeed| lane_seed.seed.start().map_or(0, u64::from);
+    fn run(mut self, last_ticks: &mut [u64], check: &mut AbortCheck) -> bool {
+        let mut sources = self.pass.seeds.sources();
         let mut tick = 0;
         loop {
-            let last_tick = tick;
-            let was_active = self.active;
-            tick = match sources.first() {
-                _ if self.woken_len > 0 => tick + 1,
-                Some(source) => start_of(source),
+            let next_tick = match sources.first() {
+                _ if self.queue_len > 0 => tick + 1,
+                Some(source) => source.start(),
                 None => break,
             };
-            if tick > self.input.settings.until {
-                tick = last_tick;
+            if next_tick > self.pass.settings.until {
                 break;
             }
-            self.active = self.lanes.zero();
+            let was_active = std::mem::replace(&mut self.active, LaneBits::NONE);
             self.front_len = 0;
-            if sources.first().is_some_and(|source| start_of(source) == tick) {
-                let due;
-                (due, sources) =
-                    sources.split_at(sources.partition_point(|source| start_of(source) == tick));
-                self.fire(due);
+            if sources.first().is_some_and(|source| source.start() == next_tick) {
+                let due = take_due(&mut sources, self.queue, &mut self.queue_len);
+                self.visit_sources(due);
             }
-            for place in 0..self.woken_len {
-                let cell = self.woken[place] as usize;
-                self.settle(cell, self.pull(cell));
+            for index in 0..self.queue_len {
+                let cell = self.queue[index] as usize;
+                self.settle(cell, self.arrivals(cell));
             }
-            abort_check.allow(self.woken_len, || self.settled_now())?;
-            self.commit();
-            self.stamp(was_active & !self.active, last_tick, last_ticks);
+            if check.is_due_after(self.queue_len) {
+                let gains = self.gains[..self.front_len].as_flattened();
+                if check.is_losing(self.queue_len, likely_settled(gains, C)) {
+                    return false;
+                }
+            }
+            self.store_gains();
+            let ended = was_active & !self.active;
+            if ended.any() {
+                set_last_tick(ended, tick, last_ticks);
+            }
+            tick = next_tick;
         }
-        self.stamp(self.active, tick, last_ticks);
-        for &cell in &self.woken[..self.woken_len] {
-            self.asleep[cell as usize] = true;
+        set_last_tick(self.active, tick, last_ticks);
+        for &cell in &self.queue[..self.queue_len] {
+            self.is_idle[cell as usize] = true;
         }
-        Some(())
+        true
     }
 
-    /// About how many cells were settled in this tick, over all lanes.
+    /// A source counts as one more arrival on its cell, so it can tie with those from the neighbours.
     #[inline(always)]
-    fn settled_now(&self) -> usize {
-        let mut lanes = 0;
-        let mut samples = 0;
-        for gains in self.gains[..self.front_len].iter().step_by(SAMPLING) {
-            let any_color = |limb| gains.iter().fold(0, |any, plane: &[u64; L]| any | plane[limb]);
-            lanes += (0..L).map(|limb| u64::count_ones(any_color(limb)) as usize).sum::<usize>();
-            samples += 1;
-        }
-        lanes * self.front_len / samples.max(1)
-    }
-
-    /// Settles the cells of this tick's sources, which meet the fronts' arrivals there as equals.
-    #[inline(always)]
-    fn fire(&mut self, due: &[LaneSeed]) {
-        let mut kept = 0;
-        for place in 0..self.woken_len {
-            let cell = self.woken[place];
-            self.woken[kept] = cell;
-            kept +=
-                usize::from(due.binary_search_by_key(&cell, |source| source.seed.cell).is_err());
-        }
-        self.woken_len = kept;
+    fn visit_sources(&mut self, due: &[LaneSeed]) {
         for on_cell in due.chunk_by(|a, b| a.seed.cell == b.seed.cell) {
             let cell = on_cell[0].seed.cell as usize;
-            let mut arriving = self.pull(cell);
+            let mut arrivals = self.arrivals(cell);
             for source in on_cell {
-                let plane =
-                    self.input.palette.partition_point(|&color| Some(color) < source.seed.color());
-                arriving[plane] = arriving[plane] | self.lanes_of(source);
+                let plane = source.plane(self.pass.palette);
+                arrivals[plane] = arrivals[plane] | self.pass.lanes_of(source);
             }
-            self.settle(cell, arriving);
+            self.settle(cell, arrivals);
         }
     }
 
+    /// For each colour, the lanes in which a neighbour passes it on.
     #[inline(always)]
-    fn pull(&self, cell: usize) -> [B::Word; C] {
-        let mut arriving = [self.lanes.zero(); C];
-        for &neighbor in self.adjacency.around(cell) {
-            for (word, limbs) in arriving.iter_mut().zip(&self.colors[neighbor as usize]) {
-                *word = *word | self.lanes.load(limbs);
-            }
-        }
-        arriving
+    fn arrivals(&self, cell: usize) -> [LaneBits<L>; C] {
+        let mut arrivals = [LaneBits::NONE; C];
+        self.dense.adjacency.for_each_neighbor(
+            cell,
+            #[inline(always)]
+            |neighbor| {
+                for (lanes, &passed_on) in arrivals.iter_mut().zip(&self.colors[neighbor]) {
+                    *lanes = *lanes | LaneBits(passed_on);
+                }
+            },
+        );
+        arrivals
     }
 
     #[inline(always)]
-    fn settle(&mut self, cell: usize, arriving: [B::Word; C]) {
-        let settled = self.lanes.load(&self.settled[cell]);
+    fn settle(&mut self, cell: usize, mut colors: [LaneBits<L>; C]) {
+        let settled = LaneBits(self.settled[cell]);
         let free = self.in_use & !settled;
-        let (reached, passed_on) = self.resolve(arriving, free);
-        self.asleep[cell] = self.lanes.any(free ^ reached);
-        if !self.lanes.any(reached) {
+        let reached = self.apply_tie_rule(&mut colors, free);
+        self.is_idle[cell] = (free ^ reached).any();
+        if !reached.any() {
             return;
         }
-        self.settled[cell] = B::limbs(settled | reached);
-        for (limbs, word) in self.gains[self.front_len].iter_mut().zip(passed_on) {
-            *limbs = B::limbs(word);
+        self.settled[cell] = (settled | reached).0;
+        for (gain, lanes) in self.gains[self.front_len].iter_mut().zip(colors) {
+            *gain = lanes.0;
         }
         self.front[self.front_len] = to_u32(cell);
         self.front_len += 1;
-        if self.is_counted(cell) {
+        if self.dense.is_counted(cell) {
             self.active = self.active | reached;
         }
     }
 
-    /// Applies the tie rule: the lanes that are settled now, and what each colour passes on.
+    /// Turns the arriving `colors` into those that the cell passes on, and returns the lanes that are settled now.
     #[inline(always)]
-    fn resolve(&self, mut words: [B::Word; C], free: B::Word) -> (B::Word, [B::Word; C]) {
-        let mut reached = self.lanes.zero();
-        let mut tied = self.lanes.zero();
-        if self.rule == TieRule::Priority {
-            for word in &mut words {
-                *word = *word & free & !reached;
-                reached = reached | *word;
+    fn apply_tie_rule(&self, colors: &mut [LaneBits<L>; C], free: LaneBits<L>) -> LaneBits<L> {
+        let mut reached = LaneBits::NONE;
+        if C == 1 || self.rule == TieRule::Priority {
+            for lanes in colors {
+                *lanes = *lanes & free & !reached;
+                reached = reached | *lanes;
             }
-            return (reached, words);
+            return reached;
         }
-        for word in words {
-            tied = tied | (reached & word);
-            reached = reached | word;
+        let mut tied = LaneBits::NONE;
+        for &lanes in &*colors {
+            tied = tied | (reached & lanes);
+            reached = reached | lanes;
         }
-        for word in &mut words {
-            // A shared tie passes every colour on, so whatever it reaches is tied in turn.
-            *word = if self.rule == TieRule::Share {
-                (*word | tied) & free
-            } else {
-                *word & (free & !tied)
-            };
+        // A shared tie passes every colour on, so whatever it reaches is tied in turn.
+        let shared = if self.rule == TieRule::Share { tied & free } else { LaneBits::NONE };
+        for lanes in colors {
+            *lanes = (*lanes & free & !tied) | shared;
         }
-        (reached & free, words)
+        reached & free
     }
 
-    /// Stores the gains, and wakes the neighbours that still have a free lane.
+    /// Stores the gains of this tick, and queues the neighbours that still have a free lane.
     #[inline(always)]
-    fn commit(&mut self) {
-        let mut woken_len = 0;
+    fn store_gains(&mut self) {
+        let mut queue_len = 0;
         for (&cell, gains) in self.front[..self.front_len].iter().zip(&*self.gains) {
             let cell = cell as usize;
-            for (limbs, gain) in self.colors[cell].iter_mut().zip(gains) {
-                *limbs = B::limbs(self.lanes.load(limbs) | self.lanes.load(gain));
+            for (lanes, &gain) in self.colors[cell].iter_mut().zip(gains) {
+                *lanes = (LaneBits(*lanes) | LaneBits(gain)).0;
             }
-            self.dirty[cell / BLOCK] = true;
-            // Whether a neighbour sleeps is a coin toss, so it is written down either way, and kept
-            // by moving the end of the list: a branch would cost more than the store.
-            for &neighbor in self.adjacency.around(cell) {
-                self.woken[woken_len] = neighbor;
-                woken_len += usize::from(std::mem::take(&mut self.asleep[neighbor as usize]));
-            }
+            self.is_dirty[cell / CHUNK] = true;
+            // Write every neighbour, and advance the end only for an idle one. A branch would be mispredicted.
+            self.dense.adjacency.for_each_neighbor(
+                cell,
+                #[inline(always)]
+                |neighbor| {
+                    self.queue[queue_len] = to_u32(neighbor);
+                    queue_len += usize::from(std::mem::take(&mut self.is_idle[neighbor]));
+                },
+            );
         }
-        self.woken_len = woken_len;
+        self.queue_len = queue_len;
     }
+}
 
-    /// Notes `tick` as the last one of the given lanes; a lane that goes on later is noted again.
-    #[inline(always)]
-    fn stamp(&self, lanes: B::Word, tick: u64, last_ticks: &mut [u64]) {
-        if !self.lanes.any(lanes) {
-            return;
-        }
-        for (limb, mut bits) in B::limbs(lanes).into_iter().enumerate() {
-            while bits != 0 {
-                last_ticks[64 * limb + bits.trailing_zeros() as usize] = tick;
-                bits &= bits - 1;
-            }
-        }
+/// Splits off the `sources` that start first. Their cells leave the queue, since a cell gets one visit in a tick.
+#[inline(never)]
+fn take_due<'a>(
+    sources: &mut &'a [LaneSeed],
+    queue: &mut [u32],
+    queue_len: &mut usize,
+) -> &'a [LaneSeed] {
+    let start = sources[0].start();
+    let (due, later) = sources.split_at(sources.partition_point(|source| source.start() == start));
+    *sources = later;
+    for index in 0..std::mem::take(queue_len) {
+        let cell = queue[index];
+        queue[*queue_len] = cell;
+        *queue_len +=
+            usize::from(due.binary_search_by_key(&cell, |source| source.seed.cell).is_err());
     }
+    due
+}
 
-    #[inline(always)]
-    fn count_and_clear(self, totals: &mut LaneTotals) {
-        let lanes = self.lanes;
-        let cells = self.input.settings.cells;
-        let mut settled_counter = BitSlicedCounter::new(lanes, cells);
-        let mut color_counters = [settled_counter; C];
-        let settled = self.settled.as_chunks_mut::<1>().0.as_chunks_mut::<BLOCK>().0;
-        let blocks = settled.iter_mut().zip(self.colors.as_chunks_mut::<BLOCK>().0);
-        for (block, (settled, colors)) in blocks.enumerate() {
-            if !std::mem::take(&mut self.dirty[block]) {
-                continue;
-            }
-            let range = block * BLOCK..cells.min((block + 1) * BLOCK);
-            if let Some(counted) = self.counted {
-                for (offset, _) in
-                    counted[range.clone()].iter().enumerate().filter(|&(_, &counts)| !counts)
-                {
-                    settled[offset] = [[0; L]];
-                    colors[offset] = [[0; L]; C];
-                }
-            }
-            settled_counter.add_block(lanes, settled, 0);
-            for (plane, counter) in color_counters.iter_mut().enumerate() {
-                counter.add_block(lanes, colors, plane);
-            }
-            *settled = [[[0; L]]; BLOCK];
-            *colors = [[[0; L]; C]; BLOCK];
-            self.asleep[range].fill(true);
-        }
-        let first = self.input.lanes.start;
-        settled_counter.write_to(&mut totals.settled[first..]);
-        for (counter, counts) in color_counters.iter().zip(&mut totals.colors) {
-            counter.write_to(&mut counts[first..]);
-        }
-    }
+/// About how many lanes the `gains` hold, where each cell has so many `planes`.
+#[inline(never)]
+fn likely_settled<const L: usize>(gains: &[[u64; L]], planes: usize) -> usize {
+    let samples = gains.chunks_exact(planes).step_by(SAMPLING);
+    let count = samples.len();
+    let any_color =
+        |cell: &[[u64; L]]| cell.iter().fold(LaneBits::NONE, |any, &lanes| any | LaneBits(lanes));
+    let lanes: usize =
+        samples.flat_map(|cell| any_color(cell).0).map(|limb| limb.count_ones() as usize).sum();
+    lanes.saturating_mul(gains.len() / planes) / count.max(1)
+}
+
+/// A lane that becomes active again, through a later source, is set again.
+#[inline(never)]
+fn set_last_tick<const L: usize>(lanes: LaneBits<L>, tick: u64, last_ticks: &mut [u64]) {
+    lanes.for_each_lane(|lane| last_ticks[lane] = tick);
 }

@@ -1,5 +1,8 @@
-//! The lanes engine. Each cell has one bit for each run, its *lane*, in a word for "settled" and a word
-//! for each colour:
+//! The lanes engine: bit-parallel breadth-first search, as in MS-BFS (Then and others, "The more the merrier:
+//! efficient multi-source graph traversal", 2014).
+//!
+//! Each run of a batch has one bit position, its *lane*. Each cell has a word of lanes for "settled", and one for
+//! each colour. In a tick, a cell ORs its neighbours' colours and keeps the lanes in which it is still free:
 //!
 //! ```text
 //!                  lane: 0 1 2 3 ...
@@ -10,21 +13,16 @@
 //!   red gains            0 0 1 0        lane 1 is a tie; lane 3 came too late
 //! ```
 //!
-//! One vector instruction thus advances hundreds of runs. A cell is touched once for each distinct tick
-//! at which they reach it, so this wins where lists differ in walls or colours, and loses where their
-//! sources lie far apart.
-//!
-//! `lane_seeds` gathers the seeds, `engine` picks a width, `dispatch` the instance of the `kernel` that
-//! spreads, and `abort_check` stops a pass that is losing.
+//! One vector instruction thus advances hundreds of runs. A cell is visited once for each tick at which any run
+//! reaches it. So lanes win where the lists differ in walls or colours, and lose where their sources lie far apart.
 
 mod abort_check;
 mod buffers;
 mod dense;
-mod dispatch;
 mod engine;
 mod kernel;
+mod pass;
 mod seeds;
 
-pub(crate) use abort_check::RunnerUp;
 pub(crate) use dense::DenseSpace;
-pub(crate) use engine::LanePasses;
+pub(crate) use engine::LaneEngine;

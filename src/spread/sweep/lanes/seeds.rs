@@ -1,106 +1,153 @@
-//! The seeds of a batch, gathered into one event for each distinct seed.
+//! The seeds of a batch. Each distinct seed is stored once, with the lanes that have it.
 
 use smallvec::SmallVec;
 
+use super::dense::DenseSpace;
 use crate::spread::seed::{Seed, SeedKind};
-use crate::spread::sweep::backend::WIDEST;
+use crate::spread::sweep::backend::{Instructions, WIDE_LIMBS};
+use crate::spread::sweep::batch::Batch;
+use crate::spread::sweep::counter::count_lanes;
+use crate::spread::sweep::lane_bits::LaneBits;
 
 pub(super) const MAX_COLORS: usize = 8;
 const CACHE_BITS: u32 = 10;
 const VACANT: usize = usize::MAX;
 
-pub(crate) type Palette = SmallVec<[usize; MAX_COLORS]>;
+/// The colours of a batch, sorted.
+pub(super) type Palette = SmallVec<[usize; MAX_COLORS]>;
 
-/// A seed, and the lanes that have it.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct LaneSeed {
+pub(super) struct LaneSeed {
     pub seed: Seed<u32>,
-    pub lanes: [u64; WIDEST],
+    pub lanes: LaneBits<WIDE_LIMBS>,
 }
 
 impl LaneSeed {
     #[inline]
-    fn join(&mut self, lane: usize) {
-        self.lanes[lane / 64 % WIDEST] |= 1 << (lane % 64);
+    pub fn start(&self) -> u64 {
+        self.seed.start().map_or(0, u64::from)
+    }
+
+    /// The index of a source's colour in the `palette`.
+    #[inline]
+    pub fn plane(&self, palette: &[usize]) -> usize {
+        palette.iter().take_while(|&&color| Some(color) < self.seed.color()).count()
+    }
+
+    #[inline]
+    fn add_lane(&mut self, lane: usize) {
+        self.lanes.0[lane / 64 % WIDE_LIMBS] |= 1 << (lane % 64);
     }
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct LaneSeeds {
-    pub list: Vec<LaneSeed>,
-    /// Finds events by their seeds. A miss only adds a second event for a seed, which is harmless.
+pub(super) struct LaneSeeds {
+    seeds: Vec<LaneSeed>,
+    /// A two-way cache from a seed's hash to its index. A miss only stores the seed again, which does no harm.
     cache: Box<[usize; (1 << CACHE_BITS) + 1]>,
     most: usize,
     /// Whether seeds were dropped for lack of room.
-    overflowed: bool,
+    has_overflowed: bool,
 }
 
 impl LaneSeeds {
     pub fn new(room: usize) -> Self {
-        // A quarter of the room, or half with a vector's spare room.
+        // A quarter of the room, or half with a vector's spare capacity.
         let most = room / 4 / size_of::<LaneSeed>();
-        Self { list: Vec::new(), cache: Box::new([VACANT; _]), most, overflowed: false }
+        Self { seeds: Vec::new(), cache: Box::new([VACANT; _]), most, has_overflowed: false }
     }
 
-    pub fn start(&mut self, common: &[Seed<u32>]) {
+    pub fn bytes(&self) -> usize {
+        self.seeds.capacity() * size_of::<LaneSeed>()
+    }
+
+    /// Starts over with the `common` seeds and as many lists as there is room for, and returns their number.
+    pub fn gather(&mut self, batch: &Batch, common: &[Seed<u32>]) -> usize {
         self.cache.fill(VACANT);
-        self.list.clear();
-        self.overflowed = common.len() > self.most;
-        let lane_seeds = common.iter().map(|&seed| LaneSeed { seed, lanes: [u64::MAX; WIDEST] });
-        self.list.extend(lane_seeds.take(self.most));
-    }
-
-    /// Whether another list could well overflow the batch.
-    pub fn is_crowded(&self) -> bool {
-        self.overflowed || self.list.len() > self.most / 2
+        self.seeds.clear();
+        self.has_overflowed = common.len() > self.most;
+        let in_all_lanes = common.iter().map(|&seed| LaneSeed { seed, lanes: !LaneBits::NONE });
+        self.seeds.extend(in_all_lanes.take(self.most));
+        for (lane, list) in batch.lists().enumerate() {
+            for &seed in list {
+                self.add(seed, lane);
+            }
+            // Stop while another list would probably still fit.
+            if self.has_overflowed || self.seeds.len() > self.most / 2 {
+                return lane + 1;
+            }
+        }
+        batch.len()
     }
 
     #[inline]
-    pub fn add(&mut self, seed: Seed<u32>, lane: usize) {
-        let home = hash(seed);
-        match self.list.get_mut(self.cache[home]) {
-            Some(lane_seed) if lane_seed.seed == seed => lane_seed.join(lane),
-            _ => self.add_elsewhere(seed, lane, home),
+    fn add(&mut self, seed: Seed<u32>, lane: usize) {
+        let entry = hash(seed);
+        match self.seeds.get_mut(self.cache[entry]) {
+            Some(known) if known.seed == seed => known.add_lane(lane),
+            _ => self.add_after_miss(seed, lane, entry),
         }
     }
 
     #[cold]
-    fn add_elsewhere(&mut self, seed: Seed<u32>, lane: usize, home: usize) {
-        if let Some(lane_seed) =
-            self.list.get_mut(self.cache[home + 1]).filter(|lane_seed| lane_seed.seed == seed)
+    fn add_after_miss(&mut self, seed: Seed<u32>, lane: usize, entry: usize) {
+        if let Some(known) =
+            self.seeds.get_mut(self.cache[entry + 1]).filter(|known| known.seed == seed)
         {
-            return lane_seed.join(lane);
+            return known.add_lane(lane);
         }
-        if self.list.len() >= self.most {
-            self.overflowed = true;
+        if self.seeds.len() >= self.most {
+            self.has_overflowed = true;
             return;
         }
-        let mut lane_seed = LaneSeed { seed, lanes: [0; WIDEST] };
-        lane_seed.join(lane);
-        self.cache[home + usize::from(self.cache[home] != VACANT)] = self.list.len();
-        self.list.push(lane_seed);
+        let mut new = LaneSeed { seed, lanes: LaneBits::NONE };
+        new.add_lane(lane);
+        self.cache[entry + usize::from(self.cache[entry] != VACANT)] = self.seeds.len();
+        self.seeds.push(new);
     }
 
-    /// Turns slots into indices, puts walls first and then sources by start and cell, and gives the
-    /// colours, unless the batch is unfit for lanes.
-    pub fn finish(&mut self, index_by_slot: impl Fn(u32) -> u32) -> Option<Palette> {
-        if self.overflowed {
+    /// Turns slots into indices and sorts the seeds. Returns their colours, unless the batch cannot run in lanes.
+    pub fn finish(&mut self, index_by_slot: &[u32]) -> Option<Palette> {
+        if self.has_overflowed {
             return None;
         }
         let mut palette = Palette::new();
-        for color in self.list.iter().filter_map(|lane_seed| lane_seed.seed.color()) {
-            if let Err(place) = palette.binary_search(&color) {
+        for color in self.seeds.iter().filter_map(|known| known.seed.color()) {
+            if let Err(index) = palette.binary_search(&color) {
                 if palette.len() == MAX_COLORS {
                     return None;
                 }
-                palette.insert(place, color);
+                palette.insert(index, color);
             }
         }
-        self.list
-            .iter_mut()
-            .for_each(|lane_seed| lane_seed.seed.cell = index_by_slot(lane_seed.seed.cell));
-        self.list.sort_unstable_by_key(|lane_seed| (lane_seed.seed.start(), lane_seed.seed.cell));
+        for known in &mut self.seeds {
+            known.seed.cell = index_by_slot[known.seed.cell as usize];
+        }
+        self.seeds.sort_unstable_by_key(|known| (known.seed.start(), known.seed.cell));
         Some(palette)
+    }
+
+    pub fn all(&self) -> &[LaneSeed] {
+        &self.seeds
+    }
+
+    /// By cell. Only after [`finish`](Self::finish).
+    pub fn walls(&self) -> &[LaneSeed] {
+        &self.seeds[..self.seeds.partition_point(|known| known.seed.kind == SeedKind::Wall)]
+    }
+
+    /// By start, and then by cell. Only after [`finish`](Self::finish).
+    pub fn sources(&self) -> &[LaneSeed] {
+        &self.seeds[self.walls().len()..]
+    }
+
+    /// Adds to each lane's count its walls on counted cells. Repeats count once.
+    pub fn count_walls(&self, instructions: Instructions, dense: &DenseSpace, counts: &mut [u32]) {
+        let by_cell = self.walls().chunk_by(|a, b| a.seed.cell == b.seed.cell);
+        let counted = by_cell.filter(|walls| dense.is_counted(walls[0].seed.cell as usize));
+        let lanes =
+            counted.map(|walls| walls.iter().fold(LaneBits::NONE, |any, wall| any | wall.lanes));
+        count_lanes(instructions, lanes, counts);
     }
 }
 

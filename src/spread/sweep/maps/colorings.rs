@@ -1,43 +1,42 @@
-//! The lists of a group: for each, the colour of the site in each place.
+//! The lists of a group, as a table of the colour that each list gives to each site.
+//!
+//! A site's *position* is its index among the group's sites, of which the common ones come first. A *colour id* is a
+//! colour's index in the group's sorted palette.
 
 use itertools::Itertools;
 
-/// The lists in one group.
+/// The most lists in one group.
 pub(crate) const MOST_COLORINGS: usize = 256;
-/// The sites of one list: a set of them is one word.
+/// The most sites in one group, so that a set of them is one word.
 pub(super) const MOST_SITES: usize = 64;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Colorings {
-    /// Sorted.
-    pub palette: Vec<usize>,
-    /// For each place and list, the colour's rank in the palette. The common sites come first.
-    pub ranks: Vec<[u8; MOST_COLORINGS]>,
-    pub places: usize,
-    common_places: usize,
+    pub(super) palette: Vec<usize>,
+    /// By position, and then by list. There may be more rows than `sites`.
+    pub(super) color_ids: Vec<[u8; MOST_COLORINGS]>,
+    pub(super) sites: usize,
+    common_sites: usize,
     len: usize,
 }
 
 impl Colorings {
-    /// For lists whose sites have the same `colors` in any order, unless there are too many sites.
-    pub fn for_colors(common: &[usize], colors: &[usize]) -> Option<Self> {
-        let mut colorings = Self::default();
-        colorings.restart(common, colors.iter().copied())?;
-        Some(colorings)
-    }
-
-    /// Drops the lists, and takes the palette and the number of places from a first one.
+    /// Drops all lists, and takes the palette and the number of sites from the `colors` of a first one. Returns
+    /// false if there are too many sites.
     #[inline]
-    pub fn restart(
+    pub(super) fn restart(
         &mut self,
         common: &[usize],
-        colors: impl ExactSizeIterator<Item = usize> + Clone,
-    ) -> Option<()> {
-        self.places = Some(common.len() + colors.len()).filter(|&places| places <= MOST_SITES)?;
-        self.common_places = common.len();
+        colors: impl ExactSizeIterator<Item = usize>,
+    ) -> bool {
+        if common.len() + colors.len() > MOST_SITES {
+            return false;
+        }
+        self.sites = common.len() + colors.len();
+        self.common_sites = common.len();
         self.len = 0;
-        if self.ranks.len() < self.places {
-            self.ranks.resize(self.places, [0; _]);
+        if self.color_ids.len() < self.sites {
+            self.color_ids.resize(self.sites, [0; _]);
         }
         self.palette.clear();
         self.palette.extend(common.iter().copied().chain(colors).dedup());
@@ -45,10 +44,10 @@ impl Colorings {
             self.palette.sort_unstable();
             self.palette.dedup();
         }
-        for (place, &color) in common.iter().enumerate() {
-            self.ranks[place] = [self.rank(color)?; _];
+        for (position, &color) in common.iter().enumerate() {
+            self.color_ids[position] = [self.color_id(color).unwrap_or_default(); _];
         }
-        Some(())
+        true
     }
 
     #[inline]
@@ -58,39 +57,39 @@ impl Colorings {
 
     /// Adds a list whose colours are all in the palette.
     pub fn push(&mut self, colors: &[usize]) {
-        for (place, &color) in (self.common_places..).zip(colors) {
-            self.paint(place, color);
+        for (position, &color) in (self.common_sites..).zip(colors) {
+            self.set_color(position, color);
         }
         self.end_list();
     }
 
-    /// Sets a colour of the next list, unless it is not in the palette.
+    /// Sets a colour of the next list. Returns false if it is not in the palette.
     #[inline]
-    pub fn paint(&mut self, place: usize, color: usize) -> Option<()> {
-        self.ranks[place][self.len % MOST_COLORINGS] = self.rank(color)?;
-        Some(())
+    pub(super) fn set_color(&mut self, position: usize, color: usize) -> bool {
+        let Some(id) = self.color_id(color) else { return false };
+        self.color_ids[position][self.len % MOST_COLORINGS] = id;
+        true
     }
 
     #[inline]
-    pub fn end_list(&mut self) {
+    pub(super) fn end_list(&mut self) {
         self.len += 1;
     }
 
     #[inline]
-    fn rank(&self, color: usize) -> Option<u8> {
-        // Colours are mostly numbered from 0.
-        let is_own_rank = self.palette.get(color) == Some(&color);
-        let rank = if is_own_rank { color } else { self.palette.binary_search(&color).ok()? };
-        u8::try_from(rank).ok()
+    fn color_id(&self, color: usize) -> Option<u8> {
+        // Colours are mostly numbered from 0, and then need no search.
+        let is_own_id = self.palette.get(color) == Some(&color);
+        let id = if is_own_id { color } else { self.palette.binary_search(&color).ok()? };
+        u8::try_from(id).ok()
     }
 
     /// Whether no list gives two sites the same colour.
     #[inline]
-    pub fn are_all_different(&self) -> bool {
-        let colors = |list: usize| {
-            let ranks = self.ranks[..self.places].iter();
-            ranks.fold(0_u64, |colors, ranks| colors | 1 << ranks[list]).count_ones() as usize
-        };
-        self.palette.len() == self.places && (0..self.len).all(|list| colors(list) == self.places)
+    pub(super) fn are_all_different(&self) -> bool {
+        let rows = &self.color_ids[..self.sites];
+        let colors = |list: usize| rows.iter().fold(0_u64, |colors, ids| colors | 1 << ids[list]);
+        self.palette.len() == self.sites
+            && (0..self.len).all(|list| colors(list).count_ones() as usize == self.sites)
     }
 }

@@ -1,20 +1,31 @@
-//! A moment as one integer, so that vector instructions can compare them, and the passes over blocks of
-//! 64 of them.
+//! A *key* is an arrival time as one integer, so that vector instructions can compare many at once. A *block* is
+//! the keys of 64 consecutive slots, and so matches one word of a bit set.
 #![expect(clippy::inline_always, reason = "only inlined code gets its caller's instruction set")]
 
 use std::fmt::Debug;
 
 use crate::spread::single::ArrivalTime;
+use crate::spread::sweep::backend::Instructions;
 
 pub(crate) type KeyBlock<K> = [K; 64];
 
 pub(crate) trait Key: Copy + Ord + Default + Debug + Into<u64> + TryFrom<u64> {
     const UNREACHED: Self;
 
-    /// One more, so that [`UNREACHED`](Self::UNREACHED) becomes 0 and drops out of a maximum.
+    /// One more, so that [`UNREACHED`](Self::UNREACHED) wraps to 0 and drops out of a maximum.
     fn successor(self) -> Self;
 
     fn shifted(self, bits: u32) -> Self;
+
+    /// Runs a loop over keys. Keys of 64 bits are rare, so their loops are compiled only once.
+    #[inline]
+    fn vectorize<T>(instructions: Instructions, work: impl FnOnce() -> T) -> T {
+        if const { size_of::<Self>() == size_of::<u64>() } {
+            work()
+        } else {
+            instructions.vectorize(work)
+        }
+    }
 }
 
 macro_rules! keys {
@@ -37,30 +48,31 @@ macro_rules! keys {
 
 keys!(u32, u64);
 
-/// A key holds the tick above this many bits of free steps.
+/// How a key holds a time: the tick is above, and the number of free steps is in the low `free_bits`.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Packing {
     pub free_bits: u32,
 }
 
 impl Packing {
+    /// `None` if the time does not fit.
     pub fn pack<K: Key>(self, time: ArrivalTime) -> Option<K> {
         let key = time.tick.checked_mul(1 << self.free_bits)? + u64::from(time.free);
-        // A step on from any key must not overflow.
+        // One more step from any key must not overflow.
         key.checked_add(1 << 32 << self.free_bits)?;
         K::try_from(key).ok().filter(|&key| key != K::UNREACHED)
     }
 
-    /// The key at the end of a step from `key`; `u64::MAX` from an unreached cell.
+    /// The key at the end of a step from `key`, or `u64::MAX` from an unreached cell.
     #[inline(always)]
     pub fn after<K: Key>(self, key: K, ticks: u64) -> u64 {
         let arrival = key.into().wrapping_add((ticks << self.free_bits).max(1));
         std::hint::select_unpredictable(key == K::UNREACHED, u64::MAX, arrival)
     }
 
-    /// Past the range of keys, it may come out too low.
+    /// A lower bound on the key. It is exact if the time fits.
     #[inline(always)]
-    pub fn pack_roughly(self, time: ArrivalTime) -> u64 {
+    pub fn pack_wrapping(self, time: ArrivalTime) -> u64 {
         time.tick << self.free_bits | u64::from(time.free)
     }
 
@@ -69,26 +81,32 @@ impl Packing {
         let free = u32::try_from(key & ((1 << self.free_bits) - 1)).unwrap_or(u32::MAX);
         ArrivalTime { tick: key >> self.free_bits, free }
     }
+
+    /// The tick that the result of [`end`] stands for, or `None` if nothing was reached.
+    #[inline]
+    pub fn last_tick<K: Key>(self, end: K) -> Option<u64> {
+        end.into().checked_sub(1).map(|key| self.unpack(key).tick)
+    }
 }
 
-/// A bit for each place at which `first` is the lower.
+/// A bit for each slot in which `first` has the lower key.
 #[inline(always)]
 pub(super) fn lower<K: Key>(first: &KeyBlock<K>, second: &KeyBlock<K>) -> u64 {
     let mut flags = [0; 64];
-    for place in 0..64 {
-        flags[place] = u8::from(first[place] < second[place]);
+    for slot in 0..64 {
+        flags[slot] = u8::from(first[slot] < second[slot]);
     }
     pack_flags(&flags, 0)
 }
 
-/// One bit of each byte.
+/// Gathers the given `bit` of each byte into one word.
 #[inline(always)]
 pub(super) fn pack_flags(bytes: &[u8; 64], bit: usize) -> u64 {
     let mut packed = [0; 8];
     for (packed, &eight) in packed.iter_mut().zip(bytes.as_chunks().0) {
         // The product moves the lowest bit of each byte into the top byte, and no two carries meet.
-        let spread = u64::from_le_bytes(eight) >> bit & 0x0101_0101_0101_0101;
-        *packed = spread.wrapping_mul(0x0102_0408_1020_4080).to_le_bytes()[7];
+        let flags = u64::from_le_bytes(eight) >> bit & 0x0101_0101_0101_0101;
+        *packed = flags.wrapping_mul(0x0102_0408_1020_4080).to_le_bytes()[7];
     }
     u64::from_le_bytes(packed)
 }
@@ -102,30 +120,31 @@ pub(super) fn earliest<K: Key>(keys: &KeyBlock<K>) -> K {
     earliest
 }
 
+/// The lower key of each slot.
 #[inline(always)]
-pub(super) fn least<K: Key>(mut first: KeyBlock<K>, second: &KeyBlock<K>) -> KeyBlock<K> {
-    for place in 0..64 {
-        first[place] = first[place].min(second[place]);
+pub(super) fn minimum<K: Key>(first: &KeyBlock<K>, second: &KeyBlock<K>) -> KeyBlock<K> {
+    let mut keys = *first;
+    for slot in 0..64 {
+        keys[slot] = keys[slot].min(second[slot]);
     }
-    first
+    keys
 }
 
-/// The [successor](Key::successor) of the greatest key that was reached, among the places in `mask`.
+/// One past the greatest key among the reached slots in `mask`, or 0 if there are none.
 #[inline(always)]
-pub(super) fn latest<K: Key>(keys: &KeyBlock<K>, mask: u64) -> K {
-    let mut latest = K::default();
+pub(super) fn end<K: Key>(keys: &KeyBlock<K>, mask: u64) -> K {
+    let mut end = K::default();
     if mask == u64::MAX {
         for key in keys {
-            latest = latest.max(key.successor());
+            end = end.max(key.successor());
         }
-        return latest;
+        return end;
     }
     #[expect(clippy::cast_possible_truncation, reason = "takes each half of the mask")]
     for (keys, mask) in keys.as_chunks::<32>().0.iter().zip([mask as u32, (mask >> 32) as u32]) {
-        for (place, key) in keys.iter().enumerate() {
-            latest =
-                latest.max(if mask & 1 << place == 0 { K::default() } else { key.successor() });
+        for (slot, key) in keys.iter().enumerate() {
+            end = end.max(if mask & 1 << slot == 0 { K::default() } else { key.successor() });
         }
     }
-    latest
+    end
 }

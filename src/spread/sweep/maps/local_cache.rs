@@ -1,120 +1,123 @@
-//! One sweep's own index of the atlas, so that looking something up takes no lock.
-#![expect(clippy::inline_always, reason = "only inlined code gets its caller's instruction set")]
+//! One sweep's own index into the shared cache, so that a look-up takes no lock.
 
-use crate::spread::sweep::prices::maps;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::bits::RangeBitSet;
-use super::cache::{Bisection, DistanceCache, Site, SiteMap, compare, map_bytes};
+use super::cache::{DistanceCache, SpaceTables};
 use super::key::Key;
+use super::prices;
+use super::range_bit_set::RangeBitSet;
+use super::site_map::{Bisection, Site, SiteMap};
 use crate::spread::single::SearchState;
-use crate::spread::sweep::planner::RunSample;
-use crate::spread::sweep::prices::{FRESH_BYTE, price_f64};
+use crate::spread::sweep::work::Work;
+use crate::util::to_f64;
 
-#[derive(Clone, Debug)]
-pub(crate) struct LocalCache<K> {
-    pub cache: Arc<DistanceCache<K>>,
-    /// The work of the group at hand.
-    pub work: f64,
-    /// The same for making maps and pairs that are kept.
-    pub invested: f64,
-    /// By number: the order in which this sweep met them.
-    maps: Vec<(Site, Arc<SiteMap<K>>)>,
-    numbers: FxHashMap<Site, usize>,
-    pairs: Vec<Arc<Bisection>>,
-    /// Places in `pairs`, by the numbers of two sites.
-    places: FxHashMap<(usize, usize), usize>,
-    /// Once the atlas is full, the pairs from this place on are kept for one step only.
-    loose_from: Option<usize>,
-}
+/// Numbers the maps in the order in which this sweep met their sites.
+pub(super) type MapId = usize;
 
-/// Names the cells that are strictly nearer to one site than to another.
+/// Refers to the cells that are strictly nearer to one site than to another: one side of their bisection.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Nearer {
-    place: usize,
+    pair: usize,
     side: usize,
 }
 
 impl Nearer {
+    #[inline]
     pub fn reversed(self) -> Self {
         Self { side: 1 - self.side, ..self }
     }
 }
 
+#[derive(Clone, Debug)]
+pub(crate) struct LocalCache<K> {
+    /// All the work on the group at hand.
+    pub work: Work,
+    cache: Arc<DistanceCache<K>>,
+    /// By id.
+    maps: Vec<(Site, Arc<SiteMap<K>>)>,
+    map_ids: FxHashMap<Site, MapId>,
+    pairs: Vec<Arc<Bisection>>,
+    /// Indices into `pairs`.
+    pair_ids: FxHashMap<(MapId, MapId), usize>,
+    /// Once the shared cache is full, the pairs from this index on are temporary.
+    first_temporary: Option<usize>,
+}
+
 impl<K: Key> LocalCache<K> {
     pub fn new(cache: Arc<DistanceCache<K>>) -> Self {
         Self {
+            work: Work::default(),
             cache,
-            work: 0.0,
-            invested: 0.0,
             maps: Vec::new(),
-            numbers: FxHashMap::default(),
+            map_ids: FxHashMap::default(),
             pairs: Vec::new(),
-            places: FxHashMap::default(),
-            loose_from: None,
+            pair_ids: FxHashMap::default(),
+            first_temporary: None,
         }
+    }
+
+    #[inline]
+    pub fn tables(&self) -> &SpaceTables {
+        &self.cache.tables
     }
 
     /// `None` if the site can have no map.
-    #[inline(always)]
-    pub fn number(&mut self, site: Site, search: &mut SearchState) -> Option<usize> {
-        if let Some(&number) = self.numbers.get(&site) {
-            return Some(number);
-        }
-        let (map, has_run) = self.cache.map(site, search);
-        if has_run {
-            let blocks = self.cache.blocks();
-            self.invested += RunSample::of_run(search, &self.cache.settings).price
-                + maps::COPY * price_f64(64 * blocks)
-                + FRESH_BYTE * price_f64(map_bytes::<K>(blocks));
-        }
-        self.maps.push((site, map?));
-        self.numbers.insert(site, self.maps.len() - 1);
-        Some(self.maps.len() - 1)
+    #[inline]
+    pub fn map_id(&mut self, site: Site, search: &mut SearchState) -> Option<MapId> {
+        self.map_ids.get(&site).copied().or_else(|| self.add_map(site, search))
     }
 
-    #[inline(always)]
-    pub fn map(&self, number: usize) -> &SiteMap<K> {
-        &self.maps[number].1
+    #[cold]
+    fn add_map(&mut self, site: Site, search: &mut SearchState) -> Option<MapId> {
+        let id = self.maps.len();
+        self.maps.push((site, self.cache.map(site, search, &mut self.work)?));
+        self.map_ids.insert(site, id);
+        Some(id)
     }
 
-    #[inline(always)]
-    pub fn nearer(&mut self, to: usize, than: usize) -> Nearer {
-        let order = |number: usize| (self.maps[number].0.slot, self.maps[number].0.start);
-        let side = usize::from(order(to) > order(than));
+    #[inline]
+    pub fn map(&self, id: MapId) -> &SiteMap<K> {
+        &self.maps[id].1
+    }
+
+    #[inline]
+    pub fn nearer(&mut self, to: MapId, than: MapId) -> Nearer {
+        // A pair is stored with its sites in order, on which all sweeps agree.
+        let side = usize::from(self.maps[to].0 > self.maps[than].0);
         let (first, second) = if side == 0 { (to, than) } else { (than, to) };
-        if let Some(&place) = self.places.get(&(first, second)) {
-            return Nearer { place, side };
-        }
-        let sites = (self.maps[first].0, self.maps[second].0);
-        let place = self.pairs.len();
-        let mut pair = if let Some(pair) = self.cache.kept_pair(sites) {
-            pair
+        let known = self.pair_ids.get(&(first, second)).copied();
+        Nearer { pair: known.unwrap_or_else(|| self.add_pair(first, second)), side }
+    }
+
+    #[cold]
+    fn add_pair(&mut self, first: MapId, second: MapId) -> usize {
+        let sites = [self.maps[first].0, self.maps[second].0];
+        let is_full = self.first_temporary.is_some();
+        let mut pair = self.cache.kept_pair(sites).unwrap_or_else(|| {
+            let work = if is_full { &mut self.work.running } else { &mut self.work.setup };
+            *work += prices::of_new_pair(to_f64(self.cache.tables.blocks()));
+            Arc::new(self.map(first).bisect(self.map(second), self.tables().instructions))
+        });
+        let id = self.pairs.len();
+        if !is_full && self.cache.keep_pair(sites, &mut pair) {
+            self.pair_ids.insert((first, second), id);
         } else {
-            let account =
-                if self.loose_from.is_some() { &mut self.work } else { &mut self.invested };
-            *account += maps::PAIR + maps::PAIR_BLOCK * price_f64(self.cache.blocks());
-            Arc::new(compare(self.map(first), self.map(second)))
-        };
-        if self.loose_from.is_none() && self.cache.keep_pair(sites, &mut pair) {
-            self.places.insert((first, second), place);
-        } else {
-            self.loose_from.get_or_insert(place);
+            self.first_temporary.get_or_insert(id);
         }
         self.pairs.push(pair);
-        Nearer { place, side }
+        id
     }
 
-    #[inline(always)]
-    pub fn band(&self, nearer: Nearer) -> &RangeBitSet {
-        &self.pairs[nearer.place][nearer.side]
+    #[inline]
+    pub fn cells(&self, nearer: Nearer) -> &RangeBitSet {
+        &self.pairs[nearer.pair][nearer.side]
     }
 
-    /// Lets go of the pairs that the atlas had no room for. Their names no longer hold.
-    #[inline(always)]
-    pub fn drop_loose_pairs(&mut self) {
-        self.pairs.truncate(self.loose_from.unwrap_or(usize::MAX));
+    /// Drops the pairs that the shared cache had no room for. No earlier [`Nearer`] may be used after this.
+    #[inline]
+    pub fn drop_temporary_pairs(&mut self) {
+        self.pairs.truncate(self.first_temporary.unwrap_or(usize::MAX));
     }
 }

@@ -1,67 +1,58 @@
-//! The totals of one group: territories, ticks, and then the contested cells.
-#![expect(clippy::inline_always, reason = "only inlined code gets its caller's instruction set")]
+//! Works out the totals of one group: first the Voronoi regions, and then the equidistant cells.
 
-use crate::spread::sweep::prices::maps;
 use std::sync::Arc;
 
-use super::cache::{DistanceCache, Site};
+use super::cache::DistanceCache;
 use super::colorings::Colorings;
 use super::key::Key;
 use super::local_cache::LocalCache;
-use super::shared_prefix;
+use super::site_map::Site;
 use super::tie_classes::TieClasses;
 use super::tie_simulation::{TieInput, TieSimulation};
 use super::totals::GroupTotals;
 use super::voronoi::VoronoiStack;
+use super::{prices, shared_prefix};
 use crate::spread::fate::TieRule;
 use crate::spread::single::SearchState;
-use crate::spread::sweep::backend::{Job, WIDEST};
-use crate::spread::sweep::planner::Work;
-use crate::spread::sweep::prices::{memory_shares, price_f64};
-use crate::spread::sweep::words::Lanes;
-use crate::util::set_bits;
+use crate::spread::sweep::work::{MemoryShares, Work};
+use crate::util::{set_bits, to_f64};
 
-/// Bits of colour that serve any palette.
-const MOST_PLANES: usize = 6;
+/// Enough bits for the colour ids of any group.
+const MOST_COLOR_BITS: usize = 6;
 
-#[derive(Clone, Debug)]
-pub(crate) struct Solver<K> {
-    pub local: LocalCache<K>,
-    stack: VoronoiStack<K>,
-    contested: Vec<u64>,
-    classes: TieClasses,
-    /// For two colours, and for more.
-    two_colors: Option<Box<TieSimulation<1>>>,
-    many_colors: Option<Box<TieSimulation<MOST_PLANES>>>,
-}
-
-pub(crate) struct SiteGroup<'a> {
+pub(super) struct SiteGroup<'a> {
     pub sites: &'a [Site],
-    /// One more site for each list, if they have one colour and weights; or else empty.
+    /// One more site for each list, if they have one colour and weights. Otherwise it is empty.
     pub last_sites: &'a [Site],
     pub colorings: &'a Colorings,
-    /// The price of running it singly.
-    pub singly: f64,
-    pub search: &'a mut SearchState,
-    pub totals: &'a mut GroupTotals,
+    /// The group is left to single runs if it would take more than this for each list.
+    pub work_of_a_run: f64,
 }
 
-impl<K: Key> Job for (&mut Solver<K>, SiteGroup<'_>) {
-    /// Whether the group was solved, and the work either way.
-    type Output = (bool, Work);
+/// The result of trying a group.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Attempt {
+    pub lists: usize,
+    /// If not, the lists need single runs.
+    pub is_solved: bool,
+    pub work: Work,
+}
 
-    #[inline]
-    fn run<B: Lanes<WIDEST>>(self, lanes: B) -> (bool, Work) {
-        let (solver, group) = self;
-        lanes.enter(
-            #[inline(always)]
-            || {
-                let is_solved = solver.solve(group).is_some();
-                let LocalCache { work, invested, .. } = &mut solver.local;
-                (is_solved, Work { running: std::mem::take(work), setup: std::mem::take(invested) })
-            },
-        )
+impl Attempt {
+    pub fn solved_lists(&self) -> usize {
+        if self.is_solved { self.lists } else { 0 }
     }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Solver<K> {
+    local: LocalCache<K>,
+    stack: VoronoiStack<K>,
+    /// The reached cells that are in no region, as a bit set.
+    equidistant: Vec<u64>,
+    classes: TieClasses,
+    two_colors: Option<Box<TieSimulation<1>>>,
+    many_colors: Option<Box<TieSimulation<MOST_COLOR_BITS>>>,
 }
 
 impl<K: Key> Solver<K> {
@@ -69,28 +60,51 @@ impl<K: Key> Solver<K> {
         Self {
             local: LocalCache::new(Arc::clone(cache)),
             stack: VoronoiStack::default(),
-            contested: Vec::new(),
+            equidistant: Vec::new(),
             classes: TieClasses::default(),
             two_colors: None,
             many_colors: None,
         }
     }
 
-    /// `None` if the group needs more memory than there is, or is cheaper to run singly.
-    #[inline(always)]
-    fn solve(&mut self, group: SiteGroup<'_>) -> Option<()> {
-        let SiteGroup { sites, last_sites, colorings, singly, search, totals } = group;
-        let cache = &*self.local.cache;
-        let rule = cache.settings.rule;
-        let is_weighed = !cache.planes.weights.is_empty();
-        let needs_keys = is_weighed || (rule == TieRule::Stop && colorings.palette.len() > 1);
-        let stack_bytes = VoronoiStack::<K>::bytes(sites.len(), cache.blocks(), needs_keys);
-        let room = memory_shares(cache.settings.memory_limit)[1].checked_sub(stack_bytes)?;
-        totals.restart(colorings, cache.open_cells, is_weighed);
+    #[inline(never)]
+    pub fn solve(
+        &mut self,
+        group: &SiteGroup<'_>,
+        search: &mut SearchState,
+        totals: &mut GroupTotals,
+    ) -> Attempt {
+        let lists = group.colorings.len();
+        self.local.work = Work { running: prices::of_lists(1.0, to_f64(lists)), setup: 0.0 };
+        let is_solved = self.fill_totals(group, search, totals);
+        Attempt { lists, is_solved, work: self.local.work }
+    }
+
+    /// Returns false if the group needs more memory than there is, or single runs are cheaper.
+    fn fill_totals(
+        &mut self,
+        group: &SiteGroup<'_>,
+        search: &mut SearchState,
+        totals: &mut GroupTotals,
+    ) -> bool {
+        let SiteGroup { sites, last_sites, colorings, .. } = *group;
+        let tables = self.local.tables();
+        let rule = tables.settings.rule;
+        let has_weights = tables.planes.has_weights();
+        let stops_ties = rule == TieRule::Stop && colorings.palette.len() > 1;
+        let stack_bytes =
+            VoronoiStack::<K>::bytes(sites.len(), tables.blocks(), has_weights || stops_ties);
+        let Some(room) = MemoryShares::of(&tables.settings).maps_scratch.checked_sub(stack_bytes)
+        else {
+            return false;
+        };
+        totals.restart(colorings);
         if sites.is_empty() {
-            return Some(());
+            return true;
         }
-        self.stack.set(sites, &mut self.local, search)?;
+        if !self.stack.set_sites(sites, &mut self.local, search) {
+            return false;
+        }
         if !last_sites.is_empty() {
             return shared_prefix::solve(
                 last_sites,
@@ -101,128 +115,124 @@ impl<K: Key> Solver<K> {
             );
         }
         totals.base.settled = self.stack.area().cells;
-        if is_weighed {
+        if has_weights {
             self.stack.merge_keys(&mut self.local);
-            totals.base.weighted_time =
-                self.local.cache.weighted_time(self.stack.keys(), self.stack.keys());
-            self.local.work += 2.0 * maps::BLOCK * price_f64(self.stack.keys().len());
+            let keys = self.stack.keys();
+            totals.base.weighted_time = self.local.tables().weighted_time(keys, keys);
+            self.local.work.running += 2.0 * prices::KEY_BLOCK * to_f64(keys.len());
         }
 
-        let mut stopped = 0;
         if colorings.palette.len() == 1 {
-            totals.give_by(&colorings.ranks[0], colorings.len(), self.stack.area());
+            totals.add_to_site(colorings, 0, self.stack.area());
         } else {
-            self.award_territories(colorings, totals);
-            if rule == TieRule::Stop {
-                stopped = self.find_contested();
+            self.add_regions(colorings, totals);
+            if stops_ties {
+                let cells = self.find_equidistant();
+                if cells > 0 {
+                    return self.simulate_ties(group, cells, room, totals);
+                }
             } else if rule == TieRule::Priority || !colorings.are_all_different() {
-                self.find_contested();
-                self.classes.sort_out(&self.contested, &self.stack, &mut self.local);
-                self.local.work += self.classes.award(rule, colorings, totals);
+                // Otherwise ties are shared and no two sites are alike, so every equidistant cell is tied.
+                self.find_equidistant();
+                self.classes.classify(&self.equidistant, &self.stack, &mut self.local);
+                self.local.work.running += self.classes.add_to(totals, rule, colorings);
             }
         }
-        if stopped > 0 {
-            self.is_worth_a_contest(stopped, colorings.palette.len(), singly, room).then_some(())?;
-            self.take_back_contested(totals);
-        }
-        let latest = self.stack.latest(is_weighed || stopped > 0, &mut self.local);
-        totals.base.last_tick = latest.map(|key| self.local.cache.packing.unpack(key).tick);
-        if stopped > 0 {
-            self.hold_contest(sites, colorings, stopped, totals);
-        }
-        Some(())
+        totals.base.last_tick = self.stack.last_tick(has_weights, &mut self.local);
+        true
     }
 
-    #[inline(always)]
-    fn award_territories(&mut self, colorings: &Colorings, totals: &mut GroupTotals) {
-        self.stack.divide(&mut self.local);
-        let planes = &self.local.cache.planes;
+    fn add_regions(&mut self, colorings: &Colorings, totals: &mut GroupTotals) {
+        self.stack.find_regions(&mut self.local);
+        let planes = &self.local.tables().planes;
         let mut words = 0;
-        for (territory, &place) in self.stack.territories().iter().zip(&self.stack.places) {
-            if !territory.words.is_empty() {
-                let area = planes.weigh(territory.first, &territory.words);
-                totals.give_by(&colorings.ranks[place], colorings.len(), area);
-                words += territory.words.len();
+        for (region, &position) in self.stack.regions().iter().zip(&self.stack.positions) {
+            if !region.words.is_empty() {
+                totals.add_to_site(colorings, position, planes.area(region.first, &region.words));
+                words += region.words.len();
             }
         }
-        self.local.work += maps::WORD * price_f64(words * planes.passes());
+        self.local.work.running += prices::SET_WORD * to_f64(words * planes.passes());
     }
 
     /// Returns their number, counted or not.
-    #[inline(always)]
-    fn find_contested(&mut self) -> usize {
-        self.contested.clear();
-        self.contested.extend_from_slice(self.stack.reach(&self.local));
-        for territory in self.stack.territories() {
-            for (word, held) in
-                self.contested.iter_mut().skip(territory.first).zip(&territory.words)
-            {
-                *word ^= held;
-            }
-        }
-        self.local.work += maps::WORD * price_f64(4 * self.contested.len());
-        let mut count = 0;
-        for word in &self.contested {
-            count += word.count_ones() as usize;
-        }
-        count
+    fn find_equidistant(&mut self) -> usize {
+        let cells = &mut self.equidistant;
+        cells.clear();
+        cells.extend_from_slice(self.stack.reach(&self.local));
+        self.local.work.running += 4.0 * prices::SET_WORD * to_f64(cells.len());
+        let regions = self.stack.regions();
+        K::vectorize(
+            self.local.tables().instructions,
+            #[inline(always)]
+            || {
+                for region in regions {
+                    for (word, taken) in cells.iter_mut().skip(region.first).zip(&region.words) {
+                        *word ^= taken;
+                    }
+                }
+                let mut count = 0;
+                for word in cells {
+                    count += word.count_ones() as usize;
+                }
+                count
+            },
+        )
     }
 
-    fn price_of_event(&self, colors: usize) -> f64 {
-        maps::CONTESTED * (self.local.cache.settings.degree + price_f64(colors) / 2.0)
-    }
-
-    fn is_worth_a_contest(&self, cells: usize, colors: usize, singly: f64, room: usize) -> bool {
-        let layout = &self.local.cache.settings.layout;
-        let each = if colors > 2 {
-            TieSimulation::<MOST_PLANES>::bytes_each
-        } else {
-            TieSimulation::<1>::bytes_each
-        };
-        let bytes = cells * each(layout.arcs().div_ceil(layout.slots())) + 5 * layout.slots();
-        bytes <= room && self.price_of_event(colors) * price_f64(cells) <= singly
-    }
-
-    /// What the maps say of the contested cells gives way to what happens.
-    #[inline(always)]
-    fn take_back_contested(&mut self, totals: &mut GroupTotals) {
-        self.stack.merge_keys(&mut self.local);
-        let DistanceCache { planes, packing, .. } = &*self.local.cache;
-        totals.base.settled -= planes.weigh(0, &self.contested).cells;
-        for ((weights, keys), &word) in
-            planes.weights.iter().zip(self.stack.keys()).zip(&self.contested)
-        {
-            for place in set_bits(word) {
-                let tick = packing.unpack(keys[place].into()).tick;
-                totals.base.weighted_time -= u128::from(weights[place]) * u128::from(tick);
-            }
-        }
-        self.stack.leave_out(&self.contested);
-    }
-
-    #[inline(always)]
-    fn hold_contest(
+    /// Simulates so many equidistant `cells`, unless that takes more than the `room` or than single runs.
+    fn simulate_ties(
         &mut self,
-        sites: &[Site],
-        colorings: &Colorings,
+        group: &SiteGroup<'_>,
         cells: usize,
+        room: usize,
         totals: &mut GroupTotals,
-    ) {
-        let contested = &self.contested;
-        let stack = &self.stack;
-        let cache = &*self.local.cache;
-        let field = TieInput { contested, sites, colorings, stack, cache };
+    ) -> bool {
+        let SiteGroup { sites, colorings, work_of_a_run, .. } = *group;
+        let settings = &self.local.tables().settings;
         let colors = colorings.palette.len();
-        let settlements = if colors > 2 {
-            self.many_colors
-                .get_or_insert_with(|| Box::new(TieSimulation::new()))
-                .run(&field, totals)
+        let degree = settings.degree;
+        let work_for = |cells| prices::of_simulation(to_f64(cells), degree, to_f64(colors));
+        let bytes = if colors > 2 {
+            TieSimulation::<MOST_COLOR_BITS>::bytes(cells, &settings.layout)
         } else {
-            self.two_colors
-                .get_or_insert_with(|| Box::new(TieSimulation::new()))
-                .run(&field, totals)
+            TieSimulation::<1>::bytes(cells, &settings.layout)
         };
-        self.local.work += maps::CONTEST * price_f64(colors)
-            + self.price_of_event(colors) * price_f64(settlements.max(cells));
+        if bytes > room || work_for(cells) > work_of_a_run * to_f64(colorings.len()) {
+            return false;
+        }
+        self.remove_equidistant(totals);
+        totals.base.last_tick = self.stack.last_tick(true, &mut self.local);
+        let tables = self.local.tables();
+        let input = TieInput {
+            equidistant: &self.equidistant,
+            sites,
+            colorings,
+            stack: &self.stack,
+            tables,
+        };
+        let settlements = if colors > 2 {
+            self.many_colors.get_or_insert_default().run(&input, totals)
+        } else {
+            self.two_colors.get_or_insert_default().run(&input, totals)
+        };
+        self.local.work.running += work_for(settlements.max(cells));
+        true
+    }
+
+    /// A tie that stops can delay the equidistant cells behind it, so their times in the maps do not hold. This
+    /// takes them out of the totals and the keys.
+    fn remove_equidistant(&mut self, totals: &mut GroupTotals) {
+        self.stack.merge_keys(&mut self.local);
+        let tables = self.local.tables();
+        totals.base.settled -= tables.planes.area(0, &self.equidistant).cells;
+        let blocks = tables.planes.weights.iter().zip(self.stack.keys());
+        for ((weights, keys), &word) in blocks.zip(&self.equidistant) {
+            for bit in set_bits(word) {
+                let tick = tables.packing.unpack(keys[bit].into()).tick;
+                totals.base.weighted_time -= u128::from(weights[bit]) * u128::from(tick);
+            }
+        }
+        self.stack.erase_keys(&self.equidistant);
     }
 }

@@ -1,17 +1,17 @@
-//! The steps around a contested cell, with their ticks.
+//! The steps into and out of an equidistant cell, with their ticks.
 #![expect(clippy::inline_always, reason = "only inlined code gets its caller's instruction set")]
 
 use crate::space::Padded;
 use crate::spread::single::Settings;
 
-pub(crate) trait Steps {
-    /// Calls `visit` with the far slot and the ticks of each step that may be taken.
+pub(super) trait Steps {
+    /// Both call `visit` with the other slot and the ticks of each step that is allowed.
     fn out_of(&self, slot: usize, visit: impl FnMut(usize, u64));
     fn toward(&self, slot: usize, visit: impl FnMut(usize, u64));
 }
 
 /// A board with four neighbours and no costs, where nothing needs looking up.
-pub(crate) struct UnitSteps(pub Padded);
+pub(super) struct UnitSteps(pub Padded);
 
 impl Steps for UnitSteps {
     #[inline(always)]

@@ -1,157 +1,85 @@
-//! What a contest settles, and adding it up lane by lane.
-#![expect(clippy::inline_always, reason = "only inlined code gets its caller's instruction set")]
+//! Adds what the tie simulation settled to the totals of each list.
 
-use super::bits::{WeightPlanes, has};
+use super::cache::SpaceTables;
 use super::colorings::MOST_COLORINGS;
 use super::totals::GroupTotals;
-use crate::spread::sweep::counter::{BLOCK, BitSlicedCounter};
-use crate::spread::sweep::words::{Lanes, Limbs, Portable};
-use crate::util::{set_bits, to_u32};
-
-/// Up to this many events times lanes, adding each by itself beats setting up a sideways counter.
-const FEW_BITS: usize = 3000;
-const LIMBS: usize = MOST_COLORINGS / 64;
+use crate::spread::sweep::counter::count_lanes;
+use crate::spread::sweep::lane_bits::LaneBits;
+use crate::util::to_u32;
 
 /// A bit for each list of a group.
-pub(crate) type LaneWord = Limbs<LIMBS>;
-pub(super) const NONE: LaneWord = Limbs([0; _]);
+pub(super) type Lanes = LaneBits<{ MOST_COLORINGS / 64 }>;
 
-#[inline(always)]
-pub(crate) fn any(word: LaneWord) -> bool {
-    Portable.any(word)
-}
-
-/// Some lanes, each with a colour: its rank in the palette, in `P` bits.
+/// Some lanes, each with a colour id of `BITS` bits.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct ColoredLanes<const P: usize> {
-    pub lanes: LaneWord,
-    pub color: [LaneWord; P],
+pub(super) struct ColoredLanes<const BITS: usize> {
+    pub lanes: Lanes,
+    /// Bit-sliced: word `i` holds bit `i` of every lane's id.
+    pub color: [Lanes; BITS],
 }
 
-impl<const P: usize> ColoredLanes<P> {
-    #[inline(always)]
-    fn with_color(&self, rank: usize) -> LaneWord {
+impl<const BITS: usize> ColoredLanes<BITS> {
+    #[inline]
+    fn with_color(&self, id: usize) -> Lanes {
         let mut lanes = self.lanes;
         for (bit, &word) in self.color.iter().enumerate() {
-            lanes = lanes & (word ^ Limbs([(rank as u64 >> bit & 1).wrapping_sub(1); _]));
+            let flip_unless_set = LaneBits([(id as u64 >> bit & 1).wrapping_sub(1); _]);
+            lanes = lanes & (word ^ flip_unless_set);
         }
         lanes
     }
 }
 
-/// A cell settles some of its lanes.
+/// A cell is settled at one time in some of the lanes.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Settlement<const P: usize> {
+pub(super) struct Settlement<const BITS: usize> {
     pub slot: usize,
     pub tick: u64,
-    pub settled: LaneWord,
-    /// The lanes that are not tied.
-    pub held: ColoredLanes<P>,
+    pub settled: Lanes,
+    /// Those of the lanes in which it is not tied.
+    pub colored: ColoredLanes<BITS>,
 }
 
-/// Adds the `settlements` from `first` on, which are in order of time, to the totals of so many `colors`.
-#[inline(always)]
-pub(super) fn add_up<const P: usize>(
-    settlements: &mut Vec<Settlement<P>>,
-    first: usize,
-    colors: usize,
-    planes: &WeightPlanes,
+/// The `settlements` are of counted cells, and in order of time.
+pub(super) fn add_up<const BITS: usize>(
+    settlements: &[Settlement<BITS>],
+    tables: &SpaceTables,
     totals: &mut GroupTotals,
 ) {
-    if !planes.counts_all {
-        settlements
-            .extract_if(first.., |settlement| !has(&planes.counted, settlement.slot))
-            .for_each(drop);
-    }
-    let settlements = &settlements[first..];
+    let Some(first) = settlements.first() else { return };
     let stride = totals.stride;
     totals.settled.resize(stride, 0);
-    // Mostly every lane of a cell is settled at once.
-    let lists = settlements.first().map_or(NONE, |settlement| settlement.settled);
-    if settlements.iter().any(|settlement| any(settlement.settled ^ lists)) {
-        count(
-            settlements,
-            &mut totals.settled,
-            #[inline(always)]
-            |settlement| settlement.settled,
-        );
+    let settled = settlements.iter().map(|settlement| settlement.settled);
+    // Mostly every cell is settled in all lanes at once.
+    if settled.clone().any(|lanes| (lanes ^ first.settled).any()) {
+        count_lanes(tables.instructions, settled, &mut totals.settled);
     } else {
-        for_each_lane(lists, |lane| totals.settled[lane] = to_u32(settlements.len()));
+        first.settled.for_each_lane(|lane| totals.settled[lane] = to_u32(settlements.len()));
     }
-    for (rank, cells) in totals.cells.chunks_mut(stride).enumerate() {
-        count(
-            settlements,
-            cells,
-            #[inline(always)]
-            |settlement| settlement.held.with_color(rank),
-        );
+    for (id, cells) in totals.cells.chunks_mut(stride).enumerate() {
+        let lanes = settlements.iter().map(|settlement| settlement.colored.with_color(id));
+        count_lanes(tables.instructions, lanes, cells);
     }
 
-    let last_uncontested = totals.base.last_tick;
-    let mut stamped = NONE;
-    for settlement in
-        settlements.iter().rev().take_while(|settlement| Some(settlement.tick) > last_uncontested)
+    let last_in_regions = totals.base.last_tick;
+    let mut done = Lanes::NONE;
+    for settlement in settlements.iter().rev().take_while(|late| Some(late.tick) > last_in_regions)
     {
         totals.last_ticks.resize(stride, None);
-        for_each_lane(settlement.settled & !stamped, |lane| {
-            totals.last_ticks[lane] = Some(settlement.tick);
-        });
-        stamped = stamped | settlement.settled;
+        (settlement.settled & !done)
+            .for_each_lane(|lane| totals.last_ticks[lane] = Some(settlement.tick));
+        done = done | settlement.settled;
     }
 
-    if !planes.weights.is_empty() {
+    if tables.planes.has_weights() {
         totals.weighted_times.resize(stride, 0);
         for settlement in settlements {
-            let weight = u64::from(planes.weights.as_flattened()[settlement.slot]);
+            let weight = u64::from(tables.planes.weights.as_flattened()[settlement.slot]);
             let time = u128::from(weight) * u128::from(settlement.tick);
-            for_each_lane(settlement.settled, |lane| totals.weighted_times[lane] += time);
-            for rank in 0..colors {
-                let weights = &mut totals.weights[rank * stride..];
-                for_each_lane(settlement.held.with_color(rank), |lane| weights[lane] += weight);
+            settlement.settled.for_each_lane(|lane| totals.weighted_times[lane] += time);
+            for (id, weights) in totals.weights.chunks_mut(stride).enumerate() {
+                settlement.colored.with_color(id).for_each_lane(|lane| weights[lane] += weight);
             }
         }
-    }
-}
-
-#[inline(always)]
-fn for_each_lane(word: LaneWord, mut visit: impl FnMut(usize)) {
-    for (limb, bits) in word.0.into_iter().enumerate() {
-        set_bits(bits).for_each(|bit| visit(64 * limb + bit));
-    }
-}
-
-/// Adds to each lane's count the events whose `lanes` have it.
-#[inline(always)]
-fn count<const P: usize>(
-    settlements: &[Settlement<P>],
-    counts: &mut [u32],
-    lanes: impl Fn(&Settlement<P>) -> LaneWord,
-) {
-    if settlements.len() * counts.len() <= FEW_BITS && counts.len() > 1 {
-        for (half, counts) in counts.as_chunks_mut::<32>().0.iter_mut().enumerate() {
-            let mut sums = *counts;
-            for settlement in settlements {
-                #[expect(clippy::cast_possible_truncation, reason = "takes one half of the limb")]
-                let bits = (lanes(settlement).0[half / 2 % LIMBS] >> (32 * (half % 2))) as u32;
-                for (lane, sum) in sums.iter_mut().enumerate() {
-                    *sum += u32::from(bits & (1 << lane) != 0);
-                }
-            }
-            *counts = sums;
-        }
-        return;
-    }
-    let mut counter = BitSlicedCounter::new(Portable, settlements.len());
-    for settlements in settlements.chunks(BLOCK) {
-        let mut block = [[NONE.0]; BLOCK];
-        for ([word], settlement) in block.iter_mut().zip(settlements) {
-            *word = lanes(settlement).0;
-        }
-        counter.add_block(Portable, &block, 0);
-    }
-    let mut found = [0; MOST_COLORINGS];
-    counter.write_to(&mut found[..counts.len().next_multiple_of(32)]);
-    for (count, found) in counts.iter_mut().zip(&found) {
-        *count += found;
     }
 }

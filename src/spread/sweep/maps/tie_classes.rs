@@ -1,50 +1,50 @@
-//! Contested cells where ties spread or the lowest colour wins. A cell's fate then follows from the colours
-//! of its nearest sites, so cells with the same nearest sites are counted together.
-#![expect(clippy::inline_always, reason = "only inlined code gets its caller's instruction set")]
+//! Equidistant cells, where ties spread or the lowest colour wins.
+//!
+//! No tie then delays anything, so a cell's fate follows from the colours of its nearest sites alone. Cells that have
+//! the same nearest sites form a *class*, and are counted together.
 
-use crate::spread::sweep::prices::maps;
 use rustc_hash::FxHashMap;
 
-use super::bits::Area;
 use super::colorings::{Colorings, MOST_SITES};
 use super::key::Key;
 use super::local_cache::{LocalCache, Nearer};
+use super::prices;
 use super::totals::GroupTotals;
 use super::voronoi::VoronoiStack;
+use super::weight_planes::Area;
 use crate::spread::fate::TieRule;
-use crate::spread::sweep::prices::price_f64;
-use crate::util::set_bits;
+use crate::util::{set_bits, to_f64};
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct TieClasses {
-    /// By the set of the places of the nearest sites.
-    cells_by_color: FxHashMap<u64, Area>,
-    /// For each level and each lower one, the cells that are nearer to the first.
+pub(super) struct TieClasses {
+    /// The key is the set of the positions of the nearest sites.
+    areas: FxHashMap<u64, Area>,
+    /// For each level of the stack and each level below it, the cells that are nearer to the upper one.
     pairs: Vec<Nearer>,
 }
 
 impl TieClasses {
-    #[inline(always)]
-    pub fn sort_out<K: Key>(
+    pub fn classify<K: Key>(
         &mut self,
-        contested: &[u64],
+        equidistant: &[u64],
         stack: &VoronoiStack<K>,
         local: &mut LocalCache<K>,
     ) {
-        self.cells_by_color.clear();
+        self.areas.clear();
         self.pairs.clear();
-        for (level, &number) in stack.numbers.iter().enumerate() {
-            for &lower in &stack.numbers[..level] {
-                self.pairs.push(local.nearer(number, lower));
+        for (level, &map) in stack.maps.iter().enumerate() {
+            for &lower in &stack.maps[..level] {
+                self.pairs.push(local.nearer(map, lower));
             }
         }
-        let planes = &local.cache.planes;
+        let planes = &local.tables().planes;
         let mut blocks = 0;
+        // For each level, the cells of one block to which some other site is nearer.
         let mut beaten = [0_u64; MOST_SITES];
-        let beaten = &mut beaten[..stack.numbers.len()];
-        for (block, (&cells, &counted)) in contested.iter().zip(&planes.counted).enumerate() {
-            let mut left = cells & counted;
-            if left == 0 {
+        let beaten = &mut beaten[..stack.maps.len()];
+        for (block, (&cells, &counted)) in equidistant.iter().zip(&planes.counted).enumerate() {
+            let mut unclassified = cells & counted;
+            if unclassified == 0 {
                 continue;
             }
             blocks += 1;
@@ -52,44 +52,43 @@ impl TieClasses {
             for level in 0..beaten.len() {
                 beaten[level] = 0;
                 for (lower, &nearer) in (0..level).zip(&mut pairs) {
-                    beaten[lower] |= local.band(nearer).word(block);
-                    beaten[level] |= local.band(nearer.reversed()).word(block);
+                    beaten[lower] |= local.cells(nearer).word(block);
+                    beaten[level] |= local.cells(nearer.reversed()).word(block);
                 }
             }
-            while left != 0 {
-                let cell = left.trailing_zeros();
-                let mut alike = left;
+            while unclassified != 0 {
+                let cell = unclassified.trailing_zeros();
+                let mut class = unclassified;
                 let mut nearest = 0;
-                for (&beaten, &place) in beaten.iter().zip(&stack.places) {
+                for (&beaten, &position) in beaten.iter().zip(&stack.positions) {
                     let is_nearest = beaten >> cell & 1 == 0;
-                    alike &= if is_nearest { !beaten } else { beaten };
-                    nearest |= u64::from(is_nearest) << place;
+                    class &= if is_nearest { !beaten } else { beaten };
+                    nearest |= u64::from(is_nearest) << position;
                 }
-                *self.cells_by_color.entry(nearest).or_default() += planes.weigh(block, &[alike]);
-                left ^= alike;
+                *self.areas.entry(nearest).or_default() += planes.area(block, &[class]);
+                unclassified ^= class;
             }
         }
-        local.drop_loose_pairs();
-        local.work += maps::CLASS * price_f64(blocks * (self.pairs.len() + 8));
+        local.drop_temporary_pairs();
+        local.work.running += prices::SMALL_ITEM * to_f64(blocks * (self.pairs.len() + 8));
     }
 
-    /// Returns the work.
-    #[inline(always)]
-    pub fn award(&self, rule: TieRule, colorings: &Colorings, totals: &mut GroupTotals) -> f64 {
-        for (&nearest, &area) in &self.cells_by_color {
+    /// Gives each class to its colour in each list, unless it is tied there. Returns the work.
+    pub fn add_to(&self, totals: &mut GroupTotals, rule: TieRule, colorings: &Colorings) -> f64 {
+        for (&nearest, &area) in &self.areas {
             for list in 0..colorings.len() {
                 let mut lowest = u8::MAX;
                 let mut highest = 0;
-                for place in set_bits(nearest) {
-                    let rank = colorings.ranks[place][list];
-                    lowest = lowest.min(rank);
-                    highest = highest.max(rank);
+                for position in set_bits(nearest) {
+                    let id = colorings.color_ids[position][list];
+                    lowest = lowest.min(id);
+                    highest = highest.max(id);
                 }
                 if lowest == highest || rule == TieRule::Priority {
-                    totals.give(list, lowest, area);
+                    totals.add(list, lowest, area);
                 }
             }
         }
-        maps::CLASS * price_f64(self.cells_by_color.len() * colorings.len())
+        prices::SMALL_ITEM * to_f64(self.areas.len() * colorings.len())
     }
 }

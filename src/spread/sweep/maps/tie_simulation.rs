@@ -1,263 +1,285 @@
-//! Contested cells where a tie stops, and so delays what lies behind it. They are simulated alone, fed by
-//! their uncontested neighbours, with one lane for each list of the group.
+//! Equidistant cells, where a tie stops and so delays the cells behind it.
 //!
-//! A lane's colour is its rank in the palette, in binary: one word for each bit. Two arrivals then tie
-//! in the lanes where any of their words differ.
+//! The search is run on those cells alone, for all lists of the group at once, with one bit (a *lane*) for each list.
+//! It starts from their neighbours in the regions, whose times and colours the maps give. It is Dijkstra's method, in
+//! which a cell may be settled several times, each time in other lanes.
+//!
+//! A lane's colour id is stored in binary, with one word for each bit. Two arrivals then tie in the lanes where any
+//! of their words differ.
 #![expect(clippy::inline_always, reason = "only inlined code gets its caller's instruction set")]
 
-use super::cache::{DistanceCache, Site};
-use super::colorings::Colorings;
+use super::cache::SpaceTables;
+use super::colorings::{Colorings, MOST_SITES};
 use super::key::{Key, pack_flags};
+use super::site_map::Site;
 use super::steps::{Steps, UnitSteps};
-use super::tally;
-use super::tally::{ColoredLanes, LaneWord, NONE, Settlement, any};
+use super::tally::{self, ColoredLanes, Lanes, Settlement};
 use super::totals::GroupTotals;
 use super::voronoi::VoronoiStack;
 use crate::spread::seed::SeedKind;
 use crate::spread::single::{Arrival, ArrivalTime, Layout, TimingWheel};
-use crate::spread::sweep::words::Limbs;
 use crate::util::{set_bits, to_u32};
 
-const UNCONTESTED: u32 = u32::MAX;
+const NOT_SIMULATED: u32 = u32::MAX;
+const POSITION_BITS: usize = MOST_SITES.ilog2() as usize;
 
 #[derive(Clone, Copy, Debug)]
-struct ContestedCell {
+struct EquidistantCell {
     slot: usize,
-    /// The key at which an uncontested neighbour settles all lanes that are left. Nothing later matters.
+    /// The key at which a neighbour in a region settles all the lanes that are left. No later arrival matters.
     deadline: u64,
-    /// Its latest event, and the lanes of those before.
-    settlement: usize,
-    settled: LaneWord,
+    /// The index of its last settlement.
+    last_settlement: usize,
+    /// The lanes of all its settlements.
+    settled: Lanes,
 }
 
-#[derive(Clone, Debug)]
-pub(crate) struct TieSimulation<const P: usize> {
-    cells: Vec<ContestedCell>,
-    /// For each slot, its place in `cells`, or `UNCONTESTED`.
-    numbers: Vec<u32>,
-    /// For each block, the bits of the place of the site whose territory holds each cell.
-    owners: Vec<[u64; 6]>,
-    /// An arrival names the event that it comes from. The first stand for the sites, by place.
-    settlements: Vec<Settlement<P>>,
-    wheel: TimingWheel,
+/// The coloured lanes of a settlement arrive at a cell. Both are given by their indices.
+#[derive(Clone, Copy, Debug)]
+struct Message {
+    settlement: u32,
+    cell: u32,
 }
 
-pub(crate) struct TieInput<'a, K> {
-    pub contested: &'a [u64],
+#[derive(Clone, Debug, Default)]
+pub(super) struct TieSimulation<const BITS: usize> {
+    cells: Vec<EquidistantCell>,
+    /// For each slot, its index in `cells`, or `NOT_SIMULATED`.
+    index_by_slot: Vec<u32>,
+    /// For each block, the position of the site whose region holds each cell, bit-sliced.
+    owners: Vec<[u64; POSITION_BITS]>,
+    /// The first ones stand for the sites, by position.
+    settlements: Vec<Settlement<BITS>>,
+    wheel: TimingWheel<Message>,
+}
+
+pub(super) struct TieInput<'a, K> {
+    pub equidistant: &'a [u64],
     pub sites: &'a [Site],
     pub colorings: &'a Colorings,
-    /// Its keys leave out the contested cells.
+    /// The keys of the equidistant cells must have been erased.
     pub stack: &'a VoronoiStack<K>,
-    pub cache: &'a DistanceCache<K>,
+    pub tables: &'a SpaceTables,
 }
 
-impl<const P: usize> TieSimulation<P> {
-    /// What it takes for each contested cell with so many neighbours, and room to grow.
-    pub fn bytes_each(degree: usize) -> usize {
-        2 * (size_of::<ContestedCell>()
-            + 2 * size_of::<Settlement<P>>()
-            + 2 * degree * size_of::<Arrival>())
+impl<const BITS: usize> TieSimulation<BITS> {
+    /// The memory for so many equidistant `cells`, with the spare capacity of the vectors.
+    pub fn bytes(cells: usize, layout: &Layout) -> usize {
+        let degree = layout.arcs().div_ceil(layout.slots());
+        let each_cell = size_of::<EquidistantCell>()
+            + 2 * size_of::<Settlement<BITS>>()
+            + 2 * degree * size_of::<Arrival<Message>>();
+        2 * cells * each_cell + 5 * layout.slots()
     }
 
-    pub fn new() -> Self {
-        let (cells, numbers, owners, settlements) = Default::default();
-        Self { cells, numbers, owners, settlements, wheel: TimingWheel::new() }
-    }
-
-    /// Adds the contested cells to `totals`, and returns how often one settled some of its lanes.
-    #[inline(always)]
-    pub fn run<K: Key>(&mut self, field: &TieInput<'_, K>, totals: &mut GroupTotals) -> usize {
-        self.wheel.restart(std::iter::empty());
-        self.paint(field.colorings);
-        self.find_owners(field);
-        match (&field.cache.settings.layout, &field.cache.settings.costs) {
-            (&Layout::Padded(padded), None) => self.simulate(field, &UnitSteps(padded)),
-            _ => self.simulate(field, &field.cache.settings),
+    /// Adds the equidistant cells to `totals`, and returns the number of settlements.
+    pub fn run<K: Key>(&mut self, input: &TieInput<'_, K>, totals: &mut GroupTotals) -> usize {
+        let tables = input.tables;
+        self.wheel.clear();
+        self.settle_sites(input.colorings);
+        self.find_owners(input);
+        // Two colours on a plain board are the common case, and the only one that gets loops of its own.
+        if const { BITS == 1 }
+            && let (&Layout::Padded(padded), None) =
+                (&tables.settings.layout, &tables.settings.costs)
+        {
+            self.start(input, &UnitSteps(padded));
+            tables.instructions.vectorize(
+                #[inline(always)]
+                || self.propagate(tables, false, &UnitSteps(padded)),
+            );
+        } else {
+            self.start(input, &tables.settings);
+            self.propagate_by_table(tables);
         }
-        let first = field.sites.len();
-        let colors = field.colorings.palette.len();
-        tally::add_up(&mut self.settlements, first, colors, &field.cache.planes, totals);
-        self.settlements.len()
+        let count = self.settlements.len();
+        let sites = input.sites.len();
+        if !tables.planes.counts_all {
+            let is_uncounted =
+                |settlement: &mut Settlement<BITS>| !tables.planes.is_counted(settlement.slot);
+            self.settlements.extract_if(sites.., is_uncounted).for_each(drop);
+        }
+        tally::add_up(&self.settlements[sites..], tables, totals);
+        count
     }
 
-    #[inline(always)]
-    fn paint(&mut self, colorings: &Colorings) {
-        let lanes = Limbs(std::array::from_fn(|limb| {
-            u64::MAX.unbounded_shr(to_u32((64 * (limb + 1)).saturating_sub(colorings.len())))
-        }));
+    fn settle_sites(&mut self, colorings: &Colorings) {
+        let lanes = Lanes::first(colorings.len());
         self.settlements.clear();
-        for ranks in &colorings.ranks[..colorings.places] {
-            let mut color = [NONE; P];
+        for ids in &colorings.color_ids[..colorings.sites] {
+            let mut color = [Lanes::NONE; BITS];
             for (bit, word) in color.iter_mut().enumerate() {
-                let limbs = &ranks.as_chunks().0[..colorings.len().div_ceil(64)];
-                for (limb, ranks) in word.0.iter_mut().zip(limbs) {
-                    *limb = pack_flags(ranks, bit);
+                let limbs = &ids.as_chunks().0[..colorings.len().div_ceil(64)];
+                for (limb, ids) in word.0.iter_mut().zip(limbs) {
+                    *limb = pack_flags(ids, bit);
                 }
             }
-            self.settlements.push(Settlement {
-                slot: 0,
-                tick: 0,
-                settled: NONE,
-                held: ColoredLanes { lanes, color },
-            });
+            let colored = ColoredLanes { lanes, color };
+            self.settlements.push(Settlement { slot: 0, tick: 0, settled: Lanes::NONE, colored });
         }
     }
 
-    #[inline(always)]
-    fn find_owners<K: Key>(&mut self, field: &TieInput<'_, K>) {
+    fn find_owners<K: Key>(&mut self, input: &TieInput<'_, K>) {
         self.owners.clear();
-        self.owners.resize(field.contested.len(), [0; _]);
-        for (territory, &place) in field.stack.territories().iter().zip(&field.stack.places) {
-            for bit in set_bits(place as u64) {
-                for (owner, word) in
-                    self.owners.iter_mut().skip(territory.first).zip(&territory.words)
-                {
+        self.owners.resize(input.equidistant.len(), [0; _]);
+        for (region, &position) in input.stack.regions().iter().zip(&input.stack.positions) {
+            for bit in set_bits(position as u64) {
+                for (owner, word) in self.owners.iter_mut().skip(region.first).zip(&region.words) {
                     owner[bit] |= word;
                 }
             }
         }
     }
 
+    /// Lists the equidistant cells, and sends each the earliest arrivals from its neighbours in the regions.
+    fn start<K: Key>(&mut self, input: &TieInput<'_, K>, steps: &impl Steps) {
+        let keys = input.stack.keys().as_flattened();
+        let packing = input.tables.packing;
+        self.index_by_slot.resize(keys.len(), NOT_SIMULATED);
+        self.cells.clear();
+        for (block, &word) in input.equidistant.iter().enumerate() {
+            for slot in set_bits(word).map(|bit| 64 * block + bit) {
+                let cell = to_u32(self.cells.len());
+                let mut deadline = u64::MAX;
+                steps.toward(slot, |from, ticks| {
+                    deadline = deadline.min(packing.after(keys[from], ticks));
+                });
+                self.index_by_slot[slot] = cell;
+                self.cells.push(EquidistantCell {
+                    slot,
+                    deadline,
+                    last_settlement: 0,
+                    settled: Lanes::NONE,
+                });
+                if deadline == u64::MAX {
+                    continue;
+                }
+                let mut positions = 0_u64;
+                steps.toward(
+                    slot,
+                    #[inline(always)]
+                    |from, ticks| {
+                        if packing.after(keys[from], ticks) == deadline {
+                            positions |= 1 << owner(&self.owners, from);
+                        }
+                    },
+                );
+                for position in set_bits(positions) {
+                    self.wheel.insert(
+                        packing.unpack(deadline),
+                        Message { settlement: to_u32(position), cell },
+                    );
+                }
+            }
+        }
+        self.send_sources(input.sites, input.tables);
+    }
+
+    /// Sends the sources that lie on equidistant cells.
+    fn send_sources(&mut self, sites: &[Site], tables: &SpaceTables) {
+        let mut send = |site: Site, position: usize| {
+            let cell = self.index_by_slot[site.slot as usize];
+            if cell != NOT_SIMULATED {
+                self.wheel.insert(
+                    ArrivalTime::at(site.start),
+                    Message { settlement: to_u32(position), cell },
+                );
+            }
+        };
+        for seed in tables.settings.common.iter() {
+            if let SeedKind::Source { start, color } = seed.kind {
+                let position = tables.common_colors.partition_point(|&other| other < color);
+                send(Site { slot: seed.cell, start }, position);
+            }
+        }
+        for (position, &site) in sites.iter().enumerate().skip(tables.common_colors.len()) {
+            send(site, position);
+        }
+    }
+
+    #[inline(never)]
+    fn propagate_by_table(&mut self, tables: &SpaceTables) {
+        self.propagate(tables, tables.packing.free_bits > 0, &tables.settings);
+    }
+
     #[inline(always)]
-    fn simulate<K: Key>(&mut self, field: &TieInput<'_, K>, steps: &impl Steps) {
-        self.feed(field, steps);
-        self.fire(field);
-        let DistanceCache { settings, packing, .. } = field.cache;
-        let Self { cells, settlements, wheel, numbers, .. } = self;
+    fn propagate(&mut self, tables: &SpaceTables, has_free_steps: bool, steps: &impl Steps) {
+        let Self { cells, settlements, wheel, index_by_slot, .. } = self;
         let cells = cells.as_mut_slice();
-        let numbers = numbers.as_mut_slice();
-        let mut first = settlements.len();
+        let index_by_slot = index_by_slot.as_mut_slice();
+        // The settlements from this one on are those of the present time.
+        let mut first_new = settlements.len();
         while let Some(now) = wheel.advance(
-            settings.until,
-            packing.free_bits > 0,
+            tables.settings.until,
+            has_free_steps,
             #[inline(always)]
-            |(cell, from)| cells[cell as usize].receive(from as usize, settlements, first),
+            |Message { settlement, cell }| {
+                cells[cell as usize].receive(settlement as usize, settlements, first_new);
+            },
         ) {
-            for (from, settlement) in (to_u32(first)..).zip(&mut settlements[first..]) {
+            for (index, settlement) in (to_u32(first_new)..).zip(&mut settlements[first_new..]) {
                 settlement.tick = now.tick;
                 steps.out_of(
                     settlement.slot,
                     #[inline(always)]
                     |to, ticks| {
                         let time = now.after(ticks);
-                        if let Some(cell) = cells.get(numbers[to] as usize)
-                            && packing.pack_roughly(time) <= cell.deadline
-                            && any(settlement.held.lanes & !cell.settled)
+                        if let Some(cell) = cells.get(index_by_slot[to] as usize)
+                            && tables.packing.pack_wrapping(time) <= cell.deadline
+                            && (settlement.colored.lanes & !cell.settled).any()
                         {
-                            wheel.send(Arrival { time, payload: (numbers[to], from) });
+                            wheel.insert(
+                                time,
+                                Message { settlement: index, cell: index_by_slot[to] },
+                            );
                         }
                     },
                 );
             }
-            first = settlements.len();
+            first_new = settlements.len();
         }
         for cell in cells {
-            numbers[cell.slot] = UNCONTESTED;
-        }
-    }
-
-    /// Numbers the contested cells, and sends each the first arrivals from its uncontested neighbours.
-    #[inline(always)]
-    fn feed<K: Key>(&mut self, field: &TieInput<'_, K>, steps: &impl Steps) {
-        let keys = field.stack.keys().as_flattened();
-        let packing = field.cache.packing;
-        self.numbers.resize(keys.len(), UNCONTESTED);
-        self.cells.clear();
-        for (block, &word) in field.contested.iter().enumerate() {
-            for slot in set_bits(word).map(|place| 64 * block + place) {
-                let number = to_u32(self.cells.len());
-                let mut deadline = u64::MAX;
-                steps.toward(
-                    slot,
-                    #[inline(always)]
-                    |from, ticks| deadline = deadline.min(packing.after(keys[from], ticks)),
-                );
-                self.numbers[slot] = number;
-                self.cells.push(ContestedCell { slot, deadline, settlement: 0, settled: NONE });
-                if deadline == u64::MAX {
-                    continue;
-                }
-                let mut places = 0_u64;
-                steps.toward(
-                    slot,
-                    #[inline(always)]
-                    |from, ticks| {
-                        if packing.after(keys[from], ticks) == deadline {
-                            places |= 1 << owner(&self.owners[from / 64], from % 64);
-                        }
-                    },
-                );
-                for place in set_bits(places) {
-                    let time = packing.unpack(deadline);
-                    let payload = (number, to_u32(place));
-                    self.wheel.send(Arrival { time, payload });
-                }
-            }
-        }
-    }
-
-    /// Sends the sources that lie on contested cells.
-    #[inline(always)]
-    fn fire<K: Key>(&mut self, field: &TieInput<'_, K>) {
-        let mut send = |slot: u32, start: u32, place: usize| {
-            let payload = (self.numbers[slot as usize], to_u32(place));
-            if payload.0 != UNCONTESTED {
-                self.wheel.send(Arrival { time: ArrivalTime::at(start), payload });
-            }
-        };
-        for seed in field.cache.settings.common.iter() {
-            if let SeedKind::Source { start, color } = seed.kind {
-                send(
-                    seed.cell,
-                    start,
-                    field.cache.common_colors.partition_point(|&other| other < color),
-                );
-            }
-        }
-        for (place, site) in field.sites.iter().enumerate().filter(|(_, site)| !site.is_common()) {
-            send(site.slot, site.start, place);
+            index_by_slot[cell.slot] = NOT_SIMULATED;
         }
     }
 }
 
-impl ContestedCell {
-    /// Takes what the event `from` passes on. Those of this moment start at `first`.
+impl EquidistantCell {
+    /// Takes the lanes of the settlement `from`. The settlements of the present time start at `first_new`.
     #[inline(always)]
-    fn receive<const P: usize>(
+    fn receive<const BITS: usize>(
         &mut self,
         from: usize,
-        settlements: &mut Vec<Settlement<P>>,
-        first: usize,
+        settlements: &mut Vec<Settlement<BITS>>,
+        first_new: usize,
     ) {
-        let brought = settlements[from].held;
-        let fresh = brought.lanes & !self.settled;
-        if self.settlement >= first {
-            let Settlement { settled, held, .. } = &mut settlements[self.settlement];
-            let mut differ = NONE;
-            for (own, &other) in held.color.iter_mut().zip(&brought.color) {
+        let arriving = settlements[from].colored;
+        let fresh = arriving.lanes & !self.settled;
+        if self.last_settlement >= first_new {
+            // Something else has arrived at the same time. Where their colours differ, the cell is tied.
+            let Settlement { settled, colored, .. } = &mut settlements[self.last_settlement];
+            let mut differ = Lanes::NONE;
+            for (own, &other) in colored.color.iter_mut().zip(&arriving.color) {
                 differ = differ | (*own ^ other);
                 *own = (*own & *settled) | (other & !*settled);
             }
-            held.lanes = (held.lanes & !(differ & brought.lanes)) | fresh;
+            colored.lanes = (colored.lanes & !(differ & arriving.lanes)) | fresh;
             *settled = *settled | fresh;
-        } else if any(fresh) {
-            self.settlement = settlements.len();
-            settlements.push(Settlement {
-                slot: self.slot,
-                tick: 0,
-                settled: fresh,
-                held: ColoredLanes { lanes: fresh, ..brought },
-            });
+        } else if fresh.any() {
+            self.last_settlement = settlements.len();
+            let colored = ColoredLanes { lanes: fresh, ..arriving };
+            settlements.push(Settlement { slot: self.slot, tick: 0, settled: fresh, colored });
         }
         self.settled = self.settled | fresh;
     }
 }
 
+/// The position of the site whose region holds `slot`.
 #[inline(always)]
-fn owner(bits: &[u64; 6], place: usize) -> usize {
-    let mut owner = 0;
-    for (bit, word) in bits.iter().enumerate() {
-        owner |= usize::from(word >> place & 1 != 0) << bit;
+fn owner(owners: &[[u64; POSITION_BITS]], slot: usize) -> usize {
+    let mut position = 0;
+    for (bit, word) in owners[slot / 64].iter().enumerate() {
+        position |= usize::from(word >> (slot % 64) & 1 != 0) << bit;
     }
-    owner
+    position
 }

@@ -1,45 +1,64 @@
-//! The summaries of a group, before they are made.
-#![expect(clippy::inline_always, reason = "only inlined code gets its caller's instruction set")]
+//! The totals of every list of a group, from which each summary is made when it is asked for.
+#![expect(
+    clippy::inline_always,
+    reason = "vector loops need it, and a summary is then built in place"
+)]
 
-use super::bits::Area;
+use super::cache::SpaceTables;
 use super::colorings::Colorings;
-use crate::spread::summary::{Summary, WeightsByColor, cells_by_color, weights};
+use super::weight_planes::Area;
+use crate::spread::summary::{Summary, WeightsByColor, cells_by_color, weights_by_color};
+use crate::spread::sweep::backend::Instructions;
 use crate::util::to_u32;
 
-/// The cells that are the same in every list, whatever their colours.
+/// What is the same in every list, whatever its colours.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Base {
+pub(super) struct BaseTotals {
     pub settled: usize,
     pub last_tick: Option<u64>,
     pub weighted_time: u128,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub(crate) struct GroupTotals {
-    pub base: Base,
-    /// The lists, rounded up for vector instructions.
-    pub stride: usize,
-    /// By the rank of a colour and then by list. There are no weights unless cells are weighed.
-    pub cells: Vec<u32>,
-    pub weights: Vec<u64>,
-    /// By list, what stopped ties add to the base; empty if they were not simulated.
-    pub settled: Vec<u32>,
-    /// Empty also if no list has a later tick.
-    pub last_ticks: Vec<Option<u64>>,
-    /// Empty also if cells are not weighed.
-    pub weighted_times: Vec<u128>,
+    pub(super) base: BaseTotals,
+    /// The number of lists, rounded up for vector instructions.
+    pub(super) stride: usize,
+    /// By colour id, and then by list. Without weights, `weights` is empty.
+    pub(super) cells: Vec<u32>,
+    pub(super) weights: Vec<u64>,
+    /// By list: what it adds to the base, or its later last tick. Each is empty if no list has any.
+    pub(super) settled: Vec<u32>,
+    pub(super) weighted_times: Vec<u128>,
+    pub(super) last_ticks: Vec<Option<u64>>,
     palette: Vec<usize>,
     open_cells: usize,
+    has_weights: bool,
+    instructions: Instructions,
 }
 
 impl GroupTotals {
-    #[inline(always)]
-    pub fn restart(&mut self, colorings: &Colorings, open_cells: usize, is_weighed: bool) {
+    pub(super) fn new(tables: &SpaceTables) -> Self {
+        Self {
+            base: BaseTotals::default(),
+            stride: 0,
+            cells: Vec::new(),
+            weights: Vec::new(),
+            settled: Vec::new(),
+            weighted_times: Vec::new(),
+            last_ticks: Vec::new(),
+            palette: Vec::new(),
+            open_cells: tables.open_cells,
+            has_weights: tables.planes.has_weights(),
+            instructions: tables.instructions,
+        }
+    }
+
+    #[inline]
+    pub(super) fn restart(&mut self, colorings: &Colorings) {
         let lists = colorings.len();
-        self.base = Base::default();
-        self.open_cells = open_cells;
+        self.base = BaseTotals::default();
         self.stride = if lists == 1 { 1 } else { lists.next_multiple_of(32) };
-        let len = colorings.palette.len() * self.stride;
         self.palette.clear();
         self.cells.clear();
         self.weights.clear();
@@ -47,54 +66,63 @@ impl GroupTotals {
         self.last_ticks.clear();
         self.weighted_times.clear();
         if let ([color], 1) = (&colorings.palette[..], lists) {
-            // Too short for a call to fill memory.
+            // For one value, the calls that copy and fill memory would take longer than the rest of the group.
             self.palette.push(*color);
             self.cells.push(0);
-            self.weights.extend(is_weighed.then_some(0));
+            self.weights.extend(self.has_weights.then_some(0));
         } else {
+            let len = colorings.palette.len() * self.stride;
             self.palette.extend_from_slice(&colorings.palette);
             self.cells.resize(len, 0);
-            self.weights.resize(if is_weighed { len } else { 0 }, 0);
+            self.weights.resize(if self.has_weights { len } else { 0 }, 0);
         }
     }
 
-    #[inline(always)]
-    pub fn give(&mut self, list: usize, rank: u8, area: Area) {
-        let place = usize::from(rank) * self.stride + list;
-        self.cells[place] += to_u32(area.cells);
-        if let Some(weight) = self.weights.get_mut(place) {
+    #[inline]
+    pub(super) fn add(&mut self, list: usize, color_id: u8, area: Area) {
+        let index = usize::from(color_id) * self.stride + list;
+        self.cells[index] += to_u32(area.cells);
+        if let Some(weight) = self.weights.get_mut(index) {
             *weight += area.weight;
         }
     }
 
-    /// Gives `area`, in each of the first `lists`, to the colour that has its rank in `ranks`.
-    #[inline(always)]
-    pub fn give_by(&mut self, ranks: &[u8], lists: usize, area: Area) {
-        // A vector instruction for each colour does eight lists.
-        if !self.weights.is_empty() || self.stride == 1 || self.palette.len() > 8 {
-            for (list, &rank) in ranks[..lists].iter().enumerate() {
-                self.give(list, rank, area);
+    /// In each list, adds `area` to the colour of the site at `position`.
+    #[inline]
+    pub(super) fn add_to_site(&mut self, colorings: &Colorings, position: usize, area: Area) {
+        let ids = &colorings.color_ids[position];
+        // A vector instruction does eight lists, but only for one colour.
+        if self.has_weights || self.stride == 1 || self.palette.len() > 8 {
+            for (list, &id) in ids[..colorings.len()].iter().enumerate() {
+                self.add(list, id, area);
             }
-            return;
+        } else {
+            self.add_by_color(ids, to_u32(area.cells));
         }
-        for (rank, cells) in (0..).zip(self.cells.chunks_exact_mut(self.stride)) {
-            for (cells, &own) in cells.iter_mut().zip(ranks) {
-                *cells += if own == rank { to_u32(area.cells) } else { 0 };
-            }
-        }
+    }
+
+    #[inline(never)]
+    fn add_by_color(&mut self, ids: &[u8], added: u32) {
+        let rows = self.cells.chunks_exact_mut(self.stride);
+        self.instructions.vectorize(
+            #[inline(always)]
+            || {
+                for (id, row) in (0..).zip(rows) {
+                    for (cells, &own) in row.iter_mut().zip(ids) {
+                        *cells += if own == id { added } else { 0 };
+                    }
+                }
+            },
+        );
     }
 
     #[inline(always)]
     pub fn summary(&self, list: usize) -> Summary {
         let settled = self.base.settled + self.settled.get(list).map_or(0, |&more| more as usize);
-        let cells = |rank| self.cells[rank * self.stride + list] as usize;
+        let cells = |id| self.cells[id * self.stride + list] as usize;
         Summary {
             cells_by_color: cells_by_color(&self.palette, cells),
-            weights: if self.weights.is_empty() {
-                WeightsByColor::new()
-            } else {
-                self.weights_of(list)
-            },
+            weights: if self.has_weights { self.weights_of(list) } else { WeightsByColor::new() },
             weighted_time: self.base.weighted_time + self.weighted_times.get(list).unwrap_or(&0),
             ties: settled - (0..self.palette.len()).map(cells).sum::<usize>(),
             unreached: self.open_cells - settled,
@@ -103,9 +131,9 @@ impl GroupTotals {
     }
 
     fn weights_of(&self, list: usize) -> WeightsByColor {
-        let place = |rank| rank * self.stride + list;
-        weights(self.palette.len(), |rank| {
-            (self.cells[place(rank)] as usize, self.weights[place(rank)])
-        })
+        let indices = (0..self.palette.len()).map(|id| id * self.stride + list);
+        weights_by_color(
+            indices.filter(|&index| self.cells[index] > 0).map(|index| self.weights[index]),
+        )
     }
 }

@@ -1,264 +1,283 @@
-//! A set of sites, as a stack. Each level holds what the sites up to it give together, so the next set
-//! only pays for the levels above those that it shares.
+//! The Voronoi diagram of a group's sites, built one site at a time.
+//!
+//! The sites form a stack, and each level holds the diagram of the sites up to it. Consecutive groups mostly share
+//! their leading sites, so the next group pays only for the levels above those.
 #![expect(clippy::inline_always, reason = "only inlined code gets its caller's instruction set")]
 
-use crate::spread::sweep::prices::maps;
-use smallvec::SmallVec;
-
-use super::bits::{Area, RangeBitSet, WeightPlanes, overlap};
-use super::cache::{Site, SiteMap};
-use super::key;
-use super::key::{Key, KeyBlock};
-use super::local_cache::LocalCache;
+use super::key::{self, Key, KeyBlock};
+use super::local_cache::{LocalCache, MapId, Nearer};
+use super::prices;
+use super::range_bit_set::{RangeBitSet, overlap};
+use super::site_map::{Site, SiteMap};
+use super::weight_planes::Area;
 use crate::spread::single::SearchState;
-use crate::spread::sweep::prices::price_f64;
-use crate::util::set_bits;
+use crate::util::{set_bits, to_f64};
 
 #[derive(Clone, Debug, Default)]
 struct VoronoiLevel<K> {
-    /// The number of a map that reaches the same cells as all the sites so far, or else those cells.
-    reach_as: Option<usize>,
+    /// A map that reaches the same cells as all the sites so far. If there is none, the next two fields hold them.
+    reach_as: Option<MapId>,
     reach: Vec<u64>,
     reach_by_tile: Vec<u64>,
     area: Area,
-    /// For each tile, a bound on [the latest](key::latest) of its counted cells.
+    /// For each tile, an upper bound on the [`end`](key::end) of its counted cells.
     bounds: Vec<K>,
     /// The least key of each cell.
     keys: Vec<KeyBlock<K>>,
     /// For each site so far, the cells that are strictly nearest to it.
-    territories: Vec<RangeBitSet>,
+    regions: Vec<RangeBitSet>,
 }
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct VoronoiStack<K> {
+pub(super) struct VoronoiStack<K> {
+    /// For each level: its site, that site's map, and its position in the group.
     sites: Vec<Site>,
-    /// For each level: the number of its map, and the place of its site in the group.
-    pub numbers: Vec<usize>,
-    pub places: Vec<usize>,
-    /// These outlive their sites, for their memory.
+    pub maps: Vec<MapId>,
+    pub positions: Vec<usize>,
+    /// Levels above the top are kept for their memory.
     levels: Vec<VoronoiLevel<K>>,
-    /// The levels whose territories, and whose keys, are up to date. Many groups need neither.
-    divided: usize,
-    keyed: usize,
+    /// How many levels have their regions, and how many their keys, up to date. Many groups need neither.
+    with_regions: usize,
+    with_keys: usize,
+    /// While a level's regions are found: the cells that are nearer to its site than to each one below.
+    nearer: Vec<Nearer>,
 }
 
 impl<K: Key> VoronoiStack<K> {
-    /// The most that so many sites can take, with their pairs that are not kept.
+    /// The most memory that so many sites can take, with their temporary pairs.
     pub fn bytes(sites: usize, blocks: usize, needs_keys: bool) -> usize {
         let keys = if needs_keys { 65 } else { 1 } * size_of::<K>();
-        sites * (blocks + 8) * ((2 * sites + 3) * size_of::<u64>() + keys)
+        (sites * (blocks + 8)).saturating_mul((2 * sites + 3) * size_of::<u64>() + keys)
     }
 
-    /// `None` if one of the `sites` can have no map.
-    #[inline(always)]
-    pub fn set(
+    /// Keeps the bottom levels whose sites are among the new `sites`, and pushes the others. Returns false if one
+    /// of them can have no map.
+    pub fn set_sites(
         &mut self,
         sites: &[Site],
         local: &mut LocalCache<K>,
         search: &mut SearchState,
-    ) -> Option<()> {
+    ) -> bool {
         let mut stacked = 0_u64;
-        self.places.clear();
+        self.positions.clear();
         for (level, site) in self.sites.iter().enumerate() {
-            let is_here =
-                |&place: &usize| sites.get(place) == Some(site) && stacked >> place & 1 == 0;
-            let found = Some(level).filter(is_here).or_else(|| (0..sites.len()).find(is_here));
-            let Some(place) = found else { break };
-            stacked |= 1 << place;
-            self.places.push(place);
+            let is_at = |&position: &usize| {
+                sites.get(position) == Some(site) && stacked >> position & 1 == 0
+            };
+            let found = Some(level).filter(is_at).or_else(|| (0..sites.len()).find(is_at));
+            let Some(position) = found else { break };
+            stacked |= 1 << position;
+            self.positions.push(position);
         }
-        let shared = self.places.len();
-        self.sites.truncate(shared);
-        self.numbers.truncate(shared);
-        self.divided = self.divided.min(shared);
-        self.keyed = self.keyed.min(shared);
-        for (place, &site) in sites.iter().enumerate() {
-            if stacked >> place & 1 == 0 {
-                let number = local.number(site, search)?;
-                self.push(number, local);
+        let kept = self.positions.len();
+        self.sites.truncate(kept);
+        self.maps.truncate(kept);
+        self.with_regions = self.with_regions.min(kept);
+        self.with_keys = self.with_keys.min(kept);
+        for (position, &site) in sites.iter().enumerate() {
+            if stacked >> position & 1 == 0 {
+                let Some(map) = local.map_id(site, search) else { return false };
+                self.push_level(map, local);
                 self.sites.push(site);
-                self.numbers.push(number);
-                self.places.push(place);
+                self.maps.push(map);
+                self.positions.push(position);
             }
         }
-        Some(())
+        true
     }
 
-    #[inline(always)]
-    fn push(&mut self, number: usize, local: &mut LocalCache<K>) {
+    fn push_level(&mut self, id: MapId, local: &mut LocalCache<K>) {
         let depth = self.sites.len();
         if self.levels.len() == depth {
             self.levels.push(VoronoiLevel::default());
         }
-        let map = local.map(number);
-        let planes = &local.cache.planes;
+        let map = local.map(id);
+        let blocks = map.keys.len();
         let (below, above) = self.levels.split_at_mut(depth);
         let level = &mut above[0];
-        let blocks = map.latest.len();
         level.bounds.resize(blocks, K::default());
         if let Some(below) = below.last() {
-            level.extend(below, map, local, planes);
+            level.extend(below, map, local);
         } else {
-            level.reach_as = Some(number);
+            level.reach_as = Some(id);
             level.area = map.area;
-            level.bounds.copy_from_slice(&map.latest);
+            level.bounds.copy_from_slice(&map.tile_ends);
         }
-        local.work += maps::WORD * price_f64(blocks);
+        local.work.running += prices::SET_WORD * to_f64(blocks);
     }
 
     /// Brings the keys up to date.
-    #[inline(always)]
     pub fn merge_keys(&mut self, local: &mut LocalCache<K>) {
-        for depth in self.keyed..self.sites.len() {
+        for depth in self.with_keys..self.sites.len() {
             let (below, above) = self.levels.split_at_mut(depth);
             let keys = &mut above[0].keys;
-            let own = &local.map(self.numbers[depth]).keys;
+            let own = &local.map(self.maps[depth]).keys;
             keys.resize(own.len(), [K::UNREACHED; 64]);
             let below = below.last().map_or(own, |below| &below.keys);
-            for ((keys, below), own) in keys.iter_mut().zip(below).zip(own) {
-                for place in 0..64 {
-                    keys[place] = below[place].min(own[place]);
-                }
-            }
-            local.work += maps::BLOCK * price_f64(keys.len());
+            K::vectorize(
+                local.tables().instructions,
+                #[inline(always)]
+                || {
+                    for ((keys, below), own) in keys.iter_mut().zip(below).zip(own) {
+                        *keys = key::minimum(below, own);
+                    }
+                },
+            );
+            local.work.running += prices::KEY_BLOCK * to_f64(keys.len());
         }
-        self.keyed = self.sites.len();
+        self.with_keys = self.sites.len();
     }
 
-    /// Brings the territories up to date.
-    #[inline(always)]
-    pub fn divide(&mut self, local: &mut LocalCache<K>) {
-        let mut words = 0;
-        for depth in self.divided..self.sites.len() {
+    /// Brings the regions up to date.
+    pub fn find_regions(&mut self, local: &mut LocalCache<K>) {
+        for depth in self.with_regions..self.sites.len() {
             let (below, above) = self.levels.split_at_mut(depth);
-            let territories = &mut above[0].territories;
-            let number = self.numbers[depth];
-            territories.resize_with(depth + 1, RangeBitSet::default);
+            let regions = &mut above[0].regions;
+            let map = self.maps[depth];
+            regions.resize_with(depth + 1, RangeBitSet::default);
             let Some(below) = below.last() else {
-                territories[0] = RangeBitSet::trimmed(&local.map(number).reach);
+                regions[0] = RangeBitSet::trimmed(&local.map(map).reach);
                 continue;
             };
-            let is_top = depth + 1 == self.sites.len();
-            let mut range = 0..usize::MAX;
-            let mut wins = SmallVec::<[_; 16]>::new();
-            for (level, &other) in self.numbers[..depth].iter().enumerate() {
-                let nearer = local.nearer(number, other);
-                let kept = local.band(nearer.reversed());
-                territories[level].set_to_both(&below.territories[level], kept, !is_top);
-                range = overlap(&range, &local.band(nearer).range());
-                words += territories[level].words.len() + range.len();
-                wins.push(nearer);
+            self.nearer.clear();
+            self.nearer.extend(self.maps[..depth].iter().map(|&other| local.nearer(map, other)));
+            let words = add_region(&below.regions, &self.nearer, local, regions);
+            // Trimming pays only for a level that others are built on.
+            if depth + 1 < self.sites.len() {
+                regions.iter_mut().for_each(RangeBitSet::trim);
             }
-            let own = &mut territories[depth];
-            own.first = range.start;
-            own.words.clear();
-            own.words.extend_from_slice(local.band(wins[0]).slice(&range));
-            for &nearer in &wins[1..] {
-                for (word, won) in own.words.iter_mut().zip(local.band(nearer).slice(&range)) {
-                    *word &= won;
-                }
-            }
-            if !is_top {
-                own.trim();
-            }
-            local.drop_loose_pairs();
-            local.work += maps::BAND * price_f64(depth);
+            local.drop_temporary_pairs();
+            local.work.running +=
+                prices::LOOK_UP_PAIR * to_f64(depth) + prices::SET_WORD * to_f64(words);
         }
-        self.divided = self.sites.len();
-        local.work += maps::WORD * price_f64(words);
+        self.with_regions = self.sites.len();
     }
 
-    /// Makes the keys of `cells` unreached, for this group alone.
-    #[inline(always)]
-    pub fn leave_out(&mut self, cells: &[u64]) {
+    /// Marks `cells` as unreached in the top level's keys, which are then merged anew for the next group.
+    pub fn erase_keys(&mut self, cells: &[u64]) {
         let top = self.sites.len() - 1;
         for (keys, &word) in self.levels[top].keys.iter_mut().zip(cells) {
-            set_bits(word).for_each(|place| keys[place] = K::UNREACHED);
+            set_bits(word).for_each(|bit| keys[bit] = K::UNREACHED);
         }
-        self.keyed = top;
+        self.with_keys = top;
     }
 
-    #[inline(always)]
+    #[inline]
     fn top(&self) -> &VoronoiLevel<K> {
         &self.levels[self.sites.len() - 1]
     }
 
-    /// By level.
-    #[inline(always)]
-    pub fn territories(&self) -> &[RangeBitSet] {
-        &self.top().territories
-    }
-
-    #[inline(always)]
-    pub fn reach<'a>(&'a self, local: &'a LocalCache<K>) -> &'a [u64] {
-        self.top().reach(local)
-    }
-
-    /// Whether `map` is known to reach just what the sites do.
-    #[inline(always)]
-    pub fn reaches_like(&self, map: &SiteMap<K>, local: &LocalCache<K>) -> bool {
-        self.top().reach_as.is_some_and(|number| local.map(number).reach_id == map.reach_id)
-    }
-
-    /// What all the sites reach together.
-    #[inline(always)]
-    pub fn area(&self) -> Area {
-        self.top().area
+    /// By level. Only after [`find_regions`](Self::find_regions).
+    #[inline]
+    pub fn regions(&self) -> &[RangeBitSet] {
+        &self.top().regions
     }
 
     /// Only after [`merge_keys`](Self::merge_keys).
-    #[inline(always)]
+    #[inline]
     pub fn keys(&self) -> &[KeyBlock<K>] {
         &self.top().keys
     }
 
-    /// The greatest key of a counted cell: `by_keys`, or else by the sites' maps.
-    /// The tile with the highest bound
-    /// mostly holds it, and then the bounds rule out nearly all the others.
-    #[inline(always)]
-    pub fn latest(&self, by_keys: bool, local: &mut LocalCache<K>) -> Option<u64> {
+    /// The cells that any of the sites reaches.
+    #[inline]
+    pub fn reach<'a>(&'a self, local: &'a LocalCache<K>) -> &'a [u64] {
+        self.top().reach(local)
+    }
+
+    /// The area of the [`reach`](Self::reach).
+    #[inline]
+    pub fn area(&self) -> Area {
+        self.top().area
+    }
+
+    /// Whether `map` is known to reach just the cells that the sites do.
+    #[inline]
+    pub fn reaches_like(&self, map: &SiteMap<K>, local: &LocalCache<K>) -> bool {
+        self.top().reach_as.is_some_and(|id| local.map(id).reach_id == map.reach_id)
+    }
+
+    /// The last tick of a counted cell, from the merged keys if they are up to date, or else from the sites' maps.
+    ///
+    /// The tile with the highest bound is searched first. It mostly holds the answer, which then exceeds the bounds
+    /// of nearly all other tiles.
+    pub fn last_tick(&self, has_keys: bool, local: &mut LocalCache<K>) -> Option<u64> {
         const CHUNK: usize = 32;
-        let bounds = &self.top().bounds;
-        let mut looked_at = 0;
-        let mut highest = K::default();
-        let mut first_chunk = 0;
-        for (chunk, bounds) in bounds.chunks(CHUNK).enumerate() {
-            let bound = greatest(bounds);
-            if bound > highest {
-                highest = bound;
-                first_chunk = chunk;
-            }
-        }
-        let first = CHUNK * first_chunk;
-        let first = first + bounds[first..].iter().position(|&bound| bound == highest)?;
-        let mut latest = self.latest_in(first, by_keys, local);
-        for (chunk, bounds) in bounds.chunks(CHUNK).enumerate() {
-            if latest < highest && greatest(bounds) > latest {
-                for (tile, &bound) in (CHUNK * chunk..).zip(bounds) {
-                    if bound > latest && tile != first {
-                        latest = latest.max(self.latest_in(tile, by_keys, local));
-                        looked_at += 1;
+        let bounds = self.top().bounds.as_slice();
+        let mut searched = 0;
+        let end = K::vectorize(
+            local.tables().instructions,
+            #[inline(always)]
+            || {
+                let mut highest = K::default();
+                let mut first = 0;
+                for (chunk, bounds) in bounds.chunks(CHUNK).enumerate() {
+                    let bound = greatest(bounds);
+                    if bound > highest {
+                        highest = bound;
+                        first = CHUNK * chunk;
                     }
                 }
-            }
-        }
-        local.work += maps::BLOCK * price_f64(looked_at * self.numbers.len());
-        latest.into().checked_sub(1)
+                first += bounds[first..].iter().position(|&bound| bound == highest).unwrap_or(0);
+                let mut end = self.tile_end(first, has_keys, local);
+                for (chunk, bounds) in bounds.chunks(CHUNK).enumerate() {
+                    if end < highest && greatest(bounds) > end {
+                        for (tile, &bound) in (CHUNK * chunk..).zip(bounds) {
+                            if bound > end && tile != first {
+                                end = end.max(self.tile_end(tile, has_keys, local));
+                                searched += 1;
+                            }
+                        }
+                    }
+                }
+                end
+            },
+        );
+        local.work.running += prices::KEY_BLOCK * to_f64(searched * self.maps.len());
+        local.tables().packing.last_tick(end)
     }
 
     #[inline(always)]
-    fn latest_in(&self, place: usize, by_keys: bool, local: &LocalCache<K>) -> K {
-        let tile = local.cache.tiles[place];
-        let mut least = [K::UNREACHED; 64];
-        if by_keys {
-            tile.keep_lower(&mut least, self.keys());
-        } else {
-            for &number in &self.numbers {
-                tile.keep_lower(&mut least, &local.map(number).keys);
-            }
-        }
-        key::latest(&least, local.cache.counted_by_tile[place])
+    fn tile_end(&self, tile: usize, has_keys: bool, local: &LocalCache<K>) -> K {
+        let maps = if has_keys { &self.maps[..1] } else { &self.maps };
+        let keys = maps.iter().map(|&id| if has_keys { self.keys() } else { &local.map(id).keys });
+        local.tables().tiling.end(tile, keys)
     }
+}
+
+/// Writes the `regions` that result from adding a site to those `below`. It is `nearer` than each of those sites to
+/// some cells. Returns the number of words that it handled.
+fn add_region<K: Key>(
+    below: &[RangeBitSet],
+    nearer: &[Nearer],
+    local: &LocalCache<K>,
+    regions: &mut [RangeBitSet],
+) -> usize {
+    let range =
+        nearer.iter().fold(0..usize::MAX, |range, &won| overlap(&range, &local.cells(won).range()));
+    let own = &mut regions[below.len()];
+    own.first = range.start;
+    own.words.clear();
+    own.words.extend_from_slice(local.cells(nearer[0]).slice(&range));
+    K::vectorize(
+        local.tables().instructions,
+        #[inline(always)]
+        || {
+            for &won in &nearer[1..] {
+                for (word, won) in
+                    regions[below.len()].words.iter_mut().zip(local.cells(won).slice(&range))
+                {
+                    *word &= won;
+                }
+            }
+            let mut words = range.len() * nearer.len();
+            for ((region, before), won) in regions.iter_mut().zip(below).zip(nearer) {
+                region.set_to_intersection(before, local.cells(won.reversed()));
+                words += region.words.len();
+            }
+            words
+        },
+    )
 }
 
 #[inline(always)]
@@ -271,44 +290,49 @@ fn greatest<K: Key>(keys: &[K]) -> K {
 }
 
 impl<K: Key> VoronoiLevel<K> {
-    #[inline(always)]
+    #[inline]
     fn reach<'a>(&'a self, local: &'a LocalCache<K>) -> &'a [u64] {
-        self.reach_as.map_or(&self.reach, |number| &local.map(number).reach)
+        self.reach_as.map_or(&self.reach, |id| &local.map(id).reach)
     }
 
-    #[inline(always)]
-    fn extend(
-        &mut self,
-        below: &Self,
-        map: &SiteMap<K>,
-        local: &LocalCache<K>,
-        planes: &WeightPlanes,
-    ) {
-        let bounds = self.bounds.iter_mut().zip(below.bounds.iter().zip(&map.latest));
-        self.reach_as = below.reach_as.filter(|&number| local.map(number).reach_id == map.reach_id);
+    /// Sets the reach and the bounds to those of the level `below` with one more `map`.
+    fn extend(&mut self, below: &Self, map: &SiteMap<K>, local: &LocalCache<K>) {
+        let tables = local.tables();
+        let bounds = self.bounds.iter_mut().zip(below.bounds.iter().zip(&map.tile_ends));
+        self.reach_as = below.reach_as.filter(|&id| local.map(id).reach_id == map.reach_id);
         if self.reach_as.is_some() {
-            for (bound, (&before, &own)) in bounds {
-                *bound = before.min(own);
-            }
             self.area = below.area;
-            return;
+            return K::vectorize(
+                tables.instructions,
+                #[inline(always)]
+                || {
+                    for (bound, (&before, &own)) in bounds {
+                        *bound = before.min(own);
+                    }
+                },
+            );
         }
-        self.reach.resize(map.reach.len(), 0);
-        for ((reach, before), own) in self.reach.iter_mut().zip(below.reach(local)).zip(&map.reach)
-        {
-            *reach = before | own;
-        }
-        // A bound holds for the whole tile only if its sites reach all that is reached there.
+        self.reach.clear();
+        self.reach
+            .extend(below.reach(local).iter().zip(&map.reach).map(|(before, own)| before | own));
+        self.area = tables.planes.area(0, &self.reach);
         self.reach_by_tile.resize(map.reach.len(), 0);
-        let before =
-            below.reach_as.map_or(&below.reach_by_tile, |number| &local.map(number).reach_by_tile);
+        let before = below.reach_as.map_or(&below.reach_by_tile, |id| &local.map(id).reach_by_tile);
         let reaches = self.reach_by_tile.iter_mut().zip(before.iter().zip(&map.reach_by_tile));
-        for ((bound, (&before, &own)), (reach, (&reached, &own_reach))) in bounds.zip(reaches) {
-            *reach = reached | own_reach;
-            let either = before.max(own);
-            let holds = |bound, part| if part == *reach { bound } else { either };
-            *bound = holds(before, reached).min(holds(own, own_reach));
-        }
-        self.area = planes.weigh(0, &self.reach);
+        K::vectorize(
+            tables.instructions,
+            #[inline(always)]
+            || {
+                for ((bound, (&before, &own)), (reach, (&reached, &own_reach))) in
+                    bounds.zip(reaches)
+                {
+                    *reach = reached | own_reach;
+                    // A bound holds for the whole tile only if its sites reach all that is reached there.
+                    let either = before.max(own);
+                    let for_tile = |bound, part| if part == *reach { bound } else { either };
+                    *bound = for_tile(before, reached).min(for_tile(own, own_reach));
+                }
+            },
+        );
     }
 }
