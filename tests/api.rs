@@ -11,45 +11,41 @@ use gridcomb::{
     ShapeError, Spread, TopologyError,
 };
 
-/// Checks the traits as it compiles, and gives the debug text.
-fn well_behaved<T: Clone + Debug + Send + Sync + UnwindSafe + RefUnwindSafe>(value: &T) -> String {
-    format!("{:?}", value.clone())
+/// Checks the traits as it compiles. What the debug text says is not promised, but the API guidelines want some.
+#[track_caller]
+fn assert_well_behaved<T: Clone + Debug + Send + Sync + UnwindSafe + RefUnwindSafe>(value: &T) {
+    let text = format!("{value:?}");
+    assert!(!text.is_empty());
+    assert_eq!(format!("{:?}", value.clone()), text);
 }
 
 #[test]
 fn types_can_be_cloned_shared_and_printed() {
     let grid: Grid<char> = ".#\n..".parse().unwrap();
     let board = Board::from_grid(&grid, |&c| c == '.');
-    let (mut spread, sets) = (Spread::on(&board), ConnectedSets::on(&board));
+    let mut spread = Spread::on(&board);
+    let sets = ConnectedSets::on(&board);
     let placements = Placements::new(board.cells(), [1, 1]);
-    let texts = [
-        (well_behaved(&board), "closed: [(0, 1)]"),
-        (well_behaved(&board.cells()), "Cells"),
-        (well_behaved(&grid.positions(|_| true)), "Positions"),
-        (well_behaved(&Graph::new(1, []).unwrap()), "Graph"),
-        (well_behaved(&placements.iter()), "PlacementsIter"),
-        (well_behaved(&spread), "rule: Stop"),
-        (well_behaved(&spread.sweep(&placements)), "Sweep"),
-        (well_behaved(&spread.summaries(&placements)), "left: Some(6)"),
-        (well_behaved(&spread.run([(0, 0)]).settled()), "left: 3"),
-        (well_behaved(&spread.run([(0, 0)])), "last_tick: Some(2)"),
-        (well_behaved(&spread.run([(0, 0)]).path((1, 1))), "(1, 1)"),
-        (well_behaved(&Connectivity::on(&board)), "cells: 3"),
-        (well_behaved(&Partitions::on(&board)), "Partitions"),
-        (well_behaved(&Partitions::on(&board).iter()), "PartitionsIter"),
-        (
-            well_behaved(&Partitions::on(&board).parts(1).iter().next()),
-            "[[(0, 0), (1, 0), (1, 1)]]",
-        ),
-        (well_behaved(&Partitions::on(&board).samples(0).unwrap()), "PartitionSamples"),
-        (well_behaved(&Crossings::on(&board, [(0, 0)], [(1, 1)])), "to: [2]"),
-        (well_behaved(&sets), "ConnectedSets"),
-        (well_behaved(&sets.iter()), "ConnectedSetsIter"),
-        (well_behaved(&sets.samples(0).unwrap()), "ConnectedSetSamples"),
-    ];
-    for (text, part) in texts {
-        assert!(text.contains(part), "{text}");
-    }
+    assert_well_behaved(&board);
+    assert_well_behaved(&board.cells());
+    assert_well_behaved(&grid.positions(|_| true));
+    assert_well_behaved(&Graph::new(1, []).unwrap());
+    assert_well_behaved(&placements.iter());
+    assert_well_behaved(&spread);
+    assert_well_behaved(&spread.sweep(&placements));
+    assert_well_behaved(&spread.summaries(&placements));
+    assert_well_behaved(&spread.run([(0, 0)]).settled());
+    assert_well_behaved(&spread.run([(0, 0)]));
+    assert_well_behaved(&spread.run([(0, 0)]).path((1, 1)));
+    assert_well_behaved(&Connectivity::on(&board));
+    assert_well_behaved(&Partitions::on(&board));
+    assert_well_behaved(&Partitions::on(&board).iter());
+    assert_well_behaved(&Partitions::on(&board).parts(1).iter().next());
+    assert_well_behaved(&Partitions::on(&board).samples(0).unwrap());
+    assert_well_behaved(&Crossings::on(&board, [(0, 0)], [(1, 1)]));
+    assert_well_behaved(&sets);
+    assert_well_behaved(&sets.iter());
+    assert_well_behaved(&sets.samples(0).unwrap());
     let mut sweep = spread.sweep(&placements);
     sweep.next();
     assert!(sweep.clone().eq(sweep));

@@ -178,8 +178,9 @@ fn damaged_text_is_refused_at_its_place() {
 }
 
 #[test]
+#[ignore = "needs GRIDCOMB_FILES"]
 fn all_of_microban_loads() {
-    let Some(file) = common::shared_file("microban.txt") else { return };
+    let file = common::shared_file("microban.txt");
     let levels = file.lines().map(|line| if line.starts_with(';') { "" } else { line }).join("\n");
     let levels = all_grids(reader(&levels).stop_at_blank_line().pad_rows(' '), "#@+$*. ");
     let boxes = levels.iter().flatten().filter(|&&cell| cell == '$' || cell == '*').count();

@@ -8,7 +8,7 @@ use std::fmt::Debug;
 
 use gridcomb::{Board, Graph, strategy};
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
+use proptest::test_runner::{RngSeed, TestRunner};
 
 /// Seeded, so that a failure repeats. `PROPTEST_RNG_SEED` and `PROPTEST_CASES` try others.
 pub fn cases(cases: u32) -> ProptestConfig {
@@ -80,8 +80,31 @@ pub fn on_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T
     rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(work)
 }
 
-/// A file of published data, if `GRIDCOMB_FILES` names their folder.
-pub fn shared_file(name: &str) -> Option<String> {
-    let folder = std::env::var_os("GRIDCOMB_FILES")?;
-    Some(std::fs::read_to_string(std::path::Path::new(&folder).join(name)).unwrap())
+/// A file of published data, from the folder that `GRIDCOMB_FILES` names.
+pub fn shared_file(name: &str) -> String {
+    let folder = std::env::var_os("GRIDCOMB_FILES").expect("GRIDCOMB_FILES names no folder");
+    std::fs::read_to_string(std::path::Path::new(&folder).join(name)).unwrap()
+}
+
+/// A property test for a `check` that cannot compare every case, such as one that is refused. It returns whether it
+/// did, and the test fails unless it did so for at least `percent` of the cases.
+#[track_caller]
+pub fn check_enough_cases<S: Strategy>(
+    config: ProptestConfig,
+    percent: u32,
+    strategy: &S,
+    check: impl Fn(S::Value) -> bool,
+) {
+    let cases = config.cases;
+    let compared = std::cell::Cell::new(0);
+    let result = TestRunner::new(config).run(strategy, |value| {
+        compared.set(compared.get() + u32::from(check(value)));
+        Ok(())
+    });
+    result.unwrap_or_else(|error| panic!("{error}"));
+    assert!(
+        100 * compared.get() >= percent * cases,
+        "only {} of {cases} cases were compared",
+        compared.get()
+    );
 }

@@ -11,7 +11,7 @@ use proptest::prelude::*;
 use crate::common::cases;
 
 /// A board with about `closed` percent of its cells closed, the same on every run.
-fn scattered(side: usize, closed: u64) -> Grid<bool> {
+pub fn scattered(side: usize, closed: u64) -> Grid<bool> {
     let mut state = 11_u64;
     let open = |_| {
         state =
@@ -21,11 +21,11 @@ fn scattered(side: usize, closed: u64) -> Grid<bool> {
     Grid::from_fn(side, side, open).unwrap()
 }
 
-fn board_of(open: &Grid<bool>) -> Board {
+pub fn board_of(open: &Grid<bool>) -> Board {
     Board::from_grid(open, |&open| open)
 }
 
-fn complete(vertices: usize) -> Graph {
+pub fn complete(vertices: usize) -> Graph {
     Graph::new(vertices, (0..vertices).array_combinations().map(|[a, b]| (a, b))).unwrap()
 }
 
@@ -42,7 +42,7 @@ fn with_reports<S: Space>(query: ConnectedSets<'_, S>) -> (Result<u128, CountErr
     (result, receiver.iter().count())
 }
 
-fn assert_alike(steps: impl Iterator<Item = f64>, factor: f64) {
+pub fn assert_alike(steps: impl Iterator<Item = f64>, factor: f64) {
     let (least, most) = steps.minmax().into_option().unwrap();
     assert!(most <= factor * least, "from {least} to {most} steps");
 }
@@ -93,48 +93,7 @@ proptest! {
 }
 
 /// Counts shorter than this are over before an estimate could matter.
-const SHORT: f64 = 1e5;
-/// Between an estimate and the meter, either way.
-const FACTOR: f64 = 8.0;
-
-fn check_estimate<S: Space>(space: &S, size: usize) {
-    let any_size = ConnectedSets::on(space).with_engine(Engine::Frontier);
-    let small = ConnectedSets::on(space).size(size).with_engine(Engine::Listing);
-    for query in [any_size, small] {
-        match query.work_limit(30_000_000).steps() {
-            Ok((estimated, metered)) => {
-                assert_alike([estimated + SHORT, metered + SHORT].into_iter(), FACTOR);
-            }
-            Err(error) => assert!(error != CountError::Overflow),
-        }
-    }
-}
-
-proptest! {
-    #![proptest_config(cases(30))]
-
-    #[test]
-    fn estimates_hold_on_boards(board in strategy::boards(4..=11, 4..=14), size in 5..=11_usize) {
-        check_estimate(&board, size);
-    }
-
-    #[test]
-    fn estimates_hold_on_mazes(side in 15..=45_usize, closed in 30..=50_u64, size in 8..=16_usize) {
-        check_estimate(&board_of(&scattered(side, closed)), size);
-    }
-
-    #[test]
-    fn estimates_hold_on_trees(parents in proptest::collection::vec(any::<usize>(), 50..1500), reach in 1..60_usize, size in 4..=9_usize) {
-        let edges = (1..).zip(&parents).map(|(child, parent): (usize, _)| (child, parent % child.div_ceil(reach)));
-        check_estimate(&Graph::new(parents.len() + 1, edges).unwrap(), size);
-    }
-
-    #[test]
-    fn estimates_hold_on_dense_graphs(vertices in prop_oneof![10..=17_usize, 40..=150_usize], gaps in 2..9_usize, size in 3..=5_usize) {
-        let edges = complete(vertices).edges().filter(|(a, b)| (a * a + 3 * b + a * b / 5) % gaps != 0).collect_vec();
-        check_estimate(&Graph::new(vertices, edges).unwrap(), size);
-    }
-}
+pub const SHORT: f64 = 1e5;
 
 #[test]
 fn the_meter_stops_either_engine_at_the_limit() {
@@ -217,7 +176,9 @@ fn components_add_up_on_different_engines() {
 #[test]
 fn required_cells_rule_out_all_that_cannot_reach_them() {
     let rooms = Board::from_fn(30, 39, |pos| pos.col > 8 || (pos.col < 8 && pos.row < 8)).unwrap();
-    assert_eq!(ConnectedSets::on(&rooms).quota([(0, 0)], 1..).total(), Ok(23_237_128_408_669_395));
+    let from_the_corner = |board| ConnectedSets::on(board).quota([(0, 0)], 1..).total().unwrap();
+    let room_alone = Board::new(8, 8);
+    assert_eq!(from_the_corner(&rooms), from_the_corner(&room_alone));
     let in_both = ConnectedSets::on(&rooms).quota([(0, 0)], 1..).quota([(20, 20)], 1..);
     assert_eq!((in_both.iter().next(), in_both.total()), (None, Ok(0)));
 
@@ -260,7 +221,7 @@ fn overflow_is_reported_before_the_work() {
     });
     assert_eq!(impatient.totals_by_size(), Err(CountError::Overflow));
 
-    // Here no cell is free to choose, so it is the sweep that finds out, early on.
+    // Here no cell is free to choose, so it is the frontier pass that finds out, early on.
     let strip = Board::new(5, 600);
     let bounded = (0..600).fold(ConnectedSets::on(&strip), |query, col| {
         query.quota((0..5).map(|row| (row, col)), ..=4)

@@ -6,6 +6,7 @@ mod common;
 mod conditions;
 mod counting;
 mod crossings;
+mod estimates;
 mod heaviest;
 mod limits;
 mod listing;

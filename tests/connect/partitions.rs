@@ -9,7 +9,7 @@ use itertools::Itertools;
 use proptest::prelude::*;
 
 use crate::common::uniformity::looks_uniform;
-use crate::common::{assert_overrides_agree, cases, graphs};
+use crate::common::{assert_overrides_agree, cases, check_enough_cases, graphs};
 
 const ENGINES: [Engine; 2] = [Engine::Listing, Engine::Frontier];
 
@@ -125,14 +125,6 @@ proptest! {
     #![proptest_config(cases(120))]
 
     #[test]
-    fn the_engines_agree_past_brute_force(board in strategy::boards(3..=4, 3..=4), rules in rules()) {
-        let query = rules.query(&board).work_limit(20_000_000);
-        if let [Ok(listed), Ok(swept)] = ENGINES.map(|engine| query.clone().force_engine(engine).total()) {
-            prop_assert_eq!(listed, swept);
-        }
-    }
-
-    #[test]
     fn two_parts_are_a_set_and_its_connected_rest(board in strategy::boards(1..=4, 1..=5), least in 0..6_usize) {
         let sizes = least..=board.cell_count().saturating_sub(least);
         let sets = ConnectedSets::on(&board).rest_connected().sizes(sizes).total().unwrap();
@@ -144,6 +136,25 @@ proptest! {
         check_samples(&board, &rules, seed);
         check_samples(&graph, &rules, seed);
     }
+}
+
+#[test]
+fn the_engines_agree_past_brute_force() {
+    check_enough_cases(
+        cases(120),
+        85,
+        &(strategy::boards(3..=4, 3..=4), rules()),
+        |(board, rules)| {
+            let query = rules.query(&board).work_limit(20_000_000);
+            let [listed, by_frontier] =
+                ENGINES.map(|engine| query.clone().force_engine(engine).total());
+            if matches!(listed, Err(CountError::WorkLimit { .. })) {
+                return false;
+            }
+            assert_eq!(listed.unwrap(), by_frontier.unwrap());
+            true
+        },
+    );
 }
 
 fn equal_parts(board: &Board, parts: usize) -> Partitions<'_, Board> {
@@ -223,8 +234,8 @@ fn wide_spaces_are_listed_where_that_is_quick() {
 }
 
 #[test]
-fn bookmarks_that_are_thinned_out_still_lead_to_every_partition() {
-    // So long a path leaves room for a few bookmarks only.
+fn checkpoints_that_are_thinned_out_still_lead_to_every_partition() {
+    // So long a path leaves room for a few checkpoints only.
     let path = Board::new(1, 20_000);
     let weight = |pos: gridcomb::Pos| u32::from(pos.col == 0 || pos.col == 600);
     let query = Partitions::on(&path).part_weights(weight, 1..=1).force_engine(Engine::Listing);

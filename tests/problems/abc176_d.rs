@@ -5,7 +5,7 @@ use itertools::iproduct;
 
 use crate::{Answer, Input, check, or_minus_one};
 
-fn solve(input: &mut Input<'_>) -> Answer {
+pub fn solve(input: &mut Input<'_>) -> Answer {
     let [rows, cols] = input.header()?;
     let ([row, col], [goal_row, goal_col]) = (input.header()?, input.header()?);
     let maze = input.chars((rows, cols), ".#")?;
@@ -24,5 +24,5 @@ fn jumps() {
         ("1 4\n1 1\n1 4\n.##.", "-1"),
         ("1 4\n1 4\n1 1\n....", "0"),
     ];
-    check("abc176_d", solve, &cases);
+    check(solve, &cases);
 }

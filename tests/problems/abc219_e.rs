@@ -4,7 +4,7 @@ use gridcomb::{Board, ConnectedSets};
 
 use crate::{Answer, Input, check};
 
-fn solve(input: &mut Input<'_>) -> Answer {
+pub fn solve(input: &mut Input<'_>) -> Answer {
     let field = input.tokens::<u8>(Some((4, 4)))?;
 
     let board = Board::new(4, 4);
@@ -16,5 +16,5 @@ fn solve(input: &mut Input<'_>) -> Answer {
 #[test]
 fn encloses() {
     let ring = "1 1 1 1\n1 0 0 1\n1 0 0 1\n1 1 1 1";
-    check("abc219_e", solve, &[(ring, "1"), (&"0 0 0 0\n".repeat(4), "9349")]);
+    check(solve, &[(ring, "1"), (&"0 0 0 0\n".repeat(4), "9349")]);
 }

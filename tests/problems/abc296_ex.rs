@@ -4,7 +4,7 @@ use gridcomb::{Board, ConnectedSets};
 
 use crate::{Answer, Input, check};
 
-fn solve(input: &mut Input<'_>) -> Answer {
+pub fn solve(input: &mut Input<'_>) -> Answer {
     let [rows, cols] = input.header()?;
     let paper = input.chars(Some((rows, cols)), "#.")?;
 
@@ -18,5 +18,5 @@ fn solve(input: &mut Input<'_>) -> Answer {
 #[test]
 fn unites() {
     let corners = format!("100 7\n#.....#\n{}#.....#", ".......\n".repeat(98));
-    check("abc296_ex", solve, &[("1 1\n#", "0"), ("3 3\n.#.\n#.#\n.#.", "1"), (&corners, "108")]);
+    check(solve, &[("1 1\n#", "0"), ("3 3\n.#.\n#.#\n.#.", "1"), (&corners, "108")]);
 }

@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use crate::{Answer, Input, check, or_minus_one};
 
-fn solve(input: &mut Input<'_>) -> Answer {
+pub fn solve(input: &mut Input<'_>) -> Answer {
     let maze = input.chars(None, "#.0123456789")?;
 
     let board = Board::from_grid(&maze, |&c| c != '#');
@@ -26,5 +26,5 @@ fn solve(input: &mut Input<'_>) -> Answer {
 
 #[test]
 fn tours() {
-    check("aoc2016_day24", solve, &[("2.0...1", "8\n12"), ("0#1", "-1\n-1")]);
+    check(solve, &[("2.0...1", "8\n12"), ("0#1", "-1\n-1")]);
 }

@@ -4,7 +4,7 @@ use gridcomb::{Board, Fate, Grid, Pos, Spread, TieRule};
 
 use crate::{Answer, Input, check, or_minus_one};
 
-fn solve(input: &mut Input<'_>) -> Answer {
+pub fn solve(input: &mut Input<'_>) -> Answer {
     let sites: Vec<Pos> =
         input.tokens::<usize>(None)?.iter_rows().map(|xy| Pos::new(xy[1], xy[0])).collect();
 
@@ -26,5 +26,5 @@ fn solve(input: &mut Input<'_>) -> Answer {
 
 #[test]
 fn measures() {
-    check("aoc2018_day06", solve, &[("4, 4\n0, 4\n8, 4\n4, 0\n4, 8", "9"), ("0, 0\n3, 3", "-1")]);
+    check(solve, &[("4, 4\n0, 4\n8, 4\n4, 0\n4, 8", "9"), ("0, 0\n3, 3", "-1")]);
 }

@@ -4,7 +4,7 @@ use gridcomb::{Board, Spread};
 
 use crate::{Answer, Input, check, or_minus_one};
 
-fn solve(input: &mut Input<'_>) -> Answer {
+pub fn solve(input: &mut Input<'_>) -> Answer {
     let risks = input.digits(None)?;
 
     let (rows, cols) = risks.shape();
@@ -15,5 +15,5 @@ fn solve(input: &mut Input<'_>) -> Answer {
 
 #[test]
 fn finds_the_way() {
-    check("aoc2021_day15", solve, &[("9", "0"), ("19111\n19191\n11191", "10"), ("15\n24", "6")]);
+    check(solve, &[("9", "0"), ("19111\n19191\n11191", "10"), ("15\n24", "6")]);
 }

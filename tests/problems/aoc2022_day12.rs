@@ -5,7 +5,7 @@ use gridcomb::{Board, Pos, Spread};
 
 use crate::{Answer, Input, check, or_minus_one};
 
-fn solve(input: &mut Input<'_>) -> Answer {
+pub fn solve(input: &mut Input<'_>) -> Answer {
     let map = input.any_chars(None)?;
 
     let heights = map.map(|&c| match c {
@@ -25,5 +25,5 @@ fn solve(input: &mut Input<'_>) -> Answer {
 #[test]
 fn climbs() {
     let ramp = "SaabcdefghijklmnopqrstuvwxyE";
-    check("aoc2022_day12", solve, &[(ramp, "27\n25"), ("SbE", "-1\n-1")]);
+    check(solve, &[(ramp, "27\n25"), ("SbE", "-1\n-1")]);
 }

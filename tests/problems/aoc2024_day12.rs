@@ -6,7 +6,7 @@ use itertools::iproduct;
 
 use crate::{Answer, Input, check};
 
-fn solve(input: &mut Input<'_>) -> Answer {
+pub fn solve(input: &mut Input<'_>) -> Answer {
     let crops = input.any_chars(None)?;
 
     // A region has as many straight sides as corners.
@@ -27,5 +27,5 @@ fn solve(input: &mut Input<'_>) -> Answer {
 
 #[test]
 fn fences() {
-    check("aoc2024_day12", solve, &[("AAA\nABA\nAAA", "132\n68"), ("AB\nBA", "16\n16")]);
+    check(solve, &[("AAA\nABA\nAAA", "132\n68"), ("AB\nBA", "16\n16")]);
 }

@@ -4,7 +4,7 @@ use gridcomb::{Board, Combinations, Seed, Spread};
 
 use crate::{Answer, Input, check, or_minus_one};
 
-fn solve(input: &mut Input<'_>) -> Answer {
+pub fn solve(input: &mut Input<'_>) -> Answer {
     let [rows, cols] = input.header()?;
     let lab = input.chars((rows, cols), "012")?;
 
@@ -17,7 +17,6 @@ fn solve(input: &mut Input<'_>) -> Answer {
 #[test]
 fn walls_in() {
     check(
-        "boj14502",
         solve,
         &[
             ("3 3\n2 0 0\n0 0 0\n0 0 0", "5"),

@@ -4,7 +4,7 @@ use gridcomb::{Board, Combinations, Spread};
 
 use crate::{Answer, Input, check, or_minus_one};
 
-fn solve(input: &mut Input<'_>) -> Answer {
+pub fn solve(input: &mut Input<'_>) -> Answer {
     let [side, kept] = input.header()?;
     let city = input.digits((side, side))?;
 
@@ -16,9 +16,5 @@ fn solve(input: &mut Input<'_>) -> Answer {
 
 #[test]
 fn delivers() {
-    check(
-        "boj15686",
-        solve,
-        &[("3 1\n2 1 0\n0 0 1\n1 0 2", "6"), ("3 2\n2 1 0\n0 0 1\n1 0 2", "4")],
-    );
+    check(solve, &[("3 1\n2 1 0\n0 0 1\n1 0 2", "6"), ("3 2\n2 1 0\n0 0 1\n1 0 2", "4")]);
 }

@@ -4,7 +4,7 @@ use gridcomb::{Board, Combinations, Spread};
 
 use crate::{Answer, Input, check, or_minus_one};
 
-fn solve(input: &mut Input<'_>) -> Answer {
+pub fn solve(input: &mut Input<'_>) -> Answer {
     let [side, woken] = input.header()?;
     let lab = input.chars((side, side), "012")?;
 
@@ -22,5 +22,5 @@ fn fills() {
         ("3 1\n2 1 0\n1 1 1\n2 2 2", "-1"),
         ("3 1\n0 2 2\n1 1 2\n1 1 0", "2"),
     ];
-    check("boj17142", solve, &cases);
+    check(solve, &cases);
 }

@@ -4,7 +4,7 @@ use gridcomb::{ConnectedSets, Graph};
 
 use crate::{Answer, Input, check, or_minus_one};
 
-fn solve(input: &mut Input<'_>) -> Answer {
+pub fn solve(input: &mut Input<'_>) -> Answer {
     let [districts] = input.header()?;
     let people = input.values::<u32>()?;
     let mut edges = Vec::new();
@@ -24,5 +24,5 @@ fn solve(input: &mut Input<'_>) -> Answer {
 fn splits() {
     let cases =
         [("3\n1 2 1\n1 2\n2 1 3\n1 2", "2"), ("2\n3 8\n0\n0", "5"), ("3\n1 1 1\n0\n0\n0", "-1")];
-    check("boj17471", solve, &cases);
+    check(solve, &cases);
 }

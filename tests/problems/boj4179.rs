@@ -7,7 +7,7 @@ use crate::{Answer, Input, check};
 const FIRE: usize = 0;
 const RUNNER: usize = 1;
 
-fn solve(input: &mut Input<'_>) -> Answer {
+pub fn solve(input: &mut Input<'_>) -> Answer {
     let [rows, cols] = input.header()?;
     let maze = input.chars((rows, cols), "#.JF")?;
 
@@ -28,5 +28,5 @@ fn escapes() {
         ("3 5\n##.##\n#J.F#\n#####", "IMPOSSIBLE"),
         ("3 6\n##.###\n#J..F#\n######", "3"),
     ];
-    check("boj4179", solve, &cases);
+    check(solve, &cases);
 }

@@ -31,7 +31,7 @@ impl Space for Stack {
     }
 }
 
-fn solve(input: &mut Input<'_>) -> Answer {
+pub fn solve(input: &mut Input<'_>) -> Answer {
     let [cols, rows, height] = input.header()?;
     let layers =
         (0..height).map(|_| input.tokens::<i8>((rows, cols))).collect::<Result<Vec<_>, _>>()?;
@@ -49,7 +49,6 @@ fn solve(input: &mut Input<'_>) -> Answer {
 #[test]
 fn ripens() {
     check(
-        "boj7569",
         solve,
         &[
             ("3 1 2\n1 -1 0\n0 0 0", "4"),

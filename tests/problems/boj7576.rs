@@ -4,7 +4,7 @@ use gridcomb::{Board, Spread};
 
 use crate::{Answer, Input, check, or_minus_one};
 
-fn solve(input: &mut Input<'_>) -> Answer {
+pub fn solve(input: &mut Input<'_>) -> Answer {
     let [cols, rows] = input.header()?;
     let tomatoes = input.tokens::<i8>((rows, cols))?;
 
@@ -16,7 +16,6 @@ fn solve(input: &mut Input<'_>) -> Answer {
 #[test]
 fn ripens() {
     check(
-        "boj7576",
         solve,
         &[("3 2\n1 -1 0\n0 0 0", "4"), ("3 1\n1 -1 0", "-1"), ("2 1\n1 1", "0"), ("1 1\n0", "-1")],
     );

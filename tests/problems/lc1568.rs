@@ -5,7 +5,7 @@ use gridcomb::{Board, Connectivity};
 
 use crate::{Answer, Input, check};
 
-fn solve(input: &mut Input<'_>) -> Answer {
+pub fn solve(input: &mut Input<'_>) -> Answer {
     let sea = input.digits(None)?;
 
     let land = Board::from_grid(&sea, |&c| c == 1);
@@ -23,7 +23,6 @@ fn solve(input: &mut Input<'_>) -> Answer {
 #[test]
 fn disconnects() {
     check(
-        "lc1568",
         solve,
         &[("101", "0"), ("0", "0"), ("1", "1"), ("111", "1"), ("11", "2"), ("11\n11", "2")],
     );

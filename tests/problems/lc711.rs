@@ -6,7 +6,7 @@ use gridcomb::{Board, Connectivity, Grid};
 
 use crate::{Answer, Input, check};
 
-fn solve(input: &mut Input<'_>) -> Answer {
+pub fn solve(input: &mut Input<'_>) -> Answer {
     let sea = input.digits(None)?;
 
     let board = Board::from_grid(&sea, |&c| c == 1);
@@ -19,5 +19,5 @@ fn solve(input: &mut Input<'_>) -> Answer {
 
 #[test]
 fn tells_shapes_apart() {
-    check("lc711", solve, &[("1100011\n0110110", "1"), ("1110111\n1000010", "2"), ("00", "0")]);
+    check(solve, &[("1100011\n0110110", "1"), ("1110111\n1000010", "2"), ("00", "0")]);
 }

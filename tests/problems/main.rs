@@ -1,8 +1,8 @@
 //! Other people's problems, solved through the public API alone. `boj` is Baekjoon, `abc` `AtCoder`,
 //! `aoc` Advent of Code and `lc` `LeetCode`.
 //!
-//! If `GRIDCOMB_PROBLEMS` names a folder, each solver also gets the `.in` and `.out` files in its
-//! subfolder there. `GRIDCOMB_FILES` likewise names a folder of published data.
+//! The tests that need outside files are ignored unless asked for. `GRIDCOMB_PROBLEMS` then names a folder with a
+//! subfolder of `.in` and `.out` files for each solver, and `GRIDCOMB_FILES` a folder of published data.
 
 mod abc176_d;
 mod abc219_e;
@@ -38,12 +38,20 @@ fn or_minus_one(answer: Option<impl ToString>) -> String {
     answer.map_or("-1".into(), |answer| answer.to_string())
 }
 
-fn check(name: &str, solve: fn(&mut Input<'_>) -> Answer, own_cases: &[(&str, &str)]) {
-    let answer = |input: &[u8]| solve(&mut TextReader::new(input)).unwrap();
-    for (input, expected) in own_cases {
-        assert_eq!(answer(input.as_bytes()), *expected, "for\n{input}");
+type Solver = fn(&mut Input<'_>) -> Answer;
+
+fn check(solve: Solver, cases: &[(&str, &str)]) {
+    for (input, expected) in cases {
+        assert_eq!(
+            solve(&mut TextReader::new(input.as_bytes())).unwrap(),
+            *expected,
+            "for\n{input}"
+        );
     }
-    let Some(folder) = std::env::var_os("GRIDCOMB_PROBLEMS") else { return };
+}
+
+fn check_samples(name: &str, solve: Solver) {
+    let folder = std::env::var_os("GRIDCOMB_PROBLEMS").expect("GRIDCOMB_PROBLEMS names no folder");
     let files =
         Path::new(&folder).join(name).read_dir().unwrap().map(|entry| entry.unwrap().path());
     let inputs: Vec<_> =
@@ -51,11 +59,24 @@ fn check(name: &str, solve: fn(&mut Input<'_>) -> Answer, own_cases: &[(&str, &s
     assert!(!inputs.is_empty(), "no samples for {name}");
     for input in inputs {
         let expected = std::fs::read_to_string(input.with_extension("out")).unwrap();
-        assert_eq!(
-            answer(&std::fs::read(&input).unwrap()),
-            expected.trim(),
-            "for {}",
-            input.display()
-        );
+        let answer = solve(&mut TextReader::new(&std::fs::read(&input).unwrap())).unwrap();
+        assert_eq!(answer, expected.trim(), "for {}", input.display());
     }
+}
+
+macro_rules! sample_tests {
+    ($($problem:ident)*) => {
+        mod samples {$(
+            #[test]
+            #[ignore = "needs GRIDCOMB_PROBLEMS"]
+            fn $problem() {
+                super::check_samples(stringify!($problem), super::$problem::solve);
+            }
+        )*}
+    };
+}
+
+sample_tests! {
+    abc176_d abc219_e abc296_ex aoc2016_day24 aoc2018_day06 aoc2021_day15 aoc2022_day12 aoc2024_day12
+    boj14500 boj14502 boj15686 boj17142 boj17471 boj4179 boj7569 boj7576 lc1568 lc711 usaco_perimeter
 }

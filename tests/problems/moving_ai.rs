@@ -36,10 +36,10 @@ fn a_corner_is_not_cut() {
 }
 
 #[test]
+#[ignore = "needs GRIDCOMB_FILES"]
 fn the_arena_has_its_published_lengths() {
-    let Some((map, scenario)) = shared_file("arena.map").zip(shared_file("arena.map.scen")) else {
-        return;
-    };
+    let map = shared_file("arena.map");
+    let scenario = shared_file("arena.map.scen");
     let trip = |line: &str| {
         let (x, y, goal_x, goal_y, length) = line.split('\t').skip(4).collect_tuple().unwrap();
         let at = |x: &str, y: &str| Pos::new(y.parse().unwrap(), x.parse().unwrap());

@@ -6,7 +6,7 @@ use gridcomb::{Board, Connectivity};
 
 use crate::{Answer, Input, check};
 
-fn solve(input: &mut Input<'_>) -> Answer {
+pub fn solve(input: &mut Input<'_>) -> Answer {
     let [side] = input.header()?;
     let ice = input.chars((side, side), "#.")?;
 
@@ -20,9 +20,5 @@ fn solve(input: &mut Input<'_>) -> Answer {
 
 #[test]
 fn measures() {
-    check(
-        "usaco_perimeter",
-        solve,
-        &[("4\n####\n....\n##..\n##..", "4 8"), ("3\n###\n#.#\n###", "8 16")],
-    );
+    check(solve, &[("4\n####\n....\n##..\n##..", "4 8"), ("3\n###\n#.#\n###", "8 16")]);
 }
