@@ -9,42 +9,42 @@ struct Visit<N> {
     cell: usize,
     untried: N,
     /// The lowest number that this cell, or any below it, touches.
-    lowest: u32,
+    low_link: u32,
     children: usize,
 }
 
-/// The cuts among `members`, some more than once. `numbers` is scratch space, by cell.
+/// The cuts among `members`, some more than once. `preorder` is scratch space, by cell.
 pub(super) fn find<N: Iterator<Item = usize>>(
     members: &[usize],
-    numbers: &mut [u32],
+    preorder: &mut [u32],
     around: impl Fn(usize) -> N,
 ) -> Vec<usize> {
     for &cell in members {
-        numbers[cell] = UNMET;
+        preorder[cell] = UNMET;
     }
     let mut cuts = Vec::new();
     let mut stack = Vec::new();
     let mut count = 0;
-    let mut intersect = |cell, numbers: &mut [u32]| {
+    let mut discover = |cell, preorder: &mut [u32]| {
         count += 1;
-        numbers[cell] = count;
-        Visit { cell, untried: around(cell), lowest: count, children: 0 }
+        preorder[cell] = count;
+        Visit { cell, untried: around(cell), low_link: count, children: 0 }
     };
     for &root in members {
-        if numbers[root] == UNMET {
-            stack.push(intersect(root, numbers));
+        if preorder[root] == UNMET {
+            stack.push(discover(root, preorder));
         }
         while let Some(visit) = stack.last_mut() {
             match visit.untried.next() {
-                Some(next) if numbers[next] == UNMET => stack.push(intersect(next, numbers)),
-                Some(next) => visit.lowest = visit.lowest.min(numbers[next]),
+                Some(next) if preorder[next] == UNMET => stack.push(discover(next, preorder)),
+                Some(next) => visit.low_link = visit.low_link.min(preorder[next]),
                 None => {
-                    let lowest = visit.lowest;
+                    let low_link = visit.low_link;
                     stack.pop();
                     let Some(parent) = stack.last_mut() else { break };
-                    parent.lowest = parent.lowest.min(lowest);
+                    parent.low_link = parent.low_link.min(low_link);
                     parent.children += 1;
-                    if lowest >= numbers[parent.cell]
+                    if low_link >= preorder[parent.cell]
                         && (parent.cell != root || parent.children > 1)
                     {
                         cuts.push(parent.cell);

@@ -123,10 +123,10 @@ impl MeterScope<'_> {
         self.ceiling.saturating_sub(self.start + self.spent())
     }
 
-    /// Books the `unbooked` work and sets it to 0, once it has reached a batch.
+    /// Books the `pending_work` work and sets it to 0, once it has reached a batch.
     #[inline]
-    pub fn spend_if_due(&self, unbooked: &mut u64) -> Result<(), Abort> {
-        if *unbooked < Self::BATCH { Ok(()) } else { self.spend(std::mem::take(unbooked)) }
+    pub fn spend_if_due(&self, pending_work: &mut u64) -> Result<(), Abort> {
+        if *pending_work < Self::BATCH { Ok(()) } else { self.spend(std::mem::take(pending_work)) }
     }
 
     pub fn spend(&self, work: u64) -> Result<(), Abort> {

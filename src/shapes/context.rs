@@ -13,7 +13,7 @@ pub(crate) struct CountContext<'a> {
     pub meter: Meter,
     /// The bytes left for subproblems, plans and tables, once the space is laid out. They come out of the memory
     /// limit or its default, whichever is more, so a low limit restricts only the frontier's tables.
-    pub room: usize,
+    pub bytes_left: usize,
     /// The bytes that the results so far hold.
     pub kept: usize,
 }
@@ -23,17 +23,17 @@ impl<'a> CountContext<'a> {
     pub fn new(cells: usize, options: &'a Options) -> Result<Self, CountError> {
         let needed = cells as u128 * BYTES_PER_CELL as u128;
         let limit = options.memory_limit;
-        let room = usize::try_from(needed)
+        let bytes_left = usize::try_from(needed)
             .ok()
             .and_then(|needed| limit.max(DEFAULT_MEMORY_LIMIT).checked_sub(needed))
             .ok_or(CountError::MemoryLimit { needed, limit, burden: None })?;
         let meter = Meter::new(options.reporter.clone(), options.work_limit);
-        Ok(Self { options, meter, room, kept: 0 })
+        Ok(Self { options, meter, bytes_left, kept: 0 })
     }
 
     /// The bytes that the frontier's tables may take.
     pub fn memory(&self) -> usize {
-        self.options.memory_limit.min(self.room).saturating_sub(self.kept)
+        self.options.memory_limit.min(self.bytes_left).saturating_sub(self.kept)
     }
 
     /// The error for a count that had this `plan`, which knows the condition to blame.

@@ -137,12 +137,12 @@ impl Dispatcher<'_> {
     /// Finishes the components that a trial can, and plans the others.
     fn jobs(&mut self) -> Result<Vec<Job>, CountError> {
         let whole = self.whole.clone();
-        let bytes = whole.enumerator.problem().allowed_total.saturating_mul(2 * BYTES_PER_CELL);
-        let components = (bytes <= self.context.room).then(|| whole.enumerator.components());
+        let bytes = whole.enumerator.problem().allowed_count.saturating_mul(2 * BYTES_PER_CELL);
+        let components = (bytes <= self.context.bytes_left).then(|| whole.enumerator.components());
         let Some(components) = components.flatten() else {
             return Ok(vec![self.job(whole.clone())?]);
         };
-        self.context.room -= bytes;
+        self.context.bytes_left -= bytes;
         let mut jobs = Vec::new();
         let mut work = 0.0;
         for component in components {
@@ -180,7 +180,8 @@ impl Dispatcher<'_> {
         let error = match (planned, listing_work) {
             (Planned::Found(plan), _) => match objection(&plan) {
                 None => {
-                    self.context.room = self.context.room.saturating_sub(plan.own_bytes());
+                    self.context.bytes_left =
+                        self.context.bytes_left.saturating_sub(plan.own_bytes());
                     return Ok(Job { subproblem, listing_work: in_time, plan: Some(*plan) });
                 }
                 Some(abort) => {
@@ -219,7 +220,7 @@ impl Dispatcher<'_> {
             spec,
             position: position.as_ref().map(|position| position as _),
             memory: self.context.memory(),
-            room: self.context.room,
+            bytes_left: self.context.bytes_left,
             listing_work,
             index_kind: self.context.options.index_kind,
             scope: &self.context.meter.estimating(Engine::Frontier),
@@ -309,7 +310,7 @@ enum Planned {
 }
 
 fn least_frontier_work(subproblem: &Subproblem) -> f64 {
-    least_work(subproblem.enumerator.problem().allowed_total)
+    least_work(subproblem.enumerator.problem().allowed_count)
 }
 
 fn is_estimate_cheap(subproblem: &Subproblem) -> bool {

@@ -10,7 +10,7 @@ use super::fields::Syntax;
 use super::lines::{Line, Lines};
 use super::shape::{Fill, RowStack};
 use super::title;
-use super::title::Likeness;
+use super::title::RowEvidence;
 use crate::grid::container::Grid;
 
 const DEFAULT_MAX_CELLS: usize = 1 << 26;
@@ -21,7 +21,7 @@ type ReadRow<'a, T> = &'a dyn Fn(&Line, &mut Vec<T>) -> Result<(), ParseError>;
 /// How one kind of data looks, and how a line of it is read.
 pub(super) struct Format<'a, T> {
     pub syntax: Syntax<'a>,
-    pub likeness: &'a dyn Fn(&Line) -> Likeness,
+    pub likeness: &'a dyn Fn(&Line) -> RowEvidence,
     pub read: ReadRow<'a, T>,
 }
 
@@ -60,7 +60,7 @@ impl<R: Read> Scanner<R> {
     ) -> Result<T, ParseError> {
         read(self)
             .map_err(|error| match self.doubtful_line {
-                Some(line) if error.line() == Some(line) => title::with_doubt(error, line),
+                Some(line) if error.line() == Some(line) => title::with_title_hint(error, line),
                 _ => error,
             })
             .map_err(|error| self.lines.explain(error))
@@ -170,7 +170,7 @@ impl<R: Read> Scanner<R> {
         if self.last_data_line > 0 {
             return Ok(());
         }
-        let mut ahead: Vec<(Line, Likeness)> = Vec::new();
+        let mut ahead: Vec<(Line, RowEvidence)> = Vec::new();
         let mut data = None;
         while data.is_none() && ahead.len() <= MOST_TITLE_LINES {
             let Some(line) = self.filled_line(format.syntax)? else { break };
@@ -181,7 +181,7 @@ impl<R: Read> Scanner<R> {
             }
         }
         // With no data in sight nothing is a title, so the first line gets the blame.
-        let is_data = |(_, likeness): &(Line, Likeness)| {
+        let is_data = |(_, likeness): &(Line, RowEvidence)| {
             data.is_none_or(|data| likeness.could_be_row(width.or(data.width)))
         };
         let title_lines = ahead.iter().position(is_data).unwrap_or(0);

@@ -115,7 +115,7 @@ impl<'a, T> RowStack<'a, T> {
                 && !title::is_prose(line)
         };
         match model.filter(is_doubtful) {
-            Some(first) => title::with_doubt(error, first.number),
+            Some(first) => title::with_title_hint(error, first.number),
             None => error,
         }
     }

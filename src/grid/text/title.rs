@@ -8,21 +8,21 @@ use super::lines::Line;
 
 /// What a line would be, were it data.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Likeness {
+pub(super) struct RowEvidence {
     /// So much of it is valid that it is data, whatever its width.
     pub mostly_valid: bool,
     /// Its number of cells, if it is laid out as a row.
     pub width: Option<usize>,
 }
 
-impl Likeness {
+impl RowEvidence {
     /// Whether the line might be a mistyped row of `width` cells.
     pub fn could_be_row(self, width: Option<usize>) -> bool {
         self.mostly_valid || (self.width.is_some() && self.width == width)
     }
 }
 
-pub(super) fn as_chars(line: &Line, syntax: Syntax<'_>) -> Likeness {
+pub(super) fn as_chars(line: &Line, syntax: Syntax<'_>) -> RowEvidence {
     let mut words = 0;
     let mut characters = 0;
     let mut valid = 0;
@@ -32,17 +32,17 @@ pub(super) fn as_chars(line: &Line, syntax: Syntax<'_>) -> Likeness {
         valid += word.chars().filter(|&typed| syntax.cell(typed).is_some()).count();
     }
     let laid_out = words == 1 || words == characters;
-    Likeness { mostly_valid: 2 * valid >= characters, width: laid_out.then_some(characters) }
+    RowEvidence { mostly_valid: 2 * valid >= characters, width: laid_out.then_some(characters) }
 }
 
-pub(super) fn as_tokens<T: FromStr>(line: &Line) -> Likeness {
+pub(super) fn as_tokens<T: FromStr>(line: &Line) -> RowEvidence {
     let (words, valid) = count_tokens::<T>(line);
     // Numbers that are out of range for a type of numbers are bad data, not prose.
     let is_number = |word: String| {
         word.contains(char::is_numeric) && word.replace('−', "-").parse::<f64>().is_ok()
     };
     let holds_numbers = || Syntax::Tokens.words(line).all(is_number) && "10".parse::<T>().is_ok();
-    Likeness { mostly_valid: 2 * valid >= words || holds_numbers(), width: Some(words) }
+    RowEvidence { mostly_valid: 2 * valid >= words || holds_numbers(), width: Some(words) }
 }
 
 /// Whether a line has several words, and letters among them.
@@ -50,20 +50,20 @@ pub(super) fn is_prose(line: &Line) -> bool {
     line.text.trim().contains(char::is_whitespace) && line.text.contains(char::is_alphabetic)
 }
 
-pub(super) fn with_doubt(error: ParseError, line: usize) -> ParseError {
+pub(super) fn with_title_hint(error: ParseError, line: usize) -> ParseError {
     error
         .with_advice(&format!("line {line} could be a title or a row: if it is a title, remove it"))
 }
 
 /// A header with a typo keeps half of its numbers, or at least has digits and no letters.
-pub(super) fn as_header(line: &Line, numbers: usize) -> Likeness {
+pub(super) fn as_header(line: &Line, numbers: usize) -> RowEvidence {
     let (words, valid) = count_tokens::<f64>(line);
     let digits_alone =
         line.text.contains(char::is_numeric) && !line.text.contains(char::is_alphabetic);
     let keeps_half = 2 * valid >= numbers.max(words);
     let all_mistyped = words == numbers
         && Syntax::Tokens.words(line).all(|word| numbers == 1 || word.contains(char::is_numeric));
-    Likeness { mostly_valid: digits_alone || keeps_half || all_mistyped, width: None }
+    RowEvidence { mostly_valid: digits_alone || keeps_half || all_mistyped, width: None }
 }
 
 fn count_tokens<T: FromStr>(line: &Line) -> (usize, usize) {

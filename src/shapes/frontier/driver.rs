@@ -53,29 +53,46 @@ struct Driver<'a, I, R: Semiring> {
     /// The rows after the last step.
     table: Vec<R::Word>,
     /// The rows before the last step. The next step overwrites them.
-    spare: Vec<R::Word>,
+    previous_table: Vec<R::Word>,
 }
 
 impl<'a, I: StateIndex, R: Semiring> Driver<'a, I, R> {
     fn new(pass: &'a FrontierPass<'a>, index: I, semiring: R, budget: Budget) -> Self {
         let layout = RowLayout::new(pass.spec.axes());
-        Self { pass, index, semiring, layout, budget, table: Vec::new(), spare: Vec::new() }
+        Self {
+            pass,
+            index,
+            semiring,
+            layout,
+            budget,
+            table: Vec::new(),
+            previous_table: Vec::new(),
+        }
     }
 
     fn run(mut self) -> Result<FinalRow<R>, Abort> {
         let FrontierPass { spec, plan, memory, scope, .. } = *self.pass;
         resize(&mut self.table, I::FIRST_ROWS, R::ZERO, &mut self.budget)?;
         self.table[0] = R::ONE;
-        let layers = if spec.goal.keeps_layers { plan.order.len() } else { 0 };
-        let mut traceback = Traceback::new(layers, &mut self.budget)?;
+        let kept_steps = if spec.goal.keeps_tables { plan.order.len() } else { 0 };
+        let mut traceback = Traceback::new(kept_steps, &mut self.budget)?;
         for (step, &cell) in plan.order.iter().enumerate() {
             self.index.begin(step, &mut self.budget);
             self.layout.begin(cell as usize);
             let rows = self.with_room(Self::decide)?;
-            if spec.goal.keeps_layers {
-                self.with_room(|Self { index, semiring, layout, budget, spare, .. }| {
-                    Ok(traceback.keep(spare, semiring.entry_len(), rows, index, layout, budget)?)
-                })?;
+            if spec.goal.keeps_tables {
+                self.with_room(
+                    |Self { index, semiring, layout, budget, previous_table, .. }| {
+                        Ok(traceback.keep(
+                            previous_table,
+                            semiring.entry_len(),
+                            rows,
+                            index,
+                            layout,
+                            budget,
+                        )?)
+                    },
+                )?;
             }
             if self.is_sure_to_overflow() {
                 return Err(Abort::Overflow);
@@ -121,7 +138,8 @@ impl<'a, I: StateIndex, R: Semiring> Driver<'a, I, R> {
 
     /// Does one step, and returns the number of rows after it.
     fn decide(&mut self) -> Result<usize, Abort> {
-        let Self { pass, index, semiring, layout, budget, table: source, spare: target } = self;
+        let Self { pass, index, semiring, layout, budget, table: source, previous_table: target } =
+            self;
         layout.find_segments(budget)?;
         let len = layout.entries_before * semiring.entry_len();
         let is_live = |row: usize| {

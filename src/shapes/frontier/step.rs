@@ -37,7 +37,7 @@ impl Frontier {
     pub fn decide(&mut self, problem: &SetProblem, cell: usize) -> Option<Step> {
         let mut step = Step { width: self.cells.len(), touching: 0, leaving: 0, flags: 0 };
         let mut undecided = 0;
-        let around = problem.table.arcs(cell).zip(problem.table.indices_around(cell));
+        let around = problem.adjacency.arcs(cell).zip(problem.adjacency.indices_around(cell));
         for (arc, neighbor) in around.filter(|&(_, neighbor)| problem.allowed[neighbor]) {
             match self.cells.iter().position(|&(other, _)| other == neighbor) {
                 Some(place) => {

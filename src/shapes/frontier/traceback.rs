@@ -6,27 +6,27 @@
 
 use std::sync::Arc;
 
-use super::index::{BackEdges, StateIndex};
+use super::index::{IncomingMoves, StateIndex};
 use super::semiring::{RowLayout, Segment};
 use crate::limits::{Budget, OverBudget};
 use crate::util::to_u32;
 
 /// The table before one step, and the moves of that step.
-struct KeptLayer<W> {
+struct KeptTable<W> {
     cell: usize,
     words: Box<[W]>,
     entry_len: usize,
     row_entries: usize,
     segments: [Box<[Segment]>; 2],
-    back_edges: Arc<dyn BackEdges>,
+    incoming_moves: Arc<dyn IncomingMoves>,
     rows_after: usize,
 }
 
 /// Includes the overhead of its four allocations.
-pub(super) const BYTES_PER_LAYER: usize = size_of::<KeptLayer<u64>>() + 128;
+pub(super) const BYTES_PER_KEPT_TABLE: usize = size_of::<KeptTable<u64>>() + 128;
 
 pub(crate) struct Traceback<W> {
-    layers: Vec<KeptLayer<W>>,
+    tables: Vec<KeptTable<W>>,
     /// After the last step.
     pub accepting_row: usize,
     pub bytes: usize,
@@ -42,9 +42,9 @@ struct TracebackCursor<K> {
 
 impl<W: Copy> Traceback<W> {
     pub fn new(steps: usize, budget: &mut Budget) -> Result<Self, OverBudget> {
-        let bytes = steps.saturating_mul(BYTES_PER_LAYER);
+        let bytes = steps.saturating_mul(BYTES_PER_KEPT_TABLE);
         budget.claim(bytes)?;
-        Ok(Self { layers: Vec::with_capacity(steps), accepting_row: 0, bytes })
+        Ok(Self { tables: Vec::with_capacity(steps), accepting_row: 0, bytes })
     }
 
     /// Keeps the step that led from `words` to `rows_after` rows. If it runs out of memory, it can be tried again.
@@ -61,15 +61,15 @@ impl<W: Copy> Traceback<W> {
             + layout.segments.iter().map(|segments| size_of_val(&**segments)).sum::<usize>();
         let left = budget.left();
         budget.claim(own)?;
-        let back_edges = index.back_edges(budget).inspect_err(|_| budget.release(own))?;
+        let incoming_moves = index.incoming_moves(budget).inspect_err(|_| budget.release(own))?;
         self.bytes += left - budget.left();
-        self.layers.push(KeptLayer {
+        self.tables.push(KeptTable {
             cell: layout.cell,
             words: words.into(),
             entry_len,
             row_entries: layout.entries_before,
             segments: layout.segments.each_ref().map(|segments| segments.as_slice().into()),
-            back_edges,
+            incoming_moves,
             rows_after,
         });
         Ok(())
@@ -86,32 +86,33 @@ impl<W: Copy> Traceback<W> {
             |key| TracebackCursor { key, row: self.accepting_row, entry: 0, taken: Vec::new() };
         let mut cursors: Vec<_> = keys.into_iter().map(at_the_end).collect();
         let mut is_wanted = Vec::new();
-        let mut back_edges = Vec::new();
-        for layer in self.layers.iter().rev() {
+        let mut incoming_moves = Vec::new();
+        for table in self.tables.iter().rev() {
             is_wanted.clear();
-            is_wanted.resize(layer.rows_after, false);
+            is_wanted.resize(table.rows_after, false);
             for cursor in &cursors {
                 is_wanted[cursor.row] = true;
             }
-            back_edges.clear();
-            layer.back_edges.leading_to(&is_wanted, &mut back_edges);
-            back_edges.sort_unstable();
+            incoming_moves.clear();
+            table.incoming_moves.leading_to(&is_wanted, &mut incoming_moves);
+            incoming_moves.sort_unstable();
             for cursor in &mut cursors {
                 let TracebackCursor { row, entry, .. } = *cursor;
-                let own = back_edges[back_edges.partition_point(|edge| edge.to < row)..].iter();
-                let mut offers = own.take_while(|edge| edge.to == row).flat_map(|edge| {
-                    let segments = layer.segments[usize::from(edge.take)].iter();
+                let own =
+                    incoming_moves[incoming_moves.partition_point(|edge| edge.to < row)..].iter();
+                let mut sources = own.take_while(|edge| edge.to == row).flat_map(|edge| {
+                    let segments = table.segments[usize::from(edge.take)].iter();
                     segments.filter_map(move |segment| Some((edge, segment.source_of(entry)?)))
                 });
-                let (edge, entry) = offers
+                let (edge, entry) = sources
                     .find(|&(edge, entry)| {
-                        let start = (edge.from * layer.row_entries + entry) * layer.entry_len;
-                        layer.words.get(start..start + layer.entry_len).is_some_and(|words| {
-                            accepts(&mut cursor.key, words, edge.take.then_some(layer.cell))
+                        let start = (edge.from * table.row_entries + entry) * table.entry_len;
+                        table.words.get(start..start + table.entry_len).is_some_and(|words| {
+                            accepts(&mut cursor.key, words, edge.take.then_some(table.cell))
                         })
                     })
                     .expect("an entry is made of those that led to it");
-                cursor.taken.extend(edge.take.then_some(to_u32(layer.cell)));
+                cursor.taken.extend(edge.take.then_some(to_u32(table.cell)));
                 cursor.row = edge.from;
                 cursor.entry = entry;
             }

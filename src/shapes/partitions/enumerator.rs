@@ -100,7 +100,7 @@ impl Unrank for EdgeDiagram {
     }
 
     fn unrank(&self, ranks: Vec<Natural>) -> Vec<Vec<u32>> {
-        let table = &self.problem.graph.table;
+        let table = &self.problem.graph.adjacency;
         let parts_of = |arcs: Vec<u32>| {
             let mut parts = UnionFind::new(table.cell_count());
             for arc in arcs {

@@ -12,7 +12,7 @@ pub(crate) struct Components {
 }
 
 impl Components {
-    pub fn new(table: &Adjacency, allowed: &[bool]) -> Self {
+    pub fn new(adjacency: &Adjacency, allowed: &[bool]) -> Self {
         const UNMET: u32 = u32::MAX;
         let mut of_cell = vec![UNMET; allowed.len()];
         let mut sizes = Vec::new();
@@ -23,7 +23,7 @@ impl Components {
                 let enter = |cell: usize| {
                     allowed[cell] && std::mem::replace(&mut of_cell[cell], component) == UNMET
                 };
-                table.flood(start, &mut cells, enter, |_| ());
+                adjacency.flood(start, &mut cells, enter, |_| ());
                 sizes.push(to_u32(cells.len()));
                 cells.clear();
             }

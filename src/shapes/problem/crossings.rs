@@ -17,17 +17,18 @@ pub(crate) struct CrossingProblem {
 }
 
 impl CrossingProblem {
-    pub fn new(table: &Adjacency, terminals: [Arc<[u32]>; 2]) -> Self {
-        let cells = table.cell_count();
+    pub fn new(adjacency: &Adjacency, terminals: [Arc<[u32]>; 2]) -> Self {
+        let cells = adjacency.cell_count();
         let every = vec![true; cells];
-        let [from, to] = terminals.each_ref().map(|side| table.distances_from(side, &every, cells));
+        let [from, to] =
+            terminals.each_ref().map(|side| adjacency.distances_from(side, &every, cells));
         let path_through = |cell: usize| {
             (from[cell] != FAR && to[cell] != FAR)
                 .then(|| from[cell] as usize + to[cell] as usize + 1)
         };
-        let mut useful = Adjacency::with_capacity(cells, table.arc_count());
+        let mut useful = Adjacency::with_capacity(cells, adjacency.arc_count());
         for cell in 0..cells {
-            let around = table.indices_around(cell).filter(|_| path_through(cell).is_some());
+            let around = adjacency.indices_around(cell).filter(|_| path_through(cell).is_some());
             useful.push_row(around.map(to_u32));
         }
         let shortest = (0..cells).filter_map(path_through).min();
@@ -38,6 +39,6 @@ impl CrossingProblem {
     pub fn is_past_128_bits(&self, by_size: bool) -> bool {
         // C(132, 66) is the first binomial past 2^128.
         let free = if by_size { 132 } else { 128 };
-        self.shortest.is_some_and(|shortest| self.graph.allowed_total >= shortest + free)
+        self.shortest.is_some_and(|shortest| self.graph.allowed_count >= shortest + free)
     }
 }

@@ -118,7 +118,7 @@ impl PartRules {
     /// Narrows the bounds by the number of parts. A new upper bound makes the frontier keep a state for each
     /// value below it, so it is added only if it is close to the lower bound.
     fn tighten(&mut self, count: usize) {
-        let (least, most) = self.bounds_beside(count - 1, self.total);
+        let (least, most) = self.bounds_given_others(count - 1, self.total);
         if self.caps_size() || most.size / 2 <= least.size {
             self.least.size = least.size;
             self.most.size = most.size;
@@ -146,7 +146,7 @@ impl PartRules {
 
     /// The least and the most for one part, if it and `others` more parts make up `whole`. It must take what
     /// they cannot hold, and leave what they need.
-    pub fn bounds_beside(&self, others: usize, whole: Measure) -> (Measure, Measure) {
+    pub fn bounds_given_others(&self, others: usize, whole: Measure) -> (Measure, Measure) {
         (
             self.least.zip(whole - self.most.times(others), u64::max),
             self.most.zip(whole - self.least.times(others), u64::min),

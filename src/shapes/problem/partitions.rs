@@ -16,13 +16,13 @@ pub(crate) struct PartitionProblem {
 }
 
 impl PartitionProblem {
-    pub fn new(table: Adjacency, conditions: &PartConditions) -> Self {
-        let cells = table.cell_count();
-        let graph = SetProblem::new(table, &Conditions::NONE);
+    pub fn new(adjacency: Adjacency, conditions: &PartConditions) -> Self {
+        let cells = adjacency.cell_count();
+        let graph = SetProblem::new(adjacency, &Conditions::NONE);
         let mut order = Vec::with_capacity(cells);
         let mut is_met = vec![false; cells];
         for start in (0..cells).sorted_by_key(|&cell| graph.components.size_at(cell)) {
-            graph.table.flood(
+            graph.adjacency.flood(
                 start,
                 &mut order,
                 |cell| !std::mem::replace(&mut is_met[cell], true),

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use super::components::Components;
 use super::conditions::{Complement, Conditions};
-use super::steiner::{SteinerTable, keep_near};
+use super::steiner::{SteinerTable, disallow_far_cells};
 use crate::limits::Burden;
 use crate::space::Adjacency;
 use crate::util::Interval;
@@ -26,14 +26,14 @@ pub(crate) struct WeightedSet {
 
 #[derive(Debug)]
 pub(crate) struct SetProblem {
-    pub table: Adjacency,
+    pub adjacency: Adjacency,
     /// False for cells that are in no set: they must be avoided, or cannot be joined to what is required.
     pub allowed: Vec<bool>,
-    pub allowed_total: usize,
+    pub allowed_count: usize,
     pub components: Components,
     /// Present if the size is bounded and a set must hold several terminals.
     pub steiner: Option<SteinerTable>,
-    /// Within `1..=allowed_total`, or empty if no set can meet the conditions.
+    /// Within `1..=allowed_count`, or empty if no set can meet the conditions.
     pub sizes: Interval,
     pub quotas: Vec<Quota>,
     pub complement: Option<Complement>,
@@ -41,19 +41,19 @@ pub(crate) struct SetProblem {
 }
 
 impl SetProblem {
-    pub fn new(table: Adjacency, conditions: &Conditions) -> Self {
+    pub fn new(adjacency: Adjacency, conditions: &Conditions) -> Self {
         let (ref conditions, complement) = conditions.simplified();
-        let (mut allowed, steiner) = find_allowed(&table, conditions);
-        let components = viable_components(&table, conditions, &mut allowed);
-        let allowed_total = count_true(&allowed);
-        let mut sizes = conditions.sizes.intersect(Interval { least: 1, most: allowed_total });
+        let (mut allowed, steiner) = find_allowed(&adjacency, conditions);
+        let components = viable_components(&adjacency, conditions, &mut allowed);
+        let allowed_count = count_true(&allowed);
+        let mut sizes = conditions.sizes.intersect(Interval { least: 1, most: allowed_count });
         let mut quotas = Vec::new();
         for (cells, wanted) in &conditions.quotas {
             let mut members = vec![false; allowed.len()];
             cells.iter().for_each(|&cell| members[cell as usize] = allowed[cell as usize]);
             let total = count_true(&members);
             let possible = wanted.intersect(Interval { least: 0, most: total });
-            let others = allowed_total - total;
+            let others = allowed_count - total;
             let implied = Interval { least: possible.least, most: possible.most + others };
             sizes = sizes.intersect(if possible.is_empty() { Interval::EMPTY } else { implied });
             // A quota on all the cells only bounds the size, which was just done.
@@ -68,9 +68,9 @@ impl SetProblem {
             !sizes.is_empty() && quota.wanted != Interval::ANY
         });
         Self {
-            table,
+            adjacency,
             allowed,
-            allowed_total,
+            allowed_count,
             components,
             steiner,
             sizes,
@@ -84,7 +84,7 @@ impl SetProblem {
     /// form for a condition on the complement, since those cells are part of the complement.
     pub fn with_every_cell(&self) -> &Self {
         let cells = self.allowed.len();
-        let barred = self.allowed.len() - self.allowed_total;
+        let barred = self.allowed.len() - self.allowed_count;
         if barred == 0 {
             return self;
         }
@@ -92,12 +92,12 @@ impl SetProblem {
             let allowed = vec![true; cells];
             let members = self.allowed.iter().map(|&ok| !ok).collect();
             let barring = Quota { members, total: barred, wanted: Interval { least: 0, most: 0 } };
-            let most = if self.sizes.most == self.allowed_total { cells } else { self.sizes.most };
+            let most = if self.sizes.most == self.allowed_count { cells } else { self.sizes.most };
             Box::new(Self {
-                table: self.table.clone(),
-                components: Components::new(&self.table, &allowed),
+                adjacency: self.adjacency.clone(),
+                components: Components::new(&self.adjacency, &allowed),
                 allowed,
-                allowed_total: cells,
+                allowed_count: cells,
                 steiner: None,
                 sizes: Interval { most, ..self.sizes },
                 quotas: self.quotas.iter().cloned().chain([barring]).collect(),
@@ -111,7 +111,7 @@ impl SetProblem {
     pub fn widening_condition(&self) -> Option<Burden> {
         self.complement
             .as_ref()
-            .filter(|_| self.allowed_total < self.allowed.len())
+            .filter(|_| self.allowed_count < self.allowed.len())
             .map(Complement::burden)
     }
 
@@ -126,13 +126,16 @@ impl SetProblem {
     }
 
     pub fn allowed_around(&self, cell: usize) -> impl Iterator<Item = usize> {
-        self.table.indices_around(cell).filter(|&other| self.allowed[other])
+        self.adjacency.indices_around(cell).filter(|&other| self.allowed[other])
     }
 }
 
 /// Rules out the cells that a quota forbids, and those too far from what is required.
-fn find_allowed(table: &Adjacency, conditions: &Conditions) -> (Vec<bool>, Option<SteinerTable>) {
-    let mut allowed = vec![true; table.cell_count()];
+fn find_allowed(
+    adjacency: &Adjacency,
+    conditions: &Conditions,
+) -> (Vec<bool>, Option<SteinerTable>) {
+    let mut allowed = vec![true; adjacency.cell_count()];
     let size = conditions.sizes.most;
     for (cells, _) in conditions.quotas.iter().filter(|(_, wanted)| wanted.most == 0) {
         cells.iter().for_each(|&cell| allowed[cell as usize] = false);
@@ -140,8 +143,9 @@ fn find_allowed(table: &Adjacency, conditions: &Conditions) -> (Vec<bool>, Optio
     if size >= allowed.len() {
         return (allowed, None);
     }
-    let terminals = keep_near(conditions.terminals().collect(), size, table, &mut allowed);
-    let steiner = SteinerTable::new(&terminals, size, table, &allowed);
+    let terminals =
+        disallow_far_cells(conditions.terminals().collect(), size, adjacency, &mut allowed);
+    let steiner = SteinerTable::new(&terminals, size, adjacency, &allowed);
     if let Some(steiner) = &steiner {
         for (cell, allowed) in allowed.iter_mut().enumerate() {
             *allowed = *allowed && steiner.can_hold(cell);
@@ -152,11 +156,11 @@ fn find_allowed(table: &Adjacency, conditions: &Conditions) -> (Vec<bool>, Optio
 
 /// Rules out the components that are too small, or hold too little of some quota.
 fn viable_components(
-    table: &Adjacency,
+    adjacency: &Adjacency,
     conditions: &Conditions,
     allowed: &mut [bool],
 ) -> Components {
-    let mut components = Components::new(table, allowed);
+    let mut components = Components::new(adjacency, allowed);
     for (cells, wanted) in conditions.quotas.iter().filter(|(_, wanted)| wanted.least > 0) {
         components.require(cells, wanted.least, allowed);
     }

@@ -48,17 +48,17 @@ impl SetProblem {
 
     /// The problem on `cells` alone, where `local` gives the new index of each.
     fn within(&self, cells: &[u32], local: &[u32]) -> Self {
-        let arcs = cells.iter().map(|&cell| self.table.arcs(cell as usize).len()).sum();
-        let mut table = Adjacency::with_capacity(cells.len(), arcs);
+        let arcs = cells.iter().map(|&cell| self.adjacency.arcs(cell as usize).len()).sum();
+        let mut adjacency = Adjacency::with_capacity(cells.len(), arcs);
         for &cell in cells {
-            table.push_row(self.allowed_around(cell as usize).map(|other| local[other]));
+            adjacency.push_row(self.allowed_around(cell as usize).map(|other| local[other]));
         }
         let quotas = self.quotas.iter().map(|quota| {
             let members = (0..).zip(cells).filter(|&(_, &cell)| quota.members[cell as usize]);
             (members.map(|(index, _)| index).collect(), quota.wanted)
         });
         Self::new(
-            table,
+            adjacency,
             &Conditions { sizes: self.sizes, quotas: quotas.collect(), ..Conditions::NONE },
         )
     }

@@ -13,10 +13,10 @@ const MAX_LOOKS: usize = 1 << 23;
 
 /// Disallows the cells that are too far from some terminal to share a set of `size` cells with it. Terminals that
 /// lie far apart rule out the most, so it picks them farthest first, and returns them in that order.
-pub(super) fn keep_near<'a>(
+pub(super) fn disallow_far_cells<'a>(
     mut terminals: Vec<&'a [u32]>,
     size: usize,
-    table: &Adjacency,
+    adjacency: &Adjacency,
     allowed: &mut [bool],
 ) -> Vec<&'a [u32]> {
     let mut anchors = Vec::new();
@@ -26,7 +26,7 @@ pub(super) fn keep_near<'a>(
     {
         gaps.swap_remove(farthest);
         anchors.push(terminals.swap_remove(farthest));
-        let distances = table.distances_from(anchors[anchors.len() - 1], allowed, size);
+        let distances = adjacency.distances_from(anchors[anchors.len() - 1], allowed, size);
         allowed
             .iter_mut()
             .zip(&distances)
@@ -53,13 +53,13 @@ impl SteinerTable {
     pub fn new(
         terminals: &[&[u32]],
         size: usize,
-        table: &Adjacency,
+        adjacency: &Adjacency,
         allowed: &[bool],
     ) -> Option<Self> {
         let cells = (0..allowed.len()).filter(|&cell| allowed[cell]);
         let (count, looks) = cells
             .clone()
-            .fold((0, 0), |(count, looks), cell| (count + 1, looks + table.arcs(cell).len()));
+            .fold((0, 0), |(count, looks), cell| (count + 1, looks + adjacency.arcs(cell).len()));
         let affordable = (MAX_LOOKS / (allowed.len() + looks + 1)).max(4).ilog2() as usize;
         let taken = terminals.len().min(affordable).min(MOST_TERMINALS);
         if taken < 2 || count > MAX_LOOKS {
@@ -73,7 +73,7 @@ impl SteinerTable {
         cells.clone().zip(0..).for_each(|(cell, row)| steiner.row_of[cell] = row);
         for subset in 1..steiner.subsets {
             let distances = if subset.is_power_of_two() {
-                table.distances_from(terminals[subset.ilog2() as usize], allowed, size)
+                adjacency.distances_from(terminals[subset.ilog2() as usize], allowed, size)
             } else {
                 // A Steiner tree is a path from the cell to a fork, and two trees for a split of the terminals.
                 let mut distances = vec![FAR; allowed.len()];
@@ -85,7 +85,7 @@ impl SteinerTable {
                     distances[cell] =
                         forks.filter(|&distances| (distances as usize) < size).min().unwrap_or(FAR);
                 }
-                table.relax_distances(&mut distances, allowed, size);
+                adjacency.relax_distances(&mut distances, allowed, size);
                 distances
             };
             for (row, cell) in steiner.rows.chunks_exact_mut(steiner.subsets).zip(cells.clone()) {

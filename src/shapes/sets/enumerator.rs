@@ -22,7 +22,7 @@ impl SetEnumerator {
         not(feature = "rayon"),
         expect(unused_variables, clippy::unused_self, reason = "there is one thread")
     )]
-    fn parts(&self, parallel: bool, scope: &MeterScope<'_>) -> usize {
+    fn sub_shards(&self, parallel: bool, scope: &MeterScope<'_>) -> usize {
         #[cfg(feature = "rayon")]
         if parallel && rayon::current_num_threads() > 1 {
             return self.listing.shard_count(self.shard, scope.likely_work());
@@ -75,7 +75,7 @@ impl Enumerator for SetEnumerator {
     }
 
     fn count(&self, parallel: bool, scope: &MeterScope<'_>) -> Result<Vec<u64>, Abort> {
-        self.listing.count(self.shard, self.parts(parallel, scope), scope)
+        self.listing.count(self.shard, self.sub_shards(parallel, scope), scope)
     }
 
     fn heaviest(
@@ -84,7 +84,7 @@ impl Enumerator for SetEnumerator {
         parallel: bool,
         scope: &MeterScope<'_>,
     ) -> Result<Option<WeightedSet>, Abort> {
-        self.listing.heaviest(weights, self.shard, self.parts(parallel, scope), scope)
+        self.listing.heaviest(weights, self.shard, self.sub_shards(parallel, scope), scope)
     }
 
     fn unranker(&self, scope: &MeterScope<'_>) -> Result<Box<dyn Unrank>, Abort> {

@@ -8,7 +8,7 @@ pub(super) const FORBIDDEN: u64 = u64::MAX;
 /// The most different costs in a coded table. Code 0 is "forbidden".
 pub(super) const CODES: usize = 64;
 /// The size of the hash table from cost to code. It is prime, so that costs such as 10, 20 and 30 do not collide.
-const GUESSES: usize = 509;
+const CODE_CACHE_SLOTS: usize = 509;
 /// A search by entry needs as many numbers for its marks as for its rounds, and both must fit in 32 bits.
 const MOST_CELLS_TO_MARK: usize = 1 << 30;
 
@@ -16,7 +16,7 @@ const MOST_CELLS_TO_MARK: usize = 1 << 30;
 pub(crate) struct Costs {
     /// Whether all steps into a cell cost the same, as on terrain. The table is then indexed by the slot that is
     /// entered, and otherwise by the [layout](Layout::for_each_arc)'s number for the step.
-    pub by_entry: bool,
+    pub by_target_cell: bool,
     pub has_free_steps: bool,
     /// The ticks of the longest step.
     pub most: u64,
@@ -41,7 +41,7 @@ impl Costs {
     ) -> Self {
         let mut table =
             CostTable::Coded { codes: vec![0; layout.arcs()], ticks: Box::new([FORBIDDEN; _]) };
-        let mut guesses = [0; GUESSES];
+        let mut guesses = [0; CODE_CACHE_SLOTS];
         for (from, slot) in layout.cells(space) {
             layout.for_each_step(space, from, slot, |arc, to| {
                 if let Some(ticks) = cost(from, to) {
@@ -49,7 +49,7 @@ impl Costs {
                 }
             });
         }
-        let by_entry = match &mut table {
+        let by_target_cell = match &mut table {
             _ if space.cell_count() > MOST_CELLS_TO_MARK => false,
             CostTable::Coded { codes, .. } => key_by_entry(codes, 0, space, layout),
             CostTable::Plain(ticks) => key_by_entry(ticks, FORBIDDEN, space, layout),
@@ -59,13 +59,13 @@ impl Costs {
             CostTable::Plain(ticks) => ticks,
         };
         let most = all.iter().copied().filter(|&ticks| ticks != FORBIDDEN).max().unwrap_or(0);
-        Self { by_entry, has_free_steps: all.contains(&0), most, table }
+        Self { by_target_cell, has_free_steps: all.contains(&0), most, table }
     }
 
     /// The ticks of the step with the number `arc`, which enters the slot `to`.
     #[inline]
     pub fn ticks(&self, arc: usize, to: usize) -> u64 {
-        let index = if self.by_entry { to } else { arc };
+        let index = if self.by_target_cell { to } else { arc };
         match &self.table {
             CostTable::Coded { codes, ticks } => ticks[usize::from(codes[index]) % CODES],
             CostTable::Plain(ticks) => ticks[index],
@@ -97,8 +97,8 @@ fn key_by_entry<T: Copy + Eq>(
 impl CostTable {
     /// `guesses` holds the code that was last found for each remainder of a cost.
     #[inline]
-    fn set(&mut self, arc: usize, cost: u32, guesses: &mut [u8; GUESSES]) {
-        let guess = &mut guesses[cost as usize % GUESSES];
+    fn set(&mut self, arc: usize, cost: u32, guesses: &mut [u8; CODE_CACHE_SLOTS]) {
+        let guess = &mut guesses[cost as usize % CODE_CACHE_SLOTS];
         let cost = u64::from(cost);
         match self {
             Self::Plain(ticks) => ticks[arc] = cost,

@@ -89,7 +89,7 @@ impl<const COLORED: bool> Dijkstra<'_, COLORED> {
                 continue;
             }
             round_times.record(round, now);
-            if self.costs.by_entry {
+            if self.costs.by_target_cell {
                 // The mark is above every round of this run, so a marked cell still counts as free.
                 let mark = round + to_u32(kernel.queue.len());
                 kernel.relax_first_steps::<COLORED, N>(mark, &around, |relaxation| {

@@ -44,7 +44,9 @@ impl Settings {
     #[inline]
     pub fn ticks(&self, from: usize, to: usize) -> Option<u64> {
         match self.costs.as_deref() {
-            Some(Costs { by_entry: false, .. }) => self.ticks_of(self.layout.arc(from, to)?, to),
+            Some(Costs { by_target_cell: false, .. }) => {
+                self.ticks_of(self.layout.arc(from, to)?, to)
+            }
             _ => self.ticks_of(0, to),
         }
     }

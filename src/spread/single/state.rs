@@ -56,7 +56,7 @@ impl SearchState {
 
     /// Forgets the last run. Seeds follow, and then [`run`](Self::run).
     pub fn reset(&mut self, settings: &Settings) {
-        let needs_marks = settings.costs.as_ref().is_some_and(|costs| costs.by_entry);
+        let needs_marks = settings.costs.as_ref().is_some_and(|costs| costs.by_target_cell);
         let span = (to_u32(self.queue.len()) << u32::from(needs_marks)) + 1;
         if self.base <= span {
             let open = self.rounds.iter_mut().filter(|round| **round != CLOSED);

@@ -15,9 +15,9 @@ use crate::util::to_f64;
 /// An engine must beat single runs by this factor, which covers the errors in counting work.
 const MARGIN: f64 = 1.4;
 /// The share of all work that may be lost on planning, and again on an engine that fails.
-pub(super) const STAKE: f64 = 0.06;
+pub(super) const MAX_LOSS_SHARE: f64 = 0.06;
 /// A caller may stop early. So an iterator's size hint counts for at most this many times the lists seen so far.
-const TRUST: f64 = 16.0;
+const MAX_SIZE_HINT_FACTOR: f64 = 16.0;
 /// A wait stops doubling at this multiple, so that a change in the lists is noticed in the end.
 const LONGEST_WAIT: f64 = 4.0;
 
@@ -44,7 +44,7 @@ struct BackOff {
 impl BackOff {
     fn start(&mut self, now: f64, loss: f64) {
         self.multiple = (2.0 * self.multiple).clamp(1.0, LONGEST_WAIT);
-        self.until = now + self.multiple * loss / STAKE;
+        self.until = now + self.multiple * loss / MAX_LOSS_SHARE;
     }
 }
 
@@ -62,9 +62,9 @@ struct Trial {
     /// The most work for each list at which it is still the best method.
     target: f64,
     /// How far it may fall behind that.
-    stake: f64,
+    allowed_loss: f64,
     /// Its lead over the target, or its lag if negative.
-    lead: f64,
+    work_saved: f64,
     /// Set-up beyond this counts as running.
     setup_allowed: f64,
     done: Work,
@@ -110,14 +110,15 @@ impl Planner {
             return runs == 0.0;
         }
         let batch = to_f64(MOST_LISTS);
-        STAKE * self.work * (1.0 + batch / runs) < work_to_plan(batch, self.recent.seeds / runs)
+        MAX_LOSS_SHARE * self.work * (1.0 + batch / runs)
+            < work_to_plan(batch, self.recent.seeds / runs)
     }
 
     /// The lists over which set-up can pay off: those `at_hand`, and some of those `promised` beyond them. Without
     /// a promise, a small share of the lists so far stands in for it.
     pub fn horizon(&self, at_hand: usize, promised: usize) -> f64 {
-        let trusted = to_f64(promised).min(TRUST * (self.lists + to_f64(at_hand)));
-        to_f64(at_hand) + trusted.max(STAKE * self.lists)
+        let trusted = to_f64(promised).min(MAX_SIZE_HINT_FACTOR * (self.lists + to_f64(at_hand)));
+        to_f64(at_hand) + trusted.max(MAX_LOSS_SHARE * self.lists)
     }
 
     /// Blends the single runs since the last plan into the typical one, which the estimates need.
@@ -151,7 +152,7 @@ impl Planner {
         self.chosen = method;
         self.trial = Trial {
             target: runner_up - estimate.setup / horizon,
-            stake: STAKE * to_f64(at_hand) * self.run.work,
+            allowed_loss: MAX_LOSS_SHARE * to_f64(at_hand) * self.run.work,
             setup_allowed: MARGIN * estimate.setup,
             ..Trial::default()
         };
@@ -195,9 +196,10 @@ impl Planner {
         trial.done.running += running;
         trial.lists += to_f64(lists);
         // The lead is capped, so that early gains do not hide a change in the lists.
-        trial.lead = (trial.lead + trial.target * to_f64(lists) - running).min(trial.stake);
+        trial.work_saved =
+            (trial.work_saved + trial.target * to_f64(lists) - running).min(trial.allowed_loss);
         // Set-up pays off only for an engine that leads.
-        if trial.lead < 0.0 && trial.done.setup - trial.lead > trial.stake {
+        if trial.work_saved < 0.0 && trial.done.setup - trial.work_saved > trial.allowed_loss {
             let running = trial.done.running / trial.lists.max(1.0);
             self.fail(running);
         }
@@ -207,15 +209,15 @@ impl Planner {
     pub fn record_abort(&mut self, work: Work, running: f64) {
         self.work += work.running + work.setup;
         self.trial.done.setup += work.setup;
-        self.trial.lead -= work.running;
+        self.trial.work_saved -= work.running;
         self.fail(running);
     }
 
     fn fail(&mut self, running: f64) {
-        let Trial { target, lead, done, .. } = self.trial;
+        let Trial { target, work_saved, done, .. } = self.trial;
         let failure = &mut self.failures[self.chosen as usize];
         failure.running = running.max(MARGIN * target);
-        failure.wait.start(self.work, done.setup - lead.min(0.0));
+        failure.wait.start(self.work, done.setup - work_saved.min(0.0));
         self.replan();
     }
 
@@ -227,7 +229,8 @@ impl Planner {
     #[cfg(feature = "_switches")]
     pub fn force(&mut self, method: Method, work: f64) {
         self.chosen = method;
-        self.trial = Trial { target: f64::INFINITY, stake: f64::INFINITY, ..Trial::default() };
+        self.trial =
+            Trial { target: f64::INFINITY, allowed_loss: f64::INFINITY, ..Trial::default() };
         self.next_plan = BackOff { until: self.work + work, multiple: 1.0 };
     }
 }

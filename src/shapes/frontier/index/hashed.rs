@@ -6,8 +6,8 @@
 
 use std::sync::Arc;
 
-use super::interner::{PAST_NUMBERS, StateInterner};
-use super::{BackEdge, BackEdges, StateIndex};
+use super::interner::{STATE_NUMBER_LIMIT, StateInterner};
+use super::{IncomingMove, IncomingMoves, StateIndex};
 use crate::limits::{Abort, Budget, MeterScope, OverBudget, bytes_of};
 use crate::shapes::frontier::prices;
 use crate::shapes::frontier::schedule::Schedule;
@@ -17,13 +17,13 @@ use crate::shapes::frontier::transition::{ACCEPTED, Transition};
 use crate::util::{saturating_u64, to_f64};
 
 /// The move of a state from which nothing wanted can come.
-const DEAD_END: u32 = PAST_NUMBERS + 1;
-const UNKNOWN: u32 = PAST_NUMBERS;
+const DEAD_END: u32 = STATE_NUMBER_LIMIT + 1;
+const UNKNOWN: u32 = STATE_NUMBER_LIMIT;
 /// How many states have their successors worked out together, on one thread and on several.
-const SERIAL_GROUP: usize = 1 << 7;
-const PARALLEL_GROUP: usize = 1 << 13;
+const SERIAL_CHUNK: usize = 1 << 7;
+const PARALLEL_CHUNK: usize = 1 << 13;
 /// The words that are moved between two looks at the meter.
-const WORDS_PER_BOOKING: usize = 1 << 14;
+const WORDS_PER_WORK_REPORT: usize = 1 << 14;
 
 /// A state's numbers in the next layer, after skipping and after taking the cell.
 pub(crate) type Moves = [u32; 2];
@@ -134,7 +134,7 @@ impl StateIndex for Hashed<'_> {
         }
         source.moves.resize(count, [UNKNOWN; 2]);
         // Looking up many successors in a row lets their cache misses overlap.
-        let most = count.min(if self.parallel { PARALLEL_GROUP } else { SERIAL_GROUP });
+        let most = count.min(if self.parallel { PARALLEL_CHUNK } else { SERIAL_CHUNK });
         let mut numbers = 0..count;
         let mut group = Vec::new();
         let mut successors = vec![0; 2 * len * most];
@@ -174,7 +174,7 @@ impl StateIndex for Hashed<'_> {
         target.fill(R::ZERO);
         let len = accumulator.source_row_len();
         let mut overflowed = false;
-        let rows = WORDS_PER_BOOKING.div_ceil(len);
+        let rows = WORDS_PER_WORK_REPORT.div_ceil(len);
         for (source, moves) in
             source.chunks(rows * len).zip(self.layers[self.source].moves.chunks(rows))
         {
@@ -200,7 +200,7 @@ impl StateIndex for Hashed<'_> {
         self.layers[self.target].states.find(&state).map(|number| number as usize)
     }
 
-    fn back_edges(&self, budget: &mut Budget) -> Result<Arc<dyn BackEdges>, OverBudget> {
+    fn incoming_moves(&self, budget: &mut Budget) -> Result<Arc<dyn IncomingMoves>, OverBudget> {
         let moves = &self.layers[self.source].moves;
         budget.claim(size_of_val(&**moves))?;
         Ok(Arc::new(moves.clone()))
@@ -225,20 +225,20 @@ fn for_each_pair<T: Send>(
     work: impl Fn(&mut T, &mut [u64]) + Sync,
 ) {
     #[cfg(feature = "rayon")]
-    if items.len() > 8 * SERIAL_GROUP {
+    if items.len() > 8 * SERIAL_CHUNK {
         use rayon::prelude::*;
         let pairs = items.par_iter_mut().zip(words.par_chunks_exact_mut(len));
-        return pairs.with_min_len(SERIAL_GROUP).for_each(|(item, words)| work(item, words));
+        return pairs.with_min_len(SERIAL_CHUNK).for_each(|(item, words)| work(item, words));
     }
     items.iter_mut().zip(words.chunks_exact_mut(len)).for_each(|(item, words)| work(item, words));
 }
 
-impl BackEdges for Vec<Moves> {
-    fn leading_to(&self, is_wanted: &[bool], back_edges: &mut Vec<BackEdge>) {
+impl IncomingMoves for Vec<Moves> {
+    fn leading_to(&self, is_wanted: &[bool], incoming_moves: &mut Vec<IncomingMove>) {
         for (from, moves) in self.iter().enumerate() {
             for (to, take) in [(moves[0] as usize, false), (moves[1] as usize, true)] {
                 if is_wanted.get(to) == Some(&true) {
-                    back_edges.push(BackEdge { to, from, take });
+                    incoming_moves.push(IncomingMove { to, from, take });
                 }
             }
         }

@@ -10,7 +10,7 @@ use crate::limits::{Budget, OverBudget, bytes_of};
 use crate::util::to_u32;
 
 /// No state gets this number or a higher one.
-pub(super) const PAST_NUMBERS: u32 = u32::MAX - 1;
+pub(super) const STATE_NUMBER_LIMIT: u32 = u32::MAX - 1;
 
 #[derive(Debug)]
 pub(crate) struct StateInterner {
@@ -95,7 +95,7 @@ impl StateInterner {
         }
         if len == self.numbers.capacity() {
             let capacity = (2 * len).max(14);
-            if capacity >= PAST_NUMBERS as usize / 2 {
+            if capacity >= STATE_NUMBER_LIMIT as usize / 2 {
                 return Err(OverBudget(usize::MAX));
             }
             budget.claim(table_bytes(capacity) - table_bytes(len))?;

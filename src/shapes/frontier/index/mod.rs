@@ -7,7 +7,7 @@ mod ranked;
 pub(crate) use hashed::{Hashed, Moves};
 pub(crate) use interner::StateInterner;
 pub(crate) use ranked::{
-    BYTES_PER_HALF, MotzkinRanker, PlanarFrontier, PlanarShape, PlanarStep, Ranked,
+    BYTES_PER_HALF, FrontierLine, MotzkinRanker, PlanarFrontier, PlanarStep, Ranked,
 };
 
 use std::panic::RefUnwindSafe;
@@ -18,16 +18,16 @@ use crate::shapes::frontier::semiring::{Accumulator, Semiring};
 
 /// A move from one row to another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct BackEdge {
+pub(crate) struct IncomingMove {
     pub to: usize,
     pub from: usize,
     pub take: bool,
 }
 
 /// The moves of one step, kept for the backward pass.
-pub(crate) trait BackEdges: Send + Sync + RefUnwindSafe {
+pub(crate) trait IncomingMoves: Send + Sync + RefUnwindSafe {
     /// Adds those that end in a wanted row, in any order.
-    fn leading_to(&self, is_wanted: &[bool], back_edges: &mut Vec<BackEdge>);
+    fn leading_to(&self, is_wanted: &[bool], incoming_moves: &mut Vec<IncomingMove>);
 }
 
 pub(crate) trait StateIndex {
@@ -59,7 +59,7 @@ pub(crate) trait StateIndex {
     fn accepting_row(&self) -> Option<usize>;
 
     /// The moves of the step. Their memory is never released to the budget.
-    fn back_edges(&self, budget: &mut Budget) -> Result<Arc<dyn BackEdges>, OverBudget>;
+    fn incoming_moves(&self, budget: &mut Budget) -> Result<Arc<dyn IncomingMoves>, OverBudget>;
 
     /// Frees something that is only kept for speed. Returns false if there is nothing.
     fn make_room(&mut self, budget: &mut Budget) -> bool;

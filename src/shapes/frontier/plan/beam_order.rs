@@ -24,7 +24,7 @@ struct PartialOrder {
 }
 
 impl PartialOrder {
-    fn is_open(&self, cell: usize) -> bool {
+    fn is_undecided(&self, cell: usize) -> bool {
         self.decided[cell / 64] >> (cell % 64) & 1 == 0
     }
 
@@ -32,9 +32,10 @@ impl PartialOrder {
         let mut stays = false;
         let mut released = 0;
         for other in problem.allowed_around(cell) {
-            stays |= self.is_open(other);
-            released +=
-                usize::from(!self.is_open(other) && self.frontier.contains(&(to_u32(other), 1)));
+            stays |= self.is_undecided(other);
+            released += usize::from(
+                !self.is_undecided(other) && self.frontier.contains(&(to_u32(other), 1)),
+            );
         }
         self.frontier.len() + usize::from(stays) - released
     }
@@ -55,21 +56,21 @@ impl PartialOrder {
 
 /// The work of a search for each partial order that it keeps.
 pub(super) fn work_for_each(problem: &SetProblem) -> usize {
-    problem.allowed_total * (WORK_PER_NODE + problem.allowed.len() / 256)
+    problem.allowed_count * (WORK_PER_NODE + problem.allowed.len() / 256)
 }
 
-pub(super) fn bytes(problem: &SetProblem, breadth: usize) -> usize {
-    (breadth * 2 * size_of::<(usize, u32)>()).saturating_mul(problem.allowed.len())
+pub(super) fn bytes(problem: &SetProblem, beam_width: usize) -> usize {
+    (beam_width * 2 * size_of::<(usize, u32)>()).saturating_mul(problem.allowed.len())
 }
 
-/// It starts with the first cell of `outward`, and breaks ties by that order. `None` if all grow too wide.
+/// It starts with the first cell of `bfs_order`, and breaks ties by that order. `None` if all grow too wide.
 pub(super) fn search(
     problem: &SetProblem,
-    outward: &[u32],
-    breadth: usize,
+    bfs_order: &[u32],
+    beam_width: usize,
     scope: &MeterScope<'_>,
 ) -> Result<Option<Vec<u32>>, Abort> {
-    let indices = indices_in(outward, problem.allowed.len());
+    let indices = indices_in(bfs_order, problem.allowed.len());
     let start = PartialOrder {
         decided: vec![0; indices.len().div_ceil(64)],
         hash: 0,
@@ -81,15 +82,17 @@ pub(super) fn search(
     let mut history = vec![(0_usize, 0_u32)];
     let mut options = Vec::new();
     let mut seen = FxHashSet::default();
-    for _ in outward {
+    for _ in bfs_order {
         for (parent, node) in beam.iter().enumerate() {
             let around =
                 node.frontier.iter().flat_map(|&(cell, _)| problem.allowed_around(cell as usize));
-            let fresh =
-                outward.iter().map(|&cell| cell as usize).take_while(|_| node.frontier.is_empty());
+            let fresh = bfs_order
+                .iter()
+                .map(|&cell| cell as usize)
+                .take_while(|_| node.frontier.is_empty());
             for cell in around
-                .filter(|&cell| node.is_open(cell))
-                .chain(fresh.filter(|&cell| node.is_open(cell)).take(1))
+                .filter(|&cell| node.is_undecided(cell))
+                .chain(fresh.filter(|&cell| node.is_undecided(cell)).take(1))
             {
                 let width = node.width_after(problem, cell);
                 if width <= MAX_WIDTH {
@@ -105,7 +108,7 @@ pub(super) fn search(
         options.sort_unstable();
         seen.clear();
         let children = options.drain(..).filter_map(|(cost, _, parent, index)| {
-            let (parent, cell): (&PartialOrder, _) = (&beam[parent], outward[index as usize]);
+            let (parent, cell): (&PartialOrder, _) = (&beam[parent], bfs_order[index as usize]);
             let hash =
                 Some(parent.hash ^ splitmix64(cell.into())).filter(|&hash| seen.insert(hash))?;
             history.push((parent.end, cell));
@@ -113,13 +116,13 @@ pub(super) fn search(
             child.decide(problem, cell as usize);
             Some(child)
         });
-        beam = children.take(breadth).collect();
-        scope.spend((beam.len() * work_for_each(problem) / outward.len()) as u64)?;
+        beam = children.take(beam_width).collect();
+        scope.spend((beam.len() * work_for_each(problem) / bfs_order.len()) as u64)?;
     }
     Ok(beam.first().map(|best| {
         let back =
             std::iter::successors(Some(history[best.end]), |&(before, _)| Some(history[before]));
-        let mut order: Vec<u32> = back.take(outward.len()).map(|(_, cell)| cell).collect();
+        let mut order: Vec<u32> = back.take(bfs_order.len()).map(|(_, cell)| cell).collect();
         order.reverse();
         order
     }))

@@ -17,7 +17,7 @@ pub(crate) struct BlowupFactors {
     largest_table: f64,
     factors: [Option<Blowup>; 3],
     /// The factor by which keeping all tables multiplies the memory.
-    pub kept_layers: f64,
+    pub kept_tables: f64,
     width: usize,
 }
 
@@ -44,7 +44,7 @@ impl BlowupFactors {
     /// the width is to blame.
     pub fn worst(&self, times_over: f64, is_memory: bool) -> Burden {
         let kept =
-            is_memory.then_some(Blowup { cause: Burden::KeptTables, factor: self.kept_layers });
+            is_memory.then_some(Blowup { cause: Burden::KeptTables, factor: self.kept_tables });
         let blowups =
             self.factors.into_iter().chain([kept]).flatten().filter(|blowup| blowup.factor > 1.0);
         let explains = blowups.clone().map(|blowup| blowup.factor).product::<f64>() >= times_over;

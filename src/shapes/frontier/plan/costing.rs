@@ -7,12 +7,12 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::limits::MAX_WIDTH;
 use crate::shapes::frontier::index::{
-    BYTES_PER_HALF, MotzkinRanker, Moves, PlanarFrontier, PlanarShape, PlanarStep, StateInterner,
+    BYTES_PER_HALF, FrontierLine, MotzkinRanker, Moves, PlanarFrontier, PlanarStep, StateInterner,
 };
 use crate::shapes::frontier::prices;
 use crate::shapes::frontier::schedule::Scheduler;
 use crate::shapes::frontier::step::Step;
-use crate::shapes::frontier::traceback::BYTES_PER_LAYER;
+use crate::shapes::frontier::traceback::BYTES_PER_KEPT_TABLE;
 use crate::util::to_f64;
 
 const WORD_BYTES: f64 = 8.0;
@@ -31,11 +31,11 @@ impl Cost {
         self.peak_bytes + self.kept_bytes.unwrap_or(0.0)
     }
 
-    fn add(&mut self, work: f64, bytes: f64, layer_bytes: f64) {
+    fn add(&mut self, work: f64, bytes: f64, table_bytes: f64) {
         self.work += prices::CELL + work;
         self.peak_bytes = self.peak_bytes.max(bytes);
         if let Some(kept) = &mut self.kept_bytes {
-            *kept += to_f64(BYTES_PER_LAYER) + layer_bytes;
+            *kept += to_f64(BYTES_PER_KEPT_TABLE) + table_bytes;
         }
     }
 }
@@ -120,7 +120,7 @@ pub(crate) struct RankedCosting {
     pub cost: Cost,
     pub scheduler: Scheduler<PlanarStep, ()>,
     planar: PlanarFrontier,
-    rows: FxHashMap<PlanarShape, f64>,
+    rows: FxHashMap<FrontierLine, f64>,
 }
 
 impl RankedCosting {
@@ -131,13 +131,18 @@ impl RankedCosting {
 
     /// Returns false if the frontier is not planar when its cells are lined up by `across`.
     pub fn push(&mut self, step: Step, across: i64, words: f64) -> bool {
-        let Some(window) = self.planar.decide(step, across) else { return false };
+        let Some(planar_step) = self.planar.decide(step, across) else { return false };
         let phases = self.scheduler.schedule.phases.len();
-        let rows =
-            *self.rows.entry(window.after).or_insert_with(|| MotzkinRanker::count(window.after));
+        let rows = *self
+            .rows
+            .entry(planar_step.after)
+            .or_insert_with(|| MotzkinRanker::count(planar_step.after));
         let halves = MotzkinRanker::halves(rows);
-        let building =
-            if self.scheduler.push(window, ()) == phases { prices::NEW_HALF * halves } else { 0.0 };
+        let building = if self.scheduler.push(planar_step, ()) == phases {
+            prices::NEW_HALF * halves
+        } else {
+            0.0
+        };
         self.cost.add(
             building + rows * (prices::RANKED_ROW + prices::WORD * words),
             2.0 * rows * WORD_BYTES * words + halves * to_f64(BYTES_PER_HALF),

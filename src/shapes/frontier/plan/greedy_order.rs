@@ -18,21 +18,21 @@ pub(super) fn indices_in(order: &[u32], cells: usize) -> Vec<u32> {
 }
 
 /// Each component breadth first from a pseudo-peripheral cell: the last that a first search reaches.
-pub(super) fn from_the_edge(problem: &SetProblem, ties: &[u32]) -> Vec<u32> {
+pub(super) fn bfs_from_peripheral_cell(problem: &SetProblem, ties: &[u32]) -> Vec<u32> {
     let tie_order = indices_in(ties, problem.allowed.len());
     let explore = |start: u32, met: &mut [bool], order: &mut Vec<u32>| {
         let enter = |cell: usize| problem.allowed[cell] && !std::mem::replace(&mut met[cell], true);
-        problem.table.flood(start as usize, order, enter, |ring| {
+        problem.adjacency.flood(start as usize, order, enter, |ring| {
             ring.sort_unstable_by_key(|&cell| tie_order[cell as usize]);
         });
     };
-    let mut scouted = vec![false; tie_order.len()];
+    let mut met_in_first_search = vec![false; tie_order.len()];
     let mut met = vec![false; tie_order.len()];
     let mut component = Vec::new();
     let mut order = Vec::new();
     for &start in ties {
         component.clear();
-        explore(start, &mut scouted, &mut component);
+        explore(start, &mut met_in_first_search, &mut component);
         if let Some(&farthest) = component.last() {
             explore(farthest, &mut met, &mut order);
         }
@@ -42,11 +42,11 @@ pub(super) fn from_the_edge(problem: &SetProblem, ties: &[u32]) -> Vec<u32> {
 
 /// Depth first through a spanning forest, with the largest branch last. Only the cells on the way
 /// to a smaller branch stay in the frontier, so on a tree it is logarithmic.
-pub(super) fn small_branches_first(problem: &SetProblem, outward: &[u32]) -> Vec<u32> {
-    let indices = indices_in(outward, problem.allowed.len());
+pub(super) fn small_branches_first(problem: &SetProblem, bfs_order: &[u32]) -> Vec<u32> {
+    let indices = indices_in(bfs_order, problem.allowed.len());
     let mut parents = vec![UNMET; indices.len()];
     let mut weights = vec![1_u32; indices.len()];
-    for cell in outward.iter().rev().map(|&cell| cell as usize) {
+    for cell in bfs_order.iter().rev().map(|&cell| cell as usize) {
         let first = problem.allowed_around(cell).min_by_key(|&other| indices[other]);
         if let Some(parent) = first.filter(|&other| indices[other] < indices[cell]) {
             parents[cell] = to_u32(parent);
@@ -54,8 +54,8 @@ pub(super) fn small_branches_first(problem: &SetProblem, outward: &[u32]) -> Vec
         }
     }
     let mut stack =
-        outward.iter().copied().filter(|&cell| parents[cell as usize] == UNMET).collect_vec();
-    let mut order = Vec::with_capacity(outward.len());
+        bfs_order.iter().copied().filter(|&cell| parents[cell as usize] == UNMET).collect_vec();
+    let mut order = Vec::with_capacity(bfs_order.len());
     while let Some(cell) = stack.pop() {
         order.push(cell);
         let children = stack.len();
@@ -75,8 +75,8 @@ pub(super) fn small_branches_first(problem: &SetProblem, outward: &[u32]) -> Vec
 /// Always the cell next to the frontier that widens it least, and among those the one met first.
 pub(crate) struct Greedy<'a> {
     problem: &'a SetProblem,
-    /// The cells as [`from_the_edge`] orders them, and the index of each in that order.
-    outward: &'a [u32],
+    /// The cells as [`bfs_from_peripheral_cell`] orders them, and the index of each in that order.
+    bfs_order: &'a [u32],
     indices: Vec<u32>,
     next_start: usize,
     cells: Vec<GreedyCell>,
@@ -96,7 +96,7 @@ struct GreedyCell {
 }
 
 impl<'a> Greedy<'a> {
-    pub fn new(problem: &'a SetProblem, outward: &'a [u32]) -> Self {
+    pub fn new(problem: &'a SetProblem, bfs_order: &'a [u32]) -> Self {
         let candidate = |cell| GreedyCell {
             is_decided: false,
             undecided_neighbors: to_u32(problem.allowed_around(cell).count()),
@@ -104,10 +104,10 @@ impl<'a> Greedy<'a> {
             met: UNMET,
         };
         let cells = (0..problem.allowed.len()).map(candidate).collect();
-        let indices = indices_in(outward, problem.allowed.len());
+        let indices = indices_in(bfs_order, problem.allowed.len());
         Self {
             problem,
-            outward,
+            bfs_order,
             indices,
             next_start: 0,
             cells,
@@ -116,7 +116,7 @@ impl<'a> Greedy<'a> {
         }
     }
 
-    fn offer(&mut self, cell: usize) {
+    fn enqueue(&mut self, cell: usize) {
         let candidate = &mut self.cells[cell];
         candidate.met = candidate.met.min(self.decided);
         let growth = i32::from(candidate.undecided_neighbors > 0) - candidate.releases;
@@ -130,7 +130,7 @@ impl<'a> Greedy<'a> {
                 self.problem.allowed_around(cell).find(|&other| !self.cells[other].is_decided)
         {
             self.cells[last].releases += 1;
-            self.offer(last);
+            self.enqueue(last);
         }
     }
 }
@@ -147,7 +147,7 @@ impl Iterator for Greedy<'_> {
                 },
                 |Reverse((.., index))| index as usize,
             );
-            let cell = *self.outward.get(index)? as usize;
+            let cell = *self.bfs_order.get(index)? as usize;
             if !std::mem::replace(&mut self.cells[cell].is_decided, true) {
                 break cell;
             }
@@ -158,7 +158,7 @@ impl Iterator for Greedy<'_> {
             if self.cells[neighbor].is_decided {
                 self.note_waiting(neighbor);
             } else {
-                self.offer(neighbor);
+                self.enqueue(neighbor);
             }
         }
         self.note_waiting(cell);
@@ -180,9 +180,9 @@ mod tests {
                 Board::from_fn(3, 3, |pos| open >> (3 * pos.row + pos.col) & 1 == 1).unwrap();
             let problem = SetProblem::new(Adjacency::of_space(&board), &Conditions::NONE);
             let cells = (0..board.cell_count()).map(to_u32).collect_vec();
-            let outward = from_the_edge(&problem, &cells);
-            let greedy = Greedy::new(&problem, &outward).collect();
-            for order in [small_branches_first(&problem, &outward), greedy, outward] {
+            let bfs_order = bfs_from_peripheral_cell(&problem, &cells);
+            let greedy = Greedy::new(&problem, &bfs_order).collect();
+            for order in [small_branches_first(&problem, &bfs_order), greedy, bfs_order] {
                 assert_eq!(order.into_iter().sorted().collect_vec(), cells, "{board:?}");
             }
         }

@@ -7,13 +7,13 @@ use crate::shapes::problem::{Measure, PartRules};
 use crate::util::{power, to_f64, u64_to_f64};
 
 /// Without conditions, the states grow by about this for each cell of width.
-const EACH_PLACE: f64 = 3.5;
+const GROWTH_PER_PLACE: f64 = 3.5;
 /// With bounds on the parts, they grow by this times the square root of the number of measures that a piece can have.
-const EACH_BOUNDED_PLACE: f64 = 2.4;
+const GROWTH_PER_BOUNDED_PLACE: f64 = 2.4;
 /// The same, where the parts are counted too.
-const EACH_COUNTED_PLACE: f64 = 2.75;
+const GROWTH_PER_COUNTED_PLACE: f64 = 2.75;
 /// They cannot grow by more than this for each cell that is behind the first two rows.
-const EACH_CELL_BEHIND: f64 = 1.7;
+const GROWTH_PER_INTERIOR_CELL: f64 = 1.7;
 
 pub(crate) struct PartitionStateEstimate {
     parts: Option<usize>,
@@ -57,11 +57,11 @@ impl PartitionStateEstimate {
         self.parts.is_some_and(|parts| parts <= 2)
     }
 
-    pub fn unburdened(&self, FrontierStats { width, held, joins, .. }: FrontierStats) -> f64 {
+    pub fn base_states(&self, FrontierStats { width, held, joins, .. }: FrontierStats) -> f64 {
         if self.has_two_sides() {
             return held * joins * joins.sqrt().sqrt();
         }
-        held * power(joins, 3) * power(self.cells.min(EACH_PLACE) / EACH_PLACE, width)
+        held * power(joins, 3) * power(self.cells.min(GROWTH_PER_PLACE) / GROWTH_PER_PLACE, width)
     }
 
     /// The condition with the larger factor. The measures mostly tell how many parts are closed, so the factors do
@@ -69,15 +69,19 @@ impl PartitionStateEstimate {
     pub fn blowup(&self, FrontierStats { width, decided, .. }: FrontierStats) -> Blowup {
         let by_measures = if self.has_two_sides() {
             self.measures * to_f64(decided) / self.total_cells
-        } else if self.cells < EACH_PLACE {
+        } else if self.cells < GROWTH_PER_PLACE {
             1.0
         } else {
             let each = self.measures.sqrt()
-                * if self.parts.is_some() { EACH_COUNTED_PLACE } else { EACH_BOUNDED_PLACE };
-            power((each / EACH_PLACE).min(self.measures / 3.0).max(1.0), width)
+                * if self.parts.is_some() {
+                    GROWTH_PER_COUNTED_PLACE
+                } else {
+                    GROWTH_PER_BOUNDED_PLACE
+                };
+            power((each / GROWTH_PER_PLACE).min(self.measures / 3.0).max(1.0), width)
         };
         let by_measures = by_measures
-            .min(2.0 * power(EACH_CELL_BEHIND, decided.saturating_sub(2 * width)))
+            .min(2.0 * power(GROWTH_PER_INTERIOR_CELL, decided.saturating_sub(2 * width)))
             .max(1.0);
         let by_parts = to_f64(self.parts.unwrap_or(0).saturating_sub(2).min(decided / 3).max(1));
         if by_parts > by_measures {

@@ -2,7 +2,7 @@
 
 use super::blowup::{Blowup, BlowupFactors};
 use super::costing::{Cost, HashedCosting, RankedCosting};
-use super::greedy_order::{Greedy, from_the_edge, small_branches_first};
+use super::greedy_order::{Greedy, bfs_from_peripheral_cell, small_branches_first};
 use super::scan_order::{Scan, is_plain_rectangle, quota_by_quota};
 use super::spec::Spec;
 use super::state_estimate::StateEstimate;
@@ -18,7 +18,7 @@ const PLANNING_BYTES_PER_CELL: usize = 96;
 /// Up to this many cells, every turn and mirror of every kind of order is tried.
 const THOROUGH: usize = 30_000;
 /// The widths of the beam searches. Each is tried only if the best plan so far is still costly.
-const BREADTHS: [usize; 3] = [8, 48, 256];
+const BEAM_WIDTHS: [usize; 3] = [8, 48, 256];
 /// The most work for the searches of one width, so that a hopeless count is still refused in about a second.
 const MAX_BEAM_WORK: f64 = 3e8;
 /// Further orders are tried only if that takes less than this share of the cheapest count so far.
@@ -31,7 +31,7 @@ pub(crate) struct Planner<'a> {
     /// The bytes that the pass may take.
     pub memory: usize,
     /// The bytes that planning may take.
-    pub room: usize,
+    pub bytes_left: usize,
     /// The work of the other engine, which bounds how long it is worth planning.
     pub listing_work: f64,
     /// For tests: the index to use wherever it is possible.
@@ -51,16 +51,16 @@ impl Planner<'_> {
     /// The cheapest plan; `None` if the space is too wide.
     pub fn best(&self) -> Result<Option<Plan>, Abort> {
         let problem = self.spec.problem;
-        let cells = self.spec.problem.allowed_total;
+        let cells = self.spec.problem.allowed_count;
         let mut best = None;
         let bytes = PLANNING_BYTES_PER_CELL.saturating_mul(cells);
-        if bytes > self.room {
+        if bytes > self.bytes_left {
             return Err(Abort::Memory(bytes));
         }
         let is_plain = self.position.is_some_and(|position| is_plain_rectangle(problem, position));
         let variants = if is_plain || self.position.is_none() { 2 } else { 8 };
         for scan in Scan::all(false).take(variants) {
-            self.consider(self.straight(scan).into_iter(), Some(scan), &mut best)?;
+            self.consider(self.scan_order(scan).into_iter(), Some(scan), &mut best)?;
         }
 
         let variants = if cells <= THOROUGH { variants } else { 1 };
@@ -68,7 +68,7 @@ impl Planner<'_> {
             || self.is_worth(4.0 * prices::PLANNED_CELL * to_f64(variants * cells), best.as_ref())
         {
             for (scan, diagonal) in Scan::all(false).zip(Scan::all(true)).take(variants) {
-                self.try_winding_orders(&self.straight(scan), &mut best)?;
+                self.try_greedy_orders(&self.scan_order(scan), &mut best)?;
                 if let Some(position) = self.position {
                     self.consider(
                         diagonal.order(problem, position).into_iter(),
@@ -79,18 +79,20 @@ impl Planner<'_> {
             }
         }
 
-        for breadth in BREADTHS.into_iter().filter(|_| !is_plain) {
-            let work = to_f64(variants * breadth) * to_f64(beam_order::work_for_each(problem));
+        for beam_width in BEAM_WIDTHS.into_iter().filter(|_| !is_plain) {
+            let work = to_f64(variants * beam_width) * to_f64(beam_order::work_for_each(problem));
             let affordable = MAX_BEAM_WORK.min(u64_to_f64(self.scope.left()) / 2.0);
             if work > affordable
-                || beam_order::bytes(problem, breadth) > self.room
+                || beam_order::bytes(problem, beam_width) > self.bytes_left
                 || !self.is_worth(work, best.as_ref())
             {
                 break;
             }
             for scan in Scan::all(false).take(variants) {
-                let outward = from_the_edge(problem, &self.straight(scan));
-                if let Some(order) = beam_order::search(problem, &outward, breadth, self.scope)? {
+                let bfs_order = bfs_from_peripheral_cell(problem, &self.scan_order(scan));
+                if let Some(order) =
+                    beam_order::search(problem, &bfs_order, beam_width, self.scope)?
+                {
                     self.consider(order.into_iter(), None, &mut best)?;
                 }
             }
@@ -99,7 +101,7 @@ impl Planner<'_> {
     }
 
     /// Without a board, the cells go by index: forward, or in place of columns, backward.
-    fn straight(&self, scan: Scan) -> Vec<u32> {
+    fn scan_order(&self, scan: Scan) -> Vec<u32> {
         let Some(position) = self.position else {
             let mut order: Vec<u32> = self.spec.problem.allowed_cells().map(to_u32).collect();
             if scan.is_transposed {
@@ -110,12 +112,12 @@ impl Planner<'_> {
         scan.order(self.spec.problem, position)
     }
 
-    fn try_winding_orders(&self, ties: &[u32], best: &mut Option<Plan>) -> Result<(), Abort> {
+    fn try_greedy_orders(&self, ties: &[u32], best: &mut Option<Plan>) -> Result<(), Abort> {
         let problem = self.spec.problem;
-        self.scope.spend((problem.allowed.len() + 2 * problem.table.arc_count()) as u64)?;
-        let outward = from_the_edge(problem, ties);
-        self.consider(small_branches_first(problem, &outward).into_iter(), None, best)?;
-        self.consider(Greedy::new(problem, &outward), None, best)?;
+        self.scope.spend((problem.allowed.len() + 2 * problem.adjacency.arc_count()) as u64)?;
+        let bfs_order = bfs_from_peripheral_cell(problem, ties);
+        self.consider(small_branches_first(problem, &bfs_order).into_iter(), None, best)?;
+        self.consider(Greedy::new(problem, &bfs_order), None, best)?;
         if problem.quotas.len() > 1 {
             self.consider(quota_by_quota(problem, ties).into_iter(), None, best)?;
         }
@@ -158,26 +160,27 @@ impl Planner<'_> {
         let mut axes = self.spec.axes();
         let mut cell_flags = transition.cell_flags();
         let mut blowup = BlowupFactors::default();
-        let nothing = Cost { kept_bytes: goal.keeps_layers.then_some(0.0), ..Cost::default() };
+        let nothing = Cost { kept_bytes: goal.keeps_tables.then_some(0.0), ..Cost::default() };
         let mut hashed = HashedCosting::new(nothing);
         let mut items = Vec::new();
-        let mut lined_up =
+        let mut planar_costing =
             scan.zip(self.position).map(|across| (RankedCosting::new(nothing), across));
-        self.scope.spend(8 * problem.allowed_total as u64)?;
+        self.scope.spend(8 * problem.allowed_count as u64)?;
         for (cell, decided) in order.zip(1..) {
             let cell = cell as usize;
             let Some(step) = frontier.decide(problem, cell) else { return Ok(()) };
             axes.decide(cell);
             let words = to_f64(axes.row_entries()) * to_f64(self.likely_limbs(decided));
-            lined_up.take_if(|(costing, (scan, position))| {
+            planar_costing.take_if(|(costing, (scan, position))| {
                 !costing.push(step, scan.coordinates(position(cell)).1, words)
             });
             let step = Step { flags: cell_flags(cell), ..step };
-            let make_up = estimate.decide(cell, step, lined_up.is_some());
-            let mut own_blowup = model.blowup(make_up);
+            let frontier_stats = estimate.decide(cell, step, planar_costing.is_some());
+            let mut own_blowup = model.blowup(frontier_stats);
             // One more is the accepting state.
-            let states = (model.states(make_up) * own_blowup.map_or(1.0, |blowup| blowup.factor))
-                .max(1.0)
+            let states = (model.states(frontier_stats)
+                * own_blowup.map_or(1.0, |blowup| blowup.factor))
+            .max(1.0)
                 + 1.0;
             hashed.begin(step, transition.state_len(step.width));
             if transition.decides_edges() {
@@ -194,16 +197,16 @@ impl Planner<'_> {
             }
             if let Some(Blowup { cause: Burden::RestConnected | Burden::WithoutHoles, factor }) =
                 &mut own_blowup
-                && lined_up.is_some()
+                && planar_costing.is_some()
             {
                 // Without this condition the states could be ranked, so the cost of hashing is its fault too.
                 *factor *= hashed.overhead(words);
             }
             blowup.see(step.width, states * words, own_blowup, &axes);
             self.scope.spend(
-                saturating_u64(prices::PLANNED_CELL) + problem.table.arcs(cell).len() as u64,
+                saturating_u64(prices::PLANNED_CELL) + problem.adjacency.arcs(cell).len() as u64,
             )?;
-            let ranked = lined_up.as_ref().filter(|_| model.can_be_ranked());
+            let ranked = planar_costing.as_ref().filter(|_| model.can_be_ranked());
             if !can_win(IndexKind::Hashed, hashed.cost)
                 && ranked.is_none_or(|(ranked, _)| !can_win(IndexKind::Ranked, ranked.cost))
             {
@@ -211,7 +214,7 @@ impl Planner<'_> {
             }
         }
         let penalty = |index_kind, cost: Cost| self.penalty(index_kind, cost.work, cost.bytes());
-        let ranked = lined_up.filter(|(ranked, _)| {
+        let ranked = planar_costing.filter(|(ranked, _)| {
             model.can_be_ranked()
                 && penalty(IndexKind::Ranked, ranked.cost) < penalty(IndexKind::Hashed, hashed.cost)
         });
@@ -225,7 +228,7 @@ impl Planner<'_> {
         };
         let work = cost.work;
         let bytes = cost.bytes();
-        blowup.kept_layers = bytes / cost.peak_bytes;
+        blowup.kept_tables = bytes / cost.peak_bytes;
         *best = Some(Plan { order: items, schedule, forecast, blowup, work, bytes });
         Ok(())
     }
@@ -235,7 +238,7 @@ impl Planner<'_> {
     fn likely_limbs(&self, decided: usize) -> usize {
         let sizes = self.spec.problem.sizes;
         let index_bits = decided.ilog2() as usize + 1;
-        let fewer = sizes.most.min(self.spec.problem.allowed_total - sizes.least);
+        let fewer = sizes.most.min(self.spec.problem.allowed_count - sizes.least);
         ((decided - decided / 8).min(fewer.saturating_mul(index_bits)) / 64 + 1)
             .min(self.spec.goal.most_words)
     }

@@ -38,7 +38,7 @@ impl Scan {
     }
 
     pub fn order(self, problem: &SetProblem, position: &dyn Fn(usize) -> Pos) -> Vec<u32> {
-        let mut order = Vec::with_capacity(problem.allowed_total);
+        let mut order = Vec::with_capacity(problem.allowed_count);
         order.extend(problem.allowed_cells().map(to_u32));
         order.sort_by_cached_key(|&cell| self.coordinates(position(cell as usize)));
         order
@@ -51,7 +51,7 @@ pub(super) fn is_plain_rectangle(problem: &SetProblem, position: &dyn Fn(usize) 
         let ends = problem.allowed_cells().map(|cell| along(position(cell))).minmax().into_option();
         ends.map_or(0, |(first, last)| last - first + 1)
     };
-    problem.quotas.is_empty() && side(|pos| pos.row) * side(|pos| pos.col) == problem.allowed_total
+    problem.quotas.is_empty() && side(|pos| pos.row) * side(|pos| pos.col) == problem.allowed_count
 }
 
 /// Groups the cells of `order` by quota. A quota multiplies the rows only while some of its cells are decided and some

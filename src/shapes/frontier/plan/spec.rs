@@ -60,12 +60,12 @@ pub(crate) struct Goal {
     /// The most words in one entry.
     pub most_words: usize,
     /// Whether every table is kept, for a backward pass.
-    pub keeps_layers: bool,
+    pub keeps_tables: bool,
 }
 
 impl Goal {
-    pub const TOTAL: Self = Self { by_size: false, most_words: 2, keeps_layers: false };
-    pub const SAMPLES: Self = Self { keeps_layers: true, ..Self::TOTAL.big() };
+    pub const TOTAL: Self = Self { by_size: false, most_words: 2, keeps_tables: false };
+    pub const SAMPLES: Self = Self { keeps_tables: true, ..Self::TOTAL.big() };
     pub const HEAVIEST: Self = Self { most_words: 1, ..Self::SAMPLES };
     pub const PROBABILITY: Self = Self { most_words: 1, ..Self::TOTAL };
 

@@ -10,13 +10,13 @@ use crate::shapes::problem::SetProblem;
 use crate::util::{Interval, power, set_bits, to_f64};
 
 /// The states of n cells in a line grow by this for each cell that does not touch the one before.
-const EACH_GAP: f64 = 1.45;
+const GROWTH_PER_GAP: f64 = 1.45;
 /// On a tree, each cell behind the frontier brings this many more ways to join it; and each cycle this many.
-const EACH_BRANCH: f64 = 1.3;
-const EACH_CYCLE: f64 = 1.06;
+const GROWTH_PER_BRANCH: f64 = 1.3;
+const GROWTH_PER_CYCLE: f64 = 1.06;
 /// Where pieces can pass each other, the ways to join grow by this for each cell, and for each cycle.
-const EACH_CROSSING: f64 = 1.05;
-const EACH_CROSSED_CYCLE: f64 = 1.08;
+const NONPLANAR_GROWTH_PER_CELL: f64 = 1.05;
+const NONPLANAR_GROWTH_PER_CYCLE: f64 = 1.08;
 
 /// The frontier after one cell, as far as its number of states goes.
 #[derive(Clone, Copy, Debug)]
@@ -33,7 +33,7 @@ pub(crate) struct FrontierStats {
 #[derive(Clone, Copy)]
 struct FrontierCell {
     /// The index of its group.
-    group: usize,
+    component: usize,
     /// The places that it touches.
     around: u32,
     cell: usize,
@@ -50,7 +50,7 @@ pub(crate) struct StateEstimate<'a> {
     decided: usize,
     places: Vec<FrontierCell>,
     /// An index is free again once no frontier cell has it.
-    groups: [DecidedComponent; MAX_WIDTH + 1],
+    components: [DecidedComponent; MAX_WIDTH + 1],
     /// For each quota, its members in the frontier.
     members: Vec<usize>,
     /// For each width, the share of the ways to hold its cells that the sizes allow.
@@ -60,33 +60,34 @@ pub(crate) struct StateEstimate<'a> {
 impl<'a> StateEstimate<'a> {
     pub fn new(problem: &'a SetProblem) -> Self {
         let within_sizes =
-            std::array::from_fn(|width| share_within(problem.sizes, problem.allowed_total, width));
+            std::array::from_fn(|width| share_within(problem.sizes, problem.allowed_count, width));
         let members = vec![0; problem.quotas.len()];
         Self {
             problem,
             decided: 0,
             places: Vec::new(),
-            groups: [DecidedComponent::default(); _],
+            components: [DecidedComponent::default(); _],
             members,
             within_sizes,
         }
     }
 
     pub fn decide(&mut self, cell: usize, step: Step, is_planar: bool) -> FrontierStats {
-        let groups_at = |places: u32| {
+        let components_at = |places: u32| {
             let picked =
                 self.places.iter().enumerate().filter(|&(place, _)| places >> place & 1 == 1);
-            picked.fold(0_u32, |groups_at, (_, place)| groups_at | 1 << place.group)
+            picked.fold(0_u32, |components_at, (_, place)| components_at | 1 << place.component)
         };
-        let touched = groups_at(step.touching);
-        let index = groups_at(u32::MAX).trailing_ones() as usize;
-        let mut group = DecidedComponent { cells: 1, edges: step.touching.count_ones() as usize };
-        for other in set_bits(touched.into()).map(|index| self.groups[index]) {
-            group.cells += other.cells;
-            group.edges += other.edges;
+        let touched = components_at(step.touching);
+        let index = components_at(u32::MAX).trailing_ones() as usize;
+        let mut component =
+            DecidedComponent { cells: 1, edges: step.touching.count_ones() as usize };
+        for other in set_bits(touched.into()).map(|index| self.components[index]) {
+            component.cells += other.cells;
+            component.edges += other.edges;
         }
-        self.groups[index] = group;
-        self.places.push(FrontierCell { group: index, around: step.touching, cell });
+        self.components[index] = component;
+        self.places.push(FrontierCell { component: index, around: step.touching, cell });
         let mut within_quotas = 1.0;
         for (members, quota) in self.members.iter_mut().zip(&self.problem.quotas) {
             let leaving = set_bits(step.leaving.into());
@@ -95,7 +96,8 @@ impl<'a> StateEstimate<'a> {
             within_quotas *= share_within(quota.wanted, quota.total, *members);
         }
         for place in &mut self.places {
-            place.group = if touched >> place.group & 1 == 1 { index } else { place.group };
+            place.component =
+                if touched >> place.component & 1 == 1 { index } else { place.component };
             place.around = without_places(place.around, step.leaving);
         }
         drop_leaving(&mut self.places, step.leaving);
@@ -106,11 +108,11 @@ impl<'a> StateEstimate<'a> {
             within_quotas * self.within_sizes[self.places.len()] * power(2.0, self.places.len());
         let mut joins = 1.0;
         for place in &self.places {
-            widths[place.group] += 1;
-            edges[place.group] += place.around.count_ones() as usize;
+            widths[place.component] += 1;
+            edges[place.component] += place.around.count_ones() as usize;
         }
         for (index, &width) in widths.iter().enumerate().filter(|&(_, &width)| width > 0) {
-            joins *= self.groups[index].joins(width, edges[index], is_planar);
+            joins *= self.components[index].joins(width, edges[index], is_planar);
         }
         self.decided += 1;
         FrontierStats {
@@ -126,20 +128,22 @@ impl<'a> StateEstimate<'a> {
 impl DecidedComponent {
     /// The states for each way to hold its `width` cells in the frontier, with `edges` among those.
     fn joins(self, width: usize, edges: usize, is_planar: bool) -> f64 {
-        let (crossings, each_cycle) = if is_planar {
-            (1.0, EACH_CYCLE)
+        let (nonplanar_factor, growth_per_cycle) = if is_planar {
+            (1.0, GROWTH_PER_CYCLE)
         } else {
-            (power(EACH_CROSSING, width), EACH_CROSSED_CYCLE)
+            (power(NONPLANAR_GROWTH_PER_CELL, width), NONPLANAR_GROWTH_PER_CYCLE)
         };
-        let in_the_plane =
-            MOTZKIN[width + 1] * power(EACH_GAP, (width - 1).saturating_sub(edges)) * crossings;
-        let behind = self.cells - width;
+        let in_the_plane = MOTZKIN[width + 1]
+            * power(GROWTH_PER_GAP, (width - 1).saturating_sub(edges))
+            * nonplanar_factor;
+        let interior = self.cells - width;
         let cycles = self.edges + 1 - self.cells;
         let held = power(2.0, width);
-        let by_supply =
-            held * power(EACH_BRANCH, behind.min(width - 1)) * power(each_cycle, cycles.min(1000));
+        let interior_bound = held
+            * power(GROWTH_PER_BRANCH, interior.min(width - 1))
+            * power(growth_per_cycle, cycles.min(1000));
         // The more its cells touch, the fewer ways are left to join them.
-        let mut joins = in_the_plane.min(by_supply) / held;
+        let mut joins = in_the_plane.min(interior_bound) / held;
         for _ in 0..(edges / width).checked_ilog2().unwrap_or(0) {
             joins = joins.sqrt();
         }

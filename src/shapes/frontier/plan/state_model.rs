@@ -26,7 +26,7 @@ impl StateModel {
                 let terminals = f64::from(CrossingTransition::terminals_begun(stats.flags));
                 connected * (1.0 + terminals * to_f64(stats.width) / 15.0)
             }
-            Self::Partition(estimate) => estimate.unburdened(stats),
+            Self::Partition(estimate) => estimate.base_states(stats),
         }
     }
 

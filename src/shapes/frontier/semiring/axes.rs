@@ -47,9 +47,9 @@ impl Axis<'_> {
 
     /// The tally that also stands for all the valid ones above it.
     fn highest(&self) -> usize {
-        let enough_is_enough =
+        let saturates_at_least =
             !self.keep_apart && (self.undecided == 0 || self.wanted.most == usize::MAX);
-        self.decided.min(if enough_is_enough { self.wanted.least } else { self.wanted.most })
+        self.decided.min(if saturates_at_least { self.wanted.least } else { self.wanted.most })
     }
 
     fn len(&self) -> usize {
@@ -92,9 +92,9 @@ impl<'a> Axes<'a> {
         // Drop size bounds that are implied already: the transition never accepts the empty set, and each quota
         // bounds the size. This keeps the size axis short.
         let implied = problem.quotas.iter().filter(|_| !by_size).fold(
-            Interval { least: 1, most: problem.allowed_total },
+            Interval { least: 1, most: problem.allowed_count },
             |implied, Quota { total, wanted, .. }| {
-                let most = wanted.most.min(*total) + problem.allowed_total - total;
+                let most = wanted.most.min(*total) + problem.allowed_count - total;
                 implied.intersect(Interval { most, ..*wanted })
             },
         );
@@ -104,7 +104,7 @@ impl<'a> Axes<'a> {
             most: if most >= implied.most { usize::MAX } else { most },
         };
         Self(
-            quotas.chain([axis(&problem.allowed, sizes, problem.allowed_total, by_size)]).collect(),
+            quotas.chain([axis(&problem.allowed, sizes, problem.allowed_count, by_size)]).collect(),
         )
     }
 

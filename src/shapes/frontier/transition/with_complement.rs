@@ -23,7 +23,7 @@ const COMPLEMENT_IS_CLOSED: u64 = 1 << 33;
 /// A step's flag: the cell is part of the outside.
 const IS_OUTSIDE: u64 = 1;
 /// A step's flag: some component is still untouched, and would break the condition if all of it were skipped.
-const TROUBLE_AHEAD: u64 = 2;
+const UNVISITED_COMPONENT_REMAINS: u64 = 2;
 
 /// For a problem that allows every cell.
 pub(crate) struct WithComplementTransition<'a> {
@@ -35,43 +35,43 @@ impl WithComplementTransition<'_> {
     #[inline]
     fn after(&self, state: &[u64], step: Step, take: bool, next: &mut [u64]) -> bool {
         let pieces = FrontierLabels::read(state);
-        let mut whole = state[2] & (SET_IS_CLOSED | COMPLEMENT_IS_CLOSED);
+        let mut closed_flags = state[2] & (SET_IS_CLOSED | COMPLEMENT_IS_CLOSED);
         if state[2] == ACCEPTED {
             next.fill(ACCEPTED);
             return !take;
-        } else if whole & if take { SET_IS_CLOSED } else { COMPLEMENT_IS_CLOSED } != 0 {
+        } else if closed_flags & if take { SET_IS_CLOSED } else { COMPLEMENT_IS_CLOSED } != 0 {
             return false;
         }
-        let held = u32::try_from(state[2] ^ whole).expect("there are 32 labels");
-        let joined = pieces.labels_at(step.touching) & if take { held } else { !held };
+        let in_set = u32::try_from(state[2] ^ closed_flags).expect("there are 32 labels");
+        let joined = pieces.labels_at(step.touching) & if take { in_set } else { !in_set };
         let is_outside = !take && (joined & 1 == 1 || step.flags & IS_OUTSIDE != 0);
         let relabeled = pieces.after::<0>(step, joined, if is_outside { 0 } else { JOINED });
-        let held = held | u32::from(take) << JOINED;
+        let in_set = in_set | u32::from(take) << JOINED;
         let is_one_piece = matches!(self.complement, Complement::Connected);
         for (side, flag, may_leave) in
-            [(held, SET_IS_CLOSED, true), (!held, COMPLEMENT_IS_CLOSED, is_one_piece)]
+            [(in_set, SET_IS_CLOSED, true), (!in_set, COMPLEMENT_IS_CLOSED, is_one_piece)]
         {
             match relabeled.closed & side {
                 0 => {}
                 closed
                     if may_leave && closed.is_power_of_two() && relabeled.staying & side == 0 =>
                 {
-                    whole |= flag;
+                    closed_flags |= flag;
                 }
                 _ => return false,
             }
         }
-        let rest_pieces =
-            (relabeled.staying & !held).count_ones() + u32::from(whole & COMPLEMENT_IS_CLOSED != 0);
-        if whole & SET_IS_CLOSED != 0
-            && step.flags & TROUBLE_AHEAD == 0
+        let rest_pieces = (relabeled.staying & !in_set).count_ones()
+            + u32::from(closed_flags & COMPLEMENT_IS_CLOSED != 0);
+        if closed_flags & SET_IS_CLOSED != 0
+            && step.flags & UNVISITED_COMPONENT_REMAINS == 0
             && rest_pieces == u32::from(is_one_piece)
         {
             next.fill(ACCEPTED);
         } else {
             relabeled.pieces.write(next);
-            next[2] = set_bits((relabeled.staying & held).into())
-                .fold(whole, |word, label| word | 1 << relabeled.renamed[label]);
+            next[2] = set_bits((relabeled.staying & in_set).into())
+                .fold(closed_flags, |word, label| word | 1 << relabeled.renamed[label]);
         }
         true
     }
@@ -88,16 +88,19 @@ impl Transition for WithComplementTransition<'_> {
 
     fn cell_flags(&self) -> CellFlags<'_> {
         let components = &self.problem.components;
-        let mut is_trouble = vec![true; components.sizes.len()];
+        let mut lacks_outside_cell = vec![true; components.sizes.len()];
         for &cell in self.complement.outside() {
-            is_trouble[components.of_cell[cell as usize] as usize] = false;
+            lacks_outside_cell[components.of_cell[cell as usize] as usize] = false;
         }
-        let mut ahead = is_trouble.iter().filter(|&&is_trouble| is_trouble).count();
+        let mut ahead =
+            lacks_outside_cell.iter().filter(|&&lacks_outside_cell| lacks_outside_cell).count();
         Box::new(move |cell| {
-            ahead -=
-                usize::from(std::mem::take(&mut is_trouble[components.of_cell[cell] as usize]));
+            ahead -= usize::from(std::mem::take(
+                &mut lacks_outside_cell[components.of_cell[cell] as usize],
+            ));
             let is_outside = self.complement.outside().binary_search(&to_u32(cell)).is_ok();
-            (u64::from(is_outside) * IS_OUTSIDE) | (u64::from(ahead > 0) * TROUBLE_AHEAD)
+            (u64::from(is_outside) * IS_OUTSIDE)
+                | (u64::from(ahead > 0) * UNVISITED_COMPONENT_REMAINS)
         })
     }
 }

@@ -11,7 +11,7 @@ use crate::shapes::problem::{Measure, PartitionProblem};
 use crate::util::{splitmix64, to_u32};
 
 /// At this many nogoods, the cache is cleared.
-const MOST_REMEMBERED: usize = 1 << 20;
+const MAX_NOGOODS: usize = 1 << 20;
 
 #[derive(Clone, Copy)]
 struct Candidate {
@@ -184,7 +184,7 @@ impl PartitionDfs {
         self.problem.rules.count.map(|count| count - self.parts.len())
     }
 
-    fn situation(&self) -> (u128, usize) {
+    fn nogood_key(&self) -> (u128, usize) {
         (self.key, self.parts_left().unwrap_or(0))
     }
 
@@ -196,7 +196,7 @@ impl PartitionDfs {
     fn begin_part(&mut self) -> bool {
         let (least, most) = match self.parts_left() {
             Some(0) => return false,
-            Some(left) => self.problem.rules.bounds_beside(left - 1, self.free),
+            Some(left) => self.problem.rules.bounds_given_others(left - 1, self.free),
             None => (self.problem.rules.least, self.problem.rules.most),
         };
         let passed = self.first_free();
@@ -204,7 +204,7 @@ impl PartitionDfs {
         let first_free =
             passed + self.problem.order[passed..].iter().position(is_free).expect("a cell is free");
         self.work += 8 + (first_free - passed) as u64;
-        if self.nogoods.contains(&self.situation()) {
+        if self.nogoods.contains(&self.nogood_key()) {
             return false;
         }
         // A dead end shows soonest in the smallest region.
@@ -246,9 +246,9 @@ impl PartitionDfs {
         self.owners[cell] = to_u32(number);
         self.takes.push(Take { candidate: self.next_candidate, candidates: self.candidates.len() });
         let first_candidate = part.first_candidate;
-        let degree = self.problem.graph.table.arcs(cell).len();
+        let degree = self.problem.graph.adjacency.arcs(cell).len();
         for index in 0..degree {
-            let other = self.problem.graph.table.around(cell)[index];
+            let other = self.problem.graph.adjacency.around(cell)[index];
             if self.owners[other as usize] == FREE
                 && self.candidate_at[other as usize] <= first_candidate
             {
@@ -292,10 +292,10 @@ impl PartitionDfs {
 
     fn remember_if(&mut self, is_nogood: bool) {
         if is_nogood {
-            if self.nogoods.len() == MOST_REMEMBERED {
+            if self.nogoods.len() == MAX_NOGOODS {
                 self.nogoods.clear();
             }
-            self.nogoods.insert(self.situation());
+            self.nogoods.insert(self.nogood_key());
         }
     }
 
@@ -303,7 +303,7 @@ impl PartitionDfs {
     fn smallest_region(&mut self, growing: Option<Part>) -> Option<u32> {
         let growing = growing.map(|part| Growing {
             lacking: part.least - part.measure,
-            spare: part.most - part.measure,
+            capacity_left: part.most - part.measure,
             candidate_at: &self.candidate_at,
             excluded: part.first_candidate + 1..self.next_candidate + 1,
         });

@@ -13,7 +13,7 @@ use crate::util::{splitmix64, to_f64, u64_to_f64};
 const MAX_PARTICLES: usize = 128;
 const MAX_WORK: u64 = 1 << 26;
 /// Past any figure that an error can state.
-const HOPELESS: f64 = 1e39;
+const MAX_ESTIMATE: f64 = 1e39;
 
 /// `None` if the tree is too deep to reach its bottom, unless the levels so far already pass the `limit`.
 pub(crate) fn estimate_partition_work(
@@ -27,7 +27,7 @@ pub(crate) fn estimate_partition_work(
     let mut nodes_per_particle = 1.0;
     let mut draws = 0..;
     let start = scope.spent();
-    while !particles.is_empty() && work < HOPELESS {
+    while !particles.is_empty() && work < MAX_ESTIMATE {
         let before = scope.spent();
         let mut copying = 0;
         for mut particle in std::mem::take(&mut particles) {

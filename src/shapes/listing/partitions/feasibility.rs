@@ -13,7 +13,7 @@ pub(super) const FREE: u32 = u32::MAX;
 pub(crate) struct Growing<'a> {
     /// What it must still take, and what it may.
     pub lacking: Measure,
-    pub spare: Measure,
+    pub capacity_left: Measure,
     /// By cell: within `excluded` if the part may not take it, and above that range if it is a candidate.
     pub candidate_at: &'a [usize],
     pub excluded: Range<usize>,
@@ -76,13 +76,14 @@ impl FeasibilityCheck {
             let mut in_reach = nothing;
             let mut takeable = nothing;
             if let Some(growing) = growing {
-                let mut offered = std::mem::take(&mut self.reach);
-                offered.clear();
-                offered.extend(region.iter().filter(|&&cell| growing.is_candidate(cell)));
-                in_reach = self
-                    .flood(problem, &mut offered, |cell| is_free(cell) && !growing.excludes(cell));
-                self.reach = offered;
-                takeable = in_reach.zip(growing.spare, u64::min);
+                let mut candidates = std::mem::take(&mut self.reach);
+                candidates.clear();
+                candidates.extend(region.iter().filter(|&&cell| growing.is_candidate(cell)));
+                in_reach = self.flood(problem, &mut candidates, |cell| {
+                    is_free(cell) && !growing.excludes(cell)
+                });
+                self.reach = candidates;
+                takeable = in_reach.zip(growing.capacity_left, u64::min);
             }
             self.region = region;
             let own = Interval {
@@ -104,7 +105,7 @@ impl FeasibilityCheck {
             due += optional;
         }
         let suits_part =
-            |part: &Growing<'_>| part.lacking.is_within(reach) && due.is_within(part.spare);
+            |part: &Growing<'_>| part.lacking.is_within(reach) && due.is_within(part.capacity_left);
         (others.is_none_or(|others| parts.contains(others)) && growing.is_none_or(suits_part))
             .then_some(smallest.1)
     }
@@ -125,7 +126,7 @@ impl FeasibilityCheck {
         while let Some(&cell) = cells.get(next) {
             measure += problem.rules.measure_of(cell as usize);
             next += 1;
-            for &other in problem.graph.table.around(cell as usize) {
+            for &other in problem.graph.adjacency.around(cell as usize) {
                 if is_open(other) && self.reached_in[other as usize] != self.floods {
                     self.reached_in[other as usize] = self.floods;
                     cells.push(other);

@@ -68,7 +68,7 @@ impl UntriedSet for BitUntried {
     }
 
     #[inline]
-    fn take(&self, node: &mut BitNode) -> Option<usize> {
+    fn pop_untried(&self, node: &mut BitNode) -> Option<usize> {
         (node.untried != 0).then(|| pop_lowest(&mut node.untried))
     }
 

@@ -1,8 +1,8 @@
 //! Counts sets by listing them. A leaf batch is counted without visiting its sets.
 
 use super::dfs::{AnyDfs, with_dfs};
+use super::recursive::Visitor;
 use super::tables::SearchTables;
-use super::tail::Visitor;
 use super::untried::UntriedSet;
 use crate::limits::{Abort, MeterScope};
 
@@ -13,14 +13,14 @@ pub(crate) fn count_by_size(
     scope: &MeterScope<'_>,
 ) -> Result<Vec<u64>, Abort> {
     let totals = vec![0; tables.problem.sizes.most + 1];
-    let mut counter = SetCounter { totals, scope, node_work: tables.node_work, unbooked: 0 };
+    let mut counter = SetCounter { totals, scope, node_work: tables.node_work, pending_work: 0 };
     with_dfs!(dfs, dfs => {
         while dfs.advance(tables) {
             dfs.visit_node(tables, &mut counter)?;
             counter.spend(tables.node_work + dfs.take_work())?;
         }
     });
-    scope.spend(counter.unbooked)?;
+    scope.spend(counter.pending_work)?;
     Ok(counter.totals)
 }
 
@@ -28,14 +28,14 @@ struct SetCounter<'a> {
     totals: Vec<u64>,
     scope: &'a MeterScope<'a>,
     node_work: u64,
-    unbooked: u64,
+    pending_work: u64,
 }
 
 impl SetCounter<'_> {
     #[inline]
     fn spend(&mut self, work: u64) -> Result<(), Abort> {
-        self.unbooked += work;
-        self.scope.spend_if_due(&mut self.unbooked)
+        self.pending_work += work;
+        self.scope.spend_if_due(&mut self.pending_work)
     }
 }
 
@@ -43,7 +43,7 @@ impl Visitor for SetCounter<'_> {
     type Stop = Abort;
 
     #[inline]
-    fn hold(&mut self, _: usize, _: usize) {}
+    fn set_cell(&mut self, _: usize, _: usize) {}
 
     #[inline]
     fn leaf_batch(&mut self, depth: usize, last_cells: impl Iterator<Item = usize>) {
@@ -56,7 +56,7 @@ impl Visitor for SetCounter<'_> {
     }
 
     #[inline]
-    fn book(&mut self, nodes: u64, untried: &mut impl UntriedSet) -> Result<(), Abort> {
+    fn report_work(&mut self, nodes: u64, untried: &mut impl UntriedSet) -> Result<(), Abort> {
         self.spend(nodes * self.node_work + untried.take_work())
     }
 }

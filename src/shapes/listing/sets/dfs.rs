@@ -14,9 +14,9 @@ pub(crate) struct Dfs<U: UntriedSet> {
     /// The node's set, in the order in which it grew.
     pub set: Vec<usize>,
     /// How many more cells the node can give up and still reach the least size.
-    pub spare: i64,
+    pub exclusions_left: i64,
     /// Whether the node's children are still to be walked. Clear it to skip them.
-    pub open: bool,
+    pub visits_children: bool,
     pub quotas: QuotaStack,
     steiner_bound: SteinerBound,
     ancestors: Vec<Ancestor<U::Node>>,
@@ -26,7 +26,7 @@ pub(crate) struct Dfs<U: UntriedSet> {
 
     shard: Shard,
     /// The level down to which nodes are assigned to shards; `None` for the whole tree.
-    split_depth: Option<usize>,
+    split_level: Option<usize>,
     /// The size of the set at the node whose whole subtree this shard is walking, if there is one.
     owned_from: Option<usize>,
     /// The nodes that were assigned to any shard so far. That count is also the current node's number.
@@ -39,7 +39,7 @@ pub(crate) struct Dfs<U: UntriedSet> {
 #[derive(Clone, Copy, Debug)]
 struct Ancestor<N> {
     node: N,
-    spare: i64,
+    exclusions_left: i64,
 }
 
 /// The start of a root, to which a search can jump.
@@ -50,20 +50,20 @@ pub(crate) struct Checkpoint {
 }
 
 impl<U: UntriedSet> Dfs<U> {
-    fn new(untried: U, tables: &SearchTables, shard: Shard, split_depth: Option<usize>) -> Self {
+    fn new(untried: U, tables: &SearchTables, shard: Shard, split_level: Option<usize>) -> Self {
         Self {
             untried,
             node: U::Node::default(),
             set: Vec::new(),
-            spare: 0,
-            open: false,
+            exclusions_left: 0,
+            visits_children: false,
             quotas: QuotaStack::new(tables),
             steiner_bound: SteinerBound::default(),
             ancestors: Vec::new(),
             next_root: 0,
             unchanged: 0,
             shard,
-            split_depth,
+            split_level,
             owned_from: None,
             assigned: 0,
             assigned_before_root: 0,
@@ -76,19 +76,19 @@ impl<U: UntriedSet> Dfs<U> {
     pub fn advance(&mut self, tables: &SearchTables) -> bool {
         while self.next_node(tables) {
             let depth = self.set.len();
-            self.open = depth + 1 < tables.problem.sizes.most;
-            let Some(split_depth) = self.split_depth else { return true };
+            self.visits_children = depth + 1 < tables.problem.sizes.most;
+            let Some(split_level) = self.split_level else { return true };
             if self.owned_from.is_some_and(|from| from < depth) {
                 return true;
             }
             self.assigned += 1;
             let is_owned = self.shard.owns(self.assigned);
-            let is_at_split = self.level(tables) >= split_depth;
+            let is_at_split = self.level(tables) >= split_level;
             self.owned_from = (is_owned && is_at_split).then_some(depth);
             if is_owned {
                 return true;
             }
-            self.open &= !is_at_split;
+            self.visits_children &= !is_at_split;
             self.skipped += 1;
         }
         false
@@ -97,14 +97,14 @@ impl<U: UntriedSet> Dfs<U> {
     #[inline]
     fn level(&self, tables: &SearchTables) -> usize {
         let root = tables.roots[self.next_root - 1];
-        let given_up = i64::from(root.spare) - self.spare;
-        tables.level(self.set.len(), usize::try_from(given_up).unwrap_or(0), root.earlier as usize)
+        let excluded = i64::from(root.exclusions_left) - self.exclusions_left;
+        tables.level(self.set.len(), usize::try_from(excluded).unwrap_or(0), root.earlier as usize)
     }
 
     /// Whether all that lies below the node belongs to this shard.
     #[inline]
     pub fn owns_subtree(&self) -> bool {
-        self.split_depth.is_none() || self.owned_from.is_some()
+        self.split_level.is_none() || self.owned_from.is_some()
     }
 
     /// Whether the node's children are large enough to be listed.
@@ -132,26 +132,26 @@ impl<U: UntriedSet> Dfs<U> {
     #[inline]
     fn next_node(&mut self, tables: &SearchTables) -> bool {
         loop {
-            while self.open
-                && let Some(cell) = self.take(tables)
+            while self.visits_children
+                && let Some(cell) = self.pop_untried(tables)
             {
                 if self.admits(tables, cell) {
                     self.descend(tables, cell);
                     return true;
                 }
-                self.give_up(tables, cell);
+                self.exclude(tables, cell);
                 self.skipped += 1;
             }
             let Some(cell) = self.ascend() else {
-                self.open = false;
+                self.visits_children = false;
                 let has_root = self.next_root < tables.roots.len();
                 if has_root {
                     self.start_root(tables, self.next_root);
                 }
                 return has_root;
             };
-            self.give_up(tables, cell);
-            self.open = true;
+            self.exclude(tables, cell);
+            self.visits_children = true;
         }
     }
 
@@ -159,7 +159,7 @@ impl<U: UntriedSet> Dfs<U> {
         while self.ascend().is_some() {}
         self.node = self.untried.root(tables, tables.roots[root].cell as usize);
         self.quotas.start_root(tables);
-        self.spare = tables.roots[root].spare.into();
+        self.exclusions_left = tables.roots[root].exclusions_left.into();
         self.next_root = root + 1;
         self.assigned_before_root = self.assigned;
     }
@@ -172,28 +172,29 @@ impl<U: UntriedSet> Dfs<U> {
 
     pub fn jump_to(&mut self, Checkpoint { root, assigned }: Checkpoint) {
         while self.ascend().is_some() {}
-        self.open = false;
+        self.visits_children = false;
         self.next_root = root;
         self.assigned = assigned;
     }
 
     /// The next untried cell, unless so many were given up that no wanted set is left.
     #[inline]
-    pub fn take(&mut self, tables: &SearchTables) -> Option<usize> {
-        let is_hopeless = self.spare < 0 || self.quotas.are_out_of_reach(tables);
-        if is_hopeless { None } else { self.untried.take(&mut self.node) }
+    pub fn pop_untried(&mut self, tables: &SearchTables) -> Option<usize> {
+        let is_hopeless = self.exclusions_left < 0 || self.quotas.are_out_of_reach(tables);
+        if is_hopeless { None } else { self.untried.pop_untried(&mut self.node) }
     }
 
     /// Whether a set that holds `cell` could still meet the conditions.
     #[inline]
     pub fn admits(&self, tables: &SearchTables, cell: usize) -> bool {
-        let room = self.room(tables);
-        self.quotas.admit(tables, cell, room) && self.steiner_bound.admit(tables, cell, room)
+        let cells_left = self.cells_left(tables);
+        self.quotas.admit(tables, cell, cells_left)
+            && self.steiner_bound.admit(tables, cell, cells_left)
     }
 
     /// How many more cells a child of the node can take.
     #[inline]
-    fn room(&self, tables: &SearchTables) -> usize {
+    fn cells_left(&self, tables: &SearchTables) -> usize {
         tables.problem.sizes.most - self.set.len() - 1
     }
 
@@ -204,17 +205,17 @@ impl<U: UntriedSet> Dfs<U> {
     }
 
     #[inline]
-    pub fn give_up(&mut self, tables: &SearchTables, cell: usize) {
-        self.spare -= 1;
-        self.quotas.give_up(tables, cell);
+    pub fn exclude(&mut self, tables: &SearchTables, cell: usize) {
+        self.exclusions_left -= 1;
+        self.quotas.exclude(tables, cell);
     }
 
     #[inline]
     pub fn descend(&mut self, tables: &SearchTables, cell: usize) {
-        self.ancestors.push(Ancestor { node: self.node, spare: self.spare });
+        self.ancestors.push(Ancestor { node: self.node, exclusions_left: self.exclusions_left });
         self.node = self.untried.child(tables, self.node, cell);
         self.quotas.descend(tables, cell);
-        self.steiner_bound.descend(tables, cell, self.room(tables));
+        self.steiner_bound.descend(tables, cell, self.cells_left(tables));
         self.set.push(cell);
     }
 
@@ -224,7 +225,7 @@ impl<U: UntriedSet> Dfs<U> {
         let parent = self.ancestors.pop()?;
         self.untried.undo(parent.node, self.node);
         self.node = parent.node;
-        self.spare = parent.spare;
+        self.exclusions_left = parent.exclusions_left;
         self.quotas.ascend();
         self.steiner_bound.ascend();
         self.unchanged = self.unchanged.min(self.ancestors.len());
@@ -251,7 +252,7 @@ impl<U: UntriedSet> Dfs<U> {
     fn nodes_down_to(&mut self, tables: &SearchTables, level: usize, most: u64) -> u64 {
         let mut nodes = 0;
         while nodes < most && self.advance(tables) {
-            self.open &= self.level(tables) < level;
+            self.visits_children &= self.level(tables) < level;
             nodes += 1;
         }
         nodes
@@ -278,16 +279,16 @@ macro_rules! with_dfs {
 pub(super) use with_dfs;
 
 impl AnyDfs {
-    pub fn new(tables: &SearchTables, shard: Shard, split_depth: Option<usize>) -> Self {
+    pub fn new(tables: &SearchTables, shard: Shard, split_level: Option<usize>) -> Self {
         match &tables.masks {
             Some(masks) => Self::Bits(Box::new(Dfs::new(
                 BitUntried::new(tables, masks),
                 tables,
                 shard,
-                split_depth,
+                split_level,
             ))),
             None => {
-                Self::List(Box::new(Dfs::new(VecUntried::new(tables), tables, shard, split_depth)))
+                Self::List(Box::new(Dfs::new(VecUntried::new(tables), tables, shard, split_level)))
             }
         }
     }

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use super::count::count_by_size;
 use super::dfs::AnyDfs;
 use super::estimate::estimate_set_work;
-use super::shard::{Granularity, Shard, SplitDepth};
+use super::shard::{Granularity, Shard, SplitLevel};
 use super::tables::SearchTables;
 use crate::limits::{Abort, Engine, Meter, MeterScope};
 use crate::shapes::problem::SetProblem;
@@ -18,7 +18,7 @@ pub(crate) struct SetListing {
     pub allows_masks: bool,
     work: OnceLock<f64>,
     /// One for each granularity.
-    split_depths: [OnceLock<SplitDepth>; 2],
+    split_levels: [OnceLock<SplitLevel>; 2],
 }
 
 impl SetListing {
@@ -27,7 +27,7 @@ impl SetListing {
             tables: SearchTables::new(problem, allow_masks),
             allows_masks: allow_masks,
             work: OnceLock::new(),
-            split_depths: Default::default(),
+            split_levels: Default::default(),
         }
     }
 
@@ -58,32 +58,36 @@ impl SetListing {
         AnyDfs::new(
             &self.tables,
             shard,
-            shard.granularity.map(|granularity| self.split_depth(granularity).level),
+            shard.granularity.map(|granularity| self.split_level(granularity).level),
         )
     }
 
-    /// The sets of `shard` by size. Threads may split it into `parts`.
+    /// The sets of `shard` by size. Threads may split it into `sub_shards`.
     pub fn count(
         &self,
         shard: Shard,
-        parts: usize,
+        sub_shards: usize,
         scope: &MeterScope<'_>,
     ) -> Result<Vec<u64>, Abort> {
         let add = |left: Vec<u64>, right| left.iter().zip(right).map(|(a, b)| a + b).collect();
-        shard.in_parts(parts, |shard| count_by_size(&mut self.dfs(shard), &self.tables, scope), add)
+        shard.map_reduce(
+            sub_shards,
+            |shard| count_by_size(&mut self.dfs(shard), &self.tables, scope),
+            add,
+        )
     }
 
     /// The first level that has enough nodes at or above it to make even shards, found by bisection. Corridors and
     /// lone cells give up to a few nodes a cell with almost nothing below them, so a large job needs more
     /// nodes than that.
-    pub fn split_depth(&self, granularity: Granularity) -> SplitDepth {
-        *self.split_depths[granularity as usize].get_or_init(|| {
+    pub fn split_level(&self, granularity: Granularity) -> SplitLevel {
+        *self.split_levels[granularity as usize].get_or_init(|| {
             let problem = self.problem();
             let work = self.unmetered_work();
-            let light = saturating_u64(work / 256.0).min(8 * problem.allowed_total as u64);
+            let light = saturating_u64(work / 256.0).min(8 * problem.allowed_count as u64);
             let enough = granularity.nodes(work).max(light);
             let is_deep = |level| AnyDfs::nodes_down_to(&self.tables, level, enough) >= enough;
-            let deepest = 2 * problem.allowed_total;
+            let deepest = 2 * problem.allowed_count;
             let mut low = 0;
             let mut high = 0;
             while high < deepest && !is_deep(high) {
@@ -94,7 +98,7 @@ impl SetListing {
                 let middle = low.midpoint(high);
                 if is_deep(middle) { high = middle } else { low = middle + 1 }
             }
-            SplitDepth {
+            SplitLevel {
                 level: high,
                 nodes: AnyDfs::nodes_down_to(&self.tables, high, 16 * enough),
             }
@@ -115,7 +119,7 @@ impl SetListing {
             return 1;
         }
         let overhead =
-            u64_to_f64(self.split_depth(shard.granularity.unwrap_or(Granularity::Coarse)).nodes);
+            u64_to_f64(self.split_level(shard.granularity.unwrap_or(Granularity::Coarse)).nodes);
         let each = (Self::WORK_PER_OVERHEAD * overhead).max(Self::MIN_SHARD_WORK);
         1 << saturating_u64(work / each).clamp(2, Self::MOST_SHARDS).ilog2()
     }

@@ -16,18 +16,18 @@ use crate::util::{splitmix64, to_f64, u64_to_f64};
 
 const BIASES: usize = 10;
 const ROUNDS: usize = 64;
-const WORK_PER_TOSS: u64 = 8;
+const WORK_PER_DECISION: u64 = 8;
 /// No new round starts after this much work.
 const ENOUGH_WORK: u64 = 1 << 21;
 /// A descent stops at this estimate, which is far past any work limit.
-const HOPELESS: f64 = 1e45;
+const MAX_PROBE_ESTIMATE: f64 = 1e45;
 /// No new round starts once the estimates add up to this, which is past any work limit too.
-const FAR_ENOUGH: f64 = 1e22;
+const MAX_TOTAL_ESTIMATE: f64 = 1e22;
 
-/// For each bias, the chance to keep one of the `untried` cells, with `room` for more in the set.
-fn biases(untried: usize, room: usize) -> [f64; BIASES] {
+/// For each bias, the chance to keep one of the `untried` cells, with `cells_left` for more in the set.
+fn biases(untried: usize, cells_left: usize) -> [f64; BIASES] {
     let by_degree = |kept| (to_f64(kept) / to_f64(untried + 1)).min(0.5);
-    [by_degree(1), by_degree(room), 0.1, 0.3, 0.45, 0.6, 0.75, 0.9, 0.99, 0.999]
+    [by_degree(1), by_degree(cells_left), 0.1, 0.3, 0.45, 0.6, 0.75, 0.9, 0.99, 0.999]
 }
 
 pub(super) fn estimate_set_work(
@@ -39,15 +39,15 @@ pub(super) fn estimate_set_work(
     }
     let odds = RootDistribution::new(tables, scope)?;
     let mut dfs = AnyDfs::new(tables, Shard::WHOLE, None);
-    let mut estimator = KnuthEstimator { tables, scope, tosses: 0, unbooked: 0, spent: 0 };
+    let mut estimator = KnuthEstimator { tables, scope, draws: 0, pending_work: 0, spent: 0 };
     let mut work = 0.0;
     let mut samples = 0;
-    while samples < ROUNDS * BIASES && estimator.spent < ENOUGH_WORK && work < FAR_ENOUGH {
-        for coin in 0..BIASES {
-            let (root, chance) = odds.pick(estimator.toss());
-            work += with_dfs!(&mut dfs, dfs => estimator.probe(dfs, root, coin))? / chance;
+    while samples < ROUNDS * BIASES && estimator.spent < ENOUGH_WORK && work < MAX_TOTAL_ESTIMATE {
+        for bias_index in 0..BIASES {
+            let (root, chance) = odds.pick(estimator.random());
+            work += with_dfs!(&mut dfs, dfs => estimator.probe(dfs, root, bias_index))? / chance;
             samples += 1;
-            if work >= HOPELESS {
+            if work >= MAX_PROBE_ESTIMATE {
                 break;
             }
         }
@@ -58,22 +58,22 @@ pub(super) fn estimate_set_work(
 struct KnuthEstimator<'a> {
     tables: &'a SearchTables,
     scope: &'a MeterScope<'a>,
-    tosses: u64,
-    unbooked: u64,
+    draws: u64,
+    pending_work: u64,
     spent: u64,
 }
 
 impl KnuthEstimator<'_> {
-    fn toss(&mut self) -> u64 {
-        self.tosses += 1;
-        splitmix64(self.tosses)
+    fn random(&mut self) -> u64 {
+        self.draws += 1;
+        splitmix64(self.draws)
     }
 
     fn probe<U: UntriedSet>(
         &mut self,
         dfs: &mut Dfs<U>,
         root: usize,
-        coin: usize,
+        bias_index: usize,
     ) -> Result<f64, Abort> {
         let tables = self.tables;
         let sizes = self.tables.problem.sizes;
@@ -82,8 +82,8 @@ impl KnuthEstimator<'_> {
         let mut work = u64_to_f64(tables.node_work);
         let mut odds = [1.0; BIASES];
         while dfs.set.len() < deepest
-            && work < HOPELESS
-            && let Some(cell) = dfs.take(tables)
+            && work < MAX_PROBE_ESTIMATE
+            && let Some(cell) = dfs.pop_untried(tables)
         {
             let admitted = dfs.admits(tables, cell);
             let size = dfs.set.len() + 1;
@@ -95,9 +95,9 @@ impl KnuthEstimator<'_> {
             }
             // Toss the coin only if both outcomes lead somewhere.
             let mut keeps = admitted && size < deepest;
-            if keeps && dfs.spare > 0 && untried > 0 {
+            if keeps && dfs.exclusions_left > 0 && untried > 0 {
                 let biases = biases(untried, deepest - size + 1);
-                keeps = u64_to_f64(self.toss()) < biases[coin] * u64_to_f64(u64::MAX);
+                keeps = u64_to_f64(self.random()) < biases[bias_index] * u64_to_f64(u64::MAX);
                 for (odds, bias) in odds.iter_mut().zip(biases) {
                     *odds *= if keeps { bias } else { 1.0 - bias };
                 }
@@ -105,16 +105,16 @@ impl KnuthEstimator<'_> {
             if keeps {
                 dfs.descend(tables, cell);
             } else {
-                dfs.give_up(tables, cell);
+                dfs.exclude(tables, cell);
             }
-            self.book(WORK_PER_TOSS + dfs.take_work())?;
+            self.report_work(WORK_PER_DECISION + dfs.take_work())?;
         }
         Ok(work)
     }
 
-    fn book(&mut self, work: u64) -> Result<(), Abort> {
+    fn report_work(&mut self, work: u64) -> Result<(), Abort> {
         self.spent += work;
-        self.unbooked += work;
-        self.scope.spend_if_due(&mut self.unbooked)
+        self.pending_work += work;
+        self.scope.spend_if_due(&mut self.pending_work)
     }
 }

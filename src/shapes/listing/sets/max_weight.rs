@@ -26,12 +26,12 @@ struct UpperBounds {
 }
 
 impl SetListing {
-    /// The heaviest set of `shard`, which threads may split into `parts`.
+    /// The heaviest set of `shard`, which threads may split into `sub_shards`.
     pub fn heaviest(
         &self,
         weights: &[i32],
         shard: Shard,
-        parts: usize,
+        sub_shards: usize,
         scope: &MeterScope<'_>,
     ) -> Result<Option<WeightedSet>, Abort> {
         let tables = &self.tables;
@@ -49,7 +49,7 @@ impl SetListing {
         let better = |a: Option<Best>, b| {
             a.into_iter().chain(b).min_by_key(|best| (-best.set.weight, best.node))
         };
-        Ok(shard.in_parts(parts, search, better)?.map(|best| best.set))
+        Ok(shard.map_reduce(sub_shards, search, better)?.map(|best| best.set))
     }
 }
 
@@ -75,7 +75,7 @@ fn search<U: UntriedSet>(
         let added = bounds.peak.clamp(sizes.least.saturating_sub(depth).max(1), sizes.most - depth);
         if sums[depth] + bounds.by_count[added] <= most {
             // Above the split depth, all shards must walk the same nodes, or their numbers would differ.
-            dfs.open &= !dfs.owns_subtree();
+            dfs.visits_children &= !dfs.owns_subtree();
         } else if dfs.has_leaf_batch(tables) {
             let node = dfs.assigned;
             let (set, last_cells) = dfs.last_cells(tables);

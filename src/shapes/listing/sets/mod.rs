@@ -20,7 +20,7 @@
 //!
 //! - `dfs` keeps its stack on the heap. It can pause, go to any depth, apply every condition in `prune`, and
 //!   keep to one `shard`.
-//! - `tail` is a plain recursion, several times faster. The `dfs` hands it the subtrees that need none of that.
+//! - `recursive` is a plain recursion, several times faster. The `dfs` hands it the subtrees that need none of that.
 //!
 //! Both keep their cells in an `untried` set: two words for up to 64 cells, or else a list.
 
@@ -31,10 +31,10 @@ mod engine;
 mod estimate;
 mod max_weight;
 mod prune;
+mod recursive;
 mod root_distribution;
 mod shard;
 mod tables;
-mod tail;
 mod unranker;
 mod untried;
 mod vec_untried;

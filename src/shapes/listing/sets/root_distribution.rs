@@ -24,7 +24,7 @@ impl RootDistribution {
         let branching =
             if roots.len() > FEW_ROOTS { branching(tables, scope)? } else { Vec::new() };
         let weights = |root: &Root| {
-            let reach = to_f64(sizes.most.min(root.spare as usize + sizes.least))
+            let reach = to_f64(sizes.most.min(root.exclusions_left as usize + sizes.least))
                 / f64::from(root.earlier + 1);
             [1.0, branching.get(root.cell as usize).map_or(1.0, |&ways| ways.into()), reach * reach]
         };
@@ -53,8 +53,9 @@ impl RootDistribution {
 fn branching(tables: &SearchTables, scope: &MeterScope<'_>) -> Result<Vec<f32>, Abort> {
     let problem = &tables.problem;
     let size = tables.problem.sizes.most;
-    let degree =
-        |cell| f32::from(u16::try_from(problem.table.arcs(cell).len().max(1)).unwrap_or(u16::MAX));
+    let degree = |cell| {
+        f32::from(u16::try_from(problem.adjacency.arcs(cell).len().max(1)).unwrap_or(u16::MAX))
+    };
     let forks = |cell| {
         if problem.allowed[cell] { (1..size.min(5)).map(|_| degree(cell)).product() } else { 0.0 }
     };
@@ -63,10 +64,11 @@ fn branching(tables: &SearchTables, scope: &MeterScope<'_>) -> Result<Vec<f32>, 
         let onward: Vec<f32> =
             ways.iter().enumerate().map(|(cell, ways)| ways - ways / degree(cell)).collect();
         for cell in problem.allowed_cells() {
-            let around: f32 = problem.table.indices_around(cell).map(|other| onward[other]).sum();
+            let around: f32 =
+                problem.adjacency.indices_around(cell).map(|other| onward[other]).sum();
             ways[cell] = ways[cell].max(around).min(1e28);
         }
-        scope.spend((problem.allowed.len() + problem.table.arc_count() / 4) as u64)?;
+        scope.spend((problem.allowed.len() + problem.adjacency.arc_count() / 4) as u64)?;
     }
     Ok(ways)
 }

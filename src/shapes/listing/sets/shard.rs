@@ -47,21 +47,21 @@ impl Shard {
         }
     }
 
-    /// Does `work` on each of the `parts`, which rayon's threads take as they become free.
+    /// Does `work` on each of the `sub_shards`, which rayon's threads take as they become free.
     #[cfg_attr(not(feature = "rayon"), expect(unused_variables, reason = "there is one part"))]
-    pub fn in_parts<T: Send, E: Send>(
+    pub fn map_reduce<T: Send, E: Send>(
         self,
-        parts: usize,
+        sub_shards: usize,
         work: impl Fn(Self) -> Result<T, E> + Sync,
         merge: impl Fn(T, T) -> T + Sync,
     ) -> Result<T, E> {
         #[cfg(feature = "rayon")]
-        if parts > 1 {
+        if sub_shards > 1 {
             use rayon::prelude::*;
-            let results = (0..parts)
+            let results = (0..sub_shards)
                 .into_par_iter()
                 .with_max_len(1)
-                .map(|index| work(self.part(index, parts, Granularity::Coarse)));
+                .map(|index| work(self.part(index, sub_shards, Granularity::Coarse)));
             return results.try_reduce_with(|a, b| Ok(merge(a, b))).expect("there are parts");
         }
         work(self)
@@ -79,7 +79,7 @@ impl Shard {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct SplitDepth {
+pub(crate) struct SplitLevel {
     pub level: usize,
     /// The nodes down to it, which each shard must walk.
     #[cfg_attr(

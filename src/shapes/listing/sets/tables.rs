@@ -13,7 +13,7 @@ const AVOIDED: u32 = 0;
 pub(crate) struct Root {
     pub cell: u32,
     /// How many cells of its component a set can give up and still be large enough.
-    pub spare: u32,
+    pub exclusions_left: u32,
     /// The earlier roots in its component, which its sets give up.
     pub earlier: u32,
 }
@@ -28,7 +28,7 @@ pub(crate) struct SearchTables {
     /// For a condition on the complement, if there are no masks.
     pub anchors: Option<Anchors>,
     /// Whether the tail recursion can check all the conditions.
-    pub suits_tail: bool,
+    pub supports_recursion: bool,
     /// By cell, if it can and there are quotas.
     pub quota_deltas: Vec<QuotaDelta>,
     pub max_degree: usize,
@@ -48,19 +48,19 @@ impl SearchTables {
             root_order[cell] = to_u32(cell) + 1;
             let component = component_of[cell] as usize;
             let earlier = roots_in[component];
-            if let Some(spare) =
+            if let Some(exclusions_left) =
                 (sizes[component] as usize - earlier).checked_sub(problem.sizes.least)
             {
                 roots.push(Root {
                     cell: to_u32(cell),
-                    spare: to_u32(spare),
+                    exclusions_left: to_u32(exclusions_left),
                     earlier: to_u32(earlier),
                 });
             }
             roots_in[component] += 1;
         }
         let masks = (allow_masks && root_order.len() <= NeighborMasks::MAX_CELLS)
-            .then(|| NeighborMasks::new(&problem.table));
+            .then(|| NeighborMasks::new(&problem.adjacency));
         // On masks, the check of the complement floods the whole space for each last cell.
         let complement =
             if problem.complement.is_some() && masks.is_some() { 2 * root_order.len() } else { 0 };
@@ -70,16 +70,16 @@ impl SearchTables {
             .as_ref()
             .filter(|_| masks.is_none())
             .map(|complement| Anchors::new(&problem, complement));
-        let suits_tail = problem.quotas.len() <= MAX_PACKED_QUOTAS
+        let supports_recursion = problem.quotas.len() <= MAX_PACKED_QUOTAS
             && problem.complement.is_none()
             && problem.steiner.is_none();
-        let has_deltas = suits_tail && !problem.quotas.is_empty();
+        let has_deltas = supports_recursion && !problem.quotas.is_empty();
         Self {
-            suits_tail,
+            supports_recursion,
             quota_deltas: if has_deltas { QuotaDelta::of_cells(&problem) } else { Vec::new() },
             max_degree: problem
                 .allowed_cells()
-                .map(|cell| problem.table.arcs(cell).len())
+                .map(|cell| problem.adjacency.arcs(cell).len())
                 .max()
                 .unwrap_or(0),
             problem,
@@ -95,13 +95,13 @@ impl SearchTables {
     /// small for their space, only held cells shrink a subtree. Where they fill half of it or more, a cell that
     /// is given up shrinks it just as much.
     #[inline]
-    pub fn level(&self, held: usize, given_up: usize, earlier_roots: usize) -> usize {
+    pub fn level(&self, held: usize, excluded: usize, earlier_roots: usize) -> usize {
         let inside = self.problem.sizes.most;
-        let outside = self.problem.allowed_total - self.problem.sizes.most;
+        let outside = self.problem.allowed_count - self.problem.sizes.most;
         held + if inside >= outside {
-            given_up + earlier_roots
+            excluded + earlier_roots
         } else {
-            given_up * inside / outside
+            excluded * inside / outside
         }
     }
 }

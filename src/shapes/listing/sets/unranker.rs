@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use super::dfs::{Checkpoint, Dfs, with_dfs};
 use super::engine::SetListing;
+use super::recursive::Visitor;
 use super::shard::Shard;
 use super::tables::SearchTables;
-use super::tail::Visitor;
 use super::untried::UntriedSet;
 use crate::limits::{Abort, MeterScope};
 use crate::util::to_u32;
@@ -45,7 +45,7 @@ impl SetUnranker {
         let tables = &self.listing.tables;
         let mut last = None;
         let mut nodes = SPACING;
-        let mut unbooked = 0;
+        let mut pending_work = 0;
         while dfs.advance(tables) {
             if last.replace(dfs.checkpoint()) != last && nodes >= SPACING {
                 self.checkpoints.push((self.total, dfs.checkpoint()));
@@ -54,16 +54,16 @@ impl SetUnranker {
             let mut subtree = SubtreeSize::default();
             if let Some(size) = small_subtree(dfs, tables) {
                 subtree = size;
-                dfs.open = false;
+                dfs.visits_children = false;
             } else if dfs.has_leaf_batch(tables) {
                 subtree.sets = dfs.last_cells(tables).1.count() as u64;
             }
             self.total += subtree.sets;
             nodes += 1 + subtree.nodes;
-            unbooked += (1 + subtree.nodes) * tables.node_work + dfs.take_work();
-            scope.spend_if_due(&mut unbooked)?;
+            pending_work += (1 + subtree.nodes) * tables.node_work + dfs.take_work();
+            scope.spend_if_due(&mut pending_work)?;
         }
-        scope.spend(unbooked)
+        scope.spend(pending_work)
     }
 
     /// The cells of the set at each of `ranks`, which are sorted and below the total.
@@ -88,7 +88,7 @@ impl SetUnranker {
                     small_subtree(dfs, tables).filter(|subtree| passed + subtree.sets <= rank)
                 {
                     passed += subtree.sets;
-                    dfs.open = false;
+                    dfs.visits_children = false;
                 } else if dfs.has_leaf_batch(tables) {
                     let (set, last_cells) = dfs.last_cells(tables);
                     for last in last_cells {
@@ -114,7 +114,7 @@ impl Visitor for SubtreeSize {
     type Stop = std::convert::Infallible;
 
     #[inline]
-    fn hold(&mut self, _: usize, _: usize) {}
+    fn set_cell(&mut self, _: usize, _: usize) {}
 
     #[inline]
     fn leaf_batch(&mut self, _: usize, last_cells: impl Iterator<Item = usize>) {
@@ -122,7 +122,7 @@ impl Visitor for SubtreeSize {
     }
 
     #[inline]
-    fn book(&mut self, nodes: u64, _: &mut impl UntriedSet) -> Result<(), Self::Stop> {
+    fn report_work(&mut self, nodes: u64, _: &mut impl UntriedSet) -> Result<(), Self::Stop> {
         self.nodes += nodes;
         Ok(())
     }

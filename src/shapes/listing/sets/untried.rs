@@ -12,7 +12,7 @@ pub(crate) trait UntriedSet {
     fn root(&mut self, tables: &SearchTables, root: usize) -> Self::Node;
 
     /// Removes an untried cell from `node`.
-    fn take(&self, node: &mut Self::Node) -> Option<usize>;
+    fn pop_untried(&self, node: &mut Self::Node) -> Option<usize>;
 
     /// The child that holds `cell`, which was just taken from `node`.
     fn child(&mut self, tables: &SearchTables, node: Self::Node, cell: usize) -> Self::Node;

@@ -26,7 +26,7 @@ pub(crate) struct VecUntried {
     filtered: Vec<u32>,
     complement: Option<ComplementCheck>,
     /// The looks at a cell that are not booked yet.
-    looks: usize,
+    cell_visits: usize,
 }
 
 /// To check one last cell against the quotas.
@@ -50,7 +50,7 @@ impl VecUntried {
             root_order: 0,
             filtered: vec![0; if tables.quota_deltas.is_empty() { 0 } else { longest }],
             complement: tables.anchors.as_ref().map(|_| ComplementCheck::new(cells)),
-            looks: 0,
+            cell_visits: 0,
         }
     }
 }
@@ -65,7 +65,7 @@ impl UntriedSet for VecUntried {
     }
 
     #[inline]
-    fn take(&self, node: &mut VecNode) -> Option<usize> {
+    fn pop_untried(&self, node: &mut VecNode) -> Option<usize> {
         (node.start < node.end).then(|| {
             node.start += 1;
             self.list[node.start - 1] as usize
@@ -91,8 +91,8 @@ impl UntriedSet for VecUntried {
     #[inline]
     #[expect(clippy::needless_bitwise_bool, reason = "a lazy operator is a branch to mispredict")]
     fn peek(&mut self, tables: &SearchTables, mut node: VecNode, cell: usize) -> VecNode {
-        let around = tables.problem.table.around(cell);
-        self.looks += around.len();
+        let around = tables.problem.adjacency.around(cell);
+        self.cell_visits += around.len();
         // Write every neighbour, and advance the end only for a new one. A branch would be mispredicted.
         for &neighbor in around {
             self.list[node.end] = neighbor;
@@ -114,7 +114,7 @@ impl UntriedSet for VecUntried {
         node: VecNode,
         fits: impl Fn(usize) -> bool,
     ) -> impl Iterator<Item = usize> {
-        self.looks += (node.end - node.start) * looks_per_last_cell(tables);
+        self.cell_visits += (node.end - node.start) * looks_per_last_cell(tables);
         let filtered = self.filtered.as_mut_slice();
         let mut kept = 0;
         for &cell in &self.list[node.start..node.end] {
@@ -132,7 +132,7 @@ impl UntriedSet for VecUntried {
         set: &'a [usize],
         quotas: &'a QuotaStack,
     ) -> impl Iterator<Item = usize> {
-        self.looks += (node.end - node.start) * (1 + looks_per_last_cell(tables));
+        self.cell_visits += (node.end - node.start) * (1 + looks_per_last_cell(tables));
         let Self { list, complement, .. } = self;
         let untried = list[node.start..node.end].iter().rev().map(|&cell| cell as usize);
         untried.filter(move |&last| {
@@ -140,7 +140,7 @@ impl UntriedSet for VecUntried {
                 && complement.as_mut().zip(tables.anchors.as_ref()).is_none_or(
                     |(check, anchors)| {
                         check.accepts(
-                            &tables.problem.table,
+                            &tables.problem.adjacency,
                             anchors,
                             set.iter().copied().chain([last]),
                         )
@@ -152,10 +152,10 @@ impl UntriedSet for VecUntried {
     #[inline]
     fn take_work(&mut self) -> u64 {
         if let Some(check) = &mut self.complement {
-            self.looks += 2 * std::mem::take(&mut check.looks);
+            self.cell_visits += 2 * std::mem::take(&mut check.cell_visits);
         }
-        let work = self.looks / LOOKS_PER_WORK;
-        self.looks %= LOOKS_PER_WORK;
+        let work = self.cell_visits / LOOKS_PER_WORK;
+        self.cell_visits %= LOOKS_PER_WORK;
         work as u64
     }
 
@@ -167,12 +167,11 @@ impl UntriedSet for VecUntried {
         is_deepest: bool,
     ) -> f64 {
         let problem = &tables.problem;
-        let degree = problem.table.arcs(cell).len();
+        let degree = problem.adjacency.arcs(cell).len();
         let each_untried = match problem.is_plain() {
             // Take this cell's degree for that of the untried cells, unless it is far above the mean.
-            true if is_deepest => {
-                degree.min(2 * problem.table.arc_count().div_ceil(problem.table.cell_count()))
-            }
+            true if is_deepest => degree
+                .min(2 * problem.adjacency.arc_count().div_ceil(problem.adjacency.cell_count())),
             false if size + 1 >= problem.sizes.least => {
                 looks_per_last_cell(tables) + likely_complement_looks(tables, size, degree)
             }

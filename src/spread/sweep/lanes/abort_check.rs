@@ -1,6 +1,6 @@
 //! Decides during a batch whether finishing it in lanes is still cheaper than starting over by another method.
 
-use crate::spread::sweep::planner::STAKE;
+use crate::spread::sweep::planner::MAX_LOSS_SHARE;
 use crate::util::to_f64;
 
 /// Progress is measured once in this many visits, and taken to have kept that rate since the last time.
@@ -9,7 +9,7 @@ const VISITS_PER_CHECK: usize = 512;
 pub(super) struct AbortCheck {
     work_per_visit: f64,
     /// The work of the other method for each cell that it settles.
-    rival_per_cell: f64,
+    fallback_work_per_cell: f64,
     /// The cells that the batch is expected to settle, over all lanes.
     expected: f64,
     settled: f64,
@@ -18,13 +18,13 @@ pub(super) struct AbortCheck {
 }
 
 impl AbortCheck {
-    /// The other method would do the `rival` work to settle the `expected` cells.
-    pub fn new(work_per_visit: f64, rival: f64, expected: f64) -> Self {
+    /// The other method would do the `fallback_work` work to settle the `expected` cells.
+    pub fn new(work_per_visit: f64, fallback_work: f64, expected: f64) -> Self {
         let expected = expected.max(1.0);
-        let rival_per_cell = rival / expected;
+        let fallback_work_per_cell = fallback_work / expected;
         Self {
             work_per_visit,
-            rival_per_cell,
+            fallback_work_per_cell,
             expected,
             settled: 1.0,
             visits: 0,
@@ -44,8 +44,9 @@ impl AbortCheck {
         let since = self.visits - self.visits_at_check;
         self.visits_at_check = self.visits;
         self.settled += to_f64(settled) * to_f64(since) / to_f64(visits);
-        let rival = self.rival_per_cell * self.cells_in_the_end();
-        self.work() > STAKE * rival && self.projected_work() - self.work() > rival
+        let fallback_work = self.fallback_work_per_cell * self.cells_in_the_end();
+        self.work() > MAX_LOSS_SHARE * fallback_work
+            && self.projected_work() - self.work() > fallback_work
     }
 
     pub fn work(&self) -> f64 {

@@ -6,7 +6,7 @@ pub(super) const CHUNK: usize = 16;
 
 /// The size of the words of a cell.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct WordShape {
+pub(super) struct LaneLayout {
     /// The colour words: the number of colours, rounded up to a power of two.
     pub planes: usize,
     pub limbs: usize,
@@ -30,14 +30,14 @@ pub(super) struct LaneBuffers {
 
 impl LaneBuffers {
     /// The most that a pass can take, with its table of neighbours.
-    pub fn bytes(cells: usize, shape: WordShape) -> usize {
-        const LISTS_AND_NEIGHBORS: usize = 26;
+    pub fn bytes(cells: usize, shape: LaneLayout) -> usize {
+        const OTHER_BYTES_PER_CELL: usize = 26;
         let words = (2 * shape.planes + 1) * shape.limbs * size_of::<u64>();
-        padded(cells).saturating_mul(words + LISTS_AND_NEIGHBORS)
+        padded(cells).saturating_mul(words + OTHER_BYTES_PER_CELL)
     }
 
     /// Tells whether new memory was needed.
-    pub fn prepare(&mut self, cells: usize, shape: WordShape) -> bool {
+    pub fn prepare(&mut self, cells: usize, shape: LaneLayout) -> bool {
         let len = padded(cells);
         if self.is_idle.is_empty() {
             self.is_idle = (0..len).map(|cell| cell < cells).collect();

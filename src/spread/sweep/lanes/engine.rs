@@ -1,7 +1,7 @@
 //! Runs a batch on the widest words that fit in memory, and counts the work.
 
 use super::abort_check::AbortCheck;
-use super::buffers::{CHUNK, LaneBuffers, WordShape};
+use super::buffers::{CHUNK, LaneBuffers, LaneLayout};
 use super::dense::DenseSpace;
 use super::pass::{LanePass, LaneTotals};
 use super::seeds::{LaneSeeds, MAX_COLORS, Palette};
@@ -55,7 +55,7 @@ impl LaneEngine {
         }
         let planes = stats.colors.next_power_of_two();
         let limbs = widest_that_fits(settings.cells, planes, lists, room)?.limbs();
-        let prices = Prices::new(settings, WordShape { planes, limbs });
+        let prices = Prices::new(settings, LaneLayout { planes, limbs });
         let cells = to_f64(settings.cells);
         let passes = to_f64(lists.div_ceil(64 * limbs));
         // Each site reaches a cell at a tick of its own, but a cell is visited at most once in a tick.
@@ -95,8 +95,9 @@ impl LaneEngine {
             running: prices.of_seeds(to_f64(lists), seeds, to_f64(self.seeds.all().len())),
             setup: if self.buffers.prepare(settings.cells, shape) { prices.setup } else { 0.0 },
         };
-        let rival = planner.target() * to_f64(lists);
-        let mut check = AbortCheck::new(prices.visit, rival, planner.run.settled * to_f64(lists));
+        let fallback_work = planner.target() * to_f64(lists);
+        let mut check =
+            AbortCheck::new(prices.visit, fallback_work, planner.run.settled * to_f64(lists));
         self.totals = LaneTotals::ZERO;
         let instructions = Instructions::choose(Some(self.backend));
         self.seeds.count_walls(instructions, dense, &mut self.totals.walls[..lists]);
@@ -130,13 +131,13 @@ impl LaneEngine {
         settings: &Settings,
         dense: &DenseSpace,
         lists: usize,
-    ) -> Option<WordShape> {
+    ) -> Option<LaneLayout> {
         self.palette = self.seeds.finish(&dense.index_by_slot).filter(|_| can_run(settings))?;
         let planes = self.planes();
         let room = self.room.saturating_sub(self.seeds.bytes());
         self.backend =
             self.forced.or_else(|| widest_that_fits(settings.cells, planes, lists, room))?;
-        Some(WordShape { planes, limbs: self.backend.limbs() })
+        Some(LaneLayout { planes, limbs: self.backend.limbs() })
     }
 
     #[inline]
@@ -177,7 +178,7 @@ fn can_run(settings: &Settings) -> bool {
 fn widest_that_fits(cells: usize, planes: usize, lists: usize, room: usize) -> Option<Backend> {
     let mut backends = Backend::available().filter(|backend| lists > 64 || backend.limbs() == 1);
     backends.find(|backend| {
-        LaneBuffers::bytes(cells, WordShape { planes, limbs: backend.limbs() }) <= room
+        LaneBuffers::bytes(cells, LaneLayout { planes, limbs: backend.limbs() }) <= room
     })
 }
 
@@ -193,7 +194,7 @@ struct Prices {
 }
 
 impl Prices {
-    fn new(settings: &Settings, shape: WordShape) -> Self {
+    fn new(settings: &Settings, shape: LaneLayout) -> Self {
         let bytes = LaneBuffers::bytes(settings.cells, shape);
         let cell_words = WORD * to_f64((shape.planes + 1) * shape.limbs);
         Self {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::abort_check::AbortCheck;
-use super::buffers::{CHUNK, LaneBuffers, WordShape};
+use super::buffers::{CHUNK, LaneBuffers, LaneLayout};
 use super::dense::DenseSpace;
 use super::kernel::spread;
 use super::seeds::{LaneSeed, LaneSeeds, MAX_COLORS};
@@ -20,7 +20,7 @@ pub(super) struct LanePass<'a> {
     pub seeds: &'a LaneSeeds,
     /// The colour of each plane.
     pub palette: &'a [usize],
-    pub shape: WordShape,
+    pub shape: LaneLayout,
     /// The part of the batch to run. It starts at a multiple of a word's lanes.
     pub lanes: Range<usize>,
 }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::key::{Key, KeyBlock, Packing};
 use super::prices;
-use super::site_map::{Bisection, Site, SiteMap};
+use super::site_map::{DominanceRegions, Site, SiteMap};
 use super::tiles::Tiling;
 use super::weight_planes::WeightPlanes;
 use crate::spread::seed::{Seed, SeedKind};
@@ -58,7 +58,7 @@ pub(crate) struct SpaceTables {
 struct CacheInner<K> {
     /// `None` for a site whose times do not fit the keys.
     maps: FxHashMap<Site, Option<Arc<SiteMap<K>>>>,
-    pairs: FxHashMap<[Site; 2], Arc<Bisection>>,
+    pairs: FxHashMap<[Site; 2], Arc<DominanceRegions>>,
     reach_ids: FxHashMap<Vec<u64>, usize>,
     bytes: usize,
 }
@@ -68,7 +68,7 @@ impl AnyDistanceCache {
         let tables = SpaceTables::new(settings, instructions);
         let longest_step = settings.costs.as_ref().map_or(1, |costs| costs.most);
         let last_tick = settings.until.min(longest_step * settings.cells as u64 + LIKELY_STARTS);
-        if last_tick < u64::from(u32::MAX) >> tables.packing.free_bits {
+        if last_tick < u64::from(u32::MAX) >> tables.packing.zero_cost_bits {
             Self::Short(Arc::new(DistanceCache { tables, inner: Mutex::default() }))
         } else {
             Self::Long(Arc::new(DistanceCache { tables, inner: Mutex::default() }))
@@ -108,13 +108,13 @@ impl SpaceTables {
         common_colors.sort_unstable();
         common_colors.dedup();
         let has_free_steps = settings.costs.as_ref().is_some_and(|costs| costs.has_free_steps);
-        let free_bits =
+        let zero_cost_bits =
             if has_free_steps { usize::BITS - settings.cells.leading_zeros() } else { 0 };
         let planes = WeightPlanes::new(settings, instructions);
         Self {
             settings: settings.clone(),
             instructions,
-            packing: Packing { free_bits },
+            packing: Packing { zero_cost_bits },
             tiling: Tiling::new(&settings.layout, &planes.counted),
             planes,
             common_colors,
@@ -144,7 +144,7 @@ impl SpaceTables {
     /// Weight × tick, summed over all cells, each at the lower of its two keys.
     pub fn weighted_time<K: Key>(&self, first: &[KeyBlock<K>], second: &[KeyBlock<K>]) -> u128 {
         let weights = self.planes.weights.as_flattened();
-        let shift = self.packing.free_bits;
+        let shift = self.packing.zero_cost_bits;
         let cells = first.as_flattened().iter().zip(second.as_flattened()).zip(weights);
         let tick =
             |key: K| if key == K::UNREACHED { K::default() } else { key.shifted(shift) }.into();
@@ -225,13 +225,13 @@ impl<K: Key> DistanceCache<K> {
         inner.maps.entry(site).or_insert(map.map(Arc::new)).clone()
     }
 
-    pub fn kept_pair(&self, sites: [Site; 2]) -> Option<Arc<Bisection>> {
+    pub fn kept_pair(&self, sites: [Site; 2]) -> Option<Arc<DominanceRegions>> {
         self.inner().pairs.get(&sites).cloned()
     }
 
     /// Keeps `pair` if there is room, and tells whether there was. If another thread has kept the same pair
     /// meanwhile, `pair` becomes that one.
-    pub fn keep_pair(&self, sites: [Site; 2], pair: &mut Arc<Bisection>) -> bool {
+    pub fn keep_pair(&self, sites: [Site; 2], pair: &mut Arc<DominanceRegions>) -> bool {
         let bytes =
             pair.iter().map(|side| size_of_val(&side.words[..])).sum::<usize>() + ENTRY_BYTES;
         let mut inner = self.inner();

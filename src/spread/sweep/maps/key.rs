@@ -48,38 +48,38 @@ macro_rules! keys {
 
 keys!(u32, u64);
 
-/// How a key holds a time: the tick is above, and the number of free steps is in the low `free_bits`.
+/// How a key holds a time: the tick is above, and the number of free steps is in the low `zero_cost_bits`.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Packing {
-    pub free_bits: u32,
+    pub zero_cost_bits: u32,
 }
 
 impl Packing {
     /// `None` if the time does not fit.
     pub fn pack<K: Key>(self, time: ArrivalTime) -> Option<K> {
-        let key = time.tick.checked_mul(1 << self.free_bits)? + u64::from(time.free);
+        let key = time.tick.checked_mul(1 << self.zero_cost_bits)? + u64::from(time.free);
         // One more step from any key must not overflow.
-        key.checked_add(1 << 32 << self.free_bits)?;
+        key.checked_add(1 << 32 << self.zero_cost_bits)?;
         K::try_from(key).ok().filter(|&key| key != K::UNREACHED)
     }
 
     /// The key at the end of a step from `key`, or `u64::MAX` from an unreached cell.
     #[inline(always)]
     pub fn after<K: Key>(self, key: K, ticks: u64) -> u64 {
-        let arrival = key.into().wrapping_add((ticks << self.free_bits).max(1));
+        let arrival = key.into().wrapping_add((ticks << self.zero_cost_bits).max(1));
         std::hint::select_unpredictable(key == K::UNREACHED, u64::MAX, arrival)
     }
 
     /// A lower bound on the key. It is exact if the time fits.
     #[inline(always)]
     pub fn pack_wrapping(self, time: ArrivalTime) -> u64 {
-        time.tick << self.free_bits | u64::from(time.free)
+        time.tick << self.zero_cost_bits | u64::from(time.free)
     }
 
     #[inline(always)]
     pub fn unpack(self, key: u64) -> ArrivalTime {
-        let free = u32::try_from(key & ((1 << self.free_bits) - 1)).unwrap_or(u32::MAX);
-        ArrivalTime { tick: key >> self.free_bits, free }
+        let free = u32::try_from(key & ((1 << self.zero_cost_bits) - 1)).unwrap_or(u32::MAX);
+        ArrivalTime { tick: key >> self.zero_cost_bits, free }
     }
 
     /// The tick that the result of [`end`] stands for, or `None` if nothing was reached.

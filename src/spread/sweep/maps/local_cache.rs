@@ -8,7 +8,7 @@ use super::cache::{DistanceCache, SpaceTables};
 use super::key::Key;
 use super::prices;
 use super::range_bit_set::RangeBitSet;
-use super::site_map::{Bisection, Site, SiteMap};
+use super::site_map::{DominanceRegions, Site, SiteMap};
 use crate::spread::single::SearchState;
 use crate::spread::sweep::work::Work;
 use crate::util::to_f64;
@@ -18,12 +18,12 @@ pub(super) type MapId = usize;
 
 /// Refers to the cells that are strictly nearer to one site than to another: one side of their bisection.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Nearer {
+pub(crate) struct DominanceId {
     pair: usize,
     side: usize,
 }
 
-impl Nearer {
+impl DominanceId {
     #[inline]
     pub fn reversed(self) -> Self {
         Self { side: 1 - self.side, ..self }
@@ -38,7 +38,7 @@ pub(crate) struct LocalCache<K> {
     /// By id.
     maps: Vec<(Site, Arc<SiteMap<K>>)>,
     map_ids: FxHashMap<Site, MapId>,
-    pairs: Vec<Arc<Bisection>>,
+    pairs: Vec<Arc<DominanceRegions>>,
     /// Indices into `pairs`.
     pair_ids: FxHashMap<(MapId, MapId), usize>,
     /// Once the shared cache is full, the pairs from this index on are temporary.
@@ -83,12 +83,12 @@ impl<K: Key> LocalCache<K> {
     }
 
     #[inline]
-    pub fn nearer(&mut self, to: MapId, than: MapId) -> Nearer {
+    pub fn nearer(&mut self, to: MapId, than: MapId) -> DominanceId {
         // A pair is stored with its sites in order, on which all sweeps agree.
         let side = usize::from(self.maps[to].0 > self.maps[than].0);
         let (first, second) = if side == 0 { (to, than) } else { (than, to) };
         let known = self.pair_ids.get(&(first, second)).copied();
-        Nearer { pair: known.unwrap_or_else(|| self.add_pair(first, second)), side }
+        DominanceId { pair: known.unwrap_or_else(|| self.add_pair(first, second)), side }
     }
 
     #[cold]
@@ -111,11 +111,11 @@ impl<K: Key> LocalCache<K> {
     }
 
     #[inline]
-    pub fn cells(&self, nearer: Nearer) -> &RangeBitSet {
+    pub fn cells(&self, nearer: DominanceId) -> &RangeBitSet {
         &self.pairs[nearer.pair][nearer.side]
     }
 
-    /// Drops the pairs that the shared cache had no room for. No earlier [`Nearer`] may be used after this.
+    /// Drops the pairs that the shared cache had no room for. No earlier [`DominanceId`] may be used after this.
     #[inline]
     pub fn drop_temporary_pairs(&mut self) {
         self.pairs.truncate(self.first_temporary.unwrap_or(usize::MAX));

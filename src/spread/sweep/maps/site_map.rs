@@ -51,7 +51,7 @@ pub(crate) struct SiteMap<K> {
 }
 
 /// The cells that are strictly nearer to the first of two sites, and those that are strictly nearer to the second.
-pub(crate) type Bisection = [RangeBitSet; 2];
+pub(crate) type DominanceRegions = [RangeBitSet; 2];
 
 impl<K: Key> SiteMap<K> {
     /// Its size, with the copy of `reach` by which the cache finds its `reach_id`.
@@ -87,7 +87,7 @@ impl<K: Key> SiteMap<K> {
         Self { keys, reach, reach_by_tile, reach_id: 0, area, tile_ends, ranges }
     }
 
-    pub fn bisect(&self, other: &Self, instructions: Instructions) -> Bisection {
+    pub fn bisect(&self, other: &Self, instructions: Instructions) -> DominanceRegions {
         let mut nearer = vec![0; self.keys.len()];
         let mut farther = vec![0; self.keys.len()];
         K::vectorize(

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::colorings::{Colorings, MOST_SITES};
 use super::key::Key;
-use super::local_cache::{LocalCache, Nearer};
+use super::local_cache::{DominanceId, LocalCache};
 use super::prices;
 use super::totals::GroupTotals;
 use super::voronoi::VoronoiStack;
@@ -20,7 +20,7 @@ pub(super) struct TieClasses {
     /// The key is the set of the positions of the nearest sites.
     areas: FxHashMap<u64, Area>,
     /// For each level of the stack and each level below it, the cells that are nearer to the upper one.
-    pairs: Vec<Nearer>,
+    pairs: Vec<DominanceId>,
 }
 
 impl TieClasses {

@@ -199,7 +199,7 @@ impl<const BITS: usize> TieSimulation<BITS> {
 
     #[inline(never)]
     fn propagate_by_table(&mut self, tables: &SpaceTables) {
-        self.propagate(tables, tables.packing.free_bits > 0, &tables.settings);
+        self.propagate(tables, tables.packing.zero_cost_bits > 0, &tables.settings);
     }
 
     #[inline(always)]

@@ -5,7 +5,7 @@
 #![expect(clippy::inline_always, reason = "only inlined code gets its caller's instruction set")]
 
 use super::key::{self, Key, KeyBlock};
-use super::local_cache::{LocalCache, MapId, Nearer};
+use super::local_cache::{DominanceId, LocalCache, MapId};
 use super::prices;
 use super::range_bit_set::{RangeBitSet, overlap};
 use super::site_map::{Site, SiteMap};
@@ -40,7 +40,7 @@ pub(super) struct VoronoiStack<K> {
     with_regions: usize,
     with_keys: usize,
     /// While a level's regions are found: the cells that are nearer to its site than to each one below.
-    nearer: Vec<Nearer>,
+    nearer: Vec<DominanceId>,
 }
 
 impl<K: Key> VoronoiStack<K> {
@@ -249,7 +249,7 @@ impl<K: Key> VoronoiStack<K> {
 /// some cells. Returns the number of words that it handled.
 fn add_region<K: Key>(
     below: &[RangeBitSet],
-    nearer: &[Nearer],
+    nearer: &[DominanceId],
     local: &LocalCache<K>,
     regions: &mut [RangeBitSet],
 ) -> usize {

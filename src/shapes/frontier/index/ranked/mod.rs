@@ -25,5 +25,5 @@ mod word;
 
 pub(crate) use motzkin::MotzkinRanker;
 pub(crate) use multiply::Ranked;
-pub(crate) use planar::{PlanarFrontier, PlanarShape, PlanarStep};
+pub(crate) use planar::{FrontierLine, PlanarFrontier, PlanarStep};
 pub(crate) use transfer::BYTES_PER_HALF;

@@ -1,8 +1,8 @@
 //! Ranks the valid words of one frontier in lexicographic order, by counting the ways through an automaton. All words
 //! with the same prefix have consecutive ranks, and the offset among them depends only on the suffix.
 
-use super::planar::PlanarShape;
-use super::word::{ALPHABET, EARLIER, HELD, LATER, Letter, Word};
+use super::planar::FrontierLine;
+use super::word::{ALPHABET, EARLIER, IN_SET, LATER, Letter, MotzkinWord};
 use crate::util::u64_to_f64;
 
 /// All that the rest of a word needs to know of a prefix: the number of open pieces, and whether the last letter is
@@ -22,7 +22,7 @@ impl AutomatonState {
     }
 
     fn then(self, letter: Letter, is_glued: bool) -> Option<Self> {
-        let is_held = letter & HELD != 0;
+        let is_held = letter & IN_SET != 0;
         let has_earlier = letter & EARLIER != 0;
         let has_later = letter & LATER != 0;
         let was_held = !self.0.is_multiple_of(Self::ENDINGS);
@@ -37,7 +37,7 @@ impl AutomatonState {
 
 #[derive(Debug)]
 pub(crate) struct MotzkinRanker {
-    line: PlanarShape,
+    line: FrontierLine,
     automaton_states: usize,
     /// For each place and automaton state, the ways to finish the word.
     tails: Vec<u64>,
@@ -46,13 +46,13 @@ pub(crate) struct MotzkinRanker {
 /// Part of a word, with what it adds to the rank and the automaton state in which it ends.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Subword {
-    pub letters: Word,
+    pub letters: MotzkinWord,
     pub rank: u64,
     pub state: AutomatonState,
 }
 
 impl MotzkinRanker {
-    pub fn new(line: PlanarShape) -> Self {
+    pub fn new(line: FrontierLine) -> Self {
         let automaton_states = AutomatonState::ENDINGS * (line.len / 2 + 1);
         let mut ranker =
             Self { line, automaton_states, tails: vec![0; automaton_states * (line.len + 1)] };
@@ -67,7 +67,7 @@ impl MotzkinRanker {
     }
 
     /// The rows for `line`: one for each word, and one for the accepting state.
-    pub fn count(line: PlanarShape) -> f64 {
+    pub fn count(line: FrontierLine) -> f64 {
         u64_to_f64(Self::new(line).word_count() + 1)
     }
 
@@ -93,13 +93,18 @@ impl MotzkinRanker {
     ) -> impl Iterator<Item = (Letter, AutomatonState, u64)> {
         let tails = &self.tails[self.automaton_states * (place + 1)..][..self.automaton_states];
         ALPHABET.into_iter().filter_map(move |letter| {
-            let next = state.then(letter, self.line.glued >> place & 1 == 1)?;
+            let next = state.then(letter, self.line.adjacent_to_previous >> place & 1 == 1)?;
             Some((letter, next, *tails.get(next.0).filter(|&&ways| ways > 0)?))
         })
     }
 
     /// Reads `letters` from the place `start` and from `state`. `None` if no valid word has them there.
-    pub fn read(&self, letters: Word, start: usize, mut state: AutomatonState) -> Option<Subword> {
+    pub fn read(
+        &self,
+        letters: MotzkinWord,
+        start: usize,
+        mut state: AutomatonState,
+    ) -> Option<Subword> {
         let mut rank = 0;
         for (place, letter) in (start..).zip(letters.iter()) {
             state = self.choices(place, state).find_map(|(choice, next, ways)| {
@@ -131,8 +136,8 @@ impl MotzkinRanker {
 mod tests {
     use super::*;
 
-    fn line(len: usize, glued: u32) -> MotzkinRanker {
-        MotzkinRanker::new(PlanarShape { len, glued })
+    fn line(len: usize, adjacent_to_previous: u32) -> MotzkinRanker {
+        MotzkinRanker::new(FrontierLine { len, adjacent_to_previous })
     }
 
     /// OEIS A001006 from its second term, and A007317 likewise.
@@ -146,17 +151,17 @@ mod tests {
 
     #[test]
     fn ranks_are_dense_and_the_sum_of_their_halves() {
-        for glued in (0..1 << 7).step_by(2) {
-            let ranker = line(7, glued);
-            let word_count = ranker.subwords(0..7, AutomatonState::default());
-            assert!(word_count.iter().map(|string| string.rank).eq(0..ranker.word_count()));
-            for string in word_count {
-                assert_eq!(Word::of_labels(&string.letters.labels()), string.letters);
-                let (prefix, suffix) = string.letters.split_at(3);
+        for adjacent_to_previous in (0..1 << 7).step_by(2) {
+            let ranker = line(7, adjacent_to_previous);
+            let words = ranker.subwords(0..7, AutomatonState::default());
+            assert!(words.iter().map(|word| word.rank).eq(0..ranker.word_count()));
+            for word in words {
+                assert_eq!(MotzkinWord::of_labels(&word.letters.labels()), word.letters);
+                let (prefix, suffix) = word.letters.split_at(3);
                 let prefix = ranker.read(prefix, 0, AutomatonState::default()).unwrap();
                 assert_eq!(
                     prefix.rank + ranker.read(suffix, 3, prefix.state).unwrap().rank,
-                    string.rank
+                    word.rank
                 );
             }
         }
@@ -164,7 +169,7 @@ mod tests {
 
     #[test]
     fn neighbors_in_different_pieces_have_no_rank() {
-        let apart = Word::of_labels(&[1, 2]);
+        let apart = MotzkinWord::of_labels(&[1, 2]);
         assert!(line(2, 0b10).read(apart, 0, AutomatonState::default()).is_none());
         assert!(line(2, 0).read(apart, 0, AutomatonState::default()).is_some());
     }

@@ -6,7 +6,7 @@ use super::motzkin::MotzkinRanker;
 use super::planar::PlanarStep;
 use super::transfer::{BYTES_PER_HALF, TransferBlock, TransferBlocks};
 use crate::limits::{Abort, Budget, MeterScope, OverBudget};
-use crate::shapes::frontier::index::{BackEdges, StateIndex};
+use crate::shapes::frontier::index::{IncomingMoves, StateIndex};
 use crate::shapes::frontier::prices;
 use crate::shapes::frontier::schedule::Schedule;
 use crate::shapes::frontier::semiring::{Accumulator, Semiring};
@@ -74,7 +74,7 @@ impl StateIndex for Ranked<'_> {
             let halves = windows
                 .iter()
                 .flatten()
-                .map(|window| MotzkinRanker::halves(MotzkinRanker::count(window.before)));
+                .map(|planar_step| MotzkinRanker::halves(MotzkinRanker::count(planar_step.before)));
             let scratch = saturating_usize(halves.sum::<f64>() * to_f64(BYTES_PER_HALF));
             self.made = self.made.max(next.unwrap_or(self.phase) + 1);
             budget.claim(scratch)?;
@@ -131,7 +131,7 @@ impl StateIndex for Ranked<'_> {
         Some(self.transfers.get(&self.phase)?.rows - 1)
     }
 
-    fn back_edges(&self, _: &mut Budget) -> Result<Arc<dyn BackEdges>, OverBudget> {
+    fn incoming_moves(&self, _: &mut Budget) -> Result<Arc<dyn IncomingMoves>, OverBudget> {
         Ok(self.transfers[&self.phase].clone())
     }
 
@@ -152,7 +152,7 @@ fn make(windows: [Option<PlanarStep>; 2]) -> [Option<TransferBlocks>; 2] {
         ))
         .map(Some);
     }
-    windows.map(|window| window.map(TransferBlocks::new))
+    windows.map(|planar_step| planar_step.map(TransferBlocks::new))
 }
 
 fn tasks<'a, W>(

@@ -9,20 +9,20 @@ use crate::util::to_u32;
 
 /// The most places that a new cell may touch. They must all lie in one half of the word, and more of them would make
 /// that half nearly the whole.
-const WIDEST_WINDOW: usize = 4;
+const MAX_TOUCHED_PLACES: usize = 4;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct PlanarShape {
+pub(crate) struct FrontierLine {
     pub len: usize,
     /// The places whose cell touches the one before. If both are held, they are in one piece.
-    pub glued: u32,
+    pub adjacent_to_previous: u32,
 }
 
 /// One step, by places in the line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct PlanarStep {
-    pub before: PlanarShape,
-    pub after: PlanarShape,
+    pub before: FrontierLine,
+    pub after: FrontierLine,
     /// The new cell touches the places from `start` to `end`, and goes in front of the place `entry`.
     pub start: usize,
     pub end: usize,
@@ -43,7 +43,7 @@ struct Member {
 #[derive(Default)]
 pub(crate) struct PlanarFrontier {
     members: Vec<Member>,
-    line: PlanarShape,
+    line: FrontierLine,
 }
 
 impl PlanarFrontier {
@@ -58,7 +58,10 @@ impl PlanarFrontier {
         let entry = self.members.partition_point(|member| member.across < across);
         let start = if touching == 0 { entry } else { touching.trailing_zeros() as usize };
         let end = start + (touching >> start).trailing_ones() as usize;
-        if touching >> end != 0 || end - start > WIDEST_WINDOW || !(start..=end).contains(&entry) {
+        if touching >> end != 0
+            || end - start > MAX_TOUCHED_PLACES
+            || !(start..=end).contains(&entry)
+        {
             return None;
         }
         let leaving = in_line(step.leaving) | step.leaving & 1 << step.width;
@@ -74,12 +77,11 @@ impl PlanarFrontier {
         }
         let touch =
             |pair: &[Member]| (pair[0].around >> pair[1].age | pair[1].around >> pair[0].age) & 1;
-        let glued = self
-            .members
-            .windows(2)
-            .zip(1..)
-            .fold(0, |glued, (pair, place)| glued | touch(pair) << place);
-        let after = PlanarShape { len: self.members.len(), glued };
+        let adjacent_to_previous =
+            self.members.windows(2).zip(1..).fold(0, |adjacent_to_previous, (pair, place)| {
+                adjacent_to_previous | touch(pair) << place
+            });
+        let after = FrontierLine { len: self.members.len(), adjacent_to_previous };
         Some(PlanarStep {
             before: std::mem::replace(&mut self.line, after),
             after,

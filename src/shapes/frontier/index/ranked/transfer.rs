@@ -10,8 +10,8 @@ use smallvec::SmallVec;
 
 use super::motzkin::{AutomatonState, MotzkinRanker, Subword};
 use super::planar::PlanarStep;
-use super::word::{EARLIER, HELD, LATER, Labels, Word};
-use crate::shapes::frontier::index::{BackEdge, BackEdges};
+use super::word::{EARLIER, IN_SET, LATER, Labels, MotzkinWord};
+use crate::shapes::frontier::index::{IncomingMove, IncomingMoves};
 use crate::shapes::frontier::step::{Step, without_places};
 use crate::shapes::frontier::transition::{ConnectedSetTransition, FrontierLabels, Growth};
 use crate::util::to_u32;
@@ -44,11 +44,11 @@ const FIRST_ROW: usize = 0;
 
 enum HalfMove {
     Complete,
-    Continues { active: Word, effect: Word },
+    Continues { active: MotzkinWord, effect: MotzkinWord },
 }
 
 struct TransferBuilder {
-    window: PlanarStep,
+    planar_step: PlanarStep,
     after: MotzkinRanker,
     /// The length of the prefixes before the step.
     split: usize,
@@ -60,13 +60,16 @@ struct TransferBuilder {
 
 impl TransferBlocks {
     /// The rows before and after the step must be known to fit in memory.
-    pub fn new(window: PlanarStep) -> Self {
-        let before = MotzkinRanker::new(window.before);
-        let after = MotzkinRanker::new(window.after);
-        let len = window.before.len;
-        let prefix_is_active = window.start + window.end <= len;
-        let split =
-            if prefix_is_active { window.end.max(len / 2) } else { window.start.min(len / 2) };
+    pub fn new(planar_step: PlanarStep) -> Self {
+        let before = MotzkinRanker::new(planar_step.before);
+        let after = MotzkinRanker::new(planar_step.after);
+        let len = planar_step.before.len;
+        let prefix_is_active = planar_step.start + planar_step.end <= len;
+        let split = if prefix_is_active {
+            planar_step.end.max(len / 2)
+        } else {
+            planar_step.start.min(len / 2)
+        };
         let prefixes = before.subwords(0..split, AutomatonState::default());
         let mut suffixes = vec![Vec::new(); before.automaton_states()];
         for state in prefixes.iter().map(|prefix| prefix.state).unique() {
@@ -86,7 +89,7 @@ impl TransferBlocks {
             halves: prefixes.len() + suffixes.iter().map(Vec::len).sum::<usize>(),
         };
         let mut builder =
-            TransferBuilder { window, after, split, prefix_is_active, suffixes, result };
+            TransferBuilder { planar_step, after, split, prefix_is_active, suffixes, result };
         if prefix_is_active {
             builder.move_prefixes(&prefixes);
         } else {
@@ -104,18 +107,18 @@ impl TransferBlocks {
     }
 }
 
-impl BackEdges for TransferBlocks {
-    fn leading_to(&self, is_wanted: &[bool], back_edges: &mut Vec<BackEdge>) {
-        let layout = self.list.chunk_by(|a, b| a.to == b.to);
-        let ends = layout.clone().skip(1).map(|block| block[0].to).chain([self.rows]);
-        for (block, end) in layout.zip(ends) {
+impl IncomingMoves for TransferBlocks {
+    fn leading_to(&self, is_wanted: &[bool], incoming_moves: &mut Vec<IncomingMove>) {
+        let by_target_row = self.list.chunk_by(|a, b| a.to == b.to);
+        let ends = by_target_row.clone().skip(1).map(|block| block[0].to).chain([self.rows]);
+        for (block, end) in by_target_row.zip(ends) {
             let is_wanted = &is_wanted[block[0].to..end];
             for transfer in if is_wanted.contains(&true) { block } else { &[] } {
                 let moves = self.moves[transfer.moves]
                     .iter()
                     .map(|&(from, to)| (from as usize, to as usize));
-                back_edges.extend(moves.filter(|&(_, to)| is_wanted[to]).map(|(from, to)| {
-                    BackEdge {
+                incoming_moves.extend(moves.filter(|&(_, to)| is_wanted[to]).map(|(from, to)| {
+                    IncomingMove {
                         to: transfer.to + to,
                         from: transfer.from + from,
                         take: transfer.take,
@@ -164,8 +167,8 @@ impl TransferBuilder {
     }
 
     fn move_suffixes(&mut self, prefixes: &[Subword]) {
-        let by_context = prefixes.iter().into_group_map_by(|prefix| prefix.state);
-        for ((state, prefixes), take) in by_context.iter().cartesian_product([false, true]) {
+        let by_state = prefixes.iter().into_group_map_by(|prefix| prefix.state);
+        for ((state, prefixes), take) in by_state.iter().cartesian_product([false, true]) {
             let mut by_effect = FxHashMap::<_, Vec<_>>::default();
             for suffix in std::mem::take(&mut self.suffixes[state.index()]) {
                 match self.outcome(suffix.letters, state.depth(), take) {
@@ -217,7 +220,7 @@ impl TransferBuilder {
     fn moves_after(
         &self,
         prefix: Subword,
-        suffixes: impl Iterator<Item = (u64, Word)>,
+        suffixes: impl Iterator<Item = (u64, MotzkinWord)>,
     ) -> Vec<(u32, u32)> {
         let goal = |(from, suffix)| {
             let to = self.after.read(suffix, prefix.letters.len, prefix.state)?.rank;
@@ -227,45 +230,45 @@ impl TransferBuilder {
     }
 
     /// The move of an `active` half that has `stubs` open pieces.
-    fn outcome(&self, active: Word, stubs: usize, take: bool) -> Option<HalfMove> {
-        let PlanarStep { start, end, entry, leaving, before, .. } = self.window;
-        let (string, first, stubs_before) = if self.prefix_is_active {
-            (active.join(Word::repeat(HELD | EARLIER, stubs)), 0, 0)
+    fn outcome(&self, active: MotzkinWord, stubs: usize, take: bool) -> Option<HalfMove> {
+        let PlanarStep { start, end, entry, leaving, before, .. } = self.planar_step;
+        let (word, first, stubs_before) = if self.prefix_is_active {
+            (active.join(MotzkinWord::repeat(IN_SET | EARLIER, stubs)), 0, 0)
         } else {
-            (Word::repeat(HELD | LATER, stubs).join(active), self.split, stubs)
+            (MotzkinWord::repeat(IN_SET | LATER, stubs).join(active), self.split, stubs)
         };
         let local = |places: u32| places >> first << stubs_before;
         let stays = leaving >> before.len == 0;
         let leaving = local(leaving & ((1 << before.len) - 1));
         let step = Step {
-            width: string.len,
+            width: word.len,
             touching: local((1 << end) - (1 << start)),
-            leaving: leaving | u32::from(!stays) << string.len,
+            leaving: leaving | u32::from(!stays) << word.len,
             flags: 0,
         };
         let Growth::Continues(state) =
-            ConnectedSetTransition::grow(FrontierLabels::of_labels(&string.labels()), step, take)?
+            ConnectedSetTransition::grow(FrontierLabels::of_labels(&word.labels()), step, take)?
         else {
             return Some(HalfMove::Complete);
         };
         let mut labels: Labels =
-            state.labels().take(string.len + 1 - step.leaving.count_ones() as usize).collect();
+            state.labels().take(word.len + 1 - step.leaving.count_ones() as usize).collect();
         if stays {
             let in_front = without_places((1 << (entry - first + stubs_before)) - 1, leaving);
             labels[in_front.count_ones() as usize..].rotate_right(1);
         }
-        let string = Word::of_labels(&labels);
+        let word = MotzkinWord::of_labels(&labels);
         Some(if self.prefix_is_active {
-            let (active, effect) = string.split_at(string.len - stubs);
+            let (active, effect) = word.split_at(word.len - stubs);
             HalfMove::Continues { active, effect }
         } else {
-            let (effect, active) = string.split_at(stubs);
+            let (effect, active) = word.split_at(stubs);
             HalfMove::Continues { active, effect }
         })
     }
 
     /// The other half, with each of its open pieces starting and ending as its stub now does.
-    fn rewritten(&self, mut half: Word, effect: Word) -> Word {
+    fn rewritten(&self, mut half: MotzkinWord, effect: MotzkinWord) -> MotzkinWord {
         // For each piece: its first place, its last place, and whether it began before this half.
         let mut unclosed = SmallVec::<[_; 16]>::new();
         let mut inherited = SmallVec::<[_; 16]>::new();
@@ -301,42 +304,42 @@ mod tests {
     use crate::{Neighborhood, Pos};
 
     /// The same step on whole strings, with no halves.
-    fn plain_moves(window: PlanarStep) -> Vec<(usize, usize, bool)> {
-        let before = MotzkinRanker::new(window.before);
-        let after = MotzkinRanker::new(window.after);
-        let word_count = before.subwords(0..window.before.len, AutomatonState::default());
+    fn plain_moves(planar_step: PlanarStep) -> Vec<(usize, usize, bool)> {
+        let before = MotzkinRanker::new(planar_step.before);
+        let after = MotzkinRanker::new(planar_step.after);
+        let words = before.subwords(0..planar_step.before.len, AutomatonState::default());
         let mut moves = vec![(row(before.word_count()), row(after.word_count()), false)];
-        for (string, take) in word_count.iter().cartesian_product([false, true]) {
-            let mut labels = string.letters.labels();
-            let joined: Labels = labels[window.start..window.end]
+        for (word, take) in words.iter().cartesian_product([false, true]) {
+            let mut labels = word.letters.labels();
+            let joined: Labels = labels[planar_step.start..planar_step.end]
                 .iter()
                 .copied()
                 .filter(|&label| take && label != 0)
                 .collect();
             labels.iter_mut().filter(|label| joined.contains(label)).for_each(|label| *label = 31);
             let mut places = labels.into_iter().enumerate().collect_vec();
-            places.insert(window.entry, (window.before.len, if take { 31 } else { 0 }));
+            places.insert(planar_step.entry, (planar_step.before.len, if take { 31 } else { 0 }));
             let pieces =
                 places.iter().map(|place| place.1).filter(|&label| label != 0).unique().count();
             let staying = places
                 .iter()
-                .filter(|place| window.leaving >> place.0 & 1 == 0)
+                .filter(|place| planar_step.leaving >> place.0 & 1 == 0)
                 .map(|place| place.1)
                 .collect_vec();
             let to = match (pieces, staying.iter().filter(|&&label| label != 0).unique().count()) {
                 (1, 0) => Some(after.word_count()),
                 (all, kept) if all == kept => after
-                    .read(Word::of_labels(&staying), 0, AutomatonState::default())
+                    .read(MotzkinWord::of_labels(&staying), 0, AutomatonState::default())
                     .map(|to| to.rank),
                 _ => None,
             };
-            moves.extend(to.map(|to| (row(string.rank), row(to), take)));
+            moves.extend(to.map(|to| (row(word.rank), row(to), take)));
         }
         moves.into_iter().sorted().collect()
     }
 
     #[test]
-    fn patches_equal_the_moves_of_whole_strings() {
+    fn blocks_equal_the_moves_of_whole_words() {
         let holed = Board::from_fn(5, 7, |pos| {
             ![Pos::new(1, 2), Pos::new(2, 4), Pos::new(3, 0)].contains(&pos)
         })
@@ -348,15 +351,16 @@ mod tests {
             let mut planar = PlanarFrontier::default();
             for cell in 0..board.cell_count() {
                 let across = board.cell_at(cell).col.try_into().unwrap();
-                let window =
+                let planar_step =
                     planar.decide(frontier.decide(&problem, cell).unwrap(), across).unwrap();
-                let TransferBlocks { list: transfers, moves, .. } = TransferBlocks::new(window);
+                let TransferBlocks { list: transfers, moves, .. } =
+                    TransferBlocks::new(planar_step);
                 let all = transfers.iter().flat_map(|transfer| {
                     moves[transfer.moves].iter().map(|&(from, to)| {
                         (transfer.from + from as usize, transfer.to + to as usize, transfer.take)
                     })
                 });
-                assert_eq!(all.sorted().collect_vec(), plain_moves(window), "{window:?}");
+                assert_eq!(all.sorted().collect_vec(), plain_moves(planar_step), "{planar_step:?}");
             }
         }
     }

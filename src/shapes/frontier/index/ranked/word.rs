@@ -7,17 +7,17 @@ use crate::limits::MAX_WIDTH;
 
 pub(crate) type Letter = u8;
 
-pub(super) const HELD: Letter = 1;
+pub(super) const IN_SET: Letter = 1;
 pub(super) const EARLIER: Letter = 2;
 pub(super) const LATER: Letter = 4;
 /// In order of rank, so that the empty frontier is row 0.
 pub(super) const ALPHABET: [Letter; 5] =
-    [0, HELD, HELD | EARLIER, HELD | LATER, HELD | EARLIER | LATER];
+    [0, IN_SET, IN_SET | EARLIER, IN_SET | LATER, IN_SET | EARLIER | LATER];
 
 const BITS: usize = 3;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Word {
+pub(crate) struct MotzkinWord {
     /// The first in the lowest bits.
     bits: u128,
     pub len: usize,
@@ -26,7 +26,7 @@ pub(crate) struct Word {
 /// For each place, 0 if it is not held, or else a number for its piece.
 pub(crate) type Labels = SmallVec<[u8; MAX_WIDTH + 1]>;
 
-impl Word {
+impl MotzkinWord {
     pub fn repeat(letter: Letter, len: usize) -> Self {
         (0..len).fold(Self::default(), |letters, _| letters.then(letter))
     }
@@ -69,9 +69,9 @@ impl Word {
         let mut open = Labels::new();
         let mut pieces = 0;
         for letter in self.iter() {
-            pieces += u8::from(letter & (HELD | EARLIER) == HELD);
+            pieces += u8::from(letter & (IN_SET | EARLIER) == IN_SET);
             let label = if letter & EARLIER == 0 {
-                pieces * (letter & HELD)
+                pieces * (letter & IN_SET)
             } else {
                 open.pop().unwrap_or(0)
             };

@@ -20,25 +20,31 @@ use crate::util::to_u32;
 pub(crate) struct Anchors {
     distances: Vec<u32>,
     /// The number of components of the space that have no anchor.
-    stranded: usize,
+    anchorless_components: usize,
     is_one_piece: bool,
 }
 
 impl Anchors {
     pub fn new(problem: &SetProblem, complement: &Complement) -> Self {
-        let table = &problem.table;
+        let adjacency = &problem.adjacency;
         let is_one_piece = matches!(complement, Complement::Connected);
         // The check of a set that holds the only anchor floods the whole complement, so avoid a quota's members.
-        let is_spare = |&cell: &usize| {
+        let is_outside_quotas = |&cell: &usize| {
             !problem.allowed[cell] || problem.quotas.iter().all(|quota| !quota.members[cell])
         };
-        let cells = || (0..table.cell_count()).rev();
-        let spare = cells().find(is_spare).or(cells().next()).filter(|_| is_one_piece);
+        let cells = || (0..adjacency.cell_count()).rev();
+        let only_anchor =
+            cells().find(is_outside_quotas).or(cells().next()).filter(|_| is_one_piece);
         let anchors: Vec<u32> =
-            complement.outside().iter().copied().chain(spare.map(to_u32)).collect();
-        let distances = table.distances_from(&anchors, &vec![true; table.cell_count()], usize::MAX);
-        let is_far: Vec<_> = distances.iter().map(|&distances| distances == FAR).collect();
-        Self { distances, stranded: Components::new(table, &is_far).sizes.len(), is_one_piece }
+            complement.outside().iter().copied().chain(only_anchor.map(to_u32)).collect();
+        let distances =
+            adjacency.distances_from(&anchors, &vec![true; adjacency.cell_count()], usize::MAX);
+        let is_far: Vec<_> = distances.iter().map(|&distance| distance == FAR).collect();
+        Self {
+            distances,
+            anchorless_components: Components::new(adjacency, &is_far).sizes.len(),
+            is_one_piece,
+        }
     }
 }
 
@@ -56,18 +62,18 @@ pub(crate) struct ComplementCheck {
     /// The cells of the set, and then those that floods have reached.
     visited: Vec<usize>,
     /// The looks at a cell, until the caller books them.
-    pub looks: usize,
+    pub cell_visits: usize,
 }
 
 impl ComplementCheck {
     pub fn new(cells: usize) -> Self {
-        Self { seen: vec![Seen::No; cells], visited: Vec::new(), looks: 0 }
+        Self { seen: vec![Seen::No; cells], visited: Vec::new(), cell_visits: 0 }
     }
 
     /// `set` is connected and not empty.
     pub fn accepts(
         &mut self,
-        table: &Adjacency,
+        adjacency: &Adjacency,
         anchors: &Anchors,
         set: impl Iterator<Item = usize>,
     ) -> bool {
@@ -77,45 +83,46 @@ impl ComplementCheck {
         let nearest = self.visited.iter().map(|&cell| anchors.distances[cell]).min().unwrap_or(FAR);
         // Pieces without an anchor: one if the set holds the only anchor, and otherwise none.
         let wanted = usize::from(anchors.is_one_piece && nearest == 0);
-        let mut loose = anchors.stranded - usize::from(nearest == FAR);
+        let mut anchorless_pieces = anchors.anchorless_components - usize::from(nearest == FAR);
         for member in 0..self.visited.len() {
-            let around = table.around(self.visited[member]);
-            self.looks += around.len();
+            let around = adjacency.around(self.visited[member]);
+            self.cell_visits += around.len();
             for &start in around {
-                if self.seen[start as usize] == Seen::No && loose <= wanted {
+                if self.seen[start as usize] == Seen::No && anchorless_pieces <= wanted {
                     let is_free = |cell: usize| anchors.distances[cell] <= nearest.min(FAR - 1);
-                    loose += usize::from(!self.escapes(table, start as usize, is_free));
+                    anchorless_pieces +=
+                        usize::from(!self.reaches_anchor(adjacency, start as usize, is_free));
                 }
             }
         }
-        loose == wanted
+        anchorless_pieces == wanted
     }
 
-    fn escapes(
+    fn reaches_anchor(
         &mut self,
-        table: &Adjacency,
+        adjacency: &Adjacency,
         start: usize,
         is_free: impl Fn(usize) -> bool,
     ) -> bool {
         let first = self.visited.len();
-        let mut escaped = is_free(start);
+        let mut has_reached = is_free(start);
         let mut next = first;
         self.visited.push(start);
         self.seen[start] = Seen::Flooding;
-        while !escaped && let Some(&cell) = self.visited.get(next) {
+        while !has_reached && let Some(&cell) = self.visited.get(next) {
             next += 1;
-            self.looks += table.arcs(cell).len();
-            for other in table.indices_around(cell) {
+            self.cell_visits += adjacency.arcs(cell).len();
+            for other in adjacency.indices_around(cell) {
                 // An earlier flood that touches this one must have stopped early, so it reached an anchor.
-                escaped |= self.seen[other] == Seen::Settled;
+                has_reached |= self.seen[other] == Seen::Settled;
                 if self.seen[other] == Seen::No {
                     self.seen[other] = Seen::Flooding;
                     self.visited.push(other);
-                    escaped |= is_free(other);
+                    has_reached |= is_free(other);
                 }
             }
         }
         self.visited[first..].iter().for_each(|&cell| self.seen[cell] = Seen::Settled);
-        escaped
+        has_reached
     }
 }

@@ -43,15 +43,15 @@ pub(crate) struct PackedQuotas(u32);
 impl PackedQuotas {
     pub const NONE: Self = Self(GUARDS);
 
-    /// For up to `room` more cells, given how many members of each quota are held. `None` if no set can meet them.
+    /// For up to `cells_left` more cells, given how many members of each quota are held. `None` if no set can meet them.
     pub fn new<'a>(
         held: impl DoubleEndedIterator<Item = (&'a Quota, usize)>,
-        room: usize,
+        cells_left: usize,
     ) -> Option<Self> {
         let mut word = 0;
         for (quota, held) in held.rev() {
-            let members = quota.wanted.most.checked_sub(held)?.min(room);
-            let others = (held + room).checked_sub(quota.wanted.least)?.min(room);
+            let members = quota.wanted.most.checked_sub(held)?.min(cells_left);
+            let others = (held + cells_left).checked_sub(quota.wanted.least)?.min(cells_left);
             word = word << 8 | members << MEMBERS_SHIFT | others;
         }
         Some(Self(u32::try_from(word).ok()? | GUARDS))

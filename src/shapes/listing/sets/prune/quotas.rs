@@ -47,13 +47,13 @@ impl QuotaStack {
             && self.counts(tables).any(|(quota, count)| count.within_reach < quota.wanted.least)
     }
 
-    /// Whether a set with `cell`, and then up to `room` more cells, could meet every quota.
+    /// Whether a set with `cell`, and then up to `cells_left` more cells, could meet every quota.
     #[inline]
-    pub fn admit(&self, tables: &SearchTables, cell: usize, room: usize) -> bool {
+    pub fn admit(&self, tables: &SearchTables, cell: usize, cells_left: usize) -> bool {
         self.count == 0
             || self.counts(tables).all(|(quota, count)| {
                 let held = count.held + usize::from(quota.members[cell]);
-                held <= quota.wanted.most && held + room >= quota.wanted.least
+                held <= quota.wanted.most && held + cells_left >= quota.wanted.least
             })
     }
 
@@ -66,10 +66,10 @@ impl QuotaStack {
         })
     }
 
-    /// The quotas for the set's last `room` cells, which are at most [`MAX_PACKED_CELLS`](super::MAX_PACKED_CELLS).
+    /// The quotas for the set's last `cells_left` cells, which are at most [`MAX_PACKED_CELLS`](super::MAX_PACKED_CELLS).
     #[inline]
-    pub fn packed(&self, tables: &SearchTables, room: usize) -> Option<PackedQuotas> {
-        PackedQuotas::new(self.counts(tables).map(|(quota, count)| (quota, count.held)), room)
+    pub fn packed(&self, tables: &SearchTables, cells_left: usize) -> Option<PackedQuotas> {
+        PackedQuotas::new(self.counts(tables).map(|(quota, count)| (quota, count.held)), cells_left)
     }
 
     #[inline]
@@ -87,7 +87,7 @@ impl QuotaStack {
     }
 
     #[inline]
-    pub fn give_up(&mut self, tables: &SearchTables, cell: usize) {
+    pub fn exclude(&mut self, tables: &SearchTables, cell: usize) {
         if self.count == 0 {
             return;
         }

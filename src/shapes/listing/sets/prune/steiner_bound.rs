@@ -13,22 +13,22 @@ pub(crate) struct SteinerBound {
 }
 
 impl SteinerBound {
-    /// Whether a set with `cell`, and then up to `room` more cells, could reach them all.
+    /// Whether a set with `cell`, and then up to `cells_left` more cells, could reach them all.
     #[inline]
-    pub fn admit(&self, tables: &SearchTables, cell: usize, room: usize) -> bool {
+    pub fn admit(&self, tables: &SearchTables, cell: usize, cells_left: usize) -> bool {
         tables
             .problem
             .steiner
             .as_ref()
-            .is_none_or(|steiner| self.missing_with(steiner.row(cell), room) <= room)
+            .is_none_or(|steiner| self.missing_with(steiner.row(cell), cells_left) <= cells_left)
     }
 
     #[inline]
-    pub fn descend(&mut self, tables: &SearchTables, cell: usize, room: usize) {
+    pub fn descend(&mut self, tables: &SearchTables, cell: usize, cells_left: usize) {
         let Some(steiner) = &tables.problem.steiner else { return };
         let row = steiner.row(cell);
         let above = self.nearest.len();
-        self.missing.push(self.missing_with(row, room));
+        self.missing.push(self.missing_with(row, cells_left));
         for (subset, &own) in row.iter().enumerate() {
             let before = (above + subset).checked_sub(row.len()).map_or(own, |at| self.nearest[at]);
             self.nearest.push(before.min(own));
@@ -43,10 +43,10 @@ impl SteinerBound {
         }
     }
 
-    fn missing_with(&self, row: &[u32], room: usize) -> usize {
+    fn missing_with(&self, row: &[u32], cells_left: usize) -> usize {
         match self.missing.last() {
             None => row[row.len() - 1] as usize,
-            Some(&missing) if missing <= room => missing,
+            Some(&missing) if missing <= cells_left => missing,
             Some(_) => {
                 let mut nearest = [0; MOST_SUBSETS];
                 let above = &self.nearest[self.nearest.len() - row.len()..];

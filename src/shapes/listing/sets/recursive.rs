@@ -16,13 +16,13 @@ pub(crate) trait Visitor {
     type Stop;
 
     /// The set's cell at index `depth` is now `cell`.
-    fn hold(&mut self, depth: usize, cell: usize);
+    fn set_cell(&mut self, depth: usize, cell: usize);
 
     /// The first `depth` cells make a set with each of the `last_cells`.
     fn leaf_batch(&mut self, depth: usize, last_cells: impl Iterator<Item = usize>);
 
     /// Reports that the search has passed this many more `nodes`. An error ends it.
-    fn book(&mut self, _nodes: u64, _: &mut impl UntriedSet) -> Result<(), Self::Stop> {
+    fn report_work(&mut self, _nodes: u64, _: &mut impl UntriedSet) -> Result<(), Self::Stop> {
         Ok(())
     }
 }
@@ -33,8 +33,8 @@ impl<U: UntriedSet> Dfs<U> {
     pub fn can_finish_subtree(&self, tables: &SearchTables) -> bool {
         let problem = &tables.problem;
         let levels = if problem.quotas.is_empty() { MAX_LEVELS } else { MAX_PACKED_CELLS };
-        tables.suits_tail
-            && self.open
+        tables.supports_recursion
+            && self.visits_children
             && self.owns_subtree()
             && problem.sizes.most - self.set.len() <= levels
     }
@@ -50,15 +50,19 @@ impl<U: UntriedSet> Dfs<U> {
         let depth = self.set.len();
         let untried = &mut self.untried;
         if tables.problem.quotas.is_empty() {
-            TailSearch::<_, _, false> { untried, tables, visitor }.below(
+            RecursiveSearch::<_, _, false> { untried, tables, visitor }.below(
                 self.node,
                 depth,
-                self.spare,
+                self.exclusions_left,
                 PackedQuotas::NONE,
             )
         } else if let Some(quotas) = self.quotas.packed(tables, tables.problem.sizes.most - depth) {
-            TailSearch::<_, _, true> { untried, tables, visitor }
-                .below(self.node, depth, self.spare, quotas)
+            RecursiveSearch::<_, _, true> { untried, tables, visitor }.below(
+                self.node,
+                depth,
+                self.exclusions_left,
+                quotas,
+            )
         } else {
             Ok(())
         }
@@ -72,7 +76,7 @@ impl<U: UntriedSet> Dfs<U> {
         visitor: &mut V,
     ) -> Result<(), V::Stop> {
         if self.can_finish_subtree(tables) {
-            self.open = false;
+            self.visits_children = false;
             return self.visit_subtree(tables, visitor);
         }
         if self.has_leaf_batch(tables) {
@@ -90,53 +94,53 @@ impl<U: UntriedSet> Dfs<U> {
     ) {
         while self.advance(tables) {
             for depth in self.take_unchanged()..self.set.len() {
-                visitor.hold(depth, self.set[depth]);
+                visitor.set_cell(depth, self.set[depth]);
             }
             let Ok(()) = self.visit_node(tables, visitor);
         }
     }
 }
 
-struct TailSearch<'a, U, V, const HAS_QUOTAS: bool> {
+struct RecursiveSearch<'a, U, V, const HAS_QUOTAS: bool> {
     untried: &'a mut U,
     tables: &'a SearchTables,
     visitor: &'a mut V,
 }
 
 #[expect(clippy::inline_always, reason = "a call costs as much as a leaf batch")]
-impl<U: UntriedSet, V: Visitor, const HAS_QUOTAS: bool> TailSearch<'_, U, V, HAS_QUOTAS> {
-    /// For a node of `depth` cells with room for at least two more. `spare` is as in [`Dfs`].
+impl<U: UntriedSet, V: Visitor, const HAS_QUOTAS: bool> RecursiveSearch<'_, U, V, HAS_QUOTAS> {
+    /// For a node of `depth` cells with room for at least two more. `exclusions_left` is as in [`Dfs`].
     fn below(
         &mut self,
         mut node: U::Node,
         depth: usize,
-        mut spare: i64,
+        mut exclusions_left: i64,
         quotas: PackedQuotas,
     ) -> Result<(), V::Stop> {
         let most = self.tables.problem.sizes.most;
         if depth + 2 == most {
             let nodes = self.last_two_levels(node, depth, quotas);
-            return self.visitor.book(nodes, self.untried);
+            return self.visitor.report_work(nodes, self.untried);
         }
         self.short_sets(node, depth, quotas);
         let mut nodes = 0;
-        while spare >= 0
-            && let Some(cell) = self.untried.take(&mut node)
+        while exclusions_left >= 0
+            && let Some(cell) = self.untried.pop_untried(&mut node)
         {
             if let Some(quotas) = self.with_cell(quotas, cell) {
-                self.visitor.hold(depth, cell);
+                self.visitor.set_cell(depth, cell);
                 let child = self.untried.child(self.tables, node, cell);
                 if depth + 3 == most {
                     nodes += self.last_two_levels(child, depth + 1, quotas);
                 } else {
-                    self.below(child, depth + 1, spare, quotas)?;
+                    self.below(child, depth + 1, exclusions_left, quotas)?;
                 }
                 self.untried.undo(node, child);
                 nodes += 1;
             }
-            spare -= 1;
+            exclusions_left -= 1;
         }
-        self.visitor.book(nodes, self.untried)
+        self.visitor.report_work(nodes, self.untried)
     }
 
     /// Nearly all the time is spent here. Returns the nodes to book: without quotas, the children take so little
@@ -145,9 +149,9 @@ impl<U: UntriedSet, V: Visitor, const HAS_QUOTAS: bool> TailSearch<'_, U, V, HAS
     fn last_two_levels(&mut self, mut node: U::Node, depth: usize, quotas: PackedQuotas) -> u64 {
         self.short_sets(node, depth, quotas);
         let mut nodes = 0;
-        while let Some(cell) = self.untried.take(&mut node) {
+        while let Some(cell) = self.untried.pop_untried(&mut node) {
             if let Some(quotas) = self.with_cell(quotas, cell) {
-                self.visitor.hold(depth, cell);
+                self.visitor.set_cell(depth, cell);
                 let child = self.untried.peek(self.tables, node, cell);
                 self.leaf_batch(child, depth + 1, quotas);
                 nodes += u64::from(HAS_QUOTAS);
@@ -191,18 +195,18 @@ impl<U: UntriedSet, V: Visitor, const HAS_QUOTAS: bool> TailSearch<'_, U, V, HAS
 }
 
 /// Lends each set to the user's closure.
-struct Lender<C, A, F> {
+struct CallbackVisitor<C, A, F> {
     /// As long as the largest set.
     cells: Vec<C>,
     cell_at: A,
     visit: F,
 }
 
-impl<C, A: Fn(usize) -> C + Copy, F: FnMut(&[C])> Visitor for Lender<C, A, F> {
+impl<C, A: Fn(usize) -> C + Copy, F: FnMut(&[C])> Visitor for CallbackVisitor<C, A, F> {
     type Stop = Infallible;
 
     #[inline]
-    fn hold(&mut self, depth: usize, cell: usize) {
+    fn set_cell(&mut self, depth: usize, cell: usize) {
         self.cells[depth] = (self.cell_at)(cell);
     }
 
@@ -229,8 +233,8 @@ impl AnyDfs {
     ) {
         if !tables.roots.is_empty() {
             cells.resize(tables.problem.sizes.most, cell_at(0));
-            let mut lender = Lender { cells, cell_at, visit };
-            with_dfs!(self, dfs => dfs.visit_rest(tables, &mut lender));
+            let mut visitor = CallbackVisitor { cells, cell_at, visit };
+            with_dfs!(self, dfs => dfs.visit_rest(tables, &mut visitor));
         }
     }
 }
