@@ -58,7 +58,7 @@
 //! | add walls, late starts or a rule for ties | [`Seed`], [`TieRule`] |
 //! | score thousands of choices of sources | [`Spread::sweep`], [`Spread::summaries`], [`Summary`] |
 //! | check one subset, or split it into pieces | [`Connectivity`] |
-//! | find regions of one letter, perimeters or weak spots | [`Connectivity::regions`], [`perimeter`](Connectivity::perimeter), [`cut_cells`](Connectivity::cut_cells) |
+//! | find regions of one letter, perimeters or articulation points | [`Connectivity::regions`], [`perimeter`](Connectivity::perimeter), [`cut_cells`](Connectivity::cut_cells) |
 //! | tell shapes apart, up to turns and mirrors | [`Grid::from_positions`], [`Grid::symmetries`] |
 //! | list shapes of some size, or count them | [`ConnectedSets::iter`], [`ConnectedSets::total`] |
 //! | find the best shape, or the cheapest way to join cells | [`ConnectedSets::heaviest`] |
@@ -91,7 +91,7 @@
 //!
 //! | Feature | Default | Adds |
 //! |---|---|---|
-//! | `simd` | yes | AVX-512, AVX2 or NEON for sweeps, chosen at run time |
+//! | `simd` | yes | AVX-512 or AVX2 for sweeps, chosen at run time |
 //! | `rayon` | yes | `par_iter`, `par_shards` and `parallel` on queries |
 //! | `bigint` | yes | `total_big`, `totals_by_size_big` and `BigUint` |
 //! | `proptest` | no | the `strategy` module |

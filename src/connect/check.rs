@@ -6,9 +6,9 @@ use crate::util::impl_debug;
 /// The slot or index of a cell that has none.
 const OUTSIDE: usize = usize::MAX;
 
-/// Tells whether a subset of a [`Space`] hangs together, looking at the given cells alone. It also finds
+/// Tells whether a subset of a [`Space`] is connected, looking at the given cells alone. It also finds
 /// [pieces](Self::components), [regions](Self::regions), [perimeters](Self::perimeter) and
-/// [weak spots](Self::cut_cells).
+/// [articulation points](Self::cut_cells).
 ///
 /// ```
 /// use gridcomb::{Board, Connectivity};

@@ -1,4 +1,4 @@
-//! Connectivity of given cells: whether they form one piece, which pieces there are, and where they are weak.
+//! Connectivity of given cells: whether they form one piece, which pieces there are, and which cells cut them.
 
 mod articulation;
 mod check;

@@ -1,4 +1,4 @@
-//! Questions about whole pieces: which there are, how long their edge is, and where they are weak.
+//! Questions about whole pieces: which there are, their perimeters, and their articulation points.
 
 use itertools::Itertools;
 

@@ -1,4 +1,4 @@
-//! The work limit. Every engine, on every thread, books its work here and learns when to stop.
+//! The work limit. Every engine, on every thread, reports its work here and learns when to stop.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
@@ -106,7 +106,7 @@ pub(crate) struct MeterScope<'a> {
 }
 
 impl MeterScope<'_> {
-    /// Booking is atomic, so inner loops add up about this much work before they book it.
+    /// A report is an atomic operation, so inner loops add up about this much work before they make one.
     const BATCH: u64 = 1 << 12;
 
     /// The estimate that its progress is measured against; 0 if there is none.
@@ -123,7 +123,7 @@ impl MeterScope<'_> {
         self.ceiling.saturating_sub(self.start + self.spent())
     }
 
-    /// Books the `pending_work` work and sets it to 0, once it has reached a batch.
+    /// Spends the `pending_work` and sets it to 0, once it has reached a batch.
     #[inline]
     pub fn spend_if_due(&self, pending_work: &mut u64) -> Result<(), Abort> {
         if *pending_work < Self::BATCH { Ok(()) } else { self.spend(std::mem::take(pending_work)) }

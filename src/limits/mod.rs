@@ -1,7 +1,7 @@
 //! The limits of a long computation: a meter for its work, a budget for its memory, and progress reports.
 //!
-//! Work is counted in abstract units of a few nanoseconds each, and never timed, so that a query
-//! behaves the same on every machine. The public API calls these units steps.
+//! Work is counted and never timed, so that a query behaves the same on every machine. A unit is about one pass
+//! through an engine's inner loop. The public API calls these units steps.
 
 mod budget;
 mod error;

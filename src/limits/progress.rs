@@ -30,7 +30,7 @@ type Callback = dyn Fn(Progress) -> ControlFlow<()> + Send + Sync + RefUnwindSaf
 pub(crate) struct Reporter(Option<Arc<Callback>>);
 
 impl Reporter {
-    /// The work between reports: about a millisecond.
+    /// The work between two reports.
     pub const INTERVAL: u64 = 1 << 17;
 
     pub fn new(callback: impl FnMut(Progress) -> ControlFlow<()> + Send + 'static) -> Self {

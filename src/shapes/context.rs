@@ -1,4 +1,4 @@
-//! The limits of one count while it runs, and the errors that report them.
+//! What is left of the limits while one count runs, and how a refusal becomes a [`CountError`].
 
 use super::frontier::Plan;
 use super::options::Options;

@@ -4,7 +4,7 @@
 //! 2. If listing is estimated to finish before a frontier could even be planned, list.
 //! 3. Split the problem into components. For each, estimate both engines, and refuse if neither fits.
 //! 4. Run the cheaper engine on each component. If its estimate was wrong, run the other.
-//! 5. Before refusing a problem on which listing may beat its estimate, list for a fraction of a second.
+//! 5. Before refusing a problem on which listing may beat its estimate, list for a while longer.
 
 use super::aggregator::Aggregator;
 use super::context::{BYTES_PER_CELL, CountContext};

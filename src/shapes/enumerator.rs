@@ -10,7 +10,7 @@ use crate::util::Natural;
 /// The outcome of listing where there is no way to list: it never finishes.
 pub(super) const CANNOT_LIST: Abort = Abort::Work(f64::INFINITY);
 
-/// Listing gets this much work, a fraction of a second, as a [last resort](Enumerator::last_resort_work).
+/// Listing gets this much work as a [last resort](Enumerator::last_resort_work).
 pub(crate) const LAST_RESORT_WORK: u64 = 1 << 26;
 
 /// The shapes of one query, as both engines see them. The defaults are for shapes that cannot be listed.

@@ -12,12 +12,17 @@
 //! ```
 //!
 //! # Where a new question goes
-//! - A new *thing to find out* about the same shapes, such as their total perimeter, is a semiring in
-//!   `frontier/semiring`, a method in `frontier/answers.rs` and an [`Aggregator`](aggregator::Aggregator). If
-//!   listing should answer it too, it also gets a method on [`Enumerator`](enumerator::Enumerator).
-//! - A new *kind of shape* is a transition in `frontier/transition`, with a constructor on `Spec` and a
-//!   `StateModel` to estimate its cost. Its public query implements `Enumerator`; `crossings.rs` is the
-//!   shortest example.
+//! - **A total over the same shapes that adds up cell by cell**, such as the sum of their weights. It needs a
+//!   semiring in `frontier/semiring`, a `Goal` that says how large its entries are, a method in
+//!   `frontier/answers.rs` that reads the last row, and an [`Aggregator`](aggregator::Aggregator), which joins the
+//!   answers of the components. If listing should answer it too, it also gets a method on
+//!   [`Enumerator`](enumerator::Enumerator).
+//! - **A total that depends on a cell's neighbours**, such as the perimeter. A semiring sees only the cell and
+//!   whether it is taken, so this also needs a transition that tells the cases apart.
+//! - **A new kind of shape** is a transition in `frontier/transition`, with a constructor on `Spec` and a
+//!   `StateModel` to estimate its cost. Its problem type holds a `SetProblem` with `Conditions::NONE` as its graph,
+//!   and implements `Enumerator`. The public query hands that to the dispatcher; `crossings.rs` is the shortest
+//!   example. The sizes of a `SetProblem` start at 1, so a count of empty shapes must be added by the query.
 
 mod aggregator;
 mod context;

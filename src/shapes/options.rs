@@ -33,9 +33,9 @@ impl Default for Options {
 /// The methods that every query with `options` has. `$query` makes one on a `board`, for the examples.
 macro_rules! limit_setters {
     ($query:literal) => {
-        /// Sets the steps that a count may take, each a few nanoseconds. The default is 10¹². A count that
-        /// is estimated to need more is refused at once, and any other stops when it gets there. Estimating
-        /// may take as many steps again, or some 30 ms' worth if that is more.
+        /// Sets the steps that a count may take. A step is about one pass through an inner loop, and the default
+        /// is 10¹². A count that is estimated to need more is refused at once, and any other stops when it gets
+        /// there. Estimating may take as many steps again, or 2²³ if that is more.
         ///
         /// ```
         /// let board = gridcomb::Board::new(8, 8);
@@ -61,7 +61,7 @@ macro_rules! limit_setters {
             self
         }
 
-        /// Calls `callback` every millisecond or so during a count, which it can cancel. A short count may
+        /// Calls `callback` once in 2¹⁷ steps of a count, which it can cancel. A short count may
         /// not call it at all. The query and its clones keep it, so it must own what it uses.
         ///
         /// ```

@@ -11,9 +11,9 @@ use crate::util::{impl_debug, to_u32};
 /// A multi-source timed breadth-first search over a [`Space`].
 ///
 /// Each [source](crate::Seed) has a colour and arrives on its cell at its start time. A step takes
-/// one tick, or [what it costs](Self::with_costs), and a cell is settled by its first arrivals. Arrivals of one colour merge; those of
-/// several are a tie, which the [`TieRule`] decides. Nothing depends on the order of seeds or of
-/// neighbours.
+/// one tick, or [what it costs](Self::with_costs), and a cell is settled by its first arrivals.
+/// Arrivals of one colour merge; those of several are a tie, which the [`TieRule`] decides. Nothing
+/// depends on the order of seeds or of neighbours.
 ///
 /// ```
 /// use gridcomb::{Board, Spread};

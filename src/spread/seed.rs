@@ -35,7 +35,7 @@ impl<C> Seed<C> {
         Self::source_at(cell, color, 0)
     }
 
-    /// A source that arrives at tick `start`. It does not fire on a wall or on a cell reached earlier.
+    /// A source that arrives at tick `start`. It has no effect on a wall or on a cell reached earlier.
     /// Starts have 32 bits and ticks have 64, so time cannot wrap.
     ///
     /// ```

@@ -159,7 +159,7 @@ impl<T: Debug> ValueTree for GridTree<T> {
             }
             let candidate = self.moves[self.next_move];
             let made = self.attempt(candidate);
-            // A cell is simplified for as long as it will.
+            // After a cell was simplified, try the same cell again, since it may get simpler still.
             self.next_move += usize::from(!made || !matches!(candidate, Move::Simplify(_)));
             if made {
                 self.last_move = Some(candidate);

@@ -57,7 +57,7 @@ pub fn neighborhoods() -> BoxedStrategy<Neighborhood> {
 pub fn boards(rows: impl Into<SizeRange>, cols: impl Into<SizeRange>) -> BoxedStrategy<Board> {
     let wraps =
         select(&[Wrap::None, Wrap::None, Wrap::None, Wrap::Rows, Wrap::Cols, Wrap::Both][..]);
-    // A cell is closed if its height reaches the board's level, so boards differ in how open they are.
+    // Each cell draws a height from 0 to 9, and the highest are closed. How many tenths those are varies by board.
     let build = |(heights, closed_tenths, neighborhood, wrap): (_, u8, _, _)| {
         let flat = Board::from_grid(&heights, |&height: &u8| height + closed_tenths < 10);
         let board = flat.clone().with_neighborhood(neighborhood).unwrap_or(flat);

@@ -45,7 +45,8 @@ impl FrontierPass<'_> {
     }
 }
 
-/// A decision diagram of all accepted shapes, with the count at each node. That numbers them from 0.
+/// The kept tables of a counting pass, which form a decision diagram of all accepted shapes. Each node has the number of
+/// ways to reach it, so a rank leads back to exactly one shape.
 pub(crate) struct Diagram {
     pub total: Natural,
     traceback: Traceback<u64>,

@@ -24,7 +24,7 @@ pub(super) struct FinalRow<R: Semiring> {
     pub row: Vec<R::Word>,
     /// The size that its first entry stands for.
     pub least_size: usize,
-    /// Empty unless the goal keeps layers.
+    /// Empty unless the goal keeps its tables.
     pub traceback: Traceback<R::Word>,
 }
 
@@ -115,7 +115,7 @@ impl<'a, I: StateIndex, R: Semiring> Driver<'a, I, R> {
         self.index.accepting_row().map_or(&[], |row| &self.table[row * len..][..len])
     }
 
-    /// A complete set that already meets the conditions stays in the count, so the total is at least their number.
+    /// Shapes that are accepted already stay accepted. So if their count has overflowed, the total will too.
     fn is_sure_to_overflow(&self) -> bool {
         let mut entries = self.accepting_row().chunks(self.semiring.entry_len()).enumerate();
         entries.any(|(entry, words)| {

@@ -13,14 +13,14 @@
 //! ```
 //!
 //! Partial sets with equal states share one *row* of a table, which holds, say, their number. One *step* decides a
-//! cell: it adds each row to the rows of its two successor states. A *pass* is all the steps, and its answer is the
-//! row of the accepting state. Three things vary independently under the one `driver`:
+//! cell, or for partitions an edge: it adds each row to the rows of its two successor states. A *pass* is all the
+//! steps, and its answer is the row of the accepting state. Three things vary under the one `driver`:
 //!
 //! | | It says | Instances |
 //! |---|---|---|
 //! | [`transition`] | What deciding a cell does to a state | connected set, with complement, crossing, partition |
 //! | [`semiring`] | What a row holds, and how rows add up | count, max-plus, probability |
-//! | [`index`] | How a state finds its row | hashed; ranked, where the frontier is planar |
+//! | [`index`] | How a state finds its row | hashed; ranked, only for connected sets on a planar frontier |
 //!
 //! Sizes and quotas are not part of a state. Instead, a row has an *entry* for each combination of their counts.
 //!

@@ -19,15 +19,22 @@ pub(crate) struct Step {
     pub flags: u64,
 }
 
-/// A flag for each edge of a cell but its first. The new place is then the same cell as the place before it, which
-/// leaves.
+/// Where steps decide edges, a cell with several edges takes several steps. All but the first have this flag. It says
+/// that the new place holds the same cell as the newest old place, which then leaves.
 pub(crate) const SAME_CELL: u64 = 1 << 63;
+
+/// A cell of the frontier, which stays there until all its neighbours are decided.
+#[derive(Clone, Copy)]
+pub(super) struct WaitingCell {
+    pub cell: usize,
+    pub undecided_neighbors: usize,
+}
 
 /// The frontier, as cells are decided.
 #[derive(Default)]
 pub(crate) struct Frontier {
-    /// Each cell, oldest first, and how many of its neighbours are undecided.
-    cells: Vec<(usize, usize)>,
+    /// Oldest first.
+    cells: Vec<WaitingCell>,
     /// For each place that the newest cell touches, the arc between them.
     arcs: [usize; MAX_WIDTH],
 }
@@ -39,20 +46,20 @@ impl Frontier {
         let mut undecided = 0;
         let around = problem.adjacency.arcs(cell).zip(problem.adjacency.indices_around(cell));
         for (arc, neighbor) in around.filter(|&(_, neighbor)| problem.allowed[neighbor]) {
-            match self.cells.iter().position(|&(other, _)| other == neighbor) {
+            match self.cells.iter().position(|other| other.cell == neighbor) {
                 Some(place) => {
                     step.touching |= 1 << place;
-                    self.cells[place].1 -= 1;
+                    self.cells[place].undecided_neighbors -= 1;
                     self.arcs[place] = arc;
                 }
                 None => undecided += 1,
             }
         }
-        self.cells.push((cell, undecided));
-        for (place, &(_, undecided)) in self.cells.iter().enumerate() {
-            step.leaving |= u32::from(undecided == 0) << place;
+        self.cells.push(WaitingCell { cell, undecided_neighbors: undecided });
+        for (place, waiting) in self.cells.iter().enumerate() {
+            step.leaving |= u32::from(waiting.undecided_neighbors == 0) << place;
         }
-        self.cells.retain(|&(_, undecided)| undecided > 0);
+        self.cells.retain(|waiting| waiting.undecided_neighbors > 0);
         (self.cells.len() <= MAX_WIDTH).then_some(step)
     }
 

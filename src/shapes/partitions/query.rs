@@ -38,9 +38,9 @@ use crate::util::{Interval, Natural, impl_clone, impl_debug};
 /// ```
 ///
 /// # How far counting reaches
-/// A count takes the cheaper [engine](crate::Engine). Listing goes through some 200,000 partitions a second, on
-/// any space. The frontier needs a space that is narrow in one direction: within the default limits, about 10
-/// cells without bounds on the parts, 7 with bounds on their sizes, and 6 with bounds on weights that differ.
+/// A count takes the cheaper [engine](crate::Engine). Listing works on any space, in time that follows the number
+/// of partitions. The frontier needs a space that is narrow in one direction: within the default limits,
+/// about 10 cells without bounds on the parts, 7 with bounds on their sizes, and 6 with bounds on weights that differ.
 /// Very small parts, or only two, reach further; and two parts of given sizes further still by
 /// [`rest_connected`](crate::ConnectedSets::rest_connected).
 ///

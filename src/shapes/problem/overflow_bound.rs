@@ -44,7 +44,8 @@ impl SetProblem {
             if is_barred || !(is_needed || self.allowed_around(cell).any(|other| !met[other])) {
                 continue;
             }
-            (size, free) = (size + 1, free - usize::from(is_free(cell)));
+            size += 1;
+            free -= usize::from(is_free(cell));
             held.iter_mut()
                 .zip(&self.quotas)
                 .for_each(|(held, quota)| *held += usize::from(quota.members[cell]));

@@ -30,7 +30,7 @@ pub(super) fn disallow_far_cells<'a>(
         allowed
             .iter_mut()
             .zip(&distances)
-            .for_each(|(allowed, &distances)| *allowed &= distances != FAR);
+            .for_each(|(allowed, &distance)| *allowed &= distance != FAR);
         for (gap, terminal) in gaps.iter_mut().zip(&terminals) {
             *gap = terminal.iter().map(|&cell| distances[cell as usize]).fold(*gap, u32::min);
         }
@@ -83,7 +83,7 @@ impl SteinerTable {
                         .skip(1)
                         .map(|part| row[part].saturating_add(row[subset ^ part]));
                     distances[cell] =
-                        forks.filter(|&distances| (distances as usize) < size).min().unwrap_or(FAR);
+                        forks.filter(|&distance| (distance as usize) < size).min().unwrap_or(FAR);
                 }
                 adjacency.relax_distances(&mut distances, allowed, size);
                 distances

@@ -45,7 +45,7 @@ use crate::util::{Interval, impl_clone, impl_debug};
 /// keep apart at once. No frontier may hold more than 25 cells; a wrap along the long side doubles it.
 ///
 /// Estimates are mostly within a factor of 8 of the steps that are then taken. A count that is far past a
-/// limit is refused at once, and a doubtful one is tried for about a second first.
+/// limit is refused at once, and a doubtful one is first tried for 10⁸ steps.
 ///
 /// # Panics
 /// Listing and counting panic if a space of your own is not symmetric, or has 2³¹ cells or more.

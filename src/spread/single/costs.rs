@@ -9,7 +9,8 @@ pub(super) const FORBIDDEN: u64 = u64::MAX;
 pub(super) const CODES: usize = 64;
 /// The size of the hash table from cost to code. It is prime, so that costs such as 10, 20 and 30 do not collide.
 const CODE_CACHE_SLOTS: usize = 509;
-/// A search by entry needs as many numbers for its marks as for its rounds, and both must fit in 32 bits.
+/// Where costs go by the target cell, the search marks queued cells with numbers above its rounds. That doubles the
+/// numbers that it needs, and they must fit in 32 bits.
 const MOST_CELLS_TO_MARK: usize = 1 << 30;
 
 #[derive(Debug)]
@@ -51,8 +52,8 @@ impl Costs {
         }
         let by_target_cell = match &mut table {
             _ if space.cell_count() > MOST_CELLS_TO_MARK => false,
-            CostTable::Coded { codes, .. } => key_by_entry(codes, 0, space, layout),
-            CostTable::Plain(ticks) => key_by_entry(ticks, FORBIDDEN, space, layout),
+            CostTable::Coded { codes, .. } => index_by_target_cell(codes, 0, space, layout),
+            CostTable::Plain(ticks) => index_by_target_cell(ticks, FORBIDDEN, space, layout),
         };
         let all = match &table {
             CostTable::Coded { ticks, .. } => &ticks[..],
@@ -74,7 +75,7 @@ impl Costs {
 }
 
 /// Rewrites a table by steps as one by the slots that they enter, if that loses nothing.
-fn key_by_entry<T: Copy + Eq>(
+fn index_by_target_cell<T: Copy + Eq>(
     table: &mut Vec<T>,
     forbidden: T,
     space: &impl Space,

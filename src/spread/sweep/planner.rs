@@ -3,7 +3,7 @@
 //! - **The rule.** Each engine estimates its work for the batch at hand. The cheapest runs, if it promises to beat
 //!   single runs by a margin, with its set-up spread over the lists that are likely to come.
 //! - **The check.** The engine reports the work that it really did. Once it has fallen behind the next best method by
-//!   more than a small stake, it stops, and that work replaces its estimate for a while.
+//!   more than a small allowance, it stops, and that work replaces its estimate for a while.
 //! - **The back-off.** Planning and failed trials are losses. After each, the planner waits until the loss is a small
 //!   share of all the work since, and twice as long after each repeat.
 

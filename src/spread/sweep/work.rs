@@ -1,8 +1,8 @@
 //! The unit in which the methods are compared, and the shares of the memory limit.
 //!
-//! Work is counted and never timed, so a sweep makes the same choices on every run and needs no clock. A unit is
-//! roughly a nanosecond, but only the ratios matter. The planner's margin covers their errors, and the `workloads`
-//! benchmark shows whether it does.
+//! Work is counted and never timed, so a sweep makes the same choices on every run and needs no clock. Only the
+//! ratios of the prices matter. The planner's margin covers their errors, and the `workloads` benchmark shows whether
+//! it does.
 
 use crate::spread::single::{SearchState, Settings};
 use crate::util::to_f64;

@@ -1,8 +1,8 @@
 //! The index for any space. States get row numbers as they are met, and their moves are recorded.
 //!
-//! Steps of one phase share a *layer* of states. On a board, a state is thus hashed once for each column, and later
-//! rows of the board only follow its recorded moves. When memory runs short, layers are forgotten one by one, and
-//! their phases hash afresh each time.
+//! Steps of one phase share their states. On a board, a state is thus hashed once for each column, and later rows of
+//! the board only follow its recorded moves. When memory runs short, phases forget their states one by one, and then
+//! hash afresh at each step.
 
 use std::sync::Arc;
 
@@ -25,17 +25,17 @@ const PARALLEL_CHUNK: usize = 1 << 13;
 /// The words that are moved between two looks at the meter.
 const WORDS_PER_WORK_REPORT: usize = 1 << 14;
 
-/// A state's numbers in the next layer, after skipping and after taking the cell.
+/// A state's numbers in the next step, after skipping and after taking the cell.
 pub(crate) type Moves = [u32; 2];
 
-struct StateLayer {
+struct PhaseStates {
     states: StateInterner,
     moves: Vec<Moves>,
     leads_to: usize,
     forgotten: bool,
 }
 
-impl StateLayer {
+impl PhaseStates {
     fn new(state_len: usize, forgotten: bool) -> Self {
         Self { states: StateInterner::new(state_len), moves: Vec::new(), leads_to: 0, forgotten }
     }
@@ -54,7 +54,7 @@ pub(crate) struct Hashed<'a> {
     transition: &'a dyn Transition,
     schedule: &'a Schedule<Step>,
     /// One for each phase, and then two spares that take turns for the forgotten ones.
-    layers: Vec<StateLayer>,
+    interned: Vec<PhaseStates>,
     source: usize,
     target: usize,
     phase: usize,
@@ -72,14 +72,14 @@ impl<'a> Hashed<'a> {
         let width = schedule.phases.iter().map(|step| step.width).max().unwrap_or(0);
         let count = schedule.phases.len();
         let len = transition.state_len(width);
-        let mut layers = Vec::new();
-        budget.reserve(&mut layers, count + 2)?;
-        layers.resize_with(count + 2, || StateLayer::new(len, false));
-        layers[count].states.number(&vec![0; len], budget)?;
+        let mut interned = Vec::new();
+        budget.reserve(&mut interned, count + 2)?;
+        interned.resize_with(count + 2, || PhaseStates::new(len, false));
+        interned[count].states.number(&vec![0; len], budget)?;
         Ok(Self {
             transition,
             schedule,
-            layers,
+            interned,
             source: count,
             target: count,
             phase: 0,
@@ -88,9 +88,9 @@ impl<'a> Hashed<'a> {
         })
     }
 
-    fn free(&mut self, layer: usize, budget: &mut Budget) {
-        let empty = StateLayer::new(self.state_len, true);
-        budget.release(std::mem::replace(&mut self.layers[layer], empty).bytes());
+    fn free(&mut self, phase: usize, budget: &mut Budget) {
+        let empty = PhaseStates::new(self.state_len, true);
+        budget.release(std::mem::replace(&mut self.interned[phase], empty).bytes());
     }
 }
 
@@ -99,21 +99,21 @@ impl StateIndex for Hashed<'_> {
 
     /// Makes the last target the source, and frees what no later step needs.
     fn begin(&mut self, step: usize, budget: &mut Budget) {
-        let first_spare = self.layers.len() - 2;
+        let first_spare = self.interned.len() - 2;
         let done = std::mem::replace(&mut self.source, self.target);
         if done != self.source && done >= first_spare {
-            self.layers[done].clear();
+            self.interned[done].clear();
         } else if done != self.source && (self.schedule.last_steps[done] as usize) < step {
             self.free(done, budget);
         }
         self.phase = self.schedule.steps[step] as usize;
-        let forgotten = self.layers[self.phase].forgotten;
+        let forgotten = self.interned[self.phase].forgotten;
         self.target = if forgotten {
             first_spare + usize::from(self.source == first_spare)
         } else {
             self.phase
         };
-        let source = &mut self.layers[self.source];
+        let source = &mut self.interned[self.source];
         if std::mem::replace(&mut source.leads_to, self.target) != self.target || forgotten {
             source.moves.clear();
         }
@@ -126,7 +126,7 @@ impl StateIndex for Hashed<'_> {
         scope: &MeterScope<'_>,
     ) -> Result<usize, Abort> {
         let step = self.schedule.phases[self.phase];
-        let source = &mut self.layers[self.source];
+        let source = &mut self.interned[self.source];
         let count = source.states.len();
         let len = self.state_len;
         if count > source.moves.capacity() {
@@ -139,7 +139,7 @@ impl StateIndex for Hashed<'_> {
         let mut group = Vec::new();
         let mut successors = vec![0; 2 * len * most];
         while !numbers.is_empty() {
-            let source = &self.layers[self.source];
+            let source = &self.interned[self.source];
             let transition = self.transition;
             let unknown = numbers
                 .by_ref()
@@ -155,13 +155,13 @@ impl StateIndex for Hashed<'_> {
                     moves.iter_mut().zip([&pair[..len], &pair[len..]]).zip(lives)
                 {
                     if lives {
-                        *to = self.layers[self.target].states.number(next, budget)?;
+                        *to = self.interned[self.target].states.number(next, budget)?;
                     }
                 }
-                self.layers[self.source].moves[number] = moves;
+                self.interned[self.source].moves[number] = moves;
             }
         }
-        Ok(self.layers[self.target].states.len())
+        Ok(self.interned[self.target].states.len())
     }
 
     fn accumulate<R: Semiring>(
@@ -176,7 +176,7 @@ impl StateIndex for Hashed<'_> {
         let mut overflowed = false;
         let rows = WORDS_PER_WORK_REPORT.div_ceil(len);
         for (source, moves) in
-            source.chunks(rows * len).zip(self.layers[self.source].moves.chunks(rows))
+            source.chunks(rows * len).zip(self.interned[self.source].moves.chunks(rows))
         {
             for take in [false, true] {
                 // The move of a row that holds nothing may be unknown.
@@ -197,23 +197,23 @@ impl StateIndex for Hashed<'_> {
 
     fn accepting_row(&self) -> Option<usize> {
         let state = smallvec::SmallVec::<[u64; 4]>::from_elem(ACCEPTED, self.state_len);
-        self.layers[self.target].states.find(&state).map(|number| number as usize)
+        self.interned[self.target].states.find(&state).map(|number| number as usize)
     }
 
     fn incoming_moves(&self, budget: &mut Budget) -> Result<Arc<dyn IncomingMoves>, OverBudget> {
-        let moves = &self.layers[self.source].moves;
+        let moves = &self.interned[self.source].moves;
         budget.claim(size_of_val(&**moves))?;
         Ok(Arc::new(moves.clone()))
     }
 
-    /// Frees one layer that the step does not need, and the spares last.
+    /// Frees the states of one phase that the step does not need, and the spares last.
     fn make_room(&mut self, budget: &mut Budget) -> bool {
-        let first_spare = self.layers.len() - 2;
+        let first_spare = self.interned.len() - 2;
         let mut order = (0..first_spare).rev().chain([first_spare, first_spare + 1]);
-        let idle = order.find(|&layer| {
-            layer != self.source && layer != self.target && self.layers[layer].bytes() > 0
+        let idle = order.find(|&phase| {
+            phase != self.source && phase != self.target && self.interned[phase].bytes() > 0
         });
-        idle.inspect(|&layer| self.free(layer, budget)).is_some()
+        idle.inspect(|&phase| self.free(phase, budget)).is_some()
     }
 }
 

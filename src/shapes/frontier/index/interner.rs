@@ -21,7 +21,7 @@ pub(crate) struct StateInterner {
 
 #[inline]
 fn hash(state: &[u64]) -> u64 {
-    // The hasher's multiplications carry nothing downward, so the high half of each word goes in twice.
+    // A product's low bits depend only on the low bits of its factors. So the high half is mixed into the low one.
     let mut hasher = FxHasher::default();
     for &word in state {
         hasher.write_u64(word ^ word >> 32);

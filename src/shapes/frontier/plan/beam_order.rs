@@ -5,8 +5,9 @@ use rustc_hash::FxHashSet;
 
 use super::greedy_order::indices_in;
 use crate::limits::{Abort, MAX_WIDTH, MeterScope};
+use crate::shapes::frontier::step::WaitingCell;
 use crate::shapes::problem::SetProblem;
-use crate::util::{splitmix64, to_u32};
+use crate::util::splitmix64;
 
 /// The work for each partial order and cell, besides copying the set of decided cells.
 const WORK_PER_NODE: usize = 400;
@@ -16,11 +17,27 @@ struct PartialOrder {
     decided: Vec<u64>,
     /// A Zobrist hash of `decided`.
     hash: u64,
-    /// Each cell with its undecided neighbours.
-    frontier: Vec<(u32, u32)>,
+    frontier: Vec<WaitingCell>,
     cost: u64,
-    /// The index of its last cell in the history, where each cell links to the one before.
+    /// The index of its last cell in the history.
     end: usize,
+}
+
+/// A cell of some partial order, and the index in the history of the cell before it.
+#[derive(Clone, Copy)]
+struct Link {
+    previous: usize,
+    cell: u32,
+}
+
+/// A way to add one cell to a partial order. The least is the best, by the fields in this order.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Extension {
+    cost: u64,
+    width: usize,
+    /// An index into the beam.
+    parent: usize,
+    bfs_index: u32,
 }
 
 impl PartialOrder {
@@ -33,9 +50,10 @@ impl PartialOrder {
         let mut released = 0;
         for other in problem.allowed_around(cell) {
             stays |= self.is_undecided(other);
-            released += usize::from(
-                !self.is_undecided(other) && self.frontier.contains(&(to_u32(other), 1)),
-            );
+            let waits_for_it =
+                |waiting: &WaitingCell| waiting.cell == other && waiting.undecided_neighbors == 1;
+            released +=
+                usize::from(!self.is_undecided(other) && self.frontier.iter().any(waits_for_it));
         }
         self.frontier.len() + usize::from(stays) - released
     }
@@ -44,13 +62,13 @@ impl PartialOrder {
         self.decided[cell / 64] |= 1 << (cell % 64);
         let mut open = 0;
         for other in problem.allowed_around(cell) {
-            match self.frontier.iter_mut().find(|(member, _)| *member as usize == other) {
-                Some((_, waiting)) => *waiting -= 1,
+            match self.frontier.iter_mut().find(|waiting| waiting.cell == other) {
+                Some(waiting) => waiting.undecided_neighbors -= 1,
                 None => open += 1,
             }
         }
-        self.frontier.push((to_u32(cell), open));
-        self.frontier.retain(|&(_, waiting)| waiting > 0);
+        self.frontier.push(WaitingCell { cell, undecided_neighbors: open });
+        self.frontier.retain(|waiting| waiting.undecided_neighbors > 0);
     }
 }
 
@@ -60,7 +78,7 @@ pub(super) fn work_for_each(problem: &SetProblem) -> usize {
 }
 
 pub(super) fn bytes(problem: &SetProblem, beam_width: usize) -> usize {
-    (beam_width * 2 * size_of::<(usize, u32)>()).saturating_mul(problem.allowed.len())
+    (beam_width * 2 * size_of::<Link>()).saturating_mul(problem.allowed.len())
 }
 
 /// It starts with the first cell of `bfs_order`, and breaks ties by that order. `None` if all grow too wide.
@@ -79,13 +97,13 @@ pub(super) fn search(
         end: 0,
     };
     let mut beam = vec![start];
-    let mut history = vec![(0_usize, 0_u32)];
-    let mut options = Vec::new();
+    let mut history = vec![Link { previous: 0, cell: 0 }];
+    let mut extensions = Vec::new();
     let mut seen = FxHashSet::default();
     for _ in bfs_order {
         for (parent, node) in beam.iter().enumerate() {
             let around =
-                node.frontier.iter().flat_map(|&(cell, _)| problem.allowed_around(cell as usize));
+                node.frontier.iter().flat_map(|waiting| problem.allowed_around(waiting.cell));
             let fresh = bfs_order
                 .iter()
                 .map(|&cell| cell as usize)
@@ -96,33 +114,32 @@ pub(super) fn search(
             {
                 let width = node.width_after(problem, cell);
                 if width <= MAX_WIDTH {
-                    options.push((
-                        node.cost + (width * width) as u64,
-                        width,
-                        parent,
-                        indices[cell],
-                    ));
+                    let cost = node.cost + (width * width) as u64;
+                    extensions.push(Extension { cost, width, parent, bfs_index: indices[cell] });
                 }
             }
         }
-        options.sort_unstable();
+        extensions.sort_unstable();
         seen.clear();
-        let children = options.drain(..).filter_map(|(cost, _, parent, index)| {
-            let (parent, cell): (&PartialOrder, _) = (&beam[parent], bfs_order[index as usize]);
-            let hash =
-                Some(parent.hash ^ splitmix64(cell.into())).filter(|&hash| seen.insert(hash))?;
-            history.push((parent.end, cell));
-            let mut child = PartialOrder { hash, cost, end: history.len() - 1, ..parent.clone() };
-            child.decide(problem, cell as usize);
-            Some(child)
-        });
+        let children =
+            extensions.drain(..).filter_map(|Extension { cost, parent, bfs_index, .. }| {
+                let parent: &PartialOrder = &beam[parent];
+                let cell = bfs_order[bfs_index as usize];
+                let hash = Some(parent.hash ^ splitmix64(cell.into()))
+                    .filter(|&hash| seen.insert(hash))?;
+                history.push(Link { previous: parent.end, cell });
+                let mut child =
+                    PartialOrder { hash, cost, end: history.len() - 1, ..parent.clone() };
+                child.decide(problem, cell as usize);
+                Some(child)
+            });
         beam = children.take(beam_width).collect();
         scope.spend((beam.len() * work_for_each(problem) / bfs_order.len()) as u64)?;
     }
     Ok(beam.first().map(|best| {
         let back =
-            std::iter::successors(Some(history[best.end]), |&(before, _)| Some(history[before]));
-        let mut order: Vec<u32> = back.take(bfs_order.len()).map(|(_, cell)| cell).collect();
+            std::iter::successors(Some(history[best.end]), |link| Some(history[link.previous]));
+        let mut order: Vec<u32> = back.take(bfs_order.len()).map(|link| link.cell).collect();
         order.reverse();
         order
     }))

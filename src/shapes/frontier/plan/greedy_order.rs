@@ -80,10 +80,17 @@ pub(crate) struct Greedy<'a> {
     indices: Vec<u32>,
     next_start: usize,
     cells: Vec<GreedyCell>,
-    /// `(growth of the frontier, when met, index)`. A cell's growth only falls, so its stale entries come out after it
-    /// is decided, and are skipped.
-    queue: BinaryHeap<Reverse<(i32, u32, u32)>>,
+    /// A cell's growth only falls, so its stale entries come out after it is decided, and are skipped.
+    queue: BinaryHeap<Reverse<Priority>>,
     decided: u32,
+}
+
+/// The least comes first, by the fields in this order.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Priority {
+    frontier_growth: i32,
+    met: u32,
+    bfs_index: u32,
 }
 
 #[derive(Clone, Copy)]
@@ -119,8 +126,12 @@ impl<'a> Greedy<'a> {
     fn enqueue(&mut self, cell: usize) {
         let candidate = &mut self.cells[cell];
         candidate.met = candidate.met.min(self.decided);
-        let growth = i32::from(candidate.undecided_neighbors > 0) - candidate.releases;
-        self.queue.push(Reverse((growth, candidate.met, self.indices[cell])));
+        let frontier_growth = i32::from(candidate.undecided_neighbors > 0) - candidate.releases;
+        self.queue.push(Reverse(Priority {
+            frontier_growth,
+            met: candidate.met,
+            bfs_index: self.indices[cell],
+        }));
     }
 
     /// If a decided cell waits for one neighbour alone, that neighbour becomes more attractive.
@@ -145,7 +156,7 @@ impl Iterator for Greedy<'_> {
                     self.next_start += 1;
                     self.next_start - 1
                 },
-                |Reverse((.., index))| index as usize,
+                |Reverse(priority)| priority.bfs_index as usize,
             );
             let cell = *self.bfs_order.get(index)? as usize;
             if !std::mem::replace(&mut self.cells[cell].is_decided, true) {

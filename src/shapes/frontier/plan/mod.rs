@@ -31,7 +31,7 @@ use crate::util::{saturating_usize, to_f64, u64_to_f64};
 /// memory limit or the work limit.
 const MEMORY_SLACK: f64 = 16.0;
 const WORK_SLACK: f64 = 4.0;
-/// After this much work, about a second, such a count is stopped if its real states confirm the estimate.
+/// After this much work, such a count is stopped if its real states confirm the estimate.
 const MIN_WORK_BEFORE_ABORT: u64 = 100_000_000;
 /// Fewer states than this say little about the widest step.
 const MIN_STATES_FOR_ABORT: usize = 1 << 16;

@@ -19,7 +19,7 @@ const PLANNING_BYTES_PER_CELL: usize = 96;
 const THOROUGH: usize = 30_000;
 /// The widths of the beam searches. Each is tried only if the best plan so far is still costly.
 const BEAM_WIDTHS: [usize; 3] = [8, 48, 256];
-/// The most work for the searches of one width, so that a hopeless count is still refused in about a second.
+/// The most work for the searches of one width, so that a hopeless count is still refused quickly.
 const MAX_BEAM_WORK: f64 = 3e8;
 /// Further orders are tried only if that takes less than this share of the cheapest count so far.
 const WORTH_TRYING: f64 = 0.25;
@@ -172,7 +172,7 @@ impl Planner<'_> {
             axes.decide(cell);
             let words = to_f64(axes.row_entries()) * to_f64(self.likely_limbs(decided));
             planar_costing.take_if(|(costing, (scan, position))| {
-                !costing.push(step, scan.coordinates(position(cell)).1, words)
+                !costing.push(step, scan.position(position(cell)).across, words)
             });
             let step = Step { flags: cell_flags(cell), ..step };
             let frontier_stats = estimate.decide(cell, step, planar_costing.is_some());

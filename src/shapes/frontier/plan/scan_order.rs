@@ -16,6 +16,14 @@ pub(crate) struct Scan {
     goes_left: bool,
 }
 
+/// Where a cell lies in a scan. Cells are scanned in this order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct ScanPosition {
+    line: i64,
+    /// Its position within the line.
+    pub across: i64,
+}
+
 impl Scan {
     /// Rows and columns from the top left come first.
     pub fn all(is_diagonal: bool) -> impl Iterator<Item = Self> + Clone {
@@ -28,19 +36,22 @@ impl Scan {
         })
     }
 
-    /// Which line `pos` is in, and where it lies across the lines.
-    pub fn coordinates(self, pos: Pos) -> (i64, i64) {
+    pub fn position(self, pos: Pos) -> ScanPosition {
         let signed = |side: usize, flips| i64::from(to_u32(side)) * if flips { -1 } else { 1 };
         let row = signed(pos.row, self.goes_up);
         let col = signed(pos.col, self.goes_left);
         let (line, across) = if self.is_transposed { (col, row) } else { (row, col) };
-        if self.is_diagonal { (line + across, across - line) } else { (line, across) }
+        if self.is_diagonal {
+            ScanPosition { line: line + across, across: across - line }
+        } else {
+            ScanPosition { line, across }
+        }
     }
 
     pub fn order(self, problem: &SetProblem, position: &dyn Fn(usize) -> Pos) -> Vec<u32> {
         let mut order = Vec::with_capacity(problem.allowed_count);
         order.extend(problem.allowed_cells().map(to_u32));
-        order.sort_by_cached_key(|&cell| self.coordinates(position(cell as usize)));
+        order.sort_by_cached_key(|&cell| self.position(position(cell as usize)));
         order
     }
 }

@@ -1,8 +1,8 @@
-//! Estimates the states of a frontier from its make-up alone.
+//! Estimates the number of states from the shape of the frontier, without running the transition.
 //!
-//! Frontier cells can be joined only through decided cells. So the frontier falls into groups, one for each component
-//! of the decided cells, and the groups' states multiply. A group's cells can be held or not, and joined in as many
-//! ways as the plane allows, unless the cells behind them are too few or too much like a tree for that.
+//! Two frontier cells can be joined only through decided cells. So each component of the decided cells has states of
+//! its own, and the numbers of those multiply. A component has as many as there are non-crossing ways to join its
+//! frontier cells, unless it has too few cells or too few cycles to make them all.
 
 use crate::limits::MAX_WIDTH;
 use crate::shapes::frontier::step::{Step, drop_leaving, without_places};
@@ -32,7 +32,7 @@ pub(crate) struct FrontierStats {
 
 #[derive(Clone, Copy)]
 struct FrontierCell {
-    /// The index of its group.
+    /// The index of its component of the decided cells.
     component: usize,
     /// The places that it touches.
     around: u32,

@@ -1,4 +1,4 @@
-//! Fields of up to 64 bits, one after another in the words of a state.
+//! Fields of fewer than 64 bits, one after another in the words of a state.
 #![expect(clippy::cast_possible_truncation, reason = "it splits numbers into words")]
 
 pub(crate) struct BitReader<'a> {

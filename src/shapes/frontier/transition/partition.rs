@@ -22,8 +22,8 @@ use crate::util::set_bits;
 const LAST_CELL: u64 = 1 << 32;
 const WEIGHT: u64 = LAST_CELL - 1;
 
-/// A [`PartitionState`] comes in two lengths, since clearing the long one takes much of a step. Modulo either
-/// length, [`JOINED`] is the last label.
+/// The two lengths of a [`PartitionState`]'s arrays. Narrow frontiers get the short one, as it is quicker to clear.
+/// Labels index the arrays modulo their length, so [`JOINED`] has the last entry in both.
 const FEW_LABELS: usize = 16;
 const ALL_LABELS: usize = 1 << LABEL_BITS;
 
@@ -75,7 +75,7 @@ impl<'a> PartitionTransition<'a> {
         let higher = own.max(other);
         let is_one_piece = own == other && own > 0;
         let are_apart = lower == 0 || unpacked.apart[higher % LABELS] >> lower & 1 == 1;
-        let own_load = if is_new {
+        let own_measure = if is_new {
             Measure { size: 1, weight: step.flags & WEIGHT }
         } else {
             unpacked.measures[own % LABELS]
@@ -85,9 +85,9 @@ impl<'a> PartitionTransition<'a> {
                 return false;
             }
             let measure = if take && !is_one_piece {
-                own_load + unpacked.measures[other % LABELS]
+                own_measure + unpacked.measures[other % LABELS]
             } else {
-                own_load
+                own_measure
             };
             let Some(kept) = self.kept(measure) else { return false };
             unpacked.measures[LABELS - 1] = kept;

@@ -109,7 +109,7 @@ impl<const LABELS: usize> PartitionState<LABELS> {
                 return false;
             }
             for (side, other) in
-                [(near, far), (far, near)].into_iter().filter(|terminals| terminals.0 != 0)
+                [(near, far), (far, near)].into_iter().filter(|&(side, _)| side != 0)
             {
                 let mut pooled = Measure::default();
                 for label in set_bits(side.into()) {

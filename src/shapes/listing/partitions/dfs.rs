@@ -59,7 +59,7 @@ pub(crate) struct PartitionDfs {
     prune_eagerly: bool,
     nogoods: FxHashSet<(u128, usize)>,
     feasibility: FeasibilityCheck,
-    /// The work that is not booked yet.
+    /// The work that is not reported yet.
     pub work: u64,
 }
 

@@ -13,7 +13,7 @@ pub(crate) struct Dfs<U: UntriedSet> {
     pub node: U::Node,
     /// The node's set, in the order in which it grew.
     pub set: Vec<usize>,
-    /// How many more cells the node can give up and still reach the least size.
+    /// How many more cells the node can exclude and still reach the least size.
     pub exclusions_left: i64,
     /// Whether the node's children are still to be walked. Clear it to skip them.
     pub visits_children: bool,
@@ -32,7 +32,7 @@ pub(crate) struct Dfs<U: UntriedSet> {
     /// The nodes that were assigned to any shard so far. That count is also the current node's number.
     pub assigned: u64,
     assigned_before_root: u64,
-    /// The rejected cells, and the nodes of other shards, that are not booked as work yet.
+    /// The rejected cells, and the nodes of other shards, that are not reported as work yet.
     skipped: u64,
 }
 
@@ -177,7 +177,7 @@ impl<U: UntriedSet> Dfs<U> {
         self.assigned = assigned;
     }
 
-    /// The next untried cell, unless so many were given up that no wanted set is left.
+    /// The next untried cell, unless so many were excluded that no wanted set is left.
     #[inline]
     pub fn pop_untried(&mut self, tables: &SearchTables) -> Option<usize> {
         let is_hopeless = self.exclusions_left < 0 || self.quotas.are_out_of_reach(tables);

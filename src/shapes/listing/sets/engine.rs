@@ -1,4 +1,5 @@
-//! The way in to listing sets: the search tables, with what is worked out about the tree on demand.
+//! Starts searches for the sets of one problem. It holds their tables, and caches the estimate of the tree's size and
+//! the level at which shards split it.
 
 use std::sync::OnceLock;
 
@@ -78,7 +79,7 @@ impl SetListing {
     }
 
     /// The first level that has enough nodes at or above it to make even shards, found by bisection. Corridors and
-    /// lone cells give up to a few nodes a cell with almost nothing below them, so a large job needs more
+    /// lone cells add a few nodes each with almost nothing below them, so a large job needs more
     /// nodes than that.
     pub fn split_level(&self, granularity: Granularity) -> SplitLevel {
         *self.split_levels[granularity as usize].get_or_init(|| {

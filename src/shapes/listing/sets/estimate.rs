@@ -1,8 +1,8 @@
 //! Estimates the work in the search tree from random descents, by Knuth's method ("Estimating the efficiency of
 //! backtrack programs", 1975): a node that a descent meets with probability p stands for 1/p nodes.
 //!
-//! A descent keeps or gives up each untried cell by a biased coin. No single bias finds the bulk of every tree.
-//! Small sets give up most cells, more so at a high degree, while sets that nearly fill the space give up hardly
+//! A descent keeps or excludes each untried cell by a biased coin. No single bias finds the bulk of every tree.
+//! Small sets exclude most cells, more so at a high degree, while sets that nearly fill the space exclude hardly
 //! any. So the descents take turns among several biases, and p is the mean over all of them (multiple importance
 //! sampling).
 

@@ -74,7 +74,7 @@ fn search<U: UntriedSet>(
         }
         let added = bounds.peak.clamp(sizes.least.saturating_sub(depth).max(1), sizes.most - depth);
         if sums[depth] + bounds.by_count[added] <= most {
-            // Above the split depth, all shards must walk the same nodes, or their numbers would differ.
+            // Above the split level, all shards must walk the same nodes, or their numbers would differ.
             dfs.visits_children &= !dfs.owns_subtree();
         } else if dfs.has_leaf_batch(tables) {
             let node = dfs.assigned;

@@ -1,17 +1,17 @@
 //! Lists connected sets by Redelmeier's method ("Counting polyominoes: yet another attack", 1981).
 //!
 //! A *node* of the search tree is a connected set and a list of *untried* cells next to it. Each child adds one
-//! untried cell to the set, and that cell's new neighbours to the list. A cell that one child has taken is *given
-//! up* by its later siblings and all below them, so every set arises exactly once:
+//! untried cell to the set, and that cell's new neighbours to the list. A cell that one child has taken is
+//! *excluded* by its later siblings and all below them, so every set arises exactly once:
 //!
 //! ```text
-//!                        u # u     . x .
-//!   . u .                u # u     # # u         # in the set
-//!   u # u    has the     . u .     u u .  ...    u untried
-//!   . u .    children                            x given up
+//!                       u # u     u x .
+//!   . u .    has the    u # u     # # u          # in the set
+//!   u # u    children   . u .     u u .   ...    u untried
+//!   . u .                                        x excluded
 //! ```
 //!
-//! The search starts once from each *root* cell, and gives up all earlier roots.
+//! The search starts once from each *root* cell, and excludes all earlier roots.
 //!
 //! A node reports its children together, as a *leaf batch*: the node's set, and the possible *last cells*. So
 //! the deepest level, which holds most of the sets, is never walked, and counting it is one addition.
@@ -20,7 +20,7 @@
 //!
 //! - `dfs` keeps its stack on the heap. It can pause, go to any depth, apply every condition in `prune`, and
 //!   keep to one `shard`.
-//! - `recursive` is a plain recursion, several times faster. The `dfs` hands it the subtrees that need none of that.
+//! - `recursive` is a plain recursion, which is faster. The `dfs` hands it the subtrees that need none of that.
 //!
 //! Both keep their cells in an `untried` set: two words for up to 64 cells, or else a list.
 

@@ -143,7 +143,7 @@ impl<U: UntriedSet, V: Visitor, const HAS_QUOTAS: bool> RecursiveSearch<'_, U, V
         self.visitor.report_work(nodes, self.untried)
     }
 
-    /// Nearly all the time is spent here. Returns the nodes to book: without quotas, the children take so little
+    /// Nearly all the time is spent here. Returns the nodes to report: without quotas, the children take so little
     /// that they count as part of their parent.
     #[inline(always)]
     fn last_two_levels(&mut self, mut node: U::Node, depth: usize, quotas: PackedQuotas) -> u64 {

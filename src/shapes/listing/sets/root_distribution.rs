@@ -23,21 +23,23 @@ impl RootDistribution {
         let sizes = tables.problem.sizes;
         let branching =
             if roots.len() > FEW_ROOTS { branching(tables, scope)? } else { Vec::new() };
-        let weights = |root: &Root| {
+        let by_branching =
+            |root: &Root| branching.get(root.cell as usize).map_or(1.0, |&ways| f64::from(ways));
+        let by_reach = |root: &Root| {
             let reach = to_f64(sizes.most.min(root.exclusions_left as usize + sizes.least))
                 / f64::from(root.earlier + 1);
-            [1.0, branching.get(root.cell as usize).map_or(1.0, |&ways| ways.into()), reach * reach]
+            reach * reach
         };
-        let sums = roots
-            .iter()
-            .map(weights)
-            .fold([0.0; 3], |sums, own| [0, 1, 2].map(|i| sums[i] + own[i]));
+        let all_branching: f64 = roots.iter().map(by_branching).sum();
+        let all_reach: f64 = roots.iter().map(by_reach).sum();
+        let uniform = 1.0 / to_f64(roots.len());
         let mut so_far = 0.0;
-        let add = |own: [f64; 3]| {
-            so_far += (own[0] / sums[0] + own[1] / sums[1] + own[2] / sums[2]) / 3.0;
+        let add = |root| {
+            so_far +=
+                (uniform + by_branching(root) / all_branching + by_reach(root) / all_reach) / 3.0;
             so_far
         };
-        Ok(Self { running: roots.iter().map(weights).map(add).collect() })
+        Ok(Self { running: roots.iter().map(add).collect() })
     }
 
     /// The root for a random number, and its chance.

@@ -1,6 +1,6 @@
-//! Splits a search into shards. Every shard walks the top of the tree, down to a *split depth*. Each node up there
-//! belongs to one shard, by a hash of its number, and a node at the split depth takes its whole subtree along.
-//! That depth depends only on the query and the granularity, so shards of shards fit together.
+//! Splits a search into shards. Every shard walks the top of the tree, down to a *split level*. Each node up there
+//! belongs to one shard, by a hash of its number, and a node at the split level takes its whole subtree along.
+//! That level depends only on the query and the granularity, so shards of shards fit together.
 
 use crate::util::{saturating_u64, splitmix64, u64_to_f64};
 

@@ -12,9 +12,9 @@ const AVOIDED: u32 = 0;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Root {
     pub cell: u32,
-    /// How many cells of its component a set can give up and still be large enough.
+    /// How many cells of its component a set can exclude and still be large enough.
     pub exclusions_left: u32,
-    /// The earlier roots in its component, which its sets give up.
+    /// The earlier roots in its component, which its sets exclude.
     pub earlier: u32,
 }
 
@@ -27,7 +27,7 @@ pub(crate) struct SearchTables {
     pub masks: Option<NeighborMasks>,
     /// For a condition on the complement, if there are no masks.
     pub anchors: Option<Anchors>,
-    /// Whether the tail recursion can check all the conditions.
+    /// Whether the recursive search can check all the conditions.
     pub supports_recursion: bool,
     /// By cell, if it can and there are quotas.
     pub quota_deltas: Vec<QuotaDelta>,
@@ -93,7 +93,7 @@ impl SearchTables {
 
     /// A measure of a node's depth, such that nodes of one level have subtrees of similar size. Where sets are
     /// small for their space, only held cells shrink a subtree. Where they fill half of it or more, a cell that
-    /// is given up shrinks it just as much.
+    /// is excluded shrinks it just as much.
     #[inline]
     pub fn level(&self, held: usize, excluded: usize, earlier_roots: usize) -> usize {
         let inside = self.problem.sizes.most;

@@ -6,7 +6,7 @@ use super::tables::SearchTables;
 use super::untried::UntriedSet;
 use crate::util::{to_f64, to_u32};
 
-/// A look at a cell takes about a nanosecond.
+/// So many looks at a cell count as one unit of work.
 const LOOKS_PER_WORK: usize = 4;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -25,7 +25,7 @@ pub(crate) struct VecUntried {
     /// Scratch space for `cells_where`.
     filtered: Vec<u32>,
     complement: Option<ComplementCheck>,
-    /// The looks at a cell that are not booked yet.
+    /// The looks at a cell that are not reported yet.
     cell_visits: usize,
 }
 

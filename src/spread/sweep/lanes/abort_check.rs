@@ -18,7 +18,7 @@ pub(super) struct AbortCheck {
 }
 
 impl AbortCheck {
-    /// The other method would do the `fallback_work` work to settle the `expected` cells.
+    /// The other method would do the `fallback_work` to settle the `expected` cells.
     pub fn new(work_per_visit: f64, fallback_work: f64, expected: f64) -> Self {
         let expected = expected.max(1.0);
         let fallback_work_per_cell = fallback_work / expected;

@@ -30,14 +30,14 @@ pub(super) struct LaneBuffers {
 
 impl LaneBuffers {
     /// The most that a pass can take, with its table of neighbours.
-    pub fn bytes(cells: usize, shape: LaneLayout) -> usize {
+    pub fn bytes(cells: usize, layout: LaneLayout) -> usize {
         const OTHER_BYTES_PER_CELL: usize = 26;
-        let words = (2 * shape.planes + 1) * shape.limbs * size_of::<u64>();
+        let words = (2 * layout.planes + 1) * layout.limbs * size_of::<u64>();
         padded(cells).saturating_mul(words + OTHER_BYTES_PER_CELL)
     }
 
     /// Tells whether new memory was needed.
-    pub fn prepare(&mut self, cells: usize, shape: LaneLayout) -> bool {
+    pub fn prepare(&mut self, cells: usize, layout: LaneLayout) -> bool {
         let len = padded(cells);
         if self.is_idle.is_empty() {
             self.is_idle = (0..len).map(|cell| cell < cells).collect();
@@ -45,16 +45,16 @@ impl LaneBuffers {
             self.front = vec![0; len];
             self.queue = vec![0; len];
         }
-        let limbs = len * shape.limbs;
-        let is_new = self.settled.len != limbs || self.colors.len != limbs * shape.planes;
+        let limbs = len * layout.limbs;
+        let is_new = self.settled.len != limbs || self.colors.len != limbs * layout.planes;
         if is_new {
             // Free the old buffers first, or the old and the new together could pass the limit.
             for words in [&mut self.settled, &mut self.colors, &mut self.gains] {
                 *words = Aligned::default();
             }
             self.settled = Aligned::zeroed(limbs);
-            self.colors = Aligned::zeroed(limbs * shape.planes);
-            self.gains = Aligned::zeroed(limbs * shape.planes);
+            self.colors = Aligned::zeroed(limbs * layout.planes);
+            self.gains = Aligned::zeroed(limbs * layout.planes);
         }
         is_new
     }

@@ -86,14 +86,14 @@ impl LaneEngine {
     ) -> Option<usize> {
         let lists = self.seeds.gather(batch, &settings.common);
         let seeds = to_f64(batch.lists().take(lists).map(<[_]>::len).sum());
-        let Some(shape) = self.choose_words(settings, dense, lists) else {
+        let Some(layout) = self.choose_words(settings, dense, lists) else {
             planner.record_abort(Work { running: ITEM * seeds, setup: 0.0 }, f64::INFINITY);
             return None;
         };
-        let prices = Prices::new(settings, shape);
+        let prices = Prices::new(settings, layout);
         let mut work = Work {
             running: prices.of_seeds(to_f64(lists), seeds, to_f64(self.seeds.all().len())),
-            setup: if self.buffers.prepare(settings.cells, shape) { prices.setup } else { 0.0 },
+            setup: if self.buffers.prepare(settings.cells, layout) { prices.setup } else { 0.0 },
         };
         let fallback_work = planner.target() * to_f64(lists);
         let mut check =
@@ -101,15 +101,15 @@ impl LaneEngine {
         self.totals = LaneTotals::ZERO;
         let instructions = Instructions::choose(Some(self.backend));
         self.seeds.count_walls(instructions, dense, &mut self.totals.walls[..lists]);
-        for first in (0..lists).step_by(64 * shape.limbs) {
+        for first in (0..lists).step_by(64 * layout.limbs) {
             let pass = LanePass {
                 settings,
                 dense,
                 instructions,
                 seeds: &self.seeds,
                 palette: &self.palette,
-                shape,
-                lanes: first..lists.min(first + 64 * shape.limbs),
+                layout,
+                lanes: first..lists.min(first + 64 * layout.limbs),
             };
             let Some(chunks) = pass.run(&mut self.buffers, &mut self.totals, &mut check) else {
                 self.buffers = LaneBuffers::default();
@@ -194,9 +194,9 @@ struct Prices {
 }
 
 impl Prices {
-    fn new(settings: &Settings, shape: LaneLayout) -> Self {
-        let bytes = LaneBuffers::bytes(settings.cells, shape);
-        let cell_words = WORD * to_f64((shape.planes + 1) * shape.limbs);
+    fn new(settings: &Settings, layout: LaneLayout) -> Self {
+        let bytes = LaneBuffers::bytes(settings.cells, layout);
+        let cell_words = WORD * to_f64((layout.planes + 1) * layout.limbs);
         Self {
             visit: (settings.degree + 2.0) * (STEP + cell_words) * cache_penalty(bytes),
             chunk: to_f64(CHUNK) * 2.0 * cell_words * cache_penalty(bytes),

@@ -20,7 +20,7 @@ pub(super) struct LanePass<'a> {
     pub seeds: &'a LaneSeeds,
     /// The colour of each plane.
     pub palette: &'a [usize],
-    pub shape: LaneLayout,
+    pub layout: LaneLayout,
     /// The part of the batch to run. It starts at a multiple of a word's lanes.
     pub lanes: Range<usize>,
 }
@@ -50,7 +50,7 @@ impl LanePass<'_> {
         totals: &mut LaneTotals,
         check: &mut AbortCheck,
     ) -> Option<usize> {
-        if self.shape.limbs == 1 {
+        if self.layout.limbs == 1 {
             self.run_on::<1>(buffers, totals, check)
         } else {
             self.run_on::<WIDE_LIMBS>(buffers, totals, check)
@@ -75,7 +75,7 @@ impl LanePass<'_> {
             settled[cell] = (LaneBits(settled[cell]) | self.lanes_of(wall)).0;
             buffers.is_dirty[cell / CHUNK] = true;
         }
-        let spread = match self.shape.planes {
+        let spread = match self.layout.planes {
             1 => spread::<L, 1>,
             2 => spread::<L, 2>,
             4 => spread::<L, 4>,
@@ -90,7 +90,7 @@ impl LanePass<'_> {
         buffers: &mut LaneBuffers,
         totals: &mut LaneTotals,
     ) -> usize {
-        let planes = self.shape.planes;
+        let planes = self.layout.planes;
         let settled = buffers.settled.words::<L>();
         let colors = buffers.colors.words::<L>();
         // The queue is empty now, so it can hold the first cell of each dirty chunk.

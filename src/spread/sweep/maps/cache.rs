@@ -1,5 +1,5 @@
-//! The maps and the bisections that all sweeps of one spread share. They are added until their share of the memory
-//! limit is full, and are never changed or dropped.
+//! The maps and the dominance regions that all sweeps of one spread share. They are added until their share of the
+//! memory limit is full, and are never changed or dropped.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 

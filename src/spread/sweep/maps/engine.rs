@@ -1,4 +1,5 @@
-//! Forms a group from the first lists of a batch, and estimates what such groups will cost.
+//! The engine as the sweeper sees it. It collects consecutive lists that have the same sites into a group for the
+//! solver, and estimates the work of doing so for the planner.
 
 use super::cache::{AnyDistanceCache, map_bytes};
 use super::colorings::{Colorings, MOST_COLORINGS, MOST_SITES};

@@ -82,7 +82,7 @@ impl Packing {
         ArrivalTime { tick: key >> self.zero_cost_bits, free }
     }
 
-    /// The tick that the result of [`end`] stands for, or `None` if nothing was reached.
+    /// The tick that the result of [`max_plus_one`] stands for, or `None` if nothing was reached.
     #[inline]
     pub fn last_tick<K: Key>(self, end: K) -> Option<u64> {
         end.into().checked_sub(1).map(|key| self.unpack(key).tick)
@@ -91,7 +91,7 @@ impl Packing {
 
 /// A bit for each slot in which `first` has the lower key.
 #[inline(always)]
-pub(super) fn lower<K: Key>(first: &KeyBlock<K>, second: &KeyBlock<K>) -> u64 {
+pub(super) fn less_than_mask<K: Key>(first: &KeyBlock<K>, second: &KeyBlock<K>) -> u64 {
     let mut flags = [0; 64];
     for slot in 0..64 {
         flags[slot] = u8::from(first[slot] < second[slot]);
@@ -122,7 +122,7 @@ pub(super) fn earliest<K: Key>(keys: &KeyBlock<K>) -> K {
 
 /// The lower key of each slot.
 #[inline(always)]
-pub(super) fn minimum<K: Key>(first: &KeyBlock<K>, second: &KeyBlock<K>) -> KeyBlock<K> {
+pub(super) fn elementwise_min<K: Key>(first: &KeyBlock<K>, second: &KeyBlock<K>) -> KeyBlock<K> {
     let mut keys = *first;
     for slot in 0..64 {
         keys[slot] = keys[slot].min(second[slot]);
@@ -132,7 +132,7 @@ pub(super) fn minimum<K: Key>(first: &KeyBlock<K>, second: &KeyBlock<K>) -> KeyB
 
 /// One past the greatest key among the reached slots in `mask`, or 0 if there are none.
 #[inline(always)]
-pub(super) fn end<K: Key>(keys: &KeyBlock<K>, mask: u64) -> K {
+pub(super) fn max_plus_one<K: Key>(keys: &KeyBlock<K>, mask: u64) -> K {
     let mut end = K::default();
     if mask == u64::MAX {
         for key in keys {

@@ -16,7 +16,7 @@ use crate::util::to_f64;
 /// Numbers the maps in the order in which this sweep met their sites.
 pub(super) type MapId = usize;
 
-/// Refers to the cells that are strictly nearer to one site than to another: one side of their bisection.
+/// Refers to the cells that are strictly nearer to one site than to another.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct DominanceId {
     pair: usize,
@@ -98,7 +98,9 @@ impl<K: Key> LocalCache<K> {
         let mut pair = self.cache.kept_pair(sites).unwrap_or_else(|| {
             let work = if is_full { &mut self.work.running } else { &mut self.work.setup };
             *work += prices::of_new_pair(to_f64(self.cache.tables.blocks()));
-            Arc::new(self.map(first).bisect(self.map(second), self.tables().instructions))
+            Arc::new(
+                self.map(first).dominance_regions(self.map(second), self.tables().instructions),
+            )
         });
         let id = self.pairs.len();
         if !is_full && self.cache.keep_pair(sites, &mut pair) {

@@ -2,8 +2,8 @@
 //!
 //! The method is the textbook one, in which a site's Voronoi region is the intersection of its half-planes (de Berg
 //! and others, "Computational Geometry", chapter 7), with bit sets in place of half-planes. Each site that recurs
-//! gets one map of its distances. Each pair of sites gets a *bisection*: the cells that are strictly nearer to the
-//! one, and those that are strictly nearer to the other. A region is then the AND of a few bit sets:
+//! gets one map of its distances. Each pair of sites gets two *dominance regions*: the cells that are strictly nearer
+//! to the one, and those that are strictly nearer to the other. A Voronoi region is then the AND of a few bit sets:
 //!
 //! ```text
 //!   cells                a . . . b . . . . c
@@ -22,12 +22,15 @@
 //!
 //! 1. [`engine`] forms the group, and stores its [`colorings`].
 //! 2. [`voronoi`] finds the regions. It keeps what the leading sites give, for the next group. The maps and the
-//!    bisections come from the [`cache`], which all threads share.
+//!    dominance regions come from the [`cache`], which all threads share.
 //! 3. [`solver`] gives each region to its site's colour, in the [`totals`] of each list.
 //! 4. Equidistant cells go to [`tie_classes`] if ties spread or have a winner. If ties stop, they can delay the
 //!    cells behind them, so [`tie_simulation`] runs the search on those cells alone.
 //!
 //! Lists with walls of their own have other distances, and are left to single runs.
+//!
+//! As elsewhere in a sweep, a *list* is the seeds of one run, a *site* is a cell with a start tick, and a *slot* is a
+//! cell's number. *Common* seeds are those that every run has, and *counted* cells are those that a summary covers.
 
 mod cache;
 mod colorings;

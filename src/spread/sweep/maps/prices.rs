@@ -6,7 +6,7 @@ use crate::spread::sweep::work::{FRESH_BYTE, ITEM, WORD};
 pub(super) const SET_WORD: f64 = 2.0 * WORD;
 /// The same for a block of 64 keys.
 pub(super) const KEY_BLOCK: f64 = 40.0 * WORD;
-/// Finding the bisection of two sites, and the words in which it matters.
+/// Finding the dominance regions of two sites, and the words in which they matter.
 pub(super) const LOOK_UP_PAIR: f64 = 3.0 * ITEM;
 /// Handling one seed of a list, or one set of equidistant cells.
 pub(super) const SMALL_ITEM: f64 = ITEM / 3.0;

@@ -33,7 +33,7 @@ pub(super) fn solve<K: Key>(
                 for ((shared, own), &counted) in
                     stack.keys().iter().zip(&map.keys).zip(&tables.planes.counted)
                 {
-                    end = end.max(key::end(&key::minimum(shared, own), counted));
+                    end = end.max(key::max_plus_one(&key::elementwise_min(shared, own), counted));
                 }
                 end
             },

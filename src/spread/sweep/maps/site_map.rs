@@ -44,7 +44,7 @@ pub(crate) struct SiteMap<K> {
     /// Equal for all maps that reach the same cells.
     pub reach_id: usize,
     pub area: Area,
-    /// For each tile, the [`end`](key::end) of its counted cells.
+    /// For each tile, the [`max_plus_one`](key::max_plus_one) of its counted cells.
     pub tile_ends: Vec<K>,
     /// By block.
     ranges: Vec<KeyRange<K>>,
@@ -73,9 +73,11 @@ impl<K: Key> SiteMap<K> {
             #[inline(always)]
             || {
                 for (block, own) in keys.iter().enumerate() {
-                    reach[block] = key::lower(own, &[K::UNREACHED; 64]);
-                    ranges[block] =
-                        KeyRange { start: key::earliest(own), end: key::end(own, u64::MAX) };
+                    reach[block] = key::less_than_mask(own, &[K::UNREACHED; 64]);
+                    ranges[block] = KeyRange {
+                        start: key::earliest(own),
+                        end: key::max_plus_one(own, u64::MAX),
+                    };
                 }
                 for (tile, end) in tile_ends.iter_mut().enumerate() {
                     *end = tiling.end(tile, [keys.as_slice()]);
@@ -87,7 +89,7 @@ impl<K: Key> SiteMap<K> {
         Self { keys, reach, reach_by_tile, reach_id: 0, area, tile_ends, ranges }
     }
 
-    pub fn bisect(&self, other: &Self, instructions: Instructions) -> DominanceRegions {
+    pub fn dominance_regions(&self, other: &Self, instructions: Instructions) -> DominanceRegions {
         let mut nearer = vec![0; self.keys.len()];
         let mut farther = vec![0; self.keys.len()];
         K::vectorize(
@@ -101,8 +103,8 @@ impl<K: Key> SiteMap<K> {
                     } else if other.wins_block(self, block) {
                         farther[block] = other.reach[block];
                     } else {
-                        nearer[block] = key::lower(own, others);
-                        farther[block] = key::lower(others, own);
+                        nearer[block] = key::less_than_mask(own, others);
+                        farther[block] = key::less_than_mask(others, own);
                     }
                 }
             },

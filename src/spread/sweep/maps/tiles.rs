@@ -55,7 +55,7 @@ impl Tiling {
         self.tiles.iter().map(|tile| u64::from_le_bytes(tile.map(byte))).collect()
     }
 
-    /// The [`end`](key::end) of the counted cells of a `tile`, each at its least key in the `maps`.
+    /// The [`max_plus_one`](key::max_plus_one) of the counted cells of a `tile`, each at its least key in the `maps`.
     #[inline(always)]
     pub fn end<'a, K: Key + 'a>(
         &self,
@@ -72,7 +72,7 @@ impl Tiling {
                 }
             }
         }
-        key::end(&least, self.counted[tile])
+        key::max_plus_one(&least, self.counted[tile])
     }
 }
 

@@ -20,7 +20,7 @@ struct VoronoiLevel<K> {
     reach: Vec<u64>,
     reach_by_tile: Vec<u64>,
     area: Area,
-    /// For each tile, an upper bound on the [`end`](key::end) of its counted cells.
+    /// For each tile, an upper bound on the [`max_plus_one`](key::max_plus_one) of its counted cells.
     bounds: Vec<K>,
     /// The least key of each cell.
     keys: Vec<KeyBlock<K>>,
@@ -119,7 +119,7 @@ impl<K: Key> VoronoiStack<K> {
                 #[inline(always)]
                 || {
                     for ((keys, below), own) in keys.iter_mut().zip(below).zip(own) {
-                        *keys = key::minimum(below, own);
+                        *keys = key::elementwise_min(below, own);
                     }
                 },
             );

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::motzkin::MotzkinRanker;
 use super::planar::PlanarStep;
-use super::transfer::{BYTES_PER_HALF, TransferBlock, TransferBlocks};
+use super::transfer::{BYTES_PER_HALF, BlockMove, TransferBlock, TransferBlocks};
 use crate::limits::{Abort, Budget, MeterScope, OverBudget};
 use crate::shapes::frontier::index::{IncomingMoves, StateIndex};
 use crate::shapes::frontier::prices;
@@ -69,16 +69,16 @@ impl StateIndex for Ranked<'_> {
             let next = Some(self.phase + 1).filter(|&next| {
                 self.parallel && (next as usize) < self.schedule.phases.len() && self.made <= next
             });
-            let windows =
+            let steps =
                 [Some(self.phase), next].map(|phase| Some(self.schedule.phases[phase? as usize]));
-            let halves = windows
+            let halves = steps
                 .iter()
                 .flatten()
                 .map(|planar_step| MotzkinRanker::halves(MotzkinRanker::count(planar_step.before)));
             let scratch = saturating_usize(halves.sum::<f64>() * to_f64(BYTES_PER_HALF));
             self.made = self.made.max(next.unwrap_or(self.phase) + 1);
             budget.claim(scratch)?;
-            let made = make(windows);
+            let made = make(steps);
             budget.release(scratch);
             for (phase, transfers) in (self.phase..).zip(made.into_iter().flatten()) {
                 budget.claim(transfers.bytes())?;
@@ -103,8 +103,9 @@ impl StateIndex for Ranked<'_> {
             rows.fill(R::ZERO);
             let mut overflowed = false;
             for transfer in transfers {
-                let moves =
-                    moves[transfer.moves].iter().map(|&(from, to)| (from as usize, to as usize));
+                let moves = moves[transfer.moves]
+                    .iter()
+                    .map(|&BlockMove { from, to }| (from as usize, to as usize));
                 let source = &source[transfer.from * from_len..];
                 let target = &mut rows[(transfer.to - first) * to_len..];
                 overflowed |= accumulator.accumulate(transfer.take, source, target, moves);
@@ -143,16 +144,16 @@ impl StateIndex for Ranked<'_> {
     }
 }
 
-fn make(windows: [Option<PlanarStep>; 2]) -> [Option<TransferBlocks>; 2] {
+fn make(steps: [Option<PlanarStep>; 2]) -> [Option<TransferBlocks>; 2] {
     #[cfg(feature = "rayon")]
-    if let [Some(first), Some(second)] = windows {
+    if let [Some(first), Some(second)] = steps {
         return <[_; 2]>::from(rayon::join(
             || TransferBlocks::new(first),
             || TransferBlocks::new(second),
         ))
         .map(Some);
     }
-    windows.map(|planar_step| planar_step.map(TransferBlocks::new))
+    steps.map(|planar_step| planar_step.map(TransferBlocks::new))
 }
 
 fn tasks<'a, W>(

@@ -1,8 +1,9 @@
 //! Builds the transfer matrix of one step.
 //!
-//! The half of the word that the new cell touches is *active*. It makes its move alone, with a *stub* letter standing
-//! in for each piece that reaches into the other half. What becomes of the stubs, the *effect*, is all that the other
-//! half needs to know.
+//! The half of the word that the new cell touches is *active*, and its move is worked out without the other half.
+//! For that, each piece that reaches into the other half is closed by one extra letter, a *stub*. The stubs as they
+//! are after the move are the *effect*. They say which of those pieces were joined, which is all that changes in the
+//! other half.
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
@@ -28,11 +29,18 @@ pub(crate) struct TransferBlock {
     pub take: bool,
 }
 
+/// A move within a block, as offsets from the block's first rows.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct BlockMove {
+    pub from: u32,
+    pub to: u32,
+}
+
 #[derive(Debug)]
 pub(crate) struct TransferBlocks {
     /// Sorted.
     pub list: Vec<TransferBlock>,
-    pub moves: Vec<Vec<(u32, u32)>>,
+    pub moves: Vec<Vec<BlockMove>>,
     /// After the step. The last is the accepting state's.
     pub rows: usize,
     /// The halves that were worked out.
@@ -45,6 +53,14 @@ const FIRST_ROW: usize = 0;
 enum HalfMove {
     Complete,
     Continues { active: MotzkinWord, effect: MotzkinWord },
+}
+
+/// The part of a piece that lies in one half of a word, by its first and its last place.
+#[derive(Clone, Copy)]
+struct PieceSpan {
+    first: usize,
+    last: usize,
+    began_in_earlier_half: bool,
 }
 
 struct TransferBuilder {
@@ -84,7 +100,7 @@ impl TransferBlocks {
                 moves: FIRST_ROW,
                 take: false,
             }],
-            moves: vec![vec![(0, 0)]],
+            moves: vec![vec![BlockMove { from: 0, to: 0 }]],
             rows: still_complete + 1,
             halves: prefixes.len() + suffixes.iter().map(Vec::len).sum::<usize>(),
         };
@@ -116,7 +132,7 @@ impl IncomingMoves for TransferBlocks {
             for transfer in if is_wanted.contains(&true) { block } else { &[] } {
                 let moves = self.moves[transfer.moves]
                     .iter()
-                    .map(|&(from, to)| (from as usize, to as usize));
+                    .map(|&BlockMove { from, to }| (from as usize, to as usize));
                 incoming_moves.extend(moves.filter(|&(_, to)| is_wanted[to]).map(|(from, to)| {
                     IncomingMove {
                         to: transfer.to + to,
@@ -221,10 +237,10 @@ impl TransferBuilder {
         &self,
         prefix: Subword,
         suffixes: impl Iterator<Item = (u64, MotzkinWord)>,
-    ) -> Vec<(u32, u32)> {
+    ) -> Vec<BlockMove> {
         let goal = |(from, suffix)| {
             let to = self.after.read(suffix, prefix.letters.len, prefix.state)?.rank;
-            Some((to_u32(row(from)), to_u32(row(to))))
+            Some(BlockMove { from: to_u32(row(from)), to: to_u32(row(to)) })
         };
         suffixes.filter_map(goal).collect()
     }
@@ -269,24 +285,22 @@ impl TransferBuilder {
 
     /// The other half, with each of its open pieces starting and ending as its stub now does.
     fn rewritten(&self, mut half: MotzkinWord, effect: MotzkinWord) -> MotzkinWord {
-        // For each piece: its first place, its last place, and whether it began before this half.
-        let mut unclosed = SmallVec::<[_; 16]>::new();
-        let mut inherited = SmallVec::<[_; 16]>::new();
+        let mut unclosed = SmallVec::<[PieceSpan; 16]>::new();
+        let mut inherited = SmallVec::<[PieceSpan; 16]>::new();
         for (place, letter) in half.iter().enumerate().filter(|&(_, letter)| letter != 0) {
-            let own = if letter & EARLIER == 0 {
-                Some((place, false))
-            } else {
-                unclosed.pop().map(|(first, _, old)| (first, old))
-            };
-            let (first, is_inherited) = own.unwrap_or((place, true));
+            let has_earlier = letter & EARLIER != 0;
+            let begun = if has_earlier { unclosed.pop() } else { None };
+            let from_here =
+                PieceSpan { first: place, last: place, began_in_earlier_half: has_earlier };
+            let span = PieceSpan { last: place, ..begun.unwrap_or(from_here) };
             if letter & LATER != 0 {
-                unclosed.push((first, place, is_inherited));
-            } else if is_inherited {
-                inherited.push((first, place, true));
+                unclosed.push(span);
+            } else if span.began_in_earlier_half {
+                inherited.push(span);
             }
         }
         let open = if self.prefix_is_active { inherited } else { unclosed };
-        for (&(first, last, _), stub) in open.iter().zip(effect.iter()) {
+        for (&PieceSpan { first, last, .. }, stub) in open.iter().zip(effect.iter()) {
             half.copy_flag(first, EARLIER, stub);
             half.copy_flag(last, LATER, stub);
         }
@@ -303,7 +317,7 @@ mod tests {
     use crate::space::{Adjacency, Board, Space};
     use crate::{Neighborhood, Pos};
 
-    /// The same step on whole strings, with no halves.
+    /// The same step on whole words, with no halves.
     fn plain_moves(planar_step: PlanarStep) -> Vec<(usize, usize, bool)> {
         let before = MotzkinRanker::new(planar_step.before);
         let after = MotzkinRanker::new(planar_step.after);
@@ -356,7 +370,7 @@ mod tests {
                 let TransferBlocks { list: transfers, moves, .. } =
                     TransferBlocks::new(planar_step);
                 let all = transfers.iter().flat_map(|transfer| {
-                    moves[transfer.moves].iter().map(|&(from, to)| {
+                    moves[transfer.moves].iter().map(|&BlockMove { from, to }| {
                         (transfer.from + from as usize, transfer.to + to as usize, transfer.take)
                     })
                 });

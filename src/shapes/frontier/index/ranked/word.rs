@@ -63,7 +63,7 @@ impl MotzkinWord {
             | u128::from(flag & model) << (BITS * place);
     }
 
-    /// The pieces of a string whose brackets match.
+    /// The pieces of a word whose brackets match.
     pub fn labels(self) -> Labels {
         let mut labels = Labels::new();
         let mut open = Labels::new();

@@ -61,7 +61,7 @@ pub(crate) struct ComplementCheck {
     seen: Vec<Seen>,
     /// The cells of the set, and then those that floods have reached.
     visited: Vec<usize>,
-    /// The looks at a cell, until the caller books them.
+    /// The looks at a cell, until the caller reports them.
     pub cell_visits: usize,
 }
 

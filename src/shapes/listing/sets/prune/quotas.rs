@@ -13,7 +13,7 @@ pub(crate) struct Verdict {
 #[derive(Clone, Copy, Debug)]
 struct QuotaCount {
     held: usize,
-    /// The members that are held, or not yet given up.
+    /// The members that are held, or not yet excluded.
     within_reach: usize,
 }
 
@@ -40,7 +40,7 @@ impl QuotaStack {
         );
     }
 
-    /// Whether too many members of some quota have been given up.
+    /// Whether too many members of some quota have been excluded.
     #[inline]
     pub fn are_out_of_reach(&self, tables: &SearchTables) -> bool {
         self.count > 0

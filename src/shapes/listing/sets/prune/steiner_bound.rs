@@ -5,7 +5,7 @@ use crate::shapes::problem::{MOST_SUBSETS, SteinerTable};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct SteinerBound {
-    /// For each node from the root to the current one: the minimum of its cells' [rows](Joins::row).
+    /// For each node from the root to the current one: the minimum of its cells' [rows](SteinerTable::row).
     nearest: Vec<u32>,
     /// For each of those nodes, an upper bound on the cells that it needs to reach all terminals. That number only
     /// falls as the set grows, so it is recomputed only when the old one is too high to admit a cell.
