@@ -12,7 +12,7 @@ use itertools::Itertools;
 use terrain::Random;
 
 const WORKLOADS: u64 = 400;
-const WORST_SHOWN: usize = 25;
+const WORST_SHOWN: usize = 10;
 
 #[derive(Debug)]
 struct Workload {

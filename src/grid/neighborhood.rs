@@ -100,6 +100,11 @@ impl Neighborhood {
         }
     }
 
+    /// The neighbours of a cell that is far from every edge.
+    pub(crate) fn degree(&self) -> usize {
+        self.offsets_in_row(0).len()
+    }
+
     pub(crate) fn check_wrap(&self, wrap: Wrap, rows: usize) -> Result<(), TopologyError> {
         if *self == Self::Hex && wrap.joins_rows() && !rows.is_multiple_of(2) {
             return Err(TopologyError::OddHexWrap { rows });

@@ -23,7 +23,7 @@ pub enum CountError {
     /// [`work_limit`](crate::ConnectedSets::work_limit).
     #[non_exhaustive]
     WorkLimit {
-        /// An estimate of the steps needed, which stops at `u128::MAX`.
+        /// An estimate of the steps needed, which stops at `u128::MAX`. Past `u64::MAX`, no limit allows them.
         needed: u128,
         /// The limit.
         limit: u64,
@@ -49,7 +49,7 @@ pub enum CountError {
     /// The progress callback asked to stop.
     Canceled,
     /// The space is too wide for a frontier, and the query has no other way to the answer. Where
-    /// listing is one, the error is a [`WorkLimit`](Self::WorkLimit) that is `too_wide`.
+    /// listing is one and its work can be estimated, the error is a [`WorkLimit`](Self::WorkLimit) that is `too_wide`.
     #[non_exhaustive]
     TooWide {
         /// The most cells in a frontier, which cannot be raised.
@@ -65,6 +65,25 @@ pub enum CountError {
     },
 }
 
+impl CountError {
+    /// Whether the error names a limit that can be raised as far as the count needs.
+    ///
+    /// ```
+    /// use gridcomb::{Board, ConnectedSets};
+    ///
+    /// let refusal = |side| ConnectedSets::on(&Board::new(side, side)).work_limit(1000).total().unwrap_err();
+    /// assert!(refusal(8).can_be_lifted() && !refusal(40).can_be_lifted());
+    /// ```
+    #[must_use]
+    pub fn can_be_lifted(&self) -> bool {
+        match *self {
+            Self::WorkLimit { needed, .. } => u64::try_from(needed).is_ok(),
+            Self::MemoryLimit { needed, .. } => isize::try_from(needed).is_ok(),
+            _ => false,
+        }
+    }
+}
+
 impl fmt::Display for CountError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
@@ -76,19 +95,26 @@ impl fmt::Display for CountError {
                 } else {
                     write!(f, "the count ")?;
                 }
+                write!(f, "takes {} steps{}; ", Rough(needed), because(burden))?;
+                if self.can_be_lifted() {
+                    write!(f, "raise the work limit of {limit}, or ask for smaller sets")
+                } else {
+                    write!(f, "no work limit is that high, so ask for smaller sets")
+                }
+            }
+            Self::MemoryLimit { needed, limit, burden } => {
+                let bytes = Rough(needed);
                 write!(
                     f,
-                    "takes {} steps{}; raise the work limit of {limit}, or ask for smaller sets",
-                    Rough(needed),
+                    "too large to count: the tables take {bytes} bytes{}; ",
                     because(burden)
-                )
+                )?;
+                if self.can_be_lifted() {
+                    write!(f, "raise the memory limit of {limit}")
+                } else {
+                    write!(f, "no memory limit is that high, so try a smaller space")
+                }
             }
-            Self::MemoryLimit { needed, limit, burden } => write!(
-                f,
-                "too large to count: the tables take {} bytes{}; raise the memory limit of {limit}",
-                Rough(needed),
-                because(burden)
-            ),
             Self::FrontierUnfit => write!(
                 f,
                 "the frontier engine takes a width of at most {MAX_WIDTH} cells, and no shards"
@@ -96,7 +122,7 @@ impl fmt::Display for CountError {
             Self::Canceled => write!(f, "the count was canceled"),
             Self::TooWide { limit } => write!(
                 f,
-                "too wide to count: the frontier would hold more than {limit} cells; try a narrower space"
+                "too wide to count: the frontier is wider than {limit} cells; try a narrower space"
             ),
             Self::NotAChance { index, pos } => {
                 let cell = pos.map_or_else(|| index.to_string(), |pos| pos.to_string());

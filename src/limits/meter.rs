@@ -67,6 +67,7 @@ impl Meter {
             start: 0,
             ceiling: self.limit.max(MIN_ESTIMATE_LIMIT),
             progress: ProgressRange::NONE,
+            memory: usize::MAX,
         }
     }
 
@@ -74,7 +75,16 @@ impl Meter {
     pub fn counting(&self, engine: Engine, most: u64, progress: ProgressRange) -> MeterScope<'_> {
         let start = self.spent();
         let ceiling = self.limit.min(start.saturating_add(most));
-        MeterScope { meter: self, account: &self.counting, engine, start, ceiling, progress }
+        let memory = usize::MAX;
+        MeterScope {
+            meter: self,
+            account: &self.counting,
+            engine,
+            start,
+            ceiling,
+            progress,
+            memory,
+        }
     }
 }
 
@@ -93,9 +103,14 @@ impl ProgressRange {
     pub fn all_of(work: f64) -> Self {
         Self { before: 0.0, own: work, whole: work }
     }
+
+    /// The same job, now that it is estimated at this `work`.
+    pub fn with_own(self, work: f64) -> Self {
+        Self { own: work, whole: self.whole - self.own + work, ..self }
+    }
 }
 
-/// One run of one engine on the meter, with a ceiling of its own.
+/// One run of one engine on the meter, with a ceiling of its own and the memory that it may take.
 pub(crate) struct MeterScope<'a> {
     meter: &'a Meter,
     account: &'a AtomicU64,
@@ -103,6 +118,7 @@ pub(crate) struct MeterScope<'a> {
     start: u64,
     ceiling: u64,
     progress: ProgressRange,
+    memory: usize,
 }
 
 impl MeterScope<'_> {
@@ -113,6 +129,19 @@ impl MeterScope<'_> {
     #[cfg(feature = "rayon")]
     pub fn likely_work(&self) -> f64 {
         self.progress.own
+    }
+
+    pub fn with_memory(self, bytes: usize) -> Self {
+        Self { memory: bytes, ..self }
+    }
+
+    pub fn memory(&self) -> usize {
+        self.memory
+    }
+
+    /// The memory that is left beside tables of so many `bytes`. It fails if they do not fit.
+    pub fn memory_beyond(&self, bytes: usize) -> Result<usize, Abort> {
+        self.memory.checked_sub(bytes).ok_or(Abort::Memory(bytes))
     }
 
     pub fn spent(&self) -> u64 {

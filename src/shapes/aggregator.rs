@@ -49,8 +49,17 @@ impl CountAggregator {
         self.at(0)
     }
 
-    pub fn up_to(self, largest: usize) -> impl Iterator<Item = Natural> {
-        (0..=largest).map(move |size| self.at(size))
+    /// The count of each size from 0 to `largest`, as `convert` gives it.
+    pub fn up_to<T>(
+        &self,
+        largest: usize,
+        convert: impl Fn(&Natural) -> Result<T, CountError>,
+    ) -> Result<Vec<T>, CountError> {
+        let mut totals = Vec::with_capacity(largest + 1);
+        for size in 0..=largest {
+            totals.push(convert(&self.at(size))?);
+        }
+        Ok(totals)
     }
 
     fn at(&self, size: usize) -> Natural {

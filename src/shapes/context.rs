@@ -1,34 +1,64 @@
 //! What is left of the limits while one count runs, and how a refusal becomes a [`CountError`].
+//!
+//! All memory comes out of one pool: the memory limit or its default, whichever is more. The tables that describe the
+//! problem are subtracted first, by an upper bound, before any is built. Planning, estimating and both engines must
+//! then fit in the rest. The frontier's tables must also fit in the limit itself.
 
-use super::frontier::Plan;
+use super::frontier::{Goal, Plan};
 use super::options::Options;
-use crate::limits::{Abort, Burden, CountError, DEFAULT_MEMORY_LIMIT, Meter};
-use crate::util::saturating_u128;
+use crate::limits::{Abort, Burden, CountError, Engine, Meter, MeterScope, ProgressRange};
+use crate::space::{Adjacency, Board, Space, Token};
+use crate::util::{saturating_u128, u64_to_f64};
 
-/// Memory outside the frontier's tables: the neighbours at four a cell, the components, and listing's roots.
-pub(super) const BYTES_PER_CELL: usize = 64;
+/// Beside its table of neighbours, any problem has its components, and listing's roots or its order of cells.
+const BYTES_PER_CELL: usize = 40;
+
+/// What a problem takes beyond the tables that every problem has.
+#[derive(Clone, Copy, Default)]
+pub(super) struct ExtraTables {
+    pub copies_neighbors: bool,
+    pub bytes: usize,
+}
 
 pub(crate) struct CountContext<'a> {
     pub options: &'a Options,
     pub meter: Meter,
-    /// The bytes left for subproblems, plans and tables, once the space is laid out. They come out of the memory
-    /// limit or its default, whichever is more, so a low limit restricts only the frontier's tables.
+    /// The bound on the tables that describe the problem.
+    pub problem_bytes: usize,
+    /// What is left of the pool, apart from the `kept` bytes.
     pub bytes_left: usize,
     /// The bytes that the results so far hold.
     pub kept: usize,
 }
 
 impl<'a> CountContext<'a> {
-    /// Refuses a space that is too large to lay out, so it must be called before any table is built.
-    pub fn new(cells: usize, options: &'a Options) -> Result<Self, CountError> {
-        let needed = cells as u128 * BYTES_PER_CELL as u128;
-        let limit = options.memory_limit;
-        let bytes_left = usize::try_from(needed)
-            .ok()
-            .and_then(|needed| limit.max(DEFAULT_MEMORY_LIMIT).checked_sub(needed))
-            .ok_or(CountError::MemoryLimit { needed, limit, burden: None })?;
+    /// Refuses a problem that is too large to describe, so it must be called before any table is built.
+    pub(super) fn new(
+        space: &impl Space,
+        extra: ExtraTables,
+        goal: Goal,
+        options: &'a Options,
+    ) -> Result<Self, CountError> {
+        let pool = options.memory_pool();
+        let numbering = space.as_board(Token).map_or(0, Board::numbering_bytes);
+        let mut needed = space.cell_count() as u128
+            * (BYTES_PER_CELL + goal.bytes_per_cell) as u128
+            + extra.bytes as u128
+            + numbering as u128;
+        // Counting the neighbours takes a pass over the space, which is pointless once the cells alone are too many.
+        let neighbors = if needed <= pool as u128 {
+            Adjacency::peak_bytes(space)
+        } else {
+            Adjacency::bytes(space.cell_count(), space.cell_count().saturating_mul(4))
+        };
+        needed += neighbors as u128 * (1 + u128::from(extra.copies_neighbors));
+        let Some(problem_bytes) = usize::try_from(needed).ok().filter(|&bytes| bytes <= pool)
+        else {
+            let limit = options.memory_limit;
+            return Err(CountError::MemoryLimit { needed, limit, burden: None });
+        };
         let meter = Meter::new(options.reporter.clone(), options.work_limit);
-        Ok(Self { options, meter, bytes_left, kept: 0 })
+        Ok(Self { options, meter, problem_bytes, bytes_left: pool - problem_bytes, kept: 0 })
     }
 
     /// The bytes that the frontier's tables may take.
@@ -36,14 +66,26 @@ impl<'a> CountContext<'a> {
         self.options.memory_limit.min(self.bytes_left).saturating_sub(self.kept)
     }
 
+    /// For planning, or for estimating a listing.
+    pub fn estimating(&self, engine: Engine) -> MeterScope<'_> {
+        self.meter.estimating(engine).with_memory(self.bytes_left.saturating_sub(self.kept))
+    }
+
+    /// For a listing of up to `most` work.
+    pub fn listing(&self, most: u64, progress: ProgressRange) -> MeterScope<'_> {
+        let scope = self.meter.counting(Engine::Listing, most, progress);
+        scope.with_memory(self.bytes_left.saturating_sub(self.kept))
+    }
+
     /// The error for a count that had this `plan`, which knows the condition to blame.
     pub fn limit_error(&self, abort: Abort, plan: &Plan) -> CountError {
-        let mut error =
-            self.error(abort, Some(plan.burden(self.memory(), self.options.work_limit)));
-        if let CountError::MemoryLimit { needed, .. } = &mut error {
-            *needed = saturating_u128(plan.bytes).max(*needed);
-        }
-        error
+        let abort = match abort {
+            // More memory would only lead to a refusal that no limit can lift.
+            Abort::Memory(_) if plan.work > u64_to_f64(u64::MAX) => Abort::Work(plan.work),
+            Abort::Memory(bytes) => Abort::Memory(bytes.max(plan.whole_bytes())),
+            other => other,
+        };
+        self.error(abort, Some(plan.burden(self.memory(), self.options.work_limit)))
     }
 
     pub fn error(&self, abort: Abort, burden: Option<Burden>) -> CountError {
@@ -55,15 +97,21 @@ impl<'a> CountContext<'a> {
                 too_wide: false,
                 burden,
             },
-            // Add the memory that is in use outside the tables.
             Abort::Memory(bytes) => CountError::MemoryLimit {
-                needed: bytes as u128 + (memory_limit - self.memory()) as u128,
+                needed: self.limit_for(bytes),
                 limit: memory_limit,
                 burden,
             },
             Abort::Overflow => CountError::Overflow,
             Abort::Canceled => CountError::Canceled,
         }
+    }
+
+    /// The least memory limit under which an engine would get so many `bytes`.
+    fn limit_for(&self, bytes: usize) -> u128 {
+        let tables = bytes as u128 + self.kept as u128;
+        let all = tables + (self.options.memory_pool() - self.bytes_left) as u128;
+        if all <= self.options.least_memory_pool as u128 { tables } else { all }
     }
 
     /// The error for a space that is too wide for a frontier, where listing would take this much `work`.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::aggregator::{Aggregator, CountAggregator, exact_u128};
-use super::context::CountContext;
+use super::context::{CountContext, ExtraTables};
 use super::dispatch::Dispatcher;
 use super::enumerator::{Enumerator, Subproblem};
 use super::frontier::{FrontierPass, Goal, Spec};
@@ -11,7 +11,7 @@ use super::options::{Options, limit_setters};
 use super::problem::{CrossingProblem, SetProblem};
 use crate::limits::{Abort, CountError};
 use crate::space::{Adjacency, IntoCell, Space, Token, indices_of};
-use crate::util::{Natural, impl_clone, impl_debug};
+use crate::util::{impl_clone, impl_debug};
 
 /// A query for the subsets of a [`Space`] in which a path joins two sides: percolation, a win at Hex, or a
 /// network that still works. A crossing need not be in one piece.
@@ -100,7 +100,7 @@ impl<'s, S: Space> Crossings<'s, S> {
     /// # Errors
     /// As for [`total`](Self::total), for each size.
     pub fn totals_by_size(&self) -> Result<Vec<u128>, CountError> {
-        self.by_size(Goal::TOTAL)?.map(|total| exact_u128(&total)).collect()
+        self.counts(Goal::TOTAL.by_size())?.up_to(self.space.cell_count(), exact_u128)
     }
 
     /// The number of crossings of each size, however long. Needs the `bigint` feature.
@@ -115,7 +115,8 @@ impl<'s, S: Space> Crossings<'s, S> {
     /// As for [`total_big`](Self::total_big).
     #[cfg(feature = "bigint")]
     pub fn totals_by_size_big(&self) -> Result<Vec<crate::BigUint>, CountError> {
-        Ok(self.by_size(Goal::TOTAL.big())?.map(|total| total.to_big()).collect())
+        let counts = self.counts(Goal::TOTAL.big().by_size())?;
+        counts.up_to(self.space.cell_count(), |total| Ok(total.to_big()))
     }
 
     /// How likely a crossing is, where each cell is in the subset by its own `chance`, independently of the
@@ -135,7 +136,7 @@ impl<'s, S: Space> Crossings<'s, S> {
     /// If a chance is not from 0 to 1, the space is [too wide](CountError::TooWide), or the work is past
     /// the limits or canceled.
     pub fn probability(&self, chance: impl FnMut(S::Cell) -> f64) -> Result<f64, CountError> {
-        let context = self.context()?;
+        let context = self.context(Goal::PROBABILITY)?;
         let chances: Vec<f64> = self.space.cells().map(chance).collect();
         if let Some(index) = chances.iter().position(|chance| !(0.0..=1.0).contains(chance)) {
             let pos = self.space.as_board(Token).map(|board| board.cell_at(index));
@@ -148,17 +149,20 @@ impl<'s, S: Space> Crossings<'s, S> {
 
     limit_setters!("Crossings::on(&board, [(0, 0)], board.cells().last())");
 
-    fn context(&self) -> Result<CountContext<'_>, CountError> {
-        CountContext::new(self.space.cell_count(), &self.options)
+    fn context(&self, goal: Goal) -> Result<CountContext<'_>, CountError> {
+        let extra = ExtraTables { copies_neighbors: true, bytes: 0 };
+        CountContext::new(self.space, extra, goal, &self.options)
     }
 
     fn run<'a>(
         &'a self,
-        context: CountContext<'a>,
+        mut context: CountContext<'a>,
         aggregator: &'a mut dyn Aggregator,
     ) -> Result<(), CountError> {
         let problem =
             CrossingProblem::new(&Adjacency::of_space(self.space), self.terminals.clone());
+        // Only the problem's own copy of the neighbours is left.
+        context.bytes_left += problem.graph.adjacency.own_bytes();
         let goal = aggregator.goal();
         if problem.shortest.is_none() {
             return Ok(());
@@ -171,12 +175,8 @@ impl<'s, S: Space> Crossings<'s, S> {
 
     fn counts(&self, goal: Goal) -> Result<CountAggregator, CountError> {
         let mut counts = CountAggregator::new(goal);
-        self.run(self.context()?, &mut counts)?;
+        self.run(self.context(goal)?, &mut counts)?;
         Ok(counts)
-    }
-
-    fn by_size(&self, goal: Goal) -> Result<impl Iterator<Item = Natural>, CountError> {
-        Ok(self.counts(goal.by_size())?.up_to(self.space.cell_count()))
     }
 }
 

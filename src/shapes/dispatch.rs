@@ -7,12 +7,12 @@
 //! 5. Before refusing a problem on which listing may beat its estimate, list for a while longer.
 
 use super::aggregator::Aggregator;
-use super::context::{BYTES_PER_CELL, CountContext};
+use super::context::CountContext;
 use super::enumerator::Subproblem;
 use super::frontier::{FrontierPass, Plan, Planner, least_work};
 use crate::limits::{Abort, Burden, CountError, Engine, MAX_WIDTH, ProgressRange};
 use crate::space::{Board, Space};
-use crate::util::{saturating_u64, u64_to_f64};
+use crate::util::{saturating_u64, saturating_usize, to_f64, u64_to_f64};
 
 /// A count this short is over before both engines could be estimated.
 const TRIAL_WORK: u64 = 1 << 14;
@@ -137,7 +137,10 @@ impl Dispatcher<'_> {
     /// Finishes the components that a trial can, and plans the others.
     fn jobs(&mut self) -> Result<Vec<Job>, CountError> {
         let whole = self.whole.clone();
-        let bytes = whole.enumerator.problem().allowed_count.saturating_mul(2 * BYTES_PER_CELL);
+        // Together, the components are a copy of the problem, and each has some tables of a fixed size besides.
+        let problem = whole.enumerator.problem();
+        let allowed_share = to_f64(problem.allowed_count) / to_f64(problem.allowed.len().max(1));
+        let bytes = saturating_usize(2.0 * allowed_share * to_f64(self.context.problem_bytes));
         let components = (bytes <= self.context.bytes_left).then(|| whole.enumerator.components());
         let Some(components) = components.flatten() else {
             return Ok(vec![self.job(whole.clone())?]);
@@ -220,10 +223,9 @@ impl Dispatcher<'_> {
             spec,
             position: position.as_ref().map(|position| position as _),
             memory: self.context.memory(),
-            bytes_left: self.context.bytes_left,
             listing_work,
             index_kind: self.context.options.index_kind,
-            scope: &self.context.meter.estimating(Engine::Frontier),
+            scope: &self.context.estimating(Engine::Frontier),
         };
         match planner.best() {
             Ok(plan) => plan.map_or(Planned::TooWide, |plan| Planned::Found(Box::new(plan))),
@@ -237,7 +239,7 @@ impl Dispatcher<'_> {
         }
         subproblem
             .enumerator
-            .estimate_listing(&self.context.meter)
+            .estimate_listing(&self.context.estimating(Engine::Listing))
             .map_err(|abort| self.error(abort))
     }
 
@@ -260,14 +262,15 @@ impl Dispatcher<'_> {
             scope: &self.context.meter.counting(Engine::Frontier, u64::MAX, progress),
         };
         match self.aggregator.add_pass(subproblem, &pass) {
-            Err(Abort::Memory(_) | Abort::Work(_)) if job.listing_work.is_some() => {
-                self.list(subproblem, u64::MAX, progress)
+            Err(abort @ (Abort::Memory(_) | Abort::Work(_))) => {
+                let Some(work) = job.listing_work else { return Err(abort) };
+                self.list(subproblem, u64::MAX, progress.with_own(work))
             }
             result => result,
         }
     }
 
-    /// Tells whether `most` work was enough.
+    /// Tells whether `most` work, and the memory, were enough.
     fn try_listing(
         &mut self,
         subproblem: &Subproblem,
@@ -275,7 +278,7 @@ impl Dispatcher<'_> {
         progress: ProgressRange,
     ) -> Result<bool, Abort> {
         match self.list(subproblem, most, progress) {
-            Err(Abort::Work(_)) => Ok(false),
+            Err(Abort::Work(_) | Abort::Memory(_)) => Ok(false),
             result => result.map(|()| true),
         }
     }
@@ -286,7 +289,8 @@ impl Dispatcher<'_> {
         most: u64,
         progress: ProgressRange,
     ) -> Result<(), Abort> {
-        let scope = self.context.meter.counting(Engine::Listing, most, progress);
+        self.context.kept = self.aggregator.kept_bytes();
+        let scope = self.context.listing(most, progress);
         self.aggregator.add_listing(subproblem, self.context.options.parallel, &scope)
     }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::frontier::{Diagram, Goal, Spec};
 use super::problem::{SetProblem, WeightedSet};
-use crate::limits::{Abort, Meter, MeterScope};
+use crate::limits::{Abort, MeterScope};
 use crate::util::Natural;
 
 /// The outcome of listing where there is no way to list: it never finishes.
@@ -40,12 +40,12 @@ pub(crate) trait Enumerator {
     }
 
     /// The likely work of listing all the shapes, if that can be estimated.
-    fn estimate_listing(&self, _: &Meter) -> Result<Option<f64>, Abort> {
+    fn estimate_listing(&self, _: &MeterScope<'_>) -> Result<Option<f64>, Abort> {
         Ok(None)
     }
 
-    /// Whether that estimate is cut short once it is far past the work limit. It is then only a lower bound, so a
-    /// refusal does not advise listing because of it.
+    /// Whether that estimate may be cut short. It is then only a lower bound, so a refusal does not advise listing
+    /// because of it.
     fn is_estimate_cut_short(&self) -> bool {
         false
     }

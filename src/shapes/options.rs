@@ -14,6 +14,15 @@ pub(crate) struct Options {
     /// For tests: whether small spaces may be listed on masks, and the kind of state index to prefer.
     pub allow_masks: bool,
     pub index_kind: Option<IndexKind>,
+    /// A memory limit below this restricts only the frontier's tables. Tests lower it.
+    pub least_memory_pool: usize,
+}
+
+impl Options {
+    /// The bytes that a count may take in all.
+    pub fn memory_pool(&self) -> usize {
+        self.memory_limit.max(self.least_memory_pool)
+    }
 }
 
 impl Default for Options {
@@ -26,6 +35,7 @@ impl Default for Options {
             parallel: false,
             allow_masks: true,
             index_kind: None,
+            least_memory_pool: DEFAULT_MEMORY_LIMIT,
         }
     }
 }
@@ -49,8 +59,8 @@ macro_rules! limit_setters {
         /// Sets the bytes that the frontier's tables may take, counts of any length included. The default
         /// is 1 GiB. Room beyond the least that is needed makes a count faster.
         ///
-        /// Besides, any count takes about 64 bytes a cell, and planning a frontier 96 more. All of it together
-        /// stays within this limit or 1 GiB, whichever is more; only the edges beyond four a cell come on top.
+        /// Besides, a count takes about 64 bytes a cell, and more for a plan, for the stack of a listing, and for
+        /// each quota and neighbour. All of it together stays within this limit or 1 GiB, whichever is more.
         ///
         /// ```
         /// let board = gridcomb::Board::new(8, 8);
@@ -59,6 +69,14 @@ macro_rules! limit_setters {
         pub fn memory_limit(mut self, bytes: usize) -> Self {
             self.options.memory_limit = bytes;
             self
+        }
+
+        /// Holds all memory to `bytes`, even below the default, so that small problems can test the accounts.
+        #[cfg(feature = "_switches")]
+        #[doc(hidden)]
+        pub fn force_memory_pool(mut self, bytes: usize) -> Self {
+            self.options.least_memory_pool = 0;
+            self.memory_limit(bytes)
         }
 
         /// Calls `callback` once in 2¹⁷ steps of a count, which it can cancel. A short count may

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
+use super::board::Board;
 use super::space_trait::{MAX_CELLS, Space, Token};
-use crate::util::to_u32;
+use crate::util::{VEC_GROWTH, to_u32};
 
 /// Each cell's neighbours, without repeats or the cell itself.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -18,8 +19,9 @@ impl Adjacency {
     pub fn of_space<S: Space>(space: &S) -> Self {
         let count = space.cell_count();
         assert!(count <= MAX_CELLS, "a space has at most {MAX_CELLS} cells, found {count}");
-        let trusted = space.as_board(Token).is_some();
-        let mut table = Self::with_capacity(count, if trusted { 4 * count } else { 0 });
+        let board = space.as_board(Token);
+        let trusted = board.is_some();
+        let mut table = Self::with_capacity(count, board.map_or(0, Board::most_arcs));
         let mut row = Vec::new();
         for (index, cell) in space.cells().enumerate() {
             let around = space.neighbors(cell).filter_map(|other| space.index_of(other));
@@ -38,6 +40,25 @@ impl Adjacency {
             panic!("adjacency must be symmetric: {from:?} lists {to:?}, which does not list it");
         }
         table
+    }
+
+    /// The most memory that [`of_space`](Self::of_space) takes.
+    pub fn peak_bytes(space: &impl Space) -> usize {
+        let growing_arcs = || {
+            let degrees = space.cells().map(|cell| space.neighbors(cell).count());
+            degrees.fold(0, usize::saturating_add).saturating_mul(VEC_GROWTH)
+        };
+        let arcs = space.as_board(Token).map_or_else(growing_arcs, Board::most_arcs);
+        Self::bytes(space.cell_count(), arcs)
+    }
+
+    pub fn bytes(cells: usize, arcs: usize) -> usize {
+        let starts = cells.saturating_mul(size_of::<usize>());
+        starts.saturating_add(arcs.saturating_mul(size_of::<u32>()))
+    }
+
+    pub fn own_bytes(&self) -> usize {
+        Self::bytes(self.cell_count(), self.arc_count())
     }
 
     pub fn with_capacity(cells: usize, targets: usize) -> Self {

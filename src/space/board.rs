@@ -1,11 +1,10 @@
 use std::fmt;
 use std::iter::FusedIterator;
+use std::sync::Arc;
 
+use super::open_cells::OpenCells;
 use super::space_trait::{Cells, MAX_CELLS, Space, Token};
 use crate::grid::{Grid, Neighborhood, Neighbors, Pos, ShapeError, TopologyError, Wrap};
-use crate::util::to_u32;
-
-const CLOSED: u32 = u32::MAX;
 
 /// A rectangle of open and closed cells, with a [`Neighborhood`] and a [`Wrap`]: by default four
 /// neighbours and none. Open cells are indexed in reading order.
@@ -28,13 +27,7 @@ pub struct Board {
     neighborhood: Neighborhood,
     wrap: Wrap,
     /// `None` while every cell is open, so that an index is a flat position.
-    open: Option<OpenCells>,
-}
-
-#[derive(Clone, PartialEq, Eq, Hash)]
-struct OpenCells {
-    index_by_flat: Vec<u32>,
-    flat_by_index: Vec<u32>,
+    open: Option<Arc<OpenCells>>,
 }
 
 impl Board {
@@ -82,10 +75,17 @@ impl Board {
     /// If the grid has 2³¹ cells or more.
     ///
     /// # Complexity
-    /// O(cells) time and memory.
+    /// O(cells) time, and a bit of memory for each cell. The first look-up by index adds 8 bytes a cell, or half a
+    /// bit on a board of more than 2²⁴.
     #[track_caller]
-    pub fn from_grid<T>(grid: &Grid<T>, is_open: impl FnMut(&T) -> bool) -> Self {
-        Self::new(grid.rows(), grid.cols()).open_where(grid.iter().map(is_open))
+    pub fn from_grid<T>(grid: &Grid<T>, mut is_open: impl FnMut(&T) -> bool) -> Self {
+        let whole = Self::new(grid.rows(), grid.cols());
+        let cells = grid.as_slice();
+        whole.with_open(OpenCells::from_flags(cells.len(), |first, flags| {
+            for (flag, cell) in flags.iter_mut().zip(&cells[first..]) {
+                *flag = is_open(cell).into();
+            }
+        }))
     }
 
     /// A board that is open where `is_open` holds, which is asked in reading order.
@@ -100,25 +100,23 @@ impl Board {
     /// If it has 2³¹ cells or more.
     ///
     /// # Complexity
-    /// O(cells) time and memory.
+    /// As for [`from_grid`](Self::from_grid).
     pub fn from_fn(
         rows: usize,
         cols: usize,
-        is_open: impl FnMut(Pos) -> bool,
+        mut is_open: impl FnMut(Pos) -> bool,
     ) -> Result<Self, ShapeError> {
         let whole = Self::try_new(rows, cols)?;
-        Ok(whole.open_where((0..rows * cols).map(|flat| Pos::from_flat(flat, cols)).map(is_open)))
+        Ok(whole.with_open(OpenCells::from_flags(rows * cols, |first, flags| {
+            for (flag, flat) in flags.iter_mut().zip(first..) {
+                *flag = is_open(Pos::from_flat(flat, cols)).into();
+            }
+        })))
     }
 
-    fn open_where(self, is_open: impl Iterator<Item = bool>) -> Self {
-        let mut index_by_flat = vec![CLOSED; self.rows * self.cols];
-        let mut flat_by_index = Vec::new();
-        for (flat, _) in is_open.enumerate().filter(|&(_, open)| open) {
-            index_by_flat[flat] = to_u32(flat_by_index.len());
-            flat_by_index.push(to_u32(flat));
-        }
-        let some_closed = flat_by_index.len() < index_by_flat.len();
-        Self { open: some_closed.then_some(OpenCells { index_by_flat, flat_by_index }), ..self }
+    pub(super) fn with_open(self, open: OpenCells) -> Self {
+        let some_closed = open.count() < self.rows * self.cols;
+        Self { open: some_closed.then(|| Arc::new(open)), ..self }
     }
 
     /// The board with another neighbourhood.
@@ -181,7 +179,7 @@ impl Board {
     #[inline]
     #[must_use]
     pub fn cell_count(&self) -> usize {
-        self.open.as_ref().map_or(self.rows * self.cols, |open| open.flat_by_index.len())
+        self.open.as_ref().map_or(self.rows * self.cols, |open| open.count())
     }
 
     /// Whether `pos` is an open cell of the board.
@@ -192,7 +190,8 @@ impl Board {
     /// ```
     #[inline]
     pub fn contains(&self, pos: impl Into<Pos>) -> bool {
-        self.index_at(pos.into()).is_some()
+        let flat = pos.into().to_flat(self.rows, self.cols);
+        flat.is_some_and(|flat| self.open.as_ref().is_none_or(|open| open.contains(flat)))
     }
 
     /// The open cells around `pos`: never `pos` itself, and none twice. `pos` may be closed; if it is
@@ -213,15 +212,14 @@ impl Board {
     #[inline]
     pub(super) fn index_at(&self, pos: Pos) -> Option<usize> {
         let flat = pos.to_flat(self.rows, self.cols)?;
-        let Some(open) = &self.open else { return Some(flat) };
-        Some(open.index_by_flat[flat]).filter(|&index| index != CLOSED).map(|index| index as usize)
+        self.open.as_ref().map_or(Some(flat), |open| open.index_of(flat))
     }
 
     #[inline]
     pub(super) fn pos_of(&self, index: usize) -> Pos {
         let count = self.cell_count();
         assert!(index < count, "no cell {index}: the board has {count} open cells");
-        let flat = self.open.as_ref().map_or(index, |open| open.flat_by_index[index] as usize);
+        let flat = self.open.as_ref().map_or(index, |open| open.flat_of(index));
         Pos::from_flat(flat, self.cols)
     }
 
@@ -231,10 +229,19 @@ impl Board {
     }
 
     pub(crate) fn closed_cells(&self) -> impl Iterator<Item = Pos> {
-        let flats = self.open.iter().flat_map(|open| open.index_by_flat.iter().enumerate());
-        flats
-            .filter(|&(_, &index)| index == CLOSED)
-            .map(|(flat, _)| Pos::from_flat(flat, self.cols))
+        let flats = self.open.iter().flat_map(|open| open.closed());
+        let inside = flats.take_while(|&flat| flat < self.rows * self.cols);
+        inside.map(|flat| Pos::from_flat(flat, self.cols))
+    }
+
+    /// What the board itself allocates at the first look-up by index.
+    pub(crate) fn numbering_bytes(&self) -> usize {
+        self.open.as_ref().map_or(0, |open| open.numbering_bytes())
+    }
+
+    /// An upper bound on the steps between neighbours, in both directions.
+    pub(super) fn most_arcs(&self) -> usize {
+        self.cell_count().saturating_mul(self.neighborhood.degree().min(self.cell_count()))
     }
 }
 
@@ -272,6 +279,7 @@ impl Iterator for BoardNeighbors<'_> {
 }
 
 impl FusedIterator for BoardNeighbors<'_> {}
+
 impl Board {
     /// The open cells, in reading order.
     ///

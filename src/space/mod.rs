@@ -11,6 +11,7 @@ mod graph;
 mod into_cell;
 mod marks;
 mod masks;
+mod open_cells;
 mod padded;
 mod space_trait;
 #[cfg(feature = "serde")]

@@ -38,8 +38,8 @@ impl Padded {
     /// The slot of `cell`, if it is in `space`.
     #[inline]
     pub fn slot<S: Space>(self, space: &S, cell: S::Cell) -> Option<usize> {
-        space.index_of(cell)?;
-        S::as_pos(cell, Token).map(|Pos { row, col }| (row + 1) * self.stride + col)
+        let pos = S::as_pos(cell, Token)?;
+        space.as_board(Token)?.contains(pos).then(|| (pos.row + 1) * self.stride + pos.col)
     }
 
     /// The index in `space` of the cell in `slot`, unless that is closed.

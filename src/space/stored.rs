@@ -1,12 +1,12 @@
 //! The stored forms of grids and spaces, for serde. Some formats go by the order of a field and not by its
 //! name, so no field may be added, renamed, moved or removed. Reading goes through the checking constructors.
 
-use rustc_hash::FxHashSet;
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::board::Board;
 use super::graph::Graph;
+use super::open_cells::OpenCells;
 use crate::grid::{Grid, Neighborhood, Offsets, Pos, Wrap};
 
 /// A list of rows. As in text, a grid with no rows does not keep its width.
@@ -64,7 +64,7 @@ impl Serialize for Board {
     }
 }
 
-/// Only `rows` and `cols` are required. As ever, a board with closed cells takes memory for all its cells.
+/// Only `rows` and `cols` are required. A board with closed cells takes a bit of memory for each of its cells.
 impl<'de> Deserialize<'de> for Board {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let StoredBoard { rows, cols, closed, neighborhood, wrap } =
@@ -75,9 +75,8 @@ impl<'de> Deserialize<'de> for Board {
             return Err(D::Error::custom(message));
         }
         if !closed.is_empty() {
-            let closed = FxHashSet::from_iter(closed);
-            board = Self::from_fn(rows, cols, |pos| !closed.contains(&pos))
-                .map_err(D::Error::custom)?;
+            let flats = closed.iter().filter_map(|pos| pos.to_flat(rows, cols));
+            board = board.with_open(OpenCells::all_but(rows * cols, flats));
         }
         let joined = board.with_neighborhood(neighborhood).and_then(|board| board.with_wrap(wrap));
         joined.map_err(D::Error::custom)

@@ -49,6 +49,19 @@ pub(crate) fn first_bits<const N: usize>(count: usize) -> [u64; N] {
     })
 }
 
+/// Gathers the given `bit` of each byte into one word.
+#[expect(clippy::inline_always, reason = "only inlined code gets its caller's instruction set")]
+#[inline(always)]
+pub(crate) fn pack_flags(bytes: &[u8; 64], bit: usize) -> u64 {
+    let mut packed = [0; 8];
+    for (packed, &eight) in packed.iter_mut().zip(bytes.as_chunks().0) {
+        // The product moves the lowest bit of each byte into the top byte, and no two carries meet.
+        let flags = u64::from_le_bytes(eight) >> bit & 0x0101_0101_0101_0101;
+        *packed = flags.wrapping_mul(0x0102_0408_1020_4080).to_le_bytes()[7];
+    }
+    u64::from_le_bytes(packed)
+}
+
 /// Mixes the bits of a counter into a pseudorandom word: one output of Steele, Lea and Flood's `SplitMix64`.
 #[inline]
 pub(crate) fn splitmix64(counter: u64) -> u64 {

@@ -10,7 +10,9 @@ mod parallel;
 mod small_list;
 mod union_find;
 
-pub(crate) use bits::{first_bits, lowest_bit, mask_of, pop_lowest, set_bits, splitmix64};
+pub(crate) use bits::{
+    first_bits, lowest_bit, mask_of, pack_flags, pop_lowest, set_bits, splitmix64,
+};
 pub(crate) use casts::{
     power, saturating_u64, saturating_u128, saturating_usize, to_f64, to_u32, u64_to_f64,
 };
@@ -21,3 +23,7 @@ pub(crate) use natural::{Natural, add_limbs};
 pub use parallel::{ParItems, ParShards};
 pub(crate) use small_list::{INLINE, clone_small, small_list};
 pub(crate) use union_find::UnionFind;
+
+/// A vector that grows by pushing takes up to this many times its length, as it holds the old buffer and one of twice
+/// the size for a moment.
+pub(crate) const VEC_GROWTH: usize = 3;

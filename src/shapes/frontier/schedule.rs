@@ -5,7 +5,7 @@ use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
 
-use crate::util::to_u32;
+use crate::util::{VEC_GROWTH, to_u32};
 
 #[derive(Debug)]
 pub(crate) struct Schedule<T> {
@@ -17,9 +17,8 @@ pub(crate) struct Schedule<T> {
 }
 
 impl<T> Schedule<T> {
-    pub fn bytes(&self) -> usize {
-        size_of::<u32>() * self.steps.capacity()
-            + (size_of::<T>() + size_of::<u32>()) * self.phases.capacity()
+    pub fn phase_bytes(&self) -> usize {
+        (size_of::<T>() + size_of::<u32>()) * self.phases.capacity()
     }
 }
 
@@ -29,9 +28,16 @@ pub(crate) struct Scheduler<T, K> {
 }
 
 impl<T: Copy + Eq + Hash, K: Eq + Hash> Scheduler<T, K> {
-    pub fn new() -> Self {
-        let schedule = Schedule { phases: Vec::new(), last_steps: Vec::new(), steps: Vec::new() };
+    pub fn new(most_steps: usize) -> Self {
+        let steps = Vec::with_capacity(most_steps);
+        let schedule = Schedule { phases: Vec::new(), last_steps: Vec::new(), steps };
         Self { schedule, numbers: FxHashMap::default() }
+    }
+
+    /// An upper bound on the memory of its phases, with two words that a caller may keep for each.
+    pub fn phase_bytes(&self) -> usize {
+        let each = size_of::<T>() + size_of::<((T, K), u32)>() + 32;
+        (VEC_GROWTH + 1) * each * self.schedule.phases.len()
     }
 
     /// Adds a step, and returns its phase. Equal steps with equal keys share one.

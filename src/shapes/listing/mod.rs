@@ -4,5 +4,7 @@
 mod partitions;
 mod sets;
 
-pub(crate) use partitions::{PartitionDfs, PartitionUnranker, estimate_partition_work};
+pub(crate) use partitions::{
+    PartitionDfs, PartitionLister, PartitionUnranker, estimate_partition_work,
+};
 pub(crate) use sets::{AnyDfs, Granularity, SetListing, SetUnranker, Shard, count_by_size};

@@ -2,12 +2,12 @@
 
 use std::sync::{Arc, OnceLock};
 
-use crate::limits::{Abort, Engine, Meter, MeterScope};
+use crate::limits::{Abort, MeterScope};
 use crate::shapes::enumerator::{Enumerator, LAST_RESORT_WORK, Unrank};
 use crate::shapes::frontier::{Diagram, Goal, Spec};
 use crate::shapes::listing::{PartitionDfs, PartitionUnranker, estimate_partition_work};
 use crate::shapes::problem::{PartitionProblem, SetProblem};
-use crate::util::{Natural, UnionFind, u64_to_f64};
+use crate::util::{Natural, UnionFind};
 
 pub(super) struct PartitionEnumerator {
     problem: Arc<PartitionProblem>,
@@ -34,16 +34,14 @@ impl Enumerator for PartitionEnumerator {
         self.problem.rules.total.size == 0
     }
 
-    fn estimate_listing(&self, meter: &Meter) -> Result<Option<f64>, Abort> {
+    fn estimate_listing(&self, scope: &MeterScope<'_>) -> Result<Option<f64>, Abort> {
         if let Some(&estimate) = self.estimate.get() {
             return Ok(estimate);
         }
-        let scope = meter.estimating(Engine::Listing);
-        let estimate =
-            match estimate_partition_work(&self.problem, u64_to_f64(meter.left()), &scope) {
-                Err(Abort::Work(_)) => None,
-                result => result?,
-            };
+        let estimate = match estimate_partition_work(&self.problem, scope) {
+            Err(Abort::Work(_)) => None,
+            result => result?,
+        };
         Ok(*self.estimate.get_or_init(|| estimate))
     }
 
@@ -56,17 +54,18 @@ impl Enumerator for PartitionEnumerator {
     }
 
     /// The estimate ignores the dead ends that the search remembers. And a tree that is too deep to estimate
-    /// may still be thin, so it gets longer.
+    /// may still be thin, so it gets longer, and at least enough to go down once and up again.
     fn last_resort_work(&self, _: Goal) -> u64 {
         if matches!(self.estimate.get(), Some(Some(_))) {
             LAST_RESORT_WORK
         } else {
-            4 * LAST_RESORT_WORK
+            (4 * LAST_RESORT_WORK).max(PartitionDfs::work_for_one(&self.problem))
         }
     }
 
     fn count(&self, _: bool, scope: &MeterScope<'_>) -> Result<Vec<u64>, Abort> {
-        Ok(vec![PartitionDfs::new(Arc::clone(&self.problem)).count(scope)?])
+        let spare = scope.memory_beyond(PartitionDfs::bytes(&self.problem))?;
+        Ok(vec![PartitionDfs::new(Arc::clone(&self.problem), spare).count(scope)?])
     }
 
     fn unranker(&self, scope: &MeterScope<'_>) -> Result<Box<dyn Unrank>, Abort> {

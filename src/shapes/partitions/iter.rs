@@ -3,7 +3,7 @@
 use std::iter::FusedIterator;
 
 use super::item::Partition;
-use crate::shapes::listing::PartitionDfs;
+use crate::shapes::listing::PartitionLister;
 use crate::shapes::sampling::RankSampler;
 use crate::space::Space;
 use crate::util::{impl_clone, impl_debug};
@@ -12,20 +12,20 @@ use crate::util::{impl_clone, impl_debug};
 #[must_use = "iterators are lazy"]
 pub struct PartitionsIter<'s, S> {
     pub(super) space: &'s S,
-    pub(super) dfs: PartitionDfs,
+    pub(super) lister: PartitionLister,
 }
 
 impl<S: Space> Iterator for PartitionsIter<'_, S> {
     type Item = Partition<S::Cell>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        Some(Partition::of_owners(self.dfs.next_unmetered()?, |index| self.space.cell_at(index)))
+        Some(Partition::of_owners(&self.lister.next()?, |index| self.space.cell_at(index)))
     }
 }
 
 impl<S: Space> FusedIterator for PartitionsIter<'_, S> {}
 
-impl_clone!([S] PartitionsIter<'_, S> { space, dfs });
+impl_clone!([S] PartitionsIter<'_, S> { space, lister });
 impl_debug!([S] PartitionsIter<'_, S>);
 
 /// Uniform random partitions. See [`Partitions::samples`](crate::Partitions::samples). A clone goes on with

@@ -8,11 +8,11 @@ use super::item::Partition;
 use super::iter::{PartitionSamples, PartitionsIter};
 use crate::limits::CountError;
 use crate::shapes::aggregator::{Aggregator, CountAggregator, exact_u128};
-use crate::shapes::context::CountContext;
+use crate::shapes::context::{CountContext, ExtraTables};
 use crate::shapes::dispatch::Dispatcher;
 use crate::shapes::enumerator::Subproblem;
 use crate::shapes::frontier::Goal;
-use crate::shapes::listing::PartitionDfs;
+use crate::shapes::listing::PartitionLister;
 use crate::shapes::options::{Options, limit_setters};
 use crate::shapes::problem::{PartConditions, PartitionProblem};
 use crate::shapes::sampling::{RankSampler, SampleIndex};
@@ -115,10 +115,11 @@ impl<'s, S: Space> Partitions<'s, S> {
     ///
     /// # Complexity
     /// O(cells + edges) for each step back in the search, and mostly a few of those for an item. It turns back
-    /// as soon as the remaining regions cannot add up to parts, and remembers up to a million dead ends. Still,
-    /// whether there is a partition at all is NP-hard, and no limit applies to listing.
+    /// as soon as the remaining regions cannot add up to parts, and remembers up to a million dead ends. If the
+    /// first item is slow to come, it starts over in another order. Still, whether there is a partition at all is
+    /// NP-hard, and no limit applies to listing.
     pub fn iter(&self) -> PartitionsIter<'s, S> {
-        PartitionsIter { space: self.space, dfs: PartitionDfs::new(self.problem()) }
+        PartitionsIter { space: self.space, lister: PartitionLister::new(self.problem()) }
     }
 
     /// The exact number of partitions. Unlike `iter().count()`, it need not list them, and it keeps to the
@@ -183,8 +184,16 @@ impl<'s, S: Space> Partitions<'s, S> {
         self
     }
 
+    #[cfg(feature = "_switches")]
+    #[doc(hidden)]
+    pub fn force_lists(mut self) -> Self {
+        self.options.allow_masks = false;
+        self
+    }
+
     fn problem(&self) -> Arc<PartitionProblem> {
-        Arc::new(PartitionProblem::new(Adjacency::of_space(self.space), &self.conditions))
+        let adjacency = Adjacency::of_space(self.space);
+        Arc::new(PartitionProblem::new(adjacency, &self.conditions, self.options.allow_masks))
     }
 
     fn count(&self, goal: Goal) -> Result<Natural, CountError> {
@@ -197,8 +206,13 @@ impl<'s, S: Space> Partitions<'s, S> {
         &'a self,
         aggregator: &'a mut dyn Aggregator,
     ) -> Result<Dispatcher<'a>, CountError> {
-        let context = CountContext::new(self.space.cell_count(), &self.options)?;
+        /// Of the memory that is set aside for a problem, partitions need this much only while it is built.
+        const TEMPORARY_BYTES_PER_CELL: usize = 26;
+        let goal = aggregator.goal();
+        let mut context =
+            CountContext::new(self.space, ExtraTables::default(), goal, &self.options)?;
         let whole = Subproblem::whole(PartitionEnumerator::new(self.problem()));
+        context.bytes_left += TEMPORARY_BYTES_PER_CELL * self.space.cell_count();
         Ok(Dispatcher { whole, board: self.space.as_board(Token), context, aggregator })
     }
 }

@@ -28,6 +28,7 @@ impl Components {
                 cells.clear();
             }
         }
+        sizes.shrink_to_fit();
         Self { of_cell, sizes }
     }
 

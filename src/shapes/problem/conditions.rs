@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::steiner::SteinerTable;
 use crate::limits::Burden;
 use crate::util::Interval;
 
@@ -44,6 +45,24 @@ impl Complement {
 impl Conditions {
     pub const NONE: Self =
         Self { sizes: Interval::ANY, quotas: Vec::new(), rest_connected: false, outside: None };
+
+    pub fn concern_complement(&self) -> bool {
+        self.rest_connected || self.outside.is_some()
+    }
+
+    /// An upper bound on the tables that these conditions add to a problem of so many `cells`.
+    pub fn table_bytes(&self, cells: usize) -> usize {
+        /// The packed counters of listing.
+        const ANY_QUOTA: usize = 4;
+        /// Listing's distances from the outside, and the frontier's second copy of the problem.
+        const COMPLEMENT: usize = 24;
+        let quotas = self.quotas.len();
+        let each_cell = if quotas > 0 { quotas + ANY_QUOTA } else { 0 }
+            + if self.concern_complement() { quotas + COMPLEMENT } else { 0 };
+        let has_steiner_table = self.sizes.most < cells && self.terminals().nth(1).is_some();
+        let steiner = if has_steiner_table { SteinerTable::most_bytes(cells) } else { 0 };
+        cells.saturating_mul(each_cell).saturating_add(steiner)
+    }
 
     /// Reduces the two conditions on the complement to at most one. A connected complement has no holes exactly
     /// if it holds some cell of the outside, and a quota can say that.

@@ -16,7 +16,7 @@ mod steiner;
 pub(crate) use components::Components;
 pub(crate) use conditions::{Complement, Conditions};
 pub(crate) use crossings::CrossingProblem;
-pub(crate) use part_rules::{Measure, PartConditions, PartRules};
+pub(crate) use part_rules::{Measure, PartBounds, PartConditions, PartRules};
 pub(crate) use partitions::PartitionProblem;
 pub(crate) use sets::{Quota, SetProblem, WeightedSet};
 pub(crate) use split::Component;

@@ -10,7 +10,7 @@
 //! ```
 
 use super::sets::SetProblem;
-use crate::util::to_f64;
+use crate::util::{to_f64, to_u32};
 
 /// A little past 2^128, for the rounding of floats.
 const TOO_MANY: f64 = 3.5e38;
@@ -35,9 +35,9 @@ impl SetProblem {
         let mut held = vec![0; self.quotas.len()];
         let mut size = 0;
         let mut free = usize::from(is_free(root));
-        let mut fringe = vec![root];
+        let mut fringe = vec![to_u32(root)];
         met[root] = true;
-        while let Some(cell) = fringe.pop() {
+        while let Some(cell) = fringe.pop().map(|cell| cell as usize) {
             let mut own = self.quotas.iter().zip(&held).filter(|(quota, _)| quota.members[cell]);
             let is_barred = own.clone().any(|(quota, &held)| held == quota.wanted.most);
             let is_needed = own.any(|(quota, &held)| held < quota.wanted.least);
@@ -52,7 +52,7 @@ impl SetProblem {
             for other in self.allowed_around(cell) {
                 if !std::mem::replace(&mut met[other], true) {
                     free += usize::from(is_free(other));
-                    fringe.push(other);
+                    fringe.push(to_u32(other));
                 }
             }
             let meets_quotas =

@@ -86,6 +86,13 @@ impl Default for PartConditions {
     }
 }
 
+/// The least and the most that one part may measure.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct PartBounds {
+    pub least: Measure,
+    pub most: Measure,
+}
+
 #[derive(Debug)]
 pub(crate) struct PartRules {
     /// The number of parts. It may be `None` where the bounds allow only one number.
@@ -118,7 +125,8 @@ impl PartRules {
     /// Narrows the bounds by the number of parts. A new upper bound makes the frontier keep a state for each
     /// value below it, so it is added only if it is close to the lower bound.
     fn tighten(&mut self, count: usize) {
-        let (least, most) = self.bounds_given_others(count - 1, self.total);
+        let PartBounds { least, most } =
+            self.bounds_among(Interval { least: count, most: count }, self.total);
         if self.caps_size() || most.size / 2 <= least.size {
             self.least.size = least.size;
             self.most.size = most.size;
@@ -139,33 +147,45 @@ impl PartRules {
         self.most.weight < self.total.weight
     }
 
+    /// The field of a `measure` that the parts must share out most evenly: the weight if it is bounded, or else the size.
+    pub fn balanced<'a>(&self, measure: &'a mut Measure) -> &'a mut u64 {
+        let bounds_weight = self.caps_weight() || self.least.weight > 0;
+        if bounds_weight { &mut measure.weight } else { &mut measure.size }
+    }
+
     #[inline]
     pub fn measure_of(&self, cell: usize) -> Measure {
         Measure { size: 1, weight: self.weights.get(cell).map_or(0, |&weight| weight.into()) }
     }
 
-    /// The least and the most for one part, if it and `others` more parts make up `whole`. It must take what
-    /// they cannot hold, and leave what they need.
-    pub fn bounds_given_others(&self, others: usize, whole: Measure) -> (Measure, Measure) {
-        (
-            self.least.zip(whole - self.most.times(others), u64::max),
-            self.most.zip(whole - self.least.times(others), u64::min),
-        )
+    /// The bounds on one part, if some number of `parts`, at least 1, make up `whole`. It must take what the others
+    /// cannot hold, and leave what they need.
+    pub fn bounds_among(&self, parts: Interval, whole: Measure) -> PartBounds {
+        PartBounds {
+            least: self.least.zip(whole - self.most.times(parts.most - 1), u64::max),
+            most: self.most.zip(whole - self.least.times(parts.least - 1), u64::min),
+        }
     }
 
     /// The numbers of parts that cells of this `measure` might be cut into.
     pub fn parts_for(&self, measure: Measure) -> Interval {
+        Interval { least: self.fewest_parts(measure), most: self.most_parts(measure) }
+    }
+
+    #[inline]
+    pub fn fewest_parts(&self, measure: Measure) -> usize {
         let fewest = measure.zip(self.most, |value, most| match (value, most) {
             (0, _) => 0,
             (_, 0) => u64::MAX,
             _ => value.div_ceil(most),
         });
+        usize::try_from(fewest.size.max(fewest.weight)).unwrap_or(usize::MAX)
+    }
+
+    #[inline]
+    pub fn most_parts(&self, measure: Measure) -> usize {
         let most =
             measure.zip(self.least, |value, least| value.checked_div(least).unwrap_or(u64::MAX));
-        let count = |parts| usize::try_from(parts).unwrap_or(usize::MAX);
-        Interval {
-            least: count(fewest.size.max(fewest.weight)),
-            most: count(most.size.min(most.weight)),
-        }
+        usize::try_from(most.size.min(most.weight)).unwrap_or(usize::MAX)
     }
 }

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::conditions::Conditions;
 use super::part_rules::{PartConditions, PartRules};
 use super::sets::SetProblem;
-use crate::space::Adjacency;
+use crate::space::{Adjacency, NeighborMasks};
 
 pub(crate) struct PartitionProblem {
     pub graph: SetProblem,
@@ -13,10 +13,11 @@ pub(crate) struct PartitionProblem {
     /// The order in which listing starts parts: small components first, and breadth first within each. That
     /// keeps the boundary of the unassigned cells short.
     pub order: Vec<u32>,
+    pub masks: Option<NeighborMasks>,
 }
 
 impl PartitionProblem {
-    pub fn new(adjacency: Adjacency, conditions: &PartConditions) -> Self {
+    pub fn new(adjacency: Adjacency, conditions: &PartConditions, allow_masks: bool) -> Self {
         let cells = adjacency.cell_count();
         let graph = SetProblem::new(adjacency, &Conditions::NONE);
         let mut order = Vec::with_capacity(cells);
@@ -29,6 +30,8 @@ impl PartitionProblem {
                 |_| (),
             );
         }
-        Self { graph, rules: PartRules::new(cells, conditions), order }
+        let masks = (allow_masks && cells <= NeighborMasks::MAX_CELLS)
+            .then(|| NeighborMasks::new(&graph.adjacency));
+        Self { graph, rules: PartRules::new(cells, conditions), order, masks }
     }
 }

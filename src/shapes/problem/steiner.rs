@@ -95,6 +95,13 @@ impl SteinerTable {
         Some(steiner)
     }
 
+    /// An upper bound on the table for a space of so many `cells`.
+    pub fn most_bytes(cells: usize) -> usize {
+        let for_two_terminals = 4 * cells.min(MAX_LOOKS);
+        let entries = cells.saturating_mul(MOST_SUBSETS).min(MAX_LOOKS).max(for_two_terminals);
+        (entries + cells).saturating_mul(size_of::<u32>())
+    }
+
     /// Only for an allowed cell.
     #[inline]
     pub fn row(&self, cell: usize) -> &[u32] {

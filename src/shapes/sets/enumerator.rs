@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use crate::limits::{Abort, Meter, MeterScope};
+use crate::limits::{Abort, MeterScope};
 use crate::shapes::enumerator::{Enumerator, LAST_RESORT_WORK, Subproblem, Unrank};
 use crate::shapes::frontier::{Goal, Spec};
 use crate::shapes::listing::{SetListing, SetUnranker, Shard};
@@ -24,7 +24,9 @@ impl SetEnumerator {
     )]
     fn sub_shards(&self, parallel: bool, scope: &MeterScope<'_>) -> usize {
         #[cfg(feature = "rayon")]
-        if parallel && rayon::current_num_threads() > 1 {
+        if let threads @ 2.. = if parallel { rayon::current_num_threads() } else { 1 }
+            && self.listing.tables.search_bytes(usize::MAX) <= scope.memory() / threads
+        {
             return self.listing.shard_count(self.shard, scope.likely_work());
         }
         1
@@ -65,8 +67,8 @@ impl Enumerator for SetEnumerator {
         })))
     }
 
-    fn estimate_listing(&self, meter: &Meter) -> Result<Option<f64>, Abort> {
-        Ok(Some(self.listing.work(meter)? * self.shard.fraction()))
+    fn estimate_listing(&self, scope: &MeterScope<'_>) -> Result<Option<f64>, Abort> {
+        Ok(Some(self.listing.work(scope)? * self.shard.fraction()))
     }
 
     /// Branch and bound can skip nearly all of the tree that the estimate is for.
@@ -99,5 +101,9 @@ impl Unrank for SetUnranker {
 
     fn unrank(&self, ranks: Vec<Natural>) -> Vec<Vec<u32>> {
         self.sets_at(&ranks.iter().map(Natural::low).collect_vec())
+    }
+
+    fn bytes(&self) -> usize {
+        self.checkpoint_bytes()
     }
 }

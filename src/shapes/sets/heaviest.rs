@@ -45,7 +45,7 @@ impl<S: Space> ConnectedSets<'_, S> {
         weight: impl FnMut(S::Cell) -> i32,
     ) -> Result<Option<(i64, ConnectedSet<S::Cell>)>, CountError> {
         // A space that is too large is refused before its weights are read.
-        self.context()?;
+        self.context(Goal::HEAVIEST)?;
         let weights = self.space.cells().map(weight).collect();
         let mut aggregator = MaxWeightAggregator { weights, best: None };
         self.dispatcher(&mut aggregator)?.run()?;

@@ -8,9 +8,11 @@ use super::iter::{ConnectedSet, ConnectedSetsIter};
 use crate::choose::RankError;
 use crate::limits::CountError;
 use crate::shapes::aggregator::Aggregator;
-use crate::shapes::context::CountContext;
+use crate::shapes::context::{CountContext, ExtraTables};
 use crate::shapes::dispatch::Dispatcher;
 use crate::shapes::enumerator::Subproblem;
+use crate::shapes::frontier::Goal;
+#[cfg(feature = "_switches")]
 use crate::shapes::frontier::IndexKind;
 use crate::shapes::listing::{Granularity, SetListing, Shard};
 use crate::shapes::options::Options;
@@ -213,7 +215,7 @@ impl<'s, S: Space> ConnectedSets<'s, S> {
         &'a self,
         aggregator: &'a mut dyn Aggregator,
     ) -> Result<Dispatcher<'a>, CountError> {
-        let context = self.context()?;
+        let context = self.context(aggregator.goal())?;
         let whole = Subproblem::whole(SetEnumerator {
             listing: Arc::clone(self.listing()),
             shard: self.shard,
@@ -221,8 +223,12 @@ impl<'s, S: Space> ConnectedSets<'s, S> {
         Ok(Dispatcher { whole, board: self.space.as_board(Token), context, aggregator })
     }
 
-    pub(super) fn context(&self) -> Result<CountContext<'_>, CountError> {
-        CountContext::new(self.space.cell_count(), &self.options)
+    pub(super) fn context(&self, goal: Goal) -> Result<CountContext<'_>, CountError> {
+        let extra = ExtraTables {
+            copies_neighbors: self.conditions.concern_complement(),
+            bytes: self.conditions.table_bytes(self.space.cell_count()),
+        };
+        CountContext::new(self.space, extra, goal, &self.options)
     }
 
     fn narrowed(mut self, change: impl FnOnce(&mut Conditions)) -> Self {

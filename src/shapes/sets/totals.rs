@@ -6,7 +6,6 @@ use crate::shapes::aggregator::{CountAggregator, exact_u128};
 use crate::shapes::frontier::Goal;
 use crate::shapes::options::limit_setters;
 use crate::space::Space;
-use crate::util::Natural;
 
 impl<S: Space> ConnectedSets<'_, S> {
     /// The exact number of sets. Unlike `iter().count()`, it need not list them, and it keeps to the
@@ -39,7 +38,7 @@ impl<S: Space> ConnectedSets<'_, S> {
     /// # Errors
     /// As for [`total`](Self::total), for each size.
     pub fn totals_by_size(&self) -> Result<Vec<u128>, CountError> {
-        self.by_size(Goal::TOTAL)?.map(|total| exact_u128(&total)).collect()
+        self.counts(Goal::TOTAL.by_size())?.up_to(self.largest_size(), exact_u128)
     }
 
     /// The number of sets of each size, however long. Needs the `bigint` feature.
@@ -54,7 +53,8 @@ impl<S: Space> ConnectedSets<'_, S> {
     /// As for [`total_big`](Self::total_big).
     #[cfg(feature = "bigint")]
     pub fn totals_by_size_big(&self) -> Result<Vec<crate::BigUint>, CountError> {
-        Ok(self.by_size(Goal::TOTAL.big())?.map(|total| total.to_big()).collect())
+        let counts = self.counts(Goal::TOTAL.big().by_size())?;
+        counts.up_to(self.largest_size(), |total| Ok(total.to_big()))
     }
 
     /// The exact number of sets, however long. Needs the `bigint` feature; the type is that of
@@ -118,8 +118,7 @@ impl<S: Space> ConnectedSets<'_, S> {
         Ok(counts)
     }
 
-    fn by_size(&self, goal: Goal) -> Result<impl Iterator<Item = Natural>, CountError> {
-        let largest = self.conditions.sizes.most.min(self.space.cell_count());
-        Ok(self.counts(goal.by_size())?.up_to(largest))
+    fn largest_size(&self) -> usize {
+        self.conditions.sizes.most.min(self.space.cell_count())
     }
 }

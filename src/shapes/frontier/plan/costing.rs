@@ -63,14 +63,13 @@ pub(crate) struct HashedCosting {
 }
 
 impl HashedCosting {
-    pub fn new(cost: Cost) -> Self {
-        let (forecast, history, met) = Default::default();
+    pub fn new(cost: Cost, most_steps: usize) -> Self {
         Self {
             cost,
-            scheduler: Scheduler::new(),
-            forecast,
-            history,
-            met,
+            scheduler: Scheduler::new(most_steps),
+            forecast: Vec::with_capacity(most_steps),
+            history: VecDeque::new(),
+            met: Vec::new(),
             all_met: 0.0,
             state_len: 0,
             key: 0,
@@ -124,9 +123,9 @@ pub(crate) struct RankedCosting {
 }
 
 impl RankedCosting {
-    pub fn new(cost: Cost) -> Self {
-        let (planar, rows) = Default::default();
-        Self { cost, scheduler: Scheduler::new(), planar, rows }
+    pub fn new(cost: Cost, most_steps: usize) -> Self {
+        let scheduler = Scheduler::new(most_steps);
+        Self { cost, scheduler, planar: PlanarFrontier::default(), rows: FxHashMap::default() }
     }
 
     /// Returns false if the frontier is not planar when its cells are lined up by `across`.

@@ -8,6 +8,7 @@
 mod beam_order;
 mod blowup;
 mod costing;
+mod count_length;
 mod greedy_order;
 mod partition_estimate;
 mod planner;
@@ -15,13 +16,14 @@ mod scan_order;
 mod spec;
 mod state_estimate;
 mod state_model;
+mod width_probe;
 
 use self::blowup::BlowupFactors;
 use self::costing::StepForecast;
 pub(crate) use planner::Planner;
 pub(crate) use spec::{Goal, Spec};
 
-use crate::limits::{Abort, Burden, MeterScope};
+use crate::limits::{Abort, Burden, MeterScope, bytes_of};
 use crate::shapes::frontier::index::PlanarStep;
 use crate::shapes::frontier::schedule::Schedule;
 use crate::shapes::frontier::step::Step;
@@ -53,6 +55,15 @@ pub(crate) enum IndexedSchedule {
     Ranked(Schedule<PlanarStep>),
 }
 
+impl IndexedSchedule {
+    fn phase_bytes(&self) -> usize {
+        match self {
+            Self::Hashed(schedule) => schedule.phase_bytes(),
+            Self::Ranked(schedule) => schedule.phase_bytes(),
+        }
+    }
+}
+
 #[derive(Debug)]
 pub(crate) struct Plan {
     /// The cell that each step decides, or the arc of its edge.
@@ -75,15 +86,14 @@ impl Plan {
         }
     }
 
+    pub fn whole_bytes(&self) -> usize {
+        saturating_usize(self.bytes)
+    }
+
     /// What it takes to hold the plan itself.
     pub fn own_bytes(&self) -> usize {
-        let schedule = match &self.schedule {
-            IndexedSchedule::Hashed(schedule) => schedule.bytes(),
-            IndexedSchedule::Ranked(schedule) => schedule.bytes(),
-        };
-        schedule
-            + size_of::<u32>() * self.order.capacity()
-            + size_of::<StepForecast>() * self.forecast.capacity()
+        // The schedule has a number for each step, as the order has.
+        self.schedule.phase_bytes() + 2 * bytes_of(&self.order) + bytes_of(&self.forecast)
     }
 
     /// Fails if the pass has no chance within this much memory and work.

@@ -17,6 +17,7 @@ const GROWTH_PER_INTERIOR_CELL: f64 = 1.7;
 
 pub(crate) struct PartitionStateEstimate {
     parts: Option<usize>,
+    pub has_equal_sizes: bool,
     /// The most cells in a piece, as a rule.
     cells: f64,
     /// The number of different measures that a piece can have.
@@ -50,7 +51,19 @@ impl PartitionStateEstimate {
         let sizes = u64_to_f64(ceiling.size);
         let measure = if sums > sizes { Burden::PartWeights } else { Burden::Sizes };
         let cells = u64_to_f64(rules.most.size).min(by_weight).max(1.0);
-        Self { parts: rules.count, cells, measures: sums.max(sizes), measure, total_cells }
+        let has_equal_sizes = rules.least.size == rules.most.size;
+        Self {
+            parts: rules.count,
+            has_equal_sizes,
+            cells,
+            measures: sums.max(sizes),
+            measure,
+            total_cells,
+        }
+    }
+
+    pub fn parts(&self) -> Option<usize> {
+        self.parts
     }
 
     fn has_two_sides(&self) -> bool {

@@ -2,6 +2,7 @@
 
 use super::blowup::{Blowup, BlowupFactors};
 use super::costing::{Cost, HashedCosting, RankedCosting};
+use super::count_length::CountLength;
 use super::greedy_order::{Greedy, bfs_from_peripheral_cell, small_branches_first};
 use super::scan_order::{Scan, is_plain_rectangle, quota_by_quota};
 use super::spec::Spec;
@@ -13,8 +14,12 @@ use crate::shapes::frontier::prices;
 use crate::shapes::frontier::step::{Frontier, Step};
 use crate::util::{saturating_u64, to_f64, to_u32, u64_to_f64};
 
-/// For the best plan so far, the one being tried, and what it takes to find its order.
-const PLANNING_BYTES_PER_CELL: usize = 96;
+/// What it takes to find an order.
+const ORDER_BYTES_PER_CELL: usize = 60;
+/// For the best plan so far and the one being tried, without their phases.
+const PLAN_BYTES_PER_STEP: usize = 36;
+/// From this many cells on, a small part of the space is tried first. No beam search is affordable for so many.
+const MANY_CELLS: usize = 1 << 16;
 /// Up to this many cells, every turn and mirror of every kind of order is tried.
 const THOROUGH: usize = 30_000;
 /// The widths of the beam searches. Each is tried only if the best plan so far is still costly.
@@ -30,8 +35,6 @@ pub(crate) struct Planner<'a> {
     pub position: Option<&'a dyn Fn(usize) -> Pos>,
     /// The bytes that the pass may take.
     pub memory: usize,
-    /// The bytes that planning may take.
-    pub bytes_left: usize,
     /// The work of the other engine, which bounds how long it is worth planning.
     pub listing_work: f64,
     /// For tests: the index to use wherever it is possible.
@@ -50,13 +53,28 @@ struct Penalty {
 impl Planner<'_> {
     /// The cheapest plan; `None` if the space is too wide.
     pub fn best(&self) -> Result<Option<Plan>, Abort> {
+        let is_large = self.spec.problem.allowed_count >= MANY_CELLS;
+        if is_large && self.has_wide_ball() {
+            return Ok(None);
+        }
+        match self.try_orders() {
+            // Higher limits would not help then, so the refusal must not advise them.
+            Err(Abort::Work(_) | Abort::Memory(_)) if !is_large && self.has_wide_ball() => Ok(None),
+            result => result,
+        }
+    }
+
+    /// The memory of planning, apart from phases and beams.
+    fn fixed_bytes(&self) -> usize {
+        let orders = ORDER_BYTES_PER_CELL.saturating_mul(self.spec.problem.allowed.len());
+        orders.saturating_add(PLAN_BYTES_PER_STEP.saturating_mul(self.spec.most_steps()))
+    }
+
+    pub(super) fn try_orders(&self) -> Result<Option<Plan>, Abort> {
         let problem = self.spec.problem;
         let cells = self.spec.problem.allowed_count;
         let mut best = None;
-        let bytes = PLANNING_BYTES_PER_CELL.saturating_mul(cells);
-        if bytes > self.bytes_left {
-            return Err(Abort::Memory(bytes));
-        }
+        let spare_memory = self.scope.memory_beyond(self.fixed_bytes())?;
         let is_plain = self.position.is_some_and(|position| is_plain_rectangle(problem, position));
         let variants = if is_plain || self.position.is_none() { 2 } else { 8 };
         for scan in Scan::all(false).take(variants) {
@@ -83,7 +101,7 @@ impl Planner<'_> {
             let work = to_f64(variants * beam_width) * to_f64(beam_order::work_for_each(problem));
             let affordable = MAX_BEAM_WORK.min(u64_to_f64(self.scope.left()) / 2.0);
             if work > affordable
-                || beam_order::bytes(problem, beam_width) > self.bytes_left
+                || beam_order::bytes(problem, beam_width) > spare_memory / 2
                 || !self.is_worth(work, best.as_ref())
             {
                 break;
@@ -147,7 +165,10 @@ impl Planner<'_> {
         scan: Option<Scan>,
         best: &mut Option<Plan>,
     ) -> Result<(), Abort> {
-        let Spec { problem, ref transition, ref model, goal } = *self.spec;
+        let Spec { problem, ref transition, ref model, goal, .. } = *self.spec;
+        let steps = self.spec.most_steps();
+        let best_phases = best.as_ref().map_or(0, |plan| plan.schedule.phase_bytes());
+        let other_bytes = self.fixed_bytes() + best_phases;
         let to_beat =
             best.as_ref().map(|plan| self.penalty(plan.index_kind(), plan.work, plan.bytes));
         let can_win = |index_kind, cost: Cost| {
@@ -161,16 +182,18 @@ impl Planner<'_> {
         let mut cell_flags = transition.cell_flags();
         let mut blowup = BlowupFactors::default();
         let nothing = Cost { kept_bytes: goal.keeps_tables.then_some(0.0), ..Cost::default() };
-        let mut hashed = HashedCosting::new(nothing);
-        let mut items = Vec::new();
-        let mut planar_costing =
-            scan.zip(self.position).map(|across| (RankedCosting::new(nothing), across));
+        let mut hashed = HashedCosting::new(nothing, steps);
+        let mut count_length = CountLength::new(self.spec);
+        let mut items = Vec::with_capacity(steps);
+        let mut planar_costing = scan
+            .zip(self.position)
+            .map(|across| (RankedCosting::new(nothing, problem.allowed_count), across));
         self.scope.spend(8 * problem.allowed_count as u64)?;
-        for (cell, decided) in order.zip(1..) {
+        for cell in order {
             let cell = cell as usize;
             let Some(step) = frontier.decide(problem, cell) else { return Ok(()) };
             axes.decide(cell);
-            let words = to_f64(axes.row_entries()) * to_f64(self.likely_limbs(decided));
+            let words = to_f64(axes.row_entries()) * to_f64(count_length.limbs_after(cell));
             planar_costing.take_if(|(costing, (scan, position))| {
                 !costing.push(step, scan.position(position(cell)).across, words)
             });
@@ -206,6 +229,10 @@ impl Planner<'_> {
             self.scope.spend(
                 saturating_u64(prices::PLANNED_CELL) + problem.adjacency.arcs(cell).len() as u64,
             )?;
+            let planar_phases =
+                planar_costing.as_ref().map_or(0, |(costing, _)| costing.scheduler.phase_bytes());
+            self.scope
+                .memory_beyond(other_bytes + hashed.scheduler.phase_bytes() + planar_phases)?;
             let ranked = planar_costing.as_ref().filter(|_| model.can_be_ranked());
             if !can_win(IndexKind::Hashed, hashed.cost)
                 && ranked.is_none_or(|(ranked, _)| !can_win(IndexKind::Ranked, ranked.cost))
@@ -231,15 +258,5 @@ impl Planner<'_> {
         blowup.kept_tables = bytes / cost.peak_bytes;
         *best = Some(Plan { order: items, schedule, forecast, blowup, work, bytes });
         Ok(())
-    }
-
-    /// A count has just under one bit for each decided cell. If few cells are held, or few are skipped, it has at most
-    /// the bits of an index for each of those.
-    fn likely_limbs(&self, decided: usize) -> usize {
-        let sizes = self.spec.problem.sizes;
-        let index_bits = decided.ilog2() as usize + 1;
-        let fewer = sizes.most.min(self.spec.problem.allowed_count - sizes.least);
-        ((decided - decided / 8).min(fewer.saturating_mul(index_bits)) / 64 + 1)
-            .min(self.spec.goal.most_words)
     }
 }

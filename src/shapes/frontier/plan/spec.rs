@@ -15,6 +15,8 @@ pub(crate) struct Spec<'a> {
     pub transition: Box<dyn Transition + 'a>,
     pub model: StateModel,
     pub goal: Goal,
+    /// The transition accepts no shape of fewer cells.
+    pub least_size: usize,
 }
 
 impl<'a> Spec<'a> {
@@ -25,31 +27,40 @@ impl<'a> Spec<'a> {
                 transition: Box::new(ConnectedSetTransition),
                 model: StateModel::ConnectedSet,
                 goal,
+                least_size: 1,
             };
         };
         let problem = problem.with_every_cell();
         let transition = Box::new(WithComplementTransition { problem, complement });
-        Self { problem, transition, model: StateModel::WithComplement(complement.burden()), goal }
+        let model = StateModel::WithComplement(complement.burden());
+        Self { problem, transition, model, goal, least_size: 1 }
     }
 
     pub fn partitions(problem: &'a PartitionProblem, goal: Goal) -> Self {
         let transition = Box::new(PartitionTransition::new(&problem.rules));
         let model =
             StateModel::Partition(PartitionStateEstimate::new(&problem.rules, transition.ceiling));
-        Self { problem: &problem.graph, transition, model, goal }
+        Self { problem: &problem.graph, transition, model, goal, least_size: 1 }
     }
 
     pub fn crossings(problem: &'a CrossingProblem, goal: Goal) -> Self {
         let transition = Box::new(CrossingTransition(problem));
-        Self { problem: &problem.graph, transition, model: StateModel::Crossing, goal }
+        let least_size = problem.shortest.unwrap_or(1);
+        Self { problem: &problem.graph, transition, model: StateModel::Crossing, goal, least_size }
     }
 
     pub fn axes(&self) -> Axes<'a> {
         if self.transition.decides_edges() {
             Axes::none()
         } else {
-            Axes::new(self.problem, self.goal.by_size)
+            Axes::new(self.problem, self.goal.by_size, self.least_size)
         }
+    }
+
+    /// An upper bound on the steps of a pass.
+    pub fn most_steps(&self) -> usize {
+        let edges = self.problem.adjacency.arc_count() / 2;
+        self.problem.allowed_count + if self.transition.decides_edges() { edges } else { 0 }
     }
 }
 
@@ -61,20 +72,23 @@ pub(crate) struct Goal {
     pub most_words: usize,
     /// Whether every table is kept, for a backward pass.
     pub keeps_tables: bool,
+    /// What the question takes outside the engines: its weights or chances, or its list of totals.
+    pub bytes_per_cell: usize,
 }
 
 impl Goal {
-    pub const TOTAL: Self = Self { by_size: false, most_words: 2, keeps_tables: false };
+    pub const TOTAL: Self =
+        Self { by_size: false, most_words: 2, keeps_tables: false, bytes_per_cell: 0 };
     pub const SAMPLES: Self = Self { keeps_tables: true, ..Self::TOTAL.big() };
-    pub const HEAVIEST: Self = Self { most_words: 1, ..Self::SAMPLES };
-    pub const PROBABILITY: Self = Self { most_words: 1, ..Self::TOTAL };
+    pub const HEAVIEST: Self = Self { most_words: 1, bytes_per_cell: 8, ..Self::SAMPLES };
+    pub const PROBABILITY: Self = Self { most_words: 1, bytes_per_cell: 8, ..Self::TOTAL };
 
     pub const fn big(self) -> Self {
         Self { most_words: usize::MAX, ..self }
     }
 
     pub const fn by_size(self) -> Self {
-        Self { by_size: true, ..self }
+        Self { by_size: true, bytes_per_cell: 24, ..self }
     }
 
     pub fn can_overflow(self) -> bool {

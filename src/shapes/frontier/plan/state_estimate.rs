@@ -23,6 +23,10 @@ const NONPLANAR_GROWTH_PER_CYCLE: f64 = 1.08;
 pub(crate) struct FrontierStats {
     pub width: usize,
     pub decided: usize,
+    /// The edges among the decided cells.
+    pub edges: usize,
+    /// The components of the decided cells that reach it.
+    pub components: usize,
     pub flags: u64,
     /// The ways to hold some of its cells.
     pub held: f64,
@@ -48,6 +52,7 @@ struct DecidedComponent {
 pub(crate) struct StateEstimate<'a> {
     problem: &'a SetProblem,
     decided: usize,
+    edges: usize,
     places: Vec<FrontierCell>,
     /// An index is free again once no frontier cell has it.
     components: [DecidedComponent; MAX_WIDTH + 1],
@@ -65,6 +70,7 @@ impl<'a> StateEstimate<'a> {
         Self {
             problem,
             decided: 0,
+            edges: 0,
             places: Vec::new(),
             components: [DecidedComponent::default(); _],
             members,
@@ -115,9 +121,12 @@ impl<'a> StateEstimate<'a> {
             joins *= self.components[index].joins(width, edges[index], is_planar);
         }
         self.decided += 1;
+        self.edges += step.touching.count_ones() as usize;
         FrontierStats {
             width: self.places.len(),
             decided: self.decided,
+            edges: self.edges,
+            components: widths.iter().filter(|&&width| width > 0).count(),
             flags: step.flags,
             held,
             joins,

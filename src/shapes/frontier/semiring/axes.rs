@@ -77,7 +77,8 @@ impl Axis<'_> {
 pub(crate) struct Axes<'a>(Vec<Axis<'a>>);
 
 impl<'a> Axes<'a> {
-    pub fn new(problem: &'a SetProblem, by_size: bool) -> Self {
+    /// The transition accepts no shape below the `least_size`.
+    pub fn new(problem: &'a SetProblem, by_size: bool, least_size: usize) -> Self {
         let axis = |members, wanted, undecided, keep_apart| Axis {
             members,
             wanted,
@@ -99,6 +100,8 @@ impl<'a> Axes<'a> {
             },
         );
         let Interval { least, most } = problem.sizes;
+        // Where sizes are kept apart anyway, a higher bound only makes the axis shorter.
+        let least = if by_size { least.max(least_size) } else { least };
         let sizes = Interval {
             least: if least <= implied.least { 0 } else { least },
             most: if most >= implied.most { usize::MAX } else { most },

@@ -1,43 +1,18 @@
-//! The search itself, which can pause after each partition.
+//! The depth-first search through partitions. Its stacks are on the heap, so it can pause after each one.
 
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
-
-use super::feasibility::{FREE, FeasibilityCheck, Growing};
-use crate::limits::{Abort, Engine, Meter, MeterScope, ProgressRange};
+use super::feasibility::smallest_region;
+use super::nogoods::{Nogood, Nogoods, key_of};
+use super::regions::{FreeCells, Region, RegionFinder};
+use super::stack::{Candidate, FREE, Part, Take, most_candidates, most_parts};
+use crate::limits::{Abort, MeterScope};
 use crate::shapes::problem::{Measure, PartitionProblem};
-use crate::util::{splitmix64, to_u32};
+use crate::util::{Interval, VEC_GROWTH, first_bits, splitmix64, to_u32};
 
-/// At this many nogoods, the cache is cleared.
-const MAX_NOGOODS: usize = 1 << 20;
-
-#[derive(Clone, Copy)]
-struct Candidate {
-    cell: u32,
-    /// What `candidate_at` held before.
-    earlier: usize,
-}
-
-#[derive(Clone, Copy)]
-struct Take {
-    candidate: usize,
-    /// How many candidates there were before this cell's neighbours were added.
-    candidates: usize,
-}
-
-#[derive(Clone, Copy)]
-struct Part {
-    /// The index of its root among the candidates.
-    first_candidate: usize,
-    /// No cell before this index in the problem's order is free.
-    first_free: usize,
-    measure: Measure,
-    least: Measure,
-    most: Measure,
-    found_before: u64,
-}
+/// The fixed work of taking a cell or starting a part, and of a feasibility check on lists for each free cell.
+const WORK_PER_CELL: u64 = 8;
 
 #[derive(Clone)]
 pub(crate) struct PartitionDfs {
@@ -45,79 +20,119 @@ pub(crate) struct PartitionDfs {
     /// The number of each cell's part, or [`FREE`].
     owners: Vec<u32>,
     free: Measure,
-    /// A Zobrist hash of the cells that are taken. At 128 bits, a collision does not happen in practice.
+    /// Meaningful only if the problem has masks.
+    free_mask: u64,
+    /// See [`Nogood::key`].
     key: u128,
     parts: Vec<Part>,
     candidates: Vec<Candidate>,
-    next_candidate: usize,
+    next_candidate: u32,
     /// By cell: 1 more than its latest index among the candidates, or 0.
-    candidate_at: Vec<usize>,
+    candidate_at: Vec<u32>,
     takes: Vec<Take>,
     found: u64,
     has_begun: bool,
     /// Whether a dead end was met since the last partition. Each new part is then checked for feasibility too.
     prune_eagerly: bool,
-    nogoods: FxHashSet<(u128, usize)>,
-    feasibility: FeasibilityCheck,
+    /// Whether parts up to the mean come before larger ones. Large parts first would leave no slack to the last ones.
+    aims_at_mean: bool,
+    /// After a restart, this seeds the order of each cell's neighbours.
+    restarts: u64,
+    nogoods: Nogoods,
+    regions: RegionFinder,
     /// The work that is not reported yet.
     pub work: u64,
 }
 
-fn key_of(cell: usize) -> u128 {
-    u128::from(splitmix64(2 * cell as u64)) << 64 | u128::from(splitmix64(2 * cell as u64 + 1))
-}
-
 impl PartitionDfs {
-    pub fn new(problem: Arc<PartitionProblem>) -> Self {
+    /// It takes its [`bytes`](Self::bytes), and up to `spare_bytes` more for nogoods.
+    pub fn new(problem: Arc<PartitionProblem>, spare_bytes: usize) -> Self {
         let cells = problem.order.len();
+        let [free_mask] = first_bits(cells);
         Self {
             owners: vec![FREE; cells],
             free: problem.rules.total,
+            free_mask,
             key: 0,
-            parts: Vec::new(),
-            candidates: Vec::new(),
+            parts: Vec::with_capacity(most_parts(&problem)),
+            candidates: Vec::with_capacity(most_candidates(&problem)),
             next_candidate: 0,
             candidate_at: vec![0; cells],
-            takes: Vec::new(),
+            takes: Vec::with_capacity(cells),
             found: 0,
             has_begun: false,
             prune_eagerly: false,
-            nogoods: FxHashSet::default(),
-            feasibility: FeasibilityCheck::new(cells),
+            aims_at_mean: false,
+            restarts: 0,
+            nogoods: Nogoods::within(spare_bytes),
+            regions: RegionFinder::new(&problem),
             work: 0,
             problem,
         }
     }
 
+    /// The same search, in an order that finds a first partition sooner.
+    pub(super) fn aiming_at_mean(self) -> Self {
+        Self { aims_at_mean: true, ..self }
+    }
+
+    /// Starts over in another order. The nogoods still hold.
+    pub(super) fn restart(&mut self) {
+        let mut fresh = Self::new(Arc::clone(&self.problem), 0).aiming_at_mean();
+        fresh.restarts = self.restarts + 1;
+        std::mem::swap(&mut fresh.nogoods, &mut self.nogoods);
+        *self = fresh;
+    }
+
+    pub fn bytes(problem: &PartitionProblem) -> usize {
+        let each_cell = 2 * size_of::<u32>() + size_of::<Take>() + RegionFinder::BYTES_PER_CELL;
+        size_of::<Self>()
+            + each_cell * problem.order.len()
+            + size_of::<Part>() * most_parts(problem)
+            + size_of::<Candidate>() * most_candidates(problem)
+    }
+
+    /// How many checkpoints or particles may be kept in so many `bytes`. The stacks of a clone grow anew.
+    pub(super) fn copies_within(problem: &PartitionProblem, bytes: usize) -> usize {
+        const ENOUGH_BYTES: usize = 1 << 26;
+        bytes.min(ENOUGH_BYTES) / (VEC_GROWTH * Self::bytes(problem))
+    }
+
+    /// Enough work to check the space and find one partition without a dead end.
+    pub fn work_for_one(problem: &PartitionProblem) -> u64 {
+        4 * WORK_PER_CELL * problem.order.len() as u64 + problem.graph.adjacency.arc_count() as u64
+    }
+
     /// The number of partitions that are left.
     pub fn count(mut self, scope: &MeterScope<'_>) -> Result<u64, Abort> {
-        scope.spend(1)?;
-        while self.next(scope)?.is_some() {}
+        while self.advance(scope)? {}
         Ok(self.found)
     }
 
-    /// The next partition, as the number of each cell's part.
-    pub fn next(&mut self, scope: &MeterScope<'_>) -> Result<Option<&[u32]>, Abort> {
+    /// Goes to the next partition, and tells whether there is one.
+    pub(super) fn advance(&mut self, scope: &MeterScope<'_>) -> Result<bool, Abort> {
         let mut goes_on = if std::mem::replace(&mut self.has_begun, true) {
             self.backtrack(scope)?
         } else {
-            self.smallest_region(None).is_some()
+            scope.spend(1)?;
+            self.smallest_region(false, scope)?.is_some()
         };
         while goes_on {
             if self.descend(scope)? {
                 self.found += 1;
                 self.prune_eagerly = false;
-                return Ok(Some(&self.owners));
+                self.aims_at_mean = false;
+                return Ok(true);
             }
             self.prune_eagerly = true;
             goes_on = self.backtrack(scope)?;
         }
-        Ok(None)
+        Ok(false)
     }
 
-    pub fn next_unmetered(&mut self) -> Option<&[u32]> {
-        self.next(&Meter::unlimited().counting(Engine::Listing, u64::MAX, ProgressRange::NONE))
-            .ok()?
+    /// The number of each cell's part in the current partition. Cells that are still free form the last part.
+    pub(super) fn owners(&self) -> Vec<u32> {
+        self.owners.iter().map(|&owner| owner.min(to_u32(self.parts.len()))).collect()
     }
 
     /// Takes every candidate that fits, part after part. Tells whether that made a partition.
@@ -132,122 +147,133 @@ impl PartitionDfs {
 
     /// Goes on to the next candidate that fits, and starts new parts on the way. If there is none, it breaks with
     /// whether the parts make a partition.
-    pub fn next_choice(&mut self, scope: &MeterScope<'_>) -> Result<ControlFlow<bool>, Abort> {
+    pub(super) fn next_choice(
+        &mut self,
+        scope: &MeterScope<'_>,
+    ) -> Result<ControlFlow<bool>, Abort> {
         loop {
             scope.spend_if_due(&mut self.work)?;
-            if let Some(part) = self.parts.last() {
-                if self.next_candidate < self.candidates.len() && part.measure.size < part.most.size
-                {
-                    let measure = self
-                        .problem
-                        .rules
-                        .measure_of(self.candidates[self.next_candidate].cell as usize);
-                    if (part.measure + measure).is_within(part.most) {
+            if let Some(&Part { measure, bounds, .. }) = self.parts.last() {
+                let candidate = self.candidates.get(self.next_candidate as usize);
+                if let Some(candidate) = candidate.filter(|_| measure.size < bounds.most.size) {
+                    let own = self.problem.rules.measure_of(candidate.cell as usize);
+                    if (measure + own).is_within(bounds.most) {
                         return Ok(Continue(()));
                     }
                     self.next_candidate += 1;
                     continue;
-                } else if !part.least.is_within(part.measure) {
+                } else if !bounds.least.is_within(measure) {
                     return Ok(Break(false));
                 }
             }
             if self.free.size == 0 {
                 return Ok(Break(self.parts_left().is_none_or(|left| left == 0)));
-            } else if !self.begin_part() {
+            } else if self.parts_left() == Some(1) {
+                // The last part has no choice, and the check is exact for it.
+                return Ok(Break(self.smallest_region(false, scope)?.is_some()));
+            } else if !self.begin_part(scope)? {
                 return Ok(Break(false));
             }
         }
     }
 
     /// Excludes the next candidate. Tells whether a partition is still possible.
-    pub fn exclude(&mut self) -> bool {
+    pub(super) fn exclude(&mut self, scope: &MeterScope<'_>) -> Result<bool, Abort> {
         self.next_candidate += 1;
-        self.parts_left() != Some(0) && self.smallest_region(self.parts.last().copied()).is_some()
-    }
-
-    /// How many checkpoints or particles may be kept at once.
-    pub fn copies_that_fit(problem: &PartitionProblem) -> usize {
-        const BYTES_PER_CELL: usize = 96;
-        const MAX_BYTES: usize = 1 << 24;
-        (MAX_BYTES / BYTES_PER_CELL / (problem.order.len() + 4)).max(2)
-    }
-
-    /// A copy that goes on with the same partitions, without the nogoods.
-    pub fn checkpoint(&mut self) -> Self {
-        let nogoods = std::mem::take(&mut self.nogoods);
-        let copy = self.clone();
-        self.nogoods = nogoods;
-        copy
+        let Part { measure, bounds, .. } = self.parts[self.parts.len() - 1];
+        // A part that must take all the free cells cannot do without this one.
+        let needs_all = (measure + self.free).size <= bounds.least.size;
+        Ok(!needs_all && self.smallest_region(true, scope)?.is_some())
     }
 
     fn parts_left(&self) -> Option<usize> {
         self.problem.rules.count.map(|count| count - self.parts.len())
     }
 
-    fn nogood_key(&self) -> (u128, usize) {
-        (self.key, self.parts_left().unwrap_or(0))
+    fn nogood(&self) -> Nogood {
+        Nogood { key: self.key, parts_left: self.parts_left().unwrap_or(0) }
     }
 
     fn first_free(&self) -> usize {
-        self.parts.last().map_or(0, |part| part.first_free)
+        self.parts.last().map_or(0, |part| part.first_free as usize)
     }
 
     /// Tells whether a new part could be started.
-    fn begin_part(&mut self) -> bool {
-        let (least, most) = match self.parts_left() {
-            Some(0) => return false,
-            Some(left) => self.problem.rules.bounds_given_others(left - 1, self.free),
-            None => (self.problem.rules.least, self.problem.rules.most),
-        };
+    fn begin_part(&mut self, scope: &MeterScope<'_>) -> Result<bool, Abort> {
         let passed = self.first_free();
         let is_free = |&cell: &u32| self.owners[cell as usize] == FREE;
         let first_free =
             passed + self.problem.order[passed..].iter().position(is_free).expect("a cell is free");
-        self.work += 8 + (first_free - passed) as u64;
-        if self.nogoods.contains(&self.nogood_key()) {
-            return false;
+        self.work += WORK_PER_CELL + (first_free - passed) as u64;
+        if self.nogoods.contains(self.nogood()) {
+            return Ok(false);
         }
-        // A dead end shows soonest in the smallest region.
-        let root = if self.prune_eagerly {
-            self.smallest_region(None)
-        } else {
-            Some(self.problem.order[first_free])
+        let mut region = Region {
+            root: self.problem.order[first_free],
+            measure: self.free,
+            ..Region::default()
         };
-        let Some(root) =
-            root.filter(|&root| self.problem.rules.measure_of(root as usize).is_within(most))
-        else {
-            return false;
-        };
-        let first_candidate = self.candidates.len();
-        let measure = Measure::default();
-        let found_before = self.found;
-        self.parts.push(Part { first_candidate, first_free, measure, least, most, found_before });
-        self.add_candidate(root);
-        self.next_candidate = first_candidate;
+        if self.prune_eagerly {
+            // A dead end shows soonest in the smallest region.
+            let Some(smallest) = self.smallest_region(false, scope)? else { return Ok(false) };
+            region = if smallest.measure == self.free { region } else { smallest };
+        }
+        let Some(part) = self.part_in(region, first_free) else { return Ok(false) };
+        self.parts.push(part);
+        self.add_candidate(region.root);
+        self.next_candidate = part.first_candidate;
         self.take();
-        true
+        Ok(true)
+    }
+
+    /// A new part, with bounds such that the rest of its `region` still adds up to whole parts. Without those, the
+    /// search would fill each part to the brim, and find out only at the last one that too little is left.
+    fn part_in(&self, region: Region, first_free: usize) -> Option<Part> {
+        let rules = &self.problem.rules;
+        let allowed = self.parts_left().map_or(Interval::ANY, |left| Interval {
+            least: if region.measure == self.free { left } else { 1 },
+            most: left,
+        });
+        let parts = rules.parts_for(region.measure).intersect(allowed);
+        let bounds = (!parts.is_empty()).then(|| rules.bounds_among(parts, region.measure))?;
+        let root = rules.measure_of(region.root as usize);
+        let mut part = Part {
+            first_candidate: to_u32(self.candidates.len()),
+            first_free: to_u32(first_free),
+            measure: Measure::ZERO,
+            bounds,
+            postponed_most: None,
+            found_before: self.found,
+        };
+        if self.aims_at_mean {
+            part.postpone_above_mean(rules, region.measure, parts, root);
+        }
+        root.is_within(bounds.most).then_some(part)
     }
 
     fn add_candidate(&mut self, cell: u32) {
-        let earlier =
-            std::mem::replace(&mut self.candidate_at[cell as usize], self.candidates.len() + 1);
+        let number = to_u32(self.candidates.len() + 1);
+        let earlier = std::mem::replace(&mut self.candidate_at[cell as usize], number);
         self.candidates.push(Candidate { cell, earlier });
     }
 
     /// Takes the next candidate, and makes its neighbours candidates.
-    pub fn take(&mut self) {
-        let cell = self.candidates[self.next_candidate].cell as usize;
+    pub(super) fn take(&mut self) {
+        let cell = self.candidates[self.next_candidate as usize].cell as usize;
         let number = self.parts.len() - 1;
         let measure = self.problem.rules.measure_of(cell);
         let part = &mut self.parts[number];
         part.measure += measure;
         self.free -= measure;
+        self.free_mask ^= 1 << (cell % 64);
         self.key ^= key_of(cell);
         self.owners[cell] = to_u32(number);
-        self.takes.push(Take { candidate: self.next_candidate, candidates: self.candidates.len() });
+        let candidates = to_u32(self.candidates.len());
+        self.takes.push(Take { candidate: self.next_candidate, candidates });
         let first_candidate = part.first_candidate;
         let degree = self.problem.graph.adjacency.arcs(cell).len();
-        for index in 0..degree {
+        let turn = self.first_neighbor(cell, degree);
+        for index in (turn..degree).chain(0..turn) {
             let other = self.problem.graph.adjacency.around(cell)[index];
             if self.owners[other as usize] == FREE
                 && self.candidate_at[other as usize] <= first_candidate
@@ -256,60 +282,78 @@ impl PartitionDfs {
             }
         }
         self.next_candidate += 1;
-        self.work += 8 + degree as u64;
+        self.work += WORK_PER_CELL + degree as u64;
     }
 
-    /// Goes back to the last cell that was taken and can be excluded instead. Tells whether there is one.
+    /// The index of the neighbour of `cell` that becomes a candidate first.
+    fn first_neighbor(&self, cell: usize, degree: usize) -> usize {
+        if self.restarts == 0 {
+            return 0;
+        }
+        let random = splitmix64(self.restarts << 32 | cell as u64);
+        usize::from(random.to_le_bytes()[0]) % degree.max(1)
+    }
+
+    /// Goes back to the last choice that has another branch, and takes that. Tells whether there is one.
     fn backtrack(&mut self, scope: &MeterScope<'_>) -> Result<bool, Abort> {
         while let Some(Take { candidate, candidates }) = self.takes.pop() {
             scope.spend_if_due(&mut self.work)?;
-            for Candidate { cell, earlier } in self.candidates.drain(candidates..) {
+            for Candidate { cell, earlier } in self.candidates.drain(candidates as usize..) {
                 self.candidate_at[cell as usize] = earlier;
             }
-            let Candidate { cell, earlier } = self.candidates[candidate];
+            let Candidate { cell, earlier } = self.candidates[candidate as usize];
             let number = self.parts.len() - 1;
             let measure = self.problem.rules.measure_of(cell as usize);
             let part = &mut self.parts[number];
             part.measure -= measure;
             self.free += measure;
-            self.owners[cell as usize] = FREE;
+            self.free_mask ^= 1 << (cell % 64);
             self.key ^= key_of(cell as usize);
-            let part = *part;
-            if candidate == part.first_candidate {
+            self.owners[cell as usize] = FREE;
+            self.next_candidate = candidate;
+            if candidate != part.first_candidate {
+                if self.exclude(scope)? {
+                    return Ok(true);
+                }
+            } else if part.resume_above_mean(&self.problem.rules) {
+                self.take();
+                return Ok(true);
+            } else {
+                let is_nogood = part.found_before == self.found;
                 self.candidate_at[cell as usize] = earlier;
                 self.candidates.pop();
                 self.parts.pop();
-                self.remember_if(part.found_before == self.found);
-            } else {
-                self.next_candidate = candidate;
-                if self.exclude() {
-                    return Ok(true);
+                if is_nogood {
+                    self.nogoods.insert(self.nogood());
                 }
             }
         }
         Ok(false)
     }
 
-    fn remember_if(&mut self, is_nogood: bool) {
-        if is_nogood {
-            if self.nogoods.len() == MAX_NOGOODS {
-                self.nogoods.clear();
-            }
-            self.nogoods.insert(self.nogood_key());
-        }
-    }
-
-    /// A cell of the smallest region of free cells. `None` if they cannot complete a partition.
-    fn smallest_region(&mut self, growing: Option<Part>) -> Option<u32> {
-        let growing = growing.map(|part| Growing {
-            lacking: part.least - part.measure,
-            capacity_left: part.most - part.measure,
-            candidate_at: &self.candidate_at,
-            excluded: part.first_candidate + 1..self.next_candidate + 1,
+    /// The smallest region of free cells. `None` if they cannot complete a partition.
+    fn smallest_region(
+        &mut self,
+        is_growing: bool,
+        scope: &MeterScope<'_>,
+    ) -> Result<Option<Region>, Abort> {
+        let in_order = &self.problem.order[self.first_free()..];
+        self.work += 20
+            + if self.problem.masks.is_some() {
+                2 * self.free.size
+            } else {
+                in_order.len() as u64 + WORK_PER_CELL * self.free.size
+            };
+        // On a large space, one check can be far more work than a trial may take. So it is reported first.
+        scope.spend_if_due(&mut self.work)?;
+        let growing = self.parts.last().filter(|_| is_growing);
+        let (tried, untried) = growing.map_or_else(Default::default, |part| {
+            let (earlier, untried) = self.candidates.split_at(self.next_candidate as usize);
+            (&earlier[part.first_candidate as usize..], untried)
         });
-        let cells = &self.problem.order[self.first_free()..];
-        let left = self.parts_left();
-        self.work += 20 + cells.len() as u64 + 8 * self.free.size;
-        self.feasibility.smallest_region(&self.problem, cells, &self.owners, left, growing.as_ref())
+        let free =
+            FreeCells { owners: &self.owners, mask: self.free_mask, in_order, tried, untried };
+        let others = self.parts_left();
+        Ok(smallest_region(&self.problem, &mut self.regions, &free, growing, others))
     }
 }

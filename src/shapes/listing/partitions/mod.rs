@@ -10,14 +10,20 @@
 //!   a a o . . .
 //! ```
 //!
-//! The way down is greedy and checks nothing. Each step back must pass a `feasibility` check of the free cells.
+//! The way down is greedy, within bounds that leave enough for the other parts. Each step back must pass a
+//! `feasibility` check of the free cells. After a dead end, each new part must too, and starts in the smallest region.
 //! Sets of free cells that turned out to have no partition are cached as *nogoods*.
 
 mod dfs;
 mod estimate;
 mod feasibility;
+mod lister;
+mod nogoods;
+mod regions;
+mod stack;
 mod unranker;
 
 pub(crate) use dfs::PartitionDfs;
 pub(crate) use estimate::estimate_partition_work;
+pub(crate) use lister::PartitionLister;
 pub(crate) use unranker::PartitionUnranker;

@@ -4,12 +4,13 @@
 use std::sync::Arc;
 
 use super::dfs::PartitionDfs;
-use crate::limits::{Abort, MeterScope};
+use crate::limits::{Abort, Engine, Meter, MeterScope, ProgressRange};
 use crate::shapes::problem::PartitionProblem;
 
 pub(crate) struct PartitionUnranker {
     pub total: u64,
-    /// Each is `spacing` partitions after the last.
+    problem: Arc<PartitionProblem>,
+    /// The search after `spacing` partitions, after twice as many, and so on.
     checkpoints: Vec<PartitionDfs>,
     spacing: u64,
 }
@@ -17,30 +18,36 @@ pub(crate) struct PartitionUnranker {
 impl PartitionUnranker {
     /// Lists them all.
     pub fn new(problem: &Arc<PartitionProblem>, scope: &MeterScope<'_>) -> Result<Self, Abort> {
-        scope.spend(1)?;
-        let mut dfs = PartitionDfs::new(Arc::clone(problem));
-        let most = PartitionDfs::copies_that_fit(problem) & !1;
-        let mut all = Self { total: 0, checkpoints: Vec::new(), spacing: 64 };
-        loop {
-            if all.total.is_multiple_of(all.spacing) {
-                if all.checkpoints.len() == most {
-                    all.checkpoints = all.checkpoints.into_iter().step_by(2).collect();
-                    all.spacing *= 2;
-                }
-                all.checkpoints.push(dfs.checkpoint());
-            }
-            if dfs.next(scope)?.is_none() {
-                return Ok(all);
-            }
+        let spare = scope.memory_beyond(PartitionDfs::bytes(problem))?;
+        let most = PartitionDfs::copies_within(problem, spare / 2);
+        let mut dfs = PartitionDfs::new(Arc::clone(problem), spare / 2);
+        let mut all =
+            Self { total: 0, problem: Arc::clone(problem), checkpoints: Vec::new(), spacing: 64 };
+        while dfs.advance(scope)? {
             all.total += 1;
+            if all.total.is_multiple_of(all.spacing) && all.checkpoints.len() == most {
+                all.checkpoints = all.checkpoints.into_iter().skip(1).step_by(2).collect();
+                all.spacing *= 2;
+            }
+            if all.total.is_multiple_of(all.spacing) {
+                all.checkpoints.push(dfs.clone());
+            }
         }
+        Ok(all)
     }
 
-    /// As [`PartitionDfs::next`] gives it. `rank` is below the total.
+    /// The number of each cell's part. `rank` is below the total.
     pub fn partition_at(&self, rank: u64) -> Vec<u32> {
-        let checkpoint = usize::try_from(rank / self.spacing).expect("a rank is below the total");
-        let mut dfs = self.checkpoints[checkpoint].clone();
-        (0..rank % self.spacing).for_each(|_| _ = dfs.next_unmetered());
-        dfs.next_unmetered().expect("a rank is below the total").to_vec()
+        let passed = usize::try_from(rank / self.spacing).expect("a rank is below the total");
+        let mut dfs = match passed.checked_sub(1) {
+            Some(checkpoint) => self.checkpoints[checkpoint].clone(),
+            None => PartitionDfs::new(Arc::clone(&self.problem), usize::MAX),
+        };
+        let meter = Meter::unlimited();
+        let scope = meter.counting(Engine::Listing, u64::MAX, ProgressRange::NONE);
+        for _ in 0..=rank % self.spacing {
+            assert_eq!(dfs.advance(&scope), Ok(true), "a rank is past the total");
+        }
+        dfs.owners()
     }
 }

@@ -42,17 +42,28 @@ impl SetListing {
     }
 
     /// The likely work of counting all sets by listing.
-    pub fn work(&self, meter: &Meter) -> Result<f64, Abort> {
+    pub fn work(&self, scope: &MeterScope<'_>) -> Result<f64, Abort> {
         if let Some(&work) = self.work.get() {
             return Ok(work);
         }
-        let work = estimate_set_work(&self.tables, &meter.estimating(Engine::Listing))?;
+        let work = estimate_set_work(&self.tables, scope)?;
         Ok(*self.work.get_or_init(|| work))
     }
 
     /// The same, where no limit applies.
     pub fn unmetered_work(&self) -> f64 {
-        self.work(&Meter::unlimited()).unwrap_or(f64::INFINITY)
+        self.work(&Meter::unlimited().estimating(Engine::Listing)).unwrap_or(f64::INFINITY)
+    }
+
+    /// The memory that is left beside a search of `shard`. It fails if the search does not fit.
+    pub(super) fn memory_beyond_search(
+        &self,
+        shard: Shard,
+        scope: &MeterScope<'_>,
+    ) -> Result<usize, Abort> {
+        // Each level takes some work, so a short search stays shallow. But finding the split level is not metered.
+        let work = if shard == Shard::WHOLE { scope.left() } else { u64::MAX };
+        scope.memory_beyond(self.tables.search_bytes(usize::try_from(work).unwrap_or(usize::MAX)))
     }
 
     pub fn dfs(&self, shard: Shard) -> AnyDfs {
@@ -70,6 +81,7 @@ impl SetListing {
         sub_shards: usize,
         scope: &MeterScope<'_>,
     ) -> Result<Vec<u64>, Abort> {
+        self.memory_beyond_search(shard, scope)?;
         let add = |left: Vec<u64>, right| left.iter().zip(right).map(|(a, b)| a + b).collect();
         shard.map_reduce(
             sub_shards,

@@ -81,7 +81,8 @@ impl KnuthEstimator<'_> {
         let deepest = sizes.most.saturating_sub(if tables.problem.is_plain() { 2 } else { 1 });
         let mut work = u64_to_f64(tables.node_work);
         let mut odds = [1.0; BIASES];
-        while dfs.set.len() < deepest
+        let deepest_in_memory = self.scope.memory() / tables.bytes_per_level();
+        while dfs.set.len() < deepest.min(deepest_in_memory)
             && work < MAX_PROBE_ESTIMATE
             && let Some(cell) = dfs.pop_untried(tables)
         {

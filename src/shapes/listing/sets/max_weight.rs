@@ -34,6 +34,7 @@ impl SetListing {
         sub_shards: usize,
         scope: &MeterScope<'_>,
     ) -> Result<Option<WeightedSet>, Abort> {
+        self.memory_beyond_search(shard, scope)?;
         let tables = &self.tables;
         let problem = self.problem();
         let largest = problem

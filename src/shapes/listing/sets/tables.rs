@@ -1,9 +1,10 @@
 //! The read-only tables that all searches of one query share.
 
 use super::prune::{Anchors, MAX_PACKED_QUOTAS, QuotaDelta};
-use crate::shapes::problem::SetProblem;
+use super::vec_untried::VecUntried;
+use crate::shapes::problem::{MOST_SUBSETS, SetProblem};
 use crate::space::NeighborMasks;
-use crate::util::to_u32;
+use crate::util::{VEC_GROWTH, to_u32};
 
 /// In `root_order`: a cell that is no root, which every set may hold; and a cell that no set may hold.
 const NOT_A_ROOT: u32 = u32::MAX;
@@ -89,6 +90,24 @@ impl SearchTables {
             anchors,
             node_work,
         }
+    }
+
+    /// An upper bound on the memory of one search, with its results, that goes down to this `depth`.
+    pub fn search_bytes(&self, depth: usize) -> usize {
+        /// The totals, or the bounds on the weight.
+        const BYTES_PER_SIZE: usize = 32;
+        let sizes = self.problem.sizes.most;
+        let stack = depth.min(sizes).saturating_mul(self.bytes_per_level());
+        stack.saturating_add(BYTES_PER_SIZE * sizes + VecUntried::bytes(self))
+    }
+
+    /// What a search takes for each cell of its set.
+    pub fn bytes_per_level(&self) -> usize {
+        /// The cell, the node above it, and the weight so far.
+        const PLAIN: usize = 40;
+        const PER_QUOTA: usize = 16;
+        let steiner = if self.problem.steiner.is_some() { 8 + 4 * MOST_SUBSETS } else { 0 };
+        VEC_GROWTH * (PLAIN + PER_QUOTA * self.problem.quotas.len() + steiner)
     }
 
     /// A measure of a node's depth, such that nodes of one level have subtrees of similar size. Where sets are

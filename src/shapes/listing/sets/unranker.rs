@@ -9,8 +9,8 @@ use super::recursive::Visitor;
 use super::shard::Shard;
 use super::tables::SearchTables;
 use super::untried::UntriedSet;
-use crate::limits::{Abort, MeterScope};
-use crate::util::to_u32;
+use crate::limits::{Abort, MeterScope, bytes_of};
+use crate::util::{VEC_GROWTH, to_u32};
 
 /// At least this many nodes lie between two checkpoints.
 const SPACING: u64 = 64;
@@ -31,15 +31,22 @@ impl SetUnranker {
         shard: Shard,
         scope: &MeterScope<'_>,
     ) -> Result<Self, Abort> {
+        let spare = listing.memory_beyond_search(shard, scope)?;
+        let most_checkpoints = (spare / VEC_GROWTH / size_of::<(u64, Checkpoint)>()).max(1);
         let mut dfs = listing.dfs(shard);
         let mut unranker = Self { listing, shard, checkpoints: Vec::new(), total: 0 };
-        with_dfs!(&mut dfs, dfs => unranker.count(dfs, scope))?;
+        with_dfs!(&mut dfs, dfs => unranker.count(dfs, most_checkpoints, scope))?;
         Ok(unranker)
+    }
+
+    pub fn checkpoint_bytes(&self) -> usize {
+        bytes_of(&self.checkpoints)
     }
 
     fn count<U: UntriedSet>(
         &mut self,
         dfs: &mut Dfs<U>,
+        most_checkpoints: usize,
         scope: &MeterScope<'_>,
     ) -> Result<(), Abort> {
         let tables = &self.listing.tables;
@@ -47,7 +54,10 @@ impl SetUnranker {
         let mut nodes = SPACING;
         let mut pending_work = 0;
         while dfs.advance(tables) {
-            if last.replace(dfs.checkpoint()) != last && nodes >= SPACING {
+            if last.replace(dfs.checkpoint()) != last
+                && nodes >= SPACING
+                && self.checkpoints.len() < most_checkpoints
+            {
                 self.checkpoints.push((self.total, dfs.checkpoint()));
                 nodes = 0;
             }

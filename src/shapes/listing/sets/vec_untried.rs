@@ -17,7 +17,6 @@ pub(crate) struct VecNode {
 
 #[derive(Clone, Debug)]
 pub(crate) struct VecUntried {
-    /// Long enough for the deepest node, and one more cell.
     list: Vec<u32>,
     /// By cell: whether it is in the list, up to the end of the current node.
     is_listed: Vec<bool>,
@@ -40,10 +39,21 @@ fn likely_complement_looks(tables: &SearchTables, size: usize, degree: usize) ->
     if tables.anchors.is_some() { 2 * flooded * degree } else { 0 }
 }
 
+/// Enough for the deepest node, and one more cell.
+fn longest_list(tables: &SearchTables) -> usize {
+    tables.root_order.len().min(tables.problem.sizes.most.saturating_mul(tables.max_degree)) + 2
+}
+
 impl VecUntried {
+    /// An upper bound on its memory.
+    pub fn bytes(tables: &SearchTables) -> usize {
+        let complement = usize::from(tables.anchors.is_some()) * ComplementCheck::BYTES_PER_CELL;
+        2 * size_of::<u32>() * longest_list(tables) + (1 + complement) * tables.root_order.len()
+    }
+
     pub fn new(tables: &SearchTables) -> Self {
         let cells = tables.root_order.len();
-        let longest = cells.min(tables.problem.sizes.most.saturating_mul(tables.max_degree)) + 2;
+        let longest = longest_list(tables);
         Self {
             list: vec![0; longest],
             is_listed: vec![false; cells],

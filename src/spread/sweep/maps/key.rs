@@ -6,6 +6,7 @@ use std::fmt::Debug;
 
 use crate::spread::single::ArrivalTime;
 use crate::spread::sweep::backend::Instructions;
+use crate::util::pack_flags;
 
 pub(crate) type KeyBlock<K> = [K; 64];
 
@@ -97,18 +98,6 @@ pub(super) fn less_than_mask<K: Key>(first: &KeyBlock<K>, second: &KeyBlock<K>) 
         flags[slot] = u8::from(first[slot] < second[slot]);
     }
     pack_flags(&flags, 0)
-}
-
-/// Gathers the given `bit` of each byte into one word.
-#[inline(always)]
-pub(super) fn pack_flags(bytes: &[u8; 64], bit: usize) -> u64 {
-    let mut packed = [0; 8];
-    for (packed, &eight) in packed.iter_mut().zip(bytes.as_chunks().0) {
-        // The product moves the lowest bit of each byte into the top byte, and no two carries meet.
-        let flags = u64::from_le_bytes(eight) >> bit & 0x0101_0101_0101_0101;
-        *packed = flags.wrapping_mul(0x0102_0408_1020_4080).to_le_bytes()[7];
-    }
-    u64::from_le_bytes(packed)
 }
 
 #[inline(always)]

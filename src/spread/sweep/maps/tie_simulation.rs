@@ -10,7 +10,7 @@
 
 use super::cache::SpaceTables;
 use super::colorings::{Colorings, MOST_SITES};
-use super::key::{Key, pack_flags};
+use super::key::Key;
 use super::site_map::Site;
 use super::steps::{Steps, UnitSteps};
 use super::tally::{self, ColoredLanes, Lanes, Settlement};
@@ -18,7 +18,7 @@ use super::totals::GroupTotals;
 use super::voronoi::VoronoiStack;
 use crate::spread::seed::SeedKind;
 use crate::spread::single::{Arrival, ArrivalTime, Layout, TimingWheel};
-use crate::util::{set_bits, to_u32};
+use crate::util::{pack_flags, set_bits, to_u32};
 
 const NOT_SIMULATED: u32 = u32::MAX;
 const POSITION_BITS: usize = MOST_SITES.ilog2() as usize;

@@ -14,7 +14,7 @@
 
 use crate::shapes::problem::{Complement, Components, SetProblem};
 use crate::space::{Adjacency, FAR};
-use crate::util::to_u32;
+use crate::util::{VEC_GROWTH, to_u32};
 
 #[derive(Debug)]
 pub(crate) struct Anchors {
@@ -66,6 +66,8 @@ pub(crate) struct ComplementCheck {
 }
 
 impl ComplementCheck {
+    pub const BYTES_PER_CELL: usize = size_of::<Seen>() + VEC_GROWTH * size_of::<usize>();
+
     pub fn new(cells: usize) -> Self {
         Self { seen: vec![Seen::No; cells], visited: Vec::new(), cell_visits: 0 }
     }
