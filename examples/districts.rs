@@ -45,7 +45,11 @@ impl FromStr for Population {
     type Err = std::num::ParseIntError;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        Ok(Self(if text.chars().eq([CLOSED]) { None } else { Some(text.parse()?) }))
+        // Spreadsheets write 1200 as 1200.0 or 1200.00. Three zeros could be thousands, as in 1.000.
+        let is_zero = |decimals: &str| decimals.len() != 3 && decimals.bytes().all(|digit| digit == b'0');
+        let whole = text.split_once('.').filter(|(_, decimals)| is_zero(decimals));
+        let number = whole.map_or(text, |(whole, _)| whole);
+        Ok(Self(if text.chars().eq([CLOSED]) { None } else { Some(number.parse()?) }))
     }
 }
 
@@ -71,7 +75,9 @@ impl FromStr for Share {
         let number = text.strip_suffix('%').unwrap_or(text);
         let (whole, decimals) = number.split_once('.').unwrap_or((number, ""));
         let millionths = format!("{whole}{decimals:0<4}").parse().ok();
-        let is_plain = decimals.len() <= 4 && number.contains(|c: char| c.is_ascii_digit());
+        let is_plain = decimals.len() <= 4
+            && decimals.bytes().all(|byte| byte.is_ascii_digit())
+            && number.contains(|c: char| c.is_ascii_digit());
         millionths
             .filter(|_| is_plain)
             .map(Self)

@@ -32,12 +32,14 @@ fn gather(how: Join, parts: usize, text: &str) -> Result<BigUint, Failure> {
 
 fn answer(line: &str, number: usize) -> Result<BigUint, String> {
     let found = line.trim();
-    match found.parse() {
-        Ok(_) if !line.ends_with('\n') => {
+    // The parser alone would also take a sign, and underscores between digits.
+    let is_digits = found.bytes().all(|byte| byte.is_ascii_digit());
+    match found.parse().ok().filter(|_| is_digits) {
+        Some(_) if !line.ends_with('\n') => {
             Err(format!("line {number} has no line end, so its answer may be cut short"))
         }
-        Ok(answer) => Ok(answer),
-        Err(_) => Err(format!("line {number}: expected a whole number, found {found:.60}")),
+        Some(answer) => Ok(answer),
+        None => Err(format!("line {number}: expected a whole number, found {found:.60}")),
     }
 }
 

@@ -81,6 +81,9 @@ impl FromStr for Size {
 
 fn main() -> std::process::ExitCode {
     common::main(|flags: Flags| {
+        if flags.board.wraps_rows() {
+            return Err("--wrap rows and --wrap both make the top row touch the bottom one, so there is nothing to cross; only --wrap cols applies here".into());
+        }
         flags.run.start_threads()?;
         let solve = |map: Grid<char>| solve(&flags.board.board(&map, |&c| c != CLOSED)?, &flags);
         let curves: Vec<Curve> = if flags.size.is_empty() {

@@ -115,7 +115,7 @@ enum Method {
     Plain,
     /// Grow the connected sets
     List,
-    /// List them or sweep a frontier, whichever is cheaper
+    /// List them or count by a frontier, whichever is cheaper
     Auto,
 }
 

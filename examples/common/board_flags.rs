@@ -28,6 +28,10 @@ enum Edges {
 }
 
 impl BoardFlags {
+    pub fn wraps_rows(&self) -> bool {
+        matches!(self.wrap, Some(Edges::Rows | Edges::Both))
+    }
+
     pub fn board<T>(
         &self,
         grid: &Grid<T>,

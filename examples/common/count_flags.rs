@@ -29,11 +29,13 @@ pub fn progress_bar() -> impl FnMut(Progress) -> ControlFlow<()> + Send + 'stati
     }
 }
 
-/// A refusal, with the flag that lifts it.
+/// A refusal, with the flag for its limit.
 pub fn with_flag(error: CountError) -> Failure {
-    match error {
-        CountError::MemoryLimit { .. } => format!("{error} (--max-memory, in MiB)").into(),
-        CountError::WorkLimit { .. } => format!("{error} (--max-work)").into(),
-        _ => error.into(),
-    }
+    let (flag, unit) = match error {
+        CountError::MemoryLimit { .. } => ("--max-memory", ", in MiB"),
+        CountError::WorkLimit { .. } => ("--max-work", ""),
+        _ => return error.into(),
+    };
+    let remark = if error.can_be_lifted() { unit } else { " cannot help" };
+    format!("{error} ({flag}{remark})").into()
 }

@@ -1,4 +1,5 @@
-//! Estimates the states of the partition transition. The factors are fitted to square boards of sides 5 to 12.
+//! Estimates the states of the partition transition. The factors are least-squares fits to the states of some 300
+//! random queries, on open and scattered boards with 4, 6 and 8 neighbours.
 
 use super::blowup::Blowup;
 use super::state_estimate::FrontierStats;
@@ -6,14 +7,29 @@ use crate::limits::Burden;
 use crate::shapes::problem::{Measure, PartRules};
 use crate::util::{power, to_f64, u64_to_f64};
 
-/// Without conditions, the states grow by about this for each cell of width.
-const GROWTH_PER_PLACE: f64 = 3.5;
-/// With bounds on the parts, they grow by this times the square root of the number of measures that a piece can have.
-const GROWTH_PER_BOUNDED_PLACE: f64 = 2.4;
-/// The same, where the parts are counted too.
-const GROWTH_PER_COUNTED_PLACE: f64 = 2.75;
-/// They cannot grow by more than this for each cell that is behind the first two rows.
-const GROWTH_PER_INTERIOR_CELL: f64 = 1.7;
+/// Without conditions, the states grow by this for each frontier cell but the first of its component. A dense graph
+/// has more ways for pieces to be apart.
+const GROWTH_PER_PLACE: Growth = Growth { on_a_tree: 1.8, per_cycle: 0.8 };
+/// Parts of fewer cells than this are closed so soon that they have fewer states.
+const SMALL_PART: f64 = 3.5;
+/// With bounds on the parts, the states grow for each frontier cell by this times the square root of the number of
+/// measures that a piece can have.
+const GROWTH_PER_BOUNDED_PLACE: f64 = 0.8;
+/// Each cell behind the first two rows adds only so many ways to get other measures.
+const GROWTH_PER_INTERIOR_CELL: Growth = Growth { on_a_tree: 1.3, per_cycle: 0.2 };
+
+/// A factor that rises with the number of cycles for each decided cell.
+struct Growth {
+    on_a_tree: f64,
+    per_cycle: f64,
+}
+
+impl Growth {
+    fn at(&self, stats: FrontierStats) -> f64 {
+        let cycles = (stats.edges + stats.components).saturating_sub(stats.decided);
+        self.on_a_tree + self.per_cycle * to_f64(cycles) / to_f64(stats.decided)
+    }
+}
 
 pub(crate) struct PartitionStateEstimate {
     parts: Option<usize>,
@@ -70,32 +86,32 @@ impl PartitionStateEstimate {
         self.parts.is_some_and(|parts| parts <= 2)
     }
 
-    pub fn base_states(&self, FrontierStats { width, held, joins, .. }: FrontierStats) -> f64 {
+    pub fn base_states(&self, stats: FrontierStats) -> f64 {
+        let FrontierStats { width, components, joins, .. } = stats;
         if self.has_two_sides() {
-            return held * joins * joins.sqrt().sqrt();
+            return 1.25 * power(2.0, width - components) * joins * joins.sqrt().sqrt();
         }
-        held * power(joins, 3) * power(self.cells.min(GROWTH_PER_PLACE) / GROWTH_PER_PLACE, width)
+        let for_small_parts = power(self.cells.min(SMALL_PART) / SMALL_PART, width);
+        1.25 * power(GROWTH_PER_PLACE.at(stats), width - components) * joins * joins * for_small_parts
     }
 
     /// The condition with the larger factor. The measures mostly tell how many parts are closed, so the factors do
     /// not multiply.
-    pub fn blowup(&self, FrontierStats { width, decided, .. }: FrontierStats) -> Blowup {
+    pub fn blowup(&self, stats: FrontierStats) -> Blowup {
+        let FrontierStats { width, decided, .. } = stats;
         let by_measures = if self.has_two_sides() {
             self.measures * to_f64(decided) / self.total_cells
-        } else if self.cells < GROWTH_PER_PLACE {
+        } else if self.cells < SMALL_PART {
             1.0
         } else {
-            let each = self.measures.sqrt()
-                * if self.parts.is_some() {
-                    GROWTH_PER_COUNTED_PLACE
-                } else {
-                    GROWTH_PER_BOUNDED_PLACE
-                };
-            power((each / GROWTH_PER_PLACE).min(self.measures / 3.0).max(1.0), width)
+            // Early on, the pieces are too small to have all their measures.
+            let piece_cells = 3.0 * to_f64(decided - width + 1) / to_f64(width.max(1));
+            let measures = self.measures * (piece_cells / self.cells.min(self.measures)).min(1.0);
+            power((GROWTH_PER_BOUNDED_PLACE * measures.sqrt()).max(1.0), width)
         };
-        let by_measures = by_measures
-            .min(2.0 * power(GROWTH_PER_INTERIOR_CELL, decided.saturating_sub(2 * width)))
-            .max(1.0);
+        let interior = decided.saturating_sub(2 * width);
+        let by_measures =
+            by_measures.min(5.0 * power(GROWTH_PER_INTERIOR_CELL.at(stats), interior)).max(1.0);
         let by_parts = to_f64(self.parts.unwrap_or(0).saturating_sub(2).min(decided / 3).max(1));
         if by_parts > by_measures {
             Blowup { cause: Burden::Parts, factor: by_parts }
