@@ -1,4 +1,5 @@
-//! Marks that only say how to draw the emoji before them. People see one cell, so they are none.
+//! Variation selectors and the keycap mark. These characters only change how the emoji before them
+//! is drawn, so they do not count as cells.
 
 const TEXT_STYLE: char = '\u{FE0E}';
 const EMOJI_STYLE: char = '\u{FE0F}';

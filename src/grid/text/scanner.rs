@@ -35,7 +35,8 @@ pub(super) struct Scanner<R> {
     /// A line that would have been a title, but for having the width of a row.
     doubtful_line: Option<usize>,
     pub last_data_line: usize,
-    /// That of the last grid or line of text, or `None` for all characters. To `finish`, its cells are not blank.
+    /// The alphabet of the last grid or line that was read, or `None` if every character was a cell.
+    /// `finish` needs it, because a line of spaces or commas is not blank where those are cells.
     last_alphabet: Option<String>,
 }
 
@@ -200,7 +201,8 @@ impl<R: Read> Scanner<R> {
         self.max_cells.saturating_mul(8).max(1 << 16)
     }
 
-    /// Among padded rows the blanks at a line's end mean nothing, so a few of them still part two grids.
+    /// Returns the test for a blank line. Where rows are padded and a blank line ends a grid, a line of
+    /// spaces is blank even if spaces are cells, because trailing spaces then carry no information.
     fn blank_test<'a>(&self, syntax: Syntax<'a>) -> impl Fn(&Line) -> bool + use<'a, R> {
         let ignores_blanks = self.stops_at_blank_line && self.fill.is_some();
         move |line| syntax.is_blank(line) || (ignores_blanks && line.text.trim().is_empty())

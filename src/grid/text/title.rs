@@ -36,7 +36,7 @@ pub(super) fn as_chars(line: &Line, syntax: Syntax<'_>) -> RowEvidence {
 }
 
 pub(super) fn as_tokens<T: FromStr>(line: &Line) -> RowEvidence {
-    let (words, valid) = count_tokens::<T>(line);
+    let TokenCount { words, valid } = count_tokens::<T>(line);
     // Numbers that are out of range for a type of numbers are bad data, not prose.
     let is_number = |word: String| {
         word.contains(char::is_numeric) && word.replace('−', "-").parse::<f64>().is_ok()
@@ -57,7 +57,7 @@ pub(super) fn with_title_hint(error: ParseError, line: usize) -> ParseError {
 
 /// A header with a typo keeps half of its numbers, or at least has digits and no letters.
 pub(super) fn as_header(line: &Line, numbers: usize) -> RowEvidence {
-    let (words, valid) = count_tokens::<f64>(line);
+    let TokenCount { words, valid } = count_tokens::<f64>(line);
     let digits_alone =
         line.text.contains(char::is_numeric) && !line.text.contains(char::is_alphabetic);
     let keeps_half = 2 * valid >= numbers.max(words);
@@ -66,8 +66,18 @@ pub(super) fn as_header(line: &Line, numbers: usize) -> RowEvidence {
     RowEvidence { mostly_valid: digits_alone || keeps_half || all_mistyped, width: None }
 }
 
-fn count_tokens<T: FromStr>(line: &Line) -> (usize, usize) {
-    let count =
-        |(words, valid), word: String| (words + 1, valid + usize::from(word.parse::<T>().is_ok()));
-    Syntax::Tokens.words(line).fold((0, 0), count)
+#[derive(Default)]
+struct TokenCount {
+    words: usize,
+    /// The words that parse.
+    valid: usize,
+}
+
+fn count_tokens<T: FromStr>(line: &Line) -> TokenCount {
+    let mut count = TokenCount::default();
+    for word in Syntax::Tokens.words(line) {
+        count.words += 1;
+        count.valid += usize::from(word.parse::<T>().is_ok());
+    }
+    count
 }
