@@ -10,7 +10,7 @@ use super::error::{ParseError, ParseErrorKind};
 
 const LINE_ENDS: [&str; 5] = ["\n", "\r", "\u{85}", "\u{2028}", "\u{2029}"];
 
-type Decoded<R> = Bytes<BufReader<DecodeReaderBytes<Chain<Cursor<Vec<u8>>, R>, Vec<u8>>>>;
+type Decoded<R> = Bytes<BufReader<DecodeReaderBytes<Chain<Cursor<Vec<u8>>, Fused<R>>, Vec<u8>>>>;
 
 #[derive(Clone, Debug)]
 pub(super) struct Line {
@@ -18,10 +18,28 @@ pub(super) struct Line {
     pub text: String,
 }
 
+/// A source that is not read again after its end, because a terminal would wait for more input.
+#[derive(Debug)]
+struct Fused<R> {
+    source: R,
+    has_ended: bool,
+}
+
+impl<R: Read> Read for Fused<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.has_ended || buffer.is_empty() {
+            return Ok(0);
+        }
+        let count = self.source.read(buffer)?;
+        self.has_ended = count == 0;
+        Ok(count)
+    }
+}
+
 #[derive(Debug)]
 pub(super) struct Lines<R> {
     /// The source waits here until the first read, so that making a reader never blocks.
-    unopened: Option<R>,
+    unopened: Option<Fused<R>>,
     utf8: Option<Decoded<R>>,
     is_utf16: bool,
     /// By line, the first column where UTF-16 decoded to U+FFFD, as a damaged character does.
@@ -34,7 +52,7 @@ pub(super) struct Lines<R> {
 impl<R: Read> Lines<R> {
     pub fn new(source: R) -> Self {
         Self {
-            unopened: Some(source),
+            unopened: Some(Fused { source, has_ended: false }),
             utf8: None,
             is_utf16: false,
             replaced: BTreeMap::new(),
