@@ -1,8 +1,12 @@
 //! Cutting one line into fields. A character that can be a cell never separates or pads.
 
+use itertools::Itertools;
+
 use super::emoji::is_style_mark;
 use super::error::{ParseError, ParseErrorKind, quoted};
 use super::lines::Line;
+
+pub(super) const EMPTY_CELL: &str = "expected a value, found an empty cell";
 
 /// Which characters are cells.
 #[derive(Clone, Copy, Debug)]
@@ -22,6 +26,13 @@ enum Role {
     Blank,
     Delimiter,
     Quote,
+}
+
+/// The blanks before a cell, and the column where they start.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct BlankRun {
+    pub column: usize,
+    pub blanks: usize,
 }
 
 impl<'a> Syntax<'a> {
@@ -70,31 +81,66 @@ impl<'a> Syntax<'a> {
         if self.cell(character).is_some() { Role::Content } else { role }
     }
 
+    fn is_filler(self, character: char) -> bool {
+        self.role(character) != Role::Content
+    }
+
+    /// The line from its first cell to its last.
+    pub fn trimmed(self, line: &Line) -> &str {
+        line.text.trim_matches(|character| self.is_filler(character))
+    }
+
     pub fn is_blank(self, line: &Line) -> bool {
-        line.text.chars().all(|character| self.role(character) != Role::Content)
+        line.text.chars().all(|character| self.is_filler(character))
     }
 
-    /// The empty cells at the start of a line. Tabs are such only if tabs also part its cells.
-    pub fn empty_cells_before(self, line: &Line) -> usize {
-        let is_filler = |character| self.role(character) != Role::Content;
-        let tabbed = line.text.trim_matches(is_filler).contains('\t');
-        let before = line.text.chars().take_while(|&character| is_filler(character));
-        before
-            .filter(|&character| {
-                self.role(character) == Role::Delimiter || (tabbed && character == '\t')
-            })
-            .count()
+    /// Whether tabs stand between the line's cells. Only then does a tab at either end make an empty cell.
+    pub fn is_tabbed(self, line: &Line) -> bool {
+        self.trimmed(line).contains('\t')
     }
 
-    /// The blanks that are skipped at the start of a line.
-    pub fn blanks_before(self, line: &Line) -> usize {
-        let roles = line.text.chars().map(|character| self.role(character));
-        roles.take_while(|&role| role != Role::Content).filter(|&role| role == Role::Blank).count()
+    fn is_delimiter(self, character: char, tabbed: bool) -> bool {
+        self.role(character) == Role::Delimiter || (tabbed && character == '\t')
+    }
+
+    /// The columns of the empty cells at the start of a line.
+    pub fn empty_cells_before(self, line: &Line, tabbed: bool) -> impl Iterator<Item = usize> {
+        let before = line.text.chars().take_while(move |&character| self.is_filler(character));
+        before.positions(move |character| self.is_delimiter(character, tabbed)).map(|at| at + 1)
+    }
+
+    /// The columns of the empty cells at the end of a line.
+    pub fn empty_cells_after(self, line: &Line, tabbed: bool) -> impl Iterator<Item = usize> {
+        let filled = line.text.trim_end_matches(|character| self.is_filler(character));
+        let first = filled.chars().count() + 2;
+        let after = line.text[filled.len()..].chars();
+        after
+            .positions(move |character| self.is_delimiter(character, tabbed))
+            .map(move |at| first + at)
+    }
+
+    /// The blanks that are skipped before each character cell. The list stops at a delimiter between
+    /// cells, as blanks beside a delimiter cannot be meant as cells.
+    pub fn blank_runs(self, line: &Line) -> Vec<BlankRun> {
+        let mut runs = Vec::new();
+        let mut run = BlankRun { column: 1, blanks: 0 };
+        for (offset, character) in self.visible(&line.text) {
+            match self.role(character) {
+                Role::Content => {
+                    runs.push(run);
+                    run = BlankRun { column: offset + 2, blanks: 0 };
+                }
+                Role::Blank => run.blanks += 1,
+                Role::Delimiter if !runs.is_empty() => break,
+                _ => {}
+            }
+        }
+        runs
     }
 
     /// Whether the line opens or closes a Markdown code block.
     pub fn is_fence(self, line: &Line) -> bool {
-        let text = line.text.trim_start_matches(|character| self.role(character) != Role::Content);
+        let text = line.text.trim_start_matches(|character| self.is_filler(character));
         let is_fence_of = |mark: char, fence: &str| {
             let is_language = |rest: &str| rest.trim_end().chars().all(char::is_alphabetic);
             self.cell(mark).is_none()
@@ -210,7 +256,7 @@ impl Gap {
         let (found, doubled_at) =
             gap.delimiter.map_or((' ', gap.second_tab_at), |found| (found, gap.doubled_at));
         if doubled_at.is_some() {
-            return Err((doubled_at, "expected a value, found an empty cell".into()));
+            return Err((doubled_at, EMPTY_CELL.into()));
         }
         match *self.separator.get_or_insert(found) {
             expected if expected == found => Ok(()),

@@ -111,7 +111,8 @@ impl<R: Read> TextReader<R> {
     ///
     /// `fill` need not be in the alphabet. [`digits`](Self::digits) pads only with a digit, and
     /// [`tokens`](Self::tokens) never pads. An empty line is still no row. Where blanks are not cells,
-    /// rows must be indented alike, as nothing else says where a short one starts.
+    /// rows must be indented and spaced alike, as nothing else says where a cell belongs. A title must
+    /// have several words, as one word could be a mistyped row.
     #[must_use]
     pub fn pad_rows(mut self, fill: char) -> Self {
         self.scanner.fill = Some(fill);
@@ -308,9 +309,10 @@ impl<R: Read> TextReader<R> {
         syntax: Syntax<'_>,
         fill: Option<char>,
     ) -> Result<Grid<char>, ParseError> {
+        let longest_padded = fill.map(|_| shape.map_or(usize::MAX, |(_, cols)| cols));
         let format = Format {
             syntax,
-            likeness: &|line| title::as_chars(line, syntax),
+            likeness: &|line| title::as_chars(line, syntax, longest_padded),
             read: &|line, cells| read_chars(line, syntax, cells),
         };
         let fill = fill.map(|cell| move || cell);

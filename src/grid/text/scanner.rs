@@ -32,7 +32,7 @@ pub(super) struct Scanner<R> {
     pub stops_at_blank_line: bool,
     pub fill: Option<char>,
     pub title: Vec<(usize, String)>,
-    /// A line that would have been a title, but for having the width of a row.
+    /// A line that would have been a title, but for fitting the grid as a row.
     doubtful_line: Option<usize>,
     pub last_data_line: usize,
     /// The alphabet of the last grid or line that was read, or `None` if every character was a cell.

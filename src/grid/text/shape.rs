@@ -1,8 +1,10 @@
 //! Stacking rows into a grid, and holding them to its shape.
 
+use itertools::Itertools;
+
 use super::ParseErrorKind::{BadValue, WrongLength};
 use super::error::{ParseError, counted};
-use super::fields::Syntax;
+use super::fields::{EMPTY_CELL, Syntax};
 use super::lines::Line;
 use super::title;
 use crate::grid::container::Grid;
@@ -10,13 +12,24 @@ use crate::grid::container::Grid;
 /// Makes the cell that pads a short row.
 pub(super) type Fill<'a, T> = Option<&'a dyn Fn() -> T>;
 
+/// The blanks that stand before one column of cells, and the first line that has this column.
+#[derive(Clone, Copy)]
+struct Spacing {
+    blanks: usize,
+    line: usize,
+}
+
 pub(super) struct RowStack<'a, T> {
     syntax: Syntax<'a>,
     fill: Fill<'a, T>,
     stated_cols: Option<usize>,
     first_row: Option<Line>,
-    /// The empty cells and the blanks before the first row.
-    margin: (usize, usize),
+    /// The empty cells before the first row.
+    margin: usize,
+    /// By column. It is kept only where rows are padded.
+    spacing: Vec<Spacing>,
+    /// The error for the first row that is spaced unlike those above it.
+    misaligned: Option<ParseError>,
     lengths: Vec<usize>,
     /// The width that was stated, or else that of the widest row.
     pub cols: Option<usize>,
@@ -32,7 +45,9 @@ impl<'a, T> RowStack<'a, T> {
             fill,
             stated_cols: cols,
             first_row: None,
-            margin: (0, 0),
+            margin: 0,
+            spacing: Vec::new(),
+            misaligned: None,
             lengths,
             cols,
             cells,
@@ -48,13 +63,21 @@ impl<'a, T> RowStack<'a, T> {
         let cols = self.cols.unwrap_or(row.len());
         let can_pad = self.fill.is_some() && (row.len() < cols || self.stated_cols.is_none());
         if row.len() != cols && !can_pad {
-            return Err(self.misfit(line, row.len(), cols));
+            let found = row.len();
+            return Err(self
+                .empty_cell(line, found, cols)
+                .unwrap_or_else(|| self.misfit(line, found, cols)));
         }
         self.check_margin(line)?;
         self.cols = Some(cols.max(row.len()));
         self.lengths.push(row.len());
         self.cells.append(row);
-        Ok(())
+        if self.fill.is_some() && self.misaligned.is_none() {
+            self.misaligned = self.check_spacing(line).err();
+        }
+        // While every row has the stated width, no blank can be a cell.
+        let is_full = self.stated_cols.is_some() && self.cells.len() == self.rows() * cols;
+        self.misaligned.take_if(|_| !is_full).map_or(Ok(()), Err)
     }
 
     pub fn into_grid(self) -> Grid<T> {
@@ -71,32 +94,69 @@ impl<'a, T> RowStack<'a, T> {
         Grid { rows, cols, cells }
     }
 
-    /// What is skipped before a row must not shift it against the others. Blanks could do so only
-    /// where rows are padded, as otherwise a row's length gives its place.
+    /// The empty cells that are skipped before a row must not shift it against the others.
     fn check_margin(&mut self, line: &Line) -> Result<(), ParseError> {
-        let blanks = if self.fill.is_some() { self.syntax.blanks_before(line) } else { 0 };
-        let margin = (self.syntax.empty_cells_before(line), blanks);
+        let margin = self.syntax.empty_cells_before(line, self.syntax.is_tabbed(line)).count();
         let Some(first) = &self.first_row else {
             self.first_row = Some(line.clone());
             self.margin = margin;
             return Ok(());
         };
-        let (expected, found, advice) = match (self.margin, margin) {
-            (expected, found) if expected == found => return Ok(()),
-            ((expected, _), (found, _)) if expected != found => {
-                (counted(expected, "empty cell"), found, "")
-            }
-            ((_, expected), (_, found)) => (
-                counted(expected, "blank"),
-                found,
-                "; if blanks are cells, add them to the alphabet",
-            ),
-        };
+        if margin == self.margin {
+            return Ok(());
+        }
         let message = format!(
-            "expected {expected} before the row as on line {}, found {found}{advice}",
+            "expected {} before the row as on line {}, found {margin}",
+            counted(self.margin, "empty cell"),
             first.number
         );
         Err(ParseError::new(BadValue, message).at(line.number, 1))
+    }
+
+    /// A padded row may have any length, so its length cannot show that a skipped blank was meant as a
+    /// cell. Instead, each cell must be typed under the cells above it.
+    fn check_spacing(&mut self, line: &Line) -> Result<(), ParseError> {
+        for (col, run) in self.syntax.blank_runs(line).into_iter().enumerate() {
+            match self.spacing.get(col) {
+                None => self.spacing.push(Spacing { blanks: run.blanks, line: line.number }),
+                Some(above) if above.blanks == run.blanks => {}
+                Some(above) => {
+                    let place =
+                        if col == 0 { "the row".into() } else { format!("cell {}", col + 1) };
+                    let message = format!(
+                        "expected {} before {place} as on line {}, found {}",
+                        counted(above.blanks, "blank"),
+                        above.line,
+                        run.blanks
+                    );
+                    let error = ParseError::new(BadValue, message).at(line.number, run.column);
+                    return Err(error.with_advice("if blanks are cells, add them to the alphabet"));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Blames an empty cell, if those at the ends of this row or the first explain why `line` has
+    /// `found` cells and not `cols`.
+    fn empty_cell(&self, line: &Line, found: usize, cols: usize) -> Option<ParseError> {
+        let (short, long) = match self.first_row.as_ref() {
+            first if found < cols => (line, first),
+            Some(first) if self.rows() == 1 => (first, Some(line)),
+            _ => return None,
+        };
+        let syntax = self.syntax;
+        let tabbed = syntax.is_tabbed(short) || long.is_some_and(|long| syntax.is_tabbed(long));
+        let margin = long.map_or(0, |long| syntax.empty_cells_before(long, tabbed).count());
+        let mut empty = syntax.empty_cells_before(short, tabbed).skip(margin).collect_vec();
+        // Empty cells after a row are common, so they get the blame only where that row set the width.
+        if found > cols && self.stated_cols.is_none() {
+            let after = syntax.empty_cells_after(short, tabbed).collect_vec();
+            let shared = syntax.empty_cells_after(line, tabbed).count();
+            empty.extend(after.into_iter().dropping_back(shared));
+        }
+        let column = *empty.first().filter(|_| empty.len() == found.abs_diff(cols))?;
+        Some(ParseError::new(BadValue, EMPTY_CELL).at(short.number, column))
     }
 
     fn misfit(&self, line: &Line, found: usize, cols: usize) -> ParseError {

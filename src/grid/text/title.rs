@@ -2,6 +2,8 @@
 
 use std::str::FromStr;
 
+use itertools::Itertools;
+
 use super::error::ParseError;
 use super::fields::Syntax;
 use super::lines::Line;
@@ -13,16 +15,23 @@ pub(super) struct RowEvidence {
     pub mostly_valid: bool,
     /// Its number of cells, if it is laid out as a row.
     pub width: Option<usize>,
+    /// Padding would make it fit, so its width is no evidence against it.
+    pub fits_padded: bool,
 }
 
 impl RowEvidence {
     /// Whether the line might be a mistyped row of `width` cells.
     pub fn could_be_row(self, width: Option<usize>) -> bool {
-        self.mostly_valid || (self.width.is_some() && self.width == width)
+        self.mostly_valid || self.fits_padded || (self.width.is_some() && self.width == width)
     }
 }
 
-pub(super) fn as_chars(line: &Line, syntax: Syntax<'_>) -> RowEvidence {
+/// `longest_padded` is the most cells that a row may have, if rows are padded.
+pub(super) fn as_chars(
+    line: &Line,
+    syntax: Syntax<'_>,
+    longest_padded: Option<usize>,
+) -> RowEvidence {
     let mut words = 0;
     let mut characters = 0;
     let mut valid = 0;
@@ -32,7 +41,12 @@ pub(super) fn as_chars(line: &Line, syntax: Syntax<'_>) -> RowEvidence {
         valid += word.chars().filter(|&typed| syntax.cell(typed).is_some()).count();
     }
     let laid_out = words == 1 || words == characters;
-    RowEvidence { mostly_valid: 2 * valid >= characters, width: laid_out.then_some(characters) }
+    let fits = longest_padded.is_some_and(|longest| characters <= longest);
+    RowEvidence {
+        mostly_valid: 2 * valid >= characters,
+        width: laid_out.then_some(characters),
+        fits_padded: fits && laid_out && !is_prose(line),
+    }
 }
 
 pub(super) fn as_tokens<T: FromStr>(line: &Line) -> RowEvidence {
@@ -42,12 +56,19 @@ pub(super) fn as_tokens<T: FromStr>(line: &Line) -> RowEvidence {
         word.contains(char::is_numeric) && word.replace('−', "-").parse::<f64>().is_ok()
     };
     let holds_numbers = || Syntax::Tokens.words(line).all(is_number) && "10".parse::<T>().is_ok();
-    RowEvidence { mostly_valid: 2 * valid >= words || holds_numbers(), width: Some(words) }
+    RowEvidence {
+        mostly_valid: 2 * valid >= words || holds_numbers(),
+        width: Some(words),
+        fits_padded: false,
+    }
 }
 
-/// Whether a line has several words, and letters among them.
+/// Whether a line has several words, and two different letters side by side. So `Level 1` is prose,
+/// and `oo oo` is not.
 pub(super) fn is_prose(line: &Line) -> bool {
-    line.text.trim().contains(char::is_whitespace) && line.text.contains(char::is_alphabetic)
+    let is_spelling = |(a, b): (char, char)| a != b && a.is_alphabetic() && b.is_alphabetic();
+    line.text.trim().contains(char::is_whitespace)
+        && line.text.chars().tuple_windows().any(is_spelling)
 }
 
 pub(super) fn with_title_hint(error: ParseError, line: usize) -> ParseError {
@@ -63,7 +84,11 @@ pub(super) fn as_header(line: &Line, numbers: usize) -> RowEvidence {
     let keeps_half = 2 * valid >= numbers.max(words);
     let all_mistyped = words == numbers
         && Syntax::Tokens.words(line).all(|word| numbers == 1 || word.contains(char::is_numeric));
-    RowEvidence { mostly_valid: digits_alone || keeps_half || all_mistyped, width: None }
+    RowEvidence {
+        mostly_valid: digits_alone || keeps_half || all_mistyped,
+        width: None,
+        fits_padded: false,
+    }
 }
 
 #[derive(Default)]
