@@ -6,6 +6,7 @@ use super::emoji::is_style_mark;
 use super::error::{ParseError, ParseErrorKind, quoted};
 use super::lines::Line;
 
+pub(super) const QUOTES: [char; 6] = ['"', '\'', '“', '”', '‘', '’'];
 pub(super) const EMPTY_CELL: &str = "expected a value, found an empty cell";
 
 /// Which characters are cells.
@@ -67,7 +68,7 @@ impl<'a> Syntax<'a> {
     fn role(self, character: char) -> Role {
         let role = match character {
             ',' | ';' => Role::Delimiter,
-            '"' | '\'' | '“' | '”' | '‘' | '’' => Role::Quote,
+            _ if QUOTES.contains(&character) => Role::Quote,
             // Ctrl-Z, the soft hyphen, zero-width characters, direction marks and a stray BOM.
             '\u{1A}'
             | '\u{AD}'
@@ -177,7 +178,8 @@ impl<'a> Syntax<'a> {
     }
 
     /// Calls `field` with the column and the text of each field. One line keeps to one separator, so
-    /// that `1,5;2,5` and `1,000 2,000` are refused instead of being read as four numbers.
+    /// that `1,5;2,5` and `1,000 2,000` are refused instead of being read as four numbers. A token in
+    /// quotes keeps the blanks within it.
     pub fn split(
         self,
         line: &Line,
@@ -186,6 +188,7 @@ impl<'a> Syntax<'a> {
         let bad = |column, message: String| {
             ParseError::new(ParseErrorKind::BadValue, message).at(line.number, column)
         };
+        let is_tokens = matches!(self, Self::Tokens);
         let mut gap = Gap::default();
         let mut open: Option<(usize, usize)> = None;
         let mut in_quotes = false;
@@ -196,17 +199,27 @@ impl<'a> Syntax<'a> {
             match role {
                 Role::Delimiter if !in_quotes => gap.add(character, column),
                 Role::Content | Role::Delimiter if open.is_none() => {
+                    if is_tokens && gap.is_only_quotes() {
+                        let message = format!(
+                            "expected quotes only around whole values in {}",
+                            quoted(&line.text)
+                        );
+                        return Err(bad(column, message));
+                    }
                     gap.close().map_err(|(at, message)| bad(at.unwrap_or(column), message))?;
                     open = Some((at, column));
                     continue;
                 }
                 Role::Content | Role::Delimiter | Role::Invisible => continue,
                 Role::Quote => in_quotes = !in_quotes,
+                Role::Blank if in_quotes && is_tokens => continue,
                 Role::Blank if character == '\t' => gap.add_tab(column),
-                Role::Blank => {}
+                Role::Blank => gap.has_space = true,
             }
             if let Some((start, column)) = open.take() {
-                field(column, &line.text[start..at])?;
+                let is_skipped =
+                    |character| matches!(self.role(character), Role::Blank | Role::Invisible);
+                field(column, line.text[start..at].trim_end_matches(is_skipped))?;
             }
         }
         if in_quotes {
@@ -227,7 +240,8 @@ struct Gap {
     /// Tabs count likewise, but only where no delimiter stands beside them.
     has_tab: bool,
     second_tab_at: Option<usize>,
-    /// The line's separator so far; a space for any blank.
+    has_space: bool,
+    /// The line's separator so far; a space for any blank but a tab.
     separator: Option<char>,
 }
 
@@ -244,6 +258,10 @@ impl Gap {
         }
     }
 
+    fn is_only_quotes(&self) -> bool {
+        self.follows_field && self.delimiter.is_none() && !self.has_tab && !self.has_space
+    }
+
     /// Ends the gap as a field starts. An error has a message, and a column if it is not the field's.
     fn close(&mut self) -> Result<(), (Option<usize>, String)> {
         let gap = std::mem::replace(
@@ -253,16 +271,20 @@ impl Gap {
         if !gap.follows_field {
             return Ok(());
         }
+        let blank = if gap.has_tab { '\t' } else { ' ' };
         let (found, doubled_at) =
-            gap.delimiter.map_or((' ', gap.second_tab_at), |found| (found, gap.doubled_at));
+            gap.delimiter.map_or((blank, gap.second_tab_at), |found| (found, gap.doubled_at));
         if doubled_at.is_some() {
             return Err((doubled_at, EMPTY_CELL.into()));
         }
-        match *self.separator.get_or_insert(found) {
-            expected if expected == found => Ok(()),
-            expected => {
-                Err((None, format!("expected values set apart by {expected:?}, found {found:?}")))
-            }
+        let expected = *self.separator.get_or_insert(found);
+        if expected == found || (expected.is_whitespace() && found.is_whitespace()) {
+            return Ok(());
         }
+        let [expected, found] = [expected, found].map(|separator| match separator {
+            '\t' => "a tab".to_owned(),
+            _ => format!("{separator:?}"),
+        });
+        Err((None, format!("expected values set apart by {expected}, found {found}")))
     }
 }

@@ -6,12 +6,14 @@
 
 mod emoji;
 mod error;
+mod expected;
 mod fields;
 mod lines;
 mod reader;
 mod rows;
 mod scanner;
 mod shape;
+mod thousands;
 mod title;
 
 pub use error::{ParseError, ParseErrorKind};

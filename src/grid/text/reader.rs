@@ -3,8 +3,9 @@ use std::str::FromStr;
 
 use super::emoji::without_style_marks;
 use super::error::ParseError;
+use super::expected::{WHOLE_NUMBER, describe};
 use super::fields::Syntax;
-use super::rows::{describe_type, read_chars, read_tokens};
+use super::rows::{read_chars, read_tokens};
 use super::scanner::{Format, Scanner};
 use super::title;
 use crate::grid::container::Grid;
@@ -27,6 +28,7 @@ use crate::grid::container::Grid;
 /// - Blank lines, indentation, no-break and zero-width spaces, and a Markdown code fence.
 /// - Cells set apart by blanks, commas or semicolons (one kind a line), in quotes or not, and empty
 ///   cells at the end of a line, or equally many at the start of each. Characters may also be packed.
+///   A token in quotes may hold blanks.
 /// - A [title](Self::title) above the data, if it cannot be a row with a typo: less than half of it
 ///   is valid, and it does not have a row's width. Among numbers, a line of numbers is never a title.
 /// - Emoji as cells, with or without the selector (U+FE0F or U+FE0E) that keyboards put after them. A
@@ -143,11 +145,10 @@ impl<R: Read> TextReader<R> {
     /// # Errors
     /// If the line is missing, or holds anything else.
     pub fn header<const N: usize>(&mut self) -> Result<[usize; N], ParseError> {
-        let expected = "a whole number";
         let format = Format {
             syntax: Syntax::Tokens,
             likeness: &|line| title::as_header(line, N),
-            read: &|line, cells| read_tokens(line, expected, cells),
+            read: &|line, cells| read_tokens(line, Some(N), |_| WHOLE_NUMBER.into(), cells),
         };
         let numbers = self.scanner.explained(|scanner| scanner.values(Some(N), &format))?;
         Ok(std::array::from_fn(|index| numbers[index]))
@@ -162,7 +163,7 @@ impl<R: Read> TextReader<R> {
     /// # Errors
     /// If the line is missing, or a token does not parse.
     pub fn values<T: FromStr>(&mut self) -> Result<Vec<T>, ParseError> {
-        self.with_tokens(|scanner, format| scanner.values(None, format))
+        self.with_tokens(None, |scanner, format| scanner.values(None, format))
     }
 
     /// Reads a grid of characters from `alphabet`. `shape` is `(rows, cols)`, or `None` for all the
@@ -235,12 +236,14 @@ impl<R: Read> TextReader<R> {
     ///
     /// # Errors
     /// If a token does not parse, the text does not have the shape, or the grid is past
-    /// [`max_cells`](Self::max_cells).
+    /// [`max_cells`](Self::max_cells). To word the error, `T` is asked to parse a few samples.
     pub fn tokens<T: FromStr>(
         &mut self,
         shape: impl Into<Option<(usize, usize)>>,
     ) -> Result<Grid<T>, ParseError> {
-        self.with_tokens(|scanner, format| scanner.grid(shape.into(), format, None))
+        let shape = shape.into();
+        let width = shape.map(|(_, cols)| cols);
+        self.with_tokens(width, |scanner, format| scanner.grid(shape, format, None))
     }
 
     /// Whether nothing is left but blank lines and a closing fence. It takes nothing. What was content to
@@ -322,13 +325,13 @@ impl<R: Read> TextReader<R> {
 
     fn with_tokens<T: FromStr, U>(
         &mut self,
+        width: Option<usize>,
         read: impl FnOnce(&mut Scanner<R>, &Format<'_, T>) -> Result<U, ParseError>,
     ) -> Result<U, ParseError> {
-        let expected = describe_type::<T>();
         let format = Format {
             syntax: Syntax::Tokens,
             likeness: &title::as_tokens::<T>,
-            read: &|line, cells| read_tokens(line, &expected, cells),
+            read: &|line, cells| read_tokens(line, width, describe::<T>, cells),
         };
         self.scanner.explained(|scanner| read(scanner, &format))
     }

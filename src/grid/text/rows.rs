@@ -5,8 +5,9 @@ use std::str::FromStr;
 use itertools::Itertools;
 
 use super::error::{ParseError, ParseErrorKind, quoted};
-use super::fields::Syntax;
+use super::fields::{QUOTES, Syntax};
 use super::lines::Line;
+use super::thousands;
 
 /// Appends the line's characters to `cells`. They are either all packed or all set apart: `1 12 1`
 /// is a typo, not four cells.
@@ -37,10 +38,26 @@ pub(super) fn read_chars(
     })
 }
 
-/// Appends the line's tokens to `cells`.
+/// Appends the line's tokens to `cells`. `width` is their number, if it was stated. `expected` says
+/// what should stand in place of a token that does not parse.
 pub(super) fn read_tokens<T: FromStr>(
     line: &Line,
-    expected: &str,
+    width: Option<usize>,
+    expected: fn(&str) -> String,
+    cells: &mut Vec<T>,
+) -> Result<(), ParseError> {
+    let before = cells.len();
+    let result = parse_tokens(line, expected, cells);
+    // A line that has the stated width has no number that was cut in two.
+    if result.is_err() || width != Some(cells.len() - before) {
+        thousands::check::<T>(line)?;
+    }
+    result
+}
+
+fn parse_tokens<T: FromStr>(
+    line: &Line,
+    expected: fn(&str) -> String,
     cells: &mut Vec<T>,
 ) -> Result<(), ParseError> {
     Syntax::Tokens.split(line, |column, field| {
@@ -49,15 +66,23 @@ pub(super) fn read_tokens<T: FromStr>(
         } else {
             Syntax::Tokens.visible_text(field).parse()
         };
-        cells.push(parsed.map_err(|_| bad_value(line, column, expected, field))?);
+        match parsed {
+            Ok(cell) => cells.push(cell),
+            Err(_) if is_quoted_row(line, field) => {
+                let unquoted = Line { number: line.number, text: line.text.replace(QUOTES, " ") };
+                parse_tokens(&unquoted, expected, cells)?;
+            }
+            Err(_) => return Err(bad_value(line, column, &expected(field), field)),
+        }
         Ok(())
     })
 }
 
-pub(super) fn describe_type<T>() -> String {
-    let name = std::any::type_name::<T>();
-    let plain = if name.contains('<') { name } else { name.rsplit("::").next().unwrap_or(name) };
-    format!("a value of type {plain}")
+/// Whether `field` is a whole row in one pair of quotes, as a spreadsheet saves a row pasted into one cell.
+fn is_quoted_row(line: &Line, field: &str) -> bool {
+    field.contains(char::is_whitespace)
+        && !field.contains([',', ';'])
+        && field == Syntax::Tokens.trimmed(line)
 }
 
 fn bad_value(line: &Line, column: usize, expected: &str, found: &str) -> ParseError {
