@@ -1,13 +1,13 @@
 //! Reading grids from text as people save and paste it.
 //!
-//! `lines` turns bytes into numbered lines, `fields` cuts a line apart, `emoji` knows the marks that
-//! are no cells, `rows` reads a line's cells, `shape` stacks rows into a grid, `title` tells prose from
-//! data, `scanner` finds the data among the lines, and `reader` is the API.
+//! The bytes are decoded into numbered lines, any title is skipped, each line is cut into cells, and the
+//! rows are stacked into a grid. Text that could be read in two ways is refused. [`TextReader`] is the API.
 
 mod emoji;
 mod error;
 mod expected;
 mod fields;
+mod labels;
 mod lines;
 mod reader;
 mod rows;

@@ -31,12 +31,16 @@ use crate::grid::container::Grid;
 ///   A token in quotes may hold blanks.
 /// - A [title](Self::title) above the data, if it cannot be a row with a typo: less than half of it
 ///   is valid, and it does not have a row's width. Among numbers, a line of numbers is never a title.
+///   Excel's first line `sep=,` is always one.
 /// - Emoji as cells, with or without the selector (U+FE0F or U+FE0E) that keyboards put after them. A
 ///   keycap is its digit. A cell is one `char`, so read flags and joined emoji as [`tokens`](Self::tokens).
 ///
 /// Leniency never changes a cell. A space, comma or quote that is in the alphabet is a cell like any
 /// other, and [`any_chars`](Self::any_chars) takes every character as it stands, also the U+FFFD that
 /// stands for a damaged one in UTF-16.
+///
+/// A table is refused if its first column looks like the row labels of pandas or R. So is a number that
+/// seems to have a thousands separator, such as `1'200`, or `1 200` between tabs.
 ///
 /// # Complexity
 /// Linear in the text, which is read a line at a time. Memory follows the cells that are there, not

@@ -7,6 +7,7 @@ use super::ParseErrorKind::{
 };
 use super::error::{ParseError, counted, quoted};
 use super::fields::Syntax;
+use super::labels::SuspectedLabels;
 use super::lines::{Line, Lines};
 use super::shape::{Fill, RowStack};
 use super::title;
@@ -115,7 +116,7 @@ impl<R: Read> Scanner<R> {
         }
         self.last_alphabet = format.syntax.letters().map(str::to_owned);
         let (rows, cols) = shape.unzip();
-        self.skip_title(cols, format)?;
+        let mut labels = self.skip_title(cols, format)?;
         let mut stack = RowStack::new(format.syntax, fill, cols);
         let mut row = Vec::new();
         while Some(stack.rows()) != rows {
@@ -134,7 +135,9 @@ impl<R: Read> Scanner<R> {
                 return Err(turned.map_or(error, |shape| sides_swapped(&line, shape)));
             }
             self.check_size(stack.rows(), stack.cols.unwrap_or(0))?;
+            labels = labels.and_then(|labels| labels.after(&line, format.syntax));
         }
+        labels.map_or(Ok(()), SuspectedLabels::check)?;
         match rows {
             Some(rows) if stack.rows() < rows => {
                 Err(self.ended_early(&counted(rows, "row"), &stack.rows().to_string()))
@@ -162,25 +165,37 @@ impl<R: Read> Scanner<R> {
         Ok(())
     }
 
-    /// Before the first data, passes an opening fence and any lines that cannot be data.
+    /// Before the first data, passes an opening fence and any lines that cannot be data. Those lines
+    /// may be the names of columns, so this also looks for row labels.
     fn skip_title<T>(
         &mut self,
         width: Option<usize>,
         format: &Format<'_, T>,
-    ) -> Result<(), ParseError> {
+    ) -> Result<Option<SuspectedLabels>, ParseError> {
         if self.last_data_line > 0 {
-            return Ok(());
+            return Ok(None);
         }
         let mut ahead: Vec<(Line, RowEvidence)> = Vec::new();
         let mut data = None;
         while data.is_none() && ahead.len() <= MOST_TITLE_LINES {
             let Some(line) = self.filled_line(format.syntax)? else { break };
-            if !format.syntax.is_fence(&line) {
+            if ahead.is_empty()
+                && self.title.is_empty()
+                && title::is_delimiter_hint(&line, format.syntax)
+            {
+                self.title.push((line.number, line.text));
+            } else if !format.syntax.is_fence(&line) {
                 let likeness = (format.likeness)(&line);
                 data = likeness.mostly_valid.then_some(likeness);
                 ahead.push((line, likeness));
             }
         }
+        let labels = match ahead.split_last().filter(|_| data.is_some()) {
+            Some(((row, _), above)) => {
+                SuspectedLabels::find(above.iter().map(|(line, _)| line), row, format.syntax)
+            }
+            None => Ok(None),
+        };
         // With no data in sight nothing is a title, so the first line gets the blame.
         let is_data = |(_, likeness): &(Line, RowEvidence)| {
             data.is_none_or(|data| likeness.could_be_row(width.or(data.width)))
@@ -193,7 +208,7 @@ impl<R: Read> Scanner<R> {
             self.lines.put_back(line);
         }
         self.title.extend(ahead.into_iter().map(|(line, _)| (line.number, line.text)));
-        Ok(())
+        labels
     }
 
     /// Room for a quoted, delimited, multi-byte cell, and for a title however low the limit.

@@ -6,7 +6,7 @@ use super::ParseErrorKind::{BadValue, WrongLength};
 use super::error::{ParseError, counted};
 use super::fields::{EMPTY_CELL, Syntax};
 use super::lines::Line;
-use super::title;
+use super::{labels, title};
 use crate::grid::container::Grid;
 
 /// Makes the cell that pads a short row.
@@ -63,10 +63,7 @@ impl<'a, T> RowStack<'a, T> {
         let cols = self.cols.unwrap_or(row.len());
         let can_pad = self.fill.is_some() && (row.len() < cols || self.stated_cols.is_none());
         if row.len() != cols && !can_pad {
-            let found = row.len();
-            return Err(self
-                .empty_cell(line, found, cols)
-                .unwrap_or_else(|| self.misfit(line, found, cols)));
+            return Err(self.wrong_length(line, row.len(), cols));
         }
         self.check_margin(line)?;
         self.cols = Some(cols.max(row.len()));
@@ -135,6 +132,16 @@ impl<'a, T> RowStack<'a, T> {
             }
         }
         Ok(())
+    }
+
+    fn wrong_length(&self, line: &Line, found: usize, cols: usize) -> ParseError {
+        let error =
+            self.empty_cell(line, found, cols).unwrap_or_else(|| self.misfit(line, found, cols));
+        let names = self.first_row.as_ref().filter(|_| self.rows() == 1 && found == cols + 1);
+        if names.is_some_and(|names| labels::could_head(names, line, self.syntax)) {
+            return error.with_advice(labels::ADVICE);
+        }
+        error
     }
 
     /// Blames an empty cell, if those at the ends of this row or the first explain why `line` has

@@ -71,6 +71,12 @@ pub(super) fn is_prose(line: &Line) -> bool {
         && line.text.chars().tuple_windows().any(is_spelling)
 }
 
+/// Whether a line is `sep=,` or the like, which tells Excel the delimiter.
+pub(super) fn is_delimiter_hint(line: &Line, syntax: Syntax<'_>) -> bool {
+    let text = syntax.trimmed(line);
+    text.eq_ignore_ascii_case("sep=") && text.chars().any(|typed| syntax.cell(typed).is_none())
+}
+
 pub(super) fn with_title_hint(error: ParseError, line: usize) -> ParseError {
     error
         .with_advice(&format!("line {line} could be a title or a row: if it is a title, remove it"))
