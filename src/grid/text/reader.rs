@@ -107,6 +107,22 @@ impl<R: Read> TextReader<R> {
         self
     }
 
+    /// Lets a grid of stated shape break its lines anywhere, as ESRI ASCII grids and plain PGM and PBM
+    /// images do. The cells fill it row by row, and its last cell must end a line.
+    ///
+    /// ```
+    /// let mut reader = gridcomb::TextReader::new("1 2 3 4\n5 6".as_bytes()).ignore_line_ends();
+    /// assert_eq!(reader.tokens::<u8>((2, 3))?.to_string(), "123\n456");
+    /// # Ok::<(), gridcomb::ParseError>(())
+    /// ```
+    ///
+    /// Such a grid is never padded. Without a stated shape, each line is still a row.
+    #[must_use]
+    pub fn ignore_line_ends(mut self) -> Self {
+        self.scanner.ignores_line_ends = true;
+        self
+    }
+
     /// Fills short rows of characters on the right, up to the stated width or else to the longest row.
     ///
     /// ```
@@ -246,7 +262,7 @@ impl<R: Read> TextReader<R> {
         shape: impl Into<Option<(usize, usize)>>,
     ) -> Result<Grid<T>, ParseError> {
         let shape = shape.into();
-        let width = shape.map(|(_, cols)| cols);
+        let width = shape.filter(|_| !self.scanner.ignores_line_ends).map(|(_, cols)| cols);
         self.with_tokens(width, |scanner, format| scanner.grid(shape, format, None))
     }
 
@@ -316,11 +332,12 @@ impl<R: Read> TextReader<R> {
         syntax: Syntax<'_>,
         fill: Option<char>,
     ) -> Result<Grid<char>, ParseError> {
+        let is_row = shape.is_none() || !self.scanner.ignores_line_ends;
         let longest_padded = fill.map(|_| shape.map_or(usize::MAX, |(_, cols)| cols));
         let format = Format {
             syntax,
             likeness: &|line| title::as_chars(line, syntax, longest_padded),
-            read: &|line, cells| read_chars(line, syntax, cells),
+            read: &|line, cells| read_chars(line, syntax, is_row, cells),
         };
         let fill = fill.map(|cell| move || cell);
         let fill = fill.as_ref().map(|fill| fill as &dyn Fn() -> char);

@@ -9,11 +9,12 @@ use super::fields::{QUOTES, Syntax};
 use super::lines::Line;
 use super::thousands;
 
-/// Appends the line's characters to `cells`. They are either all packed or all set apart: `1 12 1`
-/// is a typo, not four cells.
+/// Appends the line's characters to `cells`. If the line `is_row`, they are either all packed or all
+/// set apart: `1 12 1` is a typo, not four cells.
 pub(super) fn read_chars(
     line: &Line,
     syntax: Syntax<'_>,
+    is_row: bool,
     cells: &mut Vec<char>,
 ) -> Result<(), ParseError> {
     let bad = |column, found: &str| {
@@ -28,7 +29,7 @@ pub(super) fn read_chars(
         if syntax.visible(field).nth(1).is_some() {
             packed.get_or_insert_with(|| (column, field.to_owned()));
         }
-        if let Some((column, field)) = packed.as_ref().filter(|_| fields > 1) {
+        if let Some((column, field)) = packed.as_ref().filter(|_| is_row && fields > 1) {
             return Err(bad(*column, field));
         }
         for (offset, typed) in syntax.visible(field) {

@@ -31,6 +31,7 @@ pub(super) struct Scanner<R> {
     lines: Lines<R>,
     pub max_cells: usize,
     pub stops_at_blank_line: bool,
+    pub ignores_line_ends: bool,
     pub fill: Option<char>,
     pub title: Vec<(usize, String)>,
     /// A line that would have been a title, but for fitting the grid as a row.
@@ -47,6 +48,7 @@ impl<R: Read> Scanner<R> {
             lines: Lines::new(source),
             max_cells: DEFAULT_MAX_CELLS,
             stops_at_blank_line: false,
+            ignores_line_ends: false,
             fill: None,
             title: Vec::new(),
             doubtful_line: None,
@@ -115,12 +117,15 @@ impl<R: Read> Scanner<R> {
             }
         }
         self.last_alphabet = format.syntax.letters().map(str::to_owned);
+        if let Some((rows, cols)) = shape.filter(|_| self.ignores_line_ends) {
+            return Ok(Grid { rows, cols, cells: self.cells(rows * cols, format)? });
+        }
         let (rows, cols) = shape.unzip();
         let mut labels = self.skip_title(cols, format)?;
         let mut stack = RowStack::new(format.syntax, fill, cols);
         let mut row = Vec::new();
         while Some(stack.rows()) != rows {
-            let Some(line) = self.row_line(format.syntax, stack.rows())? else { break };
+            let Some(line) = self.row_line(format.syntax, stack.rows() > 0)? else { break };
             if let Err(error) = (format.read)(&line, &mut row) {
                 let is_prose = shape.is_none()
                     && stack.rows() > 0
@@ -145,6 +150,27 @@ impl<R: Read> Scanner<R> {
             None if stack.rows() == 0 => Err(self.ended_early("a grid", "none")),
             _ => Ok(stack.into_grid()),
         }
+    }
+
+    /// Reads `count` cells from as many whole lines as they take.
+    fn cells<T>(&mut self, count: usize, format: &Format<'_, T>) -> Result<Vec<T>, ParseError> {
+        self.skip_title(None, format)?;
+        let mut cells = Vec::new();
+        while cells.len() < count {
+            let Some(line) = self.row_line(format.syntax, !cells.is_empty())? else {
+                return Err(self.ended_early(&counted(count, "cell"), &cells.len().to_string()));
+            };
+            (format.read)(&line, &mut cells)?;
+        }
+        if cells.len() > count {
+            let message = format!(
+                "expected {} in all, found {} by the end of this line",
+                counted(count, "cell"),
+                cells.len()
+            );
+            return Err(ParseError::new(WrongLength, message).on_line(self.last_data_line));
+        }
+        Ok(cells)
     }
 
     /// The next line that is neither blank nor a fence. Takes nothing.
@@ -233,9 +259,13 @@ impl<R: Read> Scanner<R> {
         }
     }
 
-    /// The next line of a grid that has `rows` so far, unless it ends here.
-    fn row_line(&mut self, syntax: Syntax<'_>, rows: usize) -> Result<Option<Line>, ParseError> {
-        if self.stops_at_blank_line && rows > 0 {
+    /// The next line of a grid, unless the grid ends here.
+    fn row_line(
+        &mut self,
+        syntax: Syntax<'_>,
+        has_started: bool,
+    ) -> Result<Option<Line>, ParseError> {
+        if self.stops_at_blank_line && has_started {
             let next = self.lines.peek(self.longest_line(), |_| true)?;
             if next.as_ref().is_none_or(self.blank_test(syntax)) {
                 return Ok(None);
@@ -257,7 +287,7 @@ impl<R: Read> Scanner<R> {
 
     /// Counts the rows after a grid's first, up to `most`.
     fn rows_left(&mut self, syntax: Syntax<'_>, most: usize) -> usize {
-        std::iter::from_fn(|| self.row_line(syntax, 1).ok().flatten()).take(most).count()
+        std::iter::from_fn(|| self.row_line(syntax, true).ok().flatten()).take(most).count()
     }
 
     fn check_size(&self, rows: usize, cols: usize) -> Result<(), ParseError> {
