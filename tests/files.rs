@@ -40,7 +40,7 @@ fn among_numbers_a_line_of_numbers_is_no_title() {
     }
     assert_eq!(
         reader("-1 -2 7\n3 4\n5 6").tokens::<u32>(None).unwrap_err().to_string(),
-        "line 1, column 1: expected a value of type u32, found \"-1\""
+        "line 1, column 1: expected a whole number from 0 to 4294967295, found \"-1\""
     );
     for title in ["Infinity", "Case -1 of mine"] {
         assert_eq!(reader(&format!("{title}\n3 4")).values::<usize>(), Ok(vec![3, 4]));
@@ -145,7 +145,7 @@ fn a_line_that_could_be_a_title_or_a_row_is_called_that() {
     let doubt = "; line 1 could be a title or a row: if it is a title, remove it";
     assert_eq!(
         reader("# my map\n1 2 3\n4 5 6").tokens::<u8>(None).unwrap_err().to_string(),
-        format!("line 1, column 1: expected a value of type u8, found \"#\"{doubt}")
+        format!("line 1, column 1: expected a whole number, found \"#\"{doubt}")
     );
     assert!(shown(reader("map\n.#.").chars(None, "#.")).ends_with(doubt));
     assert!(shown("# my map\n.#.".parse()).ends_with(doubt));

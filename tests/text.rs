@@ -156,7 +156,7 @@ fn leniency_never_changes_a_cell() {
     assert_eq!(numbers("1\u{200B}2 3"), Ok(vec![12, 3]));
     assert_eq!(
         numbers("1 x").unwrap_err().to_string(),
-        "line 1, column 3: expected a value of type i32, found \"x\""
+        "line 1, column 3: expected a whole number, found \"x\""
     );
     let mut reader = TextReader::new("ab\n, ".as_bytes());
     reader.any_chars((1, 2)).unwrap();
