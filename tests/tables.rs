@@ -7,7 +7,7 @@ use std::str::FromStr;
 use gridcomb::{Grid, ParseError, ParseErrorKind as Kind, TextReader};
 use itertools::Itertools;
 
-const REMOVE_LABELS: &str = "remove any labels (pandas: index=False, header=False; R: write.table with row.names=FALSE, col.names=FALSE)";
+const REMOVE_LABELS: &str = "if the table has labels, remove them (pandas: index=False, header=False; R: write.table with row.names=FALSE, col.names=FALSE)";
 
 fn reader(text: &str) -> TextReader<&[u8]> {
     TextReader::new(text.as_bytes())
@@ -92,6 +92,7 @@ fn blanks_that_are_merely_mixed_still_separate() {
     for text in ["1 200\t3 4", "1 200 3 4", "  1 200   3   4", "1\u{A0}200\u{A0}3\u{A0}4"] {
         assert_eq!(numbers(text), "1|200|3|4", "{text:?}");
     }
+    assert_eq!(words("\"Ames\" 100 200"), "Ames|100|200");
     assert_eq!(numbers("1000 200\t300"), "1000|200|300");
     assert_eq!(shown(reader("1 200\t300").tokens::<i32>((1, 3))), "1|200|300");
     assert_eq!(reader("1 200\t300").header(), Ok([1, 200, 300]));
@@ -146,6 +147,7 @@ fn a_quoted_token_is_one_cell() {
     assert_eq!(words("\"New York\"\n\"Des Moines\""), "New York/Des Moines");
     assert_eq!(words("\"1 200\",Ames"), "1 200|Ames");
     assert_eq!(numbers("\"1 2\"\n\"3 4\""), "1|2/3|4");
+    assert_eq!(shown(reader("\"a b\"").tokens::<String>((1, 2))), "a|b");
     assert_eq!(numbers("\"1 2\" 3"), "line 1, column 2: expected a whole number, found \"1 2\"");
     assert_eq!(
         words("O'Hare O'Neill"),
@@ -177,6 +179,7 @@ fn the_delimiter_hint_of_excel_is_a_title() {
         assert_eq!(digits.title(), [(1, hint.to_owned())]);
         assert_eq!(words(&text), "1|0|0|1");
     }
+    assert_eq!(shown(reader("sep=;\n#,#,").chars(None, "#,")), "#|,|#|,");
     assert_eq!(reader("sep=,\n7").header(), Ok([7]));
     assert_eq!(shown(reader("sep=,\ns,e").chars(None, "eps")), "s|e");
     assert_eq!(shown(reader("sep=,").any_chars(None)), "s|e|p|=|,");

@@ -15,7 +15,7 @@ use super::error::{ParseError, ParseErrorKind};
 use super::fields::Syntax;
 use super::lines::Line;
 
-pub(super) const ADVICE: &str = "remove any labels (pandas: index=False, header=False; R: write.table with row.names=FALSE, col.names=FALSE)";
+pub(super) const ADVICE: &str = "if the table has labels, remove them (pandas: index=False, header=False; R: write.table with row.names=FALSE, col.names=FALSE)";
 
 /// Follows the first column of a table that shows one sign of labels, to see whether it counts the rows.
 pub(super) struct SuspectedLabels {
@@ -108,7 +108,7 @@ fn labels_error(line: usize) -> ParseError {
     ParseError::new(ParseErrorKind::BadValue, message).at(line, 1).with_advice(ADVICE)
 }
 
-/// Whether `names`, which was read as a row because its names parse, could head the labelled `row`.
+/// Whether `names`, which was read as a row because its names parse, could head the labeled `row`.
 pub(super) fn could_head(names: &Line, row: &Line, syntax: Syntax<'_>) -> bool {
     let is_quoted = |line: &Line| syntax.cell('"').is_none() && line.text.starts_with('"');
     (is_quoted(names) && is_quoted(row))

@@ -48,7 +48,7 @@ pub(super) fn read_tokens<T: FromStr>(
     cells: &mut Vec<T>,
 ) -> Result<(), ParseError> {
     let before = cells.len();
-    let result = parse_tokens(line, expected, cells);
+    let result = parse_tokens(line, width, expected, cells);
     // A line that has the stated width has no number that was cut in two.
     if result.is_err() || width != Some(cells.len() - before) {
         thousands::check::<T>(line)?;
@@ -58,6 +58,7 @@ pub(super) fn read_tokens<T: FromStr>(
 
 fn parse_tokens<T: FromStr>(
     line: &Line,
+    width: Option<usize>,
     expected: fn(&str) -> String,
     cells: &mut Vec<T>,
 ) -> Result<(), ParseError> {
@@ -67,14 +68,12 @@ fn parse_tokens<T: FromStr>(
         } else {
             Syntax::Tokens.visible_text(field).parse()
         };
-        match parsed {
-            Ok(cell) => cells.push(cell),
-            Err(_) if is_quoted_row(line, field) => {
-                let unquoted = Line { number: line.number, text: line.text.replace(QUOTES, " ") };
-                parse_tokens(&unquoted, expected, cells)?;
-            }
-            Err(_) => return Err(bad_value(line, column, &expected(field), field)),
+        let must_split = parsed.is_err() || width.is_some_and(|width| width > 1);
+        if must_split && is_quoted_row(line, field) {
+            let unquoted = Line { number: line.number, text: line.text.replace(QUOTES, " ") };
+            return parse_tokens(&unquoted, width, expected, cells);
         }
+        cells.push(parsed.map_err(|_| bad_value(line, column, &expected(field), field))?);
         Ok(())
     })
 }

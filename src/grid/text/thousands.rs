@@ -30,6 +30,7 @@ pub(super) fn check<T: FromStr>(line: &Line) -> Result<(), ParseError> {
 fn grouped_number<T: FromStr>(text: &str, mark: char) -> Option<(usize, &str)> {
     let separates = |typed| typed != mark && matches!(typed, '\t' | ',' | ';' | '"' | ' ');
     let is_filler = |typed: char| typed.is_whitespace() || QUOTES.contains(&typed);
+    let only_spaces_separate = mark == ' ' && !text.contains(['\t', ',', ';']);
     let mut first = None;
     let mut cells = 0;
     let mut start = 0;
@@ -38,11 +39,12 @@ fn grouped_number<T: FromStr>(text: &str, mark: char) -> Option<(usize, &str)> {
         start += piece.len() + 1;
         let cell = piece.trim_matches(is_filler);
         cells += usize::from(!cell.is_empty());
+        let is_quoted = text[..at].ends_with(QUOTES);
         // A type such as `String` takes a quoted cell whole.
-        if !cell.contains(mark) || (text[..at].ends_with(QUOTES) && cell.parse::<T>().is_ok()) {
+        if !cell.contains(mark) || (is_quoted && cell.parse::<T>().is_ok()) {
             continue;
         }
-        if !is_grouped(cell, mark) {
+        if !is_grouped(cell, mark) || (only_spaces_separate && !is_quoted) {
             return None;
         }
         first.get_or_insert((at, cell));

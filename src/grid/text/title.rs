@@ -73,7 +73,7 @@ pub(super) fn is_prose(line: &Line) -> bool {
 
 /// Whether a line is `sep=,` or the like, which tells Excel the delimiter.
 pub(super) fn is_delimiter_hint(line: &Line, syntax: Syntax<'_>) -> bool {
-    let text = syntax.trimmed(line);
+    let text = Syntax::Tokens.trimmed(line);
     text.eq_ignore_ascii_case("sep=") && text.chars().any(|typed| syntax.cell(typed).is_none())
 }
 
