@@ -46,7 +46,7 @@
 //! | I want to... | Use |
 //! |---|---|
 //! | read a header and a grid, as people paste them | [`TextReader`] |
-//! | read Sokoban levels, a Moving AI map or JSON | the [recipes](#recipes) |
+//! | read Sokoban levels, a Moving AI map, an ESRI grid, a PGM or JSON | the [recipes](#recipes) |
 //! | store, crop, rotate or print a grid | [`Grid`], [`Pos`] |
 //! | close cells; use 8, hex or a knight's neighbours; wrap | [`Board`], [`Neighborhood`], [`Wrap`] |
 //! | work on a graph, in 3-D, or on anything else | [`Graph`], [`Space`] |
