@@ -1,8 +1,13 @@
 //! Cutting one line into fields. A character that can be a cell never separates or pads.
 
+use itertools::Itertools;
+
 use super::emoji::is_style_mark;
 use super::error::{ParseError, ParseErrorKind, quoted};
 use super::lines::Line;
+
+pub(super) const QUOTES: [char; 6] = ['"', '\'', '“', '”', '‘', '’'];
+pub(super) const EMPTY_CELL: &str = "expected a value, found an empty cell";
 
 /// Which characters are cells.
 #[derive(Clone, Copy, Debug)]
@@ -22,6 +27,13 @@ enum Role {
     Blank,
     Delimiter,
     Quote,
+}
+
+/// The blanks before a cell, and the column where they start.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct BlankRun {
+    pub column: usize,
+    pub blanks: usize,
 }
 
 impl<'a> Syntax<'a> {
@@ -56,7 +68,7 @@ impl<'a> Syntax<'a> {
     fn role(self, character: char) -> Role {
         let role = match character {
             ',' | ';' => Role::Delimiter,
-            '"' | '\'' | '“' | '”' | '‘' | '’' => Role::Quote,
+            _ if QUOTES.contains(&character) => Role::Quote,
             // Ctrl-Z, the soft hyphen, zero-width characters, direction marks and a stray BOM.
             '\u{1A}'
             | '\u{AD}'
@@ -70,31 +82,66 @@ impl<'a> Syntax<'a> {
         if self.cell(character).is_some() { Role::Content } else { role }
     }
 
+    fn is_filler(self, character: char) -> bool {
+        self.role(character) != Role::Content
+    }
+
+    /// The line from its first cell to its last.
+    pub fn trimmed(self, line: &Line) -> &str {
+        line.text.trim_matches(|character| self.is_filler(character))
+    }
+
     pub fn is_blank(self, line: &Line) -> bool {
-        line.text.chars().all(|character| self.role(character) != Role::Content)
+        line.text.chars().all(|character| self.is_filler(character))
     }
 
-    /// The empty cells at the start of a line. Tabs are such only if tabs also part its cells.
-    pub fn empty_cells_before(self, line: &Line) -> usize {
-        let is_filler = |character| self.role(character) != Role::Content;
-        let tabbed = line.text.trim_matches(is_filler).contains('\t');
-        let before = line.text.chars().take_while(|&character| is_filler(character));
-        before
-            .filter(|&character| {
-                self.role(character) == Role::Delimiter || (tabbed && character == '\t')
-            })
-            .count()
+    /// Whether tabs stand between the line's cells. Only then does a tab at either end make an empty cell.
+    pub fn is_tabbed(self, line: &Line) -> bool {
+        self.trimmed(line).contains('\t')
     }
 
-    /// The blanks that are skipped at the start of a line.
-    pub fn blanks_before(self, line: &Line) -> usize {
-        let roles = line.text.chars().map(|character| self.role(character));
-        roles.take_while(|&role| role != Role::Content).filter(|&role| role == Role::Blank).count()
+    fn is_delimiter(self, character: char, tabbed: bool) -> bool {
+        self.role(character) == Role::Delimiter || (tabbed && character == '\t')
+    }
+
+    /// The columns of the empty cells at the start of a line.
+    pub fn empty_cells_before(self, line: &Line, tabbed: bool) -> impl Iterator<Item = usize> {
+        let before = line.text.chars().take_while(move |&character| self.is_filler(character));
+        before.positions(move |character| self.is_delimiter(character, tabbed)).map(|at| at + 1)
+    }
+
+    /// The columns of the empty cells at the end of a line.
+    pub fn empty_cells_after(self, line: &Line, tabbed: bool) -> impl Iterator<Item = usize> {
+        let filled = line.text.trim_end_matches(|character| self.is_filler(character));
+        let first = filled.chars().count() + 2;
+        let after = line.text[filled.len()..].chars();
+        after
+            .positions(move |character| self.is_delimiter(character, tabbed))
+            .map(move |at| first + at)
+    }
+
+    /// The blanks that are skipped before each character cell. The list stops at a delimiter between
+    /// cells, as blanks beside a delimiter cannot be meant as cells.
+    pub fn blank_runs(self, line: &Line) -> Vec<BlankRun> {
+        let mut runs = Vec::new();
+        let mut run = BlankRun { column: 1, blanks: 0 };
+        for (offset, character) in self.visible(&line.text) {
+            match self.role(character) {
+                Role::Content => {
+                    runs.push(run);
+                    run = BlankRun { column: offset + 2, blanks: 0 };
+                }
+                Role::Blank => run.blanks += 1,
+                Role::Delimiter if !runs.is_empty() => break,
+                _ => {}
+            }
+        }
+        runs
     }
 
     /// Whether the line opens or closes a Markdown code block.
     pub fn is_fence(self, line: &Line) -> bool {
-        let text = line.text.trim_start_matches(|character| self.role(character) != Role::Content);
+        let text = line.text.trim_start_matches(|character| self.is_filler(character));
         let is_fence_of = |mark: char, fence: &str| {
             let is_language = |rest: &str| rest.trim_end().chars().all(char::is_alphabetic);
             self.cell(mark).is_none()
@@ -131,7 +178,8 @@ impl<'a> Syntax<'a> {
     }
 
     /// Calls `field` with the column and the text of each field. One line keeps to one separator, so
-    /// that `1,5;2,5` and `1,000 2,000` are refused instead of being read as four numbers.
+    /// that `1,5;2,5` and `1,000 2,000` are refused instead of being read as four numbers. A token in
+    /// quotes keeps the blanks within it.
     pub fn split(
         self,
         line: &Line,
@@ -140,6 +188,7 @@ impl<'a> Syntax<'a> {
         let bad = |column, message: String| {
             ParseError::new(ParseErrorKind::BadValue, message).at(line.number, column)
         };
+        let is_tokens = matches!(self, Self::Tokens);
         let mut gap = Gap::default();
         let mut open: Option<(usize, usize)> = None;
         let mut in_quotes = false;
@@ -150,17 +199,27 @@ impl<'a> Syntax<'a> {
             match role {
                 Role::Delimiter if !in_quotes => gap.add(character, column),
                 Role::Content | Role::Delimiter if open.is_none() => {
+                    if is_tokens && gap.is_only_quotes() {
+                        let message = format!(
+                            "expected quotes only around whole values in {}",
+                            quoted(&line.text)
+                        );
+                        return Err(bad(column, message));
+                    }
                     gap.close().map_err(|(at, message)| bad(at.unwrap_or(column), message))?;
                     open = Some((at, column));
                     continue;
                 }
                 Role::Content | Role::Delimiter | Role::Invisible => continue,
                 Role::Quote => in_quotes = !in_quotes,
+                Role::Blank if in_quotes && is_tokens => continue,
                 Role::Blank if character == '\t' => gap.add_tab(column),
-                Role::Blank => {}
+                Role::Blank => gap.has_space = true,
             }
             if let Some((start, column)) = open.take() {
-                field(column, &line.text[start..at])?;
+                let is_skipped =
+                    |character| matches!(self.role(character), Role::Blank | Role::Invisible);
+                field(column, line.text[start..at].trim_end_matches(is_skipped))?;
             }
         }
         if in_quotes {
@@ -181,7 +240,8 @@ struct Gap {
     /// Tabs count likewise, but only where no delimiter stands beside them.
     has_tab: bool,
     second_tab_at: Option<usize>,
-    /// The line's separator so far; a space for any blank.
+    has_space: bool,
+    /// The line's separator so far; a space for any blank but a tab.
     separator: Option<char>,
 }
 
@@ -198,6 +258,10 @@ impl Gap {
         }
     }
 
+    fn is_only_quotes(&self) -> bool {
+        self.follows_field && self.delimiter.is_none() && !self.has_tab && !self.has_space
+    }
+
     /// Ends the gap as a field starts. An error has a message, and a column if it is not the field's.
     fn close(&mut self) -> Result<(), (Option<usize>, String)> {
         let gap = std::mem::replace(
@@ -207,16 +271,20 @@ impl Gap {
         if !gap.follows_field {
             return Ok(());
         }
+        let blank = if gap.has_tab { '\t' } else { ' ' };
         let (found, doubled_at) =
-            gap.delimiter.map_or((' ', gap.second_tab_at), |found| (found, gap.doubled_at));
+            gap.delimiter.map_or((blank, gap.second_tab_at), |found| (found, gap.doubled_at));
         if doubled_at.is_some() {
-            return Err((doubled_at, "expected a value, found an empty cell".into()));
+            return Err((doubled_at, EMPTY_CELL.into()));
         }
-        match *self.separator.get_or_insert(found) {
-            expected if expected == found => Ok(()),
-            expected => {
-                Err((None, format!("expected values set apart by {expected:?}, found {found:?}")))
-            }
+        let expected = *self.separator.get_or_insert(found);
+        if expected == found || (expected.is_whitespace() && found.is_whitespace()) {
+            return Ok(());
         }
+        let [expected, found] = [expected, found].map(|separator| match separator {
+            '\t' => "a tab".to_owned(),
+            _ => format!("{separator:?}"),
+        });
+        Err((None, format!("expected values set apart by {expected}, found {found}")))
     }
 }

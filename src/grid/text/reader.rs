@@ -3,8 +3,9 @@ use std::str::FromStr;
 
 use super::emoji::without_style_marks;
 use super::error::ParseError;
+use super::expected::{WHOLE_NUMBER, describe};
 use super::fields::Syntax;
-use super::rows::{describe_type, read_chars, read_tokens};
+use super::rows::{read_chars, read_tokens};
 use super::scanner::{Format, Scanner};
 use super::title;
 use crate::grid::container::Grid;
@@ -27,14 +28,19 @@ use crate::grid::container::Grid;
 /// - Blank lines, indentation, no-break and zero-width spaces, and a Markdown code fence.
 /// - Cells set apart by blanks, commas or semicolons (one kind a line), in quotes or not, and empty
 ///   cells at the end of a line, or equally many at the start of each. Characters may also be packed.
+///   A token in quotes may hold blanks.
 /// - A [title](Self::title) above the data, if it cannot be a row with a typo: less than half of it
 ///   is valid, and it does not have a row's width. Among numbers, a line of numbers is never a title.
+///   Excel's first line `sep=,` is always one.
 /// - Emoji as cells, with or without the selector (U+FE0F or U+FE0E) that keyboards put after them. A
 ///   keycap is its digit. A cell is one `char`, so read flags and joined emoji as [`tokens`](Self::tokens).
 ///
 /// Leniency never changes a cell. A space, comma or quote that is in the alphabet is a cell like any
 /// other, and [`any_chars`](Self::any_chars) takes every character as it stands, also the U+FFFD that
 /// stands for a damaged one in UTF-16.
+///
+/// A table is refused if its first column looks like the row labels of pandas or R. So is a number that
+/// seems to have a thousands separator, such as `1'200`, or `1 200` between tabs.
 ///
 /// # Complexity
 /// Linear in the text, which is read a line at a time. Memory follows the cells that are there, not
@@ -101,6 +107,22 @@ impl<R: Read> TextReader<R> {
         self
     }
 
+    /// Lets a grid of stated shape break its lines anywhere, as ESRI ASCII grids and plain PGM and PBM
+    /// images do. The cells fill it row by row, and its last cell must end a line.
+    ///
+    /// ```
+    /// let mut reader = gridcomb::TextReader::new("1 2 3 4\n5 6".as_bytes()).ignore_line_ends();
+    /// assert_eq!(reader.tokens::<u8>((2, 3))?.to_string(), "123\n456");
+    /// # Ok::<(), gridcomb::ParseError>(())
+    /// ```
+    ///
+    /// Such a grid is never padded. Without a stated shape, each line is still a row.
+    #[must_use]
+    pub fn ignore_line_ends(mut self) -> Self {
+        self.scanner.ignores_line_ends = true;
+        self
+    }
+
     /// Fills short rows of characters on the right, up to the stated width or else to the longest row.
     ///
     /// ```
@@ -111,7 +133,8 @@ impl<R: Read> TextReader<R> {
     ///
     /// `fill` need not be in the alphabet. [`digits`](Self::digits) pads only with a digit, and
     /// [`tokens`](Self::tokens) never pads. An empty line is still no row. Where blanks are not cells,
-    /// rows must be indented alike, as nothing else says where a short one starts.
+    /// rows must be indented and spaced alike, as nothing else says where a cell belongs. A title must
+    /// have several words, as one word could be a mistyped row.
     #[must_use]
     pub fn pad_rows(mut self, fill: char) -> Self {
         self.scanner.fill = Some(fill);
@@ -142,11 +165,10 @@ impl<R: Read> TextReader<R> {
     /// # Errors
     /// If the line is missing, or holds anything else.
     pub fn header<const N: usize>(&mut self) -> Result<[usize; N], ParseError> {
-        let expected = "a whole number";
         let format = Format {
             syntax: Syntax::Tokens,
             likeness: &|line| title::as_header(line, N),
-            read: &|line, cells| read_tokens(line, expected, cells),
+            read: &|line, cells| read_tokens(line, Some(N), |_| WHOLE_NUMBER.into(), cells),
         };
         let numbers = self.scanner.explained(|scanner| scanner.values(Some(N), &format))?;
         Ok(std::array::from_fn(|index| numbers[index]))
@@ -161,7 +183,7 @@ impl<R: Read> TextReader<R> {
     /// # Errors
     /// If the line is missing, or a token does not parse.
     pub fn values<T: FromStr>(&mut self) -> Result<Vec<T>, ParseError> {
-        self.with_tokens(|scanner, format| scanner.values(None, format))
+        self.with_tokens(None, |scanner, format| scanner.values(None, format))
     }
 
     /// Reads a grid of characters from `alphabet`. `shape` is `(rows, cols)`, or `None` for all the
@@ -234,12 +256,14 @@ impl<R: Read> TextReader<R> {
     ///
     /// # Errors
     /// If a token does not parse, the text does not have the shape, or the grid is past
-    /// [`max_cells`](Self::max_cells).
+    /// [`max_cells`](Self::max_cells). To word the error, `T` is asked to parse a few samples.
     pub fn tokens<T: FromStr>(
         &mut self,
         shape: impl Into<Option<(usize, usize)>>,
     ) -> Result<Grid<T>, ParseError> {
-        self.with_tokens(|scanner, format| scanner.grid(shape.into(), format, None))
+        let shape = shape.into();
+        let width = shape.filter(|_| !self.scanner.ignores_line_ends).map(|(_, cols)| cols);
+        self.with_tokens(width, |scanner, format| scanner.grid(shape, format, None))
     }
 
     /// Whether nothing is left but blank lines and a closing fence. It takes nothing. What was content to
@@ -308,10 +332,12 @@ impl<R: Read> TextReader<R> {
         syntax: Syntax<'_>,
         fill: Option<char>,
     ) -> Result<Grid<char>, ParseError> {
+        let is_row = shape.is_none() || !self.scanner.ignores_line_ends;
+        let longest_padded = fill.map(|_| shape.map_or(usize::MAX, |(_, cols)| cols));
         let format = Format {
             syntax,
-            likeness: &|line| title::as_chars(line, syntax),
-            read: &|line, cells| read_chars(line, syntax, cells),
+            likeness: &|line| title::as_chars(line, syntax, longest_padded),
+            read: &|line, cells| read_chars(line, syntax, is_row, cells),
         };
         let fill = fill.map(|cell| move || cell);
         let fill = fill.as_ref().map(|fill| fill as &dyn Fn() -> char);
@@ -320,13 +346,13 @@ impl<R: Read> TextReader<R> {
 
     fn with_tokens<T: FromStr, U>(
         &mut self,
+        width: Option<usize>,
         read: impl FnOnce(&mut Scanner<R>, &Format<'_, T>) -> Result<U, ParseError>,
     ) -> Result<U, ParseError> {
-        let expected = describe_type::<T>();
         let format = Format {
             syntax: Syntax::Tokens,
             likeness: &title::as_tokens::<T>,
-            read: &|line, cells| read_tokens(line, &expected, cells),
+            read: &|line, cells| read_tokens(line, width, describe::<T>, cells),
         };
         self.scanner.explained(|scanner| read(scanner, &format))
     }

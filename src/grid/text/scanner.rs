@@ -7,6 +7,7 @@ use super::ParseErrorKind::{
 };
 use super::error::{ParseError, counted, quoted};
 use super::fields::Syntax;
+use super::labels::SuspectedLabels;
 use super::lines::{Line, Lines};
 use super::shape::{Fill, RowStack};
 use super::title;
@@ -30,12 +31,14 @@ pub(super) struct Scanner<R> {
     lines: Lines<R>,
     pub max_cells: usize,
     pub stops_at_blank_line: bool,
+    pub ignores_line_ends: bool,
     pub fill: Option<char>,
     pub title: Vec<(usize, String)>,
-    /// A line that would have been a title, but for having the width of a row.
+    /// A line that would have been a title, but for fitting the grid as a row.
     doubtful_line: Option<usize>,
     pub last_data_line: usize,
-    /// That of the last grid or line of text, or `None` for all characters. To `finish`, its cells are not blank.
+    /// The alphabet of the last grid or line that was read, or `None` if every character was a cell.
+    /// `finish` needs it, because a line of spaces or commas is not blank where those are cells.
     last_alphabet: Option<String>,
 }
 
@@ -45,6 +48,7 @@ impl<R: Read> Scanner<R> {
             lines: Lines::new(source),
             max_cells: DEFAULT_MAX_CELLS,
             stops_at_blank_line: false,
+            ignores_line_ends: false,
             fill: None,
             title: Vec::new(),
             doubtful_line: None,
@@ -113,12 +117,15 @@ impl<R: Read> Scanner<R> {
             }
         }
         self.last_alphabet = format.syntax.letters().map(str::to_owned);
+        if let Some((rows, cols)) = shape.filter(|_| self.ignores_line_ends) {
+            return Ok(Grid { rows, cols, cells: self.cells(rows * cols, format)? });
+        }
         let (rows, cols) = shape.unzip();
-        self.skip_title(cols, format)?;
+        let mut labels = self.skip_title(cols, format)?;
         let mut stack = RowStack::new(format.syntax, fill, cols);
         let mut row = Vec::new();
         while Some(stack.rows()) != rows {
-            let Some(line) = self.row_line(format.syntax, stack.rows())? else { break };
+            let Some(line) = self.row_line(format.syntax, stack.rows() > 0)? else { break };
             if let Err(error) = (format.read)(&line, &mut row) {
                 let is_prose = shape.is_none()
                     && stack.rows() > 0
@@ -133,7 +140,9 @@ impl<R: Read> Scanner<R> {
                 return Err(turned.map_or(error, |shape| sides_swapped(&line, shape)));
             }
             self.check_size(stack.rows(), stack.cols.unwrap_or(0))?;
+            labels = labels.and_then(|labels| labels.after(&line, format.syntax));
         }
+        labels.map_or(Ok(()), SuspectedLabels::check)?;
         match rows {
             Some(rows) if stack.rows() < rows => {
                 Err(self.ended_early(&counted(rows, "row"), &stack.rows().to_string()))
@@ -141,6 +150,27 @@ impl<R: Read> Scanner<R> {
             None if stack.rows() == 0 => Err(self.ended_early("a grid", "none")),
             _ => Ok(stack.into_grid()),
         }
+    }
+
+    /// Reads `count` cells from as many whole lines as they take.
+    fn cells<T>(&mut self, count: usize, format: &Format<'_, T>) -> Result<Vec<T>, ParseError> {
+        self.skip_title(None, format)?;
+        let mut cells = Vec::new();
+        while cells.len() < count {
+            let Some(line) = self.row_line(format.syntax, !cells.is_empty())? else {
+                return Err(self.ended_early(&counted(count, "cell"), &cells.len().to_string()));
+            };
+            (format.read)(&line, &mut cells)?;
+        }
+        if cells.len() > count {
+            let message = format!(
+                "expected {} in all, found {} by the end of this line",
+                counted(count, "cell"),
+                cells.len()
+            );
+            return Err(ParseError::new(WrongLength, message).on_line(self.last_data_line));
+        }
+        Ok(cells)
     }
 
     /// The next line that is neither blank nor a fence. Takes nothing.
@@ -161,25 +191,37 @@ impl<R: Read> Scanner<R> {
         Ok(())
     }
 
-    /// Before the first data, passes an opening fence and any lines that cannot be data.
+    /// Before the first data, passes an opening fence and any lines that cannot be data. Those lines
+    /// may be the names of columns, so this also looks for row labels.
     fn skip_title<T>(
         &mut self,
         width: Option<usize>,
         format: &Format<'_, T>,
-    ) -> Result<(), ParseError> {
+    ) -> Result<Option<SuspectedLabels>, ParseError> {
         if self.last_data_line > 0 {
-            return Ok(());
+            return Ok(None);
         }
         let mut ahead: Vec<(Line, RowEvidence)> = Vec::new();
         let mut data = None;
         while data.is_none() && ahead.len() <= MOST_TITLE_LINES {
             let Some(line) = self.filled_line(format.syntax)? else { break };
-            if !format.syntax.is_fence(&line) {
+            if ahead.is_empty()
+                && self.title.is_empty()
+                && title::is_delimiter_hint(&line, format.syntax)
+            {
+                self.title.push((line.number, line.text));
+            } else if !format.syntax.is_fence(&line) {
                 let likeness = (format.likeness)(&line);
                 data = likeness.mostly_valid.then_some(likeness);
                 ahead.push((line, likeness));
             }
         }
+        let labels = match ahead.split_last().filter(|_| data.is_some()) {
+            Some(((row, _), above)) => {
+                SuspectedLabels::find(above.iter().map(|(line, _)| line), row, format.syntax)
+            }
+            None => Ok(None),
+        };
         // With no data in sight nothing is a title, so the first line gets the blame.
         let is_data = |(_, likeness): &(Line, RowEvidence)| {
             data.is_none_or(|data| likeness.could_be_row(width.or(data.width)))
@@ -192,7 +234,7 @@ impl<R: Read> Scanner<R> {
             self.lines.put_back(line);
         }
         self.title.extend(ahead.into_iter().map(|(line, _)| (line.number, line.text)));
-        Ok(())
+        labels
     }
 
     /// Room for a quoted, delimited, multi-byte cell, and for a title however low the limit.
@@ -200,7 +242,8 @@ impl<R: Read> Scanner<R> {
         self.max_cells.saturating_mul(8).max(1 << 16)
     }
 
-    /// Among padded rows the blanks at a line's end mean nothing, so a few of them still part two grids.
+    /// Returns the test for a blank line. Where rows are padded and a blank line ends a grid, a line of
+    /// spaces is blank even if spaces are cells, because trailing spaces then carry no information.
     fn blank_test<'a>(&self, syntax: Syntax<'a>) -> impl Fn(&Line) -> bool + use<'a, R> {
         let ignores_blanks = self.stops_at_blank_line && self.fill.is_some();
         move |line| syntax.is_blank(line) || (ignores_blanks && line.text.trim().is_empty())
@@ -216,9 +259,13 @@ impl<R: Read> Scanner<R> {
         }
     }
 
-    /// The next line of a grid that has `rows` so far, unless it ends here.
-    fn row_line(&mut self, syntax: Syntax<'_>, rows: usize) -> Result<Option<Line>, ParseError> {
-        if self.stops_at_blank_line && rows > 0 {
+    /// The next line of a grid, unless the grid ends here.
+    fn row_line(
+        &mut self,
+        syntax: Syntax<'_>,
+        has_started: bool,
+    ) -> Result<Option<Line>, ParseError> {
+        if self.stops_at_blank_line && has_started {
             let next = self.lines.peek(self.longest_line(), |_| true)?;
             if next.as_ref().is_none_or(self.blank_test(syntax)) {
                 return Ok(None);
@@ -240,7 +287,7 @@ impl<R: Read> Scanner<R> {
 
     /// Counts the rows after a grid's first, up to `most`.
     fn rows_left(&mut self, syntax: Syntax<'_>, most: usize) -> usize {
-        std::iter::from_fn(|| self.row_line(syntax, 1).ok().flatten()).take(most).count()
+        std::iter::from_fn(|| self.row_line(syntax, true).ok().flatten()).take(most).count()
     }
 
     fn check_size(&self, rows: usize, cols: usize) -> Result<(), ParseError> {
