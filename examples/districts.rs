@@ -46,7 +46,8 @@ impl FromStr for Population {
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         // Spreadsheets write 1200 as 1200.0 or 1200.00. Three zeros could be thousands, as in 1.000.
-        let is_zero = |decimals: &str| decimals.len() != 3 && decimals.bytes().all(|digit| digit == b'0');
+        let is_zero =
+            |decimals: &str| decimals.len() != 3 && decimals.bytes().all(|digit| digit == b'0');
         let whole = text.split_once('.').filter(|(_, decimals)| is_zero(decimals));
         let number = whole.map_or(text, |(whole, _)| whole);
         Ok(Self(if text.chars().eq([CLOSED]) { None } else { Some(number.parse()?) }))

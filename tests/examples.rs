@@ -188,6 +188,7 @@ fn bad_input_gets_one_line_and_status_two() {
         ("princesses --method plain --size 200", &filled(20, 20, 'S'), "more than 2^128"),
         ("princesses --method list --size any", &filled(9, 9, 'S'), "--max-work"),
         ("princesses --size any", &filled(40, 40, 'S'), "--max-work"),
+        ("princesses --size any", &filled(30, 30, 'S'), "(--max-work cannot help)"),
         ("princesses --size any --max-memory 1", &filled(12, 12, 'S'), "--max-memory"),
         ("start_positions", "o.o", "expected at least 4 cells of o, found 2"),
     ];
@@ -276,6 +277,7 @@ fn districts_counts_the_plans_within_the_tolerance() {
     assert_eq!(answer("districts --tolerance 0", &even), "117");
     assert_eq!(answer("districts --parts 2 --tolerance 100", &even), "627");
     assert_eq!(answer("districts --parts 3 --tolerance 0", &even), "0");
+    assert_eq!(answer("districts --parts 2 --tolerance 0", "1200.0,600.00,600"), "1");
     // 190 and 210 are exactly 5% from the mean.
     let totals = ["5", "5%", "4.9999"].map(|share| {
         answer(&format!("districts --parts 2 --tolerance {share}"), "190 # \n105 #\n0 105")
@@ -285,6 +287,10 @@ fn districts_counts_the_plans_within_the_tolerance() {
         ("districts", "1 2\n3 -4", "line 2"),
         ("districts --tolerance five", &even, "percentage"),
         ("districts --tolerance .", &even, "percentage"),
+        ("districts --tolerance .+5", &even, "percentage"),
+        ("districts --tolerance 1.-5", &even, "percentage"),
+        ("districts", "1 2\n3 4.5", "line 2, column 3: expected a whole number"),
+        ("districts", "1 2\n3 1.000", "line 2, column 3: expected a whole number"),
         ("districts --parts 0", &even, "--parts"),
         ("districts --max-work 10", &even, "--max-work"),
     ] {
@@ -338,6 +344,8 @@ fn percolation_finds_the_even_chance() {
     assert_eq!(answer("percolation --size 3000x1,1x3000", ""), format!("{column:.12}\n{row:.12}"));
     for (command, input, words) in [
         ("percolation", ".#\n#.", "no crossing"),
+        ("percolation --size 4 --wrap rows", "", "the top row touch the bottom one"),
+        ("percolation --wrap both", "..\n..\n..", "the top row touch the bottom one"),
         ("percolation --size 0", "", "--size"),
         ("percolation --size 40", "", "too wide"),
         ("percolation --size 99999x99999", "", "--max-cells"),
@@ -372,6 +380,7 @@ fn gathering_needs_every_part() {
         ("1312\n", "expected 2 answers, found 1: a part failed"),
         ("1\n2\n3\n", "found 3: some are from another run"),
         ("1\n16", "line 2 has no line end"),
+        ("1_0\n2\n", "line 1: expected a whole number, found 1_0"),
         ("1\nKilled\n2\n", "line 2: expected a whole number, found Killed"),
     ] {
         let (status, output, errors) = finish(start("gather sum 2"), input);

@@ -1,9 +1,11 @@
 //! Promises about memory, held by counting this thread's allocations.
 
+use std::ops::RangeInclusive;
+
 use allocation_counter::measure;
 use gridcomb::{
-    Board, Combinations, ConnectedSets, Connectivity, Engine, Grid, Indexing, Method, Placements,
-    Space, Spread, TextReader, TieRule,
+    Board, Combinations, ConnectedSets, Connectivity, CountError, Crossings, Engine, Graph, Grid,
+    Indexing, Method, Neighborhood, Partitions, Placements, Space, Spread, TextReader, TieRule,
 };
 
 #[test]
@@ -155,11 +157,102 @@ fn a_count_stays_within_its_limit() {
     }
 }
 
+/// Runs a query under limits that rise by a quarter, until memory no longer stops it. Returns what it gave then.
+#[track_caller]
+fn within_every_limit<T>(run: impl Fn(usize) -> Result<T, CountError>) -> Result<T, CountError> {
+    /// For the tables of a fixed size.
+    const SLACK: u64 = 32 << 10;
+    let mut limit = 1 << 16;
+    loop {
+        let mut result = Err(CountError::Canceled);
+        let used = measure(|| result = run(limit));
+        assert!(used.bytes_max <= limit as u64 + SLACK, "{used:?} for {limit}");
+        if result.is_ok() || limit > 64 << 20 {
+            assert!(limit > 1 << 16, "the least limit was enough");
+            return result;
+        }
+        limit += limit / 4;
+    }
+}
+
 #[test]
-fn a_long_strip_takes_no_more_than_is_booked_for_its_cells() {
+fn every_table_of_a_partition_query_counts() {
+    let square = Board::new(100, 100);
+    let kings = Board::new(60, 60).with_neighborhood(Neighborhood::Eight).unwrap();
+    let path = Board::new(1, 5000);
+    let ragged =
+        Board::from_fn(1500, 3, |pos| pos.col == 1 || (pos.row * pos.row + pos.col) % 7 > 1)
+            .unwrap();
+    for (query, total) in [
+        (Partitions::on(&square).part_sizes(1..=1), 1),
+        (Partitions::on(&square).parts(1), 1),
+        (Partitions::on(&kings).part_sizes(1..=1), 1),
+        (Partitions::on(&path).parts(3), 4999 * 4998 / 2),
+        (Partitions::on(&ragged).parts(1).force_engine(Engine::Frontier), 1),
+    ] {
+        let limited = |limit| query.clone().work_limit(20_000_000).force_memory_pool(limit);
+        assert_eq!(within_every_limit(|limit| limited(limit).total()), Ok(total));
+        assert!(within_every_limit(|limit| limited(limit).samples(0)).unwrap().next().is_some());
+    }
+}
+
+#[test]
+fn every_table_of_a_set_query_counts() {
+    let square = Board::new(100, 100);
+    let kings = Board::new(70, 70).with_neighborhood(Neighborhood::Eight).unwrap();
+    let path = Board::new(1, 5000);
+    let rooms = || Board::from_fn(100, 100, |pos| pos.row % 5 > 0 && pos.col % 5 > 0).unwrap();
+    let graph = Graph::new(5000, (0..50_000).map(|n| (n % 5000, n * n / 7 % 5000))).unwrap();
+    let by_rows = (0..100).fold(ConnectedSets::on(&square).size(3), |query, row| {
+        query.quota((0..100).map(|col| (row, col)), ..=2)
+    });
+    let listed = |query: ConnectedSets<'_, Board>| query.with_engine(Engine::Listing).total();
+    // A query keeps its tables, and a new condition drops them.
+    let check = |query: &ConnectedSets<'_, Board>, sizes: RangeInclusive<usize>| {
+        let limited = |limit| query.clone().sizes(sizes.clone()).force_memory_pool(limit);
+        let total = within_every_limit(|limit| limited(limit).total()).unwrap();
+        assert_eq!(within_every_limit(|limit| listed(limited(limit))), Ok(total));
+        assert_eq!(
+            within_every_limit(|limit| limited(limit).totals_by_size())
+                .unwrap()
+                .iter()
+                .sum::<u128>(),
+            total
+        );
+        assert!(within_every_limit(|limit| limited(limit).heaviest(|_| 1)).unwrap().is_some());
+        assert!(within_every_limit(|limit| limited(limit).samples(0)).unwrap().next().is_some());
+    };
+    check(&ConnectedSets::on(&kings), 1..=3);
+    check(&by_rows, 3..=3);
+    check(&ConnectedSets::on(&Board::new(50, 50)).without_holes([(0, 0), (9, 9)]), 1..=1);
+    check(&ConnectedSets::on(&path), 4998..=5000);
+    check(&ConnectedSets::on(&path).quota([(0, 1), (0, 99), (0, 4998)], 3..), 4999..=4999);
+    // A board with closed cells numbers them on first use, so each run gets a new one.
+    let in_rooms =
+        within_every_limit(|limit| ConnectedSets::on(&rooms()).force_memory_pool(limit).total());
+    assert_eq!(in_rooms, Ok(400 * 11_506));
+    let edges = within_every_limit(|limit| {
+        ConnectedSets::on(&graph).size(2).force_memory_pool(limit).total()
+    });
+    assert_eq!(edges, Ok(graph.edges().len() as u128));
+}
+
+#[test]
+fn every_table_of_a_crossing_query_counts() {
+    let column = Board::new(5000, 1);
+    let ladder = Board::new(3000, 2).with_neighborhood(Neighborhood::Eight).unwrap();
+    let down = |board, limit| {
+        Crossings::on(board, [(0, 0)], Board::cells(board).next_back()).force_memory_pool(limit)
+    };
+    assert_eq!(within_every_limit(|limit| down(&column, limit).totals_by_size()).unwrap()[5000], 1);
+    assert_eq!(within_every_limit(|limit| down(&ladder, limit).probability(|_| 1.0)), Ok(1.0));
+}
+
+#[test]
+fn a_long_strip_takes_no_more_than_is_set_aside_for_its_cells() {
     let (board, cells) = (Board::new(4, 100_000), 400_000);
     let used = measure(|| {
-        assert_eq!(ConnectedSets::on(&board).total(), Err(gridcomb::CountError::Overflow));
+        assert_eq!(ConnectedSets::on(&board).total(), Err(CountError::Overflow));
     });
     assert!(used.bytes_max <= (64 + 96) * cells, "{used:?}");
     let used = measure(|| {

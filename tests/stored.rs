@@ -5,7 +5,7 @@ mod common;
 use std::fmt::Debug;
 
 use common::cases;
-use gridcomb::{Board, Graph, Grid, Neighborhood, Pos, Wrap, strategy};
+use gridcomb::{Board, Graph, Grid, Neighborhood, Pos, Space, Wrap, strategy};
 use proptest::prelude::*;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -49,6 +49,22 @@ fn a_board_needs_only_its_sides() {
     let read = |form| serde_json::from_str::<Board>(form).unwrap();
     assert_eq!(read(r#"{"cols":40000,"rows":50000}"#), Board::new(50_000, 40_000));
     assert_eq!(read(r#"{"rows":1,"cols":3,"closed":[[0,2],[0,0],[0,2]]}"#).cell_count(), 1);
+}
+
+#[test]
+fn a_huge_board_opens_in_a_bit_for_each_cell() {
+    let form = r#"{"rows":46340,"cols":46340,"closed":[{"row":0,"col":0}],"neighborhood":"four","wrap":"none"}"#;
+    let cells = 46340 * 46340;
+    let mut board = Board::new(0, 0);
+    let used = allocation_counter::measure(|| board = serde_json::from_str(form).unwrap());
+    assert!(used.bytes_max < cells as u64 / 8 + 1024, "{used:?}");
+    assert_eq!(board.cell_count(), cells - 1);
+    assert_eq!(
+        (board.index_of(Pos::new(0, 0)), board.index_of(Pos::new(1, 0))),
+        (None, Some(46339))
+    );
+    assert_eq!(board.cells().next_back(), Some(Pos::new(46339, 46339)));
+    assert_eq!(serde_json::to_string(&board).unwrap(), form);
 }
 
 #[test]

@@ -263,3 +263,10 @@ fn errors_use_plain_words() {
         "line 1, column 5: expected values set apart by ';', found a tab"
     );
 }
+
+#[test]
+fn a_stated_width_says_that_a_counting_first_column_is_data() {
+    let text = "My map\n1 5 6\n2 7 8\n";
+    let grid = TextReader::new(text.as_bytes()).tokens::<u8>((2, 3)).unwrap();
+    assert_eq!(grid.as_slice(), [1, 5, 6, 2, 7, 8]);
+}

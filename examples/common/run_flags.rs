@@ -57,10 +57,9 @@ impl RunFlags {
     /// Reads a map of the `plain` letters, or else one that has `more` of them. Each letter makes a title look
     /// more like a row, so the others get no say in a map that does without them.
     pub fn read_map(&self, plain: &str, more: &str) -> Result<Grid<char>, Failure> {
-        let mut tape = Tape { source: self.open()?, recorded: Vec::new() };
+        let mut tape = Tape { source: self.open()?, recorded: Vec::new(), has_ended: false };
         self.parse(&mut tape, |reader| reader.chars(None, plain)).or_else(|_| {
-            let mut again = tape.recorded.as_slice().chain(tape.source);
-            self.parse(&mut again, |reader| reader.chars(None, &[plain, more].concat()))
+            self.parse(&mut tape.replay(), |reader| reader.chars(None, &[plain, more].concat()))
         })
     }
 

@@ -99,7 +99,10 @@ impl fmt::Display for CountError {
                 if self.can_be_lifted() {
                     write!(f, "raise the work limit of {limit}, or ask for smaller sets")
                 } else {
-                    write!(f, "no work limit is that high, so ask for smaller sets")
+                    write!(
+                        f,
+                        "it cannot help to raise the work limit of {limit}, so ask for smaller sets"
+                    )
                 }
             }
             Self::MemoryLimit { needed, limit, burden } => {
@@ -112,7 +115,10 @@ impl fmt::Display for CountError {
                 if self.can_be_lifted() {
                     write!(f, "raise the memory limit of {limit}")
                 } else {
-                    write!(f, "no memory limit is that high, so try a smaller space")
+                    write!(
+                        f,
+                        "it cannot help to raise the memory limit of {limit}, so try a smaller space"
+                    )
                 }
             }
             Self::FrontierUnfit => write!(

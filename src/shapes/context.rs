@@ -8,7 +8,7 @@ use super::frontier::{Goal, Plan};
 use super::options::Options;
 use crate::limits::{Abort, Burden, CountError, Engine, Meter, MeterScope, ProgressRange};
 use crate::space::{Adjacency, Board, Space, Token};
-use crate::util::{saturating_u128, u64_to_f64};
+use crate::util::saturating_u128;
 
 /// Beside its table of neighbours, any problem has its components, and listing's roots or its order of cells.
 const BYTES_PER_CELL: usize = 40;
@@ -81,7 +81,7 @@ impl<'a> CountContext<'a> {
     pub fn limit_error(&self, abort: Abort, plan: &Plan) -> CountError {
         let abort = match abort {
             // More memory would only lead to a refusal that no limit can lift.
-            Abort::Memory(_) if plan.work > u64_to_f64(u64::MAX) => Abort::Work(plan.work),
+            Abort::Memory(_) if plan.is_past_every_work_limit() => Abort::Work(plan.work),
             Abort::Memory(bytes) => Abort::Memory(bytes.max(plan.whole_bytes())),
             other => other,
         };

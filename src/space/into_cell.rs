@@ -8,7 +8,7 @@ use super::space_trait::{Space, Token};
 use crate::util::to_u32;
 
 /// What can stand for a cell of type `C`: the cell, a reference to it, or `(row, col)` for a
-/// [`Pos`]. The trait is sealed.
+/// [`Pos`](crate::Pos). The trait is sealed.
 ///
 /// ```
 /// use gridcomb::{Board, Connectivity, Pos};

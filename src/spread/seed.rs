@@ -90,7 +90,7 @@ impl<C> Seed<C> {
 }
 
 /// What can stand for a [`Seed`] on a cell of type `C`: a seed, a bare cell (a source of colour 0)
-/// or `(cell, color)`, by value or by reference. A [`Pos`] may be written `(row, col)`. The trait is
+/// or `(cell, color)`, by value or by reference. A [`Pos`](crate::Pos) may be written `(row, col)`. The trait is
 /// sealed.
 ///
 /// ```

@@ -1,5 +1,7 @@
-//! Holds every query's estimates to the meter, from both sides. An estimate that is too high refuses a count that
-//! could be done, and one that is too low wastes the user's time before the refusal.
+//! Holds both engines' estimates for connected sets to the meter, on boards and graphs. An estimate that is too high
+//! refuses a count that could be done, and one that is too low wastes the user's time before the refusal.
+
+use std::ops::ControlFlow;
 
 use gridcomb::{ConnectedSets, CountError, Engine, Graph, Space, strategy};
 use itertools::Itertools;
@@ -11,19 +13,37 @@ use crate::limits::{SHORT, assert_alike, board_of, complete, scattered};
 /// Between an estimate and the meter, either way.
 const FACTOR: f64 = 8.0;
 
+const LIMIT: u64 = 30_000_000;
+/// Reports of progress come once in 2^17 steps, so this is the limit over the factor.
+const REPORTS_OF_A_LONG_COUNT: u32 = 28;
+
+/// A count that was refused must really need a good part of the limit. Otherwise its estimate was far too high.
+fn assert_is_long<S: Space>(query: ConnectedSets<'_, S>) {
+    let mut reports = 0;
+    let unlimited =
+        query.work_limit(u64::MAX).memory_limit(usize::MAX).on_progress(move |progress| {
+            reports += u32::from(progress.fraction() > 0.0);
+            if reports < REPORTS_OF_A_LONG_COUNT {
+                ControlFlow::Continue(())
+            } else {
+                ControlFlow::Break(())
+            }
+        });
+    let error = unlimited.steps().unwrap_err();
+    assert!(error != CountError::Overflow && !error.can_be_lifted(), "{error}");
+}
+
 /// Returns whether an engine finished, so that there was something to compare.
 fn check_total<S: Space>(space: &S, size: usize) -> bool {
     let any_size = ConnectedSets::on(space).with_engine(Engine::Frontier);
     let small = ConnectedSets::on(space).size(size).with_engine(Engine::Listing);
-    let finished = [any_size, small].map(|query| match query.work_limit(30_000_000).steps() {
-        Ok((estimated, metered)) => {
-            assert_alike([estimated + SHORT, metered + SHORT].into_iter(), FACTOR);
-            true
-        }
-        Err(error) => {
-            assert!(error != CountError::Overflow);
-            false
-        }
+    let finished = [any_size, small].map(|query| {
+        let Ok((estimated, metered)) = query.clone().work_limit(LIMIT).steps() else {
+            assert_is_long(query);
+            return false;
+        };
+        assert_alike([estimated + SHORT, metered + SHORT].into_iter(), FACTOR);
+        true
     });
     finished.contains(&true)
 }
@@ -31,14 +51,14 @@ fn check_total<S: Space>(space: &S, size: usize) -> bool {
 #[test]
 fn estimates_hold_on_boards() {
     let inputs = (strategy::boards(4..=11, 4..=14), 5..=11_usize);
-    check_enough_cases(cases(30), 100, &inputs, |(board, size)| check_total(&board, size));
+    check_enough_cases(cases(30), 85, &inputs, |(board, size)| check_total(&board, size));
 }
 
 #[test]
 fn estimates_hold_on_mazes() {
     check_enough_cases(
         cases(30),
-        100,
+        85,
         &(15..=45_usize, 30..=50_u64, 8..=16_usize),
         |(side, closed, size)| check_total(&board_of(&scattered(side, closed)), size),
     );
@@ -47,7 +67,7 @@ fn estimates_hold_on_mazes() {
 #[test]
 fn estimates_hold_on_trees() {
     let inputs = (proptest::collection::vec(any::<usize>(), 50..1500), 1..60_usize, 4..=9_usize);
-    check_enough_cases(cases(30), 100, &inputs, |(parents, reach, size)| {
+    check_enough_cases(cases(30), 85, &inputs, |(parents, reach, size)| {
         let edges = (1..)
             .zip(&parents)
             .map(|(child, parent): (usize, _)| (child, parent % child.div_ceil(reach)));
@@ -58,7 +78,7 @@ fn estimates_hold_on_trees() {
 #[test]
 fn estimates_hold_on_dense_graphs() {
     let inputs = (prop_oneof![10..=17_usize, 40..=150_usize], 2..9_usize, 3..=5_usize);
-    check_enough_cases(cases(30), 100, &inputs, |(vertices, gaps, size)| {
+    check_enough_cases(cases(30), 85, &inputs, |(vertices, gaps, size)| {
         let edges = complete(vertices)
             .edges()
             .filter(|(a, b)| (a * a + 3 * b + a * b / 5) % gaps != 0)

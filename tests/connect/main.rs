@@ -12,6 +12,8 @@ mod limits;
 mod listing;
 mod partitions;
 mod published;
+mod query_estimates;
+mod refusals;
 mod regions;
 mod rest;
 mod samples;

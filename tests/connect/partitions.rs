@@ -2,8 +2,8 @@ use std::hash::Hash;
 use std::ops::{ControlFlow, RangeInclusive};
 
 use gridcomb::{
-    Board, Burden, ConnectedSets, Connectivity, CountError, Engine, Graph, Grid, Partition,
-    Partitions, Space, strategy,
+    Board, Burden, ConnectedSets, Connectivity, CountError, Engine, Graph, Grid, Neighborhood,
+    Partition, Partitions, Space, strategy,
 };
 use itertools::Itertools;
 use proptest::prelude::*;
@@ -97,6 +97,9 @@ fn check_against_brute_force<S: Space<Cell: Ord>>(space: &S, rules: &Rules) {
     for engine in ENGINES {
         assert_eq!(query.clone().force_engine(engine).total(), query.total(), "{engine:?}");
     }
+    let on_lists = query.force_lists().force_engine(Engine::Listing);
+    assert_eq!(on_lists.iter().map(|item| parts_of(&item)).sorted().collect_vec(), expected);
+    assert_eq!(on_lists.total(), Ok(expected.len() as u128));
 }
 
 fn check_samples<S: Space<Cell: Hash>>(space: &S, rules: &Rules, seed: u64) {
@@ -200,6 +203,42 @@ fn listing_finds_its_way_on_large_boards() {
                 .flat_map(Partition::parts)
                 .all(|part| part.len() == size && check.is_connected(part))
         );
+    }
+}
+
+#[track_caller]
+fn check_first_plan(board: &Board, parts: Option<usize>, sizes: RangeInclusive<usize>) {
+    let rules = Rules { parts, sizes, weights: vec![1], sums: 0..=u64::MAX };
+    let plan = parts_of(&rules.query(board).iter().next().unwrap());
+    assert!(rules.accepts(board, &plan) && plan.concat().into_iter().sorted().eq(board.cells()));
+}
+
+#[test]
+fn a_looser_query_has_a_first_plan_too() {
+    check_first_plan(&Board::new(40, 40), Some(8), 199..=201);
+    check_first_plan(&Board::new(20, 20), Some(8), 48..=52);
+    check_first_plan(&Board::new(39, 43), Some(365), 2..=7);
+    // The first attempt meets a deep dead end here, so it takes a restart.
+    let kings = Board::new(45, 39).with_neighborhood(Neighborhood::Eight).unwrap();
+    check_first_plan(&kings, Some(67), 24..=29);
+}
+
+proptest! {
+    #![proptest_config(cases(300))]
+
+    #[test]
+    fn an_open_board_has_a_first_plan(
+        (rows, cols) in (2..=40_usize, 2..=40_usize),
+        neighborhood in proptest::sample::select(vec![Neighborhood::Four, Neighborhood::Eight, Neighborhood::Hex]),
+        parts in prop_oneof![1..=12_usize, 1..=400_usize],
+        slack in prop_oneof![0..3_usize, 0..50_usize],
+        is_counted: bool,
+    ) {
+        let board = Board::new(rows, cols).with_neighborhood(neighborhood).unwrap();
+        let cells = rows * cols;
+        let parts = parts.min(cells);
+        let sizes = (cells / parts).saturating_sub(slack)..=cells.div_ceil(parts) + slack;
+        check_first_plan(&board, is_counted.then_some(parts), sizes);
     }
 }
 

@@ -216,7 +216,9 @@ impl<R: Read> Scanner<R> {
                 ahead.push((line, likeness));
             }
         }
-        let labels = match ahead.split_last().filter(|_| data.is_some()) {
+        // A stated width that the row has says that its first column is data.
+        let may_have_labels = data.is_some_and(|data| width.is_none() || data.width != width);
+        let labels = match ahead.split_last().filter(|_| may_have_labels) {
             Some(((row, _), above)) => {
                 SuspectedLabels::find(above.iter().map(|(line, _)| line), row, format.syntax)
             }

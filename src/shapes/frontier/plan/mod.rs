@@ -108,6 +108,10 @@ impl Plan {
         }
     }
 
+    pub fn is_past_every_work_limit(&self) -> bool {
+        self.work > WORK_SLACK * u64_to_f64(u64::MAX)
+    }
+
     /// What is most to blame if it does not fit within those.
     pub fn burden(&self, memory: usize, work: u64) -> Burden {
         let bytes = self.bytes / to_f64(memory);

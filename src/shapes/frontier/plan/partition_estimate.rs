@@ -27,7 +27,8 @@ struct Growth {
 impl Growth {
     fn at(&self, stats: FrontierStats) -> f64 {
         let cycles = (stats.edges + stats.components).saturating_sub(stats.decided);
-        self.on_a_tree + self.per_cycle * to_f64(cycles) / to_f64(stats.decided)
+        // The fit goes no further than a board with 8 neighbours, which has three cycles for each cell.
+        self.on_a_tree + self.per_cycle * (to_f64(cycles) / to_f64(stats.decided)).min(3.0)
     }
 }
 
@@ -92,7 +93,10 @@ impl PartitionStateEstimate {
             return 1.25 * power(2.0, width - components) * joins * joins.sqrt().sqrt();
         }
         let for_small_parts = power(self.cells.min(SMALL_PART) / SMALL_PART, width);
-        1.25 * power(GROWTH_PER_PLACE.at(stats), width - components) * joins * joins * for_small_parts
+        1.25 * power(GROWTH_PER_PLACE.at(stats), width - components)
+            * joins
+            * joins
+            * for_small_parts
     }
 
     /// The condition with the larger factor. The measures mostly tell how many parts are closed, so the factors do

@@ -1,5 +1,5 @@
 //! Estimates the number of states of each transition, as a multiple of those of a connected set. The factors are
-//! fitted to measurements. `tests/connect/estimates.rs` compares the results with the work that is really done.
+//! fitted to measurements. `tests/connect/query_estimates.rs` compares the results with the work that is really done.
 
 use super::blowup::Blowup;
 use super::partition_estimate::PartitionStateEstimate;

@@ -14,21 +14,20 @@ use crate::util::to_u32;
 
 /// On an open board, a ball of this many cells is several times too wide.
 const BALL_CELLS: usize = 1 << 13;
-/// The most for the ball and its plans, for each cell and for each arc.
-const BYTES_PER_BALL_CELL: usize = 256;
-const BYTES_PER_BALL_ARC: usize = 12;
+/// For the list and the hash table of its cells, and for its components.
+const BYTES_PER_BALL_CELL: usize = 128;
 
 impl Planner<'_> {
     /// True if the cells around the middle one are too wide for every order but a beam search's.
     pub(super) fn has_wide_ball(&self) -> bool {
         let problem = self.spec.problem;
-        let Some(center) = problem.allowed_cells().nth(problem.allowed_count / 2) else {
-            return false;
-        };
+        let bytes = BYTES_PER_BALL_CELL * BALL_CELLS.min(problem.allowed_count);
+        let center = problem.allowed_cells().nth(problem.allowed_count / 2);
+        let Some(center) = center.filter(|_| bytes <= self.scope.memory()) else { return false };
         let (cells, index_in_ball) = ball_around(problem, center);
         let arcs = cells.iter().map(|&cell| problem.adjacency.arcs(cell).len()).sum();
-        let bytes = BYTES_PER_BALL_CELL * cells.len() + BYTES_PER_BALL_ARC * arcs;
-        let Ok(spare) = self.scope.memory_beyond(bytes) else { return false };
+        let ball_bytes = bytes + Adjacency::bytes(cells.len(), arcs);
+        let Ok(spare) = self.scope.memory_beyond(ball_bytes) else { return false };
         let mut adjacency = Adjacency::with_capacity(cells.len(), arcs);
         for &cell in &cells {
             let around = problem.allowed_around(cell);

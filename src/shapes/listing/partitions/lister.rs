@@ -35,13 +35,12 @@ impl PartitionLister {
         loop {
             let work = self.attempt_work.take().unwrap_or(u64::MAX);
             let meter = Meter::unlimited();
-            match self.dfs.advance(&meter.counting(Engine::Listing, work, ProgressRange::NONE)) {
-                Ok(has_found) => return has_found.then(|| self.dfs.owners()),
-                Err(_) => {
-                    self.dfs.restart();
-                    self.attempt_work = Some(work.saturating_mul(2));
-                }
+            let scope = meter.counting(Engine::Listing, work, ProgressRange::NONE);
+            if let Ok(has_found) = self.dfs.advance(&scope) {
+                return has_found.then(|| self.dfs.owners());
             }
+            self.dfs.restart();
+            self.attempt_work = Some(work.saturating_mul(2));
         }
     }
 }

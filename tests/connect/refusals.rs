@@ -1,0 +1,71 @@
+//! A refusal comes early, and advises only what can work.
+
+use std::ops::ControlFlow;
+
+use gridcomb::{Board, ConnectedSets, CountError, Crossings, Engine, Partitions};
+
+use crate::limits::{board_of, scattered};
+
+#[track_caller]
+fn assert_too_wide<T>(result: Result<T, CountError>) {
+    let error = result.err().expect("it was not refused");
+    let message = error.to_string();
+    assert!(message.contains("wider than 25 cells") && !message.contains("; raise"), "{message}");
+    assert!(!error.can_be_lifted());
+}
+
+#[test]
+fn no_limit_is_blamed_for_a_space_that_is_too_wide() {
+    for board in [Board::new(40, 40), Board::new(300, 300), board_of(&scattered(170, 15))] {
+        let ends = || (board.cells().take(500), board.cells().rev().take(500));
+        for limit in [1000, 1_000_000_000_000] {
+            assert_too_wide(ConnectedSets::on(&board).work_limit(limit).total());
+            assert_too_wide(
+                Crossings::on(&board, ends().0, ends().1).work_limit(limit).probability(|_| 0.5),
+            );
+        }
+    }
+    for side in [40, 300] {
+        let board = Board::new(side, side);
+        for limit in [1000, 1_000_000_000_000] {
+            let refusal = Partitions::on(&board).work_limit(limit).total();
+            assert!(matches!(refusal, Err(CountError::TooWide { .. })), "{refusal:?}");
+        }
+    }
+}
+
+#[test]
+fn a_huge_board_is_refused_without_planning_all_of_it() {
+    let board = Board::new(1500, 1500);
+    let halves = Partitions::on(&board).parts(2).on_progress(|progress| {
+        if progress.engine() == Engine::Frontier {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        }
+    });
+    // Planning would report its progress, and would not fit in this.
+    assert_too_wide(halves.force_memory_pool(200 << 20).total());
+}
+
+#[test]
+fn the_figure_in_a_refusal_is_enough() {
+    let board = Board::new(10, 10);
+    let halves = || ConnectedSets::on(&board).size(50);
+    let total = halves().total().unwrap();
+    let Err(CountError::WorkLimit { needed, .. }) = halves().work_limit(1000).total() else {
+        panic!()
+    };
+    assert_eq!(halves().work_limit(2 * u64::try_from(needed).unwrap()).total(), Ok(total));
+    let Err(CountError::MemoryLimit { needed, .. }) = halves().memory_limit(1000).total() else {
+        panic!()
+    };
+    assert_eq!(halves().memory_limit(2 * usize::try_from(needed).unwrap()).total(), Ok(total));
+}
+
+#[test]
+fn more_memory_is_not_advised_where_the_work_is_past_every_limit() {
+    let board = Board::new(24, 24);
+    let error = Partitions::on(&board).part_sizes(24..=24).total().unwrap_err();
+    assert!(error.to_string().contains("it cannot help to raise the work limit"), "{error}");
+}
