@@ -181,14 +181,14 @@ fn every_table_of_a_partition_query_counts() {
     let kings = Board::new(60, 60).with_neighborhood(Neighborhood::Eight).unwrap();
     let path = Board::new(1, 5000);
     let ragged =
-        Board::from_fn(1500, 3, |pos| pos.col == 1 || (pos.row * pos.row + pos.col) % 7 > 1)
-            .unwrap();
+        Board::from_fn(900, 2, |pos| pos.col == 1 || pos.row * pos.row / 3 % 7 > 1).unwrap();
+    let cuts = ConnectedSets::on(&ragged).rest_connected().total().unwrap() / 2;
     for (query, total) in [
         (Partitions::on(&square).part_sizes(1..=1), 1),
         (Partitions::on(&square).parts(1), 1),
         (Partitions::on(&kings).part_sizes(1..=1), 1),
         (Partitions::on(&path).parts(3), 4999 * 4998 / 2),
-        (Partitions::on(&ragged).parts(1).force_engine(Engine::Frontier), 1),
+        (Partitions::on(&ragged).parts(2).force_engine(Engine::Frontier), cuts),
     ] {
         let limited = |limit| query.clone().work_limit(20_000_000).force_memory_pool(limit);
         assert_eq!(within_every_limit(|limit| limited(limit).total()), Ok(total));
