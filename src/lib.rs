@@ -49,15 +49,19 @@
 //! | read Sokoban levels, a Moving AI map, an ESRI grid, a PGM or JSON | the [recipes](#recipes) |
 //! | store, crop, rotate or print a grid | [`Grid`], [`Pos`] |
 //! | close cells; use 8, hex or a knight's neighbours; wrap | [`Board`], [`Neighborhood`], [`Wrap`] |
-//! | work on a graph, in 3-D, or on anything else | [`Graph`], [`Space`] |
+//! | work on a graph, in 3-D, or on anything else | [`Graph`], [`Layers`], [`Space`] |
 //! | try every k of n | [`Combinations`] |
 //! | try every way to fill labelled groups | [`Placements`] |
 //! | get distances, territories or shortest paths | [`Spread::run`], [`Outcome`] |
+//! | stop at a goal; get a flow field | [`Spread::run_to`], [`Outcome::next_steps`] |
 //! | give steps a cost, or make them one-way | [`Spread::with_costs`] |
+//! | add jumps or portals; search with keys, facing or walls to break | [`Spread::by_steps`], [`Layers`] |
 //! | weigh cells: people served, distance walked | [`Spread::with_weights`] |
 //! | add walls, late starts or a rule for ties | [`Seed`], [`TieRule`] |
 //! | score thousands of choices of sources | [`Spread::sweep`], [`Spread::summaries`], [`Summary`] |
 //! | check one subset, or split it into pieces | [`Connectivity`] |
+//! | number the islands of a map, and get their sizes | [`Connectivity::labels`], [`Labels`] |
+//! | add cells one by one, and know when two first meet | [`GrowingSet`] |
 //! | find regions of one letter, perimeters or articulation points | [`Connectivity::regions`], [`perimeter`](Connectivity::perimeter), [`cut_cells`](Connectivity::cut_cells) |
 //! | tell shapes apart, up to turns and mirrors | [`Grid::from_positions`], [`Grid::symmetries`] |
 //! | list shapes of some size, or count them | [`ConnectedSets::iter`], [`ConnectedSets::total`] |
@@ -66,6 +70,7 @@
 //! | cut a board in two, or forbid holes | [`ConnectedSets::rest_connected`], [`without_holes`](ConnectedSets::without_holes) |
 //! | cut a map into districts, a jigsaw or tiles | [`Partitions`] |
 //! | know how often random cells join two sides | [`Crossings`] |
+//! | keep a board and its results in one struct | the [recipes](#recipes) |
 //! | get one set, polyominoes or permutations; bring a petgraph or an ndarray | the [recipes](#recipes) |
 //! | use all cores, or many machines | `par_iter`, `par_shards` and `shard`, on families and [`ConnectedSets`] |
 //! | test my own solver | the `strategy` module |
@@ -112,9 +117,9 @@ pub use choose::{
     Combination, CombinationIntoIter, Combinations, CombinationsIter, Placement, PlacementIntoIter,
     PlacementIter, Placements, PlacementsIter, RankError,
 };
-pub use connect::Connectivity;
+pub use connect::{Connectivity, GrowingSet, Labels};
 pub use grid::{
-    Border, Grid, Neighborhood, Neighbors, Offsets, Pos, Positions, Rows, ShapeError,
+    Border, Grid, IndexedIter, Neighborhood, Neighbors, Offsets, Pos, Positions, Rows, ShapeError,
     TopologyError, Wrap,
 };
 pub use grid::{ParseError, ParseErrorKind, TextReader};
@@ -130,14 +135,14 @@ pub use shapes::{
     Crossings, Partition, PartitionSamples, Partitions, PartitionsIter, Parts,
 };
 pub use space::{
-    Board, BoardNeighbors, Cells, Graph, GraphEdges, GraphError, GraphNeighbors, IntoCell, Space,
+    Board, BoardBorder, BoardNeighbors, Cells, Graph, GraphEdges, GraphError, GraphNeighbors, IntoCell, Layers, Space,
 };
 #[cfg(feature = "_switches")]
 #[doc(hidden)]
 pub use spread::{Backend, Method};
 pub use spread::{
     Fate, IntoSeed, Outcome, PathBack, Seed, SeedError, Settled, Spread, Summaries, Summary, Sweep,
-    TieRule,
+    TieRule, TrySweep,
 };
 #[cfg(feature = "rayon")]
 pub use util::{ParItems, ParShards};

@@ -3,6 +3,7 @@ use std::ops::RangeBounds;
 use std::sync::Arc;
 
 use super::binomial::{binomial, multinomial};
+use super::combinations::Combinations;
 use super::error::RankError;
 use super::placement::Placement;
 use super::rank_range::RankRange;
@@ -11,7 +12,7 @@ use super::{labeling, subset};
 /// Every way to fill disjoint, numbered groups of stated sizes from a list of sites.
 ///
 /// # Order
-/// First by the set of sites in use, in the order of [`Combinations`](crate::Combinations); then
+/// First by the set of sites in use, in the order of [`Combinations`]; then
 /// lexicographically by those sites' group numbers. Neighbouring ranks thus share their sites, which
 /// makes a [`sweep`](crate::Spread::sweep) fast. Sites are told apart by position, not by value.
 ///
@@ -29,6 +30,28 @@ pub struct Placements<T> {
     /// Empty if the groups do not fit, as there is then no item to lay out.
     pub(super) group_sizes: Arc<[usize]>,
     pub(super) range: RankRange,
+}
+
+/// The placements in one group. They are the same choices, with the same ranks.
+///
+/// ```
+/// use gridcomb::{Combinations, Placements};
+///
+/// let pairs = Combinations::new("abc".chars(), 2);
+/// assert_eq!(Placements::from(&pairs).get(1)?.group(0), &*pairs.get(1)?);
+/// # Ok::<(), gridcomb::RankError>(())
+/// ```
+impl<T> From<&Combinations<T>> for Placements<T> {
+    fn from(family: &Combinations<T>) -> Self {
+        let group_sizes = (family.k <= family.pool.len()).then_some(family.k).into_iter().collect();
+        Self { sites: Arc::clone(&family.pool), group_sizes, range: family.range }
+    }
+}
+
+impl<T> From<Combinations<T>> for Placements<T> {
+    fn from(family: Combinations<T>) -> Self {
+        Self::from(&family)
+    }
 }
 
 impl<T: Clone> Placements<T> {

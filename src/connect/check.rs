@@ -1,5 +1,4 @@
-use itertools::Itertools;
-
+use super::pieces::Pieces;
 use crate::space::{Adjacency, IntoCell, Marks, NeighborMasks, Padded, Space};
 use crate::util::impl_debug;
 
@@ -7,7 +6,7 @@ use crate::util::impl_debug;
 const OUTSIDE: usize = usize::MAX;
 
 /// Tells whether a subset of a [`Space`] is connected, looking at the given cells alone. It also finds
-/// [pieces](Self::components), [regions](Self::regions), [perimeters](Self::perimeter) and
+/// [pieces](Self::components), [labels](Self::labels), [regions](Self::regions), [perimeters](Self::perimeter) and
 /// [articulation points](Self::cut_cells).
 ///
 /// ```
@@ -29,7 +28,7 @@ pub struct Connectivity<'s, S> {
     padded: Option<Padded>,
     /// By padded slot where there is one, or else by index.
     pub(super) marks: Marks,
-    /// By index, for the search for cuts; empty until then.
+    /// Scratch space by index; empty until it is needed.
     pub(super) numbers: Vec<u32>,
 }
 
@@ -100,19 +99,13 @@ impl<'s, S: Space> Connectivity<'s, S> {
     /// ```
     ///
     /// # Complexity
-    /// O(k (degree + log k)) for k given cells.
+    /// O(k (degree + log k)) for k given cells. For the pieces of a whole board, [`labels`](Self::labels) is faster.
     pub fn components(
         &mut self,
         cells: impl IntoIterator<Item: IntoCell<S::Cell>>,
     ) -> Vec<Vec<S::Cell>> {
-        let space = self.space;
-        self.mark(cells);
-        let starts = self.marks.members().iter().copied().sorted_unstable();
-        let pieces = starts.map(|start| {
-            let piece = self.marks.flood(start, |index| indices_around(space, index));
-            piece.iter().sorted_unstable().map(|&index| space.cell_at(index)).collect_vec()
-        });
-        pieces.filter(|piece| !piece.is_empty()).collect()
+        let cells = cells.into_iter().map(IntoCell::into_cell);
+        Pieces::among(self.space, cells, &mut self.numbers).to_lists(self.space)
     }
 
     /// Marks `cells` by index. Indices are slots too, as there are at least as many slots as cells.

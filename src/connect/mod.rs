@@ -2,6 +2,12 @@
 
 mod articulation;
 mod check;
+mod growing_set;
+mod labels;
+mod pieces;
 mod regions;
+mod runs;
 
 pub use check::Connectivity;
+pub use growing_set::GrowingSet;
+pub use labels::Labels;

@@ -4,8 +4,8 @@ use itertools::Itertools;
 
 use super::articulation;
 use super::check::{Connectivity, indices_around};
+use super::pieces::Pieces;
 use crate::space::{IntoCell, Space, Token};
-use crate::util::to_u32;
 
 impl<S: Space> Connectivity<'_, S> {
     /// The pieces of the whole space, where two neighbours join only if `joins` holds for them. Each is
@@ -24,37 +24,9 @@ impl<S: Space> Connectivity<'_, S> {
     /// ```
     ///
     /// # Complexity
-    /// O(cells + edges).
-    pub fn regions(
-        &mut self,
-        mut joins: impl FnMut(S::Cell, S::Cell) -> bool,
-    ) -> Vec<Vec<S::Cell>> {
-        let space = self.space;
-        let mut region_of: Vec<Option<u32>> = vec![None; space.cell_count()];
-        let mut regions = Vec::<Vec<S::Cell>>::new();
-        let mut pending = Vec::new();
-        for (first, cell) in space.cells().enumerate() {
-            if let Some(region) = region_of[first] {
-                regions[region as usize].push(cell);
-                continue;
-            }
-            let region = Some(to_u32(regions.len()));
-            region_of[first] = region;
-            pending.push(first);
-            while let Some(index) = pending.pop() {
-                for other in indices_around(space, index) {
-                    let low = index.min(other);
-                    let high = index.max(other);
-                    if region_of[other].is_none() && joins(space.cell_at(low), space.cell_at(high))
-                    {
-                        region_of[other] = region;
-                        pending.push(other);
-                    }
-                }
-            }
-            regions.push(vec![cell]);
-        }
-        regions
+    /// About O(cells + edges).
+    pub fn regions(&mut self, joins: impl FnMut(S::Cell, S::Cell) -> bool) -> Vec<Vec<S::Cell>> {
+        Pieces::where_joined(self.space, joins).to_lists(self.space)
     }
 
     /// The steps that lead out of `cells`, those into holes included. On a [`Board`](crate::Board), a

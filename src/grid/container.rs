@@ -49,9 +49,12 @@ impl<T> Grid<T> {
     }
 
     /// Like [`from_fn`](Self::from_fn), for the shape of something that exists.
-    pub(crate) fn tabulate(rows: usize, cols: usize, cell: impl FnMut(Pos) -> T) -> Self {
+    #[inline]
+    pub(crate) fn tabulate(rows: usize, cols: usize, mut cell: impl FnMut(Pos) -> T) -> Self {
         let mut cells = Vec::with_capacity(rows * cols);
-        cells.extend(all_positions(rows, cols).map(cell));
+        for row in (0..rows).take_while(|_| cols > 0) {
+            cells.extend((0..cols).map(|col| cell(Pos { row, col })));
+        }
         Self { rows, cols, cells }
     }
 
@@ -180,11 +183,17 @@ impl<T> Grid<T> {
     #[track_caller]
     fn flat_index(&self, pos: Pos) -> usize {
         let (rows, cols) = self.shape();
-        let Some(index) = pos.to_flat(rows, cols) else {
-            panic!("{pos} is out of bounds of a {rows} x {cols} grid")
-        };
+        let Some(index) = pos.to_flat(rows, cols) else { out_of_bounds(pos, rows, cols) };
         index
     }
+}
+
+/// It is kept out of line, so that a loop need not have the position ready for the message.
+#[cold]
+#[inline(never)]
+#[track_caller]
+fn out_of_bounds(pos: Pos, rows: usize, cols: usize) -> ! {
+    panic!("{pos} is out of bounds of a {rows} x {cols} grid")
 }
 
 fn area(rows: usize, cols: usize) -> Result<usize, ShapeError> {

@@ -46,6 +46,14 @@ pub enum ShapeError {
         /// The grid's rows and columns.
         shape: (usize, usize),
     },
+    /// [`Layers`](crate::Layers) would have 2³¹ cells or more.
+    #[non_exhaustive]
+    TooManyLayers {
+        /// The layers asked for.
+        layers: usize,
+        /// The cells in each.
+        cells: usize,
+    },
 }
 
 impl fmt::Display for ShapeError {
@@ -65,6 +73,9 @@ impl fmt::Display for ShapeError {
             }
             Self::OutOfBounds { rows, cols, shape: (height, width) } => {
                 write!(f, "rows {rows:?} and columns {cols:?} are not within {height} x {width}")
+            }
+            Self::TooManyLayers { layers, cells } => {
+                write!(f, "{layers} layers of {cells} cells are too many: a space has under 2^31 cells")
             }
         }
     }

@@ -6,7 +6,7 @@ use std::slice;
 
 use super::container::Grid;
 use super::pos::Pos;
-use crate::util::impl_debug;
+use crate::util::{impl_clone, impl_debug, set_bits};
 
 impl<T> Grid<T> {
     /// The cells in reading order.
@@ -22,6 +22,20 @@ impl<T> Grid<T> {
     /// Like [`iter`](Self::iter), to change the cells.
     pub fn iter_mut(&mut self) -> slice::IterMut<'_, T> {
         self.cells.iter_mut()
+    }
+
+    /// Each position with its cell, in reading order.
+    ///
+    /// ```
+    /// use gridcomb::{Grid, Pos};
+    ///
+    /// let heights = Grid::from_rows([[1, 2], [9, 4]])?;
+    /// assert_eq!(heights.indexed_iter().max_by_key(|&(_, height)| height), Some((Pos::new(1, 0), &9)));
+    /// # Ok::<(), gridcomb::ShapeError>(())
+    /// ```
+    #[doc(alias = "enumerate")]
+    pub fn indexed_iter(&self) -> IndexedIter<'_, T> {
+        IndexedIter { cells: self.cells.iter(), cols: self.cols, next: Pos::default() }
     }
 
     /// The rows, from the top.
@@ -56,7 +70,7 @@ impl<T> Grid<T> {
     /// # Ok::<(), gridcomb::ParseError>(())
     /// ```
     pub fn border(&self) -> Border {
-        Border { rows: self.rows, cols: self.cols, next: Pos::default() }
+        Border::of_shape(self.shape())
     }
 }
 
@@ -86,6 +100,45 @@ impl<'a, T> IntoIterator for &'a mut Grid<T> {
         self.iter_mut()
     }
 }
+
+/// The positions of a grid, each with its cell. Made by [`Grid::indexed_iter`].
+#[derive(Debug)]
+#[must_use = "iterators are lazy"]
+pub struct IndexedIter<'a, T> {
+    cells: slice::Iter<'a, T>,
+    cols: usize,
+    next: Pos,
+}
+
+impl<'a, T> Iterator for IndexedIter<'a, T> {
+    type Item = (Pos, &'a T);
+
+    #[inline]
+    fn next(&mut self) -> Option<Self::Item> {
+        let cell = self.cells.next()?;
+        let pos = self.next;
+        let ends_row = pos.col + 1 == self.cols;
+        self.next = if ends_row { Pos::new(pos.row + 1, 0) } else { Pos::new(pos.row, pos.col + 1) };
+        Some((pos, cell))
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.cells.size_hint()
+    }
+}
+
+impl<T> DoubleEndedIterator for IndexedIter<'_, T> {
+    fn next_back(&mut self) -> Option<Self::Item> {
+        let cell = self.cells.next_back()?;
+        let flat = self.next.row * self.cols + self.next.col + self.cells.len();
+        Some((Pos::from_flat(flat, self.cols), cell))
+    }
+}
+
+impl<T> ExactSizeIterator for IndexedIter<'_, T> {}
+impl<T> FusedIterator for IndexedIter<'_, T> {}
+
+impl_clone!([T] IndexedIter<'_, T> { cells, cols, next });
 
 /// The rows of a grid, as slices. Made by [`Grid::iter_rows`].
 #[derive(Clone, Debug)]
@@ -143,6 +196,27 @@ impl<T, F: FnMut(&T) -> bool> Iterator for Positions<'_, T, F> {
         let (index, _) = self.cells.find(|(_, cell)| (self.test)(cell))?;
         Some(Pos::from_flat(index, self.cols))
     }
+
+    /// Tests 64 cells before it visits those that passed, since a branch on each would often be mispredicted.
+    #[inline]
+    fn fold<B, G: FnMut(B, Pos) -> B>(mut self, mut state: B, mut visit: G) -> B {
+        let mut row = 0;
+        let mut row_start = 0;
+        while let Some((first, cell)) = self.cells.next() {
+            let mut passed = u64::from((self.test)(cell));
+            for (bit, (_, cell)) in (1..64).zip(&mut self.cells) {
+                passed |= u64::from((self.test)(cell)) << bit;
+            }
+            for flat in set_bits(passed).map(|bit| first + bit) {
+                if flat - row_start >= self.cols {
+                    row = flat / self.cols;
+                    row_start = row * self.cols;
+                }
+                state = visit(state, Pos::new(row, flat - row_start));
+            }
+        }
+        state
+    }
 }
 
 impl<T, F: FnMut(&T) -> bool> FusedIterator for Positions<'_, T, F> {}
@@ -156,6 +230,12 @@ pub struct Border {
     rows: usize,
     cols: usize,
     next: Pos,
+}
+
+impl Border {
+    pub(crate) fn of_shape((rows, cols): (usize, usize)) -> Self {
+        Self { rows, cols, next: Pos::default() }
+    }
 }
 
 impl Iterator for Border {

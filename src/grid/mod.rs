@@ -12,7 +12,7 @@ mod text;
 
 pub use container::Grid;
 pub use error::{ShapeError, TopologyError};
-pub use iter::{Border, Positions, Rows};
+pub use iter::{Border, IndexedIter, Positions, Rows};
 pub use neighborhood::{Neighborhood, Offsets, Wrap};
 pub use neighbors::Neighbors;
 pub use pos::Pos;

@@ -105,8 +105,9 @@ impl Neighborhood {
         self.offsets_in_row(0).len()
     }
 
+    #[inline]
     pub(crate) fn check_wrap(&self, wrap: Wrap, rows: usize) -> Result<(), TopologyError> {
-        if *self == Self::Hex && wrap.joins_rows() && !rows.is_multiple_of(2) {
+        if matches!(self, Self::Hex) && wrap.joins_rows() && !rows.is_multiple_of(2) {
             return Err(TopologyError::OddHexWrap { rows });
         }
         Ok(())

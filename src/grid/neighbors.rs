@@ -9,46 +9,46 @@ use super::pos::Pos;
 #[derive(Clone, Debug)]
 #[must_use = "iterators are lazy"]
 pub struct Neighbors<'a> {
+    around: Surroundings<'a>,
+    tried: usize,
+    /// Whether an offset has gone round a joined edge. Only from then on can a position come twice.
+    has_wrapped: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Surroundings<'a> {
     center: Pos,
     rows: usize,
     cols: usize,
     wrap: Wrap,
     offsets: &'a [Offset],
-    tried: usize,
 }
 
-impl<'a> Neighbors<'a> {
+impl Surroundings<'_> {
+    /// Where an offset leads, unless that is over an edge.
     #[inline]
-    pub(crate) fn new(
-        center: Pos,
-        (rows, cols): (usize, usize),
-        neighborhood: &'a Neighborhood,
-        wrap: Wrap,
-    ) -> Self {
-        let inside = center.to_flat(rows, cols).is_some();
-        let offsets = if inside { neighborhood.offsets_in_row(center.row) } else { &[] };
-        Self { center, rows, cols, wrap, offsets, tried: 0 }
+    fn plain_target(self, (down, right): Offset) -> Option<Pos> {
+        let row = self.center.row.wrapping_add_signed(down);
+        let col = self.center.col.wrapping_add_signed(right);
+        (row < self.rows && col < self.cols).then_some(Pos { row, col })
     }
 
-    #[inline]
-    fn target(&self, (down, right): Offset) -> Option<Pos> {
+    fn target(self, (down, right): Offset) -> Option<Pos> {
         let row = shift(self.center.row, down, self.rows, self.wrap.joins_rows())?;
         let col = shift(self.center.col, right, self.cols, self.wrap.joins_cols())?;
         Some(Pos { row, col })
     }
 
-    /// Where each offset leads, repeats and all; `None` for over the edge.
-    pub(crate) fn targets(self) -> impl Iterator<Item = Option<Pos>> {
-        self.offsets.iter().map(move |&offset| self.target(offset))
-    }
-
-    /// On a short wrapped side, two offsets can meet, or one can come full circle.
-    fn is_repeat(&self, pos: Pos, earlier: &[Offset]) -> bool {
-        pos == self.center || earlier.iter().any(|&offset| self.target(offset) == Some(pos))
+    /// Where the offset at `index` leads, unless that is a repeat. On a short wrapped side, two offsets can meet, or
+    /// one can come full circle.
+    #[cold]
+    fn new_target(self, index: usize) -> Option<Pos> {
+        let pos = self.target(self.offsets[index])?;
+        let was_met = self.offsets[..index].iter().any(|&earlier| self.target(earlier) == Some(pos));
+        (pos != self.center && !was_met).then_some(pos)
     }
 }
 
-#[inline]
 fn shift(from: usize, by: isize, side: usize, wraps: bool) -> Option<usize> {
     let plain = from.checked_add_signed(by).filter(|&to| to < side);
     if plain.is_some() || !wraps {
@@ -59,22 +59,61 @@ fn shift(from: usize, by: isize, side: usize, wraps: bool) -> Option<usize> {
     Some(if forward < side - from { from + forward } else { forward - (side - from) })
 }
 
+impl<'a> Neighbors<'a> {
+    #[inline]
+    pub(crate) fn new(
+        center: Pos,
+        (rows, cols): (usize, usize),
+        neighborhood: &'a Neighborhood,
+        wrap: Wrap,
+    ) -> Self {
+        // A position out of bounds gets an empty grid instead of no offsets. The offsets then stay a constant, over
+        // which the compiler unrolls the caller's loop.
+        let is_inside = center.row < rows && center.col < cols;
+        let rows = if is_inside { rows } else { 0 };
+        let wrap = if is_inside { wrap } else { Wrap::None };
+        let offsets = neighborhood.offsets_in_row(center.row);
+        Self { around: Surroundings { center, rows, cols, wrap, offsets }, tried: 0, has_wrapped: false }
+    }
+
+    /// Where each offset leads, repeats and all; `None` for over the edge.
+    pub(crate) fn targets(self) -> impl Iterator<Item = Option<Pos>> {
+        self.around.offsets.iter().map(move |&offset| self.around.target(offset))
+    }
+
+    #[inline]
+    fn try_offset(&mut self, index: usize) -> Option<Pos> {
+        let plain = self.around.plain_target(self.around.offsets[index]);
+        if self.around.wrap == Wrap::None {
+            return plain;
+        }
+        self.has_wrapped |= plain.is_none();
+        if self.has_wrapped { self.around.new_target(index) } else { plain }
+    }
+}
+
 impl Iterator for Neighbors<'_> {
     type Item = Pos;
 
     #[inline]
     fn next(&mut self) -> Option<Pos> {
-        while let Some(&offset) = self.offsets.get(self.tried) {
-            let earlier = &self.offsets[..self.tried];
+        while self.tried < self.around.offsets.len() {
             self.tried += 1;
-            match self.target(offset) {
-                Some(pos) if self.wrap == Wrap::None || !self.is_repeat(pos, earlier) => {
-                    return Some(pos);
-                }
-                _ => {}
+            if let Some(pos) = self.try_offset(self.tried - 1) {
+                return Some(pos);
             }
         }
         None
+    }
+
+    #[inline]
+    fn fold<B, F: FnMut(B, Pos) -> B>(mut self, mut state: B, mut visit: F) -> B {
+        for index in self.tried..self.around.offsets.len() {
+            if let Some(pos) = self.try_offset(index) {
+                state = visit(state, pos);
+            }
+        }
+        state
     }
 }
 
@@ -89,6 +128,7 @@ impl<T> Grid<T> {
     /// assert_eq!(grid.neighbors((0, 1)).map(|pos| grid[pos]).collect::<String>(), "ace");
     /// # Ok::<(), gridcomb::ParseError>(())
     /// ```
+    #[inline]
     pub fn neighbors(&self, pos: impl Into<Pos>) -> Neighbors<'static> {
         Neighbors::new(pos.into(), self.shape(), &Neighborhood::Four, Wrap::None)
     }
@@ -106,6 +146,7 @@ impl<T> Grid<T> {
     ///
     /// # Errors
     /// If an odd number of hex rows is to wrap.
+    #[inline]
     pub fn neighbors_in<'a>(
         &self,
         pos: impl Into<Pos>,

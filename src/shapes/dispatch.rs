@@ -59,7 +59,11 @@ impl Dispatcher<'_> {
         if let Some(work) = self.cheap_listing()? {
             return Ok(by_listing(work));
         }
-        let choices: Vec<_> = self.jobs()?.iter().map(Job::choice).collect();
+        let choices: Vec<_> = match self.jobs() {
+            Ok(jobs) => jobs.iter().map(Job::choice).collect(),
+            Err(_) if self.last_resort(&self.whole.clone())? => Vec::new(),
+            Err(error) => return Err(error),
+        };
         let longest = choices.iter().max_by(|a, b| a.work.total_cmp(&b.work));
         let trials = u64_to_f64(self.context.meter.spent());
         Ok(Choice {

@@ -6,7 +6,7 @@ use super::board::Board;
 use super::space_trait::{MAX_CELLS, Space, Token};
 use crate::util::{VEC_GROWTH, to_u32};
 
-/// Each cell's neighbours, without repeats or the cell itself.
+/// Each cell's neighbours. Those of a space have no repeats, and never the cell itself.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Adjacency {
     starts: Vec<usize>,
@@ -69,7 +69,17 @@ impl Adjacency {
 
     #[inline]
     pub fn push_row(&mut self, neighbors: impl Iterator<Item = u32>) {
-        self.targets.extend(neighbors);
+        neighbors.for_each(|neighbor| self.push_neighbor(neighbor));
+        self.end_row();
+    }
+
+    #[inline]
+    pub fn push_neighbor(&mut self, neighbor: u32) {
+        self.targets.push(neighbor);
+    }
+
+    #[inline]
+    pub fn end_row(&mut self) {
         self.starts.push(self.targets.len());
     }
 
@@ -79,6 +89,7 @@ impl Adjacency {
     }
 
     /// Both directions of every edge.
+    #[inline]
     pub fn arc_count(&self) -> usize {
         self.targets.len()
     }

@@ -1,10 +1,10 @@
 use std::fmt;
-use std::iter::FusedIterator;
 use std::sync::Arc;
 
 use super::open_cells::OpenCells;
-use super::space_trait::{Cells, MAX_CELLS, Space, Token};
-use crate::grid::{Grid, Neighborhood, Neighbors, Pos, ShapeError, TopologyError, Wrap};
+use super::space_trait::{MAX_CELLS, Space, Token};
+use crate::grid::{Grid, Neighborhood, Pos, ShapeError, TopologyError, Wrap};
+use crate::util::first_bits;
 
 /// A rectangle of open and closed cells, with a [`Neighborhood`] and a [`Wrap`]: by default four
 /// neighbours and none. Open cells are indexed in reading order.
@@ -158,18 +158,32 @@ impl Board {
     }
 
     /// The number of columns.
+    #[inline]
     #[must_use]
     pub fn cols(&self) -> usize {
         self.cols
     }
 
+    /// The numbers of rows and of columns.
+    ///
+    /// ```
+    /// assert_eq!(gridcomb::Board::new(2, 5).shape(), (2, 5));
+    /// ```
+    #[inline]
+    #[must_use]
+    pub fn shape(&self) -> (usize, usize) {
+        (self.rows, self.cols)
+    }
+
     /// Which cells touch a cell.
+    #[inline]
     #[must_use]
     pub fn neighborhood(&self) -> &Neighborhood {
         &self.neighborhood
     }
 
     /// Which edges are joined.
+    #[inline]
     #[must_use]
     pub fn wrap(&self) -> Wrap {
         self.wrap
@@ -194,21 +208,6 @@ impl Board {
         flat.is_some_and(|flat| self.open.as_ref().is_none_or(|open| open.contains(flat)))
     }
 
-    /// The open cells around `pos`: never `pos` itself, and none twice. `pos` may be closed; if it is
-    /// out of bounds there are none. Nothing is allocated.
-    ///
-    /// ```
-    /// use gridcomb::{Board, Pos};
-    ///
-    /// assert!(Board::new(2, 2).neighbors((0, 0)).eq([Pos::new(0, 1), Pos::new(1, 0)]));
-    /// ```
-    #[inline]
-    pub fn neighbors(&self, pos: impl Into<Pos>) -> BoardNeighbors<'_> {
-        let around =
-            Neighbors::new(pos.into(), (self.rows, self.cols), &self.neighborhood, self.wrap);
-        BoardNeighbors { board: self, around }
-    }
-
     #[inline]
     pub(super) fn index_at(&self, pos: Pos) -> Option<usize> {
         let flat = pos.to_flat(self.rows, self.cols)?;
@@ -223,9 +222,18 @@ impl Board {
         Pos::from_flat(flat, self.cols)
     }
 
-    /// The index that each move from `pos` leads to; `None` for a closed cell or over the edge.
-    pub(crate) fn steps(&self, pos: Pos) -> impl Iterator<Item = Option<usize>> {
-        self.neighbors(pos).around.targets().map(|to| self.index_at(to?))
+    /// All the rows, unless there is no column. A board without columns may have any number of rows.
+    pub(crate) fn rows_with_cells(&self) -> std::ops::Range<usize> {
+        0..if self.cols == 0 { 0 } else { self.rows }
+    }
+
+    /// The open cells of a row as bits, 64 columns to a word, with the first in the lowest bit.
+    #[inline]
+    pub(crate) fn row_words(&self, row: usize) -> impl Iterator<Item = u64> {
+        (0..self.cols).step_by(64).map(move |col| {
+            let [in_row] = first_bits(self.cols - col);
+            in_row & self.open.as_ref().map_or(u64::MAX, |open| open.bits_from(row * self.cols + col))
+        })
     }
 
     pub(crate) fn closed_cells(&self) -> impl Iterator<Item = Pos> {
@@ -258,38 +266,6 @@ impl fmt::Debug for Board {
             .field("wrap", &self.wrap)
             .field("closed", &self.closed_cells().collect::<Vec<_>>())
             .finish()
-    }
-}
-
-/// The open cells around one position. Made by [`Board::neighbors`].
-#[derive(Clone, Debug)]
-#[must_use = "iterators are lazy"]
-pub struct BoardNeighbors<'a> {
-    board: &'a Board,
-    around: Neighbors<'a>,
-}
-
-impl Iterator for BoardNeighbors<'_> {
-    type Item = Pos;
-
-    #[inline]
-    fn next(&mut self) -> Option<Pos> {
-        self.around.find(|&pos| self.board.contains(pos))
-    }
-}
-
-impl FusedIterator for BoardNeighbors<'_> {}
-
-impl Board {
-    /// The open cells, in reading order.
-    ///
-    /// ```
-    /// use gridcomb::{Board, Pos};
-    ///
-    /// assert!(Board::new(2, 1).cells().eq([Pos::new(0, 0), Pos::new(1, 0)]));
-    /// ```
-    pub fn cells(&self) -> Cells<'_, Self> {
-        Space::cells(self)
     }
 }
 

@@ -8,7 +8,7 @@ use super::space_trait::{Space, Token};
 use crate::util::to_u32;
 
 /// What can stand for a cell of type `C`: the cell, a reference to it, or `(row, col)` for a
-/// [`Pos`](crate::Pos). The trait is sealed.
+/// [`Pos`](crate::Pos), also within a cell of [`Layers`](crate::Layers). The trait is sealed.
 ///
 /// ```
 /// use gridcomb::{Board, Connectivity, Pos};
@@ -51,6 +51,8 @@ macro_rules! for_each_cell_form {
         $implement!(<> $crate::Pos, (usize, usize), |cell| $crate::Pos::from(cell));
         $implement!(<> $crate::Pos, &(usize, usize), |cell| $crate::Pos::from(*cell));
         $implement!(<> $crate::Pos, &&(usize, usize), |cell| $crate::Pos::from(**cell));
+        $implement!(<> ($crate::Pos, usize), ((usize, usize), usize), |cell| (cell.0.into(), cell.1));
+        $implement!(<> ($crate::Pos, usize), &((usize, usize), usize), |cell| (cell.0.into(), cell.1));
     };
 }
 

@@ -66,7 +66,7 @@ impl Marks {
 
     /// Takes the component of `start` out of the subset; it is empty if that was done before.
     #[inline]
-    pub fn flood<N: IntoIterator<Item = usize>>(
+    fn flood<N: IntoIterator<Item = usize>>(
         &mut self,
         start: usize,
         around: impl Fn(usize) -> N,

@@ -6,9 +6,11 @@
 
 mod adjacency;
 mod board;
+mod board_iter;
 mod flood;
 mod graph;
 mod into_cell;
+mod layers;
 mod marks;
 mod masks;
 mod open_cells;
@@ -18,13 +20,15 @@ mod space_trait;
 mod stored;
 
 pub(crate) use adjacency::Adjacency;
-pub use board::{Board, BoardNeighbors};
+pub use board::Board;
+pub use board_iter::{BoardBorder, BoardNeighbors};
 pub(crate) use flood::FAR;
 pub use graph::{Graph, GraphEdges, GraphError, GraphNeighbors};
 pub use into_cell::IntoCell;
 pub(crate) use into_cell::{for_each_cell_form, indices_of};
+pub use layers::Layers;
 pub(crate) use marks::Marks;
 pub(crate) use masks::NeighborMasks;
 pub(crate) use padded::Padded;
-pub(crate) use space_trait::Token;
+pub(crate) use space_trait::{MAX_CELLS, Token, cell_on_board};
 pub use space_trait::{Cells, Space};

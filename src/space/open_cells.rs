@@ -64,6 +64,13 @@ impl OpenCells {
         self.words[flat / 64] >> (flat % 64) & 1 == 1
     }
 
+    /// The bits of the 64 positions from `flat` on.
+    #[inline]
+    pub fn bits_from(&self, flat: usize) -> u64 {
+        let next = self.words.get(flat / 64 + 1).copied().unwrap_or(0);
+        self.words[flat / 64] >> (flat % 64) | next << 1 << (63 - flat % 64)
+    }
+
     /// The closed positions in order, followed by those that fill up the last word.
     pub fn closed(&self) -> impl Iterator<Item = usize> {
         ones(self.words.iter().map(|word| !word))

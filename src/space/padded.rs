@@ -8,8 +8,10 @@
 //!   # # # #
 //! ```
 
+use super::board::Board;
 use super::space_trait::{Space, Token};
 use crate::grid::{Neighborhood, Pos, Wrap};
+use crate::util::set_bits;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Padded {
@@ -39,34 +41,54 @@ impl Padded {
     #[inline]
     pub fn slot<S: Space>(self, space: &S, cell: S::Cell) -> Option<usize> {
         let pos = S::as_pos(cell, Token)?;
-        space.as_board(Token)?.contains(pos).then(|| (pos.row + 1) * self.stride + pos.col)
+        space.as_board(Token)?.contains(pos).then(|| self.slot_at(pos))
     }
 
-    /// The index in `space` of the cell in `slot`, unless that is closed.
+    /// Only for a position on the board, which may be closed.
     #[inline]
-    pub fn index(self, space: &impl Space, slot: usize) -> Option<usize> {
-        space.as_board(Token)?.index_of(Pos::from_flat(slot.checked_sub(self.stride)?, self.stride))
+    pub fn slot_at(self, pos: Pos) -> usize {
+        (pos.row + 1) * self.stride + pos.col
     }
 
-    /// Calls `visit` with each open neighbour of `cell`, and its index in [`around`](Self::around).
+    /// Only for the slot of a position.
     #[inline]
-    pub fn for_each_side<S: Space>(
-        space: &S,
-        cell: S::Cell,
-        mut visit: impl FnMut(usize, S::Cell),
-    ) {
-        let Some(Pos { row, col }) = S::as_pos(cell, Token) else { return };
-        let above = row.wrapping_sub(1);
-        let left = col.wrapping_sub(1);
-        for (side, pos) in
-            [(above, col), (row, left), (row, col + 1), (row + 1, col)].iter().enumerate()
-        {
-            if let Some(to) =
-                S::pos_as_cell(pos.into(), Token).filter(|&to| space.index_of(to).is_some())
-            {
-                visit(side, to);
+    pub fn pos_at(self, slot: usize) -> Pos {
+        Pos::from_flat(slot - self.stride, self.stride)
+    }
+
+    /// A table by slot, with one value for the open cells of `board` and the default for all others.
+    pub fn table(self, board: &Board, open: u32) -> Vec<u32> {
+        let mut table = vec![0; self.slots];
+        for (row, slots) in table.chunks_exact_mut(self.stride).skip(1).take(board.rows()).enumerate() {
+            let halves = board.row_words(row).flat_map(|word| [word, word >> 32]);
+            for (slots, word) in slots.chunks_mut(32).zip(halves) {
+                #[expect(clippy::cast_possible_truncation, reason = "32 bits at a time can be vectorised")]
+                let bits = word as u32;
+                let values: [u32; 32] = std::array::from_fn(|bit| if bits & 1 << bit == 0 { 0 } else { open });
+                slots.copy_from_slice(&values[..slots.len()]);
             }
         }
+        table
+    }
+
+    /// Calls `visit` with each open position of `board` and its slot, in reading order.
+    #[inline]
+    pub fn for_each_open(self, board: &Board, mut visit: impl FnMut(Pos, usize)) {
+        for row in 0..board.rows() {
+            for (word, first_col) in board.row_words(row).zip((0..).step_by(64)) {
+                for pos in set_bits(word).map(|bit| Pos::new(row, first_col + bit)) {
+                    visit(pos, self.slot_at(pos));
+                }
+            }
+        }
+    }
+
+    /// The neighbours of `pos`, in the order of [`around`](Self::around). Those over the edge are out of bounds.
+    #[inline]
+    pub fn positions_around(Pos { row, col }: Pos) -> [Pos; 4] {
+        let above = row.wrapping_sub(1);
+        let left = col.wrapping_sub(1);
+        [Pos::new(above, col), Pos::new(row, left), Pos::new(row, col + 1), Pos::new(row + 1, col)]
     }
 
     /// False if a slot is out of range, or if they lie too many rows apart for so few to join up.

@@ -100,6 +100,12 @@ pub trait Space {
     }
 }
 
+/// Only for a space that is a board.
+#[inline]
+pub(crate) fn cell_on_board<S: Space>(pos: Pos) -> S::Cell {
+    S::pos_as_cell(pos, Token).expect("the space is a board")
+}
+
 macro_rules! forward_space {
     ($($pointer:ty),*) => {$(
         impl<S: Space + ?Sized> Space for $pointer {

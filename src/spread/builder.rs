@@ -29,6 +29,7 @@ use crate::util::{impl_debug, to_u32};
 ///
 /// Buffers are kept between runs, so make one and run it often. For many runs of which you need
 /// only the totals, [`sweep`](Self::sweep) shares work between them.
+#[doc(alias = "bfs", alias = "flood fill", alias = "flood_fill", alias = "shortest path")]
 #[must_use = "a spread does nothing until it runs"]
 pub struct Spread<'s, S: Space> {
     pub(crate) space: &'s S,
@@ -49,13 +50,47 @@ impl<'s, S: Space> Spread<'s, S> {
     /// # Complexity
     /// O(cells + edges) time and memory, here or in the first run.
     pub fn on(space: &'s S) -> Self {
-        Self {
-            space,
-            settings: Settings::new(space),
-            misplaced: None,
-            shared: Arc::default(),
-            search: None,
-        }
+        Self::with_settings(space, Settings::new(space))
+    }
+
+    /// A spread that takes the given `steps` out of each cell, each with its ticks, in place of the space's
+    /// neighbours. A step may go one way, and to any cell. One that leaves the space is passed over, and of several to
+    /// one cell the cheapest holds.
+    ///
+    /// On [`Layers`](crate::Layers), that makes a search with state. Here the layer counts the walls that were broken:
+    ///
+    /// ```
+    /// use gridcomb::{Board, Grid, Layers, Spread};
+    ///
+    /// let maze: Grid<char> = "\
+    /// .#.#.
+    /// .#...".parse()?;
+    /// let board = Board::new(2, 5);
+    /// let states = Layers::new(&board, 2)?;
+    /// let maze = &maze;
+    /// let mut spread = Spread::by_steps(&states, |(pos, broken)| {
+    ///     maze.neighbors(pos).map(move |to| ((to, broken + usize::from(maze[to] == '#')), 1))
+    /// });
+    /// assert_eq!(spread.run([((0, 0), 0)]).time(((0, 4), 1)), Some(6));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Panics
+    /// If a space of your own has 2³¹ cells or more.
+    ///
+    /// # Complexity
+    /// `steps` is called here, once for each cell. The table takes 8 bytes a cell and 4 a step, and more if some step
+    /// does not take one tick.
+    #[doc(alias = "directed", alias = "successors")]
+    pub fn by_steps<I: IntoIterator<Item = (S::Cell, u32)>>(
+        space: &'s S,
+        steps: impl FnMut(S::Cell) -> I,
+    ) -> Self {
+        Self::with_settings(space, Settings::by_steps(space, steps))
+    }
+
+    fn with_settings(space: &'s S, settings: Settings) -> Self {
+        Self { space, settings, misplaced: None, shared: Arc::default(), search: None }
     }
 
     /// Sets what a tie does. See [`TieRule`] for an example.
@@ -94,9 +129,10 @@ impl<'s, S: Space> Spread<'s, S> {
     /// equal in both are a tie.
     ///
     /// # Complexity
-    /// `cost` is called here, once for each direction between neighbours. The table takes a byte a
-    /// step, or eight if there are more than 63 different costs. How large they are does not matter. Runs
-    /// are fastest where the cost depends on `to` alone.
+    /// `cost` is called here, once for each direction between neighbours, or for each of the steps
+    /// that were [given](Self::by_steps). The table takes a byte a step, or eight if there are more than 63
+    /// different costs. How large they are does not matter. It is fastest where the cost depends on `to` alone.
+    #[doc(alias = "dijkstra")]
     pub fn with_costs(mut self, cost: impl FnMut(S::Cell, S::Cell) -> Option<u32>) -> Self {
         self.settings.costs = Some(Arc::new(Costs::new(self.space, &self.settings.layout, cost)));
         self.changed()
@@ -127,7 +163,7 @@ impl<'s, S: Space> Spread<'s, S> {
     pub fn with_weights(mut self, mut weight: impl FnMut(S::Cell) -> u32) -> Self {
         let layout = &self.settings.layout;
         let mut weights = vec![0; layout.slots()];
-        layout.cells(self.space).for_each(|(cell, slot)| weights[slot] = weight(cell));
+        layout.for_each_cell(self.space, |cell, slot| weights[slot] = weight(cell));
         self.settings.scope.weights = Some(weights.into());
         self.changed()
     }
@@ -216,6 +252,53 @@ impl<'s, S: Space> Spread<'s, S> {
         &mut self,
         seeds: impl IntoIterator<Item: IntoSeed<S::Cell>>,
     ) -> Result<Outcome<'_, S>, SeedError<S::Cell>> {
+        self.try_run_to(seeds, None::<S::Cell>)
+    }
+
+    /// Like [`run`](Self::run), but only [`until`](Self::until) the first tick at which one of the `goals` is settled.
+    /// Goals outside the space are passed over, and if none is reached, the run goes on to its end.
+    ///
+    /// ```
+    /// use gridcomb::{Board, Spread};
+    ///
+    /// // g . s . . . g
+    /// let row = Board::new(1, 7);
+    /// let mut spread = Spread::on(&row);
+    /// let outcome = spread.run_to([(0, 2)], [(0, 0), (0, 6)]);
+    /// assert_eq!((outcome.time((0, 0)), outcome.time((0, 6))), (Some(2), None));
+    /// ```
+    ///
+    /// # Panics
+    /// If a seed is on a closed cell or outside the space; see [`try_run_to`](Self::try_run_to).
+    ///
+    /// # Complexity
+    /// As for `run`, with only the cells up to that tick.
+    #[track_caller]
+    pub fn run_to(
+        &mut self,
+        seeds: impl IntoIterator<Item: IntoSeed<S::Cell>>,
+        goals: impl IntoIterator<Item: IntoCell<S::Cell>>,
+    ) -> Outcome<'_, S> {
+        match self.try_run_to(seeds, goals) {
+            Ok(outcome) => outcome,
+            Err(error) => outside(error.cell),
+        }
+    }
+
+    /// Like [`run_to`](Self::run_to), for seeds that come from outside.
+    ///
+    /// ```
+    /// let row = gridcomb::Board::new(1, 7);
+    /// assert!(gridcomb::Spread::on(&row).try_run_to([(0, 7)], [(0, 0)]).is_err());
+    /// ```
+    ///
+    /// # Errors
+    /// If a seed is on a closed cell or outside the space.
+    pub fn try_run_to(
+        &mut self,
+        seeds: impl IntoIterator<Item: IntoSeed<S::Cell>>,
+        goals: impl IntoIterator<Item: IntoCell<S::Cell>>,
+    ) -> Result<Outcome<'_, S>, SeedError<S::Cell>> {
         if let Some(cell) = self.misplaced {
             return Err(SeedError { cell });
         }
@@ -230,6 +313,9 @@ impl<'s, S: Space> Spread<'s, S> {
                 layout.slot(space, seed.cell).ok_or(SeedError { cell: seed.cell })?,
                 seed.kind,
             );
+        }
+        for slot in goals.into_iter().filter_map(|goal| layout.slot(space, goal.into_cell())) {
+            search.add_goal(slot);
         }
         search.run_with_common(settings);
         Ok(Outcome { space, settings, search })

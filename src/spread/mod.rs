@@ -12,6 +12,7 @@ mod summaries;
 mod summary;
 mod sweep;
 mod sweep_iter;
+mod try_sweep;
 
 pub use builder::Spread;
 pub use fate::{Fate, TieRule};
@@ -22,3 +23,4 @@ pub use summary::Summary;
 #[cfg(feature = "_switches")]
 pub use sweep::{Backend, Method};
 pub use sweep_iter::Sweep;
+pub use try_sweep::TrySweep;

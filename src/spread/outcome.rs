@@ -1,7 +1,7 @@
 use std::iter::FusedIterator;
 
-use super::fate::{Fate, TieRule};
-use super::single::{SearchState, Settings, scoring};
+use super::fate::Fate;
+use super::single::{SearchState, Settings, next_steps, predecessor, scoring};
 use super::summary::Summary;
 use crate::grid::{Grid, Pos};
 use crate::space::{Board, IntoCell, Space};
@@ -84,7 +84,8 @@ impl<'a, S: Space> Outcome<'a, S> {
     /// ```
     ///
     /// # Complexity
-    /// O(degree) look-ups a step.
+    /// O(degree) look-ups a step. After [`by_steps`](crate::Spread::by_steps), the first path also sorts all the steps
+    /// by the cells that they enter.
     pub fn path(&self, cell: impl IntoCell<S::Cell>) -> PathBack<'a, S> {
         let cell = cell.into_cell();
         PathBack { outcome: *self, next: self.time(cell).map(|_| cell) }
@@ -108,28 +109,31 @@ impl<'a, S: Space> Outcome<'a, S> {
         scoring::ties(self.search, &self.settings.scope)
     }
 
+    /// The same as `summary().last_tick()`: the last tick at which a cell was settled, or `None` if none was.
+    ///
+    /// ```
+    /// let board = gridcomb::Board::new(3, 3);
+    /// assert_eq!(gridcomb::Spread::on(&board).run([(0, 0)]).last_tick(), Some(4));
+    /// ```
+    ///
+    /// # Complexity
+    /// O(log ticks), unless the summary is [confined](crate::Spread::summarize_within) to some cells.
+    #[must_use]
+    pub fn last_tick(&self) -> Option<u64> {
+        scoring::last_tick(self.search, &self.settings.scope)
+    }
+
     fn slot(&self, cell: S::Cell) -> Option<usize> {
         self.settings.layout.slot(self.space, cell)
     }
 
-    fn cell(&self, slot: usize) -> Option<S::Cell> {
-        Some(self.space.cell_at(self.settings.layout.index(self.space, slot)?))
+    fn cell(&self, slot: usize) -> S::Cell {
+        self.settings.layout.cell(self.space, slot)
     }
 
     fn step_back(&self, cell: S::Cell) -> Option<S::Cell> {
-        let search = self.search;
-        let slot = self.slot(cell)?;
-        let time = search.time(slot)?;
-        let fate = search.fate(slot);
-        let arrival = |from| Some(search.time(from)?.after(self.settings.ticks(from, slot)?));
-        let passes_on = |brought| match brought {
-            Fate::Tied => fate == Fate::Tied && self.settings.rule == TieRule::Share,
-            color => fate == Fate::Tied || fate == color,
-        };
-        let around = self.space.neighbors(cell).filter_map(|other| self.slot(other));
-        let predecessors =
-            around.filter(|&from| arrival(from) == Some(time) && passes_on(search.fate(from)));
-        self.cell(predecessors.min_by_key(|&from| (search.fate(from) != fate, from))?)
+        let time_of = |slot| self.search.time(slot);
+        Some(self.cell(predecessor(self.search, self.settings, self.slot(cell)?, time_of)?))
     }
 }
 
@@ -141,6 +145,7 @@ impl Outcome<'_, Board> {
     /// let times = gridcomb::Spread::on(&row).until(1).run([(0, 0)]).times();
     /// assert_eq!(times.as_slice(), [Some(0), Some(1), None]);
     /// ```
+    #[doc(alias = "distance transform", alias = "distance_transform", alias = "distances")]
     #[must_use]
     pub fn times(&self) -> Grid<Option<u64>> {
         self.grid(|pos| self.time(pos))
@@ -155,9 +160,33 @@ impl Outcome<'_, Board> {
     /// let fates = Spread::on(&row).run([((0, 0), 0), ((0, 2), 1)]).fates();
     /// assert_eq!(fates.as_slice(), [Fate::Color(0), Fate::Tied, Fate::Color(1)]);
     /// ```
+    #[doc(alias = "voronoi")]
     #[must_use]
     pub fn fates(&self) -> Grid<Fate> {
         self.grid(|pos| self.fate(pos))
+    }
+
+    /// A flow field: for every position of the board, the next cell on its [`path`](Self::path) back to a source.
+    /// Sources, and cells that were not settled, have none.
+    ///
+    /// ```
+    /// use gridcomb::{Board, Grid, Pos, Spread};
+    ///
+    /// let map: Grid<char> = "\
+    /// .#.
+    /// ...".parse()?;
+    /// let board = Board::from_grid(&map, |&c| c == '.');
+    /// let toward_exit = Spread::on(&board).run([(0, 2)]).next_steps();
+    /// assert_eq!((toward_exit[(0, 0)], toward_exit[(0, 2)]), (Some(Pos::new(1, 0)), None));
+    /// # Ok::<(), gridcomb::ParseError>(())
+    /// ```
+    ///
+    /// These steps go against those of the run. So where a cost depends on the direction, give the spread that of the
+    /// opposite step.
+    #[doc(alias = "flow field", alias = "flow_field", alias = "predecessors", alias = "parents")]
+    #[must_use]
+    pub fn next_steps(&self) -> Grid<Option<Pos>> {
+        next_steps(self.search, self.settings, self.space)
     }
 
     fn grid<T>(&self, value: impl FnMut(Pos) -> T) -> Grid<T> {
@@ -208,7 +237,7 @@ impl<S: Space> Settled<'_, S> {
     fn item(&self, slot: u32) -> Option<(S::Cell, u64, Fate)> {
         let slot = slot as usize;
         let search = self.outcome.search;
-        Some((self.outcome.cell(slot)?, search.time(slot)?.tick, search.fate(slot)))
+        Some((self.outcome.cell(slot), search.time(slot)?.tick, search.fate(slot)))
     }
 }
 

@@ -3,12 +3,12 @@
 use std::iter::FusedIterator;
 
 use super::builder::Spread;
-use super::seed::Seed;
+use super::seed::{Seed, SeedError, outside};
 use super::summary::Summary;
 use super::sweep::{Colorings, MOST_COLORINGS, Method, Sweeper};
 use crate::choose::{IndexCursor, Placements};
 use crate::space::{IntoCell, Space};
-use crate::util::impl_debug;
+use crate::util::{impl_debug, to_u32};
 
 impl<S: Space> Spread<'_, S> {
     /// The [`Summary`] of each placement, in the order of their ranks. It is a [`sweep`](Self::sweep)
@@ -25,23 +25,56 @@ impl<S: Space> Spread<'_, S> {
     /// # Ok::<(), gridcomb::RankError>(())
     /// ```
     ///
-    /// Placements of one group are the combinations of their sites, with the same ranks.
+    /// [`Combinations`](crate::Combinations) convert to placements of one group, with the same ranks:
+    ///
+    /// ```
+    /// use gridcomb::{Board, Combinations, Spread};
+    ///
+    /// let row = Board::new(1, 7);
+    /// let pairs = Combinations::new(row.cells(), 2);
+    /// assert_eq!(Spread::on(&row).summaries(&pairs.into()).map(|run| run.last_tick()).min(), Some(Some(2)));
+    /// ```
     ///
     /// # Panics
-    /// If a site or a common seed is on a closed cell or outside the space.
+    /// If a site or a common seed is on a closed cell or outside the space; see
+    /// [`try_summaries`](Self::try_summaries).
     #[track_caller]
     pub fn summaries<T: IntoCell<S::Cell> + Clone>(&self, placements: &Placements<T>) -> Summaries {
-        let mut slots = Vec::new();
-        for site in placements.sites() {
-            slots.push(self.slot_of(site.clone().into_cell()));
+        match self.try_summaries(placements) {
+            Ok(summaries) => summaries,
+            Err(error) => outside(error.cell),
         }
-        Summaries {
+    }
+
+    /// Like [`summaries`](Self::summaries), for sites that come from outside.
+    ///
+    /// ```
+    /// let row = gridcomb::Board::new(1, 3);
+    /// let sites = gridcomb::Placements::new([(0, 0), (0, 3)], [1]);
+    /// assert_eq!(gridcomb::Spread::on(&row).try_summaries(&sites).unwrap_err().cell().col, 3);
+    /// ```
+    ///
+    /// # Errors
+    /// If a site or a common seed is on a closed cell or outside the space.
+    pub fn try_summaries<T: IntoCell<S::Cell> + Clone>(
+        &self,
+        placements: &Placements<T>,
+    ) -> Result<Summaries, SeedError<S::Cell>> {
+        let slot_of = |site: &T| {
+            let cell = site.clone().into_cell();
+            self.settings.layout.slot(self.space, cell).map(to_u32).ok_or(SeedError { cell })
+        };
+        let slots = placements.sites().iter().map(slot_of).collect::<Result<_, _>>()?;
+        if let Some(cell) = self.misplaced {
+            return Err(SeedError { cell });
+        }
+        Ok(Summaries {
             slots,
             cursor: IndexCursor::new(placements),
             unread: placements.total().ok(),
             sweeper: self.sweeper(),
             colorings: None,
-        }
+        })
     }
 }
 

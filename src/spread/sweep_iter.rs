@@ -44,7 +44,7 @@ impl<'s, S: Space> Spread<'s, S> {
     ///
     /// # Panics
     /// While iterating, if a seed is on a closed cell or outside the space. The sweep reads up to
-    /// 512 lists ahead.
+    /// 512 lists ahead. For seeds that come from outside, use [`try_sweep`](Self::try_sweep).
     ///
     /// # When it gains
     /// A sweep watches its lists and its own work, and picks a method as it goes:
@@ -52,7 +52,7 @@ impl<'s, S: Space> Spread<'s, S> {
     /// | The lists | Method | The gain grows with |
     /// |---|---|---|
     /// | draw up to 64 sources each from sites that recur | A map of distances for each site | the number of lists, and the sites that neighbouring lists share |
-    /// | differ in walls, or lie on a small space; up to 8 colours, and neither costs nor weights | 512 runs in the bits of vector registers | how alike the lists are |
+    /// | differ in walls, or lie on a small space; up to 8 colours, and no costs, weights or given steps | 512 runs in the bits of vector registers | how alike the lists are |
     /// | have nothing in common, or stop after a few ticks | One run each | There is none. |
     ///
     /// The crate's `benches/README.md` has the measured gains, and the worst case.

@@ -20,7 +20,8 @@ pub(crate) fn clone_small<T: Clone, const N: usize>(items: &[T]) -> SmallVec<[T;
 
 #[inline(never)]
 fn clone_long<T: Clone, const N: usize>(items: &[T]) -> SmallVec<[T; N]> {
-    SmallVec::from(items)
+    // Unlike a `SmallVec`, a `Vec` clones plain data by one copy.
+    if items.len() > N { SmallVec::from_vec(items.to_vec()) } else { SmallVec::from(items) }
 }
 
 /// Implements the traits for `struct $list<T>(SmallVec<[T; INLINE]>)`, and declares its iterator.

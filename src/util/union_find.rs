@@ -28,11 +28,26 @@ impl UnionFind {
         a != b
     }
 
-    /// The root of each element.
-    pub fn into_roots(mut self) -> Vec<u32> {
-        for element in 0..self.0.len() {
-            self.0[element] = self.0[self.0[element] as usize];
+    /// Asks `joins` only if they are in different sets.
+    #[inline]
+    pub fn union_if(&mut self, elements: [u32; 2], joins: impl FnOnce() -> bool) {
+        let [a, b] = elements.map(|element| self.find(element));
+        if a != b {
+            let higher = a.max(b);
+            self.0[higher as usize] = std::hint::select_unpredictable(joins(), a.min(b), higher);
         }
-        self.0
+    }
+
+    /// For each element, the number of its set, counted in the order of their lowest elements; and how many there are.
+    pub fn into_labels(mut self) -> (Vec<u32>, usize) {
+        let mut count = 0;
+        for element in 0..self.0.len() {
+            let parent = self.0[element] as usize;
+            // A root takes the new label. Any other element then overwrites it with its parent's.
+            self.0[element] = count;
+            self.0[element] = self.0[parent];
+            count += u32::from(parent == element);
+        }
+        (self.0, count as usize)
     }
 }

@@ -105,7 +105,7 @@ impl Unrank for EdgeDiagram {
             for arc in arcs {
                 parts.union(table.ends_of(arc as usize));
             }
-            parts.into_roots()
+            parts.into_labels().0
         };
         self.diagram.unrank(ranks).into_iter().map(parts_of).collect()
     }

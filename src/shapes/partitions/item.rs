@@ -4,6 +4,8 @@ use std::cmp::Ordering;
 use std::fmt;
 use std::iter::FusedIterator;
 
+use crate::connect::Labels;
+use crate::space::Space;
 use crate::util::impl_clone;
 
 /// One item of [`Partitions`](crate::Partitions). Each part is sorted by index, and the parts are ordered by
@@ -59,6 +61,18 @@ impl<T> Partition<T> {
     /// ```
     pub fn parts(&self) -> Parts<'_, T> {
         Parts { cells: &self.cells, bounds: self.bounds.windows(2) }
+    }
+
+    /// The position among the [`parts`](Self::parts) of each cell's part. `space` is the one that was cut; a cell of
+    /// any other that is in no part has no label.
+    ///
+    /// ```
+    /// let board = gridcomb::Board::new(2, 2);
+    /// let halves = gridcomb::Partitions::on(&board).part_size(2).iter().min().unwrap();
+    /// assert_eq!(halves.labels(&board).to_grid().map(|label| label.unwrap()).to_string(), "00\n11");
+    /// ```
+    pub fn labels<'s, S: Space<Cell = T>>(&self, space: &'s S) -> Labels<'s, S> {
+        Labels::of_parts(space, self.parts())
     }
 }
 

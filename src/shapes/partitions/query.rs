@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::enumerator::PartitionEnumerator;
 use super::item::Partition;
 use super::iter::{PartitionSamples, PartitionsIter};
-use crate::limits::CountError;
+use crate::limits::{CountError, Engine};
 use crate::shapes::aggregator::{Aggregator, CountAggregator, exact_u128};
 use crate::shapes::context::{CountContext, ExtraTables};
 use crate::shapes::dispatch::Dispatcher;
@@ -73,6 +73,15 @@ impl<'s, S: Space> Partitions<'s, S> {
     pub fn parts(mut self, count: usize) -> Self {
         self.conditions.count = Some(count);
         self
+    }
+
+    /// Only partitions in which each part has exactly so many `cells`. It replaces any earlier sizes.
+    ///
+    /// ```
+    /// assert_eq!(gridcomb::Partitions::on(&gridcomb::Board::new(4, 4)).part_size(4).total(), Ok(117));
+    /// ```
+    pub fn part_size(self, cells: usize) -> Self {
+        self.part_sizes(cells..=cells)
     }
 
     /// Only partitions in which the size of each part is in the range. It replaces any earlier sizes.
@@ -175,13 +184,39 @@ impl<'s, S: Space> Partitions<'s, S> {
         })
     }
 
+    /// The engine that [`total`](Self::total) would start with. Later versions may choose otherwise.
+    ///
+    /// ```
+    /// use gridcomb::{Board, Engine, Partitions};
+    ///
+    /// assert_eq!(Partitions::on(&Board::new(6, 6)).engine(), Ok(Engine::Frontier));
+    /// assert_eq!(Partitions::on(&Board::new(30, 30)).parts(1).engine(), Ok(Engine::Listing));
+    /// ```
+    ///
+    /// # Errors
+    /// If the count would be refused at once.
+    pub fn engine(&self) -> Result<Engine, CountError> {
+        Ok(self.dispatcher(&mut CountAggregator::new(Goal::TOTAL))?.estimate()?.engine)
+    }
+
+    /// Counts with `engine` alone, instead of the cheaper. The answer is the same.
+    ///
+    /// ```
+    /// use gridcomb::{Board, Engine, Partitions};
+    ///
+    /// assert_eq!(Partitions::on(&Board::new(3, 3)).with_engine(Engine::Listing).total(), Ok(1434));
+    /// ```
+    pub fn with_engine(mut self, engine: Engine) -> Self {
+        self.options.engine = Some(engine);
+        self
+    }
+
     limit_setters!("Partitions::on(&board)");
 
     #[cfg(feature = "_switches")]
     #[doc(hidden)]
-    pub fn force_engine(mut self, engine: crate::Engine) -> Self {
-        self.options.engine = Some(engine);
-        self
+    pub fn force_engine(self, engine: Engine) -> Self {
+        self.with_engine(engine)
     }
 
     #[cfg(feature = "_switches")]

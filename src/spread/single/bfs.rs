@@ -4,6 +4,7 @@
 //! run has only one colour, and no fates are then stored.
 #![expect(clippy::needless_bitwise_bool, reason = "a lazy operator is a branch to mispredict")]
 
+use super::goals::Goals;
 use crate::spread::fate::TieRule;
 use crate::util::to_u32;
 
@@ -46,6 +47,27 @@ impl BfsKernel<'_> {
                     self.arrive::<COLORED>(neighbor, round + 1, fate);
                 }
             }
+        }
+    }
+
+    /// Like [`advance`](Self::advance), but it stops after the first round that settles a goal, and returns that round.
+    /// The cells before the head of the queue are known to be no goals.
+    pub fn advance_to_goal<const COLORED: bool, N: IntoIterator<Item = usize>>(
+        &mut self,
+        last_round: u32,
+        goals: &Goals,
+        around: impl Fn(usize) -> N,
+    ) -> Option<u32> {
+        loop {
+            // Between rounds, the queue holds the cells of one round.
+            let newest = &self.queue[self.head..self.tail];
+            let round = self.rounds[*newest.first()? as usize];
+            if goals.first_among(newest).is_some() {
+                return Some(round);
+            } else if round >= last_round {
+                return None;
+            }
+            self.advance::<COLORED, N>(round + 1, &around);
         }
     }
 

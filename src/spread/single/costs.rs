@@ -1,10 +1,12 @@
 //! The ticks of every step, read once from the user's closure.
 
-use super::layout::Layout;
+use super::layout::{CellStep, Layout};
 use crate::space::Space;
 
 /// The ticks of a step that may not be taken. Every other cost fits in 32 bits.
 pub(super) const FORBIDDEN: u64 = u64::MAX;
+/// While the table is built: a slot that no step has entered yet.
+const UNSEEN: u64 = FORBIDDEN - 1;
 /// The most different costs in a coded table. Code 0 is "forbidden".
 pub(super) const CODES: usize = 64;
 /// The size of the hash table from cost to code. It is prime, so that costs such as 10, 20 and 30 do not collide.
@@ -35,26 +37,39 @@ pub(crate) enum CostTable {
 }
 
 impl Costs {
+    /// Most costs depend only on the cell that is entered. So it keeps one for each slot, and starts a table by steps
+    /// only when two steps into one cell differ.
+    #[inline]
     pub fn new<S: Space>(
         space: &S,
         layout: &Layout,
         mut cost: impl FnMut(S::Cell, S::Cell) -> Option<u32>,
     ) -> Self {
-        let mut table =
-            CostTable::Coded { codes: vec![0; layout.arcs()], ticks: Box::new([FORBIDDEN; _]) };
-        let mut guesses = [0; CODE_CACHE_SLOTS];
-        for (from, slot) in layout.cells(space) {
-            layout.for_each_step(space, from, slot, |arc, to| {
-                if let Some(ticks) = cost(from, to) {
-                    table.set(arc, ticks, &mut guesses);
+        let mut by_slot = vec![UNSEEN; layout.slots()];
+        let can_mark = space.cell_count() <= MOST_CELLS_TO_MARK;
+        let mut by_step = (!can_mark).then(|| TableBuilder::new(layout.arcs()));
+        layout.for_each_step(space, |CellStep { from, to, arc, to_slot }| {
+            let ticks = cost(from, to).map_or(FORBIDDEN, u64::from);
+            if by_step.is_none() {
+                let known = &mut by_slot[to_slot];
+                if *known == ticks || *known == UNSEEN {
+                    *known = ticks;
+                    return;
                 }
-            });
+            }
+            by_step.get_or_insert_with(|| steps_before(arc, &by_slot, space, layout)).set(arc, ticks);
+        });
+        match by_step {
+            Some(builder) => Self::of_table(builder.table, false),
+            None => Self::of_table(TableBuilder::of_all(by_slot.into_iter()), true),
         }
-        let by_target_cell = match &mut table {
-            _ if space.cell_count() > MOST_CELLS_TO_MARK => false,
-            CostTable::Coded { codes, .. } => index_by_target_cell(codes, 0, space, layout),
-            CostTable::Plain(ticks) => index_by_target_cell(ticks, FORBIDDEN, space, layout),
-        };
+    }
+
+    pub(super) fn of_arcs(ticks: &[u32]) -> Self {
+        Self::of_table(TableBuilder::of_all(ticks.iter().map(|&ticks| ticks.into())), false)
+    }
+
+    fn of_table(table: CostTable, by_target_cell: bool) -> Self {
         let all = match &table {
             CostTable::Coded { ticks, .. } => &ticks[..],
             CostTable::Plain(ticks) => ticks,
@@ -74,42 +89,55 @@ impl Costs {
     }
 }
 
-/// Rewrites a table by steps as one by the slots that they enter, if that loses nothing.
-fn index_by_target_cell<T: Copy + Eq>(
-    table: &mut Vec<T>,
-    forbidden: T,
-    space: &impl Space,
-    layout: &Layout,
-) -> bool {
-    let mut by_slot = vec![None; layout.slots()];
-    let mut agree = true;
-    for (_, slot) in layout.cells(space) {
+/// A table by steps, filled in for those before `end` from the costs of the slots that they enter.
+#[cold]
+fn steps_before(end: usize, by_slot: &[u64], space: &impl Space, layout: &Layout) -> TableBuilder {
+    let mut builder = TableBuilder::new(layout.arcs());
+    layout.for_each_cell(space, |_, slot| {
         layout.for_each_arc(slot, |arc, to| {
-            agree &= by_slot[to].replace(table[arc]).is_none_or(|other| other == table[arc]);
+            if arc < end {
+                builder.set(arc, by_slot[to]);
+            }
         });
-        if !agree {
-            return false;
+    });
+    builder
+}
+
+struct TableBuilder {
+    table: CostTable,
+    /// The code that was last found for each remainder of a cost.
+    guesses: [u8; CODE_CACHE_SLOTS],
+}
+
+impl TableBuilder {
+    /// Every entry starts as forbidden.
+    fn new(entries: usize) -> Self {
+        let table = CostTable::Coded { codes: vec![0; entries], ticks: Box::new([FORBIDDEN; _]) };
+        Self { table, guesses: [0; _] }
+    }
+
+    fn of_all(ticks: impl ExactSizeIterator<Item = u64>) -> CostTable {
+        let mut builder = Self::new(ticks.len());
+        ticks.enumerate().for_each(|(entry, ticks)| builder.set(entry, ticks));
+        builder.table
+    }
+
+    /// Anything but a cost of 32 bits leaves the entry forbidden.
+    #[inline]
+    fn set(&mut self, entry: usize, cost: u64) {
+        let Ok(short) = u32::try_from(cost) else { return };
+        let guess = &mut self.guesses[short as usize % CODE_CACHE_SLOTS];
+        match &mut self.table {
+            CostTable::Plain(ticks) => ticks[entry] = cost,
+            CostTable::Coded { codes, ticks } if ticks[usize::from(*guess) % CODES] == cost => {
+                codes[entry] = *guess;
+            }
+            CostTable::Coded { .. } => *guess = self.table.set_without_guess(entry, cost),
         }
     }
-    *table = by_slot.iter().map(|cost| cost.unwrap_or(forbidden)).collect();
-    true
 }
 
 impl CostTable {
-    /// `guesses` holds the code that was last found for each remainder of a cost.
-    #[inline]
-    fn set(&mut self, arc: usize, cost: u32, guesses: &mut [u8; CODE_CACHE_SLOTS]) {
-        let guess = &mut guesses[cost as usize % CODE_CACHE_SLOTS];
-        let cost = u64::from(cost);
-        match self {
-            Self::Plain(ticks) => ticks[arc] = cost,
-            Self::Coded { codes, ticks } if ticks[usize::from(*guess)] == cost => {
-                codes[arc] = *guess;
-            }
-            Self::Coded { .. } => *guess = self.set_without_guess(arc, cost),
-        }
-    }
-
     /// Finds the cost's code, or gives it one. If no code is left, the table becomes a plain one.
     #[cold]
     fn set_without_guess(&mut self, arc: usize, cost: u64) -> u8 {

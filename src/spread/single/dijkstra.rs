@@ -8,6 +8,7 @@ use std::ops::Range;
 use super::bfs::{BfsKernel, Relaxation};
 use super::costs::{CODES, CostTable, Costs};
 use super::edge_queue::{Direct, Due, EdgeQueue, Fifo, FifoPerCost};
+use super::goals::Goals;
 use super::layout::Layout;
 use super::time::{ArrivalTime, RoundTimes};
 use super::timing_wheel::TimingWheel;
@@ -32,6 +33,7 @@ pub(super) struct Dijkstra<'a, const COLORED: bool> {
     pub layout: &'a Layout,
     pub costs: &'a Costs,
     pub until: u64,
+    pub goals: &'a Goals,
     pub first_round: u32,
 }
 
@@ -80,7 +82,7 @@ impl<const COLORED: bool> Dijkstra<'_, COLORED> {
         around: impl Fn(usize) -> N,
         arcs: impl Fn(usize) -> Range<usize>,
     ) -> usize {
-        let Self { mut kernel, round_times, until, first_round: mut round, .. } = self;
+        let Self { mut kernel, round_times, mut until, first_round: mut round, .. } = self;
         let steps = |slot| around(slot).into_iter().zip(&costs[arcs(slot)]);
         while let Some(now) = wheel.advance(until, self.costs.has_free_steps, |due| {
             queue.pop(due, |relaxation| kernel.arrive_branchless::<COLORED>(relaxation, round));
@@ -89,6 +91,9 @@ impl<const COLORED: bool> Dijkstra<'_, COLORED> {
                 continue;
             }
             round_times.record(round, now);
+            if self.goals.first_among(&kernel.queue[kernel.head..kernel.tail]).is_some() {
+                until = now.tick;
+            }
             if self.costs.by_target_cell {
                 // The mark is above every round of this run, so a marked cell still counts as free.
                 let mark = round + to_u32(kernel.queue.len());

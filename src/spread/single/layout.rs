@@ -3,13 +3,21 @@
 
 use std::sync::Arc;
 
-use crate::space::{Adjacency, Padded, Space};
+use crate::space::{Adjacency, Padded, Space, Token, cell_on_board};
 
 #[derive(Clone, Debug)]
 pub(crate) enum Layout {
     Padded(Padded),
-    /// A slot is an index, and rows are sorted.
+    /// A slot is an index. The rows are sorted, unless the user gave the steps.
     Table(Arc<Adjacency>),
+}
+
+pub(crate) struct CellStep<C> {
+    pub from: C,
+    pub to: C,
+    /// The number of the step.
+    pub arc: usize,
+    pub to_slot: usize,
 }
 
 impl Layout {
@@ -41,18 +49,32 @@ impl Layout {
         }
     }
 
-    /// `None` for a closed slot.
+    /// Only for the slot of a cell.
     #[inline]
-    pub fn index(&self, space: &impl Space, slot: usize) -> Option<usize> {
+    pub fn cell<S: Space>(&self, space: &S, slot: usize) -> S::Cell {
         match self {
-            Self::Padded(padded) => padded.index(space, slot),
-            Self::Table(_) => Some(slot),
+            Self::Padded(padded) => cell_on_board::<S>(padded.pos_at(slot)),
+            Self::Table(_) => space.cell_at(slot),
         }
     }
 
-    /// Each cell with its slot, by index.
-    pub fn cells<S: Space>(&self, space: &S) -> impl Iterator<Item = (S::Cell, usize)> {
-        space.cells().filter_map(move |cell| Some((cell, self.slot(space, cell)?)))
+    /// Calls `visit` with each cell and its slot, by index.
+    #[inline]
+    pub fn for_each_cell<S: Space>(&self, space: &S, mut visit: impl FnMut(S::Cell, usize)) {
+        match (self, space.as_board(Token)) {
+            (Self::Padded(padded), Some(board)) => {
+                padded.for_each_open(board, |pos, slot| visit(cell_on_board::<S>(pos), slot));
+            }
+            _ => space.cells().zip(0..).for_each(|(cell, slot)| visit(cell, slot)),
+        }
+    }
+
+    /// A table by slot, with one value for the cells and 0 for closed slots.
+    pub fn table(&self, space: &impl Space, open: u32) -> Vec<u32> {
+        match (self, space.as_board(Token)) {
+            (Self::Padded(padded), Some(board)) => padded.table(board, open),
+            _ => vec![open; self.slots()],
+        }
     }
 
     /// Calls `visit` with the number and the far slot of each step out of `slot`.
@@ -83,24 +105,30 @@ impl Layout {
         }
     }
 
-    /// Calls `visit` with the number and the far cell of each step out of `cell`, which is in `slot`.
+    /// Calls `visit` with each step between two cells, in the order of their numbers.
     #[inline]
-    pub fn for_each_step<S: Space>(
-        &self,
-        space: &S,
-        cell: S::Cell,
-        slot: usize,
-        mut visit: impl FnMut(usize, S::Cell),
-    ) {
-        match self {
-            Self::Padded(_) => {
-                Padded::for_each_side(space, cell, |side, to| visit(4 * slot + side, to));
+    pub fn for_each_step<S: Space>(&self, space: &S, mut visit: impl FnMut(CellStep<S::Cell>)) {
+        let (Self::Padded(padded), Some(board)) = (self, space.as_board(Token)) else {
+            return self.for_each_cell(space, |from, slot| {
+                self.for_each_arc(slot, |arc, to_slot| {
+                    visit(CellStep { from, to: space.cell_at(to_slot), arc, to_slot });
+                });
+            });
+        };
+        padded.for_each_open(board, |pos, slot| {
+            let from = cell_on_board::<S>(pos);
+            let positions = Padded::positions_around(pos);
+            let slots = padded.around(slot);
+            for side in 0..4 {
+                if board.contains(positions[side]) {
+                    let to = cell_on_board::<S>(positions[side]);
+                    visit(CellStep { from, to, arc: 4 * slot + side, to_slot: slots[side] });
+                }
             }
-            Self::Table(_) => self.for_each_arc(slot, |arc, to| visit(arc, space.cell_at(to))),
-        }
+        });
     }
 
-    /// The number of the step between two slots, if they are neighbours.
+    /// The number of the step between two slots, if they are neighbours. It needs sorted rows.
     #[inline]
     pub fn arc(&self, from: usize, to: usize) -> Option<usize> {
         match self {

@@ -8,7 +8,10 @@ mod bfs;
 mod costs;
 mod dijkstra;
 mod edge_queue;
+mod goals;
 mod layout;
+mod one_way;
+mod predecessor;
 pub(crate) mod scoring;
 mod settings;
 mod state;
@@ -17,6 +20,7 @@ mod timing_wheel;
 
 pub(crate) use costs::Costs;
 pub(crate) use layout::Layout;
+pub(crate) use predecessor::{next_steps, predecessor};
 pub(crate) use scoring::summarize;
 pub(crate) use settings::Settings;
 pub(crate) use state::SearchState;

@@ -56,8 +56,12 @@ fn count(
             }
         }
     }
-    let last = scope.counted_among(settled).next_back().and_then(|slot| search.time(slot));
-    (reached, last.map(|time| time.tick))
+    (reached, last_tick(search, scope))
+}
+
+#[inline]
+pub(crate) fn last_tick(search: &SearchState, scope: &SummaryScope) -> Option<u64> {
+    Some(search.time(scope.counted_among(search.settled()).next_back()?)?.tick)
 }
 
 fn weigh(

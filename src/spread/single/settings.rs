@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::costs::{Costs, FORBIDDEN};
 use super::layout::Layout;
+use super::one_way::{GivenSteps, IncomingSteps};
 use crate::space::Space;
 use crate::spread::fate::TieRule;
 use crate::spread::seed::Seed;
@@ -12,6 +13,8 @@ use crate::util::to_f64;
 #[derive(Clone, Debug)]
 pub(crate) struct Settings {
     pub layout: Layout,
+    /// Present if the user gave the steps, which may then go one way.
+    incoming: Option<Arc<IncomingSteps>>,
     pub cells: usize,
     /// The steps out of a slot, on average; at least 1.
     pub degree: f64,
@@ -26,8 +29,22 @@ pub(crate) struct Settings {
 
 impl Settings {
     pub fn new(space: &impl Space) -> Self {
-        let layout = Layout::of_space(space);
+        Self::with_layout(space, Layout::of_space(space))
+    }
+
+    pub fn by_steps<S: Space, I: IntoIterator<Item = (S::Cell, u32)>>(
+        space: &S,
+        steps: impl FnMut(S::Cell) -> I,
+    ) -> Self {
+        let GivenSteps { outgoing, ticks } = GivenSteps::read(space, steps);
+        let costs = (!ticks.is_empty()).then(|| Arc::new(Costs::of_arcs(&ticks)));
+        let plain = Self::with_layout(space, Layout::Table(Arc::new(outgoing)));
+        Self { incoming: Some(Arc::default()), costs, ..plain }
+    }
+
+    fn with_layout(space: &impl Space, layout: Layout) -> Self {
         Self {
+            incoming: None,
             cells: space.cell_count(),
             degree: (to_f64(layout.arcs()) / to_f64(layout.slots())).max(1.0),
             layout,
@@ -40,18 +57,38 @@ impl Settings {
         }
     }
 
-    /// The ticks of the step between two neighbours, unless it is forbidden.
-    #[inline]
-    pub fn ticks(&self, from: usize, to: usize) -> Option<u64> {
-        match self.costs.as_deref() {
-            Some(Costs { by_target_cell: false, .. }) => {
-                self.ticks_of(self.layout.arc(from, to)?, to)
-            }
-            _ => self.ticks_of(0, to),
-        }
+    /// Whether every step takes one tick, and has an opposite one.
+    pub fn is_plain(&self) -> bool {
+        self.costs.is_none() && self.incoming.is_none()
     }
 
-    /// The same for the step with the number `arc`, which enters `to`.
+    /// Calls `visit` with the start and the ticks of each step into `slot` that is allowed. The start may be closed.
+    #[expect(clippy::inline_always, reason = "only inlined code gets its caller's instruction set")]
+    #[inline(always)]
+    pub fn for_each_step_into(&self, slot: usize, mut visit: impl FnMut(usize, u64)) {
+        if let (Some(incoming), Layout::Table(outgoing)) = (&self.incoming, &self.layout) {
+            for step in incoming.toward(slot, outgoing) {
+                let from = step.from as usize;
+                if let Some(ticks) = self.ticks_of(outgoing.arcs(from).start + step.offset as usize, slot) {
+                    visit(from, ticks);
+                }
+            }
+            return;
+        }
+        let needs_arc = self.costs.as_ref().is_some_and(|costs| !costs.by_target_cell);
+        self.layout.for_each_arc(
+            slot,
+            #[inline(always)]
+            |_, from| {
+                let arc = if needs_arc { self.layout.arc(from, slot) } else { Some(0) };
+                if let Some(ticks) = arc.and_then(|arc| self.ticks_of(arc, slot)) {
+                    visit(from, ticks);
+                }
+            },
+        );
+    }
+
+    /// The ticks of the step with the number `arc`, which enters `to`, unless it is forbidden.
     #[inline]
     pub fn ticks_of(&self, arc: usize, to: usize) -> Option<u64> {
         let ticks = self.costs.as_ref().map_or(1, |costs| costs.ticks(arc, to));

@@ -11,6 +11,7 @@
 use super::bfs::{BfsKernel, Relaxation, TIED};
 use super::costs::Costs;
 use super::dijkstra::{Dijkstra, DijkstraBuffers};
+use super::goals::Goals;
 use super::layout::Layout;
 use super::settings::Settings;
 use super::time::{ArrivalTime, RoundTimes};
@@ -41,6 +42,7 @@ pub(crate) struct SearchState {
     round_times: RoundTimes,
     sources: Vec<Source>,
     walls: Vec<u32>,
+    goals: Goals,
     /// The run's colours, sorted.
     palette: Vec<usize>,
     /// Made by the first run with costs.
@@ -49,8 +51,7 @@ pub(crate) struct SearchState {
 
 impl SearchState {
     pub fn new(space: &impl Space, layout: &Layout) -> Self {
-        let mut rounds = vec![CLOSED; layout.slots()];
-        layout.cells(space).for_each(|(_, slot)| rounds[slot] = u32::MAX);
+        let rounds = layout.table(space, u32::MAX);
         Self { rounds, queue: vec![0; space.cell_count() + 1], base: u32::MAX, ..Self::default() }
     }
 
@@ -69,6 +70,12 @@ impl SearchState {
         self.round_times.clear();
         self.sources.clear();
         self.walls.clear();
+        self.goals.clear();
+    }
+
+    /// Makes the run stop after the tick at which `slot` is settled.
+    pub fn add_goal(&mut self, slot: usize) {
+        self.goals.insert(slot, self.rounds.len());
     }
 
     #[inline]
@@ -121,7 +128,7 @@ impl SearchState {
     #[inline(never)]
     fn by_ticks<const COLORED: bool, N: IntoIterator<Item = usize>>(
         &mut self,
-        &Settings { rule, until, .. }: &Settings,
+        &Settings { rule, mut until, .. }: &Settings,
         around: impl Fn(usize) -> N,
     ) {
         self.sources.sort_unstable_by_key(|source| source.start);
@@ -132,7 +139,15 @@ impl SearchState {
         let mut groups = self.sources.chunk_by(|a, b| a.start == b.start);
         loop {
             // Search up to the next start tick. Its sources then arrive in the same round as the steps of that tick.
-            let due = groups.next().filter(|due| u64::from(due[0].start) <= until);
+            let next = groups.next();
+            if !self.goals.is_empty() {
+                let tick = next.map_or(until, |next| until.min(next[0].start.into()));
+                let last_round = self.round_times.round_at(tick);
+                if let Some(round) = kernel.advance_to_goal::<COLORED, N>(last_round, &self.goals, &around) {
+                    until = self.round_times.time(round).tick;
+                }
+            }
+            let due = next.filter(|due| u64::from(due[0].start) <= until);
             let tick = due.map_or(until, |due| due[0].start.into());
             let round_at_tick = self.round_times.round_at(tick);
             kernel.advance::<COLORED, N>(round_at_tick, &around);
@@ -158,6 +173,7 @@ impl SearchState {
             layout: &settings.layout,
             costs,
             until: settings.until,
+            goals: &self.goals,
             first_round: self.base + 1,
         };
         let sources = self.sources.iter().map(|source| {
@@ -172,6 +188,17 @@ impl SearchState {
     pub fn time(&self, slot: usize) -> Option<ArrivalTime> {
         let round = self.rounds[slot];
         (self.base < round && round <= self.last_round).then(|| self.round_times.time(round))
+    }
+
+    /// The position of a slot's round among those of the run. It is past their number if the slot was not settled.
+    #[inline]
+    pub fn round_index(&self, slot: usize) -> usize {
+        self.rounds[slot].wrapping_sub(self.base + 1) as usize
+    }
+
+    /// The time of each round.
+    pub fn time_table(&self) -> Vec<ArrivalTime> {
+        self.round_times.times(self.last_round).collect()
     }
 
     pub fn fate(&self, slot: usize) -> Fate {

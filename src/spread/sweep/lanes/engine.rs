@@ -172,7 +172,7 @@ impl LaneEngine {
 }
 
 fn can_run(settings: &Settings) -> bool {
-    settings.costs.is_none() && settings.scope.weights.is_none()
+    settings.is_plain() && settings.scope.weights.is_none()
 }
 
 fn widest_that_fits(cells: usize, planes: usize, lists: usize, room: usize) -> Option<Backend> {

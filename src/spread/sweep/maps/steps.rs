@@ -44,15 +44,7 @@ impl Steps for Settings {
     }
 
     #[inline(always)]
-    fn toward(&self, slot: usize, mut visit: impl FnMut(usize, u64)) {
-        self.layout.for_each_arc(
-            slot,
-            #[inline(always)]
-            |_, from| {
-                if let Some(ticks) = self.ticks(from, slot) {
-                    visit(from, ticks);
-                }
-            },
-        );
+    fn toward(&self, slot: usize, visit: impl FnMut(usize, u64)) {
+        self.for_each_step_into(slot, visit);
     }
 }

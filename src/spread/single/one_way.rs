@@ -1,0 +1,87 @@
+//! Steps that the user gives in place of the space's neighbours. They may go one way only.
+
+use std::sync::OnceLock;
+
+use crate::space::{Adjacency, MAX_CELLS, Space};
+use crate::util::to_u32;
+
+/// The steps out of each cell, in the user's order and with any repeats.
+pub(super) struct GivenSteps {
+    pub outgoing: Adjacency,
+    /// By arc. It is empty if every step takes one tick.
+    pub ticks: Vec<u32>,
+}
+
+impl GivenSteps {
+    #[inline]
+    pub fn read<S: Space, I: IntoIterator<Item = (S::Cell, u32)>>(
+        space: &S,
+        mut steps: impl FnMut(S::Cell) -> I,
+    ) -> Self {
+        let cells = space.cell_count();
+        assert!(cells <= MAX_CELLS, "a space has at most {MAX_CELLS} cells, found {cells}");
+        let mut outgoing = Adjacency::with_capacity(cells, 4 * cells);
+        let mut ticks = Vec::new();
+        for cell in space.cells() {
+            steps(cell).into_iter().for_each(|(to, cost)| {
+                let Some(to) = space.index_of(to) else { return };
+                if cost != 1 {
+                    ticks.resize(outgoing.arc_count(), 1);
+                    ticks.push(cost);
+                }
+                outgoing.push_neighbor(to_u32(to));
+            });
+            outgoing.end_row();
+        }
+        if !ticks.is_empty() {
+            ticks.resize(outgoing.arc_count(), 1);
+        }
+        Self { outgoing, ticks }
+    }
+}
+
+/// The steps into each cell. Only paths and sweeps need them, so they are sorted out on first use.
+#[derive(Debug, Default)]
+pub(crate) struct IncomingSteps(OnceLock<ByTarget>);
+
+#[derive(Debug)]
+struct ByTarget {
+    /// Where the steps into each cell end, after those of the cell before.
+    ends: Vec<usize>,
+    steps: Vec<IncomingStep>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct IncomingStep {
+    pub from: u32,
+    /// Its position among the steps out of `from`.
+    pub offset: u32,
+}
+
+impl IncomingSteps {
+    pub(super) fn toward(&self, cell: usize, outgoing: &Adjacency) -> &[IncomingStep] {
+        let ByTarget { ends, steps } = self.0.get_or_init(|| ByTarget::new(outgoing));
+        &steps[cell.checked_sub(1).map_or(0, |before| ends[before])..ends[cell]]
+    }
+}
+
+impl ByTarget {
+    /// A counting sort.
+    fn new(outgoing: &Adjacency) -> Self {
+        let cells = 0..outgoing.cell_count();
+        let mut ends = vec![0; cells.len()];
+        cells.clone().flat_map(|from| outgoing.indices_around(from)).for_each(|to| ends[to] += 1);
+        let mut start = 0;
+        for end in &mut ends {
+            start += std::mem::replace(end, start);
+        }
+        let mut steps = vec![IncomingStep::default(); outgoing.arc_count()];
+        for from in cells {
+            for (to, offset) in outgoing.indices_around(from).zip(0..) {
+                steps[ends[to]] = IncomingStep { from: to_u32(from), offset };
+                ends[to] += 1;
+            }
+        }
+        Self { ends, steps }
+    }
+}
