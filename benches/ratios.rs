@@ -1,4 +1,4 @@
-//! Prints the table of ratios. Words after `--` pick the races whose names hold them all.
+//! Prints the table of ratios. Each argument after `--` picks the races whose work or rival holds that text.
 
 mod suite;
 
@@ -35,9 +35,11 @@ fn main() {
     let words: Vec<String> =
         std::env::args().skip(1).filter(|word| !word.starts_with("--")).collect();
     println!("| Work | Against | gridcomb | The other | Ratio |\n|---|---|--:|--:|--:|");
-    for race in
-        suite::races().iter().filter(|race| words.iter().all(|word| race.work.contains(word)))
-    {
+    let is_picked = |race: &&suite::Race| {
+        words.is_empty()
+            || words.iter().any(|word| race.work.contains(word) || race.against.contains(word))
+    };
+    for race in suite::races().iter().filter(is_picked) {
         let mut runners = race.runners();
         let start = Instant::now();
         let mut samples = Vec::new();

@@ -135,7 +135,8 @@ pub use shapes::{
     Crossings, Partition, PartitionSamples, Partitions, PartitionsIter, Parts,
 };
 pub use space::{
-    Board, BoardBorder, BoardNeighbors, Cells, Graph, GraphEdges, GraphError, GraphNeighbors, IntoCell, Layers, Space,
+    Board, BoardBorder, BoardNeighbors, Cells, Graph, GraphEdges, GraphError, GraphNeighbors,
+    IntoCell, Layers, Space,
 };
 #[cfg(feature = "_switches")]
 #[doc(hidden)]

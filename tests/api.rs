@@ -37,6 +37,12 @@ fn types_can_be_cloned_shared_and_printed() {
     assert_well_behaved(&spread.run([(0, 0)]).settled());
     assert_well_behaved(&spread.run([(0, 0)]));
     assert_well_behaved(&spread.run([(0, 0)]).path((1, 1)));
+    assert_well_behaved(&spread.try_sweep(&placements));
+    assert_well_behaved(&grid.indexed_iter());
+    assert_well_behaved(&board.border());
+    assert_well_behaved(&gridcomb::Layers::new(&board, 2).unwrap());
+    assert_well_behaved(&gridcomb::GrowingSet::on(&board));
+    assert_well_behaved(&Connectivity::on(&board).labels());
     assert_well_behaved(&Connectivity::on(&board));
     assert_well_behaved(&Partitions::on(&board));
     assert_well_behaved(&Partitions::on(&board).iter());

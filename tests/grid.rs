@@ -4,7 +4,7 @@ mod common;
 
 use common::{any_board, assert_overrides_agree, cases};
 use gridcomb::{
-    Board, Graph, Grid, Neighborhood, Pos, ShapeError, Space, TopologyError, Wrap, strategy,
+    Board, Graph, Grid, Layers, Neighborhood, Pos, ShapeError, Space, TopologyError, Wrap, strategy,
 };
 use itertools::{Itertools, iproduct};
 use proptest::prelude::*;
@@ -47,6 +47,36 @@ proptest! {
         prop_assert!(board.cells().is_sorted() && board.cells().rev().eq(board.cells().sorted().rev()));
         prop_assert_eq!(board.neighbors((0, board.cols())).count(), 0);
         assert_overrides_agree(|| board.cells());
+        for cell in board.cells().step_by(7) {
+            assert_overrides_agree(|| board.neighbors(cell));
+        }
+        prop_assert!(board.border().eq(grid.border().filter(|&pos| board.contains(pos))));
+        prop_assert_eq!(board.shape(), grid.shape());
+    }
+
+    #[test]
+    fn positions_come_in_reading_order(grid in strategy::grids(0..3, 0..=4, 0..=70)) {
+        let all = iproduct!(0..grid.rows(), 0..grid.cols()).map(|pos| (Pos::from(pos), &grid[pos])).collect_vec();
+        prop_assert_eq!(&grid.indexed_iter().collect_vec(), &all);
+        prop_assert!(grid.indexed_iter().skip(3).rev().eq(all.iter().copied().skip(3).rev()));
+        prop_assert!(grid.positions(|&v| v > 0).eq(all.iter().filter(|cell| *cell.1 > 0).map(|cell| cell.0)));
+        assert_overrides_agree(|| grid.indexed_iter());
+        assert_overrides_agree(|| grid.positions(|&v| v > 0));
+    }
+
+    #[test]
+    fn layers_join_along_one_axis_at_a_time(board in strategy::boards(0..=4, 0..=4), count in 0..4_usize) {
+        let layers = Layers::new(&board, count)?;
+        let cells = iproduct!(0..count, board.cells()).map(|(layer, pos)| (pos, layer)).collect_vec();
+        prop_assert_eq!(&layers.cells().collect_vec(), &cells);
+        for (index, &(pos, layer)) in cells.iter().enumerate() {
+            prop_assert_eq!((layers.index_of((pos, layer)), layers.index_of((pos, count))), (Some(index), None));
+            let is_next = |&(other, level): &(Pos, usize)| match level.abs_diff(layer) {
+                0 => touch(&board, pos, other),
+                apart => apart == 1 && other == pos,
+            };
+            prop_assert!(layers.neighbors((pos, layer)).sorted().eq(cells.iter().copied().filter(is_next).sorted()));
+        }
     }
 
     #[test]
@@ -94,6 +124,17 @@ fn impossible_shapes_are_refused() {
 }
 
 #[test]
+fn too_many_layers_are_refused() {
+    let pair = Board::new(1, 2);
+    assert!(Layers::new(&pair, (1 << 30) - 1).is_ok());
+    for count in [1 << 30, usize::MAX] {
+        let error = Layers::new(&pair, count).unwrap_err().to_string();
+        assert!(error.starts_with(&format!("{count} layers of 2 cells are too many")));
+    }
+    assert_eq!(Layers::new(&Board::new(0, 0), usize::MAX).unwrap().cells().count(), 0);
+}
+
+#[test]
 fn an_endless_side_without_cells_costs_nothing() {
     let thin = Grid::filled(usize::MAX, 0, 'x').unwrap();
     assert_eq!(
@@ -103,6 +144,9 @@ fn an_endless_side_without_cells_costs_nothing() {
     let board = Board::from_grid(&thin.transpose(), |_| true);
     assert_eq!(gridcomb::ConnectedSets::on(&board).total(), Ok(0));
     assert_eq!(gridcomb::Spread::on(&board).run(board.cells()).summary().last_tick(), None);
+    let tall = Board::from_grid(&thin, |_| true);
+    assert_eq!(gridcomb::Connectivity::on(&tall).labels().to_grid().shape(), thin.shape());
+    assert_eq!(gridcomb::Spread::on(&tall).run(tall.border()).next_steps().shape(), thin.shape());
 }
 
 #[test]

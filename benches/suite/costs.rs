@@ -3,7 +3,6 @@
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
-use std::hint::black_box;
 
 use gridcomb::{Board, Grid, Pos, Spread};
 use pathfinding::prelude::dijkstra_all;
@@ -34,18 +33,35 @@ pub fn races() -> Vec<Race> {
         Race::new("a run with costs of 4,000,000,000", "costs of 4", || {
             [1_000_000_000, 1].map(|scale| with_gridcomb(&ground(4, 1), scale))
         }),
-        Race::new("the table of costs of 1 to 9 alone", "a run with it", || {
-            let ground = ground(1, 9);
-            let board = Board::new(SIDE, SIDE);
-            let mut run = with_gridcomb(&ground, 1);
-            let answer = run();
-            let build = move || {
-                drop(black_box(Spread::on(&board).with_costs(|_, to| Some(ground[to].into()))));
-                answer
-            };
-            [Box::new(build), run]
-        }),
+        from_the_grid("1 to 9", "binary heap on a flat array", (1, 9), with_heap),
+        from_the_grid("0 and 1", "deque on a flat array", (0, 2), with_deque),
     ]
+}
+
+/// Both sides build their tables and buffers inside the clock.
+fn from_the_grid(
+    costs: &str,
+    against: &'static str,
+    (least, kinds): (usize, usize),
+    rival: fn(Vec<u8>) -> Runner,
+) -> Race {
+    Race::new(format!("`with_costs` of {costs}, and a run"), against, move || {
+        let ground: &Grid<u8> = Box::leak(Box::new(ground(least, kinds)));
+        let ours = || {
+            let board = Board::new(SIDE, SIDE);
+            let mut spread = Spread::on(&board).with_costs(|_, to| Some(ground[to].into()));
+            let outcome = spread.run([START]);
+            CORNERS.iter().map(|pos| u128::from(outcome.time(pos).unwrap())).sum()
+        };
+        let other = move || {
+            let mut costs = vec![FRAME; STRIDE * STRIDE];
+            for (row, costs) in ground.iter_rows().zip(costs.chunks_mut(STRIDE).skip(1)) {
+                costs[1..=SIDE].copy_from_slice(row);
+            }
+            rival(costs)()
+        };
+        [Box::new(ours), Box::new(other)]
+    })
 }
 
 fn ground(least: usize, kinds: usize) -> Grid<u8> {
@@ -101,11 +117,10 @@ fn with_pathfinding(costs: Vec<u8>) -> Runner {
 
 /// Reuses its buffers, as gridcomb does. The frame has the time 0, so nothing enters it.
 fn by_hand(costs: Vec<u8>, mut search: impl FnMut(&[u8], &mut [u32]) + 'static) -> Runner {
-    let blank: Vec<u32> =
-        costs.iter().map(|&cost| if cost == FRAME { 0 } else { u32::MAX }).collect();
-    let mut times = blank.clone();
+    let mut times = Vec::new();
     Box::new(move || {
-        times.copy_from_slice(&blank);
+        times.clear();
+        times.extend(costs.iter().map(|&cost| if cost == FRAME { 0 } else { u32::MAX }));
         times[slot(START)] = 0;
         search(&costs, &mut times);
         CORNERS.iter().map(|&pos| u128::from(times[slot(pos)])).sum()

@@ -1,14 +1,8 @@
 //! Races against Graphillion, as a Python process.
 
-use std::process::Command;
-
 use gridcomb::{Board, ConnectedSets, Partitions};
 
 use super::{Race, process};
-
-fn python() -> Command {
-    Command::new(std::env::var_os("PYTHON").unwrap_or("python3".into()))
-}
 
 fn race(
     work: &str,
@@ -18,24 +12,14 @@ fn race(
     ours: fn(&Board) -> u128,
 ) -> Race {
     Race::new(work, against, move || {
-        let mut script = python();
-        script.env("OMP_NUM_THREADS", "1").args([
-            "-c",
-            include_str!("ask_graphillion.py"),
-            question,
-            &side.to_string(),
-        ]);
+        let mut script = process::python(include_str!("rivals/graphillion.py"));
+        script.args([question, &side.to_string()]);
         [Box::new(move || ours(&Board::new(side, side))), process::printed(script)]
     })
 }
 
 pub fn races() -> Vec<Race> {
-    if !python()
-        .args(["-c", "import graphillion"])
-        .output()
-        .is_ok_and(|output| output.status.success())
-    {
-        eprintln!("Graphillion is left out: set PYTHON to an interpreter that has it.");
+    if !process::python_has("graphillion") {
         return Vec::new();
     }
     vec![

@@ -1,11 +1,13 @@
 //! The races: each block beside what a user would pick instead. `criterion.rs` and `ratios.rs` run them.
 
+mod blocks;
 mod choose;
 mod connect;
 mod costs;
 mod finding;
 mod garden;
 mod graphillion;
+mod pieces;
 mod process;
 mod queue_bfs;
 mod redelmeier;
@@ -51,6 +53,8 @@ impl Race {
 
 pub fn races() -> Vec<Race> {
     [
+        blocks::races(),
+        pieces::races(),
         garden::races(),
         sweeps::races(),
         spread::races(),

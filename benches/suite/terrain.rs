@@ -3,7 +3,7 @@
 use gridcomb::{Grid, Pos};
 
 pub const LAKE: u8 = 0;
-const LAND: u8 = 1;
+pub const LAND: u8 = 1;
 pub const SITE: u8 = 2;
 
 #[derive(Clone, Copy, Debug)]

@@ -65,7 +65,8 @@ impl<'s, S: Space> GrowingSet<'s, S> {
     pub fn insert(&mut self, cell: impl IntoCell<S::Cell>) -> bool {
         let space = self.space;
         let cell = cell.into_cell();
-        let Some(mut root) = space.index_of(cell).filter(|&index| self.nodes[index].size == 0) else {
+        let Some(mut root) = space.index_of(cell).filter(|&index| self.nodes[index].size == 0)
+        else {
             return false;
         };
         self.nodes[root] = Node { parent: to_u32(root), size: 1 };
@@ -156,7 +157,8 @@ impl<'s, S: Space> GrowingSet<'s, S> {
         if a == b {
             return a;
         }
-        let (larger, smaller) = if self.nodes[a].size > self.nodes[b].size { (a, b) } else { (b, a) };
+        let (larger, smaller) =
+            if self.nodes[a].size > self.nodes[b].size { (a, b) } else { (b, a) };
         self.nodes[larger].size += self.nodes[smaller].size;
         self.nodes[smaller].parent = to_u32(larger);
         self.piece_count -= 1;

@@ -25,7 +25,12 @@ impl<'s, S: Space> Connectivity<'s, S> {
     /// # Complexity
     /// About O(cells + edges). It is fastest on a board with 4, 6 or 8 neighbours that does not wrap, where it joins
     /// whole runs of a row at once.
-    #[doc(alias = "connected components", alias = "connected_components", alias = "flood fill", alias = "blobs")]
+    #[doc(
+        alias = "connected components",
+        alias = "connected_components",
+        alias = "flood fill",
+        alias = "blobs"
+    )]
     pub fn labels(&self) -> Labels<'s, S> {
         Labels::of_pieces(self.space, Pieces::of_space(self.space))
     }
@@ -72,7 +77,12 @@ pub struct Labels<'s, S> {
 impl<'s, S: Space> Labels<'s, S> {
     fn of_pieces(space: &'s S, mut pieces: Pieces) -> Self {
         let board = board_of_runs(space);
-        Self { space, table: pieces.take_table(board), is_by_position: board.is_some(), sizes: pieces.sizes }
+        Self {
+            space,
+            table: pieces.take_table(board),
+            is_by_position: board.is_some(),
+            sizes: pieces.sizes,
+        }
     }
 
     /// Each cell of a part gets that part's position. Cells outside the space are passed over.

@@ -30,11 +30,16 @@ pub(super) fn board_of_runs(space: &impl Space) -> Option<&Board> {
 
 impl Pieces {
     pub fn of_space(space: &impl Space) -> Self {
-        let Some(board) = board_of_runs(space) else { return Self::where_joined(space, |_, _| true) };
+        let Some(board) = board_of_runs(space) else {
+            return Self::where_joined(space, |_, _| true);
+        };
         Self::of_separate_runs(Runs::of_open_cells(board), board)
     }
 
-    pub fn where_joined<S: Space>(space: &S, mut joins: impl FnMut(S::Cell, S::Cell) -> bool) -> Self {
+    pub fn where_joined<S: Space>(
+        space: &S,
+        mut joins: impl FnMut(S::Cell, S::Cell) -> bool,
+    ) -> Self {
         let Some(board) = board_of_runs(space) else {
             let all = (0..to_u32(space.cell_count())).collect();
             return Self::of_indices(space, all, |index| Some(to_u32(index)), joins);
@@ -46,9 +51,14 @@ impl Pieces {
     }
 
     /// Its time follows the given cells alone. `numbers` is scratch space, which it sizes to the cells of the space.
-    pub fn among<S: Space>(space: &S, cells: impl Iterator<Item = S::Cell>, numbers: &mut Vec<u32>) -> Self {
+    pub fn among<S: Space>(
+        space: &S,
+        cells: impl Iterator<Item = S::Cell>,
+        numbers: &mut Vec<u32>,
+    ) -> Self {
         if let Some(board) = board_of_runs(space) {
-            let open = cells.filter_map(|cell| S::as_pos(cell, Token)).filter(|pos| board.contains(pos));
+            let open =
+                cells.filter_map(|cell| S::as_pos(cell, Token)).filter(|pos| board.contains(pos));
             let mut keys = Vec::new();
             open.for_each(|pos| keys.push((pos.row as u64) << 32 | pos.col as u64));
             return Self::of_cells_on_board(keys, board);
@@ -111,7 +121,8 @@ impl Pieces {
         let mut lists = self.sizes.iter().map(|&size| Vec::with_capacity(size)).collect_vec();
         match &self.members {
             Members::Runs(runs) => runs.for_each(&self.labels, |row, cols, label| {
-                lists[label as usize].extend(cols.map(|col| cell_on_board::<S>(Pos::new(row, col))));
+                lists[label as usize]
+                    .extend(cols.map(|col| cell_on_board::<S>(Pos::new(row, col))));
             }),
             Members::Indices(indices) => {
                 for (&index, &label) in indices.iter().zip(&self.labels) {

@@ -84,7 +84,11 @@ impl Runs {
     pub fn of_cells(cells: &[u64]) -> Self {
         let mut all = Self::default();
         for in_row in cells.chunk_by(|a, b| a >> 32 == b >> 32) {
-            all.push_cuts(in_row.len(), |at| in_row[at] as u32, |at| in_row[at] != in_row[at - 1] + 1);
+            all.push_cuts(
+                in_row.len(),
+                |at| in_row[at] as u32,
+                |at| in_row[at] != in_row[at - 1] + 1,
+            );
             all.end_row((in_row[0] >> 32) as usize);
         }
         all
@@ -107,7 +111,12 @@ impl Runs {
 
     /// Adds so many `cells` of one row. A new run starts at the first, and at each later one that `is_cut`.
     #[inline]
-    fn push_cuts(&mut self, cells: usize, col: impl Fn(usize) -> u32, mut is_cut: impl FnMut(usize) -> bool) {
+    fn push_cuts(
+        &mut self,
+        cells: usize,
+        col: impl Fn(usize) -> u32,
+        mut is_cut: impl FnMut(usize) -> bool,
+    ) {
         let first = self.runs.len();
         self.runs.resize(first + cells, Run { start: col(0), end: 0 });
         let runs = &mut self.runs[first..];
@@ -134,7 +143,9 @@ impl Runs {
         let mut pieces = UnionFind::new(self.runs.len());
         let mut pairs = Vec::new();
         for [upper, lower] in self.neighboring_rows() {
-            for &pair in self.touching(upper, lower, Reach::below(upper.row, neighborhood), &mut pairs) {
+            for &pair in
+                self.touching(upper, lower, Reach::below(upper.row, neighborhood), &mut pairs)
+            {
                 pieces.union(pair);
             }
         }
@@ -154,14 +165,22 @@ impl Runs {
             let reach = Reach::below(upper.row, neighborhood);
             // These runs have no gaps, so one merge could miss a diagonal. Each direction gets a merge of its own.
             for shift in reach.first..=reach.last {
-                for &pair in self.touching(upper, lower, Reach { first: shift, last: shift }, &mut pairs) {
+                for &pair in
+                    self.touching(upper, lower, Reach { first: shift, last: shift }, &mut pairs)
+                {
                     let [above, below] = pair.map(|run| self.runs[run as usize]);
                     let shift = isize::try_from(shift).unwrap_or(0);
-                    let first = (below.start as usize).saturating_add_signed(-shift).max(above.start as usize);
-                    let end = (below.end as usize).saturating_add_signed(-shift).min(above.end as usize);
+                    let first = (below.start as usize)
+                        .saturating_add_signed(-shift)
+                        .max(above.start as usize);
+                    let end =
+                        (below.end as usize).saturating_add_signed(-shift).min(above.end as usize);
                     pieces.union_if(pair, || {
                         (first..end).any(|col| {
-                            joins(Pos::new(upper.row, col), Pos::new(lower.row, col.wrapping_add_signed(shift)))
+                            joins(
+                                Pos::new(upper.row, col),
+                                Pos::new(lower.row, col.wrapping_add_signed(shift)),
+                            )
                         })
                     });
                 }
@@ -189,7 +208,7 @@ impl Runs {
         let mut above = upper.runs.start;
         let mut below = lower.runs.start;
         let mut found = 0;
-        let shift = (reach.first + reach.last) / 2;
+        let shift = i64::midpoint(reach.first, reach.last);
         while let (Some(a), Some(b)) = (upper_runs.get(above), lower_runs.get(below)) {
             // Write every pair, and keep it only if it touches. A branch would be mispredicted.
             pairs[found] = [to_u32(above), to_u32(below)];

@@ -75,7 +75,10 @@ impl fmt::Display for ShapeError {
                 write!(f, "rows {rows:?} and columns {cols:?} are not within {height} x {width}")
             }
             Self::TooManyLayers { layers, cells } => {
-                write!(f, "{layers} layers of {cells} cells are too many: a space has under 2^31 cells")
+                write!(
+                    f,
+                    "{layers} layers of {cells} cells are too many: a space has under 2^31 cells"
+                )
             }
         }
     }

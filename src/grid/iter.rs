@@ -118,7 +118,8 @@ impl<'a, T> Iterator for IndexedIter<'a, T> {
         let cell = self.cells.next()?;
         let pos = self.next;
         let ends_row = pos.col + 1 == self.cols;
-        self.next = if ends_row { Pos::new(pos.row + 1, 0) } else { Pos::new(pos.row, pos.col + 1) };
+        self.next =
+            if ends_row { Pos::new(pos.row + 1, 0) } else { Pos::new(pos.row, pos.col + 1) };
         Some((pos, cell))
     }
 

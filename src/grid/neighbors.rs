@@ -44,7 +44,8 @@ impl Surroundings<'_> {
     #[cold]
     fn new_target(self, index: usize) -> Option<Pos> {
         let pos = self.target(self.offsets[index])?;
-        let was_met = self.offsets[..index].iter().any(|&earlier| self.target(earlier) == Some(pos));
+        let was_met =
+            self.offsets[..index].iter().any(|&earlier| self.target(earlier) == Some(pos));
         (pos != self.center && !was_met).then_some(pos)
     }
 }
@@ -73,7 +74,11 @@ impl<'a> Neighbors<'a> {
         let rows = if is_inside { rows } else { 0 };
         let wrap = if is_inside { wrap } else { Wrap::None };
         let offsets = neighborhood.offsets_in_row(center.row);
-        Self { around: Surroundings { center, rows, cols, wrap, offsets }, tried: 0, has_wrapped: false }
+        Self {
+            around: Surroundings { center, rows, cols, wrap, offsets },
+            tried: 0,
+            has_wrapped: false,
+        }
     }
 
     /// Where each offset leads, repeats and all; `None` for over the edge.

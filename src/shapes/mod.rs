@@ -38,6 +38,7 @@ mod sampling;
 mod sets;
 
 pub use crossings::Crossings;
+#[cfg(feature = "_switches")]
 pub use frontier::IndexKind;
 pub use partitions::{Partition, PartitionSamples, Partitions, PartitionsIter, Parts};
 pub use sets::{

@@ -232,7 +232,8 @@ impl Board {
     pub(crate) fn row_words(&self, row: usize) -> impl Iterator<Item = u64> {
         (0..self.cols).step_by(64).map(move |col| {
             let [in_row] = first_bits(self.cols - col);
-            in_row & self.open.as_ref().map_or(u64::MAX, |open| open.bits_from(row * self.cols + col))
+            in_row
+                & self.open.as_ref().map_or(u64::MAX, |open| open.bits_from(row * self.cols + col))
         })
     }
 

@@ -30,5 +30,5 @@ pub use layers::Layers;
 pub(crate) use marks::Marks;
 pub(crate) use masks::NeighborMasks;
 pub(crate) use padded::Padded;
-pub(crate) use space_trait::{MAX_CELLS, Token, cell_on_board};
 pub use space_trait::{Cells, Space};
+pub(crate) use space_trait::{MAX_CELLS, Token, cell_on_board};

@@ -59,12 +59,18 @@ impl Padded {
     /// A table by slot, with one value for the open cells of `board` and the default for all others.
     pub fn table(self, board: &Board, open: u32) -> Vec<u32> {
         let mut table = vec![0; self.slots];
-        for (row, slots) in table.chunks_exact_mut(self.stride).skip(1).take(board.rows()).enumerate() {
+        for (row, slots) in
+            table.chunks_exact_mut(self.stride).skip(1).take(board.rows()).enumerate()
+        {
             let halves = board.row_words(row).flat_map(|word| [word, word >> 32]);
             for (slots, word) in slots.chunks_mut(32).zip(halves) {
-                #[expect(clippy::cast_possible_truncation, reason = "32 bits at a time can be vectorised")]
+                #[expect(
+                    clippy::cast_possible_truncation,
+                    reason = "32 bits at a time can be vectorised"
+                )]
                 let bits = word as u32;
-                let values: [u32; 32] = std::array::from_fn(|bit| if bits & 1 << bit == 0 { 0 } else { open });
+                let values: [u32; 32] =
+                    std::array::from_fn(|bit| if bits & 1 << bit == 0 { 0 } else { open });
                 slots.copy_from_slice(&values[..slots.len()]);
             }
         }

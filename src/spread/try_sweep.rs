@@ -27,7 +27,11 @@ impl<'s, S: Space> Spread<'s, S> {
     {
         let mut spread = self.clone();
         let misplaced = spread.misplaced.take();
-        TrySweep(spread.sweep(CheckedLists { space: self.space, misplaced, lists: lists.into_iter() }))
+        TrySweep(spread.sweep(CheckedLists {
+            space: self.space,
+            misplaced,
+            lists: lists.into_iter(),
+        }))
     }
 }
 
@@ -69,7 +73,8 @@ where
     fn next(&mut self) -> Option<Self::Item> {
         let list = self.lists.next()?;
         let mut cells = list.clone().into_iter().map(|seed| seed.into_seed().cell);
-        let outside = self.misplaced.or_else(|| cells.find(|&cell| self.space.index_of(cell).is_none()));
+        let outside =
+            self.misplaced.or_else(|| cells.find(|&cell| self.space.index_of(cell).is_none()));
         Some(CheckedList { list, outside })
     }
 

@@ -171,7 +171,7 @@ pub fn partitions<S: Space<Cell: 'static>>(
         let mut groups = UnionFind::new(cells.len());
         let joining = turns.iter().zip(&edges).sorted().filter(|&(_, &edge)| groups.union(edge));
         joining.take(cells.len() - parts).for_each(drop);
-        Partition::of_owners(&groups.into_roots(), |index| cells[index])
+        Partition::of_owners(&groups.into_labels().0, |index| cells[index])
     };
     (capped(parts, space.cell_count()), turns).prop_map(join_up).boxed()
 }

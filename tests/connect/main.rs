@@ -8,6 +8,7 @@ mod counting;
 mod crossings;
 mod estimates;
 mod heaviest;
+mod labels;
 mod limits;
 mod listing;
 mod partitions;

@@ -17,12 +17,15 @@ mod boj14502;
 mod boj15686;
 mod boj17142;
 mod boj17471;
+mod boj2206;
+mod boj3197;
 mod boj4179;
 mod boj7569;
 mod boj7576;
 #[path = "../common/mod.rs"]
 mod common;
 mod lc1568;
+mod lc305;
 mod lc711;
 mod moving_ai;
 mod usaco_perimeter;
@@ -78,5 +81,6 @@ macro_rules! sample_tests {
 
 sample_tests! {
     abc176_d abc219_e abc296_ex aoc2016_day24 aoc2018_day06 aoc2021_day15 aoc2022_day12 aoc2024_day12
-    boj14500 boj14502 boj15686 boj17142 boj17471 boj4179 boj7569 boj7576 lc1568 lc711 usaco_perimeter
+    boj14500 boj14502 boj15686 boj17142 boj17471 boj2206 boj3197 boj4179 boj7569 boj7576 lc1568 lc305 lc711
+    usaco_perimeter
 }

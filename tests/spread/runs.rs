@@ -1,4 +1,4 @@
-use gridcomb::{Board, Fate, Graph, Grid, Pos, Seed, Space, Spread, strategy};
+use gridcomb::{Board, Fate, Graph, Grid, Layers, Pos, Seed, Space, Spread, TieRule, strategy};
 use itertools::Itertools;
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -23,16 +23,18 @@ fn with_runs<S: Space<Cell: 'static> + Clone + std::fmt::Debug>(
 
 fn plain_path<S: Space>(
     space: &S,
-    rules: &Rules<S::Cell>,
+    steps: &[Vec<(usize, u32)>],
+    tie: TieRule,
     states: &[State],
     mut at: usize,
 ) -> Vec<S::Cell> {
     let mut path = Vec::new();
     while let (fate, Some(moment)) = states[at] {
         path.push(space.cell_at(at));
-        let fitting = arrivals(space, rules, states, space.cell_at(at)).into_iter().filter(
-            |&(when, brought, _)| when == moment && (brought == fate || fate == Fate::Tied),
-        );
+        let fitting =
+            arrivals(&steps[at], tie, states).into_iter().filter(|&(when, brought, _)| {
+                when == moment && (brought == fate || fate == Fate::Tied)
+            });
         let Some((.., next)) = fitting.min_by_key(|&(_, brought, from)| (brought != fate, from))
         else {
             break;
@@ -45,6 +47,7 @@ fn plain_path<S: Space>(
 /// One spread serves all the runs, so that what a run leaves behind is tested too.
 fn check_runs<S: Space>((space, rules, runs): &Case<S>) {
     let mut spread = rules.spread(space);
+    let steps = rules.steps_into(space);
     for seeds in runs {
         let exact = simulate(space, rules, seeds);
         let states =
@@ -53,7 +56,7 @@ fn check_runs<S: Space>((space, rules, runs): &Case<S>) {
         for (index, cell) in space.cells().enumerate() {
             assert_eq!((outcome.fate(cell), outcome.time(cell)), states[index], "at {cell:?}");
             let path = outcome.path(cell).collect_vec();
-            assert_eq!(path, plain_path(space, rules, &exact, index));
+            assert_eq!(path, plain_path(space, &steps, rules.tie, &exact, index));
             if let Some(&end) = path.last() {
                 let fired = |seed: &Seed<_>| {
                     *seed.cell() == end && seed.start().map(u64::from) == outcome.time(end)
@@ -89,6 +92,7 @@ fn check_runs<S: Space>((space, rules, runs): &Case<S>) {
         );
         assert_eq!(summary.unreached(), with_fate(Fate::Unreached));
         assert_eq!(summary.last_tick(), counted.iter().filter_map(|state| state.1).max());
+        assert_eq!(outcome.last_tick(), summary.last_tick());
 
         let weights = space.cells().filter(is_counted).map(|cell| rules.weight(space, cell));
         let weighed = counted.iter().zip(weights.map(u64::from)).collect_vec();
@@ -101,6 +105,34 @@ fn check_runs<S: Space>((space, rules, runs): &Case<S>) {
         };
         assert_eq!(summary.weighted_time(), weighed.iter().map(product).sum::<u128>());
     }
+}
+
+/// Runs with and without goals take turns on one spread.
+fn check_goals<S: Space>((space, rules, runs): &Case<S>, every: usize) {
+    let mut spread = rules.spread(space);
+    for (skipped, seeds) in runs.iter().enumerate() {
+        let goals = space.cells().skip(5 * skipped).step_by(every).collect_vec();
+        let whole = spread.run(seeds);
+        let first = goals.iter().filter_map(|goal| whole.time(goal)).min();
+        let mut until_then = Rules { until: first.or(rules.until), ..rules.clone() }.spread(space);
+        let expected = until_then.run(seeds);
+        let stopped = spread.run_to(seeds, goals.iter().chain(&goals));
+        assert_eq!(stopped.settled().collect_vec(), expected.settled().collect_vec());
+        assert_eq!(stopped.summary(), expected.summary());
+        assert!(space.cells().all(|cell| stopped.fate(cell) == expected.fate(cell)));
+        assert!(space.cells().all(|cell| stopped.path(cell).eq(expected.path(cell))));
+    }
+}
+
+fn any_layers() -> impl Strategy<Value = Layers<'static, Board>> {
+    let stack = |(board, count)| Layers::new(Box::leak(Box::new(board)), count).unwrap();
+    (strategy::boards(1..=4, 1..=4), 0..=3_usize).prop_map(stack)
+}
+
+/// Boards with four neighbours and no wrap have a path of their own.
+fn often_plain_boards() -> impl Strategy<Value = Board> {
+    let plain = strategy::grids(proptest::bool::weighted(0.8), 1..=8, 1..=8);
+    prop_oneof![any_board(), plain.prop_map(|grid| Board::from_grid(&grid, |&open| open))]
 }
 
 fn most_flowers(soil: &Grid<u8>, sizes: [usize; 2]) -> Option<usize> {
@@ -123,8 +155,31 @@ proptest! {
     }
 
     #[test]
+    fn runs_on_layers_equal_the_simulation(case in with_runs(any_layers())) {
+        check_runs(&case);
+    }
+
+    #[test]
+    fn a_run_to_goals_is_a_run_until_the_first(
+        on_board in with_runs(often_plain_boards()), on_graph in with_runs(graphs(20)), every in 1..30_usize,
+    ) {
+        check_goals(&on_board, every);
+        check_goals(&on_graph, every);
+    }
+
+    #[test]
+    fn next_steps_follow_the_paths((board, rules, runs) in with_runs(often_plain_boards())) {
+        let mut spread = rules.spread(&board);
+        for seeds in &runs {
+            let outcome = spread.run(seeds);
+            let by_paths = Grid::from_fn(board.rows(), board.cols(), |pos| outcome.path(pos).nth(1))?;
+            prop_assert_eq!(outcome.next_steps(), by_paths);
+        }
+    }
+
+    #[test]
     fn a_cost_of_one_and_no_weight_change_nothing((board, rules, runs) in with_runs(any_board())) {
-        let mut plain = Rules { costs: None, weights: None, ..rules }.spread(&board);
+        let mut plain = Rules { costs: None, weights: None, steps: None, ..rules }.spread(&board);
         let mut costed = plain.clone().with_costs(|_, _| Some(1)).with_weights(|_| 0);
         for seeds in &runs {
             let (plain, costed) = (plain.run(seeds), costed.run(seeds));
@@ -146,6 +201,15 @@ proptest! {
         prop_assert_eq!(most_flowers(&soil.rotate_clockwise(), [green, red]), answer);
         prop_assert_eq!(most_flowers(&soil, [red, green]), answer);
     }
+}
+
+#[test]
+fn steps_and_goals_outside_the_space_are_passed_over() {
+    let row = Board::from_fn(1, 6, |pos| pos.col != 2).unwrap();
+    let ahead = |pos: Pos| [1, 2].map(|cols| (Pos::new(0, pos.col + cols), 1));
+    let mut spread = Spread::by_steps(&row, ahead);
+    let times = spread.run_to([(0, 1)], [(0, 2), (7, 7), (0, 0)]).times();
+    assert_eq!(times.as_slice(), [None, Some(0), None, Some(1), Some(2), Some(2)]);
 }
 
 #[test]

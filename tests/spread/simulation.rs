@@ -9,21 +9,18 @@ use crate::rules::Rules;
 pub type Moment = (u64, u32);
 pub type State = (Fate, Option<Moment>);
 
-/// What the settled neighbours of `cell` bring to it: when, which fate, and from which index.
-pub fn arrivals<S: Space>(
-    space: &S,
-    rules: &Rules<S::Cell>,
+/// What the `steps` into a cell bring to it from settled cells: when, which fate, and from which index.
+pub fn arrivals(
+    steps: &[(usize, u32)],
+    tie: TieRule,
     states: &[State],
-    cell: S::Cell,
 ) -> Vec<(Moment, Fate, usize)> {
-    let arrival = |from| {
-        let index = space.index_of(from).unwrap();
+    let arrival = |&(index, cost): &(usize, u32)| {
         let (fate, (tick, free)) = (states[index].0, states[index].1?);
-        let cost = rules.cost(space, from, cell)?;
         let moment = (tick + u64::from(cost), free + u32::from(cost == 0));
-        (fate != Fate::Tied || rules.tie == TieRule::Share).then_some((moment, fate, index))
+        (fate != Fate::Tied || tie == TieRule::Share).then_some((moment, fate, index))
     };
-    space.neighbors(cell).filter_map(arrival).collect()
+    steps.iter().filter_map(arrival).collect()
 }
 
 /// Each cell's fate and moment, by index.
@@ -38,11 +35,12 @@ pub fn simulate<S: Space>(
         if seeds_on(cell).any(|seed| seed.color().is_none()) { Fate::Wall } else { Fate::Unreached }
     };
     let mut states = space.cells().map(|cell| (at_first(cell), None)).collect_vec();
+    let steps = rules.steps_into(space);
     loop {
         let mut coming = Vec::new();
         for (index, cell) in space.cells().enumerate() {
             if states[index].0 == Fate::Unreached {
-                let from_fronts = arrivals(space, rules, &states, cell).into_iter();
+                let from_fronts = arrivals(&steps[index], rules.tie, &states).into_iter();
                 coming.extend(from_fronts.map(|(moment, fate, _)| (moment, index, fate)));
                 coming.extend(seeds_on(cell).map(|seed| {
                     ((seed.start().unwrap().into(), 0), index, Fate::Color(seed.color().unwrap()))

@@ -290,6 +290,7 @@ fn many_sites_and_late_ones_fall_back_to_runs() {
         costs: None,
         weights: None,
         by_entry: false,
+        steps: None,
     };
     for tie in [TieRule::Stop, TieRule::Share, TieRule::Priority] {
         let lists =
@@ -338,6 +339,36 @@ fn a_sweep_is_a_lazy_iterator() {
     let mut sweep = spread.sweep([[(0, 0)]; 600]);
     sweep.next();
     assert_eq!(sweep.len(), 599);
+}
+
+#[test]
+fn a_bad_seed_spoils_only_its_own_list() {
+    let board = Board::from_fn(5, 5, |pos| pos != Pos::new(2, 2)).unwrap();
+    let lists = Placements::new((0..28).map(|n| Pos::new(n / 5, n % 5)), [1, 1]);
+    for common in [None, Some((0, 0)), Some((2, 2))] {
+        let mut spread = Spread::on(&board).with_seeds(common);
+        let mut run = |list| (spread.try_run(&list).map(|outcome| outcome.summary()), list);
+        let expected =
+            lists.iter().map(&mut run).map(|(result, list)| (list, result)).collect_vec();
+        let good = expected.iter().filter(|(_, result)| result.is_ok()).count();
+        assert_eq!(good, if common == Some((2, 2)) { 0 } else { 24 * 23 });
+        assert_eq!(spread.try_sweep(&lists).collect_vec(), expected);
+        assert_overrides_agree(|| spread.try_sweep(&lists));
+        assert_eq!(spread.try_summaries(&lists).unwrap_err().cell(), &Pos::new(2, 2));
+    }
+}
+
+#[test]
+fn combinations_have_summaries_too() {
+    let board = Board::new(3, 4);
+    let spread = Spread::on(&board);
+    for k in [0, 1, 3, 12, 13] {
+        let whole = gridcomb::Combinations::new(board.cells(), k);
+        for family in [whole.shard(1, 3).unwrap(), whole] {
+            let swept = spread.sweep(&family).map(|(_, summary)| summary).collect_vec();
+            assert_eq!(spread.summaries(&(&family).into()).collect_vec(), swept);
+        }
+    }
 }
 
 #[test]

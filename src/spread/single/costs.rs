@@ -57,7 +57,9 @@ impl Costs {
                     return;
                 }
             }
-            by_step.get_or_insert_with(|| steps_before(arc, &by_slot, space, layout)).set(arc, ticks);
+            by_step
+                .get_or_insert_with(|| steps_before(arc, &by_slot, space, layout))
+                .set(arc, ticks);
         });
         match by_step {
             Some(builder) => Self::of_table(builder.table, false),

@@ -42,7 +42,11 @@ pub(crate) fn predecessor(
 }
 
 /// The predecessor of every position.
-pub(crate) fn next_steps(search: &SearchState, settings: &Settings, board: &Board) -> Grid<Option<Pos>> {
+pub(crate) fn next_steps(
+    search: &SearchState,
+    settings: &Settings,
+    board: &Board,
+) -> Grid<Option<Pos>> {
     let layout = &settings.layout;
     if let (&Layout::Padded(padded), None) = (layout, &settings.costs) {
         return by_rounds(search, settings.rule, padded, board);
@@ -50,16 +54,25 @@ pub(crate) fn next_steps(search: &SearchState, settings: &Settings, board: &Boar
     let times = search.time_table();
     Grid::tabulate(board.rows(), board.cols(), |pos| {
         let slot = layout.slot(board, pos)?;
-        let from = predecessor(search, settings, slot, |slot| times.get(search.round_index(slot)).copied())?;
+        let from = predecessor(search, settings, slot, |slot| {
+            times.get(search.round_index(slot)).copied()
+        })?;
         Some(match *layout {
-            Layout::Padded(padded) => side_of(pos, padded.around(slot).iter().position(|&at| at == from)?),
+            Layout::Padded(padded) => {
+                side_of(pos, padded.around(slot).iter().position(|&at| at == from)?)
+            }
             Layout::Table(_) => board.cell_at(from),
         })
     })
 }
 
 /// Where every step takes one tick, a predecessor is a neighbour that was settled one round earlier.
-fn by_rounds(search: &SearchState, rule: TieRule, padded: Padded, board: &Board) -> Grid<Option<Pos>> {
+fn by_rounds(
+    search: &SearchState,
+    rule: TieRule,
+    padded: Padded,
+    board: &Board,
+) -> Grid<Option<Pos>> {
     let rounds = search.rounds() as usize;
     let has_colors = search.palette().len() > 1;
     Grid::tabulate(board.rows(), board.cols(), |pos| {

@@ -69,7 +69,9 @@ impl Settings {
         if let (Some(incoming), Layout::Table(outgoing)) = (&self.incoming, &self.layout) {
             for step in incoming.toward(slot, outgoing) {
                 let from = step.from as usize;
-                if let Some(ticks) = self.ticks_of(outgoing.arcs(from).start + step.offset as usize, slot) {
+                if let Some(ticks) =
+                    self.ticks_of(outgoing.arcs(from).start + step.offset as usize, slot)
+                {
                     visit(from, ticks);
                 }
             }

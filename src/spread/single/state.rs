@@ -143,7 +143,9 @@ impl SearchState {
             if !self.goals.is_empty() {
                 let tick = next.map_or(until, |next| until.min(next[0].start.into()));
                 let last_round = self.round_times.round_at(tick);
-                if let Some(round) = kernel.advance_to_goal::<COLORED, N>(last_round, &self.goals, &around) {
+                if let Some(round) =
+                    kernel.advance_to_goal::<COLORED, N>(last_round, &self.goals, &around)
+                {
                     until = self.round_times.time(round).tick;
                 }
             }

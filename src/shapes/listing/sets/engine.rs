@@ -10,7 +10,7 @@ use super::shard::{Granularity, Shard, SplitLevel};
 use super::tables::SearchTables;
 use crate::limits::{Abort, Engine, Meter, MeterScope};
 use crate::shapes::problem::SetProblem;
-use crate::util::{saturating_u64, u64_to_f64};
+use crate::util::saturating_u64;
 
 #[derive(Debug)]
 pub(crate) struct SetListing {
@@ -131,8 +131,9 @@ impl SetListing {
         if work < 2.0 * Self::MIN_SHARD_WORK {
             return 1;
         }
-        let overhead =
-            u64_to_f64(self.split_level(shard.granularity.unwrap_or(Granularity::Coarse)).nodes);
+        let overhead = crate::util::u64_to_f64(
+            self.split_level(shard.granularity.unwrap_or(Granularity::Coarse)).nodes,
+        );
         let each = (Self::WORK_PER_OVERHEAD * overhead).max(Self::MIN_SHARD_WORK);
         1 << saturating_u64(work / each).clamp(2, Self::MOST_SHARDS).ilog2()
     }
