@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 const SAMPLE: Duration = Duration::from_millis(40);
 const SAMPLES: usize = 15;
 /// Slow races take fewer samples, down to three.
-const PATIENCE: Duration = Duration::from_secs(8);
+const PATIENCE: Duration = Duration::from_secs(3);
 
 fn sample(run: &mut impl FnMut()) -> Duration {
     let start = Instant::now();

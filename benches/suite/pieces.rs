@@ -20,6 +20,8 @@ enum Map {
     Blobs,
     /// Upright, so that every run is one cell.
     Stripes,
+    /// Slanted, so that no two rows are alike either. It suits runs least.
+    Diagonals,
 }
 
 impl Map {
@@ -33,13 +35,15 @@ impl Map {
                 row.abs_diff(down).pow(2) + col.abs_diff(right).pow(2) < (radius + 10).pow(2)
             }),
             Self::Stripes => col % 2 == 0,
+            Self::Diagonals => (row + col) % 3 != 0,
         };
         Grid::from_fn(SIDE, SIDE, is_held).unwrap().map(|&held| held.into())
     }
 }
 
 pub fn races() -> Vec<Race> {
-    let maps = [(Map::Noise, 4), (Map::Noise, 8), (Map::Blobs, 4), (Map::Stripes, 4)];
+    let maps =
+        [(Map::Noise, 4), (Map::Noise, 8), (Map::Blobs, 4), (Map::Stripes, 4), (Map::Diagonals, 4)];
     let labels = |against, rival: fn(Grid<u8>, usize) -> Runner| {
         maps.map(|(map, neighbors)| {
             Race::new(format!("`labels`, {map:?}, {neighbors} neighbours"), against, move || {

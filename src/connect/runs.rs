@@ -7,6 +7,8 @@
 //!   0 0 0 . 1 1 . 2      Runs are numbered in reading order.
 //!   . . 3 3 3 . . .      Run 3 joins 0 and 1, and 2 stays alone.
 //! ```
+//!
+//! Rows that repeat the one above share its runs, which makes rooms, corridors and upright stripes nearly free.
 
 use std::ops::Range;
 
@@ -15,15 +17,15 @@ use crate::space::Board;
 use crate::util::{UnionFind, set_bits, to_u32};
 
 /// The columns from `start` to before `end`.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 struct Run {
     start: u32,
     end: u32,
 }
 
-/// A row that has runs.
+/// Consecutive rows with the same runs, which are not empty.
 struct RowOfRuns {
-    row: usize,
+    rows: Range<usize>,
     runs: Range<usize>,
 }
 
@@ -75,6 +77,7 @@ impl Runs {
                 }
             }
             all.end_row(row);
+            all.share_repeated_row();
         }
         all
     }
@@ -90,6 +93,7 @@ impl Runs {
                 |at| in_row[at] != in_row[at - 1] + 1,
             );
             all.end_row((in_row[0] >> 32) as usize);
+            all.share_repeated_row();
         }
         all
     }
@@ -98,8 +102,8 @@ impl Runs {
     #[inline]
     pub fn cut_unless(&self, joins: &mut impl FnMut(Pos, Pos) -> bool) -> Self {
         let mut all = Self::default();
-        for &RowOfRuns { row, ref runs } in &self.rows {
-            for &Run { start, end } in &self.runs[runs.clone()] {
+        for (row, runs) in self.each_row() {
+            for &Run { start, end } in &self.runs[runs] {
                 let pos = |at| Pos::new(row, start as usize + at);
                 let is_cut = |at| !joins(pos(at - 1), pos(at));
                 all.push_cuts((end - start) as usize, |at| start + to_u32(at), is_cut);
@@ -134,8 +138,27 @@ impl Runs {
     fn end_row(&mut self, row: usize) {
         let first = self.rows.last().map_or(0, |before| before.runs.end);
         if first < self.runs.len() {
-            self.rows.push(RowOfRuns { row, runs: first..self.runs.len() });
+            self.rows.push(RowOfRuns { rows: row..row + 1, runs: first..self.runs.len() });
         }
+    }
+
+    /// Only where all runs that touch will be joined.
+    fn share_repeated_row(&mut self) {
+        if let [.., upper, lower] = &mut self.rows[..]
+            && upper.rows.end == lower.rows.start
+            && self.runs[upper.runs.clone()] == self.runs[lower.runs.clone()]
+        {
+            upper.rows.end += 1;
+            self.runs.truncate(lower.runs.start);
+            self.rows.pop();
+        }
+    }
+
+    /// Each row that has runs, with their numbers.
+    fn each_row(&self) -> impl Iterator<Item = (usize, Range<usize>)> {
+        self.rows
+            .iter()
+            .flat_map(|shared| shared.rows.clone().map(|row| (row, shared.runs.clone())))
     }
 
     /// Joins all runs that touch. The runs of a row must have gaps between them.
@@ -143,9 +166,8 @@ impl Runs {
         let mut pieces = UnionFind::new(self.runs.len());
         let mut pairs = Vec::new();
         for [upper, lower] in self.neighboring_rows() {
-            for &pair in
-                self.touching(upper, lower, Reach::below(upper.row, neighborhood), &mut pairs)
-            {
+            let reach = Reach::below(upper.rows.end - 1, neighborhood);
+            for &pair in self.touching(upper, lower, reach, &mut pairs) {
                 pieces.union(pair);
             }
         }
@@ -162,13 +184,15 @@ impl Runs {
         let mut pieces = UnionFind::new(self.runs.len());
         let mut pairs = Vec::new();
         for [upper, lower] in self.neighboring_rows() {
-            let reach = Reach::below(upper.row, neighborhood);
+            let row = upper.rows.end - 1;
+            let reach = Reach::below(row, neighborhood);
             // These runs have no gaps, so one merge could miss a diagonal. Each direction gets a merge of its own.
             for shift in reach.first..=reach.last {
                 for &pair in
                     self.touching(upper, lower, Reach { first: shift, last: shift }, &mut pairs)
                 {
-                    let [above, below] = pair.map(|run| self.runs[run as usize]);
+                    let above = self.runs[pair[0] as usize];
+                    let below = self.runs[pair[1] as usize];
                     let shift = isize::try_from(shift).unwrap_or(0);
                     let first = (below.start as usize)
                         .saturating_add_signed(-shift)
@@ -178,8 +202,8 @@ impl Runs {
                     pieces.union_if(pair, || {
                         (first..end).any(|col| {
                             joins(
-                                Pos::new(upper.row, col),
-                                Pos::new(lower.row, col.wrapping_add_signed(shift)),
+                                Pos::new(row, col),
+                                Pos::new(row + 1, col.wrapping_add_signed(shift)),
                             )
                         })
                     });
@@ -191,7 +215,7 @@ impl Runs {
 
     fn neighboring_rows(&self) -> impl Iterator<Item = [&RowOfRuns; 2]> {
         let pairs = self.rows.windows(2).map(|pair| [&pair[0], &pair[1]]);
-        pairs.filter(|[upper, lower]| upper.row + 1 == lower.row)
+        pairs.filter(|[upper, lower]| upper.rows.end == lower.rows.start)
     }
 
     /// The numbers of the runs of two rows that touch, in the `pairs` buffer.
@@ -225,8 +249,10 @@ impl Runs {
     /// The cells in each of so many `pieces`, given the label of each run.
     pub fn sizes(&self, labels: &[u32], pieces: usize) -> Vec<usize> {
         let mut sizes = vec![0; pieces];
-        for (run, &label) in self.runs.iter().zip(labels) {
-            sizes[label as usize] += (run.end - run.start) as usize;
+        for RowOfRuns { rows, runs } in &self.rows {
+            for (run, &label) in self.runs[runs.clone()].iter().zip(&labels[runs.clone()]) {
+                sizes[label as usize] += (run.end - run.start) as usize * rows.len();
+            }
         }
         sizes
     }
@@ -234,9 +260,9 @@ impl Runs {
     /// Visits the row, the columns and the label of each run, in reading order.
     #[inline]
     pub fn for_each(&self, labels: &[u32], mut visit: impl FnMut(usize, Range<usize>, u32)) {
-        for RowOfRuns { row, runs } in &self.rows {
-            for (run, &label) in self.runs[runs.clone()].iter().zip(&labels[runs.clone()]) {
-                visit(*row, run.start as usize..run.end as usize, label);
+        for (row, runs) in self.each_row() {
+            for (run, &label) in self.runs[runs.clone()].iter().zip(&labels[runs]) {
+                visit(row, run.start as usize..run.end as usize, label);
             }
         }
     }

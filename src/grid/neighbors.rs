@@ -11,6 +11,9 @@ use super::pos::Pos;
 pub struct Neighbors<'a> {
     around: Surroundings<'a>,
     tried: usize,
+    /// Whether every offset is known to stay within the edges. The compiler then makes a copy of the caller's loop
+    /// that is unrolled, and tests nothing.
+    is_interior: bool,
     /// Whether an offset has gone round a joined edge. Only from then on can a position come twice.
     has_wrapped: bool,
 }
@@ -25,12 +28,13 @@ struct Surroundings<'a> {
 }
 
 impl Surroundings<'_> {
-    /// Where an offset leads, unless that is over an edge.
+    /// Where an offset leads, which may be out of bounds.
     #[inline]
-    fn plain_target(self, (down, right): Offset) -> Option<Pos> {
-        let row = self.center.row.wrapping_add_signed(down);
-        let col = self.center.col.wrapping_add_signed(right);
-        (row < self.rows && col < self.cols).then_some(Pos { row, col })
+    fn unchecked_target(self, (down, right): Offset) -> Pos {
+        Pos::new(
+            self.center.row.wrapping_add_signed(down),
+            self.center.col.wrapping_add_signed(right),
+        )
     }
 
     fn target(self, (down, right): Offset) -> Option<Pos> {
@@ -68,6 +72,9 @@ impl<'a> Neighbors<'a> {
         neighborhood: &'a Neighborhood,
         wrap: Wrap,
     ) -> Self {
+        let is_interior = !matches!(neighborhood, Neighborhood::Offsets(_))
+            && center.row.wrapping_sub(1) < rows.saturating_sub(2)
+            && center.col.wrapping_sub(1) < cols.saturating_sub(2);
         // A position out of bounds gets an empty grid instead of no offsets. The offsets then stay a constant, over
         // which the compiler unrolls the caller's loop.
         let is_inside = center.row < rows && center.col < cols;
@@ -77,6 +84,7 @@ impl<'a> Neighbors<'a> {
         Self {
             around: Surroundings { center, rows, cols, wrap, offsets },
             tried: 0,
+            is_interior,
             has_wrapped: false,
         }
     }
@@ -88,7 +96,8 @@ impl<'a> Neighbors<'a> {
 
     #[inline]
     fn try_offset(&mut self, index: usize) -> Option<Pos> {
-        let plain = self.around.plain_target(self.around.offsets[index]);
+        let pos = self.around.unchecked_target(self.around.offsets[index]);
+        let plain = (pos.row < self.around.rows && pos.col < self.around.cols).then_some(pos);
         if self.around.wrap == Wrap::None {
             return plain;
         }
@@ -102,6 +111,11 @@ impl Iterator for Neighbors<'_> {
 
     #[inline]
     fn next(&mut self) -> Option<Pos> {
+        if self.is_interior {
+            let &offset = self.around.offsets.get(self.tried)?;
+            self.tried += 1;
+            return Some(self.around.unchecked_target(offset));
+        }
         while self.tried < self.around.offsets.len() {
             self.tried += 1;
             if let Some(pos) = self.try_offset(self.tried - 1) {

@@ -10,6 +10,8 @@ use crate::util::{pack_flags, set_bits, to_u32};
 
 /// Larger boards look indices up by rank and select, which is slower than tables but takes half a bit a position.
 const MOST_POSITIONS_IN_TABLES: usize = 1 << 24;
+/// In the table of indices.
+const CLOSED: u32 = u32::MAX;
 
 pub(crate) struct OpenCells {
     /// The bits after the last position are 0.
@@ -78,7 +80,16 @@ impl OpenCells {
 
     #[inline]
     pub fn index_of(&self, flat: usize) -> Option<usize> {
-        self.contains(flat).then(|| self.numbering().index_of(flat, &self.words))
+        match self.numbering.get() {
+            Some(Numbering::Tables { index_by_flat, .. }) => index_in(index_by_flat, flat),
+            _ => self.index_without_table(flat),
+        }
+    }
+
+    /// It is kept out of line, so that the common case is small enough to be inlined.
+    #[cold]
+    fn index_without_table(&self, flat: usize) -> Option<usize> {
+        self.numbering().index_of(flat, &self.words)
     }
 
     #[inline]
@@ -103,7 +114,7 @@ impl OpenCells {
     }
 
     fn tables(&self) -> Numbering {
-        let mut index_by_flat = vec![0; 64 * self.words.len()];
+        let mut index_by_flat = vec![CLOSED; 64 * self.words.len()];
         let mut flat_by_index = Vec::with_capacity(self.count);
         ones(self.words.iter().copied()).for_each(|flat| {
             index_by_flat[flat] = to_u32(flat_by_index.len());
@@ -123,14 +134,14 @@ impl OpenCells {
 }
 
 impl Numbering {
-    /// Only for an open position.
-    #[inline]
-    fn index_of(&self, flat: usize, words: &[u64]) -> usize {
+    fn index_of(&self, flat: usize, words: &[u64]) -> Option<usize> {
         match self {
-            Self::Tables { index_by_flat, .. } => index_by_flat[flat] as usize,
+            Self::Tables { index_by_flat, .. } => index_in(index_by_flat, flat),
             Self::Ranks(ranks) => {
-                let earlier = words[flat / 64] & ((1 << (flat % 64)) - 1);
-                (ranks[flat / 64] + earlier.count_ones()) as usize
+                let word = words[flat / 64];
+                let bit = 1 << (flat % 64);
+                (word & bit != 0)
+                    .then(|| (ranks[flat / 64] + (word & (bit - 1)).count_ones()) as usize)
             }
         }
     }
@@ -142,6 +153,12 @@ impl Numbering {
             Self::Ranks(ranks) => select(ranks, words, index),
         }
     }
+}
+
+#[inline]
+fn index_in(index_by_flat: &[u32], flat: usize) -> Option<usize> {
+    let index = *index_by_flat.get(flat)?;
+    (index != CLOSED).then_some(index as usize)
 }
 
 fn select(ranks: &[u32], words: &[u64], index: usize) -> usize {
@@ -183,9 +200,11 @@ mod tests {
             assert_eq!(open.count(), (0..positions).filter(is_open).count());
             for numbering in [open.tables(), open.ranks()] {
                 for (index, flat) in (0..positions).filter(is_open).enumerate() {
-                    assert_eq!(numbering.index_of(flat, &open.words), index);
+                    assert_eq!(numbering.index_of(flat, &open.words), Some(index));
                     assert_eq!(numbering.flat_of(index, &open.words), flat);
                 }
+                let mut closed = (0..positions).filter(|flat| !is_open(flat));
+                assert!(closed.all(|flat| numbering.index_of(flat, &open.words).is_none()));
             }
         }
     }

@@ -8,15 +8,13 @@ pub(super) type CellsByColor = SmallVec<[(usize, usize); 4]>;
 pub(super) type WeightsByColor = SmallVec<[u64; 2]>;
 
 /// `cells` gives the count for an index in the `palette`. Up to four colours take no branch on their counts.
-#[inline]
+#[expect(clippy::inline_always, reason = "a summary is then made in its place, and not copied")]
+#[inline(always)]
 pub(super) fn cells_by_color(palette: &[usize], cells: impl Fn(usize) -> usize) -> CellsByColor {
     let mut few = [(0, 0); 4];
     let mut len = 0;
     if palette.len() > few.len() {
-        let all = palette.iter().enumerate().map(|(id, &color)| (color, cells(id)));
-        let mut many = Vec::with_capacity(palette.len());
-        many.extend(all.filter(|&(_, cells)| cells > 0));
-        return CellsByColor::from_vec(many);
+        return CellsByColor::from_vec(many_colors(palette, cells));
     }
     for (id, &color) in palette.iter().enumerate() {
         let cells = cells(id);
@@ -24,6 +22,14 @@ pub(super) fn cells_by_color(palette: &[usize], cells: impl Fn(usize) -> usize) 
         len += usize::from(cells > 0);
     }
     CellsByColor::from_buf_and_len(few, len)
+}
+
+#[inline(never)]
+fn many_colors(palette: &[usize], cells: impl Fn(usize) -> usize) -> Vec<(usize, usize)> {
+    let all = palette.iter().enumerate().map(|(id, &color)| (color, cells(id)));
+    let mut many = Vec::with_capacity(palette.len());
+    many.extend(all.filter(|&(_, cells)| cells > 0));
+    many
 }
 
 /// Takes the weight of each colour that holds a cell. Trailing zeros are dropped, so that a summary with weights of 0

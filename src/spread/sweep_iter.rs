@@ -140,14 +140,16 @@ where
         let sweeper = self.sweeper.get_or_insert_with(|| self.spread.sweeper());
         sweeper.batch.compact();
         let batch_target = sweeper.batch_target();
-        self.waiting
-            .extend(self.lists.by_ref().take(batch_target.saturating_sub(self.waiting.len())));
+        for _ in self.waiting.len()..batch_target {
+            let Some(list) = self.lists.next() else { break };
+            self.waiting.push_back(list);
+        }
         let batch = &mut sweeper.batch;
         for list in self.waiting.range(batch.len()..) {
-            list.clone().into_iter().for_each(|seed| {
+            for seed in list.clone() {
                 let seed = seed.into_seed();
                 batch.seeds.push(seed.with_cell(self.spread.slot_of(seed.cell)));
-            });
+            }
             batch.end_list();
             if batch.is_full() {
                 break;

@@ -12,26 +12,32 @@ impl UnionFind {
     }
 
     #[inline]
-    fn find(&mut self, mut element: u32) -> u32 {
-        while self.0[element as usize] != element {
-            self.0[element as usize] = self.0[self.0[element as usize] as usize];
-            element = self.0[element as usize];
+    fn find(&mut self, element: u32) -> u32 {
+        let parents = self.0.as_mut_slice();
+        // Nearly all paths are this short, so two steps without a test save a mispredicted branch.
+        let mut root = parents[parents[element as usize] as usize];
+        while parents[root as usize] != root {
+            parents[root as usize] = parents[parents[root as usize] as usize];
+            root = parents[root as usize];
         }
-        element
+        parents[element as usize] = root;
+        root
     }
 
     /// Tells whether they were in different sets.
     #[inline]
-    pub fn union(&mut self, elements: [u32; 2]) -> bool {
-        let [a, b] = elements.map(|element| self.find(element));
+    pub fn union(&mut self, [a, b]: [u32; 2]) -> bool {
+        let a = self.find(a);
+        let b = self.find(b);
         self.0[a.max(b) as usize] = a.min(b);
         a != b
     }
 
     /// Asks `joins` only if they are in different sets.
     #[inline]
-    pub fn union_if(&mut self, elements: [u32; 2], joins: impl FnOnce() -> bool) {
-        let [a, b] = elements.map(|element| self.find(element));
+    pub fn union_if(&mut self, [a, b]: [u32; 2], joins: impl FnOnce() -> bool) {
+        let a = self.find(a);
+        let b = self.find(b);
         if a != b {
             let higher = a.max(b);
             self.0[higher as usize] = std::hint::select_unpredictable(joins(), a.min(b), higher);

@@ -48,19 +48,24 @@ impl Costs {
         let mut by_slot = vec![UNSEEN; layout.slots()];
         let can_mark = space.cell_count() <= MOST_CELLS_TO_MARK;
         let mut by_step = (!can_mark).then(|| TableBuilder::new(layout.arcs()));
-        layout.for_each_step(space, |CellStep { from, to, arc, to_slot }| {
-            let ticks = cost(from, to).map_or(FORBIDDEN, u64::from);
-            if by_step.is_none() {
-                let known = &mut by_slot[to_slot];
-                if *known == ticks || *known == UNSEEN {
-                    *known = ticks;
-                    return;
+        let known_costs = by_slot.as_mut_slice();
+        layout.for_each_step(
+            space,
+            #[inline(always)]
+            |CellStep { from, to, arc, to_slot }| {
+                let ticks = cost(from, to).map_or(FORBIDDEN, u64::from);
+                if by_step.is_none() {
+                    let known = &mut known_costs[to_slot];
+                    if *known == ticks || *known == UNSEEN {
+                        *known = ticks;
+                        return;
+                    }
                 }
-            }
-            by_step
-                .get_or_insert_with(|| steps_before(arc, &by_slot, space, layout))
-                .set(arc, ticks);
-        });
+                by_step
+                    .get_or_insert_with(|| steps_before(arc, known_costs, space, layout))
+                    .set(arc, ticks);
+            },
+        );
         match by_step {
             Some(builder) => Self::of_table(builder.table, false),
             None => Self::of_table(TableBuilder::of_all(by_slot.into_iter()), true),

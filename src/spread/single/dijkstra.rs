@@ -84,9 +84,14 @@ impl<const COLORED: bool> Dijkstra<'_, COLORED> {
     ) -> usize {
         let Self { mut kernel, round_times, mut until, first_round: mut round, .. } = self;
         let steps = |slot| around(slot).into_iter().zip(&costs[arcs(slot)]);
-        while let Some(now) = wheel.advance(until, self.costs.has_free_steps, |due| {
-            queue.pop(due, |relaxation| kernel.arrive_branchless::<COLORED>(relaxation, round));
-        }) {
+        while let Some(now) = wheel.advance(
+            until,
+            self.costs.has_free_steps,
+            #[inline(always)]
+            |due| {
+                queue.pop(due, |relaxation| kernel.arrive_branchless::<COLORED>(relaxation, round));
+            },
+        ) {
             if kernel.head == kernel.tail {
                 continue;
             }

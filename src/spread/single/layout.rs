@@ -20,6 +20,15 @@ pub(crate) struct CellStep<C> {
     pub to_slot: usize,
 }
 
+/// The compiler would not unroll a loop with a user's closure in it, and the positions would then go through memory.
+#[inline]
+fn for_each_side(mut visit: impl FnMut(usize)) {
+    visit(0);
+    visit(1);
+    visit(2);
+    visit(3);
+}
+
 impl Layout {
     pub fn of_space(space: &impl Space) -> Self {
         let table = || Self::Table(Arc::new(Adjacency::of_space(space).sorted()));
@@ -119,12 +128,15 @@ impl Layout {
             let from = cell_on_board::<S>(pos);
             let positions = Padded::positions_around(pos);
             let slots = padded.around(slot);
-            for side in 0..4 {
-                if board.contains(positions[side]) {
-                    let to = cell_on_board::<S>(positions[side]);
-                    visit(CellStep { from, to, arc: 4 * slot + side, to_slot: slots[side] });
-                }
-            }
+            for_each_side(
+                #[inline(always)]
+                |side| {
+                    if board.contains(positions[side]) {
+                        let to = cell_on_board::<S>(positions[side]);
+                        visit(CellStep { from, to, arc: 4 * slot + side, to_slot: slots[side] });
+                    }
+                },
+            );
         });
     }
 

@@ -23,14 +23,14 @@ impl GivenSteps {
         let mut outgoing = Adjacency::with_capacity(cells, 4 * cells);
         let mut ticks = Vec::new();
         for cell in space.cells() {
-            steps(cell).into_iter().for_each(|(to, cost)| {
-                let Some(to) = space.index_of(to) else { return };
-                if cost != 1 {
+            for (to, cost) in steps(cell) {
+                let to = space.index_of(to);
+                if cost != 1 && to.is_some() {
                     ticks.resize(outgoing.arc_count(), 1);
                     ticks.push(cost);
                 }
-                outgoing.push_neighbor(to_u32(to));
-            });
+                outgoing.push_if_some(to);
+            }
             outgoing.end_row();
         }
         if !ticks.is_empty() {

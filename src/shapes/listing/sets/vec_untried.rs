@@ -1,5 +1,6 @@
 //! The untried cells of a space of any size. All nodes share one list, and a node is a range of it. A child keeps
 //! what its parent has left, and appends its own cells. So the list is also the log of what to undo.
+#![expect(clippy::inline_always, reason = "a call costs as much as a leaf batch")]
 
 use super::prune::{ComplementCheck, QuotaStack};
 use super::tables::SearchTables;
@@ -29,6 +30,7 @@ pub(crate) struct VecUntried {
 }
 
 /// To check one last cell against the quotas.
+#[inline]
 fn looks_per_last_cell(tables: &SearchTables) -> usize {
     2 * tables.problem.quotas.len()
 }
@@ -98,16 +100,20 @@ impl UntriedSet for VecUntried {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     #[expect(clippy::needless_bitwise_bool, reason = "a lazy operator is a branch to mispredict")]
     fn peek(&mut self, tables: &SearchTables, mut node: VecNode, cell: usize) -> VecNode {
         let around = tables.problem.adjacency.around(cell);
         self.cell_visits += around.len();
+        let list = self.list.as_mut_slice();
+        let is_listed = self.is_listed.as_slice();
+        let order = &tables.root_order[..is_listed.len()];
+        let root_order = self.root_order;
         // Write every neighbour, and advance the end only for a new one. A branch would be mispredicted.
         for &neighbor in around {
-            self.list[node.end] = neighbor;
-            let is_usable = tables.root_order[neighbor as usize] > self.root_order;
-            node.end += usize::from(is_usable & !self.is_listed[neighbor as usize]);
+            let is_new = (order[neighbor as usize] > root_order) & !is_listed[neighbor as usize];
+            list[node.end] = neighbor;
+            node.end += usize::from(is_new);
         }
         node
     }
@@ -117,7 +123,7 @@ impl UntriedSet for VecUntried {
         self.list[node.start..node.end].iter().rev().map(|&cell| cell as usize)
     }
 
-    #[inline]
+    #[inline(always)]
     fn cells_where(
         &mut self,
         tables: &SearchTables,

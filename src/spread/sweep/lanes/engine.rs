@@ -140,7 +140,8 @@ impl LaneEngine {
         Some(LaneLayout { planes, limbs: self.backend.limbs() })
     }
 
-    #[inline]
+    #[expect(clippy::inline_always, reason = "a summary is then made in its place, and not copied")]
+    #[inline(always)]
     pub fn summary(&self, lane: usize, settings: &Settings) -> Summary {
         let totals = &self.totals;
         let planes = self.planes();
