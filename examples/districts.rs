@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use clap::Parser;
-use common::{BoardFlags, CountFlags, Paint, Picture, RunFlags, Tile};
+use common::{BoardFlags, CLOSED, CountFlags, Paint, Picture, Population, RunFlags, Tile};
 use gridcomb::{Board, Grid, Partition, Partitions, Pos};
 use itertools::Itertools;
 
@@ -23,36 +23,13 @@ fn plans<'a>(
         .part_weights(|pos| map[pos].people(), tolerance.around_a_part_of(everyone, parts))
 }
 
-/// A cell's people; `None` if it is closed.
-#[derive(Clone, Copy)]
-struct Population(Option<u32>);
-
 /// In millionths, so that a district right at the edge of the tolerance is never lost to rounding.
 #[derive(Clone, Copy)]
 struct Share(u32);
 
 const WHOLE: u128 = 1_000_000;
-const CLOSED: char = '#';
+
 const PLANS_SHOWN: usize = 4;
-
-impl Population {
-    fn people(self) -> u32 {
-        self.0.unwrap_or(0)
-    }
-}
-
-impl FromStr for Population {
-    type Err = std::num::ParseIntError;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        // Spreadsheets write 1200 as 1200.0 or 1200.00. Three zeros could be thousands, as in 1.000.
-        let is_zero =
-            |decimals: &str| decimals.len() != 3 && decimals.bytes().all(|digit| digit == b'0');
-        let whole = text.split_once('.').filter(|(_, decimals)| is_zero(decimals));
-        let number = whole.map_or(text, |(whole, _)| whole);
-        Ok(Self(if text.chars().eq([CLOSED]) { None } else { Some(number.parse()?) }))
-    }
-}
 
 impl Share {
     /// The whole numbers that are within this share of `total / parts`.
@@ -112,7 +89,7 @@ struct Flags {
 fn main() -> std::process::ExitCode {
     common::main(|flags: Flags| {
         let map = flags.run.read(|reader| reader.tokens::<Population>(None))?;
-        let board = flags.board.board(&map, |cell| cell.0.is_some())?;
+        let board = flags.board.board(&map, |cell| cell.is_open())?;
         flags.run.start_threads()?;
         let plans = plans(&map, &board, flags.parts, flags.tolerance)
             .work_limit(flags.run.max_work)

@@ -5,8 +5,8 @@
 mod common;
 
 use clap::{Parser, ValueEnum};
-use common::{Failure, Paint, Picture, RunFlags, ShardFlag, Tile};
-use gridcomb::{Board, Fate, Grid, Placement, Placements, Pos, Spread, TieRule};
+use common::{Failure, Paint, Picture, RunFlags, SearchFlags, ShardFlag, Tile};
+use gridcomb::{Board, Fate, Grid, Placement, Placements, Pos, Spread, Summary, TieRule};
 
 const LAKE: char = '0';
 const FERTILE: char = '2';
@@ -38,6 +38,8 @@ struct Flags {
     #[arg(long, value_enum, default_value_t = Method::Sweep)]
     method: Method,
     #[command(flatten)]
+    search: SearchFlags,
+    #[command(flatten)]
     run: RunFlags,
     #[command(flatten)]
     shard: ShardFlag,
@@ -49,26 +51,40 @@ enum Method {
     Plain,
     /// One map of distances for each site
     Sweep,
+    /// Only some of the placements, by local search; the answer may be too low
+    Search,
 }
 
 fn main() -> std::process::ExitCode {
     common::main(|flags: Flags| {
         let (soil, green, red) = read(&flags.run)?;
         let (board, placements) = setup(&soil, green, red);
-        let (index, count) = flags.shard.index_and_count();
-        let placements =
-            flags.run.admit("placements", placements.shard(index, count), Placements::total)?;
-        let solve = match flags.method {
-            Method::Plain => plain,
-            Method::Sweep => fused,
-        };
-
         let spread = Spread::on(&board).on_tie(TieRule::Stop);
-        let bests = flags.run.solve_in_shards(placements.par_shards(), |shard| {
-            let (flowers, rank) = solve(&spread, shard)?;
-            Some((flowers, shard.get(rank).ok()?))
-        })?;
-        let best = bests.into_iter().flatten().max_by_key(|&(flowers, _)| flowers);
+        let shard = match flags.shard.index_and_count() {
+            (_, 1) => Ok(placements),
+            (index, count) => placements.shard(index, count),
+        };
+        let try_all = |solve: fn(&Spread<'_, Board>, &Placements<Pos>) -> Best| {
+            let all = flags
+                .run
+                .admit("placements", shard.clone(), Placements::total)
+                .map_err(common::or_search)?;
+            let bests = flags.run.solve_in_shards(all.par_shards(), |shard| {
+                let (flowers, rank) = solve(&spread, shard)?;
+                Some((flowers, shard.get(rank).ok()?))
+            })?;
+            Ok::<_, Failure>(bests.into_iter().flatten().max_by_key(|&(flowers, _)| flowers))
+        };
+        let best = match flags.method {
+            Method::Plain => try_all(plain)?,
+            Method::Sweep => try_all(fused)?,
+            Method::Search => {
+                let shard = shard?;
+                let found =
+                    flags.search.best(&flags.run, &spread, &shard, shard.total(), Summary::ties)?;
+                found.map(|(placement, run)| (run.ties(), placement))
+            }
+        };
 
         common::print(best.as_ref().map_or(0, |&(flowers, _)| flowers))?;
         flags.run.draw(|| {

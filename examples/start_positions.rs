@@ -3,8 +3,8 @@
 
 mod common;
 
-use clap::Parser;
-use common::{BoardFlags, Paint, Picture, Relief, RunFlags, Tile};
+use clap::{Parser, ValueEnum};
+use common::{BoardFlags, Failure, Paint, Picture, Relief, RunFlags, SearchFlags, Tile};
 use gridcomb::{Board, Combinations, Fate, Grid, Pos, Spread, Summary, TieRule};
 use itertools::Itertools;
 
@@ -21,8 +21,13 @@ struct Choice {
 fn judge(starts: impl Iterator<Item = (Pos, usize)>, summary: &Summary) -> Choice {
     let (starts, territories): (Vec<_>, Vec<_>) =
         starts.map(|(pos, player)| (pos, summary.cells(player))).unzip();
-    let (&smallest, &largest) = territories.iter().minmax().into_option().unwrap_or((&1, &1));
-    Choice { evenness: 1000 * smallest / largest, smallest, starts, territories }
+    let (evenness, smallest) = fairness(territories.iter().copied());
+    Choice { evenness, smallest, starts, territories }
+}
+
+fn fairness(territories: impl Iterator<Item = usize>) -> (usize, usize) {
+    let (smallest, largest) = territories.minmax().into_option().unwrap_or((1, 1));
+    (1000 * smallest / largest, smallest)
 }
 
 fn travel<'b>(map: &Grid<char>, board: &'b Board) -> Spread<'b, Board> {
@@ -50,19 +55,57 @@ struct Flags {
     /// How many candidates to choose
     #[arg(long, default_value_t = 4, value_name = "K", value_parser = clap::value_parser!(u8).range(1..=26))]
     players: u8,
-    /// How many of the best choices to print
+    /// How to try the choices
+    #[arg(long, value_enum, default_value_t = Method::Sweep)]
+    method: Method,
+    /// How many of the best choices to print; a search prints one
     #[arg(long, default_value_t = 3, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
     top: u16,
     #[command(flatten)]
     board: BoardFlags,
     #[command(flatten)]
+    search: SearchFlags,
+    #[command(flatten)]
     run: RunFlags,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Method {
+    /// All of them
+    Sweep,
+    /// Only some, by local search; there may be a fairer choice
+    Search,
+}
+
+fn by_sweep(
+    travel: &Spread<'_, Board>,
+    candidates: Vec<Pos>,
+    flags: &Flags,
+) -> Result<Vec<Choice>, Failure> {
+    let top = usize::from(flags.top);
+    let choices = Ok(Combinations::new(candidates, flags.players.into()));
+    let choices =
+        flags.run.admit("combinations", choices, Combinations::total).map_err(common::or_search)?;
+    let bests =
+        flags.run.solve_in_shards(choices.par_shards(), |shard| fairest(travel, shard, top))?;
+    Ok(bests.into_iter().flatten().k_largest(top).collect())
+}
+
+/// Each candidate has a colour of its own, so a summary has one territory for each player.
+fn by_search(
+    travel: &Spread<'_, Board>,
+    candidates: Vec<Pos>,
+    flags: &Flags,
+) -> Result<Vec<Choice>, Failure> {
+    let choices = Combinations::new(candidates.into_iter().zip(0_usize..), flags.players.into());
+    let score = |run: &Summary| fairness(run.cells_by_color().iter().map(|&(_, cells)| cells));
+    let found = flags.search.best(&flags.run, travel, &choices, choices.total(), score)?;
+    Ok(found.into_iter().map(|(starts, run)| judge(starts.into_iter(), &run)).collect())
 }
 
 fn main() -> std::process::ExitCode {
     common::main(|flags: Flags| {
         let players = usize::from(flags.players);
-        let top = usize::from(flags.top);
         let rough = String::from_iter(ROUGH.map(|ground| ground.0));
         let map = flags.run.read_map(&String::from_iter(['.', WATER, CANDIDATE]), &rough)?;
         let board = flags.board.board(&map, |&c| c != WATER)?;
@@ -71,17 +114,11 @@ fn main() -> std::process::ExitCode {
             let found = candidates.len();
             return Err(format!("fewer candidates than players: expected at least {players} cells of o, found {found}").into());
         }
-        let choices = flags.run.admit(
-            "combinations",
-            Ok(Combinations::new(candidates, players)),
-            Combinations::total,
-        )?;
-
         let travel = travel(&map, &board);
-        let bests = flags
-            .run
-            .solve_in_shards(choices.par_shards(), |shard| fairest(&travel, shard, top))?;
-        let best = bests.into_iter().flatten().k_largest(top).collect_vec();
+        let best = match flags.method {
+            Method::Sweep => by_sweep(&travel, candidates, &flags)?,
+            Method::Search => by_search(&travel, candidates, &flags)?,
+        };
 
         for choice @ Choice { starts, territories, .. } in &best {
             let mut players = starts

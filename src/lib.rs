@@ -59,6 +59,8 @@
 //! | weigh cells: people served, distance walked | [`Spread::with_weights`] |
 //! | add walls, late starts or a rule for ties | [`Seed`], [`TieRule`] |
 //! | score thousands of choices of sources | [`Spread::sweep`], [`Spread::summaries`], [`Summary`] |
+//! | find a good choice among too many to try, by any score | [`Spread::search`] |
+//! | place depots for the least travel or the most cover, with a proof | [`Siting`] |
 //! | check one subset, or split it into pieces | [`Connectivity`] |
 //! | number the islands of a map, and get their sizes | [`Connectivity::labels`], [`Labels`] |
 //! | add cells one by one, and know when two first meet | [`GrowingSet`] |
@@ -89,6 +91,8 @@
 //! | Memory of a sweep, which slows down instead of refusing | 1 GiB | [`Spread::memory_limit`] |
 //! | Memory of a count's tables | 1 GiB | [`memory_limit`](ConnectedSets::memory_limit), on each query |
 //! | Steps of a count | 10¹² | [`work_limit`](ConnectedSets::work_limit), likewise |
+//! | Steps of a [`Siting`], which then gives its best so far | 10¹⁰ | [`Siting::work_limit`] |
+//! | Memory of its table of distances | 1 GiB | [`Siting::memory_limit`] |
 //!
 //! # Features
 //!
@@ -114,8 +118,8 @@ pub mod strategy;
 mod util;
 
 pub use choose::{
-    Combination, CombinationIntoIter, Combinations, CombinationsIter, Placement, PlacementIntoIter,
-    PlacementIter, Placements, PlacementsIter, RankError,
+    Combination, CombinationIntoIter, Combinations, CombinationsIter, Family, Placement,
+    PlacementIntoIter, PlacementIter, Placements, PlacementsIter, RankError,
 };
 pub use connect::{Connectivity, GrowingSet, Labels};
 pub use grid::{
@@ -142,8 +146,8 @@ pub use space::{
 #[doc(hidden)]
 pub use spread::{Backend, Method};
 pub use spread::{
-    Fate, IntoSeed, Outcome, PathBack, Seed, SeedError, Settled, Spread, Summaries, Summary, Sweep,
-    TieRule, TrySweep,
+    Fate, IntoSeed, Outcome, PathBack, Seed, SeedError, Settled, Sites, Siting, Spread, Summaries,
+    Summary, Sweep, TieRule, TrySweep,
 };
 #[cfg(feature = "rayon")]
 pub use util::{ParItems, ParShards};

@@ -38,6 +38,9 @@ fn types_can_be_cloned_shared_and_printed() {
     assert_well_behaved(&spread.run([(0, 0)]));
     assert_well_behaved(&spread.run([(0, 0)]).path((1, 1)));
     assert_well_behaved(&spread.try_sweep(&placements));
+    let siting = gridcomb::Siting::on(&spread, board.cells(), 1);
+    assert_well_behaved(&siting);
+    assert_well_behaved(&siting.most_weight().unwrap().unwrap());
     assert_well_behaved(&grid.indexed_iter());
     assert_well_behaved(&board.border());
     assert_well_behaved(&gridcomb::Layers::new(&board, 2).unwrap());

@@ -53,6 +53,30 @@ fn huge_costs_take_no_more_memory_than_small_ones() {
 }
 
 #[test]
+fn siting_stays_within_the_least_limit_that_it_accepts() {
+    let lakes = Board::from_fn(24, 24, |pos| (pos.row * 7 + pos.col * pos.col) % 9 != 0).unwrap();
+    for (until, every, k) in [(u64::MAX, 3, 6), (u64::MAX, 200, 1), (4, 1, 25), (1, 1, 150)] {
+        let spread = Spread::on(&lakes)
+            .with_costs(|_, to| Some(1 + u32::from(to.row % 5 == 0)))
+            .until(until);
+        let siting =
+            gridcomb::Siting::on(&spread, lakes.cells().step_by(every), k).work_limit(20_000_000);
+        let mut limit = 0;
+        while let Err(CountError::MemoryLimit { needed, .. }) =
+            siting.clone().memory_limit(limit).most_weight()
+        {
+            limit = usize::try_from(needed).unwrap();
+        }
+        let siting = siting.memory_limit(limit);
+        let peak = measure(|| {
+            assert!(siting.most_weight().unwrap().is_some());
+            drop((siting.least_total_time(), siting.least_last_tick()));
+        });
+        assert!((limit as u64 / 4..=limit as u64).contains(&peak.bytes_max), "{peak:?} of {limit}");
+    }
+}
+
+#[test]
 fn a_huge_header_allocates_nothing() {
     let used = measure(|| {
         for side in [8000, 4_000_000_000] {

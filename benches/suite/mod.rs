@@ -7,6 +7,7 @@ mod costs;
 mod finding;
 mod garden;
 mod graphillion;
+mod or_library;
 mod pieces;
 mod process;
 mod queue_bfs;

@@ -1,11 +1,11 @@
 //! `sweep` against one `run` for each list, on lists that suit it and lists that do not.
 
 use gridcomb::{
-    Board, Combinations, Graph, Grid, Method, Neighborhood, Pos, Seed, Space, Spread, Summary,
-    TieRule,
+    Board, Combinations, Grid, Method, Neighborhood, Pos, Seed, Space, Spread, Summary, TieRule,
 };
 use itertools::Itertools;
 
+use super::or_library::Network;
 use super::terrain::Random;
 use super::{Race, Runner};
 
@@ -33,7 +33,7 @@ pub fn races() -> Vec<Race> {
     }
     if let Some(folder) = std::env::var_os("GRIDCOMB_FILES") {
         let file = std::path::Path::new(&folder).join("pmed1.txt");
-        let setup = move || medians(&std::fs::read_to_string(&file).unwrap());
+        let setup = move || medians(Box::leak(Box::new(Network::read(&file))));
         races.push(
             Race::new("sweep, all 75,287,520 choices of `pmed1`", SLICE, setup).on_slice(5000),
         );
@@ -177,17 +177,9 @@ fn six_of_sixty(count: usize, at_random: bool) -> Lists {
 }
 
 /// The least sum of distances. The slice holds the best choice, so the answers can be compared.
-fn medians(text: &str) -> [Runner; 2] {
-    let numbers = text.split_whitespace().map(|word| word.parse::<usize>().unwrap()).collect_vec();
-    let mut lengths = Grid::filled(numbers[0], numbers[0], None).unwrap();
-    for (a, b, &length) in numbers[3..].iter().tuples() {
-        (lengths[(a - 1, b - 1)], lengths[(b - 1, a - 1)]) =
-            (u32::try_from(length).ok(), u32::try_from(length).ok());
-    }
-    let graph = Graph::new(numbers[0], lengths.positions(Option::is_some).map(Into::into)).unwrap();
-    let graph: &Graph = Box::leak(Box::new(graph));
-    let spread = move || Spread::on(graph).with_costs(|a, b| lengths[(a, b)]).with_weights(|_| 1);
-    let choices = Combinations::new(Space::cells(graph), numbers[2]);
+fn medians(network: &'static Network) -> [Runner; 2] {
+    let spread = || network.spread();
+    let choices = Combinations::new(Space::cells(&network.graph), network.medians);
     let (best, _) = spread().sweep(&choices).min_by_key(|(_, run)| run.weighted_time()).unwrap();
     let mut warm = spread();
     let slice = choices.iter().step_by(5000).skip(1).chain([best]).collect_vec();

@@ -27,7 +27,11 @@ impl Random {
 
 impl Terrain {
     pub fn garden(self, side: usize, sites: usize) -> Grid<u8> {
-        let mut random = Random(18809);
+        self.seeded_garden(side, sites, 18809)
+    }
+
+    pub fn seeded_garden(self, side: usize, sites: usize, seed: u64) -> Grid<u8> {
+        let mut random = Random(seed);
         let is_land = |Pos { row, col }| match self {
             Self::Open => true,
             Self::Lakes => random.below(5) != 0,

@@ -28,6 +28,10 @@ enum Edges {
 }
 
 impl BoardFlags {
+    pub fn are_default(&self) -> bool {
+        matches!((self.neighbors, self.wrap), (Neighbors::Four, None))
+    }
+
     pub fn wraps_rows(&self) -> bool {
         matches!(self.wrap, Some(Edges::Rows | Edges::Both))
     }

@@ -9,7 +9,7 @@ use super::{Bar, Failure};
 
 #[derive(Args)]
 pub struct CountFlags {
-    /// The most memory for the tables of a count, in MiB
+    /// The most memory for tables, in MiB
     #[arg(long, default_value_t = 1024, value_name = "MIB")]
     max_memory: usize,
 }

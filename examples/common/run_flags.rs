@@ -29,7 +29,7 @@ pub struct RunFlags {
     /// The most cells in the input
     #[arg(long, default_value_t = 1 << 26, value_name = "N", value_parser = value_parser!(u32).range(..1 << 31))]
     max_cells: u32,
-    /// The most placements, combinations or counting steps in one run, such as 5000 or 2.5e13
+    /// The most placements, combinations or steps in one run, such as 5000 or 2.5e13
     #[arg(long, default_value = "1e12", value_name = "N", value_parser = amount_of_work)]
     pub max_work: u64,
 }
@@ -39,7 +39,7 @@ pub struct RunFlags {
     clippy::cast_sign_loss,
     reason = "saturating is right for a limit"
 )]
-fn amount_of_work(text: &str) -> Result<u64, &'static str> {
+pub fn amount_of_work(text: &str) -> Result<u64, &'static str> {
     let is_amount = |amount: &f64| amount.is_finite() && *amount >= 0.0 && amount.fract() == 0.0;
     let rounded = || text.parse().ok().filter(is_amount).map(|amount| amount as u64);
     text.parse().ok().or_else(rounded).ok_or("expected a whole number, such as 5000 or 2.5e13")

@@ -5,6 +5,7 @@ mod combinations;
 mod combinations_iter;
 mod cursor;
 mod error;
+mod family;
 mod index_cursor;
 mod labeling;
 #[cfg(feature = "rayon")]
@@ -19,6 +20,8 @@ mod subset;
 pub use combinations::{Combination, CombinationIntoIter, Combinations};
 pub use combinations_iter::CombinationsIter;
 pub use error::RankError;
+pub use family::Family;
+pub(crate) use family::IndexFamily;
 pub(crate) use index_cursor::IndexCursor;
 pub use placement::{Placement, PlacementIntoIter, PlacementIter};
 pub use placements::Placements;

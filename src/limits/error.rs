@@ -5,8 +5,8 @@ use crate::grid::Pos;
 /// The most cells in a frontier.
 pub(crate) const MAX_WIDTH: usize = 25;
 
-/// Why [`ConnectedSets`](crate::ConnectedSets), [`Partitions`](crate::Partitions) or
-/// [`Crossings`](crate::Crossings) gave no answer.
+/// Why [`ConnectedSets`](crate::ConnectedSets), [`Partitions`](crate::Partitions),
+/// [`Crossings`](crate::Crossings) or [`Siting`](crate::Siting) gave no answer.
 ///
 /// ```
 /// use gridcomb::{Board, ConnectedSets, CountError};
@@ -63,6 +63,12 @@ pub enum CountError {
         /// Its position, on a board.
         pos: Option<Pos>,
     },
+    /// The spread of a [`Siting`](crate::Siting) has a common seed on a closed cell or outside the space.
+    #[non_exhaustive]
+    MisplacedSeed {
+        /// The first such cell, as its `Debug` form shows it.
+        cell: String,
+    },
 }
 
 impl CountError {
@@ -88,6 +94,25 @@ impl fmt::Display for CountError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             Self::Overflow => write!(f, "the count does not fit in 128 bits; use total_big"),
+            Self::WorkLimit { needed, limit, burden: Some(Burden::Distances), .. } => write!(
+                f,
+                "too large to search: the table of distances takes {} steps; raise the work limit of {limit}, \
+                 or give fewer candidates",
+                Rough(needed)
+            ),
+            Self::MemoryLimit { needed, limit, burden: Some(Burden::Distances) } => write!(
+                f,
+                "too large to search: the table of distances takes {} bytes; raise the memory limit of {limit}, \
+                 or give fewer candidates",
+                Rough(needed)
+            ),
+            Self::WorkLimit { limit, burden: Some(Burden::FirstChoice), .. } => write!(
+                f,
+                "found no choice that reaches all the demand, though there may be one; raise the work limit of {limit}"
+            ),
+            Self::MisplacedSeed { ref cell } => {
+                write!(f, "the seed at {cell} is not on an open cell of the space")
+            }
             Self::WorkLimit { needed, limit, too_wide, burden } => {
                 write!(f, "too many sets to count: ")?;
                 if too_wide {
@@ -185,6 +210,10 @@ pub enum Burden {
     Parts,
     /// [`part_weights`](crate::Partitions::part_weights).
     PartWeights,
+    /// The table of distances of a [`Siting`](crate::Siting).
+    Distances,
+    /// Finding any sites that reach all the demand.
+    FirstChoice,
 }
 
 impl fmt::Display for Burden {
@@ -199,6 +228,8 @@ impl fmt::Display for Burden {
             Self::KeptTables => "the tables that are kept to find sets",
             Self::Parts => "the number of parts",
             Self::PartWeights => "keeping weights apart",
+            Self::Distances => "the table of distances",
+            Self::FirstChoice => "reaching all the demand",
         })
     }
 }

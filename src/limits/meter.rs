@@ -135,6 +135,12 @@ impl MeterScope<'_> {
         Self { memory: bytes, ..self }
     }
 
+    /// The same run, but it stops after so much more `work`.
+    pub fn part(&self, work: u64) -> Self {
+        let ceiling = self.ceiling.min(self.account.load(Relaxed).saturating_add(work));
+        Self { ceiling, ..*self }
+    }
+
     pub fn memory(&self) -> usize {
         self.memory
     }

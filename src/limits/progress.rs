@@ -56,4 +56,7 @@ pub enum Engine {
     /// Moves a frontier across the space. Its time and memory grow exponentially with the frontier's
     /// width, however many sets there are.
     Frontier,
+    /// Looks for one good answer, as [`Siting`](crate::Siting) does. It cannot count, so a count that is asked to use
+    /// it picks its own engine.
+    Search,
 }

@@ -19,6 +19,10 @@ pub(crate) struct Options {
 }
 
 impl Options {
+    pub fn set_engine(&mut self, engine: Engine) {
+        self.engine = (engine != Engine::Search).then_some(engine);
+    }
+
     /// The bytes that a count may take in all.
     pub fn memory_pool(&self) -> usize {
         self.memory_limit.max(self.least_memory_pool)

@@ -1,10 +1,12 @@
 //! The multi-source timed breadth-first search: one run at a time, or many in a sweep.
 //!
 //! The files at this level are the public API, which starts at [`Spread`]. They translate the user's cells to numbers
-//! and back. The work is done in [`single`], for one run, and in [`sweep`], for many.
+//! and back. The work is done in [`single`], for one run, and in [`sweep`], for many. [`optimize`] looks for the best
+//! sources without trying all.
 
 mod builder;
 mod fate;
+mod optimize;
 mod outcome;
 mod seed;
 mod single;
@@ -16,6 +18,7 @@ mod try_sweep;
 
 pub use builder::Spread;
 pub use fate::{Fate, TieRule};
+pub use optimize::{Sites, Siting};
 pub use outcome::{Outcome, PathBack, Settled};
 pub use seed::{IntoSeed, Seed, SeedError};
 pub use summaries::Summaries;

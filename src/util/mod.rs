@@ -7,6 +7,7 @@ mod interval;
 mod natural;
 #[cfg(feature = "rayon")]
 mod parallel;
+mod random;
 mod small_list;
 mod union_find;
 
@@ -21,6 +22,7 @@ pub(crate) use interval::Interval;
 pub(crate) use natural::{Natural, add_limbs};
 #[cfg(feature = "rayon")]
 pub use parallel::{ParItems, ParShards};
+pub(crate) use random::Random;
 pub(crate) use small_list::{INLINE, clone_small, small_list};
 pub(crate) use union_find::UnionFind;
 

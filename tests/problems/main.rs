@@ -28,6 +28,7 @@ mod lc1568;
 mod lc305;
 mod lc711;
 mod moving_ai;
+mod or_library;
 mod usaco_perimeter;
 
 use std::path::Path;

@@ -4,5 +4,7 @@
 mod common;
 mod rules;
 mod runs;
+mod search;
 mod simulation;
+mod siting;
 mod sweeps;

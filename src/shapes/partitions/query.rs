@@ -207,7 +207,7 @@ impl<'s, S: Space> Partitions<'s, S> {
     /// assert_eq!(Partitions::on(&Board::new(3, 3)).with_engine(Engine::Listing).total(), Ok(1434));
     /// ```
     pub fn with_engine(mut self, engine: Engine) -> Self {
-        self.options.engine = Some(engine);
+        self.options.set_engine(engine);
         self
     }
 

@@ -97,7 +97,7 @@ impl<S: Space> ConnectedSets<'_, S> {
     /// assert_eq!(ConnectedSets::on(&Board::new(4, 4)).with_engine(Engine::Listing).total(), Ok(11_506));
     /// ```
     pub fn with_engine(mut self, engine: Engine) -> Self {
-        self.options.engine = Some(engine);
+        self.options.set_engine(engine);
         self
     }
 

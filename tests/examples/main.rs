@@ -1,7 +1,9 @@
 //! The example programs, run as a user runs them.
 #![cfg(all(feature = "bigint", feature = "rayon"))]
 
+#[path = "../common/mod.rs"]
 mod common;
+mod depots;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -12,9 +14,9 @@ use gridcomb::{Grid, strategy};
 use itertools::Itertools;
 use proptest::prelude::*;
 
-const GARDEN: &str = include_str!("../examples/garden.txt");
-const CLASS: &str = include_str!("../examples/princesses.txt");
-const MAP: &str = include_str!("../examples/start_positions.txt");
+const GARDEN: &str = include_str!("../../examples/garden.txt");
+const CLASS: &str = include_str!("../../examples/princesses.txt");
+const MAP: &str = include_str!("../../examples/start_positions.txt");
 
 /// A bare `cargo test` has built the programs already; `--test examples` has not.
 static PROGRAMS: LazyLock<PathBuf> = LazyLock::new(|| {
@@ -240,7 +242,7 @@ fn pictures_show_the_answer() {
     assert!(
         picture("garden", GARDEN, "garden.svg")
             .lines()
-            .eq(include_str!("../examples/garden.svg").lines()),
+            .eq(include_str!("../../examples/garden.svg").lines()),
         "the README's picture is out of date"
     );
 }

@@ -1,0 +1,145 @@
+//! What both families have in common, for code that moves between their items freely.
+
+use std::sync::Arc;
+
+use super::combinations::{Combination, Combinations};
+use super::index_cursor::IndexCursor;
+use super::placement::Placement;
+use super::placements::Placements;
+
+/// [`Combinations`] or [`Placements`], as [`Spread::search`](crate::Spread::search) takes them. The trait is sealed.
+pub trait Family: sealed::Indexed<<Self as Family>::Choice> {
+    /// An item of the family.
+    type Choice;
+}
+
+impl<T: Clone> Family for Combinations<T> {
+    type Choice = Combination<T>;
+}
+
+impl<T: Clone> Family for Placements<T> {
+    type Choice = Placement<T>;
+}
+
+pub(crate) mod sealed {
+    use super::{Combination, Combinations, IndexFamily, Placement, Placements};
+
+    pub trait Indexed<Choice> {
+        fn indices(&self) -> IndexFamily;
+
+        /// The item that uses the `chosen` sites, which are listed group by group.
+        fn item_at(&self, chosen: &[usize], _: &IndexFamily) -> Choice;
+
+        fn items(&self, _: &IndexFamily) -> impl Iterator<Item = Choice>;
+    }
+
+    impl<T: Clone> Indexed<Combination<T>> for Combinations<T> {
+        fn indices(&self) -> IndexFamily {
+            Placements::from(self).indices()
+        }
+
+        fn item_at(&self, chosen: &[usize], _: &IndexFamily) -> Combination<T> {
+            Combination(chosen.iter().map(|&site| self.pool[site].clone()).collect())
+        }
+
+        fn items(&self, _: &IndexFamily) -> impl Iterator<Item = Combination<T>> {
+            self.iter()
+        }
+    }
+
+    impl<T: Clone> Indexed<Placement<T>> for Placements<T> {
+        fn indices(&self) -> IndexFamily {
+            IndexFamily::of(self)
+        }
+
+        fn item_at(&self, chosen: &[usize], family: &IndexFamily) -> Placement<T> {
+            let sites = chosen.iter().map(|&site| self.sites[site].clone()).collect();
+            Placement { sites, ends: family.ends.as_slice().into() }
+        }
+
+        fn items(&self, _: &IndexFamily) -> impl Iterator<Item = Placement<T>> {
+            self.iter()
+        }
+    }
+}
+
+/// A family without its sites. An item is a list of the indices of the sites that it uses, group by group.
+#[derive(Debug)]
+pub struct IndexFamily {
+    placements: Placements<()>,
+    /// Where each group ends in an item.
+    ends: Vec<usize>,
+    is_slice: bool,
+}
+
+impl IndexFamily {
+    fn of<T>(family: &Placements<T>) -> Self {
+        let whole =
+            Placements::new(family.sites.iter().map(drop), family.group_sizes.iter().copied());
+        let ends = family.group_sizes.iter().scan(0, |end, size| {
+            *end += size;
+            Some(*end)
+        });
+        Self {
+            is_slice: whole.total() != family.range.total(),
+            placements: Placements {
+                group_sizes: Arc::clone(&family.group_sizes),
+                ..whole.within(family.range)
+            },
+            ends: ends.collect(),
+        }
+    }
+
+    /// `None` beyond `u128::MAX`.
+    pub(crate) fn total(&self) -> Option<u128> {
+        self.placements.range.len
+    }
+
+    /// The number of items, if they are only some of the ranks.
+    pub(crate) fn slice_len(&self) -> Option<u128> {
+        self.total().filter(|_| self.is_slice)
+    }
+
+    pub(crate) fn site_count(&self) -> usize {
+        self.placements.sites.len()
+    }
+
+    /// The sites that an item uses.
+    pub(crate) fn item_len(&self) -> usize {
+        self.ends.last().copied().unwrap_or(0)
+    }
+
+    /// The group of the site at a `position` in an item.
+    pub(crate) fn group_at(&self, position: usize) -> usize {
+        self.ends.partition_point(|&end| end <= position)
+    }
+
+    /// Sorts each group, as the family's items have them.
+    pub(crate) fn normalize(&self, item: &mut [usize]) {
+        let mut start = 0;
+        for &end in &self.ends {
+            item[start..end].sort_unstable();
+            start = end;
+        }
+    }
+
+    /// Whether an item of the whole family is in this slice of it.
+    pub(crate) fn contains(&self, item: &[usize]) -> bool {
+        if !self.is_slice {
+            return true;
+        }
+        let mut labeled: Vec<_> =
+            item.iter().enumerate().map(|(at, &site)| (site, self.group_at(at))).collect();
+        labeled.sort_unstable();
+        let (sites, labels): (Vec<_>, Vec<_>) = labeled.into_iter().unzip();
+        self.placements.range.relative(self.placements.rank_of_parts(&sites, &labels)).is_ok()
+    }
+
+    /// Only for a `rank` below the total.
+    pub(crate) fn get(&self, rank: u128) -> Vec<usize> {
+        let cursor = IndexCursor::new(&self.placements.within(self.placements.range.part(rank, 1)));
+        let mut labeled: Vec<_> = cursor.labels().iter().zip(cursor.indices()).collect();
+        labeled.sort_unstable();
+        labeled.into_iter().map(|(_, &site)| site).collect()
+    }
+}

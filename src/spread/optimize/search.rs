@@ -1,0 +1,165 @@
+//! Iterated local search (Lourenço, Martin and Stützle, 2003) over the items of a family.
+//!
+//! It swaps one site at a time for as long as the score rises. Then it starts again, from the best item so far with a
+//! few sites changed, or from a random item. No item is scored twice, which also keeps it out of old local optima.
+
+use std::rc::Rc;
+
+use super::swap_moves::{Item, Proposer};
+use crate::choose::{Family, IndexFamily};
+use crate::space::Space;
+use crate::spread::builder::Spread;
+use crate::spread::seed::IntoSeed;
+use crate::spread::summary::Summary;
+
+/// The items that are scored together, at least, so that a sweep has something to share.
+const BATCH: usize = 16;
+/// The random items that are drawn where the neighbours of an item all scored the same.
+const BATCH_WHERE_FLAT: usize = 512;
+
+impl<S: Space> Spread<'_, S> {
+    /// The item of `family` with the greatest `score`, among at most so many `tries`. **It need not be the best of
+    /// all**, unless the family has no more items than that; those are then all tried. `None` if there is no item or no
+    /// try.
+    ///
+    /// The family may be of [`Combinations`](crate::Combinations), of sources or of walls, or of
+    /// [`Placements`](crate::Placements). A `seed` gives the same answer on every machine, with the same version.
+    ///
+    /// ```
+    /// use gridcomb::{Board, Combinations, Seed, Spread};
+    ///
+    /// // F # . .      Two of the three walls shut the fire in.
+    /// // # . . .
+    /// let board = Board::new(12, 12);
+    /// let walls = Combinations::new(board.cells().skip(1).map(Seed::wall), 3);
+    /// assert_eq!(walls.total()?, 477_191);
+    /// let fire = Spread::on(&board).with_seeds([(0, 0)]);
+    /// let (_, run) = fire.search(&walls, 30_000, 7, |run| run.unreached()).unwrap();
+    /// assert_eq!(run.cells(0), 1);
+    /// # Ok::<(), gridcomb::RankError>(())
+    /// ```
+    ///
+    /// For the least of something, wrap it in [`Reverse`](std::cmp::Reverse). For the least total or greatest distance,
+    /// or the most weight reached, [`Siting`](crate::Siting) is faster and proves its answer.
+    ///
+    /// # Panics
+    /// If a common seed, or a site that it tries, is on a closed cell or outside the space.
+    ///
+    /// # Complexity
+    /// A [`sweep`](Self::sweep) of `tries` lists. It remembers the items that it has tried, in up to 40 MiB.
+    #[doc(alias = "local search", alias = "optimize", alias = "heuristic", alias = "hill climbing")]
+    pub fn search<F, K: Ord>(
+        &self,
+        family: &F,
+        tries: u64,
+        seed: u64,
+        mut score: impl FnMut(&Summary) -> K,
+    ) -> Option<(F::Choice, Summary)>
+    where
+        F: Family<Choice: IntoIterator<Item: IntoSeed<S::Cell>> + Clone>,
+    {
+        let indices = family.indices();
+        if indices.total().is_some_and(|total| total <= tries.into()) {
+            let all = self.sweep(family.items(&indices));
+            return all.max_by_key(|(_, summary)| score(summary));
+        }
+        let summarize = |items: &[Item]| {
+            let lists = items.iter().map(|item| family.item_at(item, &indices));
+            self.sweep(lists).map(|(_, summary)| (score(&summary), summary)).collect()
+        };
+        let best = LocalSearch::run(&indices, tries, seed, summarize)?;
+        Some((family.item_at(&best.item, &indices), best.summary.clone()))
+    }
+}
+
+struct Scored<K> {
+    item: Item,
+    score: K,
+    summary: Summary,
+}
+
+struct LocalSearch<'a, K, F> {
+    proposer: Proposer<'a>,
+    summarize: F,
+    tries_left: u64,
+    best: Option<Rc<Scored<K>>>,
+    /// Whether the last batch had several items, which all scored the same.
+    is_flat: bool,
+}
+
+impl<'a, K: Ord, F: FnMut(&[Item]) -> Vec<(K, Summary)>> LocalSearch<'a, K, F> {
+    fn run(family: &'a IndexFamily, tries: u64, seed: u64, summarize: F) -> Option<Rc<Scored<K>>> {
+        let proposer = Proposer::new(family, seed);
+        let mut search =
+            Self { proposer, summarize, tries_left: tries, best: None, is_flat: false };
+        while search.tries_left > 0 {
+            search.propose_starts();
+            match search.score_proposed() {
+                Some(start) => search.climb(start),
+                // Nearly all items have been tried. This makes sure that the search ends.
+                None => search.tries_left -= 1,
+            }
+        }
+        search.best
+    }
+
+    /// Where the scores are flat, no neighbour shows the way. Random items then find a rare good set of sites soonest,
+    /// as each holds the most sets that were not seen yet.
+    fn propose_starts(&mut self) {
+        let proposer = &mut self.proposer;
+        match &self.best {
+            Some(best) if !self.is_flat && proposer.random.below(2) == 0 => {
+                let moves = 2 + proposer.random.below(best.item.len());
+                (0..BATCH).for_each(|_| proposer.add_perturbed(&best.item, moves));
+            }
+            _ => {
+                let count = if self.is_flat { BATCH_WHERE_FLAT } else { BATCH };
+                (0..count).for_each(|_| proposer.add_random());
+            }
+        }
+    }
+
+    /// Moves to neighbours that are at least as good, until a whole neighbourhood has none that is better.
+    fn climb(&mut self, mut current: Rc<Scored<K>>) {
+        let mut position = self.proposer.random.below(current.item.len());
+        let mut idle_calls = 0;
+        while self.tries_left > 0 && idle_calls < self.proposer.calls_per_neighborhood() {
+            while self.proposer.proposed.len() < BATCH
+                && idle_calls < self.proposer.calls_per_neighborhood()
+            {
+                position = (position + 1) % current.item.len();
+                self.proposer.add_neighbors(&current.item, position);
+                idle_calls += 1;
+            }
+            let Some(next) = self.score_proposed().filter(|next| next.score >= current.score)
+            else {
+                continue;
+            };
+            if next.score > current.score {
+                idle_calls = 0;
+            }
+            current = next;
+        }
+    }
+
+    /// Returns the best of them.
+    fn score_proposed(&mut self) -> Option<Rc<Scored<K>>> {
+        let mut items = std::mem::take(&mut self.proposer.proposed);
+        items.truncate(usize::try_from(self.tries_left).unwrap_or(usize::MAX));
+        self.tries_left -= items.len() as u64;
+        let results = (self.summarize)(&items);
+        if let [(first, _), _, ..] = &results[..] {
+            self.is_flat = results.iter().all(|(score, _)| score == first);
+        }
+        let scored = items.into_iter().zip(results).map(|(item, (score, summary))| Scored {
+            item,
+            score,
+            summary,
+        });
+        let top = Rc::new(scored.max_by(|a, b| a.score.cmp(&b.score))?);
+        if self.best.as_ref().is_none_or(|best| top.score > best.score) {
+            self.best = Some(Rc::clone(&top));
+        }
+        Some(top)
+    }
+}

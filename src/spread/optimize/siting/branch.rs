@@ -1,0 +1,228 @@
+//! Depth-first branch and bound. A node has some sites open and some closed, and its children decide one more.
+//!
+//! A node is dropped once the [relaxation](super::relaxation) shows that it holds nothing better than the best choice
+//! so far. Before that, the same bound fixes each site for which one of the two states is hopeless. The relaxation's
+//! own choices are also the starts of the [swap search](super::swaps).
+
+use super::instance::Instance;
+use super::relaxation::{Relaxation, SiteState};
+use super::swaps;
+use crate::limits::{Abort, MeterScope};
+use crate::util::{saturating_u128, to_u32};
+
+/// The steps of the subgradient method between two checks of its progress.
+const STEPS_PER_ROUND: usize = 25;
+/// The weight of the latest choice in a site's share.
+const SHARE_RATE: f64 = 0.1;
+/// The swap search takes about one part in this many of the work.
+const WORK_PER_SWAP_WORK: u64 = 8;
+
+/// How long the subgradient method goes on. After each round that closes less than `least_progress` of the gap to the
+/// cutoff, the step shrinks, until it is below `least_step`.
+struct Schedule {
+    first_step: f64,
+    least_step: f64,
+    least_progress: f64,
+}
+
+impl Schedule {
+    const SHRINK: f64 = 0.7;
+    /// The root starts from nothing, and what it fixes holds for the whole tree.
+    const ROOT: Self = Self { first_step: 2.0, least_step: 0.02, least_progress: 0.03 };
+    /// Any other node starts from its parent's prices, and branches after its first slow round.
+    const NODE: Self = Self { first_step: 1.0, least_step: 1.0, least_progress: 0.5 };
+}
+
+/// The second child of a node, which closes the site that the first one opens.
+struct Pending {
+    site: u32,
+    /// The sites that were fixed at the parent.
+    fixed: usize,
+    bound: u128,
+    /// The parent's, if there was room for them.
+    prices: Option<Vec<f64>>,
+}
+
+pub(super) struct BranchAndBound<'a> {
+    instance: Instance<'a>,
+    scope: &'a MeterScope<'a>,
+    /// The best choice, of up to k sites. Only choices that cost less than the `cutoff` are still of interest.
+    pub best: Option<Vec<u32>>,
+    pub cutoff: u128,
+    relaxation: Relaxation<'a>,
+    states: Vec<SiteState>,
+    /// The sites that are not free, in the order in which they were fixed.
+    fixed: Vec<u32>,
+    pending: Vec<Pending>,
+    /// The current node's.
+    bound: u128,
+    prices: Vec<f64>,
+    /// By site: how often the relaxation has chosen it lately, from 0 to 1.
+    shares: Vec<f64>,
+    /// The meter's reading from which the swap search may run again.
+    next_swaps: u64,
+}
+
+impl<'a> BranchAndBound<'a> {
+    pub fn new(instance: Instance<'a>, cutoff: u128, scope: &'a MeterScope<'a>) -> Self {
+        let sites = instance.table.site_count;
+        Self {
+            instance,
+            scope,
+            best: None,
+            cutoff,
+            relaxation: Relaxation::new(instance),
+            states: vec![SiteState::Free; sites],
+            fixed: Vec::new(),
+            pending: Vec::new(),
+            bound: 0,
+            prices: vec![0.0; instance.demand_count()],
+            shares: vec![0.0; sites],
+            next_swaps: 0,
+        }
+    }
+
+    /// No choice costs less than this.
+    pub fn lower_bound(&self) -> u128 {
+        self.pending
+            .iter()
+            .map(|pending| pending.bound)
+            .fold(self.bound.min(self.cutoff), u128::min)
+    }
+
+    pub fn run(&mut self) -> Result<(), Abort> {
+        let mut schedule = &Schedule::ROOT;
+        loop {
+            if let Some(site) = self.bound_node(schedule)? {
+                let has_room =
+                    (self.pending.len() + 1) * size_of_val(&*self.prices) <= self.scope.memory();
+                let prices = has_room.then(|| self.prices.clone());
+                self.pending.push(Pending {
+                    site,
+                    fixed: self.fixed.len(),
+                    bound: self.bound,
+                    prices,
+                });
+                self.fix(site, SiteState::Open);
+            } else if let Some(Pending { site, fixed, bound, prices }) = self.pending.pop() {
+                for site in self.fixed.drain(fixed..) {
+                    self.states[site as usize] = SiteState::Free;
+                }
+                self.bound = bound;
+                if let Some(prices) = prices {
+                    self.prices = prices;
+                }
+                self.fix(site, SiteState::Closed);
+            } else {
+                self.bound = self.cutoff;
+                return Ok(());
+            }
+            schedule = &Schedule::NODE;
+        }
+    }
+
+    fn fix(&mut self, site: u32, state: SiteState) {
+        self.states[site as usize] = state;
+        self.fixed.push(site);
+    }
+
+    fn sites_that_are(&self, state: SiteState) -> impl Iterator<Item = u32> {
+        (0..to_u32(self.states.len())).filter(move |&site| self.states[site as usize] == state)
+    }
+
+    /// Raises the node's bound for as long as that pays. Returns the site to branch on, unless the node is done.
+    fn bound_node(&mut self, schedule: &Schedule) -> Result<Option<u32>, Abort> {
+        let mut step = schedule.first_step;
+        let mut reached = f64::NEG_INFINITY;
+        while self.bound < self.cutoff {
+            let open: Vec<_> = self.sites_that_are(SiteState::Open).collect();
+            let free = self.states.len() - self.fixed.len();
+            if open.len() >= self.instance.k || open.len() + free <= self.instance.k {
+                self.offer_only_choice(open)?;
+                break;
+            } else if step < schedule.least_step {
+                let doubt = |&site: &u32| (self.shares[site as usize] - 0.5).abs();
+                return Ok(self
+                    .sites_that_are(SiteState::Free)
+                    .min_by(|a, b| doubt(a).total_cmp(&doubt(b))));
+            } else if !self.relaxation.restrict(&self.states, &self.prices) {
+                break;
+            }
+            let before = reached;
+            reached = self.improve_prices(step, reached)?;
+            self.bound = self.bound.max(saturating_u128(reached.ceil()));
+            if self.bound < self.cutoff && self.scope.spent() >= self.next_swaps {
+                self.try_swaps(open)?;
+            }
+            if reached - before < schedule.least_progress * (round_up(self.cutoff) - reached) {
+                step *= Schedule::SHRINK;
+            }
+        }
+        self.scope.spend(std::mem::take(&mut self.relaxation.work))?;
+        Ok(None)
+    }
+
+    /// One round of the subgradient method. It keeps the prices that beat the bound `reached`, and returns the new one.
+    fn improve_prices(&mut self, step: f64, mut reached: f64) -> Result<f64, Abort> {
+        let target = round_up(self.cutoff);
+        // Costs are whole numbers, so a bound above this leaves nothing of interest.
+        let hopeless = round_up(self.cutoff - 1);
+        for _ in 0..STEPS_PER_ROUND {
+            let bound = self.relaxation.solve();
+            self.scope.spend(std::mem::take(&mut self.relaxation.work))?;
+            if bound > reached {
+                reached = bound;
+                self.relaxation.store_prices(&mut self.prices);
+            }
+            if bound > hopeless {
+                break;
+            }
+            for (site, penalty, forced) in self.relaxation.penalties() {
+                let is_chosen = forced == SiteState::Closed;
+                let share = &mut self.shares[site as usize];
+                *share += SHARE_RATE * (f64::from(is_chosen) - *share);
+                if bound + penalty > hopeless && self.states[site as usize] == SiteState::Free {
+                    self.states[site as usize] =
+                        if is_chosen { SiteState::Open } else { SiteState::Closed };
+                    self.fixed.push(site);
+                }
+            }
+            self.relaxation.step(step * (target - bound));
+        }
+        Ok(reached)
+    }
+
+    /// For a node with k `open` sites or more, or with so few free ones that all can be opened.
+    fn offer_only_choice(&mut self, mut open: Vec<u32>) -> Result<(), Abort> {
+        if open.len() < self.instance.k {
+            open.extend(self.sites_that_are(SiteState::Free));
+        }
+        if open.len() <= self.instance.k { self.offer(open) } else { Ok(()) }
+    }
+
+    /// Starts from the `open` sites and the relaxation's choice. It then waits, so that it takes a small share of the work.
+    fn try_swaps(&mut self, mut open: Vec<u32>) -> Result<(), Abort> {
+        let start = self.scope.spent();
+        open.extend(&self.relaxation.free[..self.relaxation.chosen]);
+        swaps::improve(self.instance, &mut open, self.scope)?;
+        self.next_swaps = start + WORK_PER_SWAP_WORK * (self.scope.spent() - start);
+        self.offer(open)
+    }
+
+    /// A cover costs nothing to serve, so the first one ends the search.
+    fn offer(&mut self, sites: Vec<u32>) -> Result<(), Abort> {
+        let mut work = 0;
+        if let Some(cost) =
+            self.instance.serving_cost(&sites, &mut work).filter(|&cost| cost < self.cutoff)
+        {
+            self.cutoff = cost;
+            self.best = Some(sites);
+        }
+        self.scope.spend(work)
+    }
+}
+
+#[expect(clippy::cast_precision_loss, reason = "it is rounded up on purpose")]
+fn round_up(cost: u128) -> f64 {
+    if cost >> f64::MANTISSA_DIGITS == 0 { cost as f64 } else { (cost as f64).next_up() }
+}

@@ -1,0 +1,192 @@
+//! Looks for k sites that reach all demand within a radius, by local search with weights (Zhang, Lü, Su, Li, Fang and
+//! Ma, "Vertex weighting-based tabu search for p-center problem", 2020).
+//!
+//! Each step picks a demand that is not reached, and makes the best swap that reaches it. If that is no improvement,
+//! all the demands that are not reached become heavier, until some swap is.
+
+use super::instance::{Instance, WORK_PER_DEMAND};
+use crate::limits::{Abort, MeterScope};
+use crate::util::{Random, to_u32};
+
+#[derive(Clone, Copy)]
+struct DemandState {
+    weight: i64,
+    /// The open sites that reach it, and the XOR of their numbers, which is the site itself if there is only one.
+    count: u32,
+    sites: u32,
+}
+
+struct CoverSearch<'a> {
+    instance: Instance<'a>,
+    /// The demands that each site reaches.
+    reach: Vec<Vec<u32>>,
+    demands: Vec<DemandState>,
+    /// It may also hold demands that have been reached since.
+    missed: Vec<u32>,
+    /// By site. For an open one, the weight that only it reaches; for any other, the missed weight that it would reach.
+    scores: Vec<i64>,
+    work: u64,
+}
+
+/// Changes the k `sites` until they cover all demand, and tells whether it got there within the `scope`.
+pub(super) fn find_cover(
+    instance: Instance<'_>,
+    sites: &mut [u32],
+    random: &mut Random,
+    scope: &MeterScope<'_>,
+) -> Result<bool, Abort> {
+    let mut search = CoverSearch::new(instance);
+    for &site in &*sites {
+        search.open(site);
+    }
+    // The sites of the last swap sit out the next, or it could simply be undone.
+    let mut resting = [u32::MAX; 2];
+    loop {
+        search.missed.retain(|&demand| search.demands[demand as usize].count == 0);
+        if search.missed.is_empty() {
+            return Ok(true);
+        }
+        scope.spend(std::mem::take(&mut search.work) + search.missed.len() as u64)?;
+        let demand = random.pick(&search.missed) as usize;
+        if sites.is_empty() || instance.options(demand).links.is_empty() {
+            return Ok(false);
+        }
+        let Some((profit, position, site)) = search.best_swap(demand, sites, resting, random)
+        else {
+            resting = [u32::MAX; 2];
+            continue;
+        };
+        resting = [site, sites[position]];
+        search.open(site);
+        search.close(std::mem::replace(&mut sites[position], site));
+        if profit <= 0 {
+            search.raise_missed_weights();
+        }
+    }
+}
+
+impl<'a> CoverSearch<'a> {
+    /// With no site open.
+    fn new(instance: Instance<'a>) -> Self {
+        let needs_site = |&demand: &u32| instance.options(demand as usize).fallback.is_none();
+        let missed: Vec<_> = (0..to_u32(instance.demand_count())).filter(needs_site).collect();
+        let links_of = |demand: u32| instance.options(demand as usize).links;
+        let mut counts = vec![0_u32; instance.table.site_count];
+        missed
+            .iter()
+            .flat_map(|&demand| links_of(demand))
+            .for_each(|link| counts[link.site as usize] += 1);
+        let mut reach: Vec<_> =
+            counts.iter().map(|&count| Vec::with_capacity(count as usize)).collect();
+        for &demand in &missed {
+            for link in links_of(demand) {
+                reach[link.site as usize].push(demand);
+            }
+        }
+        let links: u64 = counts.iter().map(|&count| u64::from(count)).sum();
+        Self {
+            instance,
+            reach,
+            demands: vec![DemandState { weight: 1, count: 0, sites: 0 }; instance.demand_count()],
+            missed,
+            scores: counts.into_iter().map(i64::from).collect(),
+            work: 4 * links + 4 * WORK_PER_DEMAND * instance.demand_count() as u64,
+        }
+    }
+
+    /// The profit, the position among the `open` sites, and the site to put there. Ties are broken at random.
+    fn best_swap(
+        &mut self,
+        demand: usize,
+        open: &[u32],
+        resting: [u32; 2],
+        random: &mut Random,
+    ) -> Option<(i64, usize, u32)> {
+        let mut best = None;
+        let mut ties = 0;
+        let mut shared = vec![0; self.scores.len()];
+        self.work += shared.len() as u64 / 4;
+        let new_sites = self.instance.options(demand).links.iter().map(|link| link.site);
+        for site in new_sites.filter(|site| !resting.contains(site)) {
+            let reach = &self.reach[site as usize];
+            for state in reach
+                .iter()
+                .map(|&other| self.demands[other as usize])
+                .filter(|state| state.count == 1)
+            {
+                shared[state.sites as usize] += state.weight;
+            }
+            for (position, &old) in open.iter().enumerate() {
+                let loss = self.scores[old as usize] - std::mem::take(&mut shared[old as usize]);
+                let profit = self.scores[site as usize] - loss;
+                let most = best.map_or(i64::MIN, |(most, _, _)| most);
+                if profit >= most && !resting.contains(&old) {
+                    ties = if profit > most { 1 } else { ties + 1 };
+                    if random.below(ties) == 0 {
+                        best = Some((profit, position, site));
+                    }
+                }
+            }
+            self.work += WORK_PER_DEMAND + (3 * reach.len() + 2 * open.len()) as u64;
+        }
+        best
+    }
+
+    fn open(&mut self, site: u32) {
+        let mut alone = 0;
+        for at in 0..self.reach[site as usize].len() {
+            let demand = self.reach[site as usize][at] as usize;
+            let before = self.demands[demand];
+            match before.count {
+                0 => {
+                    alone += before.weight;
+                    self.add_to_scores(demand, -before.weight);
+                }
+                1 => self.scores[before.sites as usize] -= before.weight,
+                _ => {}
+            }
+            self.demands[demand] =
+                DemandState { count: before.count + 1, sites: before.sites ^ site, ..before };
+        }
+        self.scores[site as usize] = alone;
+        self.work += 4 * self.reach[site as usize].len() as u64;
+    }
+
+    fn close(&mut self, site: u32) {
+        self.missed.retain(|&demand| self.demands[demand as usize].count == 0);
+        self.scores[site as usize] = 0;
+        for at in 0..self.reach[site as usize].len() {
+            let demand = self.reach[site as usize][at];
+            let state = &mut self.demands[demand as usize];
+            state.count -= 1;
+            state.sites ^= site;
+            let weight = state.weight;
+            match state.count {
+                0 => {
+                    self.missed.push(demand);
+                    self.add_to_scores(demand as usize, weight);
+                }
+                1 => self.scores[state.sites as usize] += weight,
+                _ => {}
+            }
+        }
+        self.work += 4 * self.reach[site as usize].len() as u64;
+    }
+
+    fn raise_missed_weights(&mut self) {
+        for at in 0..self.missed.len() {
+            let demand = self.missed[at] as usize;
+            self.demands[demand].weight += 1;
+            self.add_to_scores(demand, 1);
+        }
+    }
+
+    /// For all the sites that reach `demand`.
+    fn add_to_scores(&mut self, demand: usize, change: i64) {
+        let links = self.instance.options(demand).links;
+        for link in links {
+            self.scores[link.site as usize] += change;
+        }
+        self.work += 2 * WORK_PER_DEMAND + links.len() as u64;
+    }
+}

@@ -1,0 +1,92 @@
+//! Each goal as the same problem: open at most k sites, and serve each demand at the least cost.
+
+use super::table::{DistanceTable, Link};
+
+#[derive(Clone, Copy)]
+pub(super) enum Objective {
+    /// The sum of weight × ticks. All demand must be reached.
+    TotalTime,
+    /// The weight that is not reached.
+    MissedWeight,
+    /// The number of sites that reach all demand within so many ticks: set cover.
+    SitesToCover { radius: u64 },
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Instance<'a> {
+    pub table: &'a DistanceTable,
+    pub k: usize,
+    pub objective: Objective,
+}
+
+/// The ways to serve one demand. Each cost is for one unit of its weight.
+pub(super) struct Options<'a> {
+    pub weight: u32,
+    /// From the cheapest. Each is cheaper than the fallback.
+    pub links: &'a [Link],
+    /// The cost if none of those sites is open, unless that is not allowed.
+    pub fallback: Option<u64>,
+}
+
+impl<'a> Instance<'a> {
+    pub fn demand_count(self) -> usize {
+        self.table.demands.len()
+    }
+
+    #[inline]
+    pub fn options(self, demand: usize) -> Options<'a> {
+        let own = self.table.demands[demand];
+        let links = self.table.links(demand);
+        let served = Options { weight: own.weight, links: &[], fallback: Some(0) };
+        match self.objective {
+            Objective::TotalTime => Options { links, fallback: own.standing, ..served },
+            Objective::MissedWeight if own.standing.is_some() => served,
+            Objective::MissedWeight => Options { links, fallback: Some(1), ..served },
+            Objective::SitesToCover { radius }
+                if own.standing.is_some_and(|ticks| ticks <= radius) =>
+            {
+                served
+            }
+            Objective::SitesToCover { radius } => {
+                let near = links.partition_point(|link| link.ticks <= radius);
+                Options { weight: 1, links: &links[..near], fallback: None }
+            }
+        }
+    }
+
+    #[inline]
+    pub fn cost(self, link: Link) -> u64 {
+        if matches!(self.objective, Objective::TotalTime) { link.ticks } else { 0 }
+    }
+
+    /// The cost of opening a site.
+    pub fn opening_cost(self) -> u32 {
+        matches!(self.objective, Objective::SitesToCover { .. }).into()
+    }
+
+    pub fn open_flags(self, sites: &[u32]) -> Vec<bool> {
+        let mut is_open = vec![false; self.table.site_count];
+        for &site in sites {
+            is_open[site as usize] = true;
+        }
+        is_open
+    }
+
+    /// The exact cost of serving all demand from `sites`, if they can. It fits, since there are fewer than 2^31 demands,
+    /// weights are below 2^32 and ticks below 2^64.
+    pub fn serving_cost(self, sites: &[u32], work: &mut u64) -> Option<u128> {
+        let is_open = self.open_flags(sites);
+        let mut total = 0;
+        for demand in 0..self.demand_count() {
+            let Options { weight, links, fallback } = self.options(demand);
+            let nearest = links.iter().position(|link| is_open[link.site as usize]);
+            *work += WORK_PER_DEMAND + nearest.unwrap_or(links.len()) as u64;
+            let cost = nearest.map(|at| self.cost(links[at])).or(fallback)?;
+            total += u128::from(weight) * u128::from(cost);
+        }
+        Some(total)
+    }
+}
+
+/// Starting on a demand's links, and finding their end, take as long as so many links.
+pub(super) const WORK_PER_DEMAND: u64 = 12;

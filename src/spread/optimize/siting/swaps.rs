@@ -1,0 +1,164 @@
+//! A good choice: add sites greedily, and then swap an open site for a closed one while that lowers the cost.
+//!
+//! All swaps are priced in one pass, as in Resende and Werneck, "A fast swap-based local search procedure for location
+//! problems" (2007). A demand matters only to the sites that are nearer than its second nearest open one:
+//!
+//! ```text
+//!   profit of a swap = gain of the new site − loss of the old one + extra, for the demands that move between the two
+//! ```
+//!
+//! Costs are floats here, since the result is only a proposal.
+
+use super::instance::{Instance, WORK_PER_DEMAND};
+use super::table::Link;
+use crate::limits::{Abort, MeterScope};
+use crate::util::{to_u32, u64_to_f64};
+
+/// How one demand is served.
+struct Service<'a> {
+    weight: f64,
+    /// The nearest open site, if there is one.
+    site: Option<u32>,
+    first: f64,
+    second: f64,
+    /// The links before the second open site.
+    nearer: &'a [Link],
+}
+
+struct Swap {
+    profit: f64,
+    /// The position among the open sites, and the site to put there.
+    position: usize,
+    site: u32,
+}
+
+struct SwapSearch<'a> {
+    instance: Instance<'a>,
+    /// The cost of a demand that must be reached and is not. It outweighs all other costs.
+    penalty: f64,
+    is_open: Vec<bool>,
+    services: Vec<Service<'a>>,
+    gains: Vec<f64>,
+    work: u64,
+}
+
+/// Fills `sites` up to k, and improves them. If the work runs out, they are as far as it got.
+pub(super) fn improve(
+    instance: Instance<'_>,
+    sites: &mut Vec<u32>,
+    scope: &MeterScope<'_>,
+) -> Result<(), Abort> {
+    let all = (0..instance.demand_count()).map(|demand| instance.options(demand));
+    let most = all.map(|options| {
+        let dearest = options.fallback.or(options.links.last().map(|&link| instance.cost(link)));
+        f64::from(options.weight) * u64_to_f64(dearest.unwrap_or(0))
+    });
+    let mut search = SwapSearch {
+        instance,
+        penalty: 1.0 + most.sum::<f64>(),
+        is_open: instance.open_flags(sites),
+        services: Vec::with_capacity(instance.demand_count()),
+        gains: vec![0.0; instance.table.site_count],
+        work: 0,
+    };
+    let mut last_total = f64::INFINITY;
+    loop {
+        let total = search.serve_all();
+        scope.spend(std::mem::take(&mut search.work))?;
+        let Some(best_gain) = search.closed_site_of_most_gain() else { return Ok(()) };
+        if sites.len() < instance.k {
+            sites.push(best_gain);
+            search.is_open[best_gain as usize] = true;
+            continue;
+        }
+        // Rounding could make a swap and its reverse both look good, so the total must fall too.
+        let swap = search
+            .best_swap(sites, best_gain)
+            .filter(|swap| swap.profit > 0.0 && total < last_total);
+        let Some(Swap { position, site, .. }) = swap else { return scope.spend(search.work) };
+        search.is_open[sites[position] as usize] = false;
+        search.is_open[site as usize] = true;
+        sites[position] = site;
+        last_total = total;
+    }
+}
+
+impl SwapSearch<'_> {
+    /// Finds the services and the gains, and returns the total cost.
+    fn serve_all(&mut self) -> f64 {
+        let instance = self.instance;
+        let cost = |link: &Link| u64_to_f64(instance.cost(*link));
+        self.services.clear();
+        self.gains.fill(0.0);
+        let mut total = 0.0;
+        for demand in 0..instance.demand_count() {
+            let options = instance.options(demand);
+            let links = options.links;
+            let weight = f64::from(options.weight);
+            let fallback = options.fallback.map_or(self.penalty, u64_to_f64);
+            let next_open = |from: usize| {
+                let found =
+                    links.iter().skip(from).position(|link| self.is_open[link.site as usize]);
+                found.map_or(links.len(), |offset| from + offset)
+            };
+            let nearest = next_open(0);
+            let second = next_open(nearest + 1);
+            let first = links.get(nearest).map_or(fallback, cost);
+            for link in &links[..nearest] {
+                self.gains[link.site as usize] += weight * (first - cost(link));
+            }
+            total += weight * first;
+            self.services.push(Service {
+                weight,
+                site: links.get(nearest).map(|link| link.site),
+                first,
+                second: links.get(second).map_or(fallback, cost),
+                nearer: &links[..second],
+            });
+            self.work += 3 * WORK_PER_DEMAND + (nearest + second) as u64;
+        }
+        self.work += 2 * self.gains.len() as u64;
+        total
+    }
+
+    fn closed_site_of_most_gain(&self) -> Option<u32> {
+        let closed = (0..self.gains.len()).rev().filter(|&site| !self.is_open[site]);
+        closed.max_by(|&a, &b| self.gains[a].total_cmp(&self.gains[b])).map(to_u32)
+    }
+
+    /// For each open site, the best to replace it either has some extra, or is the one of the `best_gain`.
+    fn best_swap(&mut self, sites: &[u32], best_gain: u32) -> Option<Swap> {
+        self.services.sort_by_key(|service| service.site);
+        let mut extras = vec![0.0; self.gains.len()];
+        let mut with_extra = Vec::new();
+        let mut best: Option<Swap> = None;
+        for (position, &open) in sites.iter().enumerate() {
+            let first = self.services.partition_point(|service| service.site < Some(open));
+            let served =
+                self.services[first..].iter().take_while(|service| service.site == Some(open));
+            let mut loss = 0.0;
+            for service in served.filter(|service| service.first < service.second) {
+                loss += service.weight * (service.second - service.first);
+                for &link in service.nearer {
+                    let cost = u64_to_f64(self.instance.cost(link)).max(service.first);
+                    let extra = &mut extras[link.site as usize];
+                    if *extra == 0.0 && cost < service.second {
+                        with_extra.push(link.site);
+                    }
+                    *extra += service.weight * (service.second - cost);
+                }
+                self.work += 2 * WORK_PER_DEMAND + 2 * service.nearer.len() as u64;
+            }
+            for site in with_extra.drain(..).chain([best_gain]) {
+                let profit =
+                    self.gains[site as usize] + std::mem::take(&mut extras[site as usize]) - loss;
+                if !self.is_open[site as usize]
+                    && best.as_ref().is_none_or(|best| profit > best.profit)
+                {
+                    best = Some(Swap { profit, position, site });
+                }
+            }
+        }
+        best
+    }
+}
