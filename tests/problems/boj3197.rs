@@ -12,9 +12,9 @@ pub fn solve(input: &mut Input<'_>) -> Answer {
 
     let board = Board::new(rows, cols);
     let mut thaw = Spread::on(&board);
-    let mut water = GrowingSet::on(&board);
-    let mut melting = thaw.run(lake.positions(|&c| c != 'X')).settled();
-    let meeting = melting.find(|&(pos, ..)| water.insert(pos) && water.are_joined(a, b));
+    let mut melted = GrowingSet::on(&board);
+    let mut by_day = thaw.run(lake.positions(|&c| c != 'X')).settled();
+    let meeting = by_day.find(|&(pos, ..)| melted.insert(pos) && melted.are_joined(a, b));
     Ok(or_minus_one(meeting.map(|(_, day, _)| day)))
 }
 

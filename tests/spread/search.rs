@@ -94,5 +94,6 @@ fn a_seed_gives_the_same_choice_on_every_machine() {
     let walks = Spread::on(&row).with_weights(|_| 1);
     let (_, run) =
         walks.search(&past_128_bits, 5000, 1, |run| Reverse(run.weighted_time())).unwrap();
-    assert_eq!(run.weighted_time(), 0);
+    // The least possible is 1,000.
+    assert_eq!(run.weighted_time(), 1131);
 }
