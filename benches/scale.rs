@@ -144,3 +144,36 @@ fn main() {
         _ => growth(),
     }
 }
+
+fn walks() {
+    const STEPS: usize = 3_000_000;
+    for (side, size) in [(60, 1200), (256, 29_491)] {
+        let board = Board::new(side, side);
+        let doors = [(side / 2, 0), (side / 2, side - 1)];
+        let caves =
+            ConnectedSets::on(&board).size(size).quota(doors, 2..).without_holes(board.border());
+        let name = format!("a cave of {size} cells on {side}x{side}");
+        report(&format!("{name}, the start"), 5, 1, || assert!(caves.walk(0).is_ok()));
+        // The start is compact, and its steps are not typical.
+        let mut walk = caves.walk(0).unwrap();
+        walk.nth(1000 * size);
+        report(&format!("{name}, by step"), 3, STEPS, || {
+            assert!(walk.clone().nth(STEPS).is_some())
+        });
+    }
+    for (side, size) in [(9, 9), (12, 12), (40, 200), (1000, 125_000)] {
+        let board = Board::new(side, side);
+        let plans = Partitions::on(&board)
+            .part_sizes(size - size / 50..=size + size / 50)
+            .parts(side * side / size);
+        report(&format!("{side}x{side} into parts of {size}, the start"), 3, 1, || {
+            assert!(plans.walk(0).is_ok())
+        });
+    }
+    let board = Board::new(200, 200);
+    let row = |row| (0..200).map(move |col| (row, col));
+    answer("5,000 trials of 200x200, at a chance of 0.5927", || {
+        let curve = Crossings::on(&board, row(0), row(199)).estimate(5000, 0)?;
+        Ok(format!("{:.3} ± {:.3}", curve.probability(0.5927), curve.standard_error(0.5927)))
+    });
+}

@@ -6,7 +6,9 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use clap::Parser;
-use common::{BoardFlags, CLOSED, CountFlags, Paint, Picture, Population, RunFlags, Tile};
+use common::{
+    BoardFlags, CLOSED, CountFlags, Paint, Picture, Population, RunFlags, Tile, WalkFlag,
+};
 use gridcomb::{Board, Grid, Partition, Partitions, Pos};
 use itertools::Itertools;
 
@@ -79,6 +81,8 @@ struct Flags {
     #[arg(long, default_value_t = 0, value_name = "N")]
     seed: u64,
     #[command(flatten)]
+    walk: WalkFlag,
+    #[command(flatten)]
     count: CountFlags,
     #[command(flatten)]
     board: BoardFlags,
@@ -95,8 +99,24 @@ fn main() -> std::process::ExitCode {
             .work_limit(flags.run.max_work)
             .memory_limit(flags.count.bytes())
             .parallel();
+        if flags.walk.is_given() {
+            let walk = plans.on_progress(common::progress_bar()).walk(flags.seed);
+            let picks =
+                flags.walk.pick(walk.map_err(common::with_flag)?, PLANS_SHOWN, &flags.run)?;
+            let numbers = picks[0].labels(&board).to_grid();
+            let numbers = numbers
+                .map(|label| label.map_or(CLOSED.to_string(), |label| (label + 1).to_string()));
+            common::print(format_args!("{numbers:#}"))?;
+            return flags.run.draw(|| {
+                picks
+                    .iter()
+                    .zip(1..)
+                    .map(|(plan, number)| picture(&map, &board, plan, number))
+                    .collect_vec()
+            });
+        }
         let total = plans.clone().on_progress(common::progress_bar()).total_big();
-        let total = total.map_err(common::with_flag)?;
+        let total = total.map_err(common::or_walk)?;
         common::print(&total)?;
 
         let shown = usize::try_from(total).unwrap_or(usize::MAX).min(PLANS_SHOWN);
@@ -112,12 +132,7 @@ fn main() -> std::process::ExitCode {
 }
 
 fn picture(map: &Grid<Population>, board: &Board, plan: &Partition<Pos>, number: usize) -> Picture {
-    let mut district_of = map.map(|_| None);
-    for (district, cells) in plan.parts().enumerate() {
-        for &pos in cells {
-            district_of[pos] = Some(district);
-        }
-    }
+    let district_of = plan.labels(board).to_grid();
     let around = |cells: &[Pos]| {
         let beside = cells.iter().flat_map(|&pos| board.neighbors(pos));
         beside.filter_map(|pos| district_of[pos]).unique().collect_vec()

@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use clap::Parser;
 use common::{BoardFlags, Chart, CountFlags, Curve, Failure, RunFlags};
-use gridcomb::{Board, CountError, Crossings, Grid};
+use gridcomb::{Board, CountError, CrossingCurve, Crossings, Grid};
 use itertools::Itertools;
 
 fn downward(board: &Board) -> Crossings<'_, Board> {
@@ -45,7 +45,11 @@ fn threshold(likelihood: impl Fn(f64) -> Result<f64, CountError>) -> Result<f64,
 }
 
 const CLOSED: char = '#';
-const CURVE_STEPS: u8 = 50;
+const CURVE_STEPS: u16 = 50;
+/// The curves of large boards are steep, and an estimate gives any number of points cheaply.
+const ESTIMATE_STEPS: u16 = 500;
+const NO_CROSSING: &str =
+    "no crossing at any chance: closed cells cut the top row off from the bottom one";
 
 /// Prints the chance for each cell at which a path from the top row to the bottom one is as likely as not.
 ///
@@ -56,6 +60,12 @@ struct Flags {
     /// Open boards in place of a map, such as 8 or 4,8,6x12; each gets a line
     #[arg(long, value_name = "N|ROWSxCOLS", value_delimiter = ',', conflicts_with = "file")]
     size: Vec<Size>,
+    /// Estimate from so many random trials, on a board of any width; the standard error follows each answer
+    #[arg(long, value_name = "TRIALS", value_parser = common::amount_of_work)]
+    estimate: Option<u64>,
+    /// Picks the trials
+    #[arg(long, default_value_t = 0, value_name = "N", requires = "estimate")]
+    seed: u64,
     #[command(flatten)]
     count: CountFlags,
     #[command(flatten)]
@@ -86,7 +96,7 @@ fn main() -> std::process::ExitCode {
         }
         flags.run.start_threads()?;
         let solve = |map: Grid<char>| solve(&flags.board.board(&map, |&c| c != CLOSED)?, &flags);
-        let curves: Vec<Curve> = if flags.size.is_empty() {
+        let answers: Vec<(String, Curve)> = if flags.size.is_empty() {
             vec![solve(
                 flags.run.read(|reader| reader.chars(None, &String::from_iter(['.', CLOSED])))?,
             )?]
@@ -97,8 +107,9 @@ fn main() -> std::process::ExitCode {
                 .map(|&Size(rows, cols)| solve(flags.run.filled(rows, cols, '.')?))
                 .try_collect()?
         };
-        for curve in &curves {
-            common::print(format_args!("{:.12}", curve.marked.0))?;
+        let (lines, curves): (Vec<_>, _) = answers.into_iter().unzip();
+        for line in lines {
+            common::print(line)?;
         }
         flags.run.draw(|| Chart {
             caption: "Crossings from top to bottom",
@@ -109,25 +120,43 @@ fn main() -> std::process::ExitCode {
     })
 }
 
-/// The curve has no points but the marked one, unless it is to be drawn.
-fn solve(board: &Board, flags: &Flags) -> Result<Curve, Failure> {
+/// The line to print, and the curve. That has no points but the marked one, unless it is to be drawn.
+fn solve(board: &Board, flags: &Flags) -> Result<(String, Curve), Failure> {
     let crossings =
         downward(board).work_limit(flags.run.max_work).memory_limit(flags.count.bytes()).parallel();
-    let likelihood =
-        |chance| crossings.clone().on_progress(common::progress_bar()).probability(|_| chance);
+    let with_bar = || crossings.clone().on_progress(common::progress_bar());
+    let estimate = flags.estimate.map(|trials| with_bar().estimate(trials, flags.seed)).transpose();
+    let estimate = estimate.map_err(common::with_flag)?;
+    let likelihood = |chance| match &estimate {
+        Some(curve) => Ok(curve.probability(chance)),
+        None => with_bar().probability(|_| chance),
+    };
     if likelihood(1.0).map_err(common::with_flag)? == 0.0 {
-        return Err(
-            "no crossing at any chance: closed cells cut the top row off from the bottom one"
-                .into(),
-        );
+        return Err(NO_CROSSING.into());
     }
     let even = threshold(likelihood).map_err(common::with_flag)?;
-    let chances = (0..=CURVE_STEPS).map(|step| f64::from(step) / f64::from(CURVE_STEPS));
-    let points =
-        chances.filter(|_| flags.run.draws()).map(|chance| Ok((chance, likelihood(chance)?)));
-    Ok(Curve {
+
+    let steps = if estimate.is_some() { ESTIMATE_STEPS } else { CURVE_STEPS };
+    let chances =
+        (0..=steps).map(|step| f64::from(step) / f64::from(steps)).filter(|_| flags.run.draws());
+    let points = chances.clone().map(|chance| Ok((chance, likelihood(chance)?)));
+    let mut curve = Curve {
         name: format!("{}x{}: even at {even:.4}", board.rows(), board.cols()),
         points: points.try_collect().map_err(common::with_flag)?,
+        errors: Vec::new(),
         marked: (even, 0.5),
-    })
+    };
+    let Some(estimate) = estimate else { return Ok((format!("{even:.12}"), curve)) };
+    let error = error_across(&estimate, even);
+    curve.name = format!("{} ± {error:.4}", curve.name);
+    curve.errors = chances.map(|chance| 2.0 * estimate.standard_error(chance)).collect();
+    Ok((format!("{even:.6} ± {error:.6}"), curve))
+}
+
+/// The standard error of the `chance` at which the curve has some height: that of the height, over the slope.
+fn error_across(curve: &CrossingCurve, chance: f64) -> f64 {
+    let step = 1e-6 * chance.min(1.0 - chance);
+    let slope =
+        (curve.probability(chance + step) - curve.probability(chance - step)) / (2.0 * step);
+    curve.standard_error(chance) / slope
 }

@@ -6,7 +6,9 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use clap::{Args, Parser, ValueEnum};
-use common::{BoardFlags, CountFlags, Failure, Paint, Picture, RunFlags, ShardFlag, Tile};
+use common::{
+    BoardFlags, CountFlags, Failure, Paint, Picture, RunFlags, ShardFlag, Tile, WalkFlag,
+};
 use gridcomb::{
     BigUint, Board, Combinations, ConnectedSet, ConnectedSets, Connectivity, Engine, Grid, Pos,
 };
@@ -100,6 +102,8 @@ struct Flags {
     #[arg(long, default_value_t = 0, value_name = "N")]
     seed: u64,
     #[command(flatten)]
+    walk: WalkFlag,
+    #[command(flatten)]
     count: CountFlags,
     #[command(flatten)]
     board: BoardFlags,
@@ -155,6 +159,9 @@ fn main() -> std::process::ExitCode {
             at_least: flags.at_least,
             rest: flags.rest,
         };
+        if flags.walk.is_given() {
+            return walk(&class, &flags);
+        }
         let total = match flags.method {
             Method::Plain => count_plainly(&class, &flags)?,
             Method::List | Method::Auto => count(&class, &flags)?,
@@ -173,6 +180,18 @@ fn main() -> std::process::ExitCode {
                 .collect_vec()
         })
     })
+}
+
+/// Prints a random group in place of the count.
+fn walk(class: &Class, flags: &Flags) -> Result<(), Failure> {
+    let (index, count) = flags.shard.index_and_count();
+    let query = class.fused().work_limit(flags.run.max_work).memory_limit(flags.count.bytes());
+    let walk = query.on_progress(common::progress_bar()).shard(index, count)?.walk(flags.seed);
+    let groups = flags.walk.pick(walk.map_err(common::with_flag)?, GROUPS_SHOWN, &flags.run)?;
+    let pictures =
+        groups.iter().zip(1..).map(|(group, number)| picture(class, group, number)).collect_vec();
+    common::print(pictures[0].tiles.map(|tile| tile.glyph))?;
+    flags.run.draw(|| pictures)
 }
 
 fn count_plainly(class: &Class, flags: &Flags) -> Result<BigUint, Failure> {
@@ -216,7 +235,7 @@ fn own_share<'a>(
 
 fn count(class: &Class, flags: &Flags) -> Result<BigUint, Failure> {
     let Some(query) = own_share(class, flags)? else { return Ok(BigUint::ZERO) };
-    query.on_progress(common::progress_bar()).total_big().map_err(common::with_flag)
+    query.on_progress(common::progress_bar()).total_big().map_err(common::or_walk)
 }
 
 /// Different random groups, or a single one where that is past the limits.

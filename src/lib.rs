@@ -72,6 +72,8 @@
 //! | cut a board in two, or forbid holes | [`ConnectedSets::rest_connected`], [`without_holes`](ConnectedSets::without_holes) |
 //! | cut a map into districts, a jigsaw or tiles | [`Partitions`] |
 //! | know how often random cells join two sides | [`Crossings`] |
+//! | get random districts, a jigsaw or a cave, at any size | [`Partitions::walk`], [`ConnectedSets::walk`] |
+//! | estimate how often they cross a large board | [`Crossings::estimate`] |
 //! | keep a board and its results in one struct | the [recipes](#recipes) |
 //! | get one set, polyominoes or permutations; bring a petgraph or an ndarray | the [recipes](#recipes) |
 //! | use all cores, or many machines | `par_iter`, `par_shards` and `shard`, on families and [`ConnectedSets`] |
@@ -127,7 +129,7 @@ pub use grid::{
     TopologyError, Wrap,
 };
 pub use grid::{ParseError, ParseErrorKind, TextReader};
-pub use limits::{Burden, CountError, Engine, Progress};
+pub use limits::{Alternative, Burden, CountError, Engine, Progress};
 #[cfg(feature = "bigint")]
 #[doc(no_inline)]
 pub use num_bigint::BigUint;
@@ -135,8 +137,9 @@ pub use num_bigint::BigUint;
 #[doc(hidden)]
 pub use shapes::IndexKind as Indexing;
 pub use shapes::{
-    ConnectedSet, ConnectedSetIntoIter, ConnectedSetSamples, ConnectedSets, ConnectedSetsIter,
-    Crossings, Partition, PartitionSamples, Partitions, PartitionsIter, Parts,
+    ConnectedSet, ConnectedSetIntoIter, ConnectedSetSamples, ConnectedSetWalk, ConnectedSets,
+    ConnectedSetsIter, CrossingCurve, Crossings, Partition, PartitionSamples, PartitionWalk,
+    Partitions, PartitionsIter, Parts,
 };
 pub use space::{
     Board, BoardBorder, BoardNeighbors, Cells, Graph, GraphEdges, GraphError, GraphNeighbors,

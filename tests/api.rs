@@ -52,6 +52,9 @@ fn types_can_be_cloned_shared_and_printed() {
     assert_well_behaved(&Partitions::on(&board).parts(1).iter().next());
     assert_well_behaved(&Partitions::on(&board).samples(0).unwrap());
     assert_well_behaved(&Crossings::on(&board, [(0, 0)], [(1, 1)]));
+    assert_well_behaved(&Crossings::on(&board, [(0, 0)], [(1, 1)]).estimate(2, 0).unwrap());
+    assert_well_behaved(&Partitions::on(&board).parts(2).walk(0).unwrap());
+    assert_well_behaved(&sets.walk(0).unwrap());
     assert_well_behaved(&sets);
     assert_well_behaved(&sets.iter());
     assert_well_behaved(&sets.samples(0).unwrap());

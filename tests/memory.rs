@@ -77,6 +77,40 @@ fn siting_stays_within_the_least_limit_that_it_accepts() {
 }
 
 #[test]
+fn walks_and_estimates_stay_within_the_least_limit_that_they_accept() {
+    let king = Board::new(50, 50).with_neighborhood(Neighborhood::Eight).unwrap();
+    for board in [Board::from_fn(50, 50, |pos| pos.row % 7 != 3 || pos.col % 5 != 0).unwrap(), king]
+    {
+        let plans = |parts| Partitions::on(&board).parts(parts);
+        let caves = ConnectedSets::on(&board)
+            .size(1500)
+            .quota([(0, 0), (49, 49)], 2..)
+            .without_holes(board.border());
+        let crossings = Crossings::on(&board, board.cells().take(50), board.cells().rev().take(50));
+        let methods: [&dyn Fn(usize) -> Result<bool, CountError>; 4] = [
+            &|limit| Ok(plans(2).memory_limit(limit).walk(0)?.reversible().nth(20).is_some()),
+            &|limit| Ok(plans(2000).memory_limit(limit).walk(0)?.nth(20).is_some()),
+            &|limit| Ok(caves.clone().memory_limit(limit).walk(0)?.nth(20_000).is_some()),
+            &|limit| {
+                Ok(crossings.clone().memory_limit(limit).estimate(5, 0)?.standard_error(0.5) > 0.0)
+            },
+        ];
+        for (number, method) in methods.into_iter().enumerate() {
+            let Err(CountError::MemoryLimit { needed, .. }) = method(0) else {
+                panic!("method {number} was not refused")
+            };
+            let limit = usize::try_from(needed).unwrap();
+            assert!(method(limit - 1).is_err());
+            let peak = measure(|| assert_eq!(method(limit), Ok(true))).bytes_max;
+            assert!(
+                (limit as u64 / 4..=limit as u64).contains(&peak),
+                "method {number}: {peak} of {limit}"
+            );
+        }
+    }
+}
+
+#[test]
 fn a_huge_header_allocates_nothing() {
     let used = measure(|| {
         for side in [8000, 4_000_000_000] {

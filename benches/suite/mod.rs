@@ -15,6 +15,7 @@ mod redelmeier;
 mod spread;
 mod sweeps;
 mod terrain;
+mod walks;
 
 /// Does the work once, and gives its answer.
 pub type Runner = Box<dyn FnMut() -> u128>;
@@ -63,6 +64,7 @@ pub fn races() -> Vec<Race> {
         choose::races(),
         connect::races(),
         finding::races(),
+        walks::races(),
         graphillion::races(),
     ]
     .into_iter()

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use itertools::Itertools;
 use svg::Node;
-use svg::node::element::{Circle, Group, Line, Polyline, Text};
+use svg::node::element::{Circle, Group, Line, Polygon, Polyline, Text};
 
 use super::svg::{document, hex};
 use super::{Drawing, Paint};
@@ -15,11 +15,14 @@ const CORNER: (f64, f64) = (68.0, 48.0);
 /// Curves differ in these too, so that nothing rests on colour alone.
 const DASHES: [&str; 5] = ["none", "9 4", "2 3", "9 3 2 3", "16 4"];
 const TEXT_ROWS: u8 = 20;
+const TEXT_COLUMNS: usize = 50;
 
 pub struct Curve {
     pub name: String,
     /// From left to right, evenly spaced.
     pub points: Vec<(f64, f64)>,
+    /// For an estimate: how far the truth may be above or below each of the points.
+    pub errors: Vec<f64>,
     pub marked: (f64, f64),
 }
 
@@ -84,6 +87,22 @@ impl Drawing for Chart {
                 .add(Polyline::new().set("points", points.collect_vec().join(" ")))
                 .add(line((right + 20.0, y), (right + 56.0, y)));
             let (cx, cy) = place(curve.marked);
+            let with_errors = curve.points.iter().zip(&curve.errors);
+            let edge = |side: f64| {
+                with_errors
+                    .clone()
+                    .map(move |(&(x, y), error)| place((x, (y + side * error).clamp(0.0, 1.0))))
+            };
+            let outline =
+                edge(1.0).chain(edge(-1.0).rev()).map(|(x, y)| format!("{x},{y}")).collect_vec();
+            if !outline.is_empty() {
+                chart.append(
+                    Polygon::new()
+                        .set("points", outline.join(" "))
+                        .set("fill", color.clone())
+                        .set("opacity", 0.3),
+                );
+            }
             chart.append(strokes);
             chart.append(Circle::new().set("cx", cx).set("cy", cy).set("r", 4).set("fill", color));
             chart.append(text(&curve.name, (right + 64.0, y + 5.0), "start"));
@@ -96,13 +115,16 @@ impl Drawing for Chart {
     fn show(&self) -> io::Result<()> {
         let mut out = io::stdout().lock();
         let letters = ('a'..='z').cycle();
-        let columns = self.curves.first().map_or(0, |curve| curve.points.len());
+        let points = self.curves.first().map_or(0, |curve| curve.points.len());
+        let stride = (points / TEXT_COLUMNS).max(1);
+        let columns = points.div_ceil(stride);
         writeln!(out, "\n{}\n{}", self.caption, self.upward)?;
         for row in (0..=TEXT_ROWS).rev() {
             let height = f64::from(row) / f64::from(TEXT_ROWS);
             let glyph = |column: usize| {
                 let is_here = |curve: &Curve| {
-                    (curve.points[column].1 * f64::from(TEXT_ROWS) - f64::from(row)).abs() <= 0.5
+                    (curve.points[stride * column].1 * f64::from(TEXT_ROWS) - f64::from(row)).abs()
+                        <= 0.5
                 };
                 let mut here =
                     self.curves.iter().zip(letters.clone()).filter(|(curve, _)| is_here(curve));

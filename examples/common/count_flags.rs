@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use clap::Args;
-use gridcomb::{CountError, Progress};
+use gridcomb::{Alternative, CountError, Progress};
 
 use super::{Bar, Failure};
 
@@ -30,12 +30,24 @@ pub fn progress_bar() -> impl FnMut(Progress) -> ControlFlow<()> + Send + 'stati
 }
 
 /// A refusal, with the flag for its limit.
+#[expect(clippy::needless_pass_by_value, reason = "it is passed to `map_err`")]
 pub fn with_flag(error: CountError) -> Failure {
+    // The library names its own method after the last semicolon; a program names its flag.
+    let whole = error.to_string();
+    let (cause, way_out) = match (error.alternative(), whole.rsplit_once("; ")) {
+        (Some(Alternative::Estimate), Some((cause, _))) => {
+            (cause, "; --estimate TRIALS gives it roughly")
+        }
+        (Some(Alternative::Walk), Some((cause, _))) => {
+            (cause, "; --walk STEPS draws without counting")
+        }
+        _ => (whole.as_str(), ""),
+    };
     let (flag, unit) = match error {
         CountError::MemoryLimit { .. } => ("--max-memory", ", in MiB"),
         CountError::WorkLimit { .. } => ("--max-work", ""),
-        _ => return error.into(),
+        _ => return format!("{cause}{way_out}").into(),
     };
     let remark = if error.can_be_lifted() { unit } else { " cannot help" };
-    format!("{error} ({flag}{remark})").into()
+    format!("{cause} ({flag}{remark}){way_out}").into()
 }

@@ -15,6 +15,7 @@ mod shard_flag;
 mod svg;
 mod tape;
 mod terminal;
+mod walk_flag;
 
 pub use board_flags::BoardFlags;
 pub use chart::{Chart, Curve};
@@ -24,9 +25,10 @@ pub use drawing::Drawing;
 pub use picture::{Paint, Picture, Relief, Tile};
 pub use population::{CLOSED, Population};
 pub use progress::Bar;
-pub use run_flags::RunFlags;
+pub use run_flags::{RunFlags, amount_of_work};
 pub use search_flags::{SearchFlags, or_search};
 pub use shard_flag::ShardFlag;
+pub use walk_flag::{WalkFlag, or_walk};
 
 use std::fmt::Display;
 use std::io::{self, Write};

@@ -1,5 +1,6 @@
 use std::fmt;
 
+use super::hints::{Alternative, Burden};
 use crate::grid::Pos;
 
 /// The most cells in a frontier.
@@ -31,6 +32,8 @@ pub enum CountError {
         too_wide: bool,
         /// What makes the count hard, if one thing stands out.
         burden: Option<Burden>,
+        /// Another way to an answer, if there is one.
+        alternative: Option<Alternative>,
     },
     /// The count's tables would pass [`memory_limit`](crate::ConnectedSets::memory_limit), and
     /// no other engine can take over.
@@ -42,6 +45,8 @@ pub enum CountError {
         limit: usize,
         /// What makes the count hard, if one thing stands out.
         burden: Option<Burden>,
+        /// Another way to an answer, if there is one.
+        alternative: Option<Alternative>,
     },
     /// [`Engine::Frontier`](crate::Engine::Frontier) was asked for, but the space is too wide, or the
     /// query is a shard.
@@ -54,6 +59,8 @@ pub enum CountError {
     TooWide {
         /// The most cells in a frontier, which cannot be raised.
         limit: usize,
+        /// Another way to an answer, if there is one.
+        alternative: Option<Alternative>,
     },
     /// [`probability`](crate::Crossings::probability) was given a chance that is not from 0 to 1.
     #[non_exhaustive]
@@ -69,6 +76,24 @@ pub enum CountError {
         /// The first such cell, as its `Debug` form shows it.
         cell: String,
     },
+    /// The query is not one that a walk can serve.
+    #[non_exhaustive]
+    CannotWalk {
+        /// Why not, in words.
+        cause: &'static str,
+    },
+    /// A walk found no item to start from. There may still be one.
+    NoStart,
+    /// The start that a walk was given is not an item of its query.
+    #[non_exhaustive]
+    BadStart {
+        /// The position of the part at fault, in the order in which they were given.
+        part: Option<usize>,
+        /// What is wrong, in words.
+        cause: String,
+    },
+    /// An [`estimate`](crate::Crossings::estimate) needs two trials to know its error.
+    TooFewTrials,
 }
 
 impl CountError {
@@ -88,10 +113,52 @@ impl CountError {
             _ => false,
         }
     }
+
+    /// The method that is not exact, and can serve where this exact one was refused. See [`Alternative`] for an example.
+    #[must_use]
+    pub fn alternative(&self) -> Option<Alternative> {
+        match *self {
+            Self::WorkLimit { alternative, .. }
+            | Self::MemoryLimit { alternative, .. }
+            | Self::TooWide { alternative, .. } => alternative,
+            _ => None,
+        }
+    }
+
+    pub(crate) fn suggesting(mut self, other: Option<Alternative>) -> Self {
+        if let Self::WorkLimit { alternative, .. }
+        | Self::MemoryLimit { alternative, .. }
+        | Self::TooWide { alternative, .. } = &mut self
+        {
+            *alternative = other;
+        }
+        self
+    }
+
+    pub(crate) fn work_limit(needed: u128, limit: u64, burden: Option<Burden>) -> Self {
+        Self::WorkLimit { needed, limit, too_wide: false, burden, alternative: None }
+    }
+
+    pub(crate) fn memory_limit(needed: u128, limit: usize, burden: Option<Burden>) -> Self {
+        Self::MemoryLimit { needed, limit, burden, alternative: None }
+    }
 }
 
 impl fmt::Display for CountError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.write_cause(f)?;
+        f.write_str(match self.alternative() {
+            Some(Alternative::Walk) => {
+                "; `walk` gives random ones without counting, though not independent ones"
+            }
+            Some(Alternative::Estimate) => "; `estimate` gives the probability from random trials",
+            None => "",
+        })
+    }
+}
+
+impl CountError {
+    fn write_cause(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             Self::Overflow => write!(f, "the count does not fit in 128 bits; use total_big"),
             Self::WorkLimit { needed, limit, burden: Some(Burden::Distances), .. } => write!(
@@ -100,7 +167,7 @@ impl fmt::Display for CountError {
                  or give fewer candidates",
                 Rough(needed)
             ),
-            Self::MemoryLimit { needed, limit, burden: Some(Burden::Distances) } => write!(
+            Self::MemoryLimit { needed, limit, burden: Some(Burden::Distances), .. } => write!(
                 f,
                 "too large to search: the table of distances takes {} bytes; raise the memory limit of {limit}, \
                  or give fewer candidates",
@@ -110,10 +177,33 @@ impl fmt::Display for CountError {
                 f,
                 "found no choice that reaches all the demand, though there may be one; raise the work limit of {limit}"
             ),
+            Self::WorkLimit { limit, burden: Some(Burden::Start), .. } => {
+                write!(
+                    f,
+                    "found no start for the walk, though there may be one; raise the work limit of {limit}"
+                )
+            }
+            Self::WorkLimit { needed, limit, burden: Some(Burden::Trials), .. } => {
+                write!(
+                    f,
+                    "too many trials: they take {} steps, past the work limit of {limit}",
+                    Rough(needed)
+                )
+            }
+            Self::CannotWalk { cause } => f.write_str(cause),
+            Self::NoStart => write!(
+                f,
+                "found no start for the walk; loosen the conditions, or give it a start if you know one"
+            ),
+            Self::BadStart { part: Some(part), ref cause } => {
+                write!(f, "part {part} of the start {cause}")
+            }
+            Self::BadStart { part: None, ref cause } => write!(f, "the start {cause}"),
+            Self::TooFewTrials => write!(f, "an estimate needs at least two trials"),
             Self::MisplacedSeed { ref cell } => {
                 write!(f, "the seed at {cell} is not on an open cell of the space")
             }
-            Self::WorkLimit { needed, limit, too_wide, burden } => {
+            Self::WorkLimit { needed, limit, too_wide, burden, .. } => {
                 write!(f, "too many sets to count: ")?;
                 if too_wide {
                     write!(f, "the frontier is wider than {MAX_WIDTH} cells, and listing ")?;
@@ -130,7 +220,7 @@ impl fmt::Display for CountError {
                     )
                 }
             }
-            Self::MemoryLimit { needed, limit, burden } => {
+            Self::MemoryLimit { needed, limit, burden, .. } => {
                 let bytes = Rough(needed);
                 write!(
                     f,
@@ -151,7 +241,7 @@ impl fmt::Display for CountError {
                 "the frontier engine takes a width of at most {MAX_WIDTH} cells, and no shards"
             ),
             Self::Canceled => write!(f, "the count was canceled"),
-            Self::TooWide { limit } => write!(
+            Self::TooWide { limit, .. } => write!(
                 f,
                 "too wide to count: the frontier is wider than {limit} cells; try a narrower space"
             ),
@@ -174,62 +264,5 @@ struct Rough(u128);
 impl fmt::Display for Rough {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} {:.1e}", if self.0 == u128::MAX { "over" } else { "about" }, self.0)
-    }
-}
-
-/// What makes a refused count hard. See [`CountError`](crate::CountError).
-///
-/// ```
-/// use gridcomb::{Board, Burden, ConnectedSets, CountError};
-///
-/// let refusal = ConnectedSets::on(&Board::new(16, 16)).size(128).total().unwrap_err();
-/// assert!(matches!(refusal, CountError::MemoryLimit { burden: Some(Burden::Sizes), .. }));
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Burden {
-    /// The space itself.
-    #[non_exhaustive]
-    Width {
-        /// The cells in its frontier.
-        cells: usize,
-    },
-    /// A bound on the size of a set or a part, or counts by size.
-    Sizes,
-    /// The [`quota`](crate::ConnectedSets::quota)s.
-    Quotas,
-    /// [`rest_connected`](crate::ConnectedSets::rest_connected).
-    RestConnected,
-    /// [`without_holes`](crate::ConnectedSets::without_holes).
-    WithoutHoles,
-    /// A [`shard`](crate::ConnectedSets::shard), which is always listed.
-    Shard,
-    /// The tables that are kept for samples or for the heaviest set.
-    KeptTables,
-    /// The number of [`parts`](crate::Partitions::parts).
-    Parts,
-    /// [`part_weights`](crate::Partitions::part_weights).
-    PartWeights,
-    /// The table of distances of a [`Siting`](crate::Siting).
-    Distances,
-    /// Finding any sites that reach all the demand.
-    FirstChoice,
-}
-
-impl fmt::Display for Burden {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Width { cells } => return write!(f, "a frontier of {cells} cells"),
-            Self::Sizes => "keeping sizes apart",
-            Self::Quotas => "the quotas",
-            Self::RestConnected => "rest_connected",
-            Self::WithoutHoles => "without_holes",
-            Self::Shard => "listing a shard",
-            Self::KeptTables => "the tables that are kept to find sets",
-            Self::Parts => "the number of parts",
-            Self::PartWeights => "keeping weights apart",
-            Self::Distances => "the table of distances",
-            Self::FirstChoice => "reaching all the demand",
-        })
     }
 }

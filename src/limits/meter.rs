@@ -4,7 +4,8 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use super::budget::OverBudget;
 use super::progress::{Engine, Reporter};
-use crate::util::u64_to_f64;
+use super::{Burden, CountError};
+use crate::util::{saturating_u128, u64_to_f64};
 
 /// Estimating may always take this much work, however low the limit is.
 const MIN_ESTIMATE_LIMIT: u64 = 1 << 23;
@@ -18,6 +19,26 @@ pub(crate) enum Abort {
     Memory(usize),
     Overflow,
     Canceled,
+}
+
+impl Abort {
+    pub fn into_error(
+        self,
+        work_limit: u64,
+        memory_limit: usize,
+        burden: Option<Burden>,
+    ) -> CountError {
+        match self {
+            Self::Work(work) => CountError::work_limit(
+                saturating_u128(work).max(u128::from(work_limit) + 1),
+                work_limit,
+                burden,
+            ),
+            Self::Memory(bytes) => CountError::memory_limit(bytes as u128, memory_limit, burden),
+            Self::Overflow => CountError::Overflow,
+            Self::Canceled => CountError::Canceled,
+        }
+    }
 }
 
 impl From<OverBudget> for Abort {

@@ -5,12 +5,14 @@
 
 mod budget;
 mod error;
+mod hints;
 mod meter;
 mod progress;
 
 pub(crate) use budget::{Budget, DEFAULT_MEMORY_LIMIT, OverBudget, bytes_of};
+pub use error::CountError;
 pub(crate) use error::MAX_WIDTH;
-pub use error::{Burden, CountError};
+pub use hints::{Alternative, Burden};
 pub(crate) use meter::{Abort, Meter, MeterScope, ProgressRange};
 pub(crate) use progress::Reporter;
 pub use progress::{Engine, Progress};

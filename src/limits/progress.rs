@@ -56,7 +56,7 @@ pub enum Engine {
     /// Moves a frontier across the space. Its time and memory grow exponentially with the frontier's
     /// width, however many sets there are.
     Frontier,
-    /// Looks for one good answer, as [`Siting`](crate::Siting) does. It cannot count, so a count that is asked to use
-    /// it picks its own engine.
+    /// Any work that does not count: a [`Siting`](crate::Siting), the search for the start of a walk, or the trials of an
+    /// estimate. A count that is asked to use it picks its own engine.
     Search,
 }

@@ -55,7 +55,7 @@ impl<'a> CountContext<'a> {
         let Some(problem_bytes) = usize::try_from(needed).ok().filter(|&bytes| bytes <= pool)
         else {
             let limit = options.memory_limit;
-            return Err(CountError::MemoryLimit { needed, limit, burden: None });
+            return Err(CountError::memory_limit(needed, limit, None));
         };
         let meter = Meter::new(options.reporter.clone(), options.work_limit);
         Ok(Self { options, meter, problem_bytes, bytes_left: pool - problem_bytes, kept: 0 })
@@ -91,19 +91,10 @@ impl<'a> CountContext<'a> {
     pub fn error(&self, abort: Abort, burden: Option<Burden>) -> CountError {
         let Options { work_limit, memory_limit, .. } = *self.options;
         match abort {
-            Abort::Work(work) => CountError::WorkLimit {
-                needed: saturating_u128(work).max(u128::from(work_limit) + 1),
-                limit: work_limit,
-                too_wide: false,
-                burden,
-            },
-            Abort::Memory(bytes) => CountError::MemoryLimit {
-                needed: self.limit_for(bytes),
-                limit: memory_limit,
-                burden,
-            },
-            Abort::Overflow => CountError::Overflow,
-            Abort::Canceled => CountError::Canceled,
+            Abort::Memory(bytes) => {
+                CountError::memory_limit(self.limit_for(bytes), memory_limit, burden)
+            }
+            other => other.into_error(work_limit, memory_limit, burden),
         }
     }
 
@@ -120,6 +111,7 @@ impl<'a> CountContext<'a> {
             needed: saturating_u128(work),
             limit: self.options.work_limit,
             too_wide: true,
+            alternative: None,
             burden,
         }
     }

@@ -200,12 +200,12 @@ impl Dispatcher<'_> {
             },
             (Planned::Failed(abort), _) => self.error(abort),
             (_, None) if self.is_forced(Engine::Frontier) => CountError::FrontierUnfit,
-            (Planned::TooWide, None) => CountError::TooWide { limit: MAX_WIDTH },
+            (Planned::TooWide, None) => CountError::TooWide { limit: MAX_WIDTH, alternative: None },
             // Such a figure is only a lower bound, and no limit allows it anyway.
             (Planned::TooWide, Some(work))
                 if work > u64_to_f64(u64::MAX) && subproblem.enumerator.is_estimate_cut_short() =>
             {
-                CountError::TooWide { limit: MAX_WIDTH }
+                CountError::TooWide { limit: MAX_WIDTH, alternative: None }
             }
             (Planned::TooWide, Some(work)) => {
                 self.context.too_wide(work, subproblem.enumerator.problem().widening_condition())

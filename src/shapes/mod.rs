@@ -11,6 +11,8 @@
 //!   (what to find out)
 //! ```
 //!
+//! [`walk`] has the methods that are not exact. The queries call them directly, and no exact method falls back on them.
+//!
 //! # Where a new question goes
 //! - **A total over the same shapes that adds up cell by cell**, such as the sum of their weights. It needs a
 //!   semiring in `frontier/semiring`, a `Goal` that says how large its entries are, a method in
@@ -21,7 +23,7 @@
 //!   whether it is taken, so this also needs a transition that tells the cases apart.
 //! - **A new kind of shape** is a transition in `frontier/transition`, with a constructor on `Spec` and a
 //!   `StateModel` to estimate its cost. Its problem type holds a `SetProblem` with `Conditions::NONE` as its graph,
-//!   and implements `Enumerator`. The public query hands that to the dispatcher; `crossings.rs` is the shortest
+//!   and implements `Enumerator`. The public query hands that to the dispatcher; `crossings/query.rs` is the shortest
 //!   example. The sizes of a `SetProblem` start at 1, so a count of empty shapes must be added by the query.
 
 mod aggregator;
@@ -36,11 +38,15 @@ mod partitions;
 mod problem;
 mod sampling;
 mod sets;
+mod walk;
 
-pub use crossings::Crossings;
+pub use crossings::{CrossingCurve, Crossings};
 #[cfg(feature = "_switches")]
 pub use frontier::IndexKind;
-pub use partitions::{Partition, PartitionSamples, Partitions, PartitionsIter, Parts};
+pub use partitions::{
+    Partition, PartitionSamples, PartitionWalk, Partitions, PartitionsIter, Parts,
+};
 pub use sets::{
-    ConnectedSet, ConnectedSetIntoIter, ConnectedSetSamples, ConnectedSets, ConnectedSetsIter,
+    ConnectedSet, ConnectedSetIntoIter, ConnectedSetSamples, ConnectedSetWalk, ConnectedSets,
+    ConnectedSetsIter,
 };

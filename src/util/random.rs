@@ -28,6 +28,11 @@ impl Random {
         (u128::from(self.bits()) << 64 | u128::from(self.bits())) % bound
     }
 
+    /// From 0 to below 1.
+    pub fn fraction(&mut self) -> f64 {
+        super::u64_to_f64(self.bits() >> 11) / super::u64_to_f64(1 << 53)
+    }
+
     /// Only for some `items`.
     #[inline]
     pub fn pick<T: Copy>(&mut self, items: &[T]) -> T {

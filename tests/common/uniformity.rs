@@ -3,6 +3,22 @@ use std::hash::Hash;
 
 const DRAWS_FOR_EACH: u32 = 40;
 
+/// The total variation distance between the shares of the `samples` and a law, given as a weight for each item. It
+/// panics at a sample that is not among them.
+pub fn distance_from_law<T: Eq + Hash>(
+    law: impl Iterator<Item = (T, f64)>,
+    samples: impl Iterator<Item = T>,
+) -> f64 {
+    let mut items: HashMap<T, (f64, f64)> =
+        law.map(|(item, weight)| (item, (weight, 0.0))).collect();
+    for sample in samples {
+        items.get_mut(&sample).expect("a sample is one of the items").1 += 1.0;
+    }
+    let (weights, hits) =
+        items.values().fold((0.0, 0.0), |sums, item| (sums.0 + item.0, sums.1 + item.1));
+    items.values().map(|item| (item.0 / weights - item.1 / hits).abs()).sum::<f64>() / 2.0
+}
+
 /// Pearson's chi-square test of `samples` against `all` being equally likely, at about five standard
 /// deviations. It panics at a sample that is not among them.
 pub fn looks_uniform<T: Eq + Hash>(

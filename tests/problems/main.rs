@@ -24,6 +24,7 @@ mod boj7569;
 mod boj7576;
 #[path = "../common/mod.rs"]
 mod common;
+mod iowa;
 mod lc1568;
 mod lc305;
 mod lc711;

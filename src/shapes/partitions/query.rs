@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::enumerator::PartitionEnumerator;
 use super::item::Partition;
 use super::iter::{PartitionSamples, PartitionsIter};
-use crate::limits::{CountError, Engine};
+use crate::limits::{Alternative, CountError, Engine};
 use crate::shapes::aggregator::{Aggregator, CountAggregator, exact_u128};
 use crate::shapes::context::{CountContext, ExtraTables};
 use crate::shapes::dispatch::Dispatcher;
@@ -49,9 +49,9 @@ use crate::util::{Interval, Natural, impl_clone, impl_debug};
 #[doc(alias = "districts", alias = "tilings")]
 #[must_use = "a query does nothing until it is listed or counted"]
 pub struct Partitions<'s, S> {
-    space: &'s S,
-    conditions: PartConditions,
-    options: Options,
+    pub(super) space: &'s S,
+    pub(super) conditions: PartConditions,
+    pub(super) options: Options,
 }
 
 impl<'s, S: Space> Partitions<'s, S> {
@@ -173,11 +173,12 @@ impl<'s, S: Space> Partitions<'s, S> {
     ///
     /// # Errors
     /// If the space is [too wide](CountError::TooWide), or the count, with the tables that it keeps for
-    /// every edge, is past the limits or canceled.
+    /// every edge, is past the limits or canceled. There is then [`walk`](Self::walk).
     #[doc(alias = "random", alias = "uniform")]
     pub fn samples(&self, seed: u64) -> Result<PartitionSamples<'s, S>, CountError> {
         let mut index = SampleIndex::default();
-        self.dispatcher(&mut index)?.run()?;
+        let counted = self.dispatcher(&mut index).and_then(Dispatcher::run);
+        counted.map_err(|error| error.suggesting(self.can_walk().then_some(Alternative::Walk)))?;
         Ok(PartitionSamples {
             space: self.space,
             sampler: RankSampler::new(index, self.space.cell_count(), seed),

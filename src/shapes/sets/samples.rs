@@ -4,7 +4,8 @@ use std::iter::FusedIterator;
 
 use super::iter::ConnectedSet;
 use super::query::ConnectedSets;
-use crate::limits::CountError;
+use crate::limits::{Alternative, CountError};
+use crate::shapes::dispatch::Dispatcher;
 use crate::shapes::sampling::{RankSampler, SampleIndex};
 use crate::space::Space;
 use crate::util::{impl_clone, impl_debug};
@@ -27,7 +28,7 @@ impl<'s, S: Space> ConnectedSets<'s, S> {
     ///
     /// # Errors
     /// If neither engine is within the limits, or the count is canceled. The number of sets may be of any
-    /// length.
+    /// length. Past the limits, there is [`walk`](Self::walk).
     ///
     /// # Complexity
     /// It first counts the sets, within the limits. The frontier also keeps its table for every cell, which
@@ -36,7 +37,8 @@ impl<'s, S: Space> ConnectedSets<'s, S> {
     #[doc(alias = "random", alias = "uniform")]
     pub fn samples(&self, seed: u64) -> Result<ConnectedSetSamples<'s, S>, CountError> {
         let mut index = SampleIndex::default();
-        self.dispatcher(&mut index)?.run()?;
+        let counted = self.dispatcher(&mut index).and_then(Dispatcher::run);
+        counted.map_err(|error| error.suggesting(self.can_walk().then_some(Alternative::Walk)))?;
         let sampler = RankSampler::new(index, self.listing().problem().sizes.most, seed);
         Ok(ConnectedSetSamples { space: self.space, sampler })
     }

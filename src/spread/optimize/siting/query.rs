@@ -12,7 +12,7 @@ use crate::limits::{
 use crate::space::{IntoCell, Space, indices_of};
 use crate::spread::builder::Spread;
 use crate::spread::single::SearchState;
-use crate::util::{impl_clone, impl_debug, saturating_u128, u64_to_f64};
+use crate::util::{impl_clone, impl_debug, u64_to_f64};
 
 /// A query for the best `k` of some candidates as sources of a [`Spread`]: where to put depots, wells or fire
 /// stations. It proves that its answer is the best, or else says [how far off](Sites::bound) it can be.
@@ -233,20 +233,7 @@ impl<'s, S: Space> Siting<'s, S> {
     }
 
     fn error(&self, abort: Abort, burden: Burden) -> CountError {
-        let burden = Some(burden);
-        match abort {
-            Abort::Work(work) => CountError::WorkLimit {
-                needed: saturating_u128(work).max(u128::from(self.work_limit) + 1),
-                limit: self.work_limit,
-                too_wide: false,
-                burden,
-            },
-            Abort::Memory(bytes) => {
-                CountError::MemoryLimit { needed: bytes as u128, limit: self.memory_limit, burden }
-            }
-            Abort::Overflow => CountError::Overflow,
-            Abort::Canceled => CountError::Canceled,
-        }
+        abort.into_error(self.work_limit, self.memory_limit, Some(burden))
     }
 }
 

@@ -1,15 +1,17 @@
-//! The public query for subsets that join two sides.
+//! Which subsets join two sides, and counting them exactly.
 
 use std::sync::Arc;
 
-use super::aggregator::{Aggregator, CountAggregator, exact_u128};
-use super::context::{CountContext, ExtraTables};
-use super::dispatch::Dispatcher;
-use super::enumerator::{Enumerator, Subproblem};
-use super::frontier::{FrontierPass, Goal, Spec};
-use super::options::{Options, limit_setters};
-use super::problem::{CrossingProblem, SetProblem};
-use crate::limits::{Abort, CountError};
+use itertools::Itertools;
+
+use crate::limits::{Abort, Alternative, CountError};
+use crate::shapes::aggregator::{Aggregator, CountAggregator, exact_u128};
+use crate::shapes::context::{CountContext, ExtraTables};
+use crate::shapes::dispatch::Dispatcher;
+use crate::shapes::enumerator::{Enumerator, Subproblem};
+use crate::shapes::frontier::{FrontierPass, Goal, Spec};
+use crate::shapes::options::{Options, limit_setters};
+use crate::shapes::problem::{CrossingProblem, SetProblem};
 use crate::space::{Adjacency, IntoCell, Space, Token, indices_of};
 use crate::util::{impl_clone, impl_debug};
 
@@ -29,17 +31,18 @@ use crate::util::{impl_clone, impl_debug};
 /// ```
 ///
 /// # How far counting reaches
-/// Every answer comes from a [frontier](crate::Engine::Frontier), so the space must be narrow in one
+/// Every exact answer comes from a [frontier](crate::Engine::Frontier), so the space must be narrow in one
 /// direction: about 16 cells, or 12 for counts by size. Each cell more takes three times the time and memory.
+/// Beyond that, there is [`estimate`](Self::estimate).
 ///
 /// # Panics
 /// Counting panics if a space of your own is not symmetric, or has 2³¹ cells or more.
 #[doc(alias = "percolation", alias = "reliability")]
 #[must_use = "a query does nothing until it is counted"]
 pub struct Crossings<'s, S> {
-    space: &'s S,
-    terminals: [Arc<[u32]>; 2],
-    options: Options,
+    pub(super) space: &'s S,
+    pub(super) terminals: [Arc<[u32]>; 2],
+    pub(super) options: Options,
 }
 
 impl<'s, S: Space> Crossings<'s, S> {
@@ -136,14 +139,17 @@ impl<'s, S: Space> Crossings<'s, S> {
     /// If a chance is not from 0 to 1, the space is [too wide](CountError::TooWide), or the work is past
     /// the limits or canceled.
     pub fn probability(&self, chance: impl FnMut(S::Cell) -> f64) -> Result<f64, CountError> {
-        let context = self.context(Goal::PROBABILITY)?;
+        let or_estimate = |error: CountError| error.suggesting(Some(Alternative::Estimate));
+        let context = self.context(Goal::PROBABILITY).map_err(or_estimate)?;
         let chances: Vec<f64> = self.space.cells().map(chance).collect();
         if let Some(index) = chances.iter().position(|chance| !(0.0..=1.0).contains(chance)) {
             let pos = self.space.as_board(Token).map(|board| board.cell_at(index));
             return Err(CountError::NotAChance { index, pos });
         }
+        let is_even = chances.iter().map(|chance| chance.to_bits()).all_equal();
         let mut aggregator = ProbabilityAggregator { chances, probability: 0.0 };
-        self.run(context, &mut aggregator)?;
+        self.run(context, &mut aggregator)
+            .map_err(|error| if is_even { or_estimate(error) } else { error })?;
         Ok(aggregator.probability)
     }
 

@@ -1,0 +1,151 @@
+//! The estimate of how likely a crossing is, at any chance.
+
+use std::fmt;
+
+use super::query::Crossings;
+use crate::limits::{Abort, Burden, CountError, Engine, Meter, MeterScope, ProgressRange};
+use crate::shapes::walk::NewmanZiff;
+use crate::space::Space;
+use crate::util::{saturating_usize, to_f64, u64_to_f64};
+
+impl<S: Space> Crossings<'_, S> {
+    /// **Estimates** how likely a crossing is from random `trials`, on a space of any width. One set of trials serves
+    /// every chance, which must be the same for all cells. A `seed` gives the same curve on every machine and any number
+    /// of threads, with the same version.
+    ///
+    /// ```
+    /// use gridcomb::{Board, Crossings};
+    ///
+    /// let board = Board::new(40, 40);
+    /// let side = |row| (0..40).map(move |col| (row, col));
+    /// let curve = Crossings::on(&board, side(0), side(39)).estimate(1000, 7)?;
+    /// assert!((curve.probability(0.5927) - 0.5).abs() < 3.0 * curve.standard_error(0.5927));
+    /// # Ok::<(), gridcomb::CountError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If there are fewer than two trials, or they are past the limits or canceled.
+    ///
+    /// # Complexity
+    /// About O(cells + edges) for each trial, by Newman and Ziff's method. Four times the trials halve the error.
+    #[doc(alias = "monte carlo", alias = "monte_carlo", alias = "newman-ziff")]
+    pub fn estimate(&self, trials: u64, seed: u64) -> Result<CrossingCurve, CountError> {
+        if trials < 2 {
+            return Err(CountError::TooFewTrials);
+        }
+        let options = &self.options;
+        let (adjacency, spare_bytes) = NewmanZiff::FOOTPRINT.admit(self.space, options)?;
+        let method = NewmanZiff::new(&adjacency, &self.terminals, seed);
+        let work = u128::from(trials) * u128::from(method.work_per_trial());
+        let Some(work) = u64::try_from(work).ok().filter(|&work| work <= options.work_limit) else {
+            return Err(CountError::work_limit(work, options.work_limit, Some(Burden::Trials)));
+        };
+        let meter = Meter::new(options.reporter.clone(), options.work_limit);
+        let scope = meter.counting(Engine::Search, work, ProgressRange::all_of(u64_to_f64(work)));
+        let thread_bytes = NewmanZiff::BYTES_PER_CELL * (adjacency.cell_count() + 1);
+        let most_threads = if options.parallel { 1 + spare_bytes / thread_bytes } else { 1 };
+        let first_crossings =
+            run(&method, trials, most_threads, &scope).map_err(|_| CountError::Canceled)?;
+        Ok(CrossingCurve { first_crossings, trials })
+    }
+}
+
+#[cfg_attr(not(feature = "rayon"), expect(unused_variables, reason = "there are no threads"))]
+fn run(
+    method: &NewmanZiff,
+    trials: u64,
+    most_threads: usize,
+    scope: &MeterScope<'_>,
+) -> Result<Vec<u64>, Abort> {
+    #[cfg(feature = "rayon")]
+    if most_threads > 1 {
+        use rayon::prelude::*;
+
+        let threads = most_threads.min(rayon::current_num_threads());
+        let bound =
+            |share: usize| trials.min(trials.div_ceil(threads as u64).saturating_mul(share as u64));
+        let shares = (0..threads)
+            .into_par_iter()
+            .map(|share| method.run(bound(share)..bound(share + 1), scope));
+        let sum = shares.try_reduce_with(|mut sum, more| {
+            sum.iter_mut().zip(more).for_each(|(sum, more)| *sum += more);
+            Ok(sum)
+        });
+        return sum.expect("there is a thread");
+    }
+    method.run(0..trials, scope)
+}
+
+/// An estimate of how likely a crossing is, for each chance of a cell. Made by [`Crossings::estimate`].
+///
+/// ```
+/// // Both ends of a row of two must be there.
+/// let pair = gridcomb::Board::new(1, 2);
+/// let curve = gridcomb::Crossings::on(&pair, [(0, 0)], [(0, 1)]).estimate(10, 0)?;
+/// assert_eq!((curve.probability(0.5), curve.standard_error(0.5)), (0.25, 0.0));
+/// # Ok::<(), gridcomb::CountError>(())
+/// ```
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct CrossingCurve {
+    /// For each number of cells from 0, the trials that first crossed with so many.
+    first_crossings: Vec<u64>,
+    trials: u64,
+}
+
+impl CrossingCurve {
+    /// About how likely a crossing is, where each cell is there with this `chance`. It never falls as the chance rises.
+    /// NaN unless the chance is from 0 to 1. It takes O(cells) time.
+    #[must_use]
+    pub fn probability(&self, chance: f64) -> f64 {
+        self.mean(&self.chances_of_at_least(chance), |likelihood| likelihood)
+    }
+
+    /// The standard error of the [`probability`](Self::probability): the truth is within twice this about 19 times in 20.
+    /// That does not hold where a crossing is so rare, or so sure, that hardly any trial showed the other outcome.
+    #[must_use]
+    pub fn standard_error(&self, chance: f64) -> f64 {
+        let likelihoods = self.chances_of_at_least(chance);
+        let mean = self.mean(&likelihoods, |likelihood| likelihood);
+        let variance =
+            self.mean(&likelihoods, |likelihood| (likelihood - mean) * (likelihood - mean));
+        (variance / u64_to_f64(self.trials - 1)).sqrt()
+    }
+
+    /// Over the trials. If there is any path at all, every trial crosses in the end; otherwise all count as 0.
+    fn mean(&self, likelihoods: &[f64], value: impl Fn(f64) -> f64) -> f64 {
+        let terms = self.first_crossings.iter().zip(likelihoods);
+        terms.fold(0.0, |sum, (&trials, &likelihood)| sum + u64_to_f64(trials) * value(likelihood))
+            / u64_to_f64(self.trials)
+    }
+
+    /// For each number of cells from 0, how likely it is that at least so many are there.
+    fn chances_of_at_least(&self, chance: f64) -> Vec<f64> {
+        let cells = self.first_crossings.len() - 1;
+        if !(0.0..=1.0).contains(&chance) {
+            return vec![f64::NAN; cells + 1];
+        }
+        // The binomial terms, from the greatest outwards, so that none overflows.
+        let mode = saturating_usize(to_f64(cells + 1) * chance).min(cells);
+        let mut terms = vec![0.0; cells + 1];
+        terms[mode] = 1.0;
+        for size in mode..cells {
+            terms[size + 1] =
+                terms[size] * to_f64(cells - size) / to_f64(size + 1) * chance / (1.0 - chance);
+        }
+        for size in (0..mode).rev() {
+            terms[size] =
+                terms[size + 1] * to_f64(size + 1) / to_f64(cells - size) * (1.0 - chance) / chance;
+        }
+        for size in (0..cells).rev() {
+            terms[size] += terms[size + 1];
+        }
+        let all = terms[0];
+        terms.into_iter().map(|tail| tail / all).collect()
+    }
+}
+
+impl fmt::Debug for CrossingCurve {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("CrossingCurve").field("trials", &self.trials).finish_non_exhaustive()
+    }
+}

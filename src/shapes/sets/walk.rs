@@ -1,0 +1,117 @@
+//! The public walk over connected sets.
+
+use std::iter::FusedIterator;
+
+use super::iter::ConnectedSet;
+use super::query::ConnectedSets;
+use crate::limits::CountError;
+use crate::shapes::listing::Shard;
+use crate::shapes::walk::{SetChain, start_indices};
+use crate::space::{IntoCell, Space};
+use crate::util::{impl_clone, impl_debug};
+
+impl<'s, S: Space> ConnectedSets<'s, S> {
+    /// Random sets without end, on a space of any size. Unlike [`samples`](Self::samples), **they are not independent**:
+    /// each differs from the one before by at most one cell, added, removed or moved. So skip many items between those
+    /// that you use. A thousand steps for each cell of the set change it well, but no number is promised to be enough.
+    ///
+    /// ```
+    /// use gridcomb::{Board, ConnectedSets, Connectivity};
+    ///
+    /// let board = Board::new(12, 12);
+    /// let caves = ConnectedSets::on(&board).size(60).without_holes(board.border());
+    /// let cave = caves.walk(7)?.nth(60_000).unwrap();
+    /// assert!(cave.len() == 60 && Connectivity::on(&board).is_connected(&cave));
+    /// # Ok::<(), gridcomb::CountError>(())
+    /// ```
+    ///
+    /// The first item is a start that it finds itself. Every item meets every condition, and a change that is refused
+    /// repeats the item. In the long run, all sets that such changes can reach are equally likely. That may not be all
+    /// sets: the walk stays in one piece of the space, and tight conditions can leave it no way round an obstacle. A
+    /// `seed` gives the same items on every machine, with the same version.
+    ///
+    /// # Errors
+    /// If the query is a [`shard`](Self::shard). If it finds [no start](CountError::NoStart) within a few seconds, is past
+    /// the limits, or is canceled. The steps have no limit.
+    ///
+    /// # Complexity
+    /// A step looks at O(log cells) cells on average, around those that change. An item takes O(size log size) more, which
+    /// `nth` and `step_by` spare for those that they skip.
+    #[doc(alias = "mcmc", alias = "markov chain", alias = "metropolis", alias = "cave")]
+    pub fn walk(&self, seed: u64) -> Result<ConnectedSetWalk<'s, S>, CountError> {
+        let mut chain = self.chain(seed)?;
+        chain.find_start(&self.options)?;
+        Ok(ConnectedSetWalk { space: self.space, chain, is_at_start: true })
+    }
+
+    /// Like [`walk`](Self::walk), from a `start` of your own.
+    ///
+    /// ```
+    /// let row = gridcomb::Board::new(1, 5);
+    /// let dominoes = gridcomb::ConnectedSets::on(&row).size(2);
+    /// assert!(dominoes.walk_from([(0, 0), (0, 1)], 7).is_ok());
+    /// assert_eq!(dominoes.walk_from([(0, 0)], 7).unwrap_err().to_string(), "the start has 1 cells, expected at least 2");
+    /// ```
+    ///
+    /// # Errors
+    /// If the start [breaks a condition](CountError::BadStart), the query is a shard, or the tables are past the memory
+    /// limit.
+    pub fn walk_from(
+        &self,
+        start: impl IntoIterator<Item: IntoCell<S::Cell>>,
+        seed: u64,
+    ) -> Result<ConnectedSetWalk<'s, S>, CountError> {
+        let space = self.space;
+        let mut chain = self.chain(seed)?;
+        let name = |index: u32| format!("{:?}", space.cell_at(index as usize));
+        chain.start_from(&start_indices(space, start, None)?, &self.conditions, &name)?;
+        Ok(ConnectedSetWalk { space, chain, is_at_start: true })
+    }
+
+    pub(super) fn can_walk(&self) -> bool {
+        self.shard == Shard::WHOLE
+    }
+
+    fn chain(&self, seed: u64) -> Result<SetChain, CountError> {
+        if !self.can_walk() {
+            return Err(CountError::CannotWalk {
+                cause: "a walk cannot keep to a shard; give each one its own seed instead",
+            });
+        }
+        let (adjacency, _) =
+            SetChain::footprint(&self.conditions).admit(self.space, &self.options)?;
+        Ok(SetChain::new(adjacency, &self.conditions, seed))
+    }
+}
+
+/// A Markov chain of connected sets. See [`ConnectedSets::walk`]. A clone goes on with the same items.
+#[must_use = "iterators are lazy"]
+pub struct ConnectedSetWalk<'s, S> {
+    space: &'s S,
+    chain: SetChain,
+    is_at_start: bool,
+}
+
+impl<S: Space> Iterator for ConnectedSetWalk<'_, S> {
+    type Item = ConnectedSet<S::Cell>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        self.nth(0)
+    }
+
+    fn nth(&mut self, n: usize) -> Option<Self::Item> {
+        for _ in usize::from(std::mem::take(&mut self.is_at_start))..=n {
+            self.chain.step();
+        }
+        Some(ConnectedSet::of_indices(self.space, self.chain.cells().to_vec()))
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (usize::MAX, None)
+    }
+}
+
+impl<S: Space> FusedIterator for ConnectedSetWalk<'_, S> {}
+
+impl_clone!([S] ConnectedSetWalk<'_, S> { space, chain, is_at_start });
+impl_debug!([S] ConnectedSetWalk<'_, S>, |this| { size: this.chain.cells().len() });

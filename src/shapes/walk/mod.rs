@@ -1,0 +1,99 @@
+//! Random answers for spaces that are too large to count: two Markov chains and one Monte Carlo estimate.
+//!
+//! [`recombination`] walks over partitions and [`set_chain`] over connected sets. Each has a module that finds its
+//! start, or checks the user's. [`newman_ziff`] estimates how likely a crossing is.
+
+mod indexed_set;
+mod local_check;
+mod newman_ziff;
+mod partition_start;
+mod recombination;
+mod set_chain;
+mod set_start;
+mod spanning_tree;
+
+pub(super) use newman_ziff::NewmanZiff;
+pub(super) use recombination::Recombination;
+pub(super) use set_chain::SetChain;
+
+use super::options::Options;
+use crate::limits::{Abort, Burden, CountError, Engine, Meter, MeterScope, ProgressRange};
+use crate::space::{Adjacency, Board, IntoCell, Space, Token};
+use crate::util::{to_u32, u64_to_f64};
+
+/// The memory that a method takes, beside the table of neighbours.
+#[derive(Clone, Copy)]
+pub(super) struct Footprint {
+    pub bytes_per_cell: usize,
+    /// More tables of the size of that one.
+    pub neighbor_tables: usize,
+}
+
+impl Footprint {
+    /// The neighbours of `space`, and the bytes that are left, unless it all passes the memory limit.
+    pub fn admit(
+        self,
+        space: &impl Space,
+        options: &Options,
+    ) -> Result<(Adjacency, usize), CountError> {
+        let limit = options.memory_limit;
+        let numbering = space.as_board(Token).map_or(0, Board::numbering_bytes);
+        let mut needed =
+            space.cell_count() as u128 * self.bytes_per_cell as u128 + numbering as u128;
+        // Counting the neighbours may take a pass over the space, which is pointless once the cells are too many.
+        if needed <= limit as u128 || space.as_board(Token).is_some() {
+            needed += Adjacency::peak_bytes(space) as u128 * (1 + self.neighbor_tables as u128);
+        }
+        match usize::try_from(needed).ok().and_then(|needed| limit.checked_sub(needed)) {
+            Some(left) => Ok((Adjacency::of_space(space), left)),
+            None => Err(CountError::memory_limit(needed, limit, None)),
+        }
+    }
+}
+
+/// Runs a `search` for a start, which returns false if it sees that it cannot succeed. It gets a few seconds, or more
+/// on a space of very many `arcs`, within the work limit.
+fn find_start(
+    options: &Options,
+    arcs: usize,
+    search: impl FnOnce(&MeterScope<'_>) -> Result<bool, Abort>,
+) -> Result<(), CountError> {
+    let patience = 2_000_000_000 + 2000 * arcs as u64;
+    let meter = Meter::new(options.reporter.clone(), options.work_limit);
+    let progress = ProgressRange::all_of(u64_to_f64(patience.min(options.work_limit)));
+    match search(&meter.counting(Engine::Search, patience, progress)) {
+        Ok(true) => Ok(()),
+        Err(Abort::Canceled) => Err(CountError::Canceled),
+        Err(_) if options.work_limit < patience => {
+            Err(CountError::work_limit(patience.into(), options.work_limit, Some(Burden::Start)))
+        }
+        _ => Err(CountError::NoStart),
+    }
+}
+
+/// The indices of the cells of a user's start, or of one `part` of it, sorted and distinct.
+pub(super) fn start_indices<S: Space>(
+    space: &S,
+    cells: impl IntoIterator<Item: IntoCell<S::Cell>>,
+    part: Option<usize>,
+) -> Result<Vec<u32>, CountError> {
+    let index_of = |cell| {
+        let outside = || CountError::BadStart {
+            part,
+            cause: format!("holds {cell:?}, which is not in the space"),
+        };
+        space.index_of(cell).map(to_u32).ok_or_else(outside)
+    };
+    let mut indices =
+        cells.into_iter().map(|cell| index_of(cell.into_cell())).collect::<Result<Vec<_>, _>>()?;
+    indices.sort_unstable();
+    indices.dedup();
+    Ok(indices)
+}
+
+/// Says that a `value` is not from `least` to `most`, if so.
+fn out_of_range(value: u64, least: u64, most: u64) -> Option<String> {
+    (value < least)
+        .then(|| format!("at least {least}"))
+        .or_else(|| (value > most).then(|| format!("at most {most}")))
+}

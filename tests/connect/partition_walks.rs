@@ -1,0 +1,217 @@
+//! `Partitions::walk` against the listing of all partitions.
+
+use std::collections::HashSet;
+use std::ops::ControlFlow;
+
+use gridcomb::{
+    Alternative, Board, Burden, Connectivity, CountError, Graph, Neighborhood, Partition,
+    Partitions, Pos, Space, strategy,
+};
+use itertools::Itertools;
+use proptest::prelude::*;
+
+use crate::common::uniformity::distance_from_law;
+use crate::common::{cases, check_enough_cases, graphs};
+
+/// Kirchhoff's theorem: the determinant of the Laplacian without its last row and column.
+fn spanning_trees<S: Space>(space: &S, cells: &[S::Cell]) -> f64 {
+    let entry = |a: S::Cell, b: S::Cell| {
+        let around = space.neighbors(a).filter(|other| cells.contains(other));
+        around.map(|other| f64::from(a == b) - f64::from(other == b)).sum::<f64>()
+    };
+    let mut rows = cells[1..]
+        .iter()
+        .map(|&a| cells[1..].iter().map(|&b| entry(a, b)).collect_vec())
+        .collect_vec();
+    let mut determinant = 1.0;
+    while let Some(pivot) = rows.pop() {
+        let at = rows.len();
+        determinant *= pivot[at];
+        for row in &mut rows {
+            let factor = row[at] / pivot[at];
+            row.iter_mut().zip(&pivot).for_each(|(entry, above)| *entry -= factor * above);
+        }
+    }
+    determinant
+}
+
+fn distance_from_tree_law<S: Space<Cell: std::hash::Hash>>(
+    space: &S,
+    query: &Partitions<'_, S>,
+    steps: usize,
+) -> f64 {
+    let with_trees = |plan: Partition<S::Cell>| {
+        let trees = plan.parts().map(|part| spanning_trees(space, part)).product();
+        (plan, trees)
+    };
+    distance_from_law(
+        query.iter().map(with_trees),
+        query.walk(1).unwrap().reversible().step_by(4).take(steps / 4),
+    )
+}
+
+#[test]
+fn the_reversible_walk_has_the_spanning_tree_law() {
+    let square = Board::new(4, 4);
+    assert!(distance_from_tree_law(&square, &Partitions::on(&square).part_size(4), 400_000) < 0.03);
+
+    // Here a tree has several cuts that fit, and the plans differ much in their edges between parts.
+    let king = Board::new(2, 4).with_neighborhood(Neighborhood::Eight).unwrap();
+    assert!(
+        distance_from_tree_law(&king, &Partitions::on(&king).parts(3).part_sizes(2..), 200_000)
+            < 0.03
+    );
+    let kite = Graph::new(
+        7,
+        [(0, 1), (0, 2), (0, 3), (1, 2), (1, 3), (2, 3), (3, 4), (4, 5), (4, 6), (5, 6), (6, 0)],
+    )
+    .unwrap();
+    let by_weight =
+        Partitions::on(&kite).parts(3).part_weights(|vertex| [1, 2, 0, 3, 1, 4, 1][vertex], 1..=8);
+    assert!(distance_from_tree_law(&kite, &by_weight, 200_000) < 0.03);
+}
+
+/// Returns whether there was any partition.
+fn check_items<S: Space<Cell: std::hash::Hash>>(
+    space: &S,
+    (parts, slack, by_weight, seed): (usize, u64, bool, u64),
+) -> bool {
+    let weight = |cell| u32::try_from(space.index_of(cell).unwrap() * 7 % 5).unwrap();
+    let query = Partitions::on(space).parts(parts).work_limit(20_000_000);
+    let query = if by_weight {
+        let mean = space.cells().map(weight).map(u64::from).sum::<u64>() / parts as u64;
+        query.part_weights(weight, mean.saturating_sub(slack)..=mean + slack + 1)
+    } else {
+        let (mean, slack) = (space.cell_count() / parts, usize::try_from(slack).unwrap());
+        query.part_sizes(mean.saturating_sub(slack)..=mean + slack)
+    };
+    let all: HashSet<_> = query.iter().collect();
+    let Ok(walk) =
+        query.clone().work_limit(if all.is_empty() { 100_000 } else { 50_000_000 }).walk(seed)
+    else {
+        assert!(all.is_empty(), "it found none of {}", all.len());
+        return false;
+    };
+    let items = walk.clone().take(30).collect_vec();
+    assert!(
+        items
+            .iter()
+            .cloned()
+            .chain(walk.clone().reversible().take(30))
+            .all(|plan| all.contains(&plan))
+    );
+    let changed = |a: &Partition<_>, b: &Partition<_>| {
+        a.parts().filter(|part| !b.parts().contains(part)).count()
+    };
+    assert!(items.iter().tuple_windows().all(|(a, b)| changed(a, b) <= 2));
+    assert!(walk.step_by(7).take(5).eq(items.iter().step_by(7).cloned()));
+    assert_eq!(query.walk_from(&items[29], 0).unwrap().next().as_ref(), Some(&items[29]));
+    true
+}
+
+#[test]
+fn it_finds_a_start_and_every_item_meets_the_conditions() {
+    let settings = (1..=4_usize, 0..3_u64, any::<bool>(), any::<u64>());
+    let on_boards = (strategy::boards(1..=3, 1..=4), settings.clone());
+    check_enough_cases(cases(300), 40, &on_boards, |(board, settings)| {
+        check_items(&board, settings)
+    });
+    check_enough_cases(cases(300), 30, &(graphs(11), settings), |(graph, settings)| {
+        check_items(&graph, settings)
+    });
+}
+
+#[test]
+fn it_starts_at_real_sizes() {
+    for (side, size) in [(9, 9), (12, 12), (40, 200), (30, 4)] {
+        let board = Board::new(side, side);
+        for seed in 0..3 {
+            let plan = Partitions::on(&board).part_size(size).walk(seed).unwrap().nth(50).unwrap();
+            assert!(
+                plan.parts()
+                    .all(|part| part.len() == size && Connectivity::on(&board).is_connected(part))
+            );
+        }
+    }
+
+    let from = |pos: Pos, row: usize, col: usize| {
+        pos.row.abs_diff(row).pow(2) + pos.col.abs_diff(col).pow(2)
+    };
+    let land = Board::from_fn(70, 60, |pos| from(pos, 45, 35) > 150).unwrap();
+    let people = |pos| u32::try_from(5 + 60_000 / (20 + from(pos, 20, 25))).unwrap();
+    let mean = land.cells().map(people).map(u64::from).sum::<u64>() / 13;
+    let fair = mean - mean / 100..=mean + mean / 100;
+    for seed in 0..3 {
+        let plan = Partitions::on(&land)
+            .parts(13)
+            .part_weights(people, fair.clone())
+            .walk(seed)
+            .unwrap()
+            .nth(50)
+            .unwrap();
+        assert_eq!(plan.parts().len(), 13);
+        assert!(
+            plan.parts()
+                .all(|part| fair.contains(&part.iter().map(|&pos| u64::from(people(pos))).sum()))
+        );
+    }
+}
+
+#[test]
+fn a_bad_start_is_refused_with_its_part_and_cause() {
+    let path = Graph::new(6, (0..5).map(|vertex| (vertex, vertex + 1))).unwrap();
+    let query = Partitions::on(&path)
+        .parts(2)
+        .part_sizes(2..=4)
+        .part_weights(|vertex| [9, 1, 1, 1, 1, 1][vertex], 3..);
+    let refusal =
+        |parts: &[&[usize]]| query.walk_from(parts.iter().copied(), 0).unwrap_err().to_string();
+    assert_eq!(refusal(&[&[0, 1, 2, 3, 4, 5]]), "the start has 1 parts, expected 2");
+    assert_eq!(
+        refusal(&[&[0, 1, 2], &[3, 4, 6]]),
+        "part 1 of the start holds 6, which is not in the space"
+    );
+    assert_eq!(
+        refusal(&[&[0, 1, 2], &[2, 3, 4, 5]]),
+        "part 1 of the start holds 2, which is in part 0 too"
+    );
+    assert_eq!(refusal(&[&[0, 1, 2], &[4, 5]]), "the start leaves out 3");
+    assert_eq!(refusal(&[&[], &[0, 1, 2, 3, 4, 5]]), "part 0 of the start is empty");
+    assert_eq!(
+        refusal(&[&[0, 1, 5], &[2, 3, 4]]),
+        "part 0 of the start is not connected: nothing joins 0 to 5"
+    );
+    assert_eq!(
+        refusal(&[&[1, 2, 3, 4, 5], &[0]]),
+        "part 0 of the start has 5 cells, expected at most 4"
+    );
+    assert_eq!(
+        refusal(&[&[0, 1, 2, 3], &[4, 5]]),
+        "part 1 of the start weighs 2, expected at least 3"
+    );
+    assert!(query.walk_from([[5, 4, 3, 3], [0, 2, 1, 0]], 0).is_ok());
+}
+
+#[test]
+fn the_search_for_a_start_keeps_the_limits() {
+    // Both closed corners have one colour, so there is no tiling by dominoes.
+    let board = Board::from_fn(8, 8, |pos| pos.row != pos.col || pos.row % 7 != 0).unwrap();
+    let dominoes = Partitions::on(&board).part_size(2);
+    let refusal = dominoes.clone().work_limit(1_000_000).walk(0).unwrap_err();
+    assert!(matches!(refusal, CountError::WorkLimit { burden: Some(Burden::Start), .. }));
+    assert_eq!(
+        dominoes.clone().on_progress(|_| ControlFlow::Break(())).walk(0).unwrap_err(),
+        CountError::Canceled
+    );
+    assert_eq!(dominoes.part_size(4).walk(0).unwrap_err(), CountError::NoStart);
+    assert!(matches!(Partitions::on(&board).walk(0), Err(CountError::CannotWalk { .. })));
+    assert_eq!(
+        Partitions::on(&Board::new(0, 0)).parts(0).walk(0).unwrap().nth(3).unwrap().parts().len(),
+        0
+    );
+
+    let wide = Board::new(40, 40);
+    let alternative = |query: Partitions<'_, Board>| query.samples(0).unwrap_err().alternative();
+    assert_eq!(alternative(Partitions::on(&wide).parts(8)), Some(Alternative::Walk));
+    assert_eq!(alternative(Partitions::on(&wide)), None);
+}
