@@ -1,5 +1,5 @@
-//! How time and memory grow with the job. `-- frontier` prints the reach of counting instead, and
-//! `-- questions` that of the other questions. Each takes a few minutes.
+//! How time and memory grow with the job. `-- frontier` prints the reach of counting instead, `-- questions` that of
+//! the other questions, and `-- walks` the speed of the methods that are not exact.
 
 #[path = "suite/terrain.rs"]
 #[expect(dead_code, reason = "two of the terrains are enough here")]
@@ -141,6 +141,7 @@ fn main() {
     match std::env::args().nth(1).as_deref() {
         Some("frontier") => frontier(),
         Some("questions") => questions(),
+        Some("walks") => walks(),
         _ => growth(),
     }
 }

@@ -92,7 +92,7 @@ fn walks_and_estimates_stay_within_the_least_limit_that_they_accept() {
             &|limit| Ok(plans(2000).memory_limit(limit).walk(0)?.nth(20).is_some()),
             &|limit| Ok(caves.clone().memory_limit(limit).walk(0)?.nth(20_000).is_some()),
             &|limit| {
-                Ok(crossings.clone().memory_limit(limit).estimate(5, 0)?.standard_error(0.5) > 0.0)
+                Ok(crossings.clone().memory_limit(limit).estimate(5, 0)?.probability(0.9) > 0.5)
             },
         ];
         for (number, method) in methods.into_iter().enumerate() {

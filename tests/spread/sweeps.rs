@@ -124,6 +124,11 @@ proptest! {
         check_sweeps(&case);
     }
 
+}
+
+proptest! {
+    #![proptest_config(cases(120))]
+
     #[test]
     fn families_on_boards_equal_runs(case in with_family(prop_oneof![4 => any_board(), 1 => strategy::boards(10..=20, 10..=20)])) {
         check_family(&case);

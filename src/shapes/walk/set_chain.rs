@@ -153,6 +153,11 @@ impl SetChain {
         self.keep_or_undo(change, has_both_sides && self.gap() <= most_gap);
     }
 
+    /// Adds random cells beside the set, whatever that does to the conditions.
+    pub(super) fn grow_to(&mut self, size: usize) {
+        while self.cells().len() < size && self.make_change(Kind::Add).added.is_some() {}
+    }
+
     fn make_change(&mut self, kind: Kind) -> Change {
         let removed = (kind != Kind::Add).then(|| self.random.pick(self.members.cells()));
         if let Some(cell) = removed {

@@ -111,6 +111,11 @@ impl SetChain {
                         + WORK_PER_CELL_MET * (cells + rules.adjacency.arc_count()) as u64,
                 )?;
                 self.join_needed_cells();
+                // Some sets cannot be grown a cell at a time without enclosing something on the way.
+                if self.random.below(2) == 0 {
+                    let size = 1 + self.random.below(rules.sizes.least);
+                    self.grow_to(size);
+                }
                 if self.fill_enclosures() && self.close_gap(patience, scope)? {
                     return Ok(true);
                 }

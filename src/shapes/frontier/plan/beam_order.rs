@@ -78,7 +78,7 @@ pub(super) fn work_for_each(problem: &SetProblem) -> usize {
 }
 
 pub(super) fn bytes(problem: &SetProblem, beam_width: usize) -> usize {
-    (beam_width * 2 * size_of::<Link>()).saturating_mul(problem.allowed.len())
+    (beam_width * 2 * size_of::<Link>() + size_of::<usize>()).saturating_mul(problem.allowed.len())
 }
 
 /// It starts with the first cell of `bfs_order`, and breaks ties by that order. `None` if all grow too wide.
@@ -100,8 +100,12 @@ pub(super) fn search(
     let mut history = vec![Link { previous: 0, cell: 0 }];
     let mut extensions = Vec::new();
     let mut seen = FxHashSet::default();
+    // In a dense graph, most cells lie beside many of the frontier, and each is worth looking at only once.
+    let mut looked_at_by = vec![0_usize; indices.len()];
+    let mut visit = 0;
     for _ in bfs_order {
         for (parent, node) in beam.iter().enumerate() {
+            visit += 1;
             let around =
                 node.frontier.iter().flat_map(|waiting| problem.allowed_around(waiting.cell));
             let fresh = bfs_order
@@ -109,7 +113,10 @@ pub(super) fn search(
                 .map(|&cell| cell as usize)
                 .take_while(|_| node.frontier.is_empty());
             for cell in around
-                .filter(|&cell| node.is_undecided(cell))
+                .filter(|&cell| {
+                    node.is_undecided(cell)
+                        && std::mem::replace(&mut looked_at_by[cell], visit) != visit
+                })
                 .chain(fresh.filter(|&cell| node.is_undecided(cell)).take(1))
             {
                 let width = node.width_after(problem, cell);
