@@ -159,7 +159,7 @@ fn walks() {
         let mut walk = caves.walk(0).unwrap();
         walk.nth(1000 * size);
         report(&format!("{name}, by step"), 3, STEPS, || {
-            assert!(walk.clone().nth(STEPS).is_some())
+            assert!(walk.clone().nth(STEPS).is_some());
         });
     }
     for (side, size) in [(9, 9), (12, 12), (40, 200), (1000, 125_000)] {
@@ -168,7 +168,7 @@ fn walks() {
             .part_sizes(size - size / 50..=size + size / 50)
             .parts(side * side / size);
         report(&format!("{side}x{side} into parts of {size}, the start"), 3, 1, || {
-            assert!(plans.walk(0).is_ok())
+            assert!(plans.walk(0).is_ok());
         });
     }
     let board = Board::new(200, 200);

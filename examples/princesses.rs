@@ -235,7 +235,12 @@ fn own_share<'a>(
 
 fn count(class: &Class, flags: &Flags) -> Result<BigUint, Failure> {
     let Some(query) = own_share(class, flags)? else { return Ok(BigUint::ZERO) };
-    query.on_progress(common::progress_bar()).total_big().map_err(common::or_walk)
+    let can_walk = flags.shard.index_and_count().1 == 1;
+    query.on_progress(common::progress_bar()).total_big().map_err(if can_walk {
+        common::or_walk
+    } else {
+        common::with_flag
+    })
 }
 
 /// Different random groups, or a single one where that is past the limits.

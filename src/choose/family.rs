@@ -8,6 +8,18 @@ use super::placement::Placement;
 use super::placements::Placements;
 
 /// [`Combinations`] or [`Placements`], as [`Spread::search`](crate::Spread::search) takes them. The trait is sealed.
+///
+/// ```
+/// use gridcomb::{Board, Combinations, Family, IntoSeed, Placements, Pos, Spread, Summary};
+///
+/// fn most_ties(board: &Board, family: &impl Family<Choice: IntoIterator<Item: IntoSeed<Pos>> + Clone>) -> Option<usize> {
+///     Spread::on(board).search(family, 1000, 0, Summary::ties).map(|(_, run)| run.ties())
+/// }
+///
+/// let row = Board::new(1, 3);
+/// assert_eq!(most_ties(&row, &Placements::new(row.cells(), [1, 1])), Some(1));
+/// assert_eq!(most_ties(&row, &Combinations::new(row.cells(), 2)), Some(0));
+/// ```
 pub trait Family: sealed::Indexed<<Self as Family>::Choice> {
     /// An item of the family.
     type Choice;
@@ -24,8 +36,12 @@ impl<T: Clone> Family for Placements<T> {
 pub(crate) mod sealed {
     use super::{Combination, Combinations, IndexFamily, Placement, Placements};
 
+    /// Other crates cannot name it, and so cannot call the methods below.
+    #[derive(Clone, Copy, Debug)]
+    pub struct Token;
+
     pub trait Indexed<Choice> {
-        fn indices(&self) -> IndexFamily;
+        fn indices(&self, _: Token) -> IndexFamily;
 
         /// The item that uses the `chosen` sites, which are listed group by group.
         fn item_at(&self, chosen: &[usize], _: &IndexFamily) -> Choice;
@@ -34,8 +50,8 @@ pub(crate) mod sealed {
     }
 
     impl<T: Clone> Indexed<Combination<T>> for Combinations<T> {
-        fn indices(&self) -> IndexFamily {
-            Placements::from(self).indices()
+        fn indices(&self, _: Token) -> IndexFamily {
+            IndexFamily::of(&Placements::from(self))
         }
 
         fn item_at(&self, chosen: &[usize], _: &IndexFamily) -> Combination<T> {
@@ -48,7 +64,7 @@ pub(crate) mod sealed {
     }
 
     impl<T: Clone> Indexed<Placement<T>> for Placements<T> {
-        fn indices(&self) -> IndexFamily {
+        fn indices(&self, _: Token) -> IndexFamily {
             IndexFamily::of(self)
         }
 
@@ -110,8 +126,14 @@ impl IndexFamily {
     }
 
     /// The group of the site at a `position` in an item.
-    pub(crate) fn group_at(&self, position: usize) -> usize {
+    fn group_at(&self, position: usize) -> usize {
         self.ends.partition_point(|&end| end <= position)
+    }
+
+    /// The sites of the group at a `position` in an `item`.
+    pub(crate) fn group_around<'a>(&self, item: &'a [usize], position: usize) -> &'a [usize] {
+        let group = self.group_at(position);
+        &item[group.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[group]]
     }
 
     /// Sorts each group, as the family's items have them.

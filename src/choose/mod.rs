@@ -22,6 +22,7 @@ pub use combinations_iter::CombinationsIter;
 pub use error::RankError;
 pub use family::Family;
 pub(crate) use family::IndexFamily;
+pub(crate) use family::sealed::Token;
 pub(crate) use index_cursor::IndexCursor;
 pub use placement::{Placement, PlacementIntoIter, PlacementIter};
 pub use placements::Placements;

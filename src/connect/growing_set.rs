@@ -105,6 +105,7 @@ impl<'s, S: Space> GrowingSet<'s, S> {
     /// set.extend([(0, 0), (0, 1), (0, 3)]);
     /// assert_eq!([0, 2, 3].map(|col| set.piece_size((0, col))), [2, 0, 1]);
     /// ```
+    #[must_use]
     pub fn piece_size(&self, cell: impl IntoCell<S::Cell>) -> usize {
         self.piece_of(cell.into_cell()).map_or(0, |root| self.nodes[root].size as usize)
     }
@@ -118,6 +119,7 @@ impl<'s, S: Space> GrowingSet<'s, S> {
     /// assert!(set.are_joined((0, 0), (0, 1)) && !set.are_joined((0, 1), (0, 3)));
     /// assert!(!set.are_joined((0, 2), (0, 2)));
     /// ```
+    #[must_use]
     pub fn are_joined(&self, a: impl IntoCell<S::Cell>, b: impl IntoCell<S::Cell>) -> bool {
         self.piece_of(a.into_cell()).is_some_and(|root| self.piece_of(b.into_cell()) == Some(root))
     }

@@ -110,6 +110,7 @@ impl<'s, S: Space> Labels<'s, S> {
     /// assert_eq!((labels.get((0, 2)), labels.get((0, 3))), (Some(0), None));
     /// ```
     #[inline]
+    #[must_use]
     pub fn get(&self, cell: impl IntoCell<S::Cell>) -> Option<usize> {
         let cell = cell.into_cell();
         let entry = match (self.space.as_board(Token), S::as_pos(cell, Token)) {

@@ -49,7 +49,7 @@ impl<T> Grid<T> {
         Rows { cells: &self.cells, cols: self.cols, left: 0..self.rows }
     }
 
-    /// The positions of the cells that pass `test`, in reading order.
+    /// The positions of the cells that pass `test`, in reading order. For the first one, call `next`.
     ///
     /// ```
     /// use gridcomb::{Grid, Pos};

@@ -83,7 +83,9 @@ pub enum CountError {
         cause: &'static str,
     },
     /// A walk found no item to start from. There may still be one.
+    #[non_exhaustive]
     NoStart,
+
     /// The start that a walk was given is not an item of its query.
     #[non_exhaustive]
     BadStart {
@@ -93,6 +95,7 @@ pub enum CountError {
         cause: String,
     },
     /// An [`estimate`](crate::Crossings::estimate) needs two trials to know its error.
+    #[non_exhaustive]
     TooFewTrials,
 }
 

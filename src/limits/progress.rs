@@ -58,5 +58,5 @@ pub enum Engine {
     Frontier,
     /// Any work that does not count: a [`Siting`](crate::Siting), the search for the start of a walk, or the trials of an
     /// estimate. A count that is asked to use it picks its own engine.
-    Search,
+    Other,
 }

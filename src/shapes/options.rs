@@ -20,7 +20,7 @@ pub(crate) struct Options {
 
 impl Options {
     pub fn set_engine(&mut self, engine: Engine) {
-        self.engine = (engine != Engine::Search).then_some(engine);
+        self.engine = (engine != Engine::Other).then_some(engine);
     }
 
     /// The bytes that a count may take in all.
@@ -64,7 +64,8 @@ macro_rules! limit_setters {
         /// is 1 GiB. Room beyond the least that is needed makes a count faster.
         ///
         /// Besides, a count takes about 64 bytes a cell, and more for a plan, for the stack of a listing, and for
-        /// each quota and neighbour. All of it together stays within this limit or 1 GiB, whichever is more.
+        /// each quota and neighbour. All of it together stays within this limit or 1 GiB, whichever is more. A walk or
+        /// an estimate keeps all of its tables within the limit itself.
         ///
         /// ```
         /// let board = gridcomb::Board::new(8, 8);

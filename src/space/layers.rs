@@ -19,7 +19,10 @@ use crate::util::impl_debug;
 /// ```
 ///
 /// With [`Spread::by_steps`](crate::Spread::by_steps), a layer can be any state of a search: the keys in hand, the
-/// direction of travel, or the walls that were broken.
+/// direction of travel, or the walls that were broken. To end on a cell in any state, give
+/// [`run_to`](crate::Spread::run_to) the goals `(0..count).map(|layer| (end, layer))`.
+///
+/// As a seed, `(cell, layer)` has colour 0. With a colour, it is `((cell, layer), color)`.
 #[doc(alias = "3d", alias = "state space")]
 pub struct Layers<'s, S> {
     space: &'s S,

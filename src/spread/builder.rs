@@ -54,8 +54,8 @@ impl<'s, S: Space> Spread<'s, S> {
     }
 
     /// A spread that takes the given `steps` out of each cell, each with its ticks, in place of the space's
-    /// neighbours. A step may go one way, and to any cell. One that leaves the space is passed over, and of several to
-    /// one cell the cheapest holds.
+    /// neighbours. A step may go one way, and to any cell. One to a closed cell, off the board or past the last layer is
+    /// passed over, and of several to one cell the cheapest holds.
     ///
     /// On [`Layers`](crate::Layers), that makes a search with state. Here the layer counts the walls that were broken:
     ///
@@ -67,12 +67,31 @@ impl<'s, S: Space> Spread<'s, S> {
     /// .#...".parse()?;
     /// let board = Board::new(2, 5);
     /// let states = Layers::new(&board, 2)?;
-    /// let maze = &maze;
+    /// let maze = &maze; // So that the inner closure takes only a reference.
     /// let mut spread = Spread::by_steps(&states, |(pos, broken)| {
     ///     maze.neighbors(pos).map(move |to| ((to, broken + usize::from(maze[to] == '#')), 1))
     /// });
     /// assert_eq!(spread.run([((0, 0), 0)]).time(((0, 4), 1)), Some(6));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// Here it is the direction of travel, and a turn takes ten ticks:
+    ///
+    /// ```
+    /// use gridcomb::{Board, Layers, Spread};
+    ///
+    /// const HEADINGS: [(isize, isize); 4] = [(0, 1), (1, 0), (0, -1), (-1, 0)];
+    /// let board = Board::new(3, 3);
+    /// let states = Layers::new(&board, 4)?;
+    /// let mut spread = Spread::by_steps(&states, |(pos, heading)| {
+    ///     let (down, right) = HEADINGS[heading];
+    ///     let ahead = pos.checked_offset(down, right).map(|to| ((to, heading), 1));
+    ///     [1, 3].map(|turn| ((pos, (heading + turn) % 4), 10)).into_iter().chain(ahead)
+    /// });
+    /// let mut goals = (0..4).map(|heading| ((2, 2), heading));
+    /// let outcome = spread.run_to([((0, 0), 0)], goals.clone());
+    /// assert_eq!(goals.find_map(|goal| outcome.time(goal)), Some(14));
+    /// # Ok::<(), gridcomb::ShapeError>(())
     /// ```
     ///
     /// # Panics
@@ -256,7 +275,8 @@ impl<'s, S: Space> Spread<'s, S> {
     }
 
     /// Like [`run`](Self::run), but only [`until`](Self::until) the first tick at which one of the `goals` is settled.
-    /// Goals outside the space are passed over, and if none is reached, the run goes on to its end.
+    /// Goals outside the space are passed over, and if none is reached, the run goes on to its end. So read
+    /// the answer from the goals, as `goals.find_map(|goal| outcome.time(goal))`, and not from the last tick.
     ///
     /// ```
     /// use gridcomb::{Board, Spread};

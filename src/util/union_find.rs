@@ -12,7 +12,7 @@ impl UnionFind {
     }
 
     #[inline]
-    pub fn find(&mut self, element: u32) -> u32 {
+    fn find(&mut self, element: u32) -> u32 {
         let parents = self.0.as_mut_slice();
         // Nearly all paths are this short, so two steps without a test save a mispredicted branch.
         let mut root = parents[parents[element as usize] as usize];
@@ -31,16 +31,6 @@ impl UnionFind {
         let b = self.find(b);
         self.0[a.max(b) as usize] = a.min(b);
         a != b
-    }
-
-    /// Joins an `element` that is still alone to the sets of all the `others`, and returns their root.
-    #[inline]
-    pub fn join_new(&mut self, element: u32, others: &[u32]) -> u32 {
-        others.iter().fold(element, |root, &other| {
-            let other = self.find(other);
-            self.0[root.max(other) as usize] = root.min(other);
-            root.min(other)
-        })
     }
 
     /// Asks `joins` only if they are in different sets.

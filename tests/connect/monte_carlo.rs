@@ -81,7 +81,7 @@ fn it_keeps_the_limits() {
     let uneven = downward(&board).probability(|pos| if pos.row == 0 { 1.0 } else { 0.5 });
     assert_eq!(uneven.unwrap_err().alternative(), None);
 
-    assert_eq!(downward(&board).estimate(1, 0), Err(CountError::TooFewTrials));
+    assert!(matches!(downward(&board).estimate(1, 0), Err(CountError::TooFewTrials { .. })));
     let refusal = downward(&board).estimate(u64::MAX, 0).unwrap_err();
     assert!(matches!(refusal, CountError::WorkLimit { burden: Some(Burden::Trials), .. }));
     let Err(CountError::WorkLimit { needed, .. }) =

@@ -122,6 +122,14 @@ fn it_finds_a_start_and_every_item_meets_the_conditions() {
 }
 
 #[test]
+fn the_larger_component_need_not_get_more_parts() {
+    let star_and_path =
+        Graph::new(9, [(0, 1), (0, 2), (0, 3), (0, 4), (5, 6), (6, 7), (7, 8)]).unwrap();
+    let query = Partitions::on(&star_and_path).parts(3).part_sizes(2..);
+    assert_eq!(query.walk(0).unwrap().next(), query.iter().next());
+}
+
+#[test]
 fn it_starts_at_real_sizes() {
     for (side, size) in [(9, 9), (12, 12), (40, 200), (30, 4)] {
         let board = Board::new(side, side);
@@ -203,7 +211,7 @@ fn the_search_for_a_start_keeps_the_limits() {
         dominoes.clone().on_progress(|_| ControlFlow::Break(())).walk(0).unwrap_err(),
         CountError::Canceled
     );
-    assert_eq!(dominoes.part_size(4).walk(0).unwrap_err(), CountError::NoStart);
+    assert!(matches!(dominoes.part_size(4).walk(0), Err(CountError::NoStart { .. })));
     assert!(matches!(Partitions::on(&board).walk(0), Err(CountError::CannotWalk { .. })));
     assert_eq!(
         Partitions::on(&Board::new(0, 0)).parts(0).walk(0).unwrap().nth(3).unwrap().parts().len(),

@@ -130,6 +130,24 @@ fn it_makes_caves_at_real_sizes() {
 }
 
 #[test]
+fn it_finds_the_one_room_among_many_lone_cells() {
+    let board =
+        Board::from_fn(200, 200, |pos| (pos.row + pos.col) % 2 == 0 || pos.row.max(pos.col) < 6)
+            .unwrap();
+    assert_eq!(
+        ConnectedSets::on(&board)
+            .size(30)
+            .work_limit(5_000_000)
+            .walk(0)
+            .unwrap()
+            .next()
+            .unwrap()
+            .len(),
+        30
+    );
+}
+
+#[test]
 fn a_bad_start_is_refused_with_its_cause() {
     let board = Board::new(3, 3);
     let refusal = |query: ConnectedSets<'_, Board>, indices: &[usize]| {
@@ -138,6 +156,9 @@ fn a_bad_start_is_refused_with_its_cause() {
     };
     let any = || ConnectedSets::on(&board);
     assert_eq!(refusal(any(), &[]), "is empty");
+    assert!(
+        refusal(any().quota([(0, 0)], usize::MAX..), &[0]).starts_with("holds 1 cells of quota 0")
+    );
     assert_eq!(refusal(any(), &[9]), "holds (3, 0), which is not in the space");
     assert_eq!(refusal(any(), &[0, 2]), "is not connected: nothing joins (0, 0) to (0, 2)");
     assert_eq!(refusal(any().size(2), &[0, 1, 2]), "has 3 cells, expected at most 2");
@@ -169,7 +190,7 @@ fn the_search_for_a_start_keeps_the_limits() {
         too_short.clone().on_progress(|_| ControlFlow::Break(())).walk(0).unwrap_err(),
         CountError::Canceled
     );
-    assert_eq!(too_short.clone().size(1601).walk(0).unwrap_err(), CountError::NoStart);
+    assert!(matches!(too_short.clone().size(1601).walk(0), Err(CountError::NoStart { .. })));
     assert!(too_short.clone().size(40).walk(0).is_ok());
     assert!(matches!(too_short.shard(0, 2).unwrap().walk(0), Err(CountError::CannotWalk { .. })));
 

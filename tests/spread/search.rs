@@ -51,11 +51,22 @@ fn no_item_is_scored_twice() {
     let row = Board::new(1, 12);
     let each_apart = Combinations::new(row.cells().zip(0_usize..), 4);
     let mut scored = Vec::new();
-    Spread::on(&row).search(&each_apart, 400, 3, |run| {
+    let found = Spread::on(&row).search(&each_apart, 400, 3, |run| {
         scored.push(run.cells_by_color().iter().map(|&(color, _)| color).collect_vec());
         run.last_tick()
     });
-    assert!(scored.len() > 380 && scored.iter().all_unique());
+    assert!(found.is_some() && scored.len() > 380 && scored.iter().all_unique());
+}
+
+#[test]
+fn a_family_with_few_neighbors_is_searched_too() {
+    let board = Board::new(60, 60);
+    let nearly_all = Combinations::new(board.cells(), 3599);
+    let narrow = Combinations::new(board.cells(), 6).slice(1 << 50..(1 << 50) + 500).unwrap();
+    for family in [nearly_all, narrow] {
+        let (found, _) = Spread::on(&board).search(&family, 100, 0, Summary::last_tick).unwrap();
+        assert!(family.rank(&found).is_ok());
+    }
 }
 
 #[test]

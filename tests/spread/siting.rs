@@ -184,11 +184,11 @@ fn a_table_that_cannot_fit_is_refused_before_it_is_built() {
     let error = unreported.memory_limit(usize::MAX).least_total_time().unwrap_err();
     assert!(matches!(error, CountError::WorkLimit { burden: Some(Burden::Distances), .. }));
 
-    // The estimate sees a lone cell among its samples, so only the count of the links can refuse this.
+    // This is too close to the limit for the estimate, so the count of the links refuses it.
     let island = Board::from_fn(20, 20, |pos| pos.row + pos.col != 1).unwrap();
     let siting = Siting::on(&Spread::on(&island), island.cells(), 2);
     let Err(CountError::MemoryLimit { needed, .. }) =
-        siting.clone().memory_limit(1 << 20).most_weight()
+        siting.clone().memory_limit(3 << 20).most_weight()
     else {
         panic!("it does not fit");
     };
@@ -207,7 +207,7 @@ fn a_callback_that_breaks_gets_the_best_so_far() {
         let siting =
             Siting::on(&Spread::on(&board), board.cells(), 7).on_progress(move |progress| {
                 assert!(
-                    progress.engine() == Engine::Search
+                    progress.engine() == Engine::Other
                         && progress.fraction() > std::mem::replace(&mut last, progress.fraction())
                 );
                 if counter.fetch_add(1, Relaxed) < reports {
@@ -251,7 +251,7 @@ fn a_seed_outside_the_space_is_named() {
 
 #[test]
 fn a_count_cannot_be_made_to_search() {
-    assert_eq!(ConnectedSets::on(&Board::new(3, 3)).with_engine(Engine::Search).total(), Ok(218));
+    assert_eq!(ConnectedSets::on(&Board::new(3, 3)).with_engine(Engine::Other).total(), Ok(218));
 }
 
 #[cfg(feature = "rayon")]

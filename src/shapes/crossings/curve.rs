@@ -35,13 +35,13 @@ impl<S: Space> Crossings<'_, S> {
         }
         let options = &self.options;
         let (adjacency, spare_bytes) = NewmanZiff::FOOTPRINT.admit(self.space, options)?;
-        let method = NewmanZiff::new(&adjacency, &self.terminals, seed);
+        let method = NewmanZiff::new(&adjacency, &self.terminals[0], &self.terminals[1], seed);
         let work = u128::from(trials) * u128::from(method.work_per_trial());
         let Some(work) = u64::try_from(work).ok().filter(|&work| work <= options.work_limit) else {
             return Err(CountError::work_limit(work, options.work_limit, Some(Burden::Trials)));
         };
         let meter = Meter::new(options.reporter.clone(), options.work_limit);
-        let scope = meter.counting(Engine::Search, work, ProgressRange::all_of(u64_to_f64(work)));
+        let scope = meter.counting(Engine::Other, work, ProgressRange::all_of(u64_to_f64(work)));
         let thread_bytes = NewmanZiff::BYTES_PER_CELL * (adjacency.cell_count() + 1);
         let most_threads = if options.parallel { 1 + spare_bytes / thread_bytes } else { 1 };
         let first_crossings =
@@ -52,7 +52,7 @@ impl<S: Space> Crossings<'_, S> {
 
 #[cfg_attr(not(feature = "rayon"), expect(unused_variables, reason = "there are no threads"))]
 fn run(
-    method: &NewmanZiff,
+    method: &NewmanZiff<'_>,
     trials: u64,
     most_threads: usize,
     scope: &MeterScope<'_>,

@@ -36,7 +36,7 @@ use crate::util::{impl_clone, impl_debug};
 /// Beyond that, there is [`estimate`](Self::estimate).
 ///
 /// # Panics
-/// Counting panics if a space of your own is not symmetric, or has 2³¹ cells or more.
+/// Counting and estimating panic if a space of your own is not symmetric, or has 2³¹ cells or more.
 #[doc(alias = "percolation", alias = "reliability")]
 #[must_use = "a query does nothing until it is counted"]
 pub struct Crossings<'s, S> {

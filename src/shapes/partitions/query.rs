@@ -45,7 +45,7 @@ use crate::util::{Interval, Natural, impl_clone, impl_debug};
 /// [`rest_connected`](crate::ConnectedSets::rest_connected).
 ///
 /// # Panics
-/// Listing and counting panic if a space of your own is not symmetric, or has 2³¹ cells or more.
+/// Listing, counting and walking panic if a space of your own is not symmetric, or has 2³¹ cells or more.
 #[doc(alias = "districts", alias = "tilings")]
 #[must_use = "a query does nothing until it is listed or counted"]
 pub struct Partitions<'s, S> {
@@ -200,7 +200,8 @@ impl<'s, S: Space> Partitions<'s, S> {
         Ok(self.dispatcher(&mut CountAggregator::new(Goal::TOTAL))?.estimate()?.engine)
     }
 
-    /// Counts with `engine` alone, instead of the cheaper. The answer is the same.
+    /// Counts with `engine` alone, instead of the cheaper. The answer is the same. [`Engine::Other`] leaves the choice
+    /// to the query again.
     ///
     /// ```
     /// use gridcomb::{Board, Engine, Partitions};

@@ -26,11 +26,13 @@ impl<'s, S: Space> Partitions<'s, S> {
     ///
     /// The first item is a start that it finds itself. A step is a *recombination*: it merges two parts that touch, draws
     /// a spanning tree of them, and cuts that in two where both sides meet the conditions. If it finds no such cut, the
-    /// item repeats. A `seed` gives the same items on every machine, with the same version.
+    /// item repeats. Each piece of the space keeps its number of parts.
+    /// A `seed` gives the same items on every machine, with the same version.
     ///
     /// # Errors
     /// If the query has no number of [`parts`](Self::parts), and its bounds do not fix one. If it finds
-    /// [no start](CountError::NoStart) within a few seconds, is past the limits, or is canceled. The steps have no limit.
+    /// [no start](CountError::NoStart) within a few seconds (longer on millions of cells),
+    /// is past the limits, or is canceled. The steps have no limit.
     ///
     /// # Complexity
     /// A step takes about O(cells + edges) of the two parts. An item takes O(cells) more, which `nth` and `step_by` spare

@@ -50,7 +50,7 @@ use crate::util::{Interval, impl_clone, impl_debug};
 /// limit is refused at once, and a doubtful one is first tried for 10⁸ steps.
 ///
 /// # Panics
-/// Listing and counting panic if a space of your own is not symmetric, or has 2³¹ cells or more.
+/// Listing, counting and walking panic if a space of your own is not symmetric, or has 2³¹ cells or more.
 #[doc(alias = "polyomino", alias = "polyominoes", alias = "lattice animals")]
 #[must_use = "a query does nothing until it is listed or counted"]
 pub struct ConnectedSets<'s, S> {

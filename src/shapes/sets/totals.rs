@@ -89,7 +89,8 @@ impl<S: Space> ConnectedSets<'_, S> {
         Ok(self.dispatcher(&mut CountAggregator::new(Goal::TOTAL))?.estimate()?.engine)
     }
 
-    /// Counts with `engine` alone, instead of the cheaper. The answer is the same.
+    /// Counts with `engine` alone, instead of the cheaper. The answer is the same. [`Engine::Other`] leaves the choice
+    /// to the query again.
     ///
     /// ```
     /// use gridcomb::{Board, ConnectedSets, Engine};

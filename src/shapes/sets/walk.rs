@@ -27,11 +27,12 @@ impl<'s, S: Space> ConnectedSets<'s, S> {
     ///
     /// The first item is a start that it finds itself. Every item meets every condition, and a change that is refused
     /// repeats the item. In the long run, all sets that such changes can reach are equally likely. That may not be all
-    /// sets: the walk stays in one piece of the space, and tight conditions can leave it no way round an obstacle. A
+    /// sets: a set of several cells stays in its piece of the space, and tight conditions can leave it no way round an obstacle. A
     /// `seed` gives the same items on every machine, with the same version.
     ///
     /// # Errors
-    /// If the query is a [`shard`](Self::shard). If it finds [no start](CountError::NoStart) within a few seconds, is past
+    /// If the query is a [`shard`](Self::shard). If it finds [no start](CountError::NoStart) within a few seconds (longer on millions of
+    /// cells), is past
     /// the limits, or is canceled. The steps have no limit.
     ///
     /// # Complexity

@@ -6,8 +6,10 @@
 use crate::space::Adjacency;
 use crate::util::to_u32;
 
-/// The group of all that have reached an anchor. It also marks a cell that no search has met.
+/// The group of all that have reached an anchor.
 const ANCHORED: u32 = 0;
+/// No search starts in that group, so its number is free to mark a cell that none has met.
+const UNMET: u32 = ANCHORED;
 
 #[derive(Clone, Copy)]
 struct Group {
@@ -33,7 +35,7 @@ pub(super) struct LocalCheck {
 impl LocalCheck {
     pub fn new(cell_count: usize) -> Self {
         Self {
-            met_by: vec![ANCHORED; cell_count],
+            met_by: vec![UNMET; cell_count],
             queue: Vec::new(),
             groups: Vec::new(),
             open: 0,
@@ -42,7 +44,7 @@ impl LocalCheck {
         }
     }
 
-    /// Whether the neighbours of `cell` that are `on_side` are joined within that side, as far as a search from `budget`
+    /// Whether the neighbours of `cell` that are `on_side` are joined within that side, as far as a search of `budget`
     /// cells can tell. It also holds if each is joined to an anchor. If `cell` itself is an anchor, only that will do.
     #[inline]
     pub fn are_joined(
@@ -75,7 +77,7 @@ impl LocalCheck {
             }
             for &next in adjacency.around(at as usize).iter().filter(|&&next| on_side(next)) {
                 match self.met_by[next as usize] {
-                    ANCHORED => self.meet(next, first_group, is_anchor(next)),
+                    UNMET => self.meet(next, first_group, is_anchor(next)),
                     other => self.merge(first_group, other),
                 }
             }
@@ -87,7 +89,7 @@ impl LocalCheck {
         }
         self.work += self.queue.len() as u64;
         for cell in self.queue.drain(..) {
-            self.met_by[cell as usize] = ANCHORED;
+            self.met_by[cell as usize] = UNMET;
         }
         self.is_done()
     }

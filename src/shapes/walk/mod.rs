@@ -61,7 +61,7 @@ fn find_start(
     let patience = 2_000_000_000 + 2000 * arcs as u64;
     let meter = Meter::new(options.reporter.clone(), options.work_limit);
     let progress = ProgressRange::all_of(u64_to_f64(patience.min(options.work_limit)));
-    match search(&meter.counting(Engine::Search, patience, progress)) {
+    match search(&meter.counting(Engine::Other, patience, progress)) {
         Ok(true) => Ok(()),
         Err(Abort::Canceled) => Err(CountError::Canceled),
         Err(_) if options.work_limit < patience => {

@@ -87,12 +87,14 @@ impl Recombination {
         find_start(options, self.adjacency.arc_count(), |scope| {
             let components =
                 Components::new(&self.adjacency, &vec![true; self.adjacency.cell_count()]);
-            let Some(counts) = self.parts_by_component(&components, count) else {
-                return Ok(false);
-            };
-            let mut patience = FIRST_PATIENCE * count;
+            let mut patience = FIRST_PATIENCE.saturating_mul(count);
+            let mut is_retry = false;
             loop {
-                self.cut_anyhow(&components, &counts, scope)?;
+                let Some(counts) = self.parts_by_component(&components, count, is_retry) else {
+                    return Ok(false);
+                };
+                is_retry = true;
+                self.cut_at_random(&components, &counts, scope)?;
                 if self.balance(patience, scope)? {
                     return Ok(true);
                 }
@@ -101,21 +103,29 @@ impl Recombination {
         })
     }
 
-    /// Each component gets the fewest parts that it needs. The others go, one by one, where the parts are largest.
-    fn parts_by_component(&self, components: &Components, count: usize) -> Option<Vec<usize>> {
+    /// Each component gets the fewest parts that it needs. The others go, one by one, where the parts are largest,
+    /// or else `at_random`.
+    fn parts_by_component(
+        &mut self,
+        components: &Components,
+        count: usize,
+        at_random: bool,
+    ) -> Option<Vec<usize>> {
         let mut measures = vec![Measure::ZERO; components.sizes.len()];
         for (cell, &component) in components.of_cell.iter().enumerate() {
             measures[component as usize] += self.rules.measure_of(cell);
         }
         let mut counts: Vec<_> =
             measures.iter().map(|&measure| self.rules.fewest_parts(measure)).collect();
-        let most = |component: usize| self.rules.most_parts(measures[component]);
+        let rules = &self.rules;
+        let most = |component: usize| rules.most_parts(measures[component]);
         if (0..counts.len()).any(|component| counts[component] > most(component)) {
             return None;
         }
-        let with_room = |component: usize, parts: usize| {
-            let mean = *self.rules.balanced(&mut measures[component].clone()) / parts as u64;
-            (parts < most(component)).then_some((mean, component))
+        let mut with_room = |component: usize, parts: usize| {
+            let mean = *rules.balanced(&mut measures[component].clone()) / parts as u64;
+            (parts < most(component))
+                .then(|| (if at_random { self.random.bits() } else { mean }, component))
         };
         let mut largest: BinaryHeap<_> =
             (0..).zip(&counts).filter_map(|(at, &parts)| with_room(at, parts)).collect();
@@ -128,7 +138,7 @@ impl Recombination {
     }
 
     /// Joins cells along random edges, until each component has its number of parts.
-    fn cut_anyhow(
+    fn cut_at_random(
         &mut self,
         components: &Components,
         counts: &[usize],
@@ -175,7 +185,7 @@ impl Recombination {
                 unfit.swap_remove(at);
                 continue;
             }
-            let Some(seam) = self.seam_to_mend(unfit[at]).filter(|_| idle < patience) else {
+            let Some(seam) = self.pick_cut_edge(unfit[at]).filter(|_| idle < patience) else {
                 return Ok(false);
             };
             let owners = seam.map(|cell| self.owners[cell as usize]);
@@ -195,7 +205,7 @@ impl Recombination {
     }
 
     /// Mostly an edge out of the `unfit` part. The others must move too, to make room.
-    fn seam_to_mend(&mut self, unfit: u32) -> Option<[u32; 2]> {
+    fn pick_cut_edge(&mut self, unfit: u32) -> Option<[u32; 2]> {
         if self.random.below(4) > 0 {
             let cells = &self.parts[unfit as usize];
             let (before, after) = cells.split_at(self.random.below(cells.len()));

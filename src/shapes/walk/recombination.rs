@@ -109,7 +109,7 @@ impl Recombination {
         }
     }
 
-    /// Each is as likely as any other.
+    /// A uniformly random edge between two parts.
     pub(super) fn random_cut_edge(&mut self) -> Option<[u32; 2]> {
         while self.cut_edges > 0 {
             let [a, b] = self.adjacency.ends_of(self.random.below(self.adjacency.arc_count()));

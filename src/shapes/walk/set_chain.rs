@@ -77,7 +77,11 @@ impl SetChain {
     /// Its set is empty until it is started.
     pub fn new(adjacency: Adjacency, conditions: &Conditions, seed: u64) -> Self {
         let cells = adjacency.cell_count();
-        let (Conditions { sizes, quotas, .. }, complement) = conditions.simplified();
+        let (Conditions { sizes, mut quotas, .. }, complement) = conditions.simplified();
+        // This keeps the sum of the gaps from overflowing.
+        for (_, wanted) in &mut quotas {
+            wanted.least = wanted.least.min(cells + 1);
+        }
         let mut unlisted: Vec<&[u32]> = quotas.iter().map(|(members, _)| &**members).collect();
         let mut quotas_of_cell =
             Adjacency::with_capacity(cells, unlisted.iter().map(|members| members.len()).sum());
@@ -103,7 +107,7 @@ impl SetChain {
             beside: IndexedSet::new(cells),
             neighbors_in_set: vec![0; cells],
             held: vec![0; quotas.len()],
-            quota_gap: quotas.iter().map(|(_, wanted)| wanted.least.min(cells + 1)).sum(),
+            quota_gap: quotas.iter().map(|(_, wanted)| wanted.least).sum(),
             check: LocalCheck::new(cells),
             rules: Arc::new(SetRules {
                 adjacency,
@@ -187,13 +191,13 @@ impl SetChain {
         let budget = LEAST_BUDGET << self.random.bits().trailing_zeros().min(26);
         let changed = || change.removed.into_iter().chain(change.added);
         if change.removed.is_some_and(|cell| self.is_enclosed(cell))
-            || !changed().all(|cell| self.is_no_cut(cell, budget))
+            || !changed().all(|cell| self.other_side_holds(cell, budget))
         {
             return false;
         }
         // These are the checks of the reverse change. They can fail only for lack of budget.
         changed().for_each(|cell| self.is_member[cell as usize] ^= true);
-        let could_return = changed().all(|cell| self.is_no_cut(cell, budget));
+        let could_return = changed().all(|cell| self.other_side_holds(cell, budget));
         changed().for_each(|cell| self.is_member[cell as usize] ^= true);
         could_return
     }
@@ -210,8 +214,8 @@ impl SetChain {
                 == self.rules.adjacency.arcs(cell as usize).len()
     }
 
-    /// Whether the side that `cell` is not on does without it.
-    fn is_no_cut(&mut self, cell: u32, budget: usize) -> bool {
+    /// Whether the other side, the set or its complement, stays connected without `cell`.
+    fn other_side_holds(&mut self, cell: u32, budget: usize) -> bool {
         let Self { rules, is_member, check, .. } = self;
         let side = !is_member[cell as usize];
         let on_side = |other: u32| is_member[other as usize] == side;

@@ -9,7 +9,7 @@ use super::set_chain::SetChain;
 use super::{find_start, out_of_range};
 use crate::limits::{Abort, CountError, MeterScope};
 use crate::shapes::options::Options;
-use crate::shapes::problem::{Complement, Conditions};
+use crate::shapes::problem::{Complement, Components, Conditions};
 use crate::util::to_u32;
 
 const WORK_PER_STEP: u64 = 100;
@@ -98,7 +98,13 @@ impl SetChain {
                 wanted.least > wanted.most.min(members.len()).min(rules.sizes.most)
             });
         find_start(options, rules.adjacency.arc_count(), |scope| {
-            if is_hopeless {
+            let components = Components::new(&rules.adjacency, &vec![true; cells]);
+            let roots: Vec<_> = (0..cells)
+                .filter(|&cell| components.size_at(cell) >= rules.sizes.least)
+                .map(to_u32)
+                .collect();
+            drop(components);
+            if is_hopeless || roots.is_empty() {
                 return Ok(false);
             }
             let mut patience = 1000;
@@ -110,7 +116,7 @@ impl SetChain {
                     WORK_PER_STEP
                         + WORK_PER_CELL_MET * (cells + rules.adjacency.arc_count()) as u64,
                 )?;
-                self.join_needed_cells();
+                self.join_needed_cells(&roots);
                 // Some sets cannot be grown a cell at a time without enclosing something on the way.
                 if self.random.below(2) == 0 {
                     let size = 1 + self.random.below(rules.sizes.least);
@@ -124,14 +130,15 @@ impl SetChain {
         })
     }
 
-    /// Searches breadth first from a random root, and adds the path to each cell that some quota still needs.
-    fn join_needed_cells(&mut self) {
+    /// Searches breadth first from a random cell that a quota needs, or else from one of the `roots`. It adds the path
+    /// to each cell that some quota still needs.
+    fn join_needed_cells(&mut self, roots: &[u32]) {
         let rules = Arc::clone(&self.rules);
         let cells = self.is_member.len();
         let needed = rules.quotas.iter().filter(|(_, wanted)| wanted.least > 0);
         let root = match needed.min_by_key(|(members, wanted)| members.len() - wanted.least) {
             Some((members, _)) => self.random.pick(members),
-            None => to_u32(self.random.below(cells)),
+            None => self.random.pick(roots),
         };
         self.flip(root);
         let mut parents = vec![UNMET; cells];
@@ -162,7 +169,7 @@ impl SetChain {
         }
     }
 
-    /// Adds the pieces of the complement that may not be, and tells whether the set is then still one piece.
+    /// Adds the forbidden pieces of the complement to the set, and tells whether the set is then still one piece.
     fn fill_enclosures(&mut self) -> bool {
         let kept: Vec<u32> = match &self.rules.complement {
             None => return true,

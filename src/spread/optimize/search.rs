@@ -6,7 +6,7 @@
 use std::rc::Rc;
 
 use super::swap_moves::{Item, Proposer};
-use crate::choose::{Family, IndexFamily};
+use crate::choose::{Family, IndexFamily, Token};
 use crate::space::Space;
 use crate::spread::builder::Spread;
 use crate::spread::seed::IntoSeed;
@@ -16,6 +16,9 @@ use crate::spread::summary::Summary;
 const BATCH: usize = 16;
 /// The random items that are drawn where the neighbours of an item all scored the same.
 const BATCH_WHERE_FLAT: usize = 512;
+
+/// A climb ends once so many positions had no new neighbour, as happens in a narrow slice of a family.
+const MOST_EMPTY_CALLS: usize = 64;
 
 impl<S: Space> Spread<'_, S> {
     /// The item of `family` with the greatest `score`, among at most so many `tries`. **It need not be the best of
@@ -48,6 +51,7 @@ impl<S: Space> Spread<'_, S> {
     /// # Complexity
     /// A [`sweep`](Self::sweep) of `tries` lists. It remembers the items that it has tried, in up to 40 MiB.
     #[doc(alias = "local search", alias = "optimize", alias = "heuristic", alias = "hill climbing")]
+    #[must_use]
     pub fn search<F, K: Ord>(
         &self,
         family: &F,
@@ -58,7 +62,7 @@ impl<S: Space> Spread<'_, S> {
     where
         F: Family<Choice: IntoIterator<Item: IntoSeed<S::Cell>> + Clone>,
     {
-        let indices = family.indices();
+        let indices = family.indices(Token);
         if indices.total().is_some_and(|total| total <= tries.into()) {
             let all = self.sweep(family.items(&indices));
             return all.max_by_key(|(_, summary)| score(summary));
@@ -103,8 +107,7 @@ impl<'a, K: Ord, F: FnMut(&[Item]) -> Vec<(K, Summary)>> LocalSearch<'a, K, F> {
         search.best
     }
 
-    /// Where the scores are flat, no neighbour shows the way. Random items then find a rare good set of sites soonest,
-    /// as each holds the most sets that were not seen yet.
+    /// Where the scores are flat, no neighbour shows the way. Random items then explore more than neighbours do.
     fn propose_starts(&mut self) {
         let proposer = &mut self.proposer;
         match &self.best {
@@ -123,13 +126,17 @@ impl<'a, K: Ord, F: FnMut(&[Item]) -> Vec<(K, Summary)>> LocalSearch<'a, K, F> {
     fn climb(&mut self, mut current: Rc<Scored<K>>) {
         let mut position = self.proposer.random.below(current.item.len());
         let mut idle_calls = 0;
+        let mut empty_calls = 0;
         while self.tries_left > 0 && idle_calls < self.proposer.calls_per_neighborhood() {
             while self.proposer.proposed.len() < BATCH
                 && idle_calls < self.proposer.calls_per_neighborhood()
             {
                 position = (position + 1) % current.item.len();
+                let before = self.proposer.proposed.len();
                 self.proposer.add_neighbors(&current.item, position);
-                idle_calls += 1;
+                empty_calls += usize::from(self.proposer.proposed.len() == before);
+                idle_calls =
+                    if empty_calls < MOST_EMPTY_CALLS { idle_calls + 1 } else { usize::MAX };
             }
             let Some(next) = self.score_proposed().filter(|next| next.score >= current.score)
             else {

@@ -64,7 +64,11 @@ impl<'a> Proposer<'a> {
     pub fn add_neighbors(&mut self, item: &[usize], position: usize) {
         let count = self.sites.len().min(MOST_REPLACEMENTS);
         self.random.shuffle_front(&mut self.sites, count);
+        let own_group = self.family.group_around(item, position);
         for at in 0..count {
+            if own_group.binary_search(&self.sites[at]).is_ok() {
+                continue;
+            }
             let mut neighbor = item.to_vec();
             put(&mut neighbor, position, self.sites[at]);
             self.add(neighbor);

@@ -12,8 +12,8 @@ use crate::util::{saturating_u128, to_u32};
 
 /// The steps of the subgradient method between two checks of its progress.
 const STEPS_PER_ROUND: usize = 25;
-/// The weight of the latest choice in a site's share.
-const SHARE_RATE: f64 = 0.1;
+/// The weight of the latest choice in a site's frequency.
+const FREQUENCY_RATE: f64 = 0.1;
 /// The swap search takes about one part in this many of the work.
 const WORK_PER_SWAP_WORK: u64 = 8;
 
@@ -58,7 +58,7 @@ pub(super) struct BranchAndBound<'a> {
     bound: u128,
     prices: Vec<f64>,
     /// By site: how often the relaxation has chosen it lately, from 0 to 1.
-    shares: Vec<f64>,
+    frequencies: Vec<f64>,
     /// The meter's reading from which the swap search may run again.
     next_swaps: u64,
 }
@@ -77,7 +77,7 @@ impl<'a> BranchAndBound<'a> {
             pending: Vec::new(),
             bound: 0,
             prices: vec![0.0; instance.demand_count()],
-            shares: vec![0.0; sites],
+            frequencies: vec![0.0; sites],
             next_swaps: 0,
         }
     }
@@ -141,10 +141,11 @@ impl<'a> BranchAndBound<'a> {
                 self.offer_only_choice(open)?;
                 break;
             } else if step < schedule.least_step {
-                let doubt = |&site: &u32| (self.shares[site as usize] - 0.5).abs();
+                let distance_from_half =
+                    |&site: &u32| (self.frequencies[site as usize] - 0.5).abs();
                 return Ok(self
                     .sites_that_are(SiteState::Free)
-                    .min_by(|a, b| doubt(a).total_cmp(&doubt(b))));
+                    .min_by(|a, b| distance_from_half(a).total_cmp(&distance_from_half(b))));
             } else if !self.relaxation.restrict(&self.states, &self.prices) {
                 break;
             }
@@ -166,7 +167,7 @@ impl<'a> BranchAndBound<'a> {
     fn improve_prices(&mut self, step: f64, mut reached: f64) -> Result<f64, Abort> {
         let target = round_up(self.cutoff);
         // Costs are whole numbers, so a bound above this leaves nothing of interest.
-        let hopeless = round_up(self.cutoff - 1);
+        let prune_above = round_up(self.cutoff - 1);
         for _ in 0..STEPS_PER_ROUND {
             let bound = self.relaxation.solve();
             self.scope.spend(std::mem::take(&mut self.relaxation.work))?;
@@ -174,14 +175,14 @@ impl<'a> BranchAndBound<'a> {
                 reached = bound;
                 self.relaxation.store_prices(&mut self.prices);
             }
-            if bound > hopeless {
+            if bound > prune_above {
                 break;
             }
             for (site, penalty, forced) in self.relaxation.penalties() {
                 let is_chosen = forced == SiteState::Closed;
-                let share = &mut self.shares[site as usize];
-                *share += SHARE_RATE * (f64::from(is_chosen) - *share);
-                if bound + penalty > hopeless && self.states[site as usize] == SiteState::Free {
+                let frequency = &mut self.frequencies[site as usize];
+                *frequency += FREQUENCY_RATE * (f64::from(is_chosen) - *frequency);
+                if bound + penalty > prune_above && self.states[site as usize] == SiteState::Free {
                     self.states[site as usize] =
                         if is_chosen { SiteState::Open } else { SiteState::Closed };
                     self.fixed.push(site);

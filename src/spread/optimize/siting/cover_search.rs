@@ -40,7 +40,7 @@ pub(super) fn find_cover(
         search.open(site);
     }
     // The sites of the last swap sit out the next, or it could simply be undone.
-    let mut resting = [u32::MAX; 2];
+    let mut tabu = [u32::MAX; 2];
     loop {
         search.missed.retain(|&demand| search.demands[demand as usize].count == 0);
         if search.missed.is_empty() {
@@ -51,12 +51,11 @@ pub(super) fn find_cover(
         if sites.is_empty() || instance.options(demand).links.is_empty() {
             return Ok(false);
         }
-        let Some((profit, position, site)) = search.best_swap(demand, sites, resting, random)
-        else {
-            resting = [u32::MAX; 2];
+        let Some((profit, position, site)) = search.best_swap(demand, sites, tabu, random) else {
+            tabu = [u32::MAX; 2];
             continue;
         };
-        resting = [site, sites[position]];
+        tabu = [site, sites[position]];
         search.open(site);
         search.close(std::mem::replace(&mut sites[position], site));
         if profit <= 0 {
@@ -99,7 +98,7 @@ impl<'a> CoverSearch<'a> {
         &mut self,
         demand: usize,
         open: &[u32],
-        resting: [u32; 2],
+        tabu: [u32; 2],
         random: &mut Random,
     ) -> Option<(i64, usize, u32)> {
         let mut best = None;
@@ -107,7 +106,7 @@ impl<'a> CoverSearch<'a> {
         let mut shared = vec![0; self.scores.len()];
         self.work += shared.len() as u64 / 4;
         let new_sites = self.instance.options(demand).links.iter().map(|link| link.site);
-        for site in new_sites.filter(|site| !resting.contains(site)) {
+        for site in new_sites.filter(|site| !tabu.contains(site)) {
             let reach = &self.reach[site as usize];
             for state in reach
                 .iter()
@@ -120,7 +119,7 @@ impl<'a> CoverSearch<'a> {
                 let loss = self.scores[old as usize] - std::mem::take(&mut shared[old as usize]);
                 let profit = self.scores[site as usize] - loss;
                 let most = best.map_or(i64::MIN, |(most, _, _)| most);
-                if profit >= most && !resting.contains(&old) {
+                if profit >= most && !tabu.contains(&old) {
                     ties = if profit > most { 1 } else { ties + 1 };
                     if random.below(ties) == 0 {
                         best = Some((profit, position, site));

@@ -110,7 +110,7 @@ fn last_tick(table: &DistanceTable, sites: &[u32]) -> u64 {
         Instance { table, k: sites.len(), objective: Objective::TotalTime }.open_flags(sites);
     let ticks = table.demands.iter().enumerate().filter_map(|(demand, own)| {
         let nearest = table.links(demand).iter().find(|link| is_open[link.site as usize]);
-        nearest.map(|link| link.ticks).or(own.standing)
+        nearest.map(|link| link.ticks).or(own.standing_tick)
     });
     ticks.max().unwrap_or(0)
 }
@@ -120,7 +120,7 @@ fn next_radius(table: &DistanceTable, radius: u64) -> u64 {
     let ticks = table.demands.iter().enumerate().filter_map(|(demand, own)| {
         let links = table.links(demand);
         let next = links.get(links.partition_point(|link| link.ticks <= radius));
-        next.map(|link| link.ticks).or(own.standing.filter(|&ticks| ticks > radius))
+        next.map(|link| link.ticks).or(own.standing_tick.filter(|&ticks| ticks > radius))
     });
     ticks.min().unwrap_or(u64::MAX)
 }

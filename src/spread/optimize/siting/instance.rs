@@ -39,11 +39,11 @@ impl<'a> Instance<'a> {
         let links = self.table.links(demand);
         let served = Options { weight: own.weight, links: &[], fallback: Some(0) };
         match self.objective {
-            Objective::TotalTime => Options { links, fallback: own.standing, ..served },
-            Objective::MissedWeight if own.standing.is_some() => served,
+            Objective::TotalTime => Options { links, fallback: own.standing_tick, ..served },
+            Objective::MissedWeight if own.standing_tick.is_some() => served,
             Objective::MissedWeight => Options { links, fallback: Some(1), ..served },
             Objective::SitesToCover { radius }
-                if own.standing.is_some_and(|ticks| ticks <= radius) =>
+                if own.standing_tick.is_some_and(|ticks| ticks <= radius) =>
             {
                 served
             }

@@ -207,7 +207,7 @@ impl<'s, S: Space> Siting<'s, S> {
         let meter = Meter::new(self.reporter.clone(), self.work_limit);
         let progress = ProgressRange::all_of(u64_to_f64(self.work_limit));
         let scope =
-            meter.counting(Engine::Search, u64::MAX, progress).with_memory(self.memory_limit);
+            meter.counting(Engine::Other, u64::MAX, progress).with_memory(self.memory_limit);
 
         let cell_of = |site: usize| space.cell_at(self.candidates[site] as usize);
         let slots = (0..self.candidates.len())

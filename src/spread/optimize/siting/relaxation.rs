@@ -36,10 +36,11 @@ struct FreeLink {
 /// A demand that a free site could serve better than the open ones.
 struct Row {
     demand: usize,
-    /// Its links start here. So many of them are cheaper than its price, of so many in all.
+    /// Where its links start, and how many there are.
     start: usize,
-    cheap: usize,
     len: usize,
+    /// The number of its links that cost less than its price.
+    cheap: usize,
     weight: f64,
     price: f64,
     /// A price above this is of no use, or would need links that were left out.
@@ -53,9 +54,11 @@ pub(super) struct Relaxation<'a> {
     links: Vec<FreeLink>,
     /// The cost of the open sites, and of the demands without a row.
     fixed_cost: f64,
-    /// The free sites, of which the first so many are `chosen`, and how many may be.
+    /// The free sites, with the chosen ones first.
     pub free: Vec<u32>,
+    /// How many of them are chosen.
     pub chosen: usize,
+    /// How many of them may be chosen.
     wanted: usize,
     /// By site, after the cost of opening it.
     gains: Vec<f64>,

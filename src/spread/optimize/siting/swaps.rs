@@ -126,7 +126,8 @@ impl SwapSearch<'_> {
         closed.max_by(|&a, &b| self.gains[a].total_cmp(&self.gains[b])).map(to_u32)
     }
 
-    /// For each open site, the best to replace it either has some extra, or is the one of the `best_gain`.
+    /// For each open site, the best to replace it either shares demand with it, or is the closed site of the
+    /// `best_gain`.
     fn best_swap(&mut self, sites: &[u32], best_gain: u32) -> Option<Swap> {
         self.services.sort_by_key(|service| service.site);
         let mut extras = vec![0.0; self.gains.len()];

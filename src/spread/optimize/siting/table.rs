@@ -6,9 +6,9 @@ use crate::limits::{Abort, MeterScope};
 use crate::spread::fate::Fate;
 use crate::spread::seed::SeedKind;
 use crate::spread::single::{SearchState, Settings};
-use crate::util::{saturating_u64, to_u32, u64_to_f64};
+use crate::util::{Random, saturating_u64, to_u32, u64_to_f64};
 
-/// A link is held twice while the table is turned from sites to demands. The solvers need less beside it.
+/// A link is held twice while the table is transposed. The solvers need less beside it.
 const BYTES_PER_LINK: usize = 2 * size_of::<Link>();
 /// These two cover the solvers' tables too.
 const BYTES_PER_DEMAND: usize = 160;
@@ -18,7 +18,7 @@ const BYTES_PER_SLOT: usize = 32;
 /// To copy a link and to sort it.
 const WORK_PER_LINK: u64 = 24;
 /// The sites from whose runs the whole table is estimated.
-const SAMPLES: usize = 4;
+const SAMPLES: usize = 8;
 const NO_DEMAND: u32 = u32::MAX;
 
 #[derive(Clone, Copy, Default)]
@@ -33,7 +33,7 @@ pub(super) struct Link {
 pub(super) struct Demand {
     pub weight: u32,
     /// When the spread's own sources reach it.
-    pub standing: Option<u64>,
+    pub standing_tick: Option<u64>,
 }
 
 pub(super) struct DistanceTable {
@@ -103,21 +103,28 @@ impl<'a> TableBuilder<'a> {
         }
 
         let (links, work) = builder.estimate(slots, &mut search);
-        scope.memory_beyond(bytes_for(links))?;
-        if work > scope.left() {
+        // The samples may mislead, so a table that is only a little past a limit is left to the meter.
+        if links / 2 > builder.most_links {
+            return Err(Abort::Memory(bytes_for(links)));
+        } else if work / 2 > scope.left() {
             return Err(Abort::Work(u64_to_f64(work)));
         }
-        // Half of the room is free until the table is turned, so other threads may use it.
+        // Half of the room is free until the table is transposed, so other threads may use it.
         let threads = if parallel { 1 + room / 2 / search_bytes.max(1) } else { 1 };
-        let by_site = builder.run_all(slots, search, threads)?;
+        let whole_work = |abort| match abort {
+            Abort::Work(spent) => Abort::Work(u64_to_f64(work).max(2.0 * spent)),
+            other => other,
+        };
+        let by_site = builder.run_all(slots, search, threads).map_err(whole_work)?;
         let spare_bytes = scope.memory_beyond(bytes_for(builder.link_count.load(Relaxed)))?;
-        builder.by_demand(by_site, spare_bytes)
+        builder.by_demand(by_site, spare_bytes).map_err(whole_work)
     }
 
-    /// The links and the work of the whole table, if every site were like the least of a few.
+    /// The links and the work of the whole table, extrapolated from the smallest run of a few random sites.
     fn estimate(&self, slots: &[usize], search: &mut SearchState) -> (usize, u64) {
-        let samples = slots.iter().step_by(slots.len().div_ceil(SAMPLES).max(1));
-        let sizes = samples.map(|&slot| {
+        let mut random = Random::new(0);
+        let samples = (0..SAMPLES.min(slots.len() / 2)).map(|_| random.pick(slots));
+        let sizes = samples.map(|slot| {
             run(search, self.settings, Some(slot));
             let links = self.links_of(search).count();
             (links, self.work_of_run(search) + WORK_PER_LINK * links as u64)
@@ -140,7 +147,7 @@ impl<'a> TableBuilder<'a> {
             links.filter(|link| {
                 let demand = self.demands.get(link.site as usize);
                 demand.is_some_and(|demand| {
-                    demand.standing.is_none_or(|standing| link.ticks < standing)
+                    demand.standing_tick.is_none_or(|standing| link.ticks < standing)
                 })
             })
         })
@@ -242,7 +249,7 @@ fn demands_of(
     standing.open_slots().filter_map(move |slot| {
         let weight = scope.weights.as_ref().map_or(1, |weights| weights[slot]);
         let is_counted = scope.counted.as_ref().is_none_or(|counted| counted[slot]);
-        let demand = Demand { weight, standing: standing.time(slot).map(|time| time.tick) };
+        let demand = Demand { weight, standing_tick: standing.time(slot).map(|time| time.tick) };
         (weight > 0 && is_counted && standing.fate(slot) != Fate::Wall).then_some((slot, demand))
     })
 }
