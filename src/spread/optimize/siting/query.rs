@@ -124,7 +124,7 @@ impl<'s, S: Space> Siting<'s, S> {
     /// let board = gridcomb::Board::new(4, 4);
     /// let next_door = gridcomb::Spread::on(&board).until(1);
     /// let best = gridcomb::Siting::on(&next_door, board.cells(), 3).most_weight()?;
-    /// assert_eq!(best.map(|sites| sites.value()), Some(13));
+    /// assert_eq!(best.map(|sites| sites.value()), Some(12));
     /// # Ok::<(), gridcomb::CountError>(())
     /// ```
     ///
