@@ -146,6 +146,7 @@ impl IndexFamily {
     }
 
     /// Whether an item of the whole family is in this slice of it.
+    #[inline]
     pub(crate) fn contains(&self, item: &[usize]) -> bool {
         if !self.is_slice {
             return true;
@@ -158,6 +159,7 @@ impl IndexFamily {
     }
 
     /// Only for a `rank` below the total.
+    #[inline]
     pub(crate) fn get(&self, rank: u128) -> Vec<usize> {
         let cursor = IndexCursor::new(&self.placements.within(self.placements.range.part(rank, 1)));
         let mut labeled: Vec<_> = cursor.labels().iter().zip(cursor.indices()).collect();

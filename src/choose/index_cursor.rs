@@ -101,7 +101,8 @@ impl IndexCursor {
 
     pub(super) fn seek_last(&mut self) {
         subset::set_to_last(&mut self.indices, self.site_count);
-        self.labels.sort_unstable_by(|a, b| b.cmp(a));
+        self.labels.sort_unstable();
+        self.labels.reverse();
     }
 
     pub(super) fn advances_per_seek(&self) -> usize {

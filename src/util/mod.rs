@@ -9,6 +9,7 @@ mod natural;
 mod parallel;
 mod random;
 mod small_list;
+mod sort;
 mod union_find;
 
 pub(crate) use bits::{
@@ -24,6 +25,7 @@ pub(crate) use natural::{Natural, add_limbs};
 pub use parallel::{ParItems, ParShards};
 pub(crate) use random::Random;
 pub(crate) use small_list::{INLINE, clone_small, small_list};
+pub(crate) use sort::sort_cells_by;
 pub(crate) use union_find::UnionFind;
 
 /// A vector that grows by pushing takes up to this many times its length, as it holds the old buffer and one of twice

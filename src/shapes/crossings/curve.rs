@@ -50,6 +50,8 @@ impl<S: Space> Crossings<'_, S> {
     }
 }
 
+/// It is `#[inline]` so that only a program that estimates has to compile it.
+#[inline]
 #[cfg_attr(not(feature = "rayon"), expect(unused_variables, reason = "there are no threads"))]
 fn run(
     method: &NewmanZiff<'_>,

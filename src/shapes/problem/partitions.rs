@@ -6,6 +6,7 @@ use super::conditions::Conditions;
 use super::part_rules::{PartConditions, PartRules};
 use super::sets::SetProblem;
 use crate::space::{Adjacency, NeighborMasks};
+use crate::util::to_u32;
 
 pub(crate) struct PartitionProblem {
     pub graph: SetProblem,
@@ -22,9 +23,10 @@ impl PartitionProblem {
         let graph = SetProblem::new(adjacency, &Conditions::NONE);
         let mut order = Vec::with_capacity(cells);
         let mut is_met = vec![false; cells];
-        for start in (0..cells).sorted_by_key(|&cell| graph.components.size_at(cell)) {
+        let by_size = (0..cells).map(|cell| (to_u32(graph.components.size_at(cell)), to_u32(cell)));
+        for (_, start) in by_size.sorted_unstable() {
             graph.adjacency.flood(
-                start,
+                start as usize,
                 &mut order,
                 |cell| !std::mem::replace(&mut is_met[cell], true),
                 |_| (),

@@ -29,8 +29,11 @@ impl SetProblem {
             .filter(|_| self.complement.is_none())?;
         let is_tiny = |&cell: &u32| self.components.size_at(cell as usize) <= TINY;
         let component = |&cell: &u32| self.components.of_cell[cell as usize];
-        let mut cells = self.allowed_cells().map(to_u32).collect_vec();
-        cells.sort_by_key(|cell| (is_tiny(cell), component(cell)));
+        let keyed = self
+            .allowed_cells()
+            .map(to_u32)
+            .map(|cell| (u32::from(is_tiny(&cell)) << 31 | component(&cell), cell));
+        let cells = keyed.sorted_unstable().map(|(_, cell)| cell).collect_vec();
         let mut local = vec![0; self.allowed.len()];
         let mut done = 0;
         Some(std::iter::from_fn(move || {

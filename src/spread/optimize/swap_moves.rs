@@ -1,4 +1,6 @@
 //! Proposes the items that a search scores: random ones, and the neighbours of an item. None is proposed twice.
+//!
+//! The methods are `#[inline]` so that only a program that searches has to compile them.
 
 use rustc_hash::FxHashSet;
 
@@ -40,6 +42,7 @@ impl<'a> Proposer<'a> {
         self.family.item_len() * self.sites.len().div_ceil(MOST_REPLACEMENTS)
     }
 
+    #[inline]
     pub fn add_random(&mut self) {
         let item = if let Some(len) = self.family.slice_len() {
             self.family.get(self.random.below_u128(len))
@@ -51,6 +54,7 @@ impl<'a> Proposer<'a> {
     }
 
     /// Adds `item` after so many random `moves`.
+    #[inline]
     pub fn add_perturbed(&mut self, item: &[usize], moves: usize) {
         let mut item = item.to_vec();
         for _ in 0..moves {
@@ -61,6 +65,7 @@ impl<'a> Proposer<'a> {
     }
 
     /// Adds the items with another site at `position`.
+    #[inline]
     pub fn add_neighbors(&mut self, item: &[usize], position: usize) {
         let count = self.sites.len().min(MOST_REPLACEMENTS);
         self.random.shuffle_front(&mut self.sites, count);
@@ -75,6 +80,7 @@ impl<'a> Proposer<'a> {
         }
     }
 
+    #[inline]
     fn add(&mut self, mut item: Item) {
         if self.seen.len() >= MOST_REMEMBERED {
             self.seen.clear();

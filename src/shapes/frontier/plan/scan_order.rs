@@ -4,7 +4,7 @@ use itertools::{Itertools, iproduct};
 
 use crate::grid::Pos;
 use crate::shapes::problem::SetProblem;
-use crate::util::to_u32;
+use crate::util::{sort_cells_by, to_u32};
 
 /// From one corner: row by row, column by column, or along the diagonals in either direction.
 #[derive(Clone, Copy, Debug)]
@@ -51,7 +51,12 @@ impl Scan {
     pub fn order(self, problem: &SetProblem, position: &dyn Fn(usize) -> Pos) -> Vec<u32> {
         let mut order = Vec::with_capacity(problem.allowed_count);
         order.extend(problem.allowed_cells().map(to_u32));
-        order.sort_by_cached_key(|&cell| self.position(position(cell as usize)));
+        sort_cells_by(&mut order, |cell| {
+            let ScanPosition { line, across } = self.position(position(cell as usize));
+            // Both are within 2^33 of 0.
+            let unsigned = |coordinate: i64| u128::from((coordinate + (1 << 40)).unsigned_abs());
+            unsigned(line) << 48 | unsigned(across)
+        });
         order
     }
 }
@@ -71,17 +76,14 @@ pub(super) fn quota_by_quota(problem: &SetProblem, order: &[u32]) -> Vec<u32> {
     let first_quota =
         |cell: u32| problem.quotas.iter().position(|quota| quota.members[cell as usize]);
     let mut turns = vec![usize::MAX; problem.quotas.len()];
-    let mut keyed = order
-        .iter()
-        .enumerate()
-        .map(|(index, &cell)| {
-            let turn = first_quota(cell).map_or(index, |quota| {
-                turns[quota] = turns[quota].min(index);
-                turns[quota]
-            });
-            (turn, cell)
-        })
-        .collect_vec();
-    keyed.sort_by_key(|&(turn, _)| turn);
-    keyed.into_iter().map(|(_, cell)| cell).collect()
+    let mut positions = (0..to_u32(order.len())).collect_vec();
+    sort_cells_by(&mut positions, |position| {
+        let index = position as usize;
+        let turn = first_quota(order[index]).map_or(index, |quota| {
+            turns[quota] = turns[quota].min(index);
+            turns[quota]
+        });
+        turn as u128
+    });
+    positions.into_iter().map(|position| order[position as usize]).collect()
 }

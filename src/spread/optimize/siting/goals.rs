@@ -2,6 +2,7 @@
 
 use super::branch::BranchAndBound;
 use super::cover_search::find_cover;
+use super::dominance::undominated;
 use super::instance::{Instance, Objective, WORK_PER_DEMAND};
 use super::swaps;
 use super::table::DistanceTable;
@@ -20,7 +21,7 @@ pub(super) fn least_total_time(
     k: usize,
     scope: &MeterScope<'_>,
 ) -> Result<Option<Solution>, Abort> {
-    least_cost(Instance { table, k, objective: Objective::TotalTime }, scope)
+    least_cost(Instance::new(table, k, Objective::TotalTime), scope)
 }
 
 pub(super) fn most_weight(
@@ -29,7 +30,7 @@ pub(super) fn most_weight(
     scope: &MeterScope<'_>,
 ) -> Result<Option<Solution>, Abort> {
     let all: u128 = table.demands.iter().map(|demand| u128::from(demand.weight)).sum();
-    let missed = least_cost(Instance { table, k, objective: Objective::MissedWeight }, scope)?;
+    let missed = least_cost(Instance::new(table, k, Objective::MissedWeight), scope)?;
     Ok(missed.map(|Solution { sites, value, bound }| Solution {
         sites,
         value: all - value,
@@ -106,8 +107,7 @@ pub(super) fn least_last_tick(
 
 /// Only for `sites` that reach all demand.
 fn last_tick(table: &DistanceTable, sites: &[u32]) -> u64 {
-    let is_open =
-        Instance { table, k: sites.len(), objective: Objective::TotalTime }.open_flags(sites);
+    let is_open = Instance::new(table, sites.len(), Objective::TotalTime).open_flags(sites);
     let ticks = table.demands.iter().enumerate().filter_map(|(demand, own)| {
         let nearest = table.links(demand).iter().find(|link| is_open[link.site as usize]);
         nearest.map(|link| link.ticks).or(own.standing_tick)
@@ -167,8 +167,9 @@ impl<'a> Covers<'a> {
     /// The local search finds most covers, and only branch and bound can show that there is none.
     fn decide(&mut self, radius: u64) -> Result<Verdict, Abort> {
         let k = self.sites.len();
-        let instance =
-            Instance { table: self.table, k, objective: Objective::SitesToCover { radius } };
+        let instance = Instance::new(self.table, k, Objective::SitesToCover { radius });
+        let essential = undominated(instance, self.scope)?;
+        let instance = Instance { only: Some(&essential), ..instance };
         let mut sites = self.sites.clone();
         if find_cover(instance, &mut sites, &mut self.random, &self.scope.part(self.effort))
             != Ok(true)

@@ -17,6 +17,8 @@ pub(super) struct Instance<'a> {
     pub table: &'a DistanceTable,
     pub k: usize,
     pub objective: Objective,
+    /// The demands that it has, if not all of the table's.
+    pub only: Option<&'a [u32]>,
 }
 
 /// The ways to serve one demand. Each cost is for one unit of its weight.
@@ -29,12 +31,17 @@ pub(super) struct Options<'a> {
 }
 
 impl<'a> Instance<'a> {
+    pub fn new(table: &'a DistanceTable, k: usize, objective: Objective) -> Self {
+        Self { table, k, objective, only: None }
+    }
+
     pub fn demand_count(self) -> usize {
-        self.table.demands.len()
+        self.only.map_or(self.table.demands.len(), <[u32]>::len)
     }
 
     #[inline]
     pub fn options(self, demand: usize) -> Options<'a> {
+        let demand = self.only.map_or(demand, |only| only[demand] as usize);
         let own = self.table.demands[demand];
         let links = self.table.links(demand);
         let served = Options { weight: own.weight, links: &[], fallback: Some(0) };

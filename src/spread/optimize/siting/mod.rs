@@ -12,6 +12,7 @@
 
 mod branch;
 mod cover_search;
+mod dominance;
 mod goals;
 mod instance;
 mod query;

@@ -15,7 +15,7 @@
 //! have been rounded up is subtracted.
 
 use super::instance::{Instance, WORK_PER_DEMAND};
-use crate::util::{to_f64, to_u32};
+use crate::util::{sort_cells_by, to_f64, to_u32};
 
 /// The share of the last direction in the next. Without it, the prices would zigzag.
 const MOMENTUM: f64 = 0.9;
@@ -172,8 +172,10 @@ impl<'a> Relaxation<'a> {
         if wanted < self.free.len() {
             self.free.select_nth_unstable_by(wanted, by_gain);
         }
-        // A full sort fixes the order of the sum, and so its rounding.
-        self.free[..wanted].sort_unstable_by(by_gain);
+        // This order fixes that of the sum below, and so its rounding. Sites without a gain go last.
+        sort_cells_by(&mut self.free[..wanted], |site| {
+            (!gain(&site).max(0.0).abs().to_bits()).into()
+        });
         self.chosen = self.free[..wanted].partition_point(|site| gain(site) > 0.0);
         let chosen = &self.free[..self.chosen];
         for &site in chosen {

@@ -12,7 +12,7 @@
 use super::instance::{Instance, WORK_PER_DEMAND};
 use super::table::Link;
 use crate::limits::{Abort, MeterScope};
-use crate::util::{to_u32, u64_to_f64};
+use crate::util::{sort_cells_by, to_u32, u64_to_f64};
 
 /// How one demand is served.
 struct Service<'a> {
@@ -129,14 +129,19 @@ impl SwapSearch<'_> {
     /// For each open site, the best to replace it either shares demand with it, or is the closed site of the
     /// `best_gain`.
     fn best_swap(&mut self, sites: &[u32], best_gain: u32) -> Option<Swap> {
-        self.services.sort_by_key(|service| service.site);
+        let mut by_site: Vec<_> = (0..to_u32(self.services.len())).collect();
+        let services = &self.services;
+        sort_cells_by(&mut by_site, |demand| {
+            services[demand as usize].site.map_or(0, |site| u128::from(site) + 1)
+        });
         let mut extras = vec![0.0; self.gains.len()];
         let mut with_extra = Vec::new();
         let mut best: Option<Swap> = None;
         for (position, &open) in sites.iter().enumerate() {
-            let first = self.services.partition_point(|service| service.site < Some(open));
-            let served =
-                self.services[first..].iter().take_while(|service| service.site == Some(open));
+            let first =
+                by_site.partition_point(|&demand| services[demand as usize].site < Some(open));
+            let from_first = by_site[first..].iter().map(|&demand| &services[demand as usize]);
+            let served = from_first.take_while(|service| service.site == Some(open));
             let mut loss = 0.0;
             for service in served.filter(|service| service.first < service.second) {
                 loss += service.weight * (service.second - service.first);

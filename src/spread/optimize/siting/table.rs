@@ -29,6 +29,13 @@ pub(super) struct Link {
     pub site: u32,
 }
 
+impl Link {
+    #[expect(clippy::cast_possible_truncation, reason = "the key holds both fields")]
+    fn of_key(key: u128) -> Self {
+        Self { ticks: (key >> 32) as u64, site: key as u32 }
+    }
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct Demand {
     pub weight: u32,
@@ -161,14 +168,21 @@ impl<'a> TableBuilder<'a> {
     ) -> Result<Vec<Vec<Link>>, Abort> {
         #[cfg(feature = "rayon")]
         if most_threads > 1 {
-            use rayon::prelude::*;
-
             let each = slots.len().div_ceil(most_threads.min(rayon::current_num_threads())).max(1);
-            let shares =
-                slots.chunks(each).zip(std::iter::repeat_n(search, slots.len().div_ceil(each)));
-            let shares = shares.collect::<Vec<_>>().into_par_iter();
-            let rows = shares.map(|(slots, search)| self.run_each(slots, search));
-            return Ok(rows.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect());
+            let mut shares = vec![Ok(Vec::new()); slots.len().div_ceil(each)];
+            let searches = std::iter::repeat_n(search, shares.len());
+            rayon::in_place_scope(|threads| {
+                for ((share, slots), search) in
+                    shares.iter_mut().zip(slots.chunks(each)).zip(searches)
+                {
+                    threads.spawn(move |_| *share = self.run_each(slots, search));
+                }
+            });
+            let mut rows = Vec::with_capacity(slots.len());
+            for share in shares {
+                rows.append(&mut share?);
+            }
+            return Ok(rows);
         }
         #[cfg(not(feature = "rayon"))]
         let _ = most_threads;
@@ -213,9 +227,15 @@ impl<'a> TableBuilder<'a> {
                 links[starts[demand as usize]] = Link { ticks, site };
             }
         }
+        let mut keys = Vec::with_capacity(site_count);
         for ends in starts.windows(2) {
             let own = &mut links[ends[0]..ends[1]];
-            own.sort_unstable_by_key(|link| u128::from(link.ticks) << 32 | u128::from(link.site));
+            keys.clear();
+            keys.extend(
+                own.iter().map(|link| u128::from(link.ticks) << 32 | u128::from(link.site)),
+            );
+            keys.sort_unstable();
+            own.iter_mut().zip(&keys).for_each(|(link, &key)| *link = Link::of_key(key));
             self.scope.spend(WORK_PER_LINK * own.len() as u64)?;
         }
         Ok(DistanceTable { site_count, demands: self.demands, starts, links, spare_bytes })
