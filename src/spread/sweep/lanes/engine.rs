@@ -54,8 +54,9 @@ impl LaneEngine {
             return None;
         }
         let planes = stats.colors.next_power_of_two();
-        let limbs = widest_that_fits(settings.cells, planes, lists, room)?.limbs();
-        let prices = Prices::new(settings, LaneLayout { planes, limbs });
+        let backend = widest_that_fits(settings.cells, planes, lists, room)?;
+        let limbs = backend.limbs();
+        let prices = Prices::new(settings, LaneLayout { planes, limbs }, backend);
         let cells = to_f64(settings.cells);
         let passes = to_f64(lists.div_ceil(64 * limbs));
         // Each site reaches a cell at a tick of its own, but a cell is visited at most once in a tick.
@@ -90,7 +91,7 @@ impl LaneEngine {
             planner.record_abort(Work { running: ITEM * seeds, setup: 0.0 }, f64::INFINITY);
             return None;
         };
-        let prices = Prices::new(settings, layout);
+        let prices = Prices::new(settings, layout, self.backend);
         let mut work = Work {
             running: prices.of_seeds(to_f64(lists), seeds, to_f64(self.seeds.all().len())),
             setup: if self.buffers.prepare(settings.cells, layout) { prices.setup } else { 0.0 },
@@ -195,11 +196,14 @@ struct Prices {
 }
 
 impl Prices {
-    fn new(settings: &Settings, layout: LaneLayout) -> Self {
+    fn new(settings: &Settings, layout: LaneLayout, backend: Backend) -> Self {
         let bytes = LaneBuffers::bytes(settings.cells, layout);
         let cell_words = WORD * to_f64((layout.planes + 1) * layout.limbs);
+        // AVX-512 does twice the words at a time, as long as they come from the cache.
+        let is_wide = backend == Backend::Avx512 && cache_penalty(bytes) <= 1.0;
+        let visited_words = if is_wide { cell_words / 2.0 } else { cell_words };
         Self {
-            visit: (settings.degree + 2.0) * (STEP + cell_words) * cache_penalty(bytes),
+            visit: (settings.degree + 2.0) * (STEP + visited_words) * cache_penalty(bytes),
             chunk: to_f64(CHUNK) * 2.0 * cell_words * cache_penalty(bytes),
             scan: to_f64(settings.cells / CHUNK),
             setup: ITEM * to_f64(settings.cells) + FRESH_BYTE * to_f64(bytes),
