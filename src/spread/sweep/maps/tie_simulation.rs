@@ -83,11 +83,9 @@ impl<const BITS: usize> TieSimulation<BITS> {
             && let (&Layout::Padded(padded), None) =
                 (&tables.settings.layout, &tables.settings.costs)
         {
-            self.start(input, &UnitSteps(padded));
-            tables.instructions.vectorize(
-                #[inline(always)]
-                || self.propagate(tables, false, &UnitSteps(padded)),
-            );
+            let steps = UnitSteps(padded);
+            self.start(input, &steps);
+            self.propagate_by_unit_steps(tables, &steps);
         } else {
             self.start(input, &tables.settings);
             self.propagate_by_table(tables);
@@ -195,6 +193,15 @@ impl<const BITS: usize> TieSimulation<BITS> {
         for (position, &site) in sites.iter().enumerate().skip(tables.common_colors.len()) {
             send(site, position);
         }
+    }
+
+    /// Not inlined, so that it is compiled once and not for each type of key.
+    #[inline(never)]
+    fn propagate_by_unit_steps(&mut self, tables: &SpaceTables, steps: &UnitSteps) {
+        tables.instructions.vectorize(
+            #[inline(always)]
+            || self.propagate(tables, false, steps),
+        );
     }
 
     #[inline(never)]
