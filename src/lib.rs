@@ -43,6 +43,8 @@
 //!
 //! # I want to...
 //!
+//! Every answer is exact and every sample is uniform, except in the rows that say otherwise.
+//!
 //! | I want to... | Use |
 //! |---|---|
 //! | read a header and a grid, as people paste them | [`TextReader`] |
@@ -59,8 +61,8 @@
 //! | weigh cells: people served, distance walked | [`Spread::with_weights`] |
 //! | add walls, late starts or a rule for ties | [`Seed`], [`TieRule`] |
 //! | score thousands of choices of sources | [`Spread::sweep`], [`Spread::summaries`], [`Summary`] |
-//! | find a good choice among too many to try, by any score | [`Spread::search`] |
-//! | place depots for the least travel or the most cover, with a proof | [`Siting`] |
+//! | find a good choice among too many to try, by any score | [`Spread::search`], which is *not proven best* |
+//! | place depots for the least travel or the most cover, with a proof | [`Siting`], which gives a bound where it is cut short |
 //! | check one subset, or split it into pieces | [`Connectivity`] |
 //! | number the islands of a map, and get their sizes | [`Connectivity::labels`], [`Labels`] |
 //! | add cells one by one, and know when two first meet | [`GrowingSet`] |
@@ -72,8 +74,8 @@
 //! | cut a board in two, or forbid holes | [`ConnectedSets::rest_connected`], [`without_holes`](ConnectedSets::without_holes) |
 //! | cut a map into districts, a jigsaw or tiles | [`Partitions`] |
 //! | know how often random cells join two sides | [`Crossings`] |
-//! | get random districts, a jigsaw or a cave, at any size | [`Partitions::walk`], [`ConnectedSets::walk`] |
-//! | estimate how often they cross a large board | [`Crossings::estimate`] |
+//! | get random districts, a jigsaw or a cave, at any size | [`Partitions::walk`], [`ConnectedSets::walk`], whose draws are *not uniform or independent* |
+//! | estimate how often they cross a large board | [`Crossings::estimate`], which is *not exact*, and gives its error |
 //! | keep a board and its results in one struct | the [recipes](#recipes) |
 //! | get one set, polyominoes or permutations; bring a petgraph or an ndarray | the [recipes](#recipes) |
 //! | use all cores, or many machines | `par_iter`, `par_shards` and `shard`, on families and [`ConnectedSets`] |
