@@ -260,8 +260,7 @@ fn the_planner_follows_the_lists() {
 
     let spread = Spread::on(&board).on_tie(TieRule::Share);
     let changing = methods(&spread, recurring().chain(walled()).chain(recurring()));
-    // The planner backs off, so it takes some batches to notice a change.
-    let phases = changing.chunks(6000).map(|phase| mostly(&phase[3000..])).collect_vec();
+    let phases = changing.chunks(6000).map(mostly).collect_vec();
     assert_eq!(phases, [Method::Maps, Method::Lanes, Method::Maps].map(Some));
     assert_eq!(mostly(&methods(&spread.clone().until(2), scattered())), Some(Method::Single));
     assert_eq!(

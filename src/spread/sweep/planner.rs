@@ -3,7 +3,7 @@
 //! - **The rule.** Each engine estimates its work for the batch at hand. The cheapest runs, if it promises to beat
 //!   single runs by a margin, with its set-up spread over the lists that are likely to come.
 //! - **The check.** The engine reports the work that it really did. Once it has fallen behind the next best method by
-//!   more than a small allowance, it stops, and that work replaces its estimate for a while.
+//!   more than a small allowance, it stops, and that work corrects its estimate for a while.
 //! - **The back-off.** Planning and failed trials are losses. After each, the planner waits until the loss is a small
 //!   share of all the work since, and twice as long after each repeat.
 
@@ -51,14 +51,25 @@ impl BackOff {
 /// An engine's last failure.
 #[derive(Clone, Copy, Debug, Default)]
 struct Failure {
-    /// The work for each list, which replaces its estimate during the wait.
+    /// The work for each list, and what was estimated for it.
     running: f64,
+    estimated: f64,
     wait: BackOff,
+}
+
+impl Failure {
+    /// The work for each list to expect during the wait. A lower `estimate` than the one that failed means that the
+    /// lists have become easier, so the work falls with it.
+    fn corrected(self, estimate: f64) -> f64 {
+        self.running * (estimate / self.estimated).min(1.0)
+    }
 }
 
 /// How an engine has done since it was last chosen.
 #[derive(Clone, Copy, Debug, Default)]
 struct Trial {
+    /// The work for each list by its own estimate.
+    estimated: f64,
     /// The most work for each list at which it is still the best method.
     target: f64,
     /// How far it may fall behind that.
@@ -133,16 +144,19 @@ impl Planner {
     pub fn plan(&mut self, estimates: [(Method, Option<Work>); 2], at_hand: usize, horizon: f64) {
         let mut best = (Method::Single, Work { running: self.run.work / MARGIN, setup: 0.0 });
         let mut runner_up = f64::INFINITY;
+        let mut estimated = 0.0;
         let each_list = |estimate: Work| estimate.running + estimate.setup / horizon;
         for (method, estimate) in estimates {
-            let Some(mut estimate) = estimate else { continue };
+            let Some(own) = estimate else { continue };
+            let mut estimate = own;
             let failure = self.failures[method as usize];
             if self.work < failure.wait.until {
-                estimate.running = failure.running;
+                estimate.running = failure.corrected(own.running);
             }
             runner_up = runner_up.min(each_list(estimate).max(each_list(best.1)));
             if each_list(estimate) < each_list(best.1) {
                 best = (method, estimate);
+                estimated = own.running;
             }
         }
         let (method, estimate) = best;
@@ -151,6 +165,7 @@ impl Planner {
         }
         self.chosen = method;
         self.trial = Trial {
+            estimated,
             target: runner_up - estimate.setup / horizon,
             allowed_loss: MAX_LOSS_SHARE * to_f64(at_hand) * self.run.work,
             setup_allowed: MARGIN * estimate.setup,
@@ -214,9 +229,10 @@ impl Planner {
     }
 
     fn fail(&mut self, running: f64) {
-        let Trial { target, work_saved, done, .. } = self.trial;
+        let Trial { estimated, target, work_saved, done, .. } = self.trial;
         let failure = &mut self.failures[self.chosen as usize];
         failure.running = running.max(MARGIN * target);
+        failure.estimated = estimated;
         failure.wait.start(self.work, done.setup - work_saved.min(0.0));
         self.replan();
     }
