@@ -96,6 +96,12 @@ fn blanks_that_are_merely_mixed_still_separate() {
     assert_eq!(numbers("1000 200\t300"), "1000|200|300");
     assert_eq!(shown(reader("1 200\t300").tokens::<i32>((1, 3))), "1|200|300");
     assert_eq!(reader("1 200\t300").header(), Ok([1, 200, 300]));
+    assert_eq!(numbers("1\u{A0}200\n2\u{A0}500"), "1|200/2|500");
+}
+
+#[test]
+fn a_title_with_as_many_words_as_the_header_is_skipped() {
+    assert_eq!(reader("My map\n3 4").header(), Ok([3, 4]));
 }
 
 #[test]
@@ -135,6 +141,11 @@ fn one_sign_of_labels_is_not_enough() {
     assert_eq!(numbers(",My map,\n,0,5,6\n,1,7,8"), "0|5|6/1|7|8");
     assert_eq!(numbers("Edges\n1 2\n2 3"), "1|2/2|3");
     assert_eq!(numbers("\"Map\"\n\"1\",\"2\"\n\"3\",\"4\""), "1|2/3|4");
+    assert_eq!(numbers("\"1\"\n\"2\""), "1/2");
+    for ragged in ["\"x\" y\nu v w", "\"x\" y\n\"x\" y\n\"u\" v w"] {
+        let error = words(ragged);
+        assert!(error.ends_with("long row: expected 2 cells as on line 1, found 3"), "{error}");
+    }
 }
 
 #[test]

@@ -92,6 +92,7 @@ fn check_items<S: Space<Cell: std::hash::Hash>>(
         assert!(all.is_empty(), "it found none of {}", all.len());
         return false;
     };
+    assert_eq!(walk.size_hint(), (usize::MAX, None));
     let items = walk.clone().take(30).collect_vec();
     assert!(
         items
@@ -162,6 +163,21 @@ fn it_starts_at_real_sizes() {
             plan.parts()
                 .all(|part| fair.contains(&part.iter().map(|&pos| u64::from(people(pos))).sum()))
         );
+    }
+}
+
+/// Parts of even weight alone would be small in the crowded east, and large in the west.
+#[test]
+fn it_starts_within_bounds_on_both_size_and_weight() {
+    let board = Board::new(20, 20);
+    let people = |pos: Pos| if pos.col < 15 { 1 } else { 9 };
+    let plans = Partitions::on(&board).parts(5).part_sizes(76..=84).part_weights(people, 100..=400);
+    for seed in 0..3 {
+        let plan = plans.walk(seed).unwrap().next().unwrap();
+        for part in plan.parts() {
+            let weight: u32 = part.iter().copied().map(people).sum();
+            assert!((76..=84).contains(&part.len()) && (100..=400).contains(&weight));
+        }
     }
 }
 

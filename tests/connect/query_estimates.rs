@@ -13,7 +13,7 @@ use proptest::sample::select;
 use crate::common::{cases, check_enough_cases};
 use crate::limits::{board_of, scattered};
 
-const STEPS_PER_REPORT: f64 = (1 << 17) as f64;
+const STEPS_PER_REPORT: u32 = 1 << 17;
 /// A shorter count is too coarse to measure by its reports of progress. A longer one is canceled, to keep tests quick.
 const LEAST_REPORTS: usize = 4;
 const MOST_REPORTS: usize = 600;
@@ -145,11 +145,11 @@ fn check(query: Query, board: &Board) -> Option<bool> {
     // The fraction is the work so far over the estimate, until it stops at 1.
     let metered = (1..)
         .zip(&*fractions)
-        .map(|(report, &fraction)| (f64::from(report) * STEPS_PER_REPORT, fraction));
+        .map(|(report, &fraction)| (f64::from(report * STEPS_PER_REPORT), fraction));
     let work = metered.clone().last().unwrap().0;
     let before_the_end = metered.filter(|&(_, fraction)| fraction < 1.0).last();
     let estimate =
-        before_the_end.map_or(STEPS_PER_REPORT / 2.0, |(work, fraction)| work / fraction);
+        before_the_end.map_or(f64::from(STEPS_PER_REPORT / 2), |(work, fraction)| work / fraction);
     let tolerance = query.tolerance();
     let shape = (board.rows(), board.cols());
     assert!(
@@ -256,4 +256,27 @@ fn counts_on_a_long_corridor_are_known_to_be_short() {
     let column = Board::new(100_000, 1);
     let by_size = Crossings::on(&column, [(0, 0)], [(99_999, 0)]).totals_by_size().unwrap();
     assert_eq!((by_size[100_000], by_size.iter().sum::<u128>()), (1, 1));
+}
+
+#[test]
+fn components_share_one_bar_and_one_limit() {
+    let four_rooms = Board::from_fn(11, 47, |pos| pos.col % 12 != 11).unwrap();
+    let within = |limit| {
+        let (sender, fractions) = std::sync::mpsc::channel();
+        let query = ConnectedSets::on(&four_rooms).work_limit(limit).on_progress(move |progress| {
+            sender.send(progress.fraction()).unwrap();
+            ControlFlow::Continue(())
+        });
+        let total = query.total();
+        (total, fractions.try_iter().filter(|&fraction| fraction > 0.0).collect::<Vec<_>>())
+    };
+    let (total, fractions) = within(u64::MAX);
+    assert_eq!(total.unwrap(), 4 * ConnectedSets::on(&Board::new(11, 11)).total().unwrap());
+    for quarter in [0.0, 0.25, 0.5, 0.75] {
+        assert!(fractions.iter().any(|fraction| (quarter..quarter + 0.25).contains(fraction)));
+    }
+
+    // Each room would fit in this limit by itself.
+    let (refusal, fractions) = within(fractions.len() as u64 * u64::from(STEPS_PER_REPORT / 2));
+    assert!(matches!(refusal, Err(CountError::WorkLimit { .. })) && fractions.is_empty());
 }

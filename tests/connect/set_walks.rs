@@ -81,6 +81,7 @@ fn check_items<S: Space<Cell: std::hash::Hash + 'static> + Clone + std::fmt::Deb
                 assert!(all.is_empty(), "it found none of {}", all.len());
                 return false;
             };
+            assert_eq!(walk.size_hint(), (usize::MAX, None));
             let items = walk.clone().take(200).collect_vec();
             assert!(items.iter().all(|set| all.contains(set)));
             assert!(
@@ -145,6 +146,18 @@ fn it_finds_the_one_room_among_many_lone_cells() {
             .len(),
         30
     );
+}
+
+/// The shortest path has 59 cells, so a set that grows at random would hardly ever hold both.
+#[test]
+fn it_joins_far_doors_with_no_cell_to_spare() {
+    let board = Board::new(30, 30);
+    let doors = [Pos::new(0, 0), Pos::new(29, 29)];
+    let corridors = ConnectedSets::on(&board).size(59).quota(doors, 2..).work_limit(1_000_000);
+    for seed in 0..5 {
+        let start = corridors.walk(seed).unwrap().next().unwrap();
+        assert_eq!([start[0], start[58]], doors);
+    }
 }
 
 #[test]

@@ -160,6 +160,36 @@ fn all_goals_equal_brute_force_where_the_bound_is_weak() {
     });
 }
 
+/// Branch and bound reaches the right answer even from poor prices and poor choices, so only its work shows them.
+/// The limits are about one and a half times what it needs.
+#[test]
+fn a_map_is_proven_within_a_set_amount_of_work() {
+    let board =
+        Board::from_fn(30, 30, |pos| pos.row % 4 != 1 || (pos.col + pos.row) % 5 < 2).unwrap();
+    let spread =
+        Spread::on(&board).with_weights(|pos| u32::try_from(pos.row * pos.col % 7).unwrap());
+    let within = |limit, until| {
+        Siting::on(&spread.clone().until(until), board.cells().step_by(7), 9).work_limit(limit)
+    };
+    for answer in [
+        within(64_000_000, u64::MAX).least_total_time(),
+        within(9_000_000, u64::MAX).least_last_tick(),
+        within(41_000_000, 6).most_weight(),
+    ] {
+        assert!(answer.unwrap().unwrap().is_proven());
+    }
+}
+
+#[test]
+fn the_runs_count_as_work_though_they_find_few_links() {
+    let board = Board::new(40, 40);
+    let one_town = Spread::on(&board).summarize_within([(0, 0)]);
+    let siting = |limit| Siting::on(&one_town, board.cells().step_by(16), 1).work_limit(limit);
+    let error = siting(100 * 1600).least_total_time().unwrap_err();
+    assert!(matches!(error, CountError::WorkLimit { burden: Some(Burden::Distances), .. }));
+    assert_eq!(siting(100 * 1600 * 25).least_total_time().unwrap().unwrap().bound(), 0);
+}
+
 #[test]
 fn sums_go_past_64_bits() {
     let row = Board::new(1, 9);

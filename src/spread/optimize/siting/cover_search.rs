@@ -189,3 +189,60 @@ impl<'a> CoverSearch<'a> {
         self.work += 2 * WORK_PER_DEMAND + links.len() as u64;
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use itertools::Itertools;
+
+    use super::super::instance::Objective;
+    use super::super::table::DistanceTable;
+    use super::*;
+
+    fn missed_weight(search: &CoverSearch<'_>, open: &[u32]) -> i64 {
+        let is_missed = |&demand: &usize| {
+            let options = search.instance.options(demand);
+            options.fallback.is_none()
+                && options.links.iter().all(|link| !open.contains(&{ link.site }))
+        };
+        (0..search.demands.len())
+            .filter(is_missed)
+            .map(|demand| search.demands[demand].weight)
+            .sum()
+    }
+
+    /// Branch and bound finds the covers that this search misses, so no answer shows a fault here.
+    #[test]
+    fn the_kept_scores_give_the_best_swap() {
+        let mut random = Random::new(0);
+        for seed in 0..10 {
+            let table = DistanceTable::random(24, 60, seed);
+            let instance = Instance::new(&table, 3, Objective::SitesToCover { radius: 30 });
+            let mut search = CoverSearch::new(instance);
+            let mut open = [0, 1, 2];
+            for site in open {
+                search.open(site);
+            }
+            for _ in 0..30 {
+                search.missed.retain(|&demand| search.demands[demand as usize].count == 0);
+                let before = missed_weight(&search, &open);
+                search.raise_missed_weights();
+                let missed = missed_weight(&search, &open);
+                assert_eq!(Ok(missed - before), search.missed.len().try_into());
+
+                let demand = random.pick(&search.missed) as usize;
+                let (profit, position, site) =
+                    search.best_swap(demand, &open, [u32::MAX; 2], &mut random).unwrap();
+                let profit_of = |(position, site): (usize, u32)| {
+                    let mut swapped = open;
+                    swapped[position] = site;
+                    missed - missed_weight(&search, &swapped)
+                };
+                let reaching = instance.options(demand).links.iter().map(|link| link.site);
+                assert_eq!((0..3).cartesian_product(reaching).map(profit_of).max(), Some(profit));
+                assert_eq!(profit_of((position, site)), profit);
+                search.open(site);
+                search.close(std::mem::replace(&mut open[position], site));
+            }
+        }
+    }
+}

@@ -7,7 +7,8 @@
 //! ```text
 //!   query ── table ── goals ──┬── swaps           a good choice: an upper bound
 //!                             ├── branch          the proof: lower bounds from the relaxation
-//!                             └── cover_search    a choice that reaches all demand within a radius
+//!                             ├── cover_search    a choice that reaches all demand within a radius
+//!                             └── dominance       the demands that such a choice reaches anyway
 //! ```
 
 mod branch;

@@ -168,3 +168,55 @@ impl SwapSearch<'_> {
         best
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use itertools::Itertools;
+
+    use super::super::instance::Objective;
+    use super::super::table::DistanceTable;
+    use super::*;
+    use crate::limits::{Engine, Meter};
+
+    const SITES: u32 = 14;
+
+    /// Opens the best site k times, and then makes the best swap while that helps. `None` if some choice on the way is
+    /// a tie, which the fast search may break otherwise.
+    fn plain_search(instance: Instance<'_>) -> Option<Vec<u32>> {
+        let cost = |sites: &Vec<u32>| instance.serving_cost(sites, &mut 0);
+        let mut sites = Vec::new();
+        loop {
+            let closed = (0..SITES).filter(|site| !sites.contains(site));
+            let is_full = sites.len() == instance.k;
+            let positions = if is_full { 0..sites.len() } else { sites.len()..sites.len() + 1 };
+            let moves = closed.cartesian_product(positions).map(|(site, position)| {
+                let mut moved = sites.clone();
+                moved.resize(sites.len().max(position + 1), site);
+                moved[position] = site;
+                moved
+            });
+            let best = moves.min_set_by_key(cost);
+            if is_full && cost(&best[0]) >= cost(&sites) {
+                return Some(sites);
+            }
+            sites = best.into_iter().exactly_one().ok()?;
+        }
+    }
+
+    /// The proof mends any poor choice, so no answer shows a fault here.
+    #[test]
+    fn it_makes_the_moves_of_a_plain_search() {
+        let meter = Meter::unlimited();
+        let mut compared = 0;
+        for (seed, k) in (0..40).cartesian_product(1..=5) {
+            let table = DistanceTable::random(SITES as usize, 40, seed);
+            let instance = Instance::new(&table, k, Objective::TotalTime);
+            let Some(expected) = plain_search(instance) else { continue };
+            let mut sites = Vec::new();
+            improve(instance, &mut sites, &meter.estimating(Engine::Other)).unwrap();
+            assert_eq!(sites, expected, "seed {seed}");
+            compared += 1;
+        }
+        assert!(compared > 150, "{compared}");
+    }
+}

@@ -63,6 +63,26 @@ impl DistanceTable {
     pub fn link_count(&self) -> usize {
         self.links.len()
     }
+
+    /// Ticks below 100 without any geometry. A standing source reaches one demand in eight.
+    #[cfg(test)]
+    pub fn random(site_count: usize, demand_count: usize, seed: u64) -> Self {
+        let mut random = Random::new(seed);
+        let mut table =
+            Self { site_count, demands: vec![], starts: vec![0], links: vec![], spare_bytes: 0 };
+        for _ in 0..demand_count {
+            let standing_tick = (random.below(8) == 0).then(|| random.below(100) as u64);
+            table.demands.push(Demand { weight: to_u32(1 + random.below(9)), standing_tick });
+            let all = (0..to_u32(site_count))
+                .map(|site| Link { ticks: random.below(100) as u64, site })
+                .filter(|link| link.ticks < standing_tick.unwrap_or(u64::MAX));
+            let start = table.links.len();
+            table.links.extend(all);
+            table.links[start..].sort_by_key(|link| link.ticks);
+            table.starts.push(table.links.len());
+        }
+        table
+    }
 }
 
 pub(super) struct TableBuilder<'a> {
