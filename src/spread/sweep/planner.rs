@@ -144,7 +144,7 @@ impl Planner {
     pub fn plan(&mut self, estimates: [(Method, Option<Work>); 2], at_hand: usize, horizon: f64) {
         let mut best = (Method::Single, Work { running: self.run.work / MARGIN, setup: 0.0 });
         let mut runner_up = f64::INFINITY;
-        let mut estimated = 0.0;
+        let mut uncorrected = 0.0;
         let each_list = |estimate: Work| estimate.running + estimate.setup / horizon;
         for (method, estimate) in estimates {
             let Some(own) = estimate else { continue };
@@ -156,7 +156,7 @@ impl Planner {
             runner_up = runner_up.min(each_list(estimate).max(each_list(best.1)));
             if each_list(estimate) < each_list(best.1) {
                 best = (method, estimate);
-                estimated = own.running;
+                uncorrected = own.running;
             }
         }
         let (method, estimate) = best;
@@ -165,7 +165,7 @@ impl Planner {
         }
         self.chosen = method;
         self.trial = Trial {
-            estimated,
+            estimated: uncorrected,
             target: runner_up - estimate.setup / horizon,
             allowed_loss: MAX_LOSS_SHARE * to_f64(at_hand) * self.run.work,
             setup_allowed: MARGIN * estimate.setup,
