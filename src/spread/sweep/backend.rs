@@ -62,6 +62,8 @@ impl Instructions {
 
     /// Runs `work` with these instructions. Only code that is inlined into `work` gets them, so the closure and
     /// what it calls are marked `#[inline(always)]`. Each call site is compiled once for each instruction set.
+    ///
+    /// A number that the loop needs should be captured by `move`. Behind a reference, it may be read anew for each lane.
     #[inline]
     pub fn vectorize<T>(self, work: impl FnOnce() -> T) -> T {
         match self {

@@ -146,8 +146,9 @@ impl SpaceTables {
         let weights = self.planes.weights.as_flattened();
         let shift = self.packing.zero_cost_bits;
         let cells = first.as_flattened().iter().zip(second.as_flattened()).zip(weights);
-        let tick =
-            |key: K| if key == K::UNREACHED { K::default() } else { key.shifted(shift) }.into();
+        let tick = move |key: K| {
+            if key == K::UNREACHED { K::default() } else { key.shifted(shift) }.into()
+        };
         let may_overflow = K::UNREACHED.into().checked_mul(self.planes.total_weight).is_none();
         if may_overflow {
             return cells
@@ -157,7 +158,7 @@ impl SpaceTables {
         K::vectorize(
             self.instructions,
             #[inline(always)]
-            || {
+            move || {
                 let mut sum = 0;
                 for ((&a, &b), &weight) in cells {
                     sum += tick(a.min(b)) * u64::from(weight);

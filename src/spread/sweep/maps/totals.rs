@@ -106,7 +106,7 @@ impl GroupTotals {
         let rows = self.cells.chunks_exact_mut(self.stride);
         self.instructions.vectorize(
             #[inline(always)]
-            || {
+            move || {
                 for (id, row) in (0..).zip(rows) {
                     for (cells, &own) in row.iter_mut().zip(ids) {
                         *cells += if own == id { added } else { 0 };
