@@ -179,6 +179,7 @@ fn required_cells_rule_out_all_that_cannot_reach_them() {
     let from_the_corner = |board| ConnectedSets::on(board).quota([(0, 0)], 1..).total().unwrap();
     let room_alone = Board::new(8, 8);
     assert_eq!(from_the_corner(&rooms), from_the_corner(&room_alone));
+    assert_eq!(from_the_corner(&rooms), 23_237_128_408_669_395);
     let in_both = ConnectedSets::on(&rooms).quota([(0, 0)], 1..).quota([(20, 20)], 1..);
     assert_eq!((in_both.iter().next(), in_both.total()), (None, Ok(0)));
 
