@@ -4,6 +4,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod depots;
+mod outside_cases;
 mod walks;
 
 use std::io::Write;
@@ -40,9 +41,9 @@ fn start(command: &str) -> Child {
 }
 
 /// The exit status, standard output and standard error.
-fn finish(mut child: Child, input: &str) -> (Option<i32>, String, String) {
+fn finish(mut child: Child, input: impl AsRef<[u8]>) -> (Option<i32>, String, String) {
     // A program that refuses its flags never reads.
-    let _ = child.stdin.take().unwrap().write_all(input.as_bytes());
+    let _ = child.stdin.take().unwrap().write_all(input.as_ref());
     let output = child.wait_with_output().unwrap();
     (
         output.status.code(),
@@ -256,7 +257,7 @@ fn groups_are_drawn_at_random_by_their_seed() {
     assert_eq!(show("").split("Group").skip(1).map(|picture| &picture[2..]).unique().count(), 4);
 
     let (status, output, errors) =
-        finish(start("princesses --size any --show --max-memory 2"), &filled(9, 9, 'S'));
+        finish(start("princesses --size any --show --max-memory 2"), filled(9, 9, 'S'));
     assert!(
         status == Some(0) && output.contains("Group 1") && !output.contains("Group 2"),
         "{errors}"
