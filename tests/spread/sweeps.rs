@@ -272,6 +272,20 @@ fn the_planner_follows_the_lists() {
     assert_eq!(mostly(&methods(&costed, walled().take(500))), Some(Method::Single));
 }
 
+/// Such a run costs less than putting its list in a batch.
+#[test]
+fn very_short_runs_stay_single() {
+    let board = Board::new(16, 16).with_neighborhood(gridcomb::Neighborhood::Hex).unwrap();
+    let one_source = (0..20_000).map(|n| vec![Seed::source(board.cell_at(n % 85 * 3), 0)]);
+    assert_eq!(mostly(&methods(&Spread::on(&board).until(1), one_source)), Some(Method::Single));
+
+    let board = Board::new(150, 150);
+    let cell = |n: usize| board.cell_at(n * 7919 % 22_500);
+    let spread = Spread::on(&board).until(0).with_seeds((0..100).map(cell));
+    let three_walls = (0..20_000).map(|n| (3 * n..3 * n + 3).map(cell).map(Seed::wall).collect());
+    assert_eq!(mostly(&methods(&spread, three_walls)), Some(Method::Single));
+}
+
 /// Sources on a diagonal are equidistant from most of a board, which no estimate foresees.
 #[test]
 fn maps_give_way_where_they_lose() {

@@ -43,16 +43,15 @@ pub(crate) struct RunSample {
 impl RunSample {
     #[inline]
     pub fn of_run(search: &SearchState, settings: &Settings) -> Self {
-        let sources = to_f64(search.source_count());
-        let walls = to_f64(search.walls().len());
+        let seeds = to_f64(search.source_count() + search.walls().len());
         let settled = to_f64(search.settled().len());
         // Adding up colours takes another pass over the cells, and so do weights.
         let passes =
             u8::from(search.palette().len() > 1) + u8::from(settings.scope.weights.is_some());
         let each_cell = work_to_settle(settings) + 2.0 * STEP * f64::from(passes);
         Self {
-            work: ITEM * (4.0 + sources) + 2.0 * STEP * walls + each_cell * settled,
-            seeds: sources + walls,
+            work: 3.0 * ITEM + 2.0 * STEP * seeds + each_cell * settled,
+            seeds,
             settled,
             rounds: search.rounds().into(),
         }

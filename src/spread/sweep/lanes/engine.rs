@@ -210,8 +210,9 @@ impl Prices {
         }
     }
 
-    /// All that does not depend on how far the runs spread. Each distinct seed is stored and sorted.
+    /// All that does not depend on how far the runs spread. Each list is read ahead and gets a summary, and each
+    /// distinct seed is stored and sorted.
     fn of_seeds(&self, lists: f64, seeds: f64, distinct_seeds: f64) -> f64 {
-        self.scan + ITEM * (2.0 * lists + seeds / 2.0 + 10.0 * distinct_seeds)
+        self.scan + ITEM * (4.0 * lists + seeds / 2.0 + 10.0 * distinct_seeds)
     }
 }
