@@ -85,7 +85,6 @@ pub enum CountError {
     /// A walk found no item to start from. There may still be one.
     #[non_exhaustive]
     NoStart,
-
     /// The start that a walk was given is not an item of its query.
     #[non_exhaustive]
     BadStart {
@@ -230,12 +229,18 @@ impl CountError {
                     "too large to count: the tables take {bytes} bytes{}; ",
                     because(burden)
                 )?;
-                if self.can_be_lifted() {
-                    write!(f, "raise the memory limit of {limit}")
-                } else {
+                if !self.can_be_lifted() {
                     write!(
                         f,
                         "it cannot help to raise the memory limit of {limit}, so try a smaller space"
+                    )
+                } else if burden.is_some() {
+                    write!(f, "raise the memory limit of {limit}")
+                } else {
+                    // With nothing to blame, the refusal came before a plan could price the whole query.
+                    write!(
+                        f,
+                        "try a smaller space, or raise the memory limit of {limit}, which may not be enough"
                     )
                 }
             }

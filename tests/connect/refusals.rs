@@ -69,3 +69,16 @@ fn more_memory_is_not_advised_where_the_work_is_past_every_limit() {
     let error = Partitions::on(&board).part_sizes(24..=24).total().unwrap_err();
     assert!(error.to_string().contains("it cannot help to raise the work limit"), "{error}");
 }
+
+#[test]
+fn more_memory_is_not_promised_to_help_before_the_query_is_priced() {
+    let advice = |side| {
+        let refusal = ConnectedSets::on(&Board::new(side, side)).total().unwrap_err();
+        refusal.to_string().rsplit_once("; ").unwrap().1.to_owned()
+    };
+    assert_eq!(advice(21), "raise the memory limit of 1073741824");
+    assert_eq!(
+        advice(40_000),
+        "try a smaller space, or raise the memory limit of 1073741824, which may not be enough"
+    );
+}
