@@ -2,6 +2,7 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod planner;
 mod rules;
 mod runs;
 mod search;
