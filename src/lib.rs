@@ -81,7 +81,11 @@
 //! | use all cores, or many machines | `par_iter`, `par_shards` and `shard`, on families and [`ConnectedSets`] |
 //! | test my own solver | the `strategy` module |
 //!
-#![doc = include_str!("recipes.md")]
+#![doc = include_str!("manual/blocks.md")]
+//!
+#![doc = include_str!("manual/shapes.md")]
+//!
+#![doc = include_str!("manual/formats.md")]
 //!
 //! # Errors and limits
 //!
