@@ -17,6 +17,8 @@ use itertools::Itertools;
 struct Class {
     seats: Grid<char>,
     board: Board,
+    /// The cells from which the way out is free, in reading order.
+    outside: Vec<Pos>,
     sizes: RangeInclusive<usize>,
     letter: char,
     at_least: usize,
@@ -52,7 +54,7 @@ struct Rest {
     /// Only sets that leave the other cells in one piece
     #[arg(long)]
     rest_connected: bool,
-    /// Only sets that leave all other cells a way to the border
+    /// Only sets that leave all other cells a way to the outer boundary of their room
     #[arg(long)]
     no_holes: bool,
 }
@@ -60,7 +62,8 @@ struct Rest {
 impl Rest {
     fn accepts(self, class: &Class, check: &mut Connectivity<'_, Board>, group: &[Pos]) -> bool {
         let others = || class.board.cells().filter(|cell| !group.contains(cell));
-        let is_outside = |piece: &Vec<Pos>| class.seats.border().any(|cell| piece.contains(&cell));
+        let is_outside =
+            |piece: &Vec<Pos>| piece.iter().any(|cell| class.outside.binary_search(cell).is_ok());
         (!self.rest_connected || check.is_connected(others()))
             && (!self.no_holes || check.components(others()).iter().all(is_outside))
     }
@@ -71,7 +74,7 @@ impl Rest {
         groups: ConnectedSets<'a, Board>,
     ) -> ConnectedSets<'a, Board> {
         let groups = if self.rest_connected { groups.rest_connected() } else { groups };
-        if self.no_holes { groups.without_holes(class.seats.border()) } else { groups }
+        if self.no_holes { groups.without_holes(&class.outside) } else { groups }
     }
 }
 
@@ -153,6 +156,7 @@ fn main() -> std::process::ExitCode {
         let board = flags.board.board(&seats, |&c| c != CLOSED)?;
         let class = Class {
             seats,
+            outside: if flags.rest.no_holes { board.outline() } else { Vec::new() },
             board,
             sizes: flags.size.clone(),
             letter,

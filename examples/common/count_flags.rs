@@ -29,25 +29,25 @@ pub fn progress_bar() -> impl FnMut(Progress) -> ControlFlow<()> + Send + 'stati
     }
 }
 
-/// A refusal, with the flag for its limit.
+/// A refusal, with advice in terms of the program's flags in place of the library's methods.
 #[expect(clippy::needless_pass_by_value, reason = "it is passed to `map_err`")]
 pub fn with_flag(error: CountError) -> Failure {
-    // The library names its own method after the last semicolon; a program names its flag.
-    let whole = error.to_string();
-    let (cause, way_out) = match (error.alternative(), whole.rsplit_once("; ")) {
-        (Some(Alternative::Estimate), Some((cause, _))) => {
-            (cause, "; --estimate TRIALS gives it roughly")
+    let advice = match error {
+        CountError::WorkLimit { .. } | CountError::MemoryLimit { .. } if !error.can_be_lifted() => {
+            "; no limit can be raised so far".to_owned()
         }
-        (Some(Alternative::Walk), Some((cause, _))) => {
-            (cause, "; --walk STEPS draws without counting")
-        }
-        _ => (whole.as_str(), ""),
+        CountError::WorkLimit { limit, .. } => format!("; raise --max-work from {limit}"),
+        CountError::MemoryLimit { needed, limit, .. } => format!(
+            "; raise --max-memory from {} MiB to at least {} MiB",
+            limit >> 20,
+            needed.div_ceil(1 << 20)
+        ),
+        _ => String::new(),
     };
-    let (flag, unit) = match error {
-        CountError::MemoryLimit { .. } => ("--max-memory", ", in MiB"),
-        CountError::WorkLimit { .. } => ("--max-work", ""),
-        _ => return format!("{cause}{way_out}").into(),
+    let alternative = match error.alternative() {
+        Some(Alternative::Estimate) => "; --estimate TRIALS gives it roughly",
+        Some(Alternative::Walk) => "; --walk STEPS draws without counting",
+        _ => "",
     };
-    let remark = if error.can_be_lifted() { unit } else { " cannot help" };
-    format!("{cause} ({flag}{remark}){way_out}").into()
+    format!("{}{advice}{alternative}", error.reason()).into()
 }

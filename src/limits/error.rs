@@ -1,7 +1,9 @@
+//! Why a query gave no answer, what made it hard, and what else the user can do.
+
 use std::fmt;
 
-use super::hints::{Alternative, Burden};
 use crate::grid::Pos;
+use crate::space::BeyondEdge;
 
 /// The most cells in a frontier.
 pub(crate) const MAX_WIDTH: usize = 25;
@@ -12,7 +14,7 @@ pub(crate) const MAX_WIDTH: usize = 25;
 /// ```
 /// use gridcomb::{Board, ConnectedSets, CountError};
 ///
-/// let error = ConnectedSets::on(&Board::new(40, 40)).total().unwrap_err();
+/// let error = ConnectedSets::on(&Board::new(8, 8)).work_limit(1000).total().unwrap_err();
 /// assert!(matches!(error, CountError::WorkLimit { .. }));
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,12 +26,11 @@ pub enum CountError {
     /// [`work_limit`](crate::ConnectedSets::work_limit).
     #[non_exhaustive]
     WorkLimit {
-        /// An estimate of the steps needed, which stops at `u128::MAX`. Past `u64::MAX`, no limit allows them.
+        /// An estimate of the steps needed, which stops at `u128::MAX`. Past `u64::MAX`, no limit
+        /// allows them.
         needed: u128,
         /// The limit.
         limit: u64,
-        /// Whether the space is too wide for the frontier engine.
-        too_wide: bool,
         /// What makes the count hard, if one thing stands out.
         burden: Option<Burden>,
         /// Another way to an answer, if there is one.
@@ -48,13 +49,13 @@ pub enum CountError {
         /// Another way to an answer, if there is one.
         alternative: Option<Alternative>,
     },
-    /// [`Engine::Frontier`](crate::Engine::Frontier) was asked for, but the space is too wide, or the
-    /// query is a shard.
+    /// [`Engine::Frontier`](crate::Engine::Frontier) was asked for on a shard, which can only be
+    /// listed.
     FrontierUnfit,
     /// The progress callback asked to stop.
     Canceled,
-    /// The space is too wide for a frontier, and the query has no other way to the answer. Where
-    /// listing is one and its work can be estimated, the error is a [`WorkLimit`](Self::WorkLimit) that is `too_wide`.
+    /// The space is too wide for a frontier, and no work limit lets the query list its shapes
+    /// instead.
     #[non_exhaustive]
     TooWide {
         /// The most cells in a frontier, which cannot be raised.
@@ -70,7 +71,8 @@ pub enum CountError {
         /// Its position, on a board.
         pos: Option<Pos>,
     },
-    /// The spread of a [`Siting`](crate::Siting) has a common seed on a closed cell or outside the space.
+    /// The spread of a [`Siting`](crate::Siting) has a common seed on a closed cell or outside the
+    /// space.
     #[non_exhaustive]
     MisplacedSeed {
         /// The first such cell, as its `Debug` form shows it.
@@ -96,9 +98,27 @@ pub enum CountError {
     /// An [`estimate`](crate::Crossings::estimate) needs two trials to know its error.
     #[non_exhaustive]
     TooFewTrials,
+    /// A cell of a quota, an outside, a side or a list of candidates lies beyond the edge of a
+    /// [`Board`](crate::Board), a [`Graph`](crate::Graph) or their [`Layers`](crate::Layers).
+    #[non_exhaustive]
+    BeyondEdge {
+        /// The first such cell, as its `Debug` form shows it.
+        cell: String,
+        /// What the cell was given as, in words.
+        role: &'static str,
+    },
+    /// [`without_holes`](crate::ConnectedSets::without_holes) was given no outside for a piece of
+    /// a space that is not a board, so nothing says what a hole is there.
+    #[non_exhaustive]
+    NoOutside {
+        /// A cell of that piece, as its `Debug` form shows it.
+        cell: String,
+    },
 }
 
 impl CountError {
+    pub(crate) const TOO_WIDE: Self = Self::TooWide { limit: MAX_WIDTH, alternative: None };
+
     /// Whether the error names a limit that can be raised as far as the count needs.
     ///
     /// ```
@@ -116,7 +136,8 @@ impl CountError {
         }
     }
 
-    /// The method that is not exact, and can serve where this exact one was refused. See [`Alternative`] for an example.
+    /// The method that is not exact, and can serve where this exact one was refused. See
+    /// [`Alternative`] for an example.
     #[must_use]
     pub fn alternative(&self) -> Option<Alternative> {
         match *self {
@@ -138,17 +159,100 @@ impl CountError {
     }
 
     pub(crate) fn work_limit(needed: u128, limit: u64, burden: Option<Burden>) -> Self {
-        Self::WorkLimit { needed, limit, too_wide: false, burden, alternative: None }
+        Self::WorkLimit { needed, limit, burden, alternative: None }
     }
 
     pub(crate) fn memory_limit(needed: u128, limit: usize, burden: Option<Burden>) -> Self {
         Self::MemoryLimit { needed, limit, burden, alternative: None }
     }
+
+    /// What went wrong, without the advice that `Display` adds. The advice names this crate's
+    /// methods, so a program with settings of its own gives its own.
+    ///
+    /// ```
+    /// let error = gridcomb::Partitions::on(&gridcomb::Board::new(40, 40)).total().unwrap_err();
+    /// assert_eq!(error.reason(), "too wide to count: the frontier is wider than 25 cells");
+    /// ```
+    #[must_use]
+    pub fn reason(&self) -> String {
+        match *self {
+            Self::Overflow => "the count does not fit in 128 bits".into(),
+            Self::WorkLimit { needed, burden, .. } => match burden {
+                Some(Burden::FirstChoice) => {
+                    "found no choice that reaches all the demand, though there may be one".into()
+                }
+                Some(Burden::Start) => {
+                    "found no start for the walk, though there may be one".into()
+                }
+                _ => too_costly(needed, "steps", burden),
+            },
+            Self::MemoryLimit { needed, burden, .. } => too_costly(needed, "bytes", burden),
+            Self::FrontierUnfit => "the frontier engine cannot count a shard".into(),
+            Self::Canceled => "the progress callback canceled the query".into(),
+            Self::TooWide { limit, .. } => {
+                format!("too wide to count: the frontier is wider than {limit} cells")
+            }
+            Self::NotAChance { index, pos } => {
+                let cell = pos.map_or_else(|| index.to_string(), |pos| pos.to_string());
+                format!("the chance of cell {cell} is not a number from 0 to 1")
+            }
+            Self::MisplacedSeed { ref cell } => {
+                format!("the seed at {cell} is not on an open cell of the space")
+            }
+            Self::BeyondEdge { ref cell, role } => {
+                format!("the {role} {cell} is beyond the edge of the space")
+            }
+            Self::NoOutside { ref cell } => {
+                format!("the piece of the space that holds {cell} has no cell of the outside")
+            }
+            Self::CannotWalk { cause } => cause.into(),
+            Self::NoStart => "found no start for the walk".into(),
+            Self::BadStart { part: Some(part), ref cause } => {
+                format!("part {part} of the start {cause}")
+            }
+            Self::BadStart { part: None, ref cause } => format!("the start {cause}"),
+            Self::TooFewTrials => "an estimate needs at least two trials".into(),
+        }
+    }
+
+    /// What a caller can do to get the same kind of answer.
+    fn advice(&self) -> Option<String> {
+        let (limit, burden) = match *self {
+            Self::WorkLimit { limit, burden, .. } => (format!("the work limit of {limit}"), burden),
+            Self::MemoryLimit { limit, burden, .. } => {
+                (format!("the memory limit of {limit}"), burden)
+            }
+            Self::Overflow => return Some("use total_big".into()),
+            Self::TooWide { .. } => return Some("try a narrower space".into()),
+            Self::NoOutside { .. } => return Some("give without_holes one".into()),
+            Self::NoStart => {
+                return Some("loosen the conditions, or give it a start if you know one".into());
+            }
+            _ => return None,
+        };
+        let less = match burden {
+            Some(Burden::Distances) => "give fewer candidates",
+            Some(Burden::Trials) => "ask for fewer trials",
+            _ => "try a smaller space",
+        };
+        Some(match (self, burden) {
+            _ if !self.can_be_lifted() => format!("it cannot help to raise {limit}, so {less}"),
+            // With nothing to blame, the refusal came before a plan could price the whole query.
+            (Self::MemoryLimit { .. }, None) => {
+                format!("{less}, or raise {limit}, which may not be enough")
+            }
+            (_, Some(Burden::Distances | Burden::Trials)) => format!("raise {limit}, or {less}"),
+            _ => format!("raise {limit}"),
+        })
+    }
 }
 
 impl fmt::Display for CountError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.write_cause(f)?;
+        f.write_str(&self.reason())?;
+        if let Some(advice) = self.advice() {
+            write!(f, "; {advice}")?;
+        }
         f.write_str(match self.alternative() {
             Some(Alternative::Walk) => {
                 "; `walk` gives random ones without counting, though not independent ones"
@@ -159,118 +263,109 @@ impl fmt::Display for CountError {
     }
 }
 
-impl CountError {
-    fn write_cause(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match *self {
-            Self::Overflow => write!(f, "the count does not fit in 128 bits; use total_big"),
-            Self::WorkLimit { needed, limit, burden: Some(Burden::Distances), .. } => write!(
-                f,
-                "too large to search: the table of distances takes {} steps; raise the work limit of {limit}, \
-                 or give fewer candidates",
-                Rough(needed)
-            ),
-            Self::MemoryLimit { needed, limit, burden: Some(Burden::Distances), .. } => write!(
-                f,
-                "too large to search: the table of distances takes {} bytes; raise the memory limit of {limit}, \
-                 or give fewer candidates",
-                Rough(needed)
-            ),
-            Self::WorkLimit { limit, burden: Some(Burden::FirstChoice), .. } => write!(
-                f,
-                "found no choice that reaches all the demand, though there may be one; raise the work limit of {limit}"
-            ),
-            Self::WorkLimit { limit, burden: Some(Burden::Start), .. } => {
-                write!(
-                    f,
-                    "found no start for the walk, though there may be one; raise the work limit of {limit}"
-                )
-            }
-            Self::WorkLimit { needed, limit, burden: Some(Burden::Trials), .. } => {
-                write!(
-                    f,
-                    "too many trials: they take {} steps, past the work limit of {limit}",
-                    Rough(needed)
-                )
-            }
-            Self::CannotWalk { cause } => f.write_str(cause),
-            Self::NoStart => write!(
-                f,
-                "found no start for the walk; loosen the conditions, or give it a start if you know one"
-            ),
-            Self::BadStart { part: Some(part), ref cause } => {
-                write!(f, "part {part} of the start {cause}")
-            }
-            Self::BadStart { part: None, ref cause } => write!(f, "the start {cause}"),
-            Self::TooFewTrials => write!(f, "an estimate needs at least two trials"),
-            Self::MisplacedSeed { ref cell } => {
-                write!(f, "the seed at {cell} is not on an open cell of the space")
-            }
-            Self::WorkLimit { needed, limit, too_wide, burden, .. } => {
-                write!(f, "too many sets to count: ")?;
-                if too_wide {
-                    write!(f, "the frontier is wider than {MAX_WIDTH} cells, and listing ")?;
-                } else {
-                    write!(f, "the count ")?;
-                }
-                write!(f, "takes {} steps{}; ", Rough(needed), because(burden))?;
-                if self.can_be_lifted() {
-                    write!(f, "raise the work limit of {limit}, or ask for smaller sets")
-                } else {
-                    write!(
-                        f,
-                        "it cannot help to raise the work limit of {limit}, so ask for smaller sets"
-                    )
-                }
-            }
-            Self::MemoryLimit { needed, limit, burden, .. } => {
-                let bytes = Rough(needed);
-                write!(
-                    f,
-                    "too large to count: the tables take {bytes} bytes{}; ",
-                    because(burden)
-                )?;
-                if !self.can_be_lifted() {
-                    write!(
-                        f,
-                        "it cannot help to raise the memory limit of {limit}, so try a smaller space"
-                    )
-                } else if burden.is_some() {
-                    write!(f, "raise the memory limit of {limit}")
-                } else {
-                    // With nothing to blame, the refusal came before a plan could price the whole query.
-                    write!(
-                        f,
-                        "try a smaller space, or raise the memory limit of {limit}, which may not be enough"
-                    )
-                }
-            }
-            Self::FrontierUnfit => write!(
-                f,
-                "the frontier engine takes a width of at most {MAX_WIDTH} cells, and no shards"
-            ),
-            Self::Canceled => write!(f, "the count was canceled"),
-            Self::TooWide { limit, .. } => write!(
-                f,
-                "too wide to count: the frontier is wider than {limit} cells; try a narrower space"
-            ),
-            Self::NotAChance { index, pos } => {
-                let cell = pos.map_or_else(|| index.to_string(), |pos| pos.to_string());
-                write!(f, "the chance of cell {cell} is not a number from 0 to 1")
-            }
-        }
-    }
-}
-
 impl std::error::Error for CountError {}
 
-fn because(burden: Option<Burden>) -> String {
-    burden.map_or_else(String::new, |burden| format!(", because of {burden}"))
+impl From<BeyondEdge> for CountError {
+    fn from(BeyondEdge { cell, role }: BeyondEdge) -> Self {
+        Self::BeyondEdge { cell, role }
+    }
 }
 
-struct Rough(u128);
-
-impl fmt::Display for Rough {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {:.1e}", if self.0 == u128::MAX { "over" } else { "about" }, self.0)
+fn too_costly(needed: u128, unit: &str, burden: Option<Burden>) -> String {
+    let amount =
+        format!("{} {needed:.1e} {unit}", if needed == u128::MAX { "over" } else { "about" });
+    match burden {
+        Some(Burden::Distances) => {
+            format!("too large to search: the table of distances takes {amount}")
+        }
+        Some(Burden::Trials) => format!("too many trials: they take {amount}"),
+        Some(burden) => format!("too large to count: it takes {amount}, because of {burden}"),
+        None => format!("too large: the query takes {amount}"),
     }
+}
+
+/// What makes a refused count hard. See [`CountError`].
+///
+/// ```
+/// use gridcomb::{Board, Burden, ConnectedSets, CountError};
+///
+/// let refusal = ConnectedSets::on(&Board::new(16, 16)).size(128).total().unwrap_err();
+/// assert!(matches!(refusal, CountError::MemoryLimit { burden: Some(Burden::Sizes), .. }));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Burden {
+    /// The space itself.
+    #[non_exhaustive]
+    Width {
+        /// The cells in its frontier.
+        cells: usize,
+    },
+    /// A bound on the size of a set or a part, or counts by size.
+    Sizes,
+    /// The [`quota`](crate::ConnectedSets::quota)s.
+    Quotas,
+    /// [`rest_connected`](crate::ConnectedSets::rest_connected).
+    RestConnected,
+    /// [`without_holes`](crate::ConnectedSets::without_holes).
+    WithoutHoles,
+    /// A [`shard`](crate::ConnectedSets::shard), which is always listed.
+    Shard,
+    /// The tables that are kept for samples or for the heaviest set.
+    KeptTables,
+    /// The number of [`parts`](crate::Partitions::parts).
+    Parts,
+    /// [`part_weights`](crate::Partitions::part_weights).
+    PartWeights,
+    /// The table of distances of a [`Siting`](crate::Siting).
+    Distances,
+    /// Finding any sites that reach all the demand.
+    FirstChoice,
+    /// Finding the start of a walk.
+    Start,
+    /// The trials of an [`estimate`](crate::Crossings::estimate).
+    Trials,
+    /// Listing the shapes one by one, on a space that is too wide for a frontier.
+    Listing,
+}
+
+impl fmt::Display for Burden {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Width { cells } => return write!(f, "a frontier of {cells} cells"),
+            Self::Sizes => "keeping sizes apart",
+            Self::Quotas => "the quotas",
+            Self::RestConnected => "rest_connected",
+            Self::WithoutHoles => "without_holes",
+            Self::Shard => "listing a shard",
+            Self::KeptTables => "the tables that are kept to find sets",
+            Self::Parts => "the number of parts",
+            Self::PartWeights => "keeping weights apart",
+            Self::Distances => "the table of distances",
+            Self::FirstChoice => "reaching all the demand",
+            Self::Start => "finding a start",
+            Self::Trials => "the number of trials",
+            Self::Listing => {
+                return write!(f, "listing, as the frontier is wider than {MAX_WIDTH} cells");
+            }
+        })
+    }
+}
+
+/// A method that is not exact, but can serve where an exact one was refused. See [`CountError`].
+///
+/// ```
+/// use gridcomb::{Alternative, Board, Partitions};
+///
+/// let refusal = Partitions::on(&Board::new(40, 40)).part_size(200).samples(0).unwrap_err();
+/// assert_eq!(refusal.alternative(), Some(Alternative::Walk));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Alternative {
+    /// [`ConnectedSets::walk`](crate::ConnectedSets::walk) or
+    /// [`Partitions::walk`](crate::Partitions::walk).
+    Walk,
+    /// [`Crossings::estimate`](crate::Crossings::estimate).
+    Estimate,
 }

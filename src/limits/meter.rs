@@ -47,7 +47,8 @@ impl From<OverBudget> for Abort {
     }
 }
 
-/// Counting and estimating have an account each, so that an estimate never uses up what the count needs.
+/// Counting and estimating have an account each, so that an estimate never uses up what the count
+/// needs.
 pub(crate) struct Meter {
     reporter: Reporter,
     limit: u64,
@@ -143,7 +144,8 @@ pub(crate) struct MeterScope<'a> {
 }
 
 impl MeterScope<'_> {
-    /// A report is an atomic operation, so inner loops add up about this much work before they make one.
+    /// A report is an atomic operation, so inner loops add up about this much work before they make
+    /// one.
     const BATCH: u64 = 1 << 12;
 
     /// The estimate that its progress is measured against; 0 if there is none.

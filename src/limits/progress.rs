@@ -46,17 +46,17 @@ impl Reporter {
     }
 }
 
-/// A way to count [`ConnectedSets`](crate::ConnectedSets) or [`Partitions`](crate::Partitions). A query picks
-/// the cheaper by itself.
+/// A way to count [`ConnectedSets`](crate::ConnectedSets) or [`Partitions`](crate::Partitions). A
+/// query picks the cheaper by itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Engine {
     /// Grows the sets one by one. Its time follows their number, and it works on any space.
     Listing,
-    /// Moves a frontier across the space. Its time and memory grow exponentially with the frontier's
-    /// width, however many sets there are.
+    /// Moves a frontier across the space. Its time and memory grow exponentially with the
+    /// frontier's width, however many sets there are.
     Frontier,
-    /// Any work that does not count: a [`Siting`](crate::Siting), the search for the start of a walk, or the trials of an
-    /// estimate. A count that is asked to use it picks its own engine.
+    /// Any work that does not count: a [`Siting`](crate::Siting), the search for the start of a
+    /// walk, or the trials of an estimate. A count that is asked to use it picks its own engine.
     Other,
 }

@@ -6,7 +6,7 @@
 
 use super::frontier::{Goal, Plan};
 use super::options::Options;
-use crate::limits::{Abort, Burden, CountError, Engine, Meter, MeterScope, ProgressRange};
+use crate::limits::{Abort, Burden, CountError, Engine, Limits, Meter, MeterScope, ProgressRange};
 use crate::space::{Adjacency, Board, Space, Token};
 use crate::util::saturating_u128;
 
@@ -54,16 +54,16 @@ impl<'a> CountContext<'a> {
         needed += neighbors as u128 * (1 + u128::from(extra.copies_neighbors));
         let Some(problem_bytes) = usize::try_from(needed).ok().filter(|&bytes| bytes <= pool)
         else {
-            let limit = options.memory_limit;
+            let limit = options.limits.memory;
             return Err(CountError::memory_limit(needed, limit, None));
         };
-        let meter = Meter::new(options.reporter.clone(), options.work_limit);
+        let meter = options.limits.meter();
         Ok(Self { options, meter, problem_bytes, bytes_left: pool - problem_bytes, kept: 0 })
     }
 
     /// The bytes that the frontier's tables may take.
     pub fn memory(&self) -> usize {
-        self.options.memory_limit.min(self.bytes_left).saturating_sub(self.kept)
+        self.options.limits.memory.min(self.bytes_left).saturating_sub(self.kept)
     }
 
     /// For planning, or for estimating a listing.
@@ -85,11 +85,11 @@ impl<'a> CountContext<'a> {
             Abort::Memory(bytes) => Abort::Memory(bytes.max(plan.whole_bytes())),
             other => other,
         };
-        self.error(abort, Some(plan.burden(self.memory(), self.options.work_limit)))
+        self.error(abort, Some(plan.burden(self.memory(), self.options.limits.work)))
     }
 
     pub fn error(&self, abort: Abort, burden: Option<Burden>) -> CountError {
-        let Options { work_limit, memory_limit, .. } = *self.options;
+        let Limits { work: work_limit, memory: memory_limit, .. } = self.options.limits;
         match abort {
             Abort::Memory(bytes) => {
                 CountError::memory_limit(self.limit_for(bytes), memory_limit, burden)
@@ -105,14 +105,12 @@ impl<'a> CountContext<'a> {
         if all <= self.options.least_memory_pool as u128 { tables } else { all }
     }
 
-    /// The error for a space that is too wide for a frontier, where listing would take this much `work`.
+    /// The error for a space that is too wide for a frontier, where listing would take this much
+    /// `work`. The work limit is blamed only if raising it can help.
     pub fn too_wide(&self, work: f64, burden: Option<Burden>) -> CountError {
-        CountError::WorkLimit {
-            needed: saturating_u128(work),
-            limit: self.options.work_limit,
-            too_wide: true,
-            alternative: None,
-            burden,
-        }
+        let burden = burden.unwrap_or(Burden::Listing);
+        let error =
+            CountError::work_limit(saturating_u128(work), self.options.limits.work, Some(burden));
+        if error.can_be_lifted() { error } else { CountError::TOO_WIDE }
     }
 }

@@ -10,7 +10,7 @@ use super::aggregator::Aggregator;
 use super::context::CountContext;
 use super::enumerator::Subproblem;
 use super::frontier::{FrontierPass, Plan, Planner, least_work};
-use crate::limits::{Abort, Burden, CountError, Engine, MAX_WIDTH, ProgressRange};
+use crate::limits::{Abort, Burden, CountError, Engine, ProgressRange};
 use crate::space::{Board, Space};
 use crate::util::{saturating_u64, saturating_usize, to_f64, u64_to_f64};
 
@@ -199,13 +199,9 @@ impl Dispatcher<'_> {
                 }
             },
             (Planned::Failed(abort), _) => self.error(abort),
-            (_, None) if self.is_forced(Engine::Frontier) => CountError::FrontierUnfit,
-            (Planned::TooWide, None) => CountError::TooWide { limit: MAX_WIDTH, alternative: None },
-            // Such a figure is only a lower bound, and no limit allows it anyway.
-            (Planned::TooWide, Some(work))
-                if work > u64_to_f64(u64::MAX) && subproblem.enumerator.is_estimate_cut_short() =>
-            {
-                CountError::TooWide { limit: MAX_WIDTH, alternative: None }
+            (Planned::TooWide, None) => CountError::TOO_WIDE,
+            (Planned::NotWanted, None) if self.is_forced(Engine::Frontier) => {
+                CountError::FrontierUnfit
             }
             (Planned::TooWide, Some(work)) => {
                 self.context.too_wide(work, subproblem.enumerator.problem().widening_condition())
@@ -268,7 +264,7 @@ impl Dispatcher<'_> {
                 .expect("a plan was made from it"),
             plan,
             memory: self.context.memory(),
-            parallel: self.context.options.parallel,
+            parallel: self.context.options.limits.parallel,
             scope: &self.context.meter.counting(Engine::Frontier, u64::MAX, progress),
         };
         match self.aggregator.add_pass(subproblem, &pass) {
@@ -301,7 +297,7 @@ impl Dispatcher<'_> {
     ) -> Result<(), Abort> {
         self.context.kept = self.aggregator.kept_bytes();
         let scope = self.context.listing(most, progress);
-        self.aggregator.add_listing(subproblem, self.context.options.parallel, &scope)
+        self.aggregator.add_listing(subproblem, self.context.options.limits.parallel, &scope)
     }
 
     fn is_forced(&self, engine: Engine) -> bool {

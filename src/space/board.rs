@@ -294,6 +294,11 @@ impl Space for Board {
     }
 
     #[inline]
+    fn is_beyond_edge(&self, pos: Pos, _: Token) -> bool {
+        pos.to_flat(self.rows, self.cols).is_none()
+    }
+
+    #[inline]
     fn as_board(&self, _: Token) -> Option<&Board> {
         Some(self)
     }

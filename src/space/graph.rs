@@ -1,7 +1,7 @@
 use std::fmt;
 use std::iter::FusedIterator;
 
-use super::space_trait::{Cells, MAX_CELLS, Space};
+use super::space_trait::{Cells, MAX_CELLS, Space, Token};
 use crate::util::to_u32;
 
 /// An undirected graph on the vertices `0..n`.
@@ -112,6 +112,11 @@ impl Space for Graph {
 
     fn neighbors(&self, vertex: usize) -> impl Iterator<Item = usize> {
         self.neighbors(vertex)
+    }
+
+    #[inline]
+    fn is_beyond_edge(&self, vertex: usize, _: Token) -> bool {
+        vertex >= self.vertices
     }
 }
 

@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use itertools::Itertools;
-
 use super::space_trait::{Space, Token};
 use crate::util::to_u32;
 
@@ -72,11 +70,28 @@ macro_rules! cell_form {
 
 for_each_cell_form!(cell_form);
 
-/// The indices of `cells`, sorted and distinct. Cells outside the space are left out.
-pub(crate) fn indices_of<S: Space>(
+/// A cell that a user gave in some `role`, such as "candidate", and that the space cannot have.
+#[derive(Clone, Debug)]
+pub(crate) struct BeyondEdge {
+    pub cell: String,
+    pub role: &'static str,
+}
+
+/// The indices of `cells`, sorted and distinct. Closed cells are passed over. A cell beyond the
+/// edge is an error, since it mostly comes from swapping rows and columns.
+pub(crate) fn indices_within<S: Space>(
     space: &S,
     cells: impl IntoIterator<Item: IntoCell<S::Cell>>,
-) -> Arc<[u32]> {
-    let indices = cells.into_iter().filter_map(|cell| space.index_of(cell.into_cell()));
-    indices.map(to_u32).sorted_unstable().dedup().collect()
+    role: &'static str,
+) -> Result<Arc<[u32]>, BeyondEdge> {
+    let mut indices = Vec::new();
+    for cell in cells.into_iter().map(IntoCell::into_cell) {
+        if space.is_beyond_edge(cell, Token) {
+            return Err(BeyondEdge { cell: format!("{cell:?}"), role });
+        }
+        indices.extend(space.index_of(cell).map(to_u32));
+    }
+    indices.sort_unstable();
+    indices.dedup();
+    Ok(indices.into())
 }

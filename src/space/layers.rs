@@ -1,6 +1,6 @@
 //! Copies of a space, one above another.
 
-use super::space_trait::{Cells, MAX_CELLS, Space};
+use super::space_trait::{Cells, MAX_CELLS, Space, Token};
 use crate::grid::ShapeError;
 use crate::util::impl_debug;
 
@@ -97,6 +97,11 @@ impl<S: Space> Space for Layers<'_, S> {
         let other_layers = [layer.checked_sub(1), layer.checked_add(1)].into_iter().flatten();
         let all = beside.chain(other_layers.map(move |other| (cell, other)));
         all.filter(|&(_, layer)| layer < self.count)
+    }
+
+    #[inline]
+    fn is_beyond_edge(&self, (cell, layer): Self::Cell, token: Token) -> bool {
+        layer >= self.count || self.space.is_beyond_edge(cell, token)
     }
 }
 

@@ -14,6 +14,7 @@ mod layers;
 mod marks;
 mod masks;
 mod open_cells;
+mod outline;
 mod padded;
 mod space_trait;
 #[cfg(feature = "serde")]
@@ -25,7 +26,7 @@ pub use board_iter::{BoardBorder, BoardNeighbors};
 pub(crate) use flood::FAR;
 pub use graph::{Graph, GraphEdges, GraphError, GraphNeighbors};
 pub use into_cell::IntoCell;
-pub(crate) use into_cell::{for_each_cell_form, indices_of};
+pub(crate) use into_cell::{BeyondEdge, for_each_cell_form, indices_within};
 pub use layers::Layers;
 pub(crate) use marks::Marks;
 pub(crate) use masks::NeighborMasks;

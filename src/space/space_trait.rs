@@ -76,6 +76,13 @@ pub trait Space {
         Cells { space: self, indices: 0..self.cell_count() }
     }
 
+    /// Whether `cell` is known to lie outside the space, as opposed to being closed.
+    #[doc(hidden)]
+    #[inline]
+    fn is_beyond_edge(&self, _: Self::Cell, _: Token) -> bool {
+        false
+    }
+
     /// The space as a board, for fast paths.
     #[doc(hidden)]
     #[inline]
@@ -129,6 +136,11 @@ macro_rules! forward_space {
             #[inline]
             fn neighbors(&self, cell: S::Cell) -> impl Iterator<Item = S::Cell> {
                 S::neighbors(self, cell)
+            }
+
+            #[inline]
+            fn is_beyond_edge(&self, cell: S::Cell, token: Token) -> bool {
+                S::is_beyond_edge(self, cell, token)
             }
 
             #[inline]

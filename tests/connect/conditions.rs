@@ -47,6 +47,22 @@ impl<C: Copy + Eq> Conditions<C> {
     }
 }
 
+/// An outside with a cell in every piece of the space, so that the query takes it as it stands.
+pub fn outsides<S: Space<Cell: 'static>>(
+    space: &S,
+    most: usize,
+) -> impl Strategy<Value = Vec<S::Cell>> + use<S> {
+    let pieces = Connectivity::on(space).components(space.cells());
+    strategy::subsets(space, 0..=space.cell_count().min(most)).prop_map(move |mut outside| {
+        for piece in &pieces {
+            if !piece.iter().any(|cell| outside.contains(cell)) {
+                outside.push(piece[piece.len() / 2]);
+            }
+        }
+        outside
+    })
+}
+
 /// Exact, open-ended, bounded and empty ranges that start at `most` or below.
 fn ranges(most: usize) -> impl Strategy<Value = RangeInclusive<usize>> {
     prop_oneof![
@@ -68,7 +84,7 @@ pub fn with_conditions<S: Space<Cell: 'static> + Clone + Debug>(
             let most = (cells.len() / 2 + 1).min(largest / 2);
             (Just(cells), ranges(most))
         });
-        let outside = proptest::option::weighted(0.2, strategy::subsets(&space, 0..=cells));
+        let outside = proptest::option::weighted(0.2, outsides(&space, cells));
         let rest = (proptest::bool::weighted(0.15), outside);
         let parts = (ranges(largest.min(cells + 1)), vec(quota, 0..=3), rest);
         let conditions =
@@ -88,8 +104,9 @@ pub fn with_a_rest<S: Space<Cell: 'static> + Clone + Debug>(
     largest: usize,
 ) -> impl Strategy<Value = (S, Conditions<S::Cell>)> {
     spaces.prop_flat_map(move |space| {
-        let some = || strategy::subsets(&space, 0..=space.cell_count().min(3));
-        let parts = (proptest::option::weighted(0.7, some()), some(), any::<[bool; 2]>());
+        let some = strategy::subsets(&space, 0..=space.cell_count().min(3));
+        let parts =
+            (proptest::option::weighted(0.7, outsides(&space, 3)), some, any::<[bool; 2]>());
         let conditions = parts.prop_map(move |(outside, barred, [both, bars])| Conditions {
             sizes: 1..=largest,
             quotas: if bars { vec![(barred, 0..=0)] } else { Vec::new() },

@@ -193,14 +193,11 @@ fn refusals_say_why_and_which_limit_to_raise() {
     for hopeless in [
         ConnectedSets::on(&huge),
         ConnectedSets::on(&huge).size(1590),
-        ConnectedSets::on(&huge).size(30),
+        ConnectedSets::on(&huge).size(40),
+        ConnectedSets::on(&huge).with_engine(Engine::Frontier),
+        ConnectedSets::on(&huge).rest_connected().with_engine(Engine::Frontier),
     ] {
-        let message = refusal(hopeless);
-        assert!(
-            message.contains("wider than 25 cells")
-                && message.contains("raise the work limit of 1000000000000"),
-            "{message}"
-        );
+        assert!(matches!(hopeless.total(), Err(CountError::TooWide { limit: 25, .. })));
     }
     assert!(
         refusal(ConnectedSets::on(&Board::new(40_000, 40_000)).size(2))
@@ -212,13 +209,13 @@ fn refusals_say_why_and_which_limit_to_raise() {
     );
     let listed = ConnectedSets::on(&small).rest_connected().with_engine(Engine::Listing);
     assert!(refusal(listed).contains("raise the work limit"));
-    for unfit in [
-        ConnectedSets::on(&huge),
-        ConnectedSets::on(&huge).rest_connected(),
-        ConnectedSets::on(&small).shard(0, 2).unwrap(),
-    ] {
-        assert_eq!(unfit.with_engine(Engine::Frontier).total(), Err(CountError::FrontierUnfit));
-    }
+    let message = refusal(ConnectedSets::on(&huge).size(20));
+    assert!(
+        message.ends_with("wider than 25 cells; raise the work limit of 1000000000000"),
+        "{message}"
+    );
+    let shard = ConnectedSets::on(&small).shard(0, 2).unwrap();
+    assert_eq!(shard.with_engine(Engine::Frontier).total(), Err(CountError::FrontierUnfit));
 }
 
 /// The limits pass through a refusal at once, a refusal on the way, forgetting tables, and room for all.

@@ -29,8 +29,7 @@ fn assert_is_long<S: Space>(query: ConnectedSets<'_, S>) {
                 ControlFlow::Break(())
             }
         });
-    let error = unlimited.steps().unwrap_err();
-    assert!(error != CountError::Overflow && !error.can_be_lifted(), "{error}");
+    assert_eq!(unlimited.steps(), Err(CountError::Canceled));
 }
 
 /// Returns whether an engine finished, so that there was something to compare.

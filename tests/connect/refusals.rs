@@ -2,7 +2,9 @@
 
 use std::ops::ControlFlow;
 
-use gridcomb::{Board, ConnectedSets, CountError, Crossings, Engine, Partitions};
+use gridcomb::{
+    Board, ConnectedSets, CountError, Crossings, Engine, Graph, Layers, Partitions, Siting, Spread,
+};
 
 use crate::limits::{board_of, scattered};
 
@@ -11,7 +13,7 @@ fn assert_too_wide<T>(result: Result<T, CountError>) {
     let error = result.err().expect("it was not refused");
     let message = error.to_string();
     assert!(message.contains("wider than 25 cells") && !message.contains("; raise"), "{message}");
-    assert!(!error.can_be_lifted());
+    assert!(matches!(error, CountError::TooWide { .. }) && !error.can_be_lifted());
 }
 
 #[test]
@@ -81,4 +83,63 @@ fn more_memory_is_not_promised_to_help_before_the_query_is_priced() {
         advice(40_000),
         "try a smaller space, or raise the memory limit of 1073741824, which may not be enough"
     );
+}
+
+#[test]
+fn advice_fits_the_query() {
+    let board = Board::new(10, 10);
+    let side = |row| (0..10).map(move |col| (row, col));
+    for refusal in [
+        Partitions::on(&board).work_limit(1000).total().unwrap_err(),
+        Crossings::on(&board, side(0), side(9)).work_limit(1000).total().unwrap_err(),
+    ] {
+        let advice = refusal.to_string().replace(&refusal.reason(), "");
+        assert_eq!(advice, "; raise the work limit of 1000");
+        assert!(!refusal.reason().contains("sets"), "{refusal}");
+    }
+    assert_eq!(CountError::Canceled.to_string(), "the progress callback canceled the query");
+}
+
+#[test]
+fn a_cell_beyond_the_edge_is_named() {
+    let board = Board::from_fn(2, 5, |pos| pos != (1, 1).into()).unwrap();
+    let (swapped, closed) = ([(0, 0), (4, 1), (5, 1)], [(0, 0), (1, 1)]);
+    let sets = || ConnectedSets::on(&board);
+    let message = |role| format!("the {role} (4, 1) is beyond the edge of the space");
+    let quota = sets().quota(swapped, ..=1).size(2);
+    let crossings = Crossings::on(&board, [(0, 4)], swapped);
+    let siting = Siting::on(&Spread::on(&board), swapped, 1);
+    for (error, role) in [
+        (quota.total().err(), "quota's cell"),
+        (quota.shard(1, 2).unwrap().total().err(), "quota's cell"),
+        (quota.heaviest(|_| 1).err(), "quota's cell"),
+        (quota.samples(0).err(), "quota's cell"),
+        (quota.walk(0).err(), "quota's cell"),
+        (quota.walk_from([(0, 0), (0, 1)], 0).err(), "quota's cell"),
+        (sets().without_holes(swapped).total().err(), "outside's cell"),
+        (crossings.total().err(), "side's cell"),
+        (crossings.probability(|_| 0.5).err(), "side's cell"),
+        (crossings.estimate(10, 0).err(), "side's cell"),
+        (Crossings::on(&board, swapped, [(0, 4)]).total().err(), "side's cell"),
+        (siting.least_total_time().err(), "candidate"),
+        (siting.most_weight().err(), "candidate"),
+    ] {
+        assert_eq!(error.unwrap().to_string(), message(role));
+    }
+    let panic = std::panic::catch_unwind(|| quota.iter().count()).unwrap_err();
+    assert_eq!(panic.downcast_ref::<String>(), Some(&message("quota's cell")));
+
+    assert_eq!(sets().size(2).quota(closed, 1..).total(), Ok(2));
+    assert_eq!(Crossings::on(&board, closed, [(0, 1)]).total(), Ok(1 << 7));
+
+    let path = Graph::new(3, [(0, 1), (1, 2)]).unwrap();
+    let layers = Layers::new(&path, 2).unwrap();
+    for error in [
+        ConnectedSets::on(&path).quota([3], 1..).total(),
+        ConnectedSets::on(&&path).quota([3], 1..).total(),
+        ConnectedSets::on(&layers).quota([(3, 0)], 1..).total(),
+        ConnectedSets::on(&layers).quota([(0, 2)], 1..).total(),
+    ] {
+        assert!(matches!(error, Err(CountError::BeyondEdge { .. })), "{error:?}");
+    }
 }

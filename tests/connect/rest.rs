@@ -1,7 +1,8 @@
 //! The conditions on the cells that a set leaves.
 
 use gridcomb::{
-    Board, Burden, ConnectedSets, Connectivity, CountError, Engine, Grid, Space, strategy,
+    Board, Burden, ConnectedSets, Connectivity, CountError, Engine, Graph, Grid, Pos, Space, Wrap,
+    strategy,
 };
 use itertools::Itertools;
 use proptest::prelude::*;
@@ -80,4 +81,80 @@ fn a_refusal_names_the_condition_to_blame() {
     let refusal = ConnectedSets::on(&wide).sizes(2..).total().unwrap_err();
     assert!(refusal.to_string().contains("22 cells"), "{refusal}");
     assert!(matches!(burden(refusal), Some(Burden::Width { cells: 22, .. })));
+}
+
+fn board_of(map: &str) -> Board {
+    Board::from_grid(&map.parse::<Grid<char>>().unwrap(), |&c| c != '#')
+}
+
+fn totals_of_every_engine<S: Space>(query: &ConnectedSets<'_, S>) -> u128 {
+    let listed = query.clone().with_engine(Engine::Listing);
+    let total = listed.total().unwrap();
+    assert_eq!(listed.force_lists().total(), Ok(total));
+    assert_eq!(query.clone().with_engine(Engine::Frontier).total(), Ok(total));
+    total
+}
+
+#[test]
+fn a_room_within_walls_has_its_outline_as_its_outside() {
+    let room = board_of("#####\n#...#\n#...#\n#...#\n#####");
+    let sets = || ConnectedSets::on(&room);
+    assert_eq!(totals_of_every_engine(&sets().size(2).without_holes(room.border())), 12);
+    assert_eq!(totals_of_every_engine(&sets().without_holes(room.outline())), 213);
+    let seen = sets().size(2).without_holes(room.border()).walk(1).unwrap().take(2000).unique();
+    assert_eq!(seen.count(), 12);
+}
+
+#[test]
+fn another_piece_is_no_hole() {
+    let board = board_of("...####\n...#.##\n...####\n####..#\n#######");
+    for outside in [board.outline(), Grid::filled(3, 3, ()).unwrap().border().collect()] {
+        let sets = ConnectedSets::on(&board).without_holes(outside);
+        assert_eq!(totals_of_every_engine(&sets), 213 + 1 + 3);
+    }
+}
+
+#[test]
+fn a_piece_of_a_graph_needs_an_outside_only_if_a_set_can_leave_a_hole_in_it() {
+    let graph = Graph::new(6, [(0, 1), (1, 2), (3, 4)]).unwrap();
+    let sets = || ConnectedSets::on(&graph).without_holes([0]);
+    assert_eq!(
+        sets().total().unwrap_err().to_string(),
+        "the piece of the space that holds 3 has no cell of the outside; give without_holes one"
+    );
+    assert_eq!(totals_of_every_engine(&sets().sizes(2..)), 3);
+    assert_eq!(totals_of_every_engine(&sets().quota([0, 1, 2], 1..)), 3);
+}
+
+#[test]
+fn an_outline_leaves_out_pillars_and_takes_in_the_rooms_within_them() {
+    let map: Grid<char> = "\
+        #ooooooo\n\
+        o......o\n\
+        o.###..o\n\
+        o.#o#.o#\n\
+        o.###..o\n\
+        o......o\n\
+        oooooooo"
+        .parse()
+        .unwrap();
+    let board = Board::from_grid(&map, |&c| c != '#');
+    assert_eq!(board.outline(), map.positions(|&c| c == 'o').collect_vec());
+}
+
+proptest! {
+    #![proptest_config(cases(200))]
+
+    #[test]
+    fn a_frame_of_walls_changes_no_outline_and_no_count(board in strategy::boards(1..=4, 1..=4)) {
+        let board = board.with_wrap(Wrap::None).unwrap();
+        // Two rows keep the shift of hex rows.
+        let inner = |pos: Pos| pos.checked_offset(-2, -1).filter(|&pos| board.contains(pos));
+        let framed = Board::from_fn(board.rows() + 3, board.cols() + 2, |pos| inner(pos).is_some());
+        let framed = framed.unwrap().with_neighborhood(board.neighborhood().clone()).unwrap();
+        prop_assert_eq!(framed.outline().into_iter().filter_map(inner).collect_vec(), board.outline());
+        let total = ConnectedSets::on(&board).without_holes(board.outline()).total().unwrap();
+        let by_border = ConnectedSets::on(&framed).without_holes(framed.border());
+        prop_assert_eq!(by_border.total(), Ok(total));
+    }
 }

@@ -56,7 +56,7 @@ fn check_items<S: Space<Cell: std::hash::Hash + 'static> + Clone + std::fmt::Deb
             (1..7_usize, 0..6_usize),
             quotas,
             proptest::bool::weighted(0.3),
-            option::weighted(0.3, cells()),
+            option::weighted(0.3, crate::conditions::outsides(&space, 5)),
         );
         (Just(space.clone()), conditions, any::<u64>())
     });

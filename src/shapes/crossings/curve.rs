@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::query::Crossings;
-use crate::limits::{Abort, Burden, CountError, Engine, Meter, MeterScope, ProgressRange};
+use crate::limits::{Abort, Burden, CountError, Engine, MeterScope, ProgressRange};
 use crate::shapes::walk::NewmanZiff;
 use crate::space::Space;
 use crate::util::{saturating_usize, to_f64, u64_to_f64};
@@ -34,16 +34,18 @@ impl<S: Space> Crossings<'_, S> {
             return Err(CountError::TooFewTrials);
         }
         let options = &self.options;
+        let [from, to] = self.terminals.clone()?;
         let (adjacency, spare_bytes) = NewmanZiff::FOOTPRINT.admit(self.space, options)?;
-        let method = NewmanZiff::new(&adjacency, &self.terminals[0], &self.terminals[1], seed);
+        let method = NewmanZiff::new(&adjacency, &from, &to, seed);
         let work = u128::from(trials) * u128::from(method.work_per_trial());
-        let Some(work) = u64::try_from(work).ok().filter(|&work| work <= options.work_limit) else {
-            return Err(CountError::work_limit(work, options.work_limit, Some(Burden::Trials)));
+        let Some(work) = u64::try_from(work).ok().filter(|&work| work <= options.limits.work)
+        else {
+            return Err(CountError::work_limit(work, options.limits.work, Some(Burden::Trials)));
         };
-        let meter = Meter::new(options.reporter.clone(), options.work_limit);
+        let meter = options.limits.meter();
         let scope = meter.counting(Engine::Other, work, ProgressRange::all_of(u64_to_f64(work)));
         let thread_bytes = NewmanZiff::BYTES_PER_CELL * (adjacency.cell_count() + 1);
-        let most_threads = if options.parallel { 1 + spare_bytes / thread_bytes } else { 1 };
+        let most_threads = if options.limits.parallel { 1 + spare_bytes / thread_bytes } else { 1 };
         let first_crossings =
             run(&method, trials, most_threads, &scope).map_err(|_| CountError::Canceled)?;
         Ok(CrossingCurve { first_crossings, trials })

@@ -12,11 +12,11 @@ use crate::shapes::enumerator::{Enumerator, Subproblem};
 use crate::shapes::frontier::{FrontierPass, Goal, Spec};
 use crate::shapes::options::{Options, limit_setters};
 use crate::shapes::problem::{CrossingProblem, SetProblem};
-use crate::space::{Adjacency, IntoCell, Space, Token, indices_of};
+use crate::space::{Adjacency, BeyondEdge, IntoCell, Space, Token, indices_within};
 use crate::util::{impl_clone, impl_debug};
 
-/// A query for the subsets of a [`Space`] in which a path joins two sides: percolation, a win at Hex, or a
-/// network that still works. A crossing need not be in one piece.
+/// A query for the subsets of a [`Space`] in which a path joins two sides: percolation, a win at
+/// Hex, or a network that still works. A crossing need not be in one piece.
 ///
 /// ```
 /// use gridcomb::{Board, Crossings};
@@ -31,9 +31,12 @@ use crate::util::{impl_clone, impl_debug};
 /// ```
 ///
 /// # How far counting reaches
-/// Every exact answer comes from a [frontier](crate::Engine::Frontier), so the space must be narrow in one
-/// direction: about 16 cells, or 12 for counts by size. Each cell more takes three times the time and memory.
-/// Beyond that, there is [`estimate`](Self::estimate).
+/// Every exact answer comes from a [frontier](crate::Engine::Frontier), so the space must be narrow
+/// in one direction: about 16 cells, or 12 for counts by size. Each cell more takes three times the
+/// time and memory. Beyond that, there is [`estimate`](Self::estimate).
+///
+/// # Limits
+/// They are those of [`ConnectedSets`](crate::ConnectedSets#limits).
 ///
 /// # Panics
 /// Counting and estimating panic if a space of your own is not symmetric, or has 2³¹ cells or more.
@@ -41,13 +44,14 @@ use crate::util::{impl_clone, impl_debug};
 #[must_use = "a query does nothing until it is counted"]
 pub struct Crossings<'s, S> {
     pub(super) space: &'s S,
-    pub(super) terminals: [Arc<[u32]>; 2],
+    pub(super) terminals: Result<[Arc<[u32]>; 2], BeyondEdge>,
     pub(super) options: Options,
 }
 
 impl<'s, S: Space> Crossings<'s, S> {
-    /// The subsets that hold a path from a cell of `from` to a cell of `to`. A cell in both is such a path.
-    /// Repeats count once, and cells outside the space are on no path.
+    /// The subsets that hold a path from a cell of `from` to a cell of `to`. A cell in both is such
+    /// a path. Repeats count once, and closed cells are on no path. A cell beyond the edge makes
+    /// every answer [an error](CountError::BeyondEdge).
     ///
     /// ```
     /// let row = gridcomb::Board::new(1, 4);
@@ -58,7 +62,8 @@ impl<'s, S: Space> Crossings<'s, S> {
         from: impl IntoIterator<Item: IntoCell<S::Cell>>,
         to: impl IntoIterator<Item: IntoCell<S::Cell>>,
     ) -> Self {
-        let terminals = [indices_of(space, from), indices_of(space, to)];
+        let terminals = indices_within(space, from, "side's cell")
+            .and_then(|from| Ok([from, indices_within(space, to, "side's cell")?]));
         Self { space, terminals, options: Options::default() }
     }
 
@@ -71,8 +76,8 @@ impl<'s, S: Space> Crossings<'s, S> {
     /// ```
     ///
     /// # Errors
-    /// If the space is [too wide](CountError::TooWide), the count is past the limits or canceled, or
-    /// the answer does not fit.
+    /// If the space is [too wide](CountError::TooWide), the count is past the limits or canceled,
+    /// or the answer does not fit.
     #[doc(alias = "count", alias = "len")]
     pub fn total(&self) -> Result<u128, CountError> {
         exact_u128(&self.counts(Goal::TOTAL)?.total())
@@ -87,7 +92,8 @@ impl<'s, S: Space> Crossings<'s, S> {
     /// ```
     ///
     /// # Errors
-    /// If the space is [too wide](CountError::TooWide), or the count is past the limits or canceled.
+    /// If the space is [too wide](CountError::TooWide), or the count is past the limits or
+    /// canceled.
     #[cfg(feature = "bigint")]
     pub fn total_big(&self) -> Result<crate::BigUint, CountError> {
         Ok(self.counts(Goal::TOTAL.big())?.total().to_big())
@@ -122,8 +128,8 @@ impl<'s, S: Space> Crossings<'s, S> {
         counts.up_to(self.space.cell_count(), |total| Ok(total.to_big()))
     }
 
-    /// How likely a crossing is, where each cell is in the subset by its own `chance`, independently of the
-    /// others. Nothing is sampled: the result is inexact only by rounding.
+    /// How likely a crossing is, where each cell is in the subset by its own `chance`,
+    /// independently of the others. Nothing is sampled: the result is inexact only by rounding.
     ///
     /// ```
     /// use gridcomb::{Crossings, Graph};
@@ -136,8 +142,8 @@ impl<'s, S: Space> Crossings<'s, S> {
     /// ```
     ///
     /// # Errors
-    /// If a chance is not from 0 to 1, the space is [too wide](CountError::TooWide), or the work is past
-    /// the limits or canceled.
+    /// If a chance is not from 0 to 1, the space is [too wide](CountError::TooWide), or the work is
+    /// past the limits or canceled.
     pub fn probability(&self, chance: impl FnMut(S::Cell) -> f64) -> Result<f64, CountError> {
         let or_estimate = |error: CountError| error.suggesting(Some(Alternative::Estimate));
         let context = self.context(Goal::PROBABILITY).map_err(or_estimate)?;
@@ -166,7 +172,7 @@ impl<'s, S: Space> Crossings<'s, S> {
         aggregator: &'a mut dyn Aggregator,
     ) -> Result<(), CountError> {
         let problem =
-            CrossingProblem::new(&Adjacency::of_space(self.space), self.terminals.clone());
+            CrossingProblem::new(&Adjacency::of_space(self.space), self.terminals.clone()?);
         // Only the problem's own copy of the neighbours is left.
         context.bytes_left += problem.graph.adjacency.own_bytes();
         let goal = aggregator.goal();
@@ -213,4 +219,4 @@ impl Aggregator for ProbabilityAggregator {
 }
 
 impl_clone!([S] Crossings<'_, S> { space, terminals, options });
-impl_debug!([S] Crossings<'_, S>, |this| { from: this.terminals[0], to: this.terminals[1] });
+impl_debug!([S] Crossings<'_, S>, |this| { sides: this.terminals });

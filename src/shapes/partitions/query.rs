@@ -44,6 +44,9 @@ use crate::util::{Interval, Natural, impl_clone, impl_debug};
 /// Very small parts, or only two, reach further; and two parts of given sizes further still by
 /// [`rest_connected`](crate::ConnectedSets::rest_connected).
 ///
+/// # Limits
+/// They are those of [`ConnectedSets`](crate::ConnectedSets#limits).
+///
 /// # Panics
 /// Listing, counting and walking panic if a space of your own is not symmetric, or has 2³¹ cells or more.
 #[doc(alias = "districts", alias = "tilings")]

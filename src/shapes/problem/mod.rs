@@ -6,6 +6,7 @@
 mod components;
 mod conditions;
 mod crossings;
+mod outside;
 mod overflow_bound;
 mod part_rules;
 mod partitions;

@@ -21,10 +21,10 @@ impl<S: Space + Sync> ConnectedSets<'_, S> {
     /// ```
     pub fn par_shards(&self) -> ParShards<Self> {
         // Visiting the sets takes at least twice the work of counting them.
-        let work = 2.0 * self.listing().unmetered_work() * self.shard.fraction();
+        let work = 2.0 * self.valid_listing().unmetered_work() * self.shard.fraction();
         ParShards::new(
             self.clone(),
-            self.listing().shard_count(self.shard, work),
+            self.valid_listing().shard_count(self.shard, work),
             |whole, index, count| whole.part(index, count, Granularity::Coarse),
         )
     }

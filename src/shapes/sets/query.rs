@@ -17,11 +17,12 @@ use crate::shapes::frontier::IndexKind;
 use crate::shapes::listing::{Granularity, SetListing, Shard};
 use crate::shapes::options::Options;
 use crate::shapes::problem::{Conditions, SetProblem};
-use crate::space::{Adjacency, IntoCell, Space, Token, indices_of};
+use crate::space::{Adjacency, BeyondEdge, IntoCell, Space, Token, indices_within};
 use crate::util::{Interval, impl_clone, impl_debug};
 
-/// A query for the connected sets of cells in a [`Space`]: say which, then [list](Self::iter) them, count
-/// them with [`total`](Self::total), or ask for the [`heaviest`](Self::heaviest) or for [`samples`](Self::samples).
+/// A query for the connected sets of cells in a [`Space`]: say which, then [list](Self::iter) them,
+/// count them with [`total`](Self::total), or ask for the [`heaviest`](Self::heaviest) or for
+/// [`samples`](Self::samples).
 ///
 /// ```
 /// use gridcomb::{Board, ConnectedSets, Grid};
@@ -38,19 +39,36 @@ use crate::util::{Interval, impl_clone, impl_debug};
 ///
 /// # How far counting reaches
 /// For each component of the space, a count estimates both [engines](crate::Engine) and takes the
-/// cheaper. Listing suits small sets on any space, up to some 10¹¹ of them. The frontier suits sets of any
-/// size on a space that is narrow in one direction, or full of bottlenecks; its length matters little.
-/// One cell wider takes about three times the time and memory, and far more on a torus. The crate's
-/// `benches/README.md` has the table of widths for each topology.
+/// cheaper. Listing suits small sets on any space, up to some 10¹¹ of them. The frontier suits sets
+/// of any size on a space that is narrow in one direction, or full of bottlenecks; its length
+/// matters little. One cell wider takes about three times the time and memory, and far more on a
+/// torus. The crate's `benches/README.md` has the table of widths for each topology.
 ///
-/// A size or a quota multiplies the frontier's time and memory by the number of running counts that it must
-/// keep apart at once. No frontier may hold more than 25 cells; a wrap along the long side doubles it.
+/// A size or a quota multiplies the frontier's time and memory by the number of running counts that
+/// it must keep apart at once. No frontier may hold more than 25 cells; a wrap along the long side
+/// doubles it.
 ///
-/// Estimates are mostly within a factor of 8 of the steps that are then taken. A count that is far past a
-/// limit is refused at once, and a doubtful one is first tried for 10⁸ steps.
+/// # Limits
+/// By default a count may take 10¹² steps. Estimates are mostly within a factor of 8 of the steps
+/// that are then taken. A count that is far past a limit is refused at once, a doubtful one is
+/// first tried for 10⁸ steps, and any other stops when it gets there. Estimating may take as many
+/// steps again, or 2²³ if that is more.
+///
+/// The frontier's tables may take 1 GiB by default, counts of any length included. Room beyond the
+/// least that is needed makes a count faster. Besides, a count takes about 64 bytes a cell, and
+/// more for a plan, for the stack of a listing, and for each quota and neighbour. All of it
+/// together stays within the memory limit or 1 GiB, whichever is more. A walk or an estimate keeps
+/// all of its tables within the limit itself.
+///
+/// Threads gain most by listing, on any space, and by a frontier on a board that does not wrap.
+///
+/// # Errors
+/// Every method that gives a `Result` fails if a [`quota`](Self::quota) or
+/// [`without_holes`](Self::without_holes) was given a cell beyond the edge of the space.
 ///
 /// # Panics
-/// Listing, counting and walking panic if a space of your own is not symmetric, or has 2³¹ cells or more.
+/// Listing, counting and walking panic if a space of your own is not symmetric, or has 2³¹ cells or
+/// more.
 #[doc(alias = "polyomino", alias = "polyominoes", alias = "lattice animals")]
 #[must_use = "a query does nothing until it is listed or counted"]
 pub struct ConnectedSets<'s, S> {
@@ -58,8 +76,10 @@ pub struct ConnectedSets<'s, S> {
     pub(crate) conditions: Conditions,
     pub(crate) shard: Shard,
     pub(crate) options: Options,
+    /// The first cell that was given beyond the edge, which every answer reports.
+    beyond_edge: Option<BeyondEdge>,
     /// Made on first use, for this query and its shards.
-    listing: Arc<OnceLock<Arc<SetListing>>>,
+    listing: Arc<OnceLock<Result<Arc<SetListing>, CountError>>>,
 }
 
 impl<'s, S: Space> ConnectedSets<'s, S> {
@@ -74,6 +94,7 @@ impl<'s, S: Space> ConnectedSets<'s, S> {
             conditions: Conditions::NONE,
             shard: Shard::WHOLE,
             options: Options::default(),
+            beyond_edge: None,
             listing: Arc::default(),
         }
     }
@@ -96,8 +117,8 @@ impl<'s, S: Space> ConnectedSets<'s, S> {
         self.narrowed(|conditions| conditions.sizes = Interval::of(&cells))
     }
 
-    /// Only sets that hold a number of `cells` within `wanted`. Quotas add up. Repeats count once, and
-    /// cells outside the space are in no set.
+    /// Only sets that hold a number of `cells` within `wanted`. Quotas add up. Repeats count once,
+    /// and closed cells are in no set. A cell beyond the edge makes the query [fail](Self#errors).
     ///
     /// ```
     /// let board = gridcomb::Board::new(3, 3);
@@ -106,11 +127,11 @@ impl<'s, S: Space> ConnectedSets<'s, S> {
     /// assert_eq!(dominoes.quota([(1, 1)], ..=0).total(), Ok(8)); // must avoid
     /// ```
     pub fn quota(
-        self,
+        mut self,
         cells: impl IntoIterator<Item: IntoCell<S::Cell>>,
         wanted: impl RangeBounds<usize>,
     ) -> Self {
-        let indices = indices_of(self.space, cells);
+        let indices = self.indices_of(cells, "quota's cell");
         self.narrowed(|conditions| conditions.quotas.push((indices, Interval::of(&wanted))))
     }
 
@@ -126,27 +147,33 @@ impl<'s, S: Space> ConnectedSets<'s, S> {
         self.narrowed(|conditions| conditions.rest_connected = true)
     }
 
-    /// Only sets without holes: each piece of the other cells holds a cell of `outside`. There may be no
-    /// other cells. They touch by the space's own neighbours, and closed cells are not among them. It
-    /// replaces any earlier outside, and costs about as much as [`rest_connected`](Self::rest_connected).
+    /// Only sets without holes: each piece of the cells that the set leaves holds a cell of
+    /// `outside`. For a board, that is usually its [`outline`](crate::Board::outline), which is
+    /// right on walled maps too. Cells touch by the space's own neighbours, and a closed cell is no
+    /// hole. Nor is a piece of the space that the set is not in. It replaces any earlier outside,
+    /// and costs about as much as [`rest_connected`](Self::rest_connected).
     ///
     /// ```
-    /// use gridcomb::{Board, ConnectedSets, Grid};
+    /// use gridcomb::{Board, ConnectedSets};
     ///
     /// // Five sets enclose the middle cell:   x x x    . x x
     /// // the ring, and the four that lack     x . x    x . x
     /// // one of its corners.                  x x x    x x x
-    /// let (grid, board) = (Grid::filled(3, 3, '.')?, Board::new(3, 3));
-    /// assert_eq!(ConnectedSets::on(&board).without_holes(grid.border()).total()?, 218 - 5);
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// let board = Board::new(3, 3);
+    /// assert_eq!(ConnectedSets::on(&board).without_holes(board.outline()).total(), Ok(218 - 5));
     /// ```
-    pub fn without_holes(self, outside: impl IntoIterator<Item: IntoCell<S::Cell>>) -> Self {
-        let indices = indices_of(self.space, outside);
+    ///
+    /// A piece of a board that holds no cell of `outside` has its own outline as its outside. Other
+    /// spaces have no outline, so there such a piece is [an error](CountError::NoOutside) if a set
+    /// could leave a hole in it.
+    pub fn without_holes(mut self, outside: impl IntoIterator<Item: IntoCell<S::Cell>>) -> Self {
+        let indices = self.indices_of(outside, "outside's cell");
         self.narrowed(|conditions| conditions.outside = Some(indices))
     }
 
-    /// Part number `index`, from 0, of `count` parts of about equal work. Every set is in exactly one,
-    /// on any machine with the same version of this crate. A shard is always counted by listing.
+    /// Part number `index`, from 0, of `count` parts of about equal work. Every set is in exactly
+    /// one, on any machine with the same version of this crate. A shard is always counted by
+    /// listing.
     ///
     /// ```
     /// let board = gridcomb::Board::new(5, 5);
@@ -175,11 +202,16 @@ impl<'s, S: Space> ConnectedSets<'s, S> {
     ///
     /// # Complexity
     /// O(cells + edges) to start, and O(cells + size × degree) memory. With an upper size alone, a
-    /// borrowed set takes amortised O(degree); other conditions prune the search, but can leave dead
-    /// ends in it, and no limit applies to listing. With an upper size and up to five required cells, the
-    /// search heads straight for those.
+    /// borrowed set takes amortised O(degree); other conditions prune the search, but can leave
+    /// dead ends in it, and no limit applies to listing. With an upper size and up to five required
+    /// cells, the search heads straight for those.
+    ///
+    /// # Panics
+    /// If the query has a cell [beyond the edge](CountError::BeyondEdge), or [lacks an
+    /// outside](CountError::NoOutside). The methods that count give these as errors.
+    #[track_caller]
     pub fn iter(&self) -> ConnectedSetsIter<'s, S> {
-        ConnectedSetsIter::new(self.space, Arc::clone(self.listing()), self.shard)
+        ConnectedSetsIter::new(self.space, Arc::clone(self.valid_listing()), self.shard)
     }
 
     #[cfg(feature = "_switches")]
@@ -199,7 +231,7 @@ impl<'s, S: Space> ConnectedSets<'s, S> {
     #[cfg(feature = "_switches")]
     #[doc(hidden)]
     pub fn force_listing_estimate(self, work: f64) -> Self {
-        self.listing().assume_work(work);
+        self.valid_listing().assume_work(work);
         self
     }
 
@@ -207,9 +239,34 @@ impl<'s, S: Space> ConnectedSets<'s, S> {
         Self { shard: self.shard.part(index, count, granularity), ..self.clone() }
     }
 
-    pub(crate) fn listing(&self) -> &Arc<SetListing> {
-        let problem = || SetProblem::new(Adjacency::of_space(self.space), &self.conditions);
-        self.listing.get_or_init(|| Arc::new(SetListing::new(problem(), self.options.allow_masks)))
+    pub(super) fn listing(&self) -> Result<&Arc<SetListing>, CountError> {
+        let build = || {
+            let adjacency = Adjacency::of_space(self.space);
+            let conditions = self.checked_conditions(&adjacency)?;
+            let problem = SetProblem::new(adjacency, &conditions);
+            Ok(Arc::new(SetListing::new(problem, self.options.allow_masks)))
+        };
+        self.listing.get_or_init(build).as_ref().map_err(CountError::clone)
+    }
+
+    /// The listing, for the methods that have no way to give an error.
+    #[track_caller]
+    pub(super) fn valid_listing(&self) -> &Arc<SetListing> {
+        match self.listing() {
+            Ok(listing) => listing,
+            Err(error) => panic!("{error}"),
+        }
+    }
+
+    /// The conditions in the form that the engines take, unless there is a mistake in them.
+    pub(super) fn checked_conditions(
+        &self,
+        adjacency: &Adjacency,
+    ) -> Result<Conditions, CountError> {
+        match &self.beyond_edge {
+            Some(cell) => Err(cell.clone().into()),
+            None => self.conditions.with_outside_in_every_piece(self.space, adjacency),
+        }
     }
 
     pub(super) fn dispatcher<'a>(
@@ -218,7 +275,7 @@ impl<'s, S: Space> ConnectedSets<'s, S> {
     ) -> Result<Dispatcher<'a>, CountError> {
         let context = self.context(aggregator.goal())?;
         let whole = Subproblem::whole(SetEnumerator {
-            listing: Arc::clone(self.listing()),
+            listing: Arc::clone(self.listing()?),
             shard: self.shard,
         });
         Ok(Dispatcher { whole, board: self.space.as_board(Token), context, aggregator })
@@ -230,6 +287,17 @@ impl<'s, S: Space> ConnectedSets<'s, S> {
             bytes: self.conditions.table_bytes(self.space.cell_count()),
         };
         CountContext::new(self.space, extra, goal, &self.options)
+    }
+
+    fn indices_of(
+        &mut self,
+        cells: impl IntoIterator<Item: IntoCell<S::Cell>>,
+        role: &'static str,
+    ) -> Arc<[u32]> {
+        indices_within(self.space, cells, role).unwrap_or_else(|cell| {
+            self.beyond_edge.get_or_insert(cell);
+            Arc::default()
+        })
     }
 
     fn narrowed(mut self, change: impl FnOnce(&mut Conditions)) -> Self {
@@ -256,5 +324,5 @@ impl<'s, S: Space> IntoIterator for &ConnectedSets<'s, S> {
     }
 }
 
-impl_clone!([S] ConnectedSets<'_, S> { space, conditions, shard, options, listing });
+impl_clone!([S] ConnectedSets<'_, S> { space, conditions, shard, options, beyond_edge, listing });
 impl_debug!([S] ConnectedSets<'_, S>, |this| { conditions: this.conditions, shard: this.shard });

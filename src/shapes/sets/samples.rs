@@ -39,7 +39,7 @@ impl<'s, S: Space> ConnectedSets<'s, S> {
         let mut index = SampleIndex::default();
         let counted = self.dispatcher(&mut index).and_then(Dispatcher::run);
         counted.map_err(|error| error.suggesting(self.can_walk().then_some(Alternative::Walk)))?;
-        let sampler = RankSampler::new(index, self.listing().problem().sizes.most, seed);
+        let sampler = RankSampler::new(index, self.listing()?.problem().sizes.most, seed);
         Ok(ConnectedSetSamples { space: self.space, sampler })
     }
 }

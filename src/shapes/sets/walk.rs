@@ -6,6 +6,7 @@ use super::iter::ConnectedSet;
 use super::query::ConnectedSets;
 use crate::limits::CountError;
 use crate::shapes::listing::Shard;
+use crate::shapes::problem::Conditions;
 use crate::shapes::walk::{SetChain, start_indices};
 use crate::space::{IntoCell, Space};
 use crate::util::{impl_clone, impl_debug};
@@ -19,7 +20,7 @@ impl<'s, S: Space> ConnectedSets<'s, S> {
     /// use gridcomb::{Board, ConnectedSets, Connectivity};
     ///
     /// let board = Board::new(12, 12);
-    /// let caves = ConnectedSets::on(&board).size(60).without_holes(board.border());
+    /// let caves = ConnectedSets::on(&board).size(60).without_holes(board.outline());
     /// let cave = caves.walk(7)?.nth(60_000).unwrap();
     /// assert!(cave.len() == 60 && Connectivity::on(&board).is_connected(&cave));
     /// # Ok::<(), gridcomb::CountError>(())
@@ -40,7 +41,7 @@ impl<'s, S: Space> ConnectedSets<'s, S> {
     /// `nth` and `step_by` spare for those that they skip.
     #[doc(alias = "mcmc", alias = "markov chain", alias = "metropolis", alias = "cave")]
     pub fn walk(&self, seed: u64) -> Result<ConnectedSetWalk<'s, S>, CountError> {
-        let mut chain = self.chain(seed)?;
+        let (mut chain, _) = self.chain(seed)?;
         chain.find_start(&self.options)?;
         Ok(ConnectedSetWalk { space: self.space, chain, is_at_start: true })
     }
@@ -63,9 +64,9 @@ impl<'s, S: Space> ConnectedSets<'s, S> {
         seed: u64,
     ) -> Result<ConnectedSetWalk<'s, S>, CountError> {
         let space = self.space;
-        let mut chain = self.chain(seed)?;
+        let (mut chain, conditions) = self.chain(seed)?;
         let name = |index: u32| format!("{:?}", space.cell_at(index as usize));
-        chain.start_from(&start_indices(space, start, None)?, &self.conditions, &name)?;
+        chain.start_from(&start_indices(space, start, None)?, &conditions, &name)?;
         Ok(ConnectedSetWalk { space, chain, is_at_start: true })
     }
 
@@ -73,7 +74,7 @@ impl<'s, S: Space> ConnectedSets<'s, S> {
         self.shard == Shard::WHOLE
     }
 
-    fn chain(&self, seed: u64) -> Result<SetChain, CountError> {
+    fn chain(&self, seed: u64) -> Result<(SetChain, Conditions), CountError> {
         if !self.can_walk() {
             return Err(CountError::CannotWalk {
                 cause: "a walk cannot keep to a shard; give each one its own seed instead",
@@ -81,7 +82,8 @@ impl<'s, S: Space> ConnectedSets<'s, S> {
         }
         let (adjacency, _) =
             SetChain::footprint(&self.conditions).admit(self.space, &self.options)?;
-        Ok(SetChain::new(adjacency, &self.conditions, seed))
+        let conditions = self.checked_conditions(&adjacency)?;
+        Ok((SetChain::new(adjacency, &conditions, seed), conditions))
     }
 }
 

@@ -17,7 +17,7 @@ pub(super) use recombination::Recombination;
 pub(super) use set_chain::SetChain;
 
 use super::options::Options;
-use crate::limits::{Abort, Burden, CountError, Engine, Meter, MeterScope, ProgressRange};
+use crate::limits::{Abort, Burden, CountError, Engine, MeterScope, ProgressRange};
 use crate::space::{Adjacency, Board, IntoCell, Space, Token};
 use crate::util::{to_u32, u64_to_f64};
 
@@ -36,7 +36,7 @@ impl Footprint {
         space: &impl Space,
         options: &Options,
     ) -> Result<(Adjacency, usize), CountError> {
-        let limit = options.memory_limit;
+        let limit = options.limits.memory;
         let numbering = space.as_board(Token).map_or(0, Board::numbering_bytes);
         let mut needed =
             space.cell_count() as u128 * self.bytes_per_cell as u128 + numbering as u128;
@@ -59,13 +59,13 @@ fn find_start(
     search: impl FnOnce(&MeterScope<'_>) -> Result<bool, Abort>,
 ) -> Result<(), CountError> {
     let patience = 2_000_000_000 + 2000 * arcs as u64;
-    let meter = Meter::new(options.reporter.clone(), options.work_limit);
-    let progress = ProgressRange::all_of(u64_to_f64(patience.min(options.work_limit)));
+    let meter = options.limits.meter();
+    let progress = ProgressRange::all_of(u64_to_f64(patience.min(options.limits.work)));
     match search(&meter.counting(Engine::Other, patience, progress)) {
         Ok(true) => Ok(()),
         Err(Abort::Canceled) => Err(CountError::Canceled),
-        Err(_) if options.work_limit < patience => {
-            Err(CountError::work_limit(patience.into(), options.work_limit, Some(Burden::Start)))
+        Err(_) if options.limits.work < patience => {
+            Err(CountError::work_limit(patience.into(), options.limits.work, Some(Burden::Start)))
         }
         _ => Err(CountError::NoStart),
     }

@@ -9,7 +9,7 @@ use crate::limits::{
     Abort, Burden, CountError, DEFAULT_MEMORY_LIMIT, Engine, Meter, MeterScope, Progress,
     ProgressRange, Reporter,
 };
-use crate::space::{IntoCell, Space, indices_of};
+use crate::space::{BeyondEdge, IntoCell, Space, indices_within};
 use crate::spread::builder::Spread;
 use crate::spread::single::SearchState;
 use crate::util::{impl_clone, impl_debug, u64_to_f64};
@@ -47,7 +47,7 @@ use crate::util::{impl_clone, impl_debug, u64_to_f64};
 pub struct Siting<'s, S: Space> {
     spread: Spread<'s, S>,
     /// By index, sorted.
-    candidates: Arc<[u32]>,
+    candidates: Result<Arc<[u32]>, BeyondEdge>,
     k: usize,
     work_limit: u64,
     memory_limit: usize,
@@ -58,11 +58,12 @@ pub struct Siting<'s, S: Space> {
 type Solver = fn(&DistanceTable, usize, &MeterScope<'_>) -> Result<Option<Solution>, Abort>;
 
 impl<'s, S: Space> Siting<'s, S> {
-    /// The ways to choose `k` of the `candidates`. Repeats count once, and cells outside the space are passed over.
+    /// The ways to choose `k` of the `candidates`. Repeats count once, and closed cells are passed over. A
+    /// candidate beyond the edge makes every goal [an error](CountError::BeyondEdge).
     ///
     /// ```
     /// let row = gridcomb::Board::new(1, 5);
-    /// let too_few = gridcomb::Siting::on(&gridcomb::Spread::on(&row), [(0, 1), (0, 1), (0, 9)], 2);
+    /// let too_few = gridcomb::Siting::on(&gridcomb::Spread::on(&row), [(0, 1), (0, 1)], 2);
     /// assert_eq!(too_few.least_total_time(), Ok(None));
     /// ```
     pub fn on(
@@ -72,7 +73,7 @@ impl<'s, S: Space> Siting<'s, S> {
     ) -> Self {
         Self {
             spread: spread.clone(),
-            candidates: indices_of(spread.space, candidates),
+            candidates: indices_within(spread.space, candidates, "candidate"),
             k,
             work_limit: 10_000_000_000,
             memory_limit: DEFAULT_MEMORY_LIMIT,
@@ -199,9 +200,10 @@ impl<'s, S: Space> Siting<'s, S> {
 
     fn solve(&self, solver: Solver) -> Result<Option<Sites<S::Cell>>, CountError> {
         let Spread { space, ref settings, misplaced, .. } = self.spread;
+        let candidates = self.candidates.clone()?;
         if let Some(cell) = misplaced {
             return Err(CountError::MisplacedSeed { cell: format!("{cell:?}") });
-        } else if self.candidates.len() < self.k {
+        } else if candidates.len() < self.k {
             return Ok(None);
         }
         let meter = Meter::new(self.reporter.clone(), self.work_limit);
@@ -209,9 +211,9 @@ impl<'s, S: Space> Siting<'s, S> {
         let scope =
             meter.counting(Engine::Other, u64::MAX, progress).with_memory(self.memory_limit);
 
-        let cell_of = |site: usize| space.cell_at(self.candidates[site] as usize);
-        let slots = (0..self.candidates.len())
-            .filter_map(|site| settings.layout.slot(space, cell_of(site)));
+        let cell_of = |site: usize| space.cell_at(candidates[site] as usize);
+        let slots =
+            (0..candidates.len()).filter_map(|site| settings.layout.slot(space, cell_of(site)));
         let new_search = || SearchState::new(space, &settings.layout);
         let table = TableBuilder::build(
             settings,
@@ -238,7 +240,7 @@ impl<'s, S: Space> Siting<'s, S> {
 }
 
 impl_clone!([S: Space] Siting<'_, S> { spread, candidates, k, work_limit, memory_limit, reporter, parallel });
-impl_debug!([S: Space] Siting<'_, S>, |this| { spread: this.spread, candidates: this.candidates.len(), k: this.k });
+impl_debug!([S: Space] Siting<'_, S>, |this| { spread: this.spread, k: this.k });
 
 /// The answer to a [`Siting`] query: a choice, what it achieves, and what no choice can beat.
 ///
