@@ -106,7 +106,7 @@ fn a_frontier_may_take_two_words() {
 #[test]
 fn components_that_lack_a_side_may_be_of_any_width() {
     let board = Board::from_fn(40, 42, |pos| pos.col != 1).unwrap();
-    let crossings = Crossings::on(&board, [(0, 0), (0, 5)], [(2, 0), (99, 99)]);
+    let crossings = Crossings::on(&board, [(0, 0), (0, 5)], [(2, 0), (5, 1)]);
     assert_eq!(crossings.probability(|_| 0.5), Ok(0.125));
     assert_eq!(Crossings::on(&board, [(0, 0)], [(0, 5)]).total(), Ok(0));
 }

@@ -37,9 +37,14 @@ fn check_total<S: Space>(space: &S, size: usize) -> bool {
     let any_size = ConnectedSets::on(space).with_engine(Engine::Frontier);
     let small = ConnectedSets::on(space).size(size).with_engine(Engine::Listing);
     let finished = [any_size, small].map(|query| {
-        let Ok((estimated, metered)) = query.clone().work_limit(LIMIT).steps() else {
-            assert_is_long(query);
-            return false;
+        let (estimated, metered) = match query.clone().work_limit(LIMIT).steps() {
+            Ok(steps) => steps,
+            // No estimate of the work led to this refusal.
+            Err(CountError::TooWide { .. }) => return false,
+            Err(_) => {
+                assert_is_long(query);
+                return false;
+            }
         };
         assert_alike([estimated + SHORT, metered + SHORT].into_iter(), FACTOR);
         true

@@ -348,3 +348,17 @@ fn a_closed_pipe_does_not_cost_the_picture() {
         assert!(std::fs::read_to_string(&path).unwrap().contains("</svg>"), "{program}");
     }
 }
+
+#[test]
+fn walls_round_a_room_and_other_rooms_make_no_holes() {
+    for class in [
+        "SSY\nYSY\nSSY",
+        "#####\n#SSY#\n#YSY#\n#SSY#\n#####",
+        "#######\n#SSY###\n#YSY#S#\n#SSY###\n#######",
+    ] {
+        for method in ["plain", "auto"] {
+            let command = format!("princesses --size 4 --at-least 2 --no-holes --method {method}");
+            assert_eq!(answer(&command, class), "31");
+        }
+    }
+}
