@@ -125,7 +125,7 @@ impl Workload {
 
 fn checksum(summary: &Summary) -> u128 {
     let counts = summary.cells(0) + 3 * summary.ties() + 5 * summary.unreached();
-    counts as u128 + u128::from(summary.last_tick().unwrap_or(0)) + summary.weighted_time()
+    counts as u128 + u128::from(summary.last_tick().unwrap_or(0)) + u128::from(summary.weight(0))
 }
 
 /// The speed of a sweep over that of single runs, and a description.

@@ -158,8 +158,9 @@ impl<'s, S: Space> Spread<'s, S> {
     }
 
     /// Gives each cell a weight, for [`Summary::weight`](crate::Summary::weight) and
-    /// [`weighted_time`](crate::Summary::weighted_time). **Without weights, both are 0**; for the plain sum of
-    /// ticks, give every cell a weight of 1. Spreading is not affected. It replaces any earlier weights.
+    /// [`weighted_time`](crate::Summary::weighted_time). Without weights each cell weighs 1, but a
+    /// sweep or a search has a weighted time only with weights, so give it `with_weights(|_| 1)`.
+    /// Spreading is not affected. It replaces any earlier weights.
     ///
     /// An unreached cell adds nothing to the weighted time. So to find the best choice, minimise the unreached cells
     /// first. By time alone, this shop would stand on the island at the left, and serve nobody else:

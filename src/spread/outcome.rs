@@ -97,7 +97,7 @@ impl<'a, S: Space> Outcome<'a, S> {
     /// O(settled cells).
     #[must_use]
     pub fn summary(&self) -> Summary {
-        scoring::summarize(self.search, &self.settings.scope)
+        scoring::summarize_with_ticks(self.search, self.settings)
     }
 
     /// The same as `summary().ties()`.

@@ -1,13 +1,15 @@
 use std::fmt;
+use std::hash::{Hash, Hasher};
 
 use smallvec::SmallVec;
 
 /// Each colour that holds a cell, in order, with its count.
 pub(super) type CellsByColor = SmallVec<[(usize, usize); 4]>;
-/// The weights of those colours, without trailing zeros.
+/// The weight of each of those colours.
 pub(super) type WeightsByColor = SmallVec<[u64; 2]>;
 
-/// `cells` gives the count for an index in the `palette`. Up to four colours take no branch on their counts.
+/// Lists the colours that hold a cell, where `cells` gives the count for an index in the `palette`.
+/// With up to four colours, it takes no branch on their counts.
 #[expect(clippy::inline_always, reason = "a summary is then made in its place, and not copied")]
 #[inline(always)]
 pub(super) fn cells_by_color(palette: &[usize], cells: impl Fn(usize) -> usize) -> CellsByColor {
@@ -32,16 +34,15 @@ fn many_colors(palette: &[usize], cells: impl Fn(usize) -> usize) -> Vec<(usize,
     many
 }
 
-/// Takes the weight of each colour that holds a cell. Trailing zeros are dropped, so that a summary with weights of 0
-/// equals one without weights.
-#[inline]
-pub(super) fn weights_by_color(all: impl Iterator<Item = u64>) -> WeightsByColor {
-    let mut weights = WeightsByColor::new();
-    all.for_each(|weight| weights.push(weight));
-    while weights.last() == Some(&0) {
-        weights.pop();
-    }
-    weights
+/// The totals that depend on what the cells weigh.
+#[derive(Clone)]
+pub(super) enum Weighing {
+    /// The spread has weights.
+    Given { weights: WeightsByColor, weighted_time: u128 },
+    /// Each cell weighs 1, and this is the sum of the ticks.
+    Unit(u128),
+    /// Each cell weighs 1, and the ticks were not summed, because that would slow every sweep.
+    Unsummed,
 }
 
 /// The totals of one run, over the whole space or [a part](crate::Spread::summarize_within) of it.
@@ -52,11 +53,13 @@ pub(super) fn weights_by_color(all: impl Iterator<Item = u64>) -> WeightsByColor
 /// assert_eq!((summary.cells(0), summary.ties(), summary.cells(1)), (1, 1, 3));
 /// assert_eq!((summary.unreached(), summary.last_tick()), (0, Some(2)));
 /// ```
-#[derive(Clone, PartialEq, Eq, Hash)]
+///
+/// Without [weights](crate::Spread::with_weights), `==` leaves out the
+/// [`weighted_time`](Self::weighted_time), so that a sweep's summary equals that of the same run.
+#[derive(Clone)]
 pub struct Summary {
     pub(crate) cells_by_color: CellsByColor,
-    pub(crate) weights: WeightsByColor,
-    pub(crate) weighted_time: u128,
+    pub(super) weighing: Weighing,
     pub(crate) ties: usize,
     pub(crate) unreached: usize,
     pub(crate) last_tick: Option<u64>,
@@ -69,7 +72,8 @@ impl Summary {
         self.index_of(color).map_or(0, |index| self.cells_by_color[index].1)
     }
 
-    /// The [weight](crate::Spread::with_weights) of the cells that `color` holds.
+    /// The [weight](crate::Spread::with_weights) of the cells that `color` holds. Without weights,
+    /// each cell weighs 1.
     ///
     /// ```
     /// let row = gridcomb::Board::new(1, 4);
@@ -79,23 +83,38 @@ impl Summary {
     /// ```
     #[must_use]
     pub fn weight(&self, color: usize) -> u64 {
-        self.index_of(color).and_then(|index| self.weights.get(index)).copied().unwrap_or(0)
+        self.index_of(color).map_or(0, |index| match self.given() {
+            Some((weights, _)) => weights[index],
+            None => self.cells_by_color[index].1 as u64,
+        })
     }
 
     /// [Weight](crate::Spread::with_weights) × tick, summed over the settled cells, ties included.
     ///
-    /// **It is 0 without weights.** For the plain sum of ticks, use `with_weights(|_| 1)`. An unreached cell adds
-    /// nothing, so compare [`unreached`](Self::unreached) first when looking for the best choice.
+    /// Without weights, each cell weighs 1. An unreached cell adds nothing, so compare
+    /// [`unreached`](Self::unreached) first when looking for the best choice.
     ///
     /// ```
     /// let row = gridcomb::Board::new(1, 3);
     /// let mut towns = gridcomb::Spread::on(&row).with_weights(|pos| [10, 20, 30][pos.col]);
     /// assert_eq!(towns.run([(0, 0)]).summary().weighted_time(), 20 + 2 * 30);
+    /// assert_eq!(gridcomb::Spread::on(&row).run([(0, 0)]).summary().weighted_time(), 1 + 2);
     /// ```
+    ///
+    /// # Panics
+    /// If the spread has no weights, and the summary comes from a sweep or is being scored by a
+    /// search. Those are faster for not summing the ticks; `with_weights(|_| 1)` makes them do it.
+    #[track_caller]
     #[inline]
     #[must_use]
     pub fn weighted_time(&self) -> u128 {
-        self.weighted_time
+        match self.weighing {
+            Weighing::Given { weighted_time, .. } | Weighing::Unit(weighted_time) => weighted_time,
+            Weighing::Unsummed => panic!(
+                "a sweep or a search sums the ticks only if its spread has weights; \
+                 for `weighted_time`, call `with_weights(|_| 1)` on the spread"
+            ),
+        }
     }
 
     /// `(color, cells)` for each colour that holds a cell, by colour.
@@ -134,6 +153,33 @@ impl Summary {
     fn index_of(&self, color: usize) -> Option<usize> {
         self.cells_by_color.binary_search_by_key(&color, |&(held_by, _)| held_by).ok()
     }
+
+    /// The weights and the weighted time, if the spread has weights.
+    fn given(&self) -> Option<(&[u64], u128)> {
+        match &self.weighing {
+            Weighing::Given { weights, weighted_time } => Some((weights, *weighted_time)),
+            Weighing::Unit(_) | Weighing::Unsummed => None,
+        }
+    }
+
+    /// The totals that do not depend on whether a run or a sweep made the summary.
+    fn key(&self) -> impl Eq + Hash {
+        (self.cells_by_color(), self.given(), self.ties, self.unreached, self.last_tick)
+    }
+}
+
+impl PartialEq for Summary {
+    fn eq(&self, other: &Self) -> bool {
+        self.key() == other.key()
+    }
+}
+
+impl Eq for Summary {}
+
+impl Hash for Summary {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.key().hash(state);
+    }
 }
 
 impl fmt::Debug for Summary {
@@ -144,8 +190,8 @@ impl fmt::Debug for Summary {
             .field("ties", &self.ties)
             .field("unreached", &self.unreached)
             .field("last_tick", &self.last_tick);
-        if !self.weights.is_empty() || self.weighted_time > 0 {
-            fields.field("weights", &self.weights).field("weighted_time", &self.weighted_time);
+        if let Some((weights, weighted_time)) = self.given() {
+            fields.field("weights", &weights).field("weighted_time", &weighted_time);
         }
         fields.finish()
     }

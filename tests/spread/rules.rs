@@ -76,7 +76,7 @@ impl<C: Copy> Rules<C> {
 
     pub fn weight(&self, space: &impl Space<Cell = C>, cell: C) -> u32 {
         let index = space.index_of(cell).unwrap();
-        self.weights.as_ref().map_or(0, |weights| weights[index % weights.len()])
+        self.weights.as_ref().map_or(1, |weights| weights[index % weights.len()])
     }
 }
 

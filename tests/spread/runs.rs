@@ -178,12 +178,13 @@ proptest! {
     }
 
     #[test]
-    fn a_cost_of_one_and_no_weight_change_nothing((board, rules, runs) in with_runs(any_board())) {
+    fn a_cost_of_one_changes_nothing((board, rules, runs) in with_runs(any_board())) {
         let mut plain = Rules { costs: None, weights: None, steps: None, ..rules }.spread(&board);
-        let mut costed = plain.clone().with_costs(|_, _| Some(1)).with_weights(|_| 0);
+        let mut costed = plain.clone().with_costs(|_, _| Some(1));
         for seeds in &runs {
             let (plain, costed) = (plain.run(seeds), costed.run(seeds));
             prop_assert_eq!(plain.summary(), costed.summary());
+            prop_assert_eq!(plain.summary().weighted_time(), costed.summary().weighted_time());
             prop_assert_eq!((plain.times(), plain.fates()), (costed.times(), costed.fates()));
             prop_assert!(board.cells().all(|cell| plain.path(cell).eq(costed.path(cell))));
             let by_cell = Grid::from_fn(board.rows(), board.cols(), |pos| (plain.time(pos), plain.fate(pos))).unwrap();

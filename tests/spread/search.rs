@@ -10,8 +10,8 @@ use proptest::prelude::*;
 use crate::common::cases;
 use crate::rules::rules;
 
-fn score(run: &Summary) -> (usize, Reverse<u128>, usize) {
-    (run.ties(), Reverse(run.weighted_time()), run.cells(1) + 3 * run.unreached())
+fn score(run: &Summary) -> (usize, Reverse<u64>, usize) {
+    (run.ties(), Reverse(run.weight(0)), run.cells(1) + 3 * run.unreached())
 }
 
 proptest! {
@@ -44,6 +44,26 @@ proptest! {
         }
         prop_assert_eq!(spread.search(&family, tries, seed, score), found);
     }
+}
+
+#[test]
+fn the_least_weighted_time_is_in_the_middle() {
+    let board = Board::new(9, 9);
+    let sites = Combinations::new(board.cells(), 1);
+    let walks = Spread::on(&board).with_weights(|_| 1);
+    let (best, run) = walks.search(&sites, 81, 0, |run| Reverse(run.weighted_time())).unwrap();
+    assert_eq!((best[0], run.weighted_time()), (Pos::new(4, 4), 360));
+    let (_, run) =
+        Spread::on(&board).search(&sites, 81, 0, |run| Reverse(run.last_tick())).unwrap();
+    assert_eq!(run.weighted_time(), 360);
+}
+
+#[test]
+#[should_panic(expected = "call `with_weights(|_| 1)`")]
+fn a_search_by_weighted_time_needs_weights() {
+    let board = Board::new(9, 9);
+    let sites = Combinations::new(board.cells(), 1);
+    let _ = Spread::on(&board).search(&sites, 50, 0, |run| Reverse(run.weighted_time()));
 }
 
 #[test]

@@ -42,8 +42,7 @@ fn plain_values<'a, S: Space>(
     let mut spread =
         Rules { common: rules.common.iter().map(one_color).collect(), ..rules.clone() }
             .spread(space);
-    let weight =
-        |cell| u128::from(if rules.weights.is_some() { rules.weight(space, cell) } else { 1 });
+    let weight = |cell| u128::from(rules.weight(space, cell));
     let is_counted =
         |cell: &S::Cell| rules.within.as_ref().is_none_or(|within| within.contains(cell));
     let demand = space.cells().filter(is_counted).filter(|&cell| weight(cell) > 0).collect_vec();

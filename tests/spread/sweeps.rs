@@ -143,6 +143,35 @@ proptest! {
 }
 
 #[test]
+fn without_weights_no_method_gives_a_weighted_time() {
+    let board = Board::new(9, 9);
+    let sites = Placements::new(board.cells(), [1]);
+    for method in [Method::Single, Method::Lanes, Method::Maps] {
+        let spread = Spread::on(&board).force_methods(&[method]);
+        let swept = spread.sweep(&sites).map(|(_, summary)| summary).nth(40);
+        for summary in [swept, spread.summaries(&sites).nth(40)].map(Option::unwrap) {
+            assert_eq!(summary.weight(0), 81);
+            let panic = std::panic::catch_unwind(|| summary.weighted_time()).unwrap_err();
+            assert!(panic.downcast_ref::<&str>().unwrap().contains("with_weights(|_| 1)"));
+        }
+        let weighed = spread.with_weights(|_| 1).summaries(&sites).nth(40).unwrap();
+        assert_eq!((weighed.weight(0), weighed.weighted_time()), (81, 360));
+    }
+}
+
+#[test]
+fn weights_of_zero_differ_from_no_weights() {
+    let row = Board::new(1, 3);
+    let mut plain = Spread::on(&row);
+    let weightless = plain.clone().with_weights(|_| 0).run([(0, 0)]).summary();
+    let run = plain.run([(0, 0)]).summary();
+    assert_ne!(run, weightless);
+    assert!(format!("{weightless:?}").ends_with("weights: [0], weighted_time: 0 }"));
+    let (_, swept) = plain.sweep([[(0, 0)]]).next().unwrap();
+    assert_eq!([run, swept, weightless].iter().unique().count(), 2);
+}
+
+#[test]
 fn counts_carry_through_every_bit() {
     let board = Board::from_grid(
         &Grid::from_fn(270, 256, |pos| (pos.row * 7 + pos.col * 3) % 29 != 1).unwrap(),

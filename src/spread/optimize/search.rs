@@ -1,7 +1,8 @@
 //! Iterated local search (Lourenço, Martin and Stützle, 2003) over the items of a family.
 //!
-//! It swaps one site at a time for as long as the score rises. Then it starts again, from the best item so far with a
-//! few sites changed, or from a random item. No item is scored twice, which also keeps it out of old local optima.
+//! It swaps one site at a time for as long as the score rises. Then it starts again, from the best
+//! item so far with a few sites changed, or from a random item. No item is scored twice, which also
+//! keeps it out of old local optima.
 
 use std::rc::Rc;
 
@@ -17,16 +18,18 @@ const BATCH: usize = 16;
 /// The random items that are drawn where the neighbours of an item all scored the same.
 const BATCH_WHERE_FLAT: usize = 512;
 
-/// A climb ends once so many positions had no new neighbour, as happens in a narrow slice of a family.
+/// A climb ends once so many positions had no new neighbour, as happens in a narrow slice of a
+/// family.
 const MOST_EMPTY_CALLS: usize = 64;
 
 impl<S: Space> Spread<'_, S> {
-    /// The item of `family` with the greatest `score`, among at most so many `tries`. **It need not be the best of
-    /// all**, unless the family has no more items than that; those are then all tried. `None` if there is no item or no
-    /// try.
+    /// The item of `family` with the greatest `score`, among at most so many `tries`. **It need not
+    /// be the best of all**, unless the family has no more items than that; those are then all
+    /// tried. `None` if there is no item or no try.
     ///
     /// The family may be of [`Combinations`](crate::Combinations), of sources or of walls, or of
-    /// [`Placements`](crate::Placements). A `seed` gives the same answer on every machine, with the same version.
+    /// [`Placements`](crate::Placements). A `seed` gives the same answer on every machine, with the
+    /// same version.
     ///
     /// ```
     /// use gridcomb::{Board, Combinations, Seed, Spread};
@@ -42,14 +45,18 @@ impl<S: Space> Spread<'_, S> {
     /// # Ok::<(), gridcomb::RankError>(())
     /// ```
     ///
-    /// For the least of something, wrap it in [`Reverse`](std::cmp::Reverse). For the least total or greatest distance,
-    /// or the most weight reached, [`Siting`](crate::Siting) is faster and proves its answer.
+    /// For the least of something, wrap it in [`Reverse`](std::cmp::Reverse). For the least total
+    /// or greatest distance, or the most weight reached, [`Siting`](crate::Siting) is faster and
+    /// proves its answer.
     ///
     /// # Panics
-    /// If a common seed, or a site that it tries, is on a closed cell or outside the space.
+    /// If a common seed, or a site that it tries, is on a closed cell or outside the space. Also if
+    /// `score` asks for the [`weighted_time`](Summary::weighted_time) and the spread has no
+    /// [weights](Self::with_weights).
     ///
     /// # Complexity
-    /// A [`sweep`](Self::sweep) of `tries` lists. It remembers the items that it has tried, in up to 40 MiB.
+    /// A [`sweep`](Self::sweep) of `tries` lists. It remembers the items that it has tried, in up
+    /// to 40 MiB.
     #[doc(alias = "local search", alias = "optimize", alias = "heuristic", alias = "hill climbing")]
     #[must_use]
     pub fn search<F, K: Ord>(
@@ -63,39 +70,40 @@ impl<S: Space> Spread<'_, S> {
         F: Family<Choice: IntoIterator<Item: IntoSeed<S::Cell>> + Clone>,
     {
         let indices = family.indices(Token);
-        if indices.total().is_some_and(|total| total <= tries.into()) {
-            let all = self.sweep(family.items(&indices));
-            return all.max_by_key(|(_, summary)| score(summary));
-        }
-        let summarize = |items: &[Item]| {
-            let lists = items.iter().map(|item| family.item_at(item, &indices));
-            self.sweep(lists).map(|(_, summary)| (score(&summary), summary)).collect()
+        let best = if indices.total().is_some_and(|total| total <= tries.into()) {
+            self.sweep(family.items(&indices)).max_by_key(|(_, summary)| score(summary))?.0
+        } else {
+            let score_all = |items: &[Item]| {
+                let lists = items.iter().map(|item| family.item_at(item, &indices));
+                self.sweep(lists).map(|(_, summary)| score(&summary)).collect()
+            };
+            family.item_at(&LocalSearch::run(&indices, tries, seed, score_all)?.item, &indices)
         };
-        let best = LocalSearch::run(&indices, tries, seed, summarize)?;
-        Some((family.item_at(&best.item, &indices), best.summary.clone()))
+        // The summary of a run has a weighted time, even without weights.
+        let summary = self.clone().run(best.clone()).summary();
+        Some((best, summary))
     }
 }
 
 struct Scored<K> {
     item: Item,
     score: K,
-    summary: Summary,
 }
 
 struct LocalSearch<'a, K, F> {
     proposer: Proposer<'a>,
-    summarize: F,
+    score_all: F,
     tries_left: u64,
     best: Option<Rc<Scored<K>>>,
     /// Whether the last batch had several items, which all scored the same.
     is_flat: bool,
 }
 
-impl<'a, K: Ord, F: FnMut(&[Item]) -> Vec<(K, Summary)>> LocalSearch<'a, K, F> {
-    fn run(family: &'a IndexFamily, tries: u64, seed: u64, summarize: F) -> Option<Rc<Scored<K>>> {
+impl<'a, K: Ord, F: FnMut(&[Item]) -> Vec<K>> LocalSearch<'a, K, F> {
+    fn run(family: &'a IndexFamily, tries: u64, seed: u64, score_all: F) -> Option<Rc<Scored<K>>> {
         let proposer = Proposer::new(family, seed);
         let mut search =
-            Self { proposer, summarize, tries_left: tries, best: None, is_flat: false };
+            Self { proposer, score_all, tries_left: tries, best: None, is_flat: false };
         while search.tries_left > 0 {
             search.propose_starts();
             match search.score_proposed() {
@@ -107,7 +115,8 @@ impl<'a, K: Ord, F: FnMut(&[Item]) -> Vec<(K, Summary)>> LocalSearch<'a, K, F> {
         search.best
     }
 
-    /// Where the scores are flat, no neighbour shows the way. Random items then explore more than neighbours do.
+    /// Where the scores are flat, no neighbour shows the way. Random items then explore more than
+    /// neighbours do.
     fn propose_starts(&mut self) {
         let proposer = &mut self.proposer;
         match &self.best {
@@ -122,7 +131,8 @@ impl<'a, K: Ord, F: FnMut(&[Item]) -> Vec<(K, Summary)>> LocalSearch<'a, K, F> {
         }
     }
 
-    /// Moves to neighbours that are at least as good, until a whole neighbourhood has none that is better.
+    /// Moves to neighbours that are at least as good, until a whole neighbourhood has none that is
+    /// better.
     fn climb(&mut self, mut current: Rc<Scored<K>>) {
         let mut position = self.proposer.random.below(current.item.len());
         let mut idle_calls = 0;
@@ -154,15 +164,11 @@ impl<'a, K: Ord, F: FnMut(&[Item]) -> Vec<(K, Summary)>> LocalSearch<'a, K, F> {
         let mut items = std::mem::take(&mut self.proposer.proposed);
         items.truncate(usize::try_from(self.tries_left).unwrap_or(usize::MAX));
         self.tries_left -= items.len() as u64;
-        let results = (self.summarize)(&items);
-        if let [(first, _), _, ..] = &results[..] {
-            self.is_flat = results.iter().all(|(score, _)| score == first);
+        let results = (self.score_all)(&items);
+        if let [first, _, ..] = &results[..] {
+            self.is_flat = results.iter().all(|score| score == first);
         }
-        let scored = items.into_iter().zip(results).map(|(item, (score, summary))| Scored {
-            item,
-            score,
-            summary,
-        });
+        let scored = items.into_iter().zip(results).map(|(item, score)| Scored { item, score });
         let top = Rc::new(scored.max_by(|a, b| a.score.cmp(&b.score))?);
         if self.best.as_ref().is_none_or(|best| top.score > best.score) {
             self.best = Some(Rc::clone(&top));

@@ -3,11 +3,11 @@
 use smallvec::SmallVec;
 
 use super::bfs::TIED;
-use super::settings::SummaryScope;
+use super::settings::{Settings, SummaryScope};
 use super::state::SearchState;
-use crate::spread::summary::{Summary, WeightsByColor, cells_by_color, weights_by_color};
+use crate::spread::summary::{Summary, Weighing, WeightsByColor, cells_by_color};
 
-/// By a colour's index in the palette.
+/// The cells of each colour, by its index in the palette.
 type CellCounts = SmallVec<[usize; 8]>;
 
 pub(crate) fn ties(search: &SearchState, scope: &SummaryScope) -> usize {
@@ -17,26 +17,37 @@ pub(crate) fn ties(search: &SearchState, scope: &SummaryScope) -> usize {
     scope.counted_among(search.settled()).filter(|&slot| search.color_id(slot) == TIED).count()
 }
 
+/// The summary of a run that the user made, which has a weighted time even without weights.
+#[inline]
+pub(crate) fn summarize_with_ticks(search: &SearchState, settings: &Settings) -> Summary {
+    let mut summary = summarize(search, &settings.scope);
+    if settings.scope.weights.is_none() {
+        summary.weighing = Weighing::Unit(sum_of_ticks(search, settings));
+    }
+    summary
+}
+
+/// The summary as a sweep gives it.
 #[expect(clippy::inline_always, reason = "a summary is then made in its place, and not copied")]
 #[inline(always)]
 pub(crate) fn summarize(search: &SearchState, scope: &SummaryScope) -> Summary {
     let mut cells = CellCounts::new();
     let (reached, last_tick) = count(search, scope, &mut cells);
-    let (weights, weighted_time) = match &scope.weights {
+    let weighing = match &scope.weights {
         Some(weights) => weigh(search, scope, weights, &cells),
-        None => (WeightsByColor::new(), 0),
+        None => Weighing::Unsummed,
     };
     Summary {
         cells_by_color: cells_by_color(search.palette(), |id| cells[id]),
-        weights,
-        weighted_time,
+        weighing,
         ties: reached - cells.iter().sum::<usize>(),
         unreached: scope.cells - reached - scope.counted_among(search.walls()).count(),
         last_tick,
     }
 }
 
-/// Fills in the `cells` of each colour. Returns the number of counted cells that were reached, and their last tick.
+/// Fills in the `cells` of each colour. Returns the number of counted cells that were reached, and
+/// their last tick.
 fn count(
     search: &SearchState,
     scope: &SummaryScope,
@@ -64,12 +75,29 @@ pub(crate) fn last_tick(search: &SearchState, scope: &SummaryScope) -> Option<u6
     Some(search.time(scope.counted_among(search.settled()).next_back()?)?.tick)
 }
 
-fn weigh(
-    search: &SearchState,
-    scope: &SummaryScope,
-    weights: &[u32],
-    cells: &[usize],
-) -> (WeightsByColor, u128) {
+fn sum_of_ticks(search: &SearchState, settings: &Settings) -> u128 {
+    let Settings { scope, costs, .. } = settings;
+    let tick = |slot: Option<&u32>| Some(search.time(*slot? as usize)?.tick);
+    let settled = search.settled();
+    let (Some(first), Some(last)) = (tick(settled.first()), tick(settled.last())) else { return 0 };
+    if costs.is_some() || scope.counted.is_some() || last - first >= search.rounds().into() {
+        let at_each_time = search.settled_by_time().map(|(time, slots)| {
+            u128::from(time.tick) * scope.counted_among(slots).count() as u128
+        });
+        return at_each_time.sum();
+    }
+    // Each round comes one tick after the one before. The slots are in order of time, so a chunk
+    // whose ends are of one round is of that round throughout.
+    let round = |slot: &u32| search.round_index(*slot as usize) as u64;
+    let (chunks, rest) = settled.as_chunks::<16>();
+    let of_chunks = chunks.iter().map(|chunk @ [start, .., end]| {
+        if round(start) == round(end) { 16 * round(start) } else { chunk.iter().map(round).sum() }
+    });
+    let rounds: u64 = of_chunks.chain(rest.iter().map(round)).sum();
+    u128::from(first) * settled.len() as u128 + u128::from(rounds)
+}
+
+fn weigh(search: &SearchState, scope: &SummaryScope, weights: &[u32], cells: &[usize]) -> Weighing {
     let mut held = WeightsByColor::from_elem(0, cells.len());
     let mut weighted_time = 0;
     for (time, slots) in search.settled_by_time() {
@@ -84,5 +112,5 @@ fn weigh(
         weighted_time += u128::from(sum) * u128::from(time.tick);
     }
     let with_cells = held.iter().zip(cells).filter(|&(_, &cells)| cells > 0);
-    (weights_by_color(with_cells.map(|(&weight, _)| weight)), weighted_time)
+    Weighing::Given { weights: with_cells.map(|(&weight, _)| weight).collect(), weighted_time }
 }

@@ -8,7 +8,7 @@ use super::seeds::{LaneSeeds, MAX_COLORS, Palette};
 use crate::spread::fate::TieRule;
 use crate::spread::seed::Seed;
 use crate::spread::single::Settings;
-use crate::spread::summary::{Summary, WeightsByColor, cells_by_color};
+use crate::spread::summary::{Summary, Weighing, cells_by_color};
 use crate::spread::sweep::backend::{Backend, Instructions};
 use crate::spread::sweep::batch::Batch;
 use crate::spread::sweep::batch_stats::BatchStats;
@@ -159,8 +159,7 @@ impl LaneEngine {
             cells_by_color: cells_by_color(&self.palette, |plane| {
                 totals.colors[plane][lane] as usize - shared
             }),
-            weights: WeightsByColor::new(),
-            weighted_time: 0,
+            weighing: Weighing::Unsummed,
             ties: reached + shared * planes - marks,
             unreached: settings.scope.cells - settled,
             last_tick: (reached > 0).then_some(totals.last_tick[lane]),

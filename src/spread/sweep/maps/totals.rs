@@ -7,7 +7,7 @@
 use super::cache::SpaceTables;
 use super::colorings::Colorings;
 use super::weight_planes::Area;
-use crate::spread::summary::{Summary, WeightsByColor, cells_by_color, weights_by_color};
+use crate::spread::summary::{Summary, Weighing, WeightsByColor, cells_by_color};
 use crate::spread::sweep::backend::Instructions;
 use crate::util::to_u32;
 
@@ -122,18 +122,25 @@ impl GroupTotals {
         let cells = |id| self.cells[id * self.stride + list] as usize;
         Summary {
             cells_by_color: cells_by_color(&self.palette, cells),
-            weights: if self.has_weights { self.weights_of(list) } else { WeightsByColor::new() },
-            weighted_time: self.base.weighted_time + self.weighted_times.get(list).unwrap_or(&0),
+            weighing: if self.has_weights { self.weigh(list) } else { Weighing::Unsummed },
             ties: settled - (0..self.palette.len()).map(cells).sum::<usize>(),
             unreached: self.open_cells - settled,
             last_tick: self.last_ticks.get(list).copied().flatten().or(self.base.last_tick),
         }
     }
 
+    #[inline(always)]
+    fn weigh(&self, list: usize) -> Weighing {
+        let weighted_time = self.base.weighted_time + self.weighted_times.get(list).unwrap_or(&0);
+        Weighing::Given { weights: self.weights_of(list), weighted_time }
+    }
+
     fn weights_of(&self, list: usize) -> WeightsByColor {
         let indices = (0..self.palette.len()).map(|id| id * self.stride + list);
-        weights_by_color(
-            indices.filter(|&index| self.cells[index] > 0).map(|index| self.weights[index]),
-        )
+        let mut weights = WeightsByColor::new();
+        for index in indices.filter(|&index| self.cells[index] > 0) {
+            weights.push(self.weights[index]);
+        }
+        weights
     }
 }

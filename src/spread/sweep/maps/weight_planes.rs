@@ -34,6 +34,7 @@ pub(crate) struct WeightPlanes {
     /// Zero for cells that are not counted. It is empty without weights.
     pub weights: Vec<KeyBlock<u32>>,
     pub total_weight: u64,
+    has_weights: bool,
     planes: Vec<Vec<u64>>,
     instructions: Instructions,
 }
@@ -62,6 +63,7 @@ impl WeightPlanes {
             planes: (0..bits).map(|bit| set_of(&|slot| flat[slot] >> bit & 1 != 0)).collect(),
             total_weight: flat.iter().map(|&weight| u64::from(weight)).sum(),
             counts_all: scope.counted.is_none(),
+            has_weights: scope.weights.is_some(),
             counted,
             weights,
             instructions,
@@ -70,7 +72,7 @@ impl WeightPlanes {
 
     #[inline]
     pub fn has_weights(&self) -> bool {
-        !self.weights.is_empty()
+        self.has_weights
     }
 
     #[inline]
