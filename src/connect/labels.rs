@@ -1,8 +1,10 @@
 //! The number of each cell's piece.
 
+use std::borrow::Borrow;
+
 use super::check::Connectivity;
 use super::pieces::{NO_LABEL, Pieces, board_of_runs};
-use crate::grid::Grid;
+use crate::grid::{Grid, Pos};
 use crate::space::{Board, IntoCell, Space, Token};
 use crate::util::{impl_clone, impl_debug};
 
@@ -135,7 +137,7 @@ impl<'s, S: Space> Labels<'s, S> {
     }
 }
 
-impl Labels<'_, Board> {
+impl<S: Space<Cell = Pos> + Borrow<Board>> Labels<'_, S> {
     /// The label of every position of the board, to keep.
     ///
     /// ```
@@ -146,7 +148,8 @@ impl Labels<'_, Board> {
     /// ```
     #[must_use]
     pub fn to_grid(&self) -> Grid<Option<usize>> {
-        Grid::tabulate(self.space.rows(), self.space.cols(), |pos| self.get(pos))
+        let board: &Board = self.space.borrow();
+        Grid::tabulate(board.rows(), board.cols(), |pos| self.get(pos))
     }
 }
 

@@ -1,3 +1,4 @@
+use std::borrow::Borrow;
 use std::sync::Arc;
 
 use super::fate::TieRule;
@@ -5,7 +6,8 @@ use super::outcome::Outcome;
 use super::seed::{IntoSeed, SeedError, outside};
 use super::single::{Costs, SearchState, Settings};
 use super::sweep::Shared;
-use crate::space::{IntoCell, Space};
+use crate::grid::{Grid, Pos};
+use crate::space::{Board, IntoCell, Space};
 use crate::util::{impl_debug, to_u32};
 
 /// A multi-source timed breadth-first search over a [`Space`].
@@ -39,6 +41,8 @@ pub struct Spread<'s, S: Space> {
     /// What its sweeps, and those of its clones, have worked out.
     pub(crate) shared: Arc<Shared>,
     search: Option<SearchState>,
+    /// The same steps backward, made by the first flow field.
+    reversed: Option<Settings>,
 }
 
 impl<'s, S: Space> Spread<'s, S> {
@@ -53,11 +57,12 @@ impl<'s, S: Space> Spread<'s, S> {
         Self::with_settings(space, Settings::new(space))
     }
 
-    /// A spread that takes the given `steps` out of each cell, each with its ticks, in place of the space's
-    /// neighbours. A step may go one way, and to any cell. One to a closed cell, off the board or past the last layer is
-    /// passed over, and of several to one cell the cheapest holds.
+    /// A spread that takes the given `steps` out of each cell, each with its ticks, in place of the
+    /// space's neighbours. A step may go one way, and to any cell. One to a closed cell, off the
+    /// board or past the last layer is passed over, and of several to one cell the cheapest holds.
     ///
-    /// On [`Layers`](crate::Layers), that makes a search with state. Here the layer counts the walls that were broken:
+    /// On [`Layers`](crate::Layers), that makes a search with state. Here the layer counts the
+    /// walls that were broken:
     ///
     /// ```
     /// use gridcomb::{Board, Grid, Layers, Spread};
@@ -98,8 +103,8 @@ impl<'s, S: Space> Spread<'s, S> {
     /// If a space of your own has 2³¹ cells or more.
     ///
     /// # Complexity
-    /// `steps` is called here, once for each cell. The table takes 8 bytes a cell and 4 a step, and more if some step
-    /// does not take one tick.
+    /// `steps` is called here, once for each cell. The table takes 8 bytes a cell and 4 a step, and
+    /// more if some step does not take one tick.
     #[doc(alias = "directed", alias = "successors")]
     pub fn by_steps<I: IntoIterator<Item = (S::Cell, u32)>>(
         space: &'s S,
@@ -109,7 +114,14 @@ impl<'s, S: Space> Spread<'s, S> {
     }
 
     fn with_settings(space: &'s S, settings: Settings) -> Self {
-        Self { space, settings, misplaced: None, shared: Arc::default(), search: None }
+        Self {
+            space,
+            settings,
+            misplaced: None,
+            shared: Arc::default(),
+            search: None,
+            reversed: None,
+        }
     }
 
     /// Sets what a tie does. See [`TieRule`] for an example.
@@ -149,8 +161,9 @@ impl<'s, S: Space> Spread<'s, S> {
     ///
     /// # Complexity
     /// `cost` is called here, once for each direction between neighbours, or for each of the steps
-    /// that were [given](Self::by_steps). The table takes a byte a step, or eight if there are more than 63
-    /// different costs. How large they are does not matter. It is fastest where the cost depends on `to` alone.
+    /// that were [given](Self::by_steps). The table takes a byte a step, or eight if there are more
+    /// than 63 different costs. How large they are does not matter. It is fastest where the cost
+    /// depends on `to` alone.
     #[doc(alias = "dijkstra")]
     pub fn with_costs(mut self, cost: impl FnMut(S::Cell, S::Cell) -> Option<u32>) -> Self {
         self.settings.costs = Some(Arc::new(Costs::new(self.space, &self.settings.layout, cost)));
@@ -162,8 +175,9 @@ impl<'s, S: Space> Spread<'s, S> {
     /// sweep or a search has a weighted time only with weights, so give it `with_weights(|_| 1)`.
     /// Spreading is not affected. It replaces any earlier weights.
     ///
-    /// An unreached cell adds nothing to the weighted time. So to find the best choice, minimise the unreached cells
-    /// first. By time alone, this shop would stand on the island at the left, and serve nobody else:
+    /// An unreached cell adds nothing to the weighted time. So to find the best choice, minimise
+    /// the unreached cells first. By time alone, this shop would stand on the island at the left,
+    /// and serve nobody else:
     ///
     /// ```
     /// use gridcomb::{Board, Combinations, Grid, Spread};
@@ -188,7 +202,8 @@ impl<'s, S: Space> Spread<'s, S> {
         self.changed()
     }
 
-    /// Adds seeds that every run has besides its own. One outside the space is reported by each run.
+    /// Adds seeds that every run has besides its own. One outside the space is reported by each
+    /// run.
     ///
     /// ```
     /// use gridcomb::{Board, Pos, Seed, Spread};
@@ -211,8 +226,8 @@ impl<'s, S: Space> Spread<'s, S> {
         self.changed()
     }
 
-    /// Confines every [`Summary`](crate::Summary) to `cells`, weights and all. Spreading is not affected, and cells
-    /// outside the space are passed over.
+    /// Confines every [`Summary`](crate::Summary) to `cells`, weights and all. Spreading is not
+    /// affected, and cells outside the space are passed over.
     ///
     /// ```
     /// let row = gridcomb::Board::new(1, 9);
@@ -230,9 +245,9 @@ impl<'s, S: Space> Spread<'s, S> {
         self.changed()
     }
 
-    /// Sets the bytes that a [`sweep`](Self::sweep) may take, with the maps that all of them share. The
-    /// default is 1 GiB. A sweep never refuses: it keeps fewer maps and narrows its lanes, down to single
-    /// runs.
+    /// Sets the bytes that a [`sweep`](Self::sweep) may take, with the maps that all of them share.
+    /// The default is 1 GiB. A sweep never refuses: it keeps fewer maps and narrows its lanes, down
+    /// to single runs.
     ///
     /// ```
     /// let row = gridcomb::Board::new(1, 9);
@@ -275,9 +290,10 @@ impl<'s, S: Space> Spread<'s, S> {
         self.try_run_to(seeds, None::<S::Cell>)
     }
 
-    /// Like [`run`](Self::run), but only [`until`](Self::until) the first tick at which one of the `goals` is settled.
-    /// Goals outside the space are passed over, and if none is reached, the run goes on to its end. So read
-    /// the answer from the goals, as `goals.find_map(|goal| outcome.time(goal))`, and not from the last tick.
+    /// Like [`run`](Self::run), but only [`until`](Self::until) the first tick at which one of the
+    /// `goals` is settled. Goals outside the space are passed over, and if none is reached, the run
+    /// goes on to its end. So read the answer from the goals, as
+    /// `goals.find_map(|goal| outcome.time(goal))`, and not from the last tick.
     ///
     /// ```
     /// use gridcomb::{Board, Spread};
@@ -320,12 +336,25 @@ impl<'s, S: Space> Spread<'s, S> {
         seeds: impl IntoIterator<Item: IntoSeed<S::Cell>>,
         goals: impl IntoIterator<Item: IntoCell<S::Cell>>,
     ) -> Result<Outcome<'_, S>, SeedError<S::Cell>> {
+        self.run_in(false, seeds, goals)
+    }
+
+    fn run_in(
+        &mut self,
+        is_backward: bool,
+        seeds: impl IntoIterator<Item: IntoSeed<S::Cell>>,
+        goals: impl IntoIterator<Item: IntoCell<S::Cell>>,
+    ) -> Result<Outcome<'_, S>, SeedError<S::Cell>> {
         if let Some(cell) = self.misplaced {
             return Err(SeedError { cell });
         }
         let space = self.space;
-        let layout = &self.settings.layout;
-        let settings = &self.settings;
+        let settings = if is_backward {
+            self.reversed.get_or_insert_with(|| self.settings.reversed(space))
+        } else {
+            &self.settings
+        };
+        let layout = &settings.layout;
         let search = self.search.get_or_insert_with(|| SearchState::new(space, layout));
         search.reset(settings);
         for seed in seeds {
@@ -344,7 +373,40 @@ impl<'s, S: Space> Spread<'s, S> {
 
     /// What sweeps have worked out holds only for the settings that they ran under.
     fn changed(self) -> Self {
-        Self { shared: Arc::new(self.shared.renewed()), ..self }
+        Self { shared: Arc::new(self.shared.renewed()), reversed: None, ..self }
+    }
+}
+
+impl<S: Space<Cell = Pos> + Borrow<Board>> Spread<'_, S> {
+    /// For every position of the board, the next step on a quickest way to one of the `goals`.
+    /// Costs and one-way steps hold in the direction of travel. A goal has no next step, and nor
+    /// has a cell from which none can be reached by the last [tick](Self::until). Common
+    /// [walls](Self::with_seeds) hold, and common sources play no part.
+    ///
+    /// ```
+    /// use gridcomb::{Board, Pos, Spread};
+    ///
+    /// // The current runs to the right, so nobody comes back from beyond the goal.
+    /// let river = Board::new(1, 4);
+    /// let mut drift = Spread::on(&river).with_costs(|from, to| (to.col > from.col).then_some(1));
+    /// let field = drift.flow_field([(0, 2)])?;
+    /// assert_eq!(field.as_slice(), [Some(Pos::new(0, 1)), Some(Pos::new(0, 2)), None, None]);
+    /// # Ok::<(), gridcomb::SeedError<Pos>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If a goal or a common seed is on a closed cell or outside the board.
+    ///
+    /// # Complexity
+    /// One run, and O(cells + edges). Where steps have costs, the first call also makes a table of
+    /// them backward.
+    #[doc(alias = "flow field", alias = "dijkstra map", alias = "vector field")]
+    pub fn flow_field(
+        &mut self,
+        goals: impl IntoIterator<Item: IntoCell<Pos>>,
+    ) -> Result<Grid<Option<Pos>>, SeedError<Pos>> {
+        let sources = goals.into_iter().map(IntoCell::into_cell);
+        Ok(self.run_in(true, sources, None::<Pos>)?.next_steps())
     }
 }
 
@@ -355,6 +417,7 @@ impl<S: Space> Clone for Spread<'_, S> {
             settings: self.settings.clone(),
             shared: Arc::clone(&self.shared),
             search: None,
+            reversed: self.reversed.clone(),
             ..*self
         }
     }

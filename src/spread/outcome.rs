@@ -1,3 +1,4 @@
+use std::borrow::Borrow;
 use std::iter::FusedIterator;
 
 use super::fate::Fate;
@@ -84,8 +85,8 @@ impl<'a, S: Space> Outcome<'a, S> {
     /// ```
     ///
     /// # Complexity
-    /// O(degree) look-ups a step. After [`by_steps`](crate::Spread::by_steps), the first path also sorts all the steps
-    /// by the cells that they enter.
+    /// O(degree) look-ups a step. After [`by_steps`](crate::Spread::by_steps), the first path also
+    /// sorts all the steps by the cells that they enter.
     pub fn path(&self, cell: impl IntoCell<S::Cell>) -> PathBack<'a, S> {
         let cell = cell.into_cell();
         PathBack { outcome: *self, next: self.time(cell).map(|_| cell) }
@@ -109,7 +110,8 @@ impl<'a, S: Space> Outcome<'a, S> {
         scoring::ties(self.search, &self.settings.scope)
     }
 
-    /// The same as `summary().last_tick()`: the last tick at which a cell was settled, or `None` if none was.
+    /// The same as `summary().last_tick()`: the last tick at which a cell was settled, or `None` if
+    /// none was.
     ///
     /// ```
     /// let board = gridcomb::Board::new(3, 3);
@@ -117,7 +119,8 @@ impl<'a, S: Space> Outcome<'a, S> {
     /// ```
     ///
     /// # Complexity
-    /// O(log ticks), unless the summary is [confined](crate::Spread::summarize_within) to some cells.
+    /// O(log ticks), unless the summary is [confined](crate::Spread::summarize_within) to some
+    /// cells.
     #[must_use]
     pub fn last_tick(&self) -> Option<u64> {
         scoring::last_tick(self.search, &self.settings.scope)
@@ -137,7 +140,7 @@ impl<'a, S: Space> Outcome<'a, S> {
     }
 }
 
-impl Outcome<'_, Board> {
+impl<S: Space<Cell = Pos> + Borrow<Board>> Outcome<'_, S> {
     /// The [`time`](Self::time) of every position of the board, to keep.
     ///
     /// ```
@@ -166,31 +169,27 @@ impl Outcome<'_, Board> {
         self.grid(|pos| self.fate(pos))
     }
 
-    /// A flow field: for every position of the board, the next cell on its [`path`](Self::path) back to a source.
-    /// Sources, and cells that were not settled, have none.
+    /// For every position of the board, the next cell on its [`path`](Self::path) back to a source:
+    /// the one that it was reached from. Sources, and cells that were not settled, have none. To
+    /// lead units to a goal, use [`Spread::flow_field`](crate::Spread::flow_field), whose steps go
+    /// forward.
     ///
     /// ```
-    /// use gridcomb::{Board, Grid, Pos, Spread};
+    /// use gridcomb::{Board, Pos, Spread};
     ///
-    /// let map: Grid<char> = "\
-    /// .#.
-    /// ...".parse()?;
-    /// let board = Board::from_grid(&map, |&c| c == '.');
-    /// let toward_exit = Spread::on(&board).run([(0, 2)]).next_steps();
-    /// assert_eq!((toward_exit[(0, 0)], toward_exit[(0, 2)]), (Some(Pos::new(1, 0)), None));
-    /// # Ok::<(), gridcomb::ParseError>(())
+    /// let row = Board::new(1, 3);
+    /// let came_from = Spread::on(&row).run([(0, 0)]).next_steps();
+    /// assert_eq!(came_from.as_slice(), [None, Some(Pos::new(0, 0)), Some(Pos::new(0, 1))]);
     /// ```
-    ///
-    /// These steps go against those of the run. So where a cost depends on the direction, give the spread that of the
-    /// opposite step.
-    #[doc(alias = "flow field", alias = "flow_field", alias = "predecessors", alias = "parents")]
+    #[doc(alias = "predecessors", alias = "parents")]
     #[must_use]
     pub fn next_steps(&self) -> Grid<Option<Pos>> {
-        next_steps(self.search, self.settings, self.space)
+        next_steps(self.search, self.settings, self.space.borrow())
     }
 
     fn grid<T>(&self, value: impl FnMut(Pos) -> T) -> Grid<T> {
-        Grid::tabulate(self.space.rows(), self.space.cols(), value)
+        let board: &Board = self.space.borrow();
+        Grid::tabulate(board.rows(), board.cols(), value)
     }
 }
 

@@ -178,6 +178,30 @@ proptest! {
     }
 
     #[test]
+    fn a_flow_field_leads_to_a_goal_as_soon_as_a_run_does((board, rules, runs) in with_runs(often_plain_boards())) {
+        let mut spread = rules.spread(&board);
+        let walls = rules.common.iter().filter(|seed| seed.color().is_none()).copied().collect();
+        let mut forward = Rules { common: walls, ..rules.clone() }.spread(&board);
+        let steps = rules.steps_into(&board);
+        let ticks = |(from, to): (Pos, Pos)| {
+            let into = steps[board.index_of(to).unwrap()].iter();
+            into.filter(|step| Some(step.0) == board.index_of(from)).map(|step| u64::from(step.1)).min().unwrap()
+        };
+        for seeds in &runs[..2] {
+            let goals = seeds.iter().take(2).map(|seed| *seed.cell()).collect_vec();
+            let field = spread.flow_field(&goals)?;
+            for start in board.cells().step_by(3).filter(|start| !goals.contains(start)) {
+                let way = std::iter::successors(Some(start), |&pos| field[pos]).take(200).collect_vec();
+                let taken = goals.contains(way.last().unwrap()).then(|| way.iter().copied().tuple_windows().map(ticks).sum());
+                let outcome = forward.run([start]);
+                prop_assert_eq!(taken, goals.iter().filter_map(|goal| outcome.time(goal)).min());
+                prop_assert_eq!(taken.is_some(), field[start].is_some());
+            }
+            spread.run(seeds);
+        }
+    }
+
+    #[test]
     fn a_cost_of_one_changes_nothing((board, rules, runs) in with_runs(any_board())) {
         let mut plain = Rules { costs: None, weights: None, steps: None, ..rules }.spread(&board);
         let mut costed = plain.clone().with_costs(|_, _| Some(1));
@@ -384,4 +408,16 @@ fn a_spread_can_move_to_another_thread() {
         scope.spawn(move || copy.run([(0, 0)]).summary().unreached()).join()
     });
     assert_eq!(unreached.unwrap(), 1);
+}
+
+#[test]
+fn a_shared_board_gives_grids_too() {
+    let board = std::sync::Arc::new(Board::new(1, 2));
+    let mut spread = Spread::on(&board);
+    assert_eq!(spread.flow_field([(0, 1)]).unwrap().as_slice(), [Some(Pos::new(0, 1)), None]);
+    assert_eq!(spread.flow_field([(1, 0)]).unwrap_err().cell(), &Pos::new(1, 0));
+    let outcome = spread.run([(0, 0)]);
+    assert_eq!(outcome.times().as_slice(), [Some(0), Some(1)]);
+    assert_eq!(outcome.fates().as_slice(), [Fate::Color(0); 2]);
+    assert_eq!(gridcomb::Connectivity::on(&board).labels().to_grid().as_slice(), [Some(0); 2]);
 }

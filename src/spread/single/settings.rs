@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use super::costs::{Costs, FORBIDDEN};
 use super::layout::Layout;
 use super::one_way::{GivenSteps, IncomingSteps};
@@ -57,12 +59,43 @@ impl Settings {
         }
     }
 
+    /// The settings for a search against the direction of every step. Of the common seeds, it keeps
+    /// the walls.
+    pub fn reversed<S: Space>(&self, space: &S) -> Self {
+        let layout = &self.layout;
+        let steps_into = |cell: S::Cell| {
+            let mut steps = SmallVec::<[_; 8]>::new();
+            if let Some(slot) = layout.slot(space, cell) {
+                self.for_each_step_into(slot, |from, ticks| {
+                    steps.extend(
+                        u32::try_from(ticks).map(|ticks| (layout.cell(space, from), ticks)),
+                    );
+                });
+            }
+            steps
+        };
+        let opposite_ticks = |from: S::Cell, to: S::Cell| {
+            let (from, to) = (layout.slot(space, from)?, layout.slot(space, to)?);
+            u32::try_from(self.ticks_of(layout.arc(to, from)?, from)?).ok()
+        };
+        let steps = if self.incoming.is_some() {
+            Self::by_steps(space, steps_into)
+        } else {
+            let costs =
+                self.costs.as_ref().map(|_| Arc::new(Costs::new(space, layout, opposite_ticks)));
+            Self { costs, ..self.clone() }
+        };
+        let walls = self.common.iter().filter(|seed| seed.color().is_none());
+        Self { common: walls.copied().collect(), until: self.until, ..steps }
+    }
+
     /// Whether every step takes one tick, and has an opposite one.
     pub fn is_plain(&self) -> bool {
         self.costs.is_none() && self.incoming.is_none()
     }
 
-    /// Calls `visit` with the start and the ticks of each step into `slot` that is allowed. The start may be closed.
+    /// Calls `visit` with the start and the ticks of each step into `slot` that is allowed. The
+    /// start may be closed.
     #[expect(clippy::inline_always, reason = "only inlined code gets its caller's instruction set")]
     #[inline(always)]
     pub fn for_each_step_into(&self, slot: usize, mut visit: impl FnMut(usize, u64)) {
