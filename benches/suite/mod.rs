@@ -1,4 +1,4 @@
-//! The races: each block beside what a user would pick instead. `criterion.rs` and `ratios.rs` run them.
+//! The races: each block beside what a user would pick instead. `ratios.rs` runs them.
 
 mod blocks;
 mod choose;

@@ -362,3 +362,18 @@ fn walls_round_a_room_and_other_rooms_make_no_holes() {
         }
     }
 }
+
+#[test]
+fn the_short_solvers_agree_with_the_full_ones() {
+    assert_eq!(answer("garden_short", GARDEN), answer("garden", GARDEN));
+    assert_eq!(answer("princesses_short", CLASS), answer("princesses", CLASS));
+    for (program, input, cause) in [
+        ("garden_short", "2 2 1 1\n2 1\n1 7\n", "line 3"),
+        ("garden_short", "1 2 1 1\n2 1\n", "fewer cells of 2 than sources"),
+        ("princesses_short", "SSY\nSY\nSSY\n", "line 2"),
+    ] {
+        let (status, output, errors) = finish(start(program), input);
+        assert_eq!((status, output.as_str()), (Some(2), ""));
+        assert!(errors.contains(cause), "{errors}");
+    }
+}

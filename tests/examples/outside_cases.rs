@@ -7,20 +7,22 @@ use std::fs;
 use std::path::Path;
 
 use itertools::Itertools;
-use regex::bytes::Regex;
+use regex_lite::Regex;
 
 use crate::{finish, start};
 
-fn check_case(input: &Path) {
+/// Runs the program whose name is that of the case, followed by the `suffix`.
+fn check_case(input: &Path, suffix: &str) {
     let beside = |extension| fs::read_to_string(input.with_extension(extension));
     let name = input.file_stem().unwrap().to_str().unwrap();
     let flags = beside("args").unwrap_or_default();
-    let command = name.split('_').take(1).chain(flags.split_whitespace()).join(" ");
+    let program = format!("{}{suffix}", name.split('_').next().unwrap());
+    let command = std::iter::once(&*program).chain(flags.split_whitespace()).join(" ");
     let (status, output, errors) = finish(start(&command), fs::read(input).unwrap());
     if let Ok(pattern) = beside("err") {
         assert_eq!((status, output.as_str()), (Some(2), ""), "{name}");
-        let cause = Regex::new(&format!("(?i-u){}", pattern.trim())).unwrap();
-        assert!(cause.is_match(errors.as_bytes()), "{name}: {errors}");
+        let cause = Regex::new(&format!("(?i){}", pattern.trim())).unwrap();
+        assert!(cause.is_match(&errors), "{name}: {errors}");
     } else {
         let expected = beside("out").unwrap();
         assert_eq!((status, output.trim()), (Some(0), expected.trim()), "{name}: {errors}");
@@ -39,7 +41,12 @@ fn the_programs_answer_or_refuse_each_case() {
             .collect_vec();
         assert!(!inputs.is_empty(), "no cases in {folder}");
         for input in inputs {
-            check_case(&input);
+            check_case(&input, "");
+            // The short solvers take the judge's own form of input, and no flags.
+            let is_past_the_judge = input.to_string_lossy().contains("past_the_judge");
+            if folder == "judge" && !input.with_extension("args").exists() && !is_past_the_judge {
+                check_case(&input, "_short");
+            }
         }
     }
 }
