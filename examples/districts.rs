@@ -7,7 +7,8 @@ use std::str::FromStr;
 
 use clap::Parser;
 use common::{
-    BoardFlags, CLOSED, CountFlags, Paint, Picture, Population, RunFlags, Tile, WalkFlag,
+    BoardFlags, CLOSED, CountFlags, LabelsFlag, Paint, Picture, Population, RunFlags, Tile,
+    WalkFlag,
 };
 use gridcomb::{Board, Grid, Partition, Partitions, Pos};
 use itertools::Itertools;
@@ -81,6 +82,8 @@ struct Flags {
     #[arg(long, default_value_t = 0, value_name = "N")]
     seed: u64,
     #[command(flatten)]
+    labels: LabelsFlag,
+    #[command(flatten)]
     walk: WalkFlag,
     #[command(flatten)]
     count: CountFlags,
@@ -93,6 +96,7 @@ struct Flags {
 fn main() -> std::process::ExitCode {
     common::main(|flags: Flags| {
         let map = flags.run.read(|reader| reader.tokens::<Population>(None))?;
+        flags.labels.check(&map, Population::as_number)?;
         let board = flags.board.board(&map, |cell| cell.is_open())?;
         flags.run.start_threads()?;
         let plans = plans(&map, &board, flags.parts, flags.tolerance)

@@ -136,8 +136,38 @@ fn padding_fills_rows_and_never_moves_a_cell() {
         Kind::TooLarge
     );
     assert_eq!(reader("12\n3").pad_rows('9').digits(None).unwrap().as_slice(), [1, 2, 3, 9]);
-    assert_eq!(padded("12\n3").digits(None).unwrap_err().kind(), Kind::WrongLength);
-    assert_eq!(padded("1 2\n3").tokens::<u8>(None).unwrap_err().kind(), Kind::WrongLength);
+    for refused in [padded("12\n3").digits(None), padded("1 2\n3").tokens::<u8>(None)] {
+        assert_eq!(
+            refused.unwrap_err().to_string(),
+            "line 2: short row: expected 2 cells as on line 1, found 1; rows cannot be padded with '_', which is no valid cell"
+        );
+    }
+}
+
+#[test]
+fn tokens_are_padded_and_taken_in_any_case() {
+    #[derive(Debug, PartialEq)]
+    struct Terrain;
+    impl std::str::FromStr for Terrain {
+        type Err = ();
+
+        fn from_str(text: &str) -> Result<Self, ()> {
+            ["Grass", "ROCK", "sea"].contains(&text).then_some(Self).ok_or(())
+        }
+    }
+    let padded = |text, shape: Option<_>| reader(text).pad_rows('0').tokens::<u8>(shape);
+    assert_eq!(
+        padded("My triangle\n75\n95 64\n7  47 82", None).unwrap().as_slice(),
+        [75, 0, 0, 95, 64, 0, 7, 47, 82]
+    );
+    assert_eq!(padded("10,2,\n3", Some((2, 3))).unwrap().as_slice(), [10, 2, 0, 3, 0, 0]);
+    assert_eq!(padded("l\n1 2", None).unwrap_err().line(), Some(1));
+    assert_eq!(padded("1,2,3\n4,,6", None).unwrap_err().column(), Some(3));
+
+    let text = "gRASS rock SEA\nGrass ROCK sea";
+    assert_eq!(reader(text).ignore_case().tokens::<Terrain>(None).unwrap().shape(), (2, 3));
+    assert_eq!(reader(text).tokens::<Terrain>(None).unwrap_err().line(), Some(1));
+    assert_eq!(reader("aB").ignore_case().values(), Ok(vec!["aB".to_owned()]));
 }
 
 #[test]
@@ -166,15 +196,13 @@ fn damaged_text_is_refused_at_its_place() {
         let error = TextReader::new(bytes).chars(None, "ab").unwrap_err();
         (error.kind(), error.line().unwrap(), error.column().unwrap())
     };
-    assert_eq!(place(b"\xFF\xFEa\0b\0\n\0a\0\x00\xD8\n\0"), (Kind::Encoding, 2, 2));
-    assert_eq!(place(b"\0a\0b\0\n\xDC\x00\0b"), (Kind::Encoding, 2, 1));
-    assert_eq!(place(b"a\0b\0\n\0a"), (Kind::Encoding, 2, 1));
+    assert_eq!(place(b"\xFF\xFEa\0b\0\n\0a\0\x00\xD8\n\0"), (Kind::BadValue, 2, 2));
+    assert_eq!(place(b"\0a\0b"), (Kind::Encoding, 1, 1));
+    assert_eq!(place(b"a\0b\0"), (Kind::Encoding, 1, 2));
     assert_eq!(place(b"\xFF\xFE\0\0a\0\0\0"), (Kind::Encoding, 1, 1));
     assert_eq!(place(b"\xEF\xBB\xBFab\r\n\xC3\xA9\0b"), (Kind::Encoding, 2, 2));
     assert_eq!(place("ab\na\u{FFFD}".as_bytes()), (Kind::BadValue, 2, 2));
     assert_eq!(shown("a\u{FFFD}".parse()), "a\u{FFFD}");
-    // Only the first mark is one.
-    assert_eq!(shown(TextReader::new(&b"\xFF\xFE\xFF\xFEa\0"[..]).any_chars(None)), "\u{FEFF}a");
 }
 
 #[test]

@@ -1,4 +1,5 @@
-//! Text that could be read in two ways, as spreadsheets, pandas and R save it, and the errors that say so.
+//! Text that could be read in two ways, as spreadsheets, pandas and R save it, and the errors that
+//! say so.
 
 use std::io::{self, Read};
 use std::num::{NonZeroU8, ParseIntError};
@@ -179,6 +180,64 @@ fn an_empty_cell_gets_the_blame() {
         numbers(",1,2,\n,3,4,5,"),
         "line 2: long row: expected 2 cells as on line 1, found 3"
     );
+}
+
+#[test]
+fn an_inner_row_of_empty_cells_is_named() {
+    let error = |line| {
+        format!(
+            "line {line}, column 1: expected values, found a row of empty cells; fill it in, or remove the line if it is no row"
+        )
+    };
+    for (gap, empty) in
+        [(",", ",,"), (";", ";;"), ("\t", "\t\t"), (", ", " , , "), (",", r#""","","""#)]
+    {
+        let [above, below] = ["1 2 3", "4 5 6"].map(|row| row.replace(' ', gap));
+        let text = format!("{above}\n{empty}\n{below}");
+        assert_eq!(numbers(&text), error(2), "{text:?}");
+        assert_eq!(shown(reader(&text).digits(None)), error(2), "{text:?}");
+        assert_eq!(numbers(&format!("{above}\n\t\n{empty}\n{empty}\n\n{below}")), error(3));
+        assert_eq!(shown(reader(&text).tokens::<u8>((2, 3))), "1|2|3/4|5|6");
+        let framed = format!("Title\n{empty}\n{above}\n \t\n\n{below}\n{empty}\n{empty}");
+        assert_eq!(numbers(&framed), "1|2|3/4|5|6", "{framed:?}");
+    }
+    assert_eq!(numbers("1\n\"\"\n2"), error(2));
+    assert_eq!(numbers("1 2\n\t\t\n3 4"), "1|2/3|4");
+}
+
+#[test]
+fn a_first_row_with_missing_values_is_no_title() {
+    for (first, column) in [
+        ("5,NA,NA,", 3),
+        ("5,NA,NA", 3),
+        (",NA,NA,5", 2),
+        ("NA,,NA,5", 1),
+        ("NA,NA,NA,", 1),
+        ("#N/A,,,", 1),
+        ("5,x,y,", 3),
+        ("0.5,x,y,", 1),
+        ("no data,no data,no data,", 1),
+        ("5,\"n/a\",\"n/a\",\"\"", 4),
+        ("5,null,null,null", 3),
+    ] {
+        for gap in [",", ";", "\t"] {
+            let text = format!("{first}\n1,2,3,4\n4,5,6,7").replace(',', gap);
+            let error = reader(&text).tokens::<u8>(None).unwrap_err();
+            assert_eq!((error.line(), error.column()), (Some(1), Some(column)), "{text:?}");
+            assert_eq!(reader(&text).digits(None).unwrap_err().line(), Some(1), "{text:?}");
+            assert_eq!(reader(&text).tokens::<u8>((2, 4)).unwrap_err().line(), Some(1));
+        }
+    }
+    assert!(numbers("5 NA NA\n1 2 3 4").starts_with("line 1, column 3: expected a whole number"));
+    for title in [
+        "My map,,,",
+        "Source,Census,,",
+        "\"People, 2020 census\",,,",
+        "People of Ames, 2020",
+    ] {
+        assert_eq!(numbers(&format!("{title}\n3,4,5,6,7")), "3|4|5|6|7", "{title}");
+    }
+    assert_eq!(numbers("Source,Census,,\nMy map,,,\n4,5,6,7"), "4|5|6|7");
 }
 
 #[test]

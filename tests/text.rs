@@ -56,7 +56,11 @@ fn every_way_to_save_a_garden_reads_the_same() {
         for to_bytes in [u16::to_le_bytes, u16::to_be_bytes] {
             let utf16 = |text: &str| text.encode_utf16().flat_map(to_bytes).collect_vec();
             assert_eq!(garden(utf16(&marked)).as_deref(), Ok("201\n112"), "{text:?}");
-            assert_eq!(garden(utf16(clean)).as_deref(), Ok("201\n112"));
+            let unmarked = garden(utf16(clean)).unwrap_err();
+            assert_eq!(unmarked.kind(), Kind::Encoding);
+            assert!(
+                unmarked.to_string().ends_with("without a byte-order mark; save the file as UTF-8")
+            );
         }
     }
 }

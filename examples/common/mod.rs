@@ -23,7 +23,7 @@ pub use coloring::paints_apart;
 pub use count_flags::{CountFlags, progress_bar, with_flag};
 pub use drawing::Drawing;
 pub use picture::{Paint, Picture, Relief, Tile};
-pub use population::{CLOSED, Population};
+pub use population::{CLOSED, LabelsFlag, Population};
 pub use progress::Bar;
 pub use run_flags::{RunFlags, amount_of_work};
 pub use search_flags::{SearchFlags, or_search};

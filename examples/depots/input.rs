@@ -6,7 +6,7 @@ use std::str::FromStr;
 use clap::ValueEnum;
 use gridcomb::{Graph, Grid};
 
-use crate::common::{Failure, Population, RunFlags};
+use crate::common::{Failure, LabelsFlag, Population, RunFlags};
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Format {
@@ -33,7 +33,7 @@ impl Place {
     }
 
     fn as_number(self) -> Option<u32> {
-        (self.population.is_open() && !self.is_marked).then_some(self.population.people())
+        self.population.as_number().filter(|_| !self.is_marked)
     }
 }
 
@@ -50,7 +50,7 @@ impl FromStr for Place {
 pub struct Network {
     pub graph: Graph,
     pub depots: u32,
-    /// By the lower and the higher vertex.
+    /// The cost of each edge, by its lower and its higher vertex.
     costs: HashMap<(usize, usize), u32>,
 }
 
@@ -84,15 +84,19 @@ impl Network {
     }
 }
 
-/// A network that lost a line, or has a typo, must not pass for a map. So it is enough that one of two things fits:
-/// the number of edges, or the vertices of all of them.
+/// A network that lost a line, or has a typo, must not pass for a map. So it is enough that one of
+/// two things fits: the number of edges, or the vertices of all of them.
 fn looks_like_network(&[vertices, edge_count, _]: &[u32; 3], edges: &[[u32; 3]]) -> bool {
     let is_edge = |&[a, b, _]: &[u32; 3]| a != b && a.min(b) >= 1 && a.max(b) <= vertices;
     let is_joined = vertices >= 2 && edge_count >= vertices - 1 && !edges.is_empty();
     is_joined && (edges.len() == edge_count as usize || edges.iter().all(is_edge))
 }
 
-pub fn read(flags: &RunFlags, format: Option<Format>) -> Result<Input, Failure> {
+pub fn read(
+    flags: &RunFlags,
+    format: Option<Format>,
+    labels: &LabelsFlag,
+) -> Result<Input, Failure> {
     let grid = flags.read(|reader| reader.tokens::<Place>(None))?;
     let numbers: Option<Vec<u32>> = grid.iter().map(|place| place.as_number()).collect();
     let triples =
@@ -110,6 +114,9 @@ pub fn read(flags: &RunFlags, format: Option<Format>) -> Result<Input, Failure> 
             })?;
             Ok(Input::Network(network))
         }
-        _ => Ok(Input::Map(grid)),
+        _ => {
+            labels.check(&grid, Place::as_number)?;
+            Ok(Input::Map(grid))
+        }
     }
 }

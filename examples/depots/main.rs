@@ -5,7 +5,7 @@ mod common;
 mod input;
 
 use clap::{Parser, ValueEnum};
-use common::{BoardFlags, CLOSED, CountFlags, Failure, Paint, Picture, RunFlags, Tile};
+use common::{BoardFlags, CLOSED, CountFlags, Failure, LabelsFlag, Paint, Picture, RunFlags, Tile};
 use gridcomb::{Board, CountError, Fate, Pos, Sites, Siting, Space, Spread, TieRule};
 use input::{Format, Input, Place};
 use itertools::Itertools;
@@ -52,6 +52,8 @@ struct Flags {
     #[arg(long, value_enum)]
     format: Option<Format>,
     #[command(flatten)]
+    labels: LabelsFlag,
+    #[command(flatten)]
     count: CountFlags,
     #[command(flatten)]
     board: BoardFlags,
@@ -68,7 +70,7 @@ struct Town<'s, S: Space> {
 }
 
 fn main() -> std::process::ExitCode {
-    common::main(|flags: Flags| match input::read(&flags.run, flags.format)? {
+    common::main(|flags: Flags| match input::read(&flags.run, flags.format, &flags.labels)? {
         Input::Map(map) => {
             let board = flags.board.board(&map, |place| place.population.is_open())?;
             let marked = map.positions(Place::is_candidate).collect_vec();

@@ -39,6 +39,51 @@ fn districts_counts_the_plans_within_the_tolerance() {
 }
 
 #[test]
+fn people_are_whole_numbers_however_they_are_written() {
+    let street = |people: &str| format!("{people} 0 4000");
+    for (people, travel) in [
+        ("4.000000000000000000e+00", 8),
+        ("5E+00", 10),
+        ("1.200e+03", 2400),
+        ("1.5e1", 30),
+        ("-0.0", 0),
+    ] {
+        let found = answer("depots --sites 1", street(people).as_str());
+        assert_eq!(found, format!("sites: (0, 2)\ntotal travel: {travel}\ngap: 0"));
+    }
+    assert_eq!(
+        answer("districts --parts 2 --tolerance 0", "4.000000000000000000e+00,1,5E+00"),
+        "1"
+    );
+    for people in ["4.5e0", "5e-1", "-4e0", "1e10", "inf", "nan", "1.200"] {
+        let (status, _, errors) = finish(start("districts"), street(people));
+        assert!(status == Some(2) && errors.contains("column 1: expected a whole"), "{errors}");
+    }
+}
+
+#[test]
+fn a_first_row_or_column_that_counts_from_zero_is_refused_unless_it_is_data() {
+    for (map, line, plans) in [
+        ("0,1,2\n1,1,1", "row", "2"),
+        ("0;1\n1;1\n2;1", "column", "2"),
+        ("0\t1.0\n2.0\t1.0", "row", "2"),
+    ] {
+        for program in ["districts", "depots"] {
+            let (status, output, errors) = finish(start(program), map);
+            assert_eq!((status, output.as_str()), (Some(2), ""));
+            assert!(
+                errors.contains(&format!("first {line} counts")) && errors.contains("--no-labels")
+            );
+        }
+        assert_eq!(answer("districts --parts 2 --tolerance 0 --no-labels", map), plans);
+        assert!(answer("depots --sites 1 --no-labels", map).ends_with("gap: 0"));
+    }
+    for data in ["0,1,3\n2,1,1", "0,1,2", "0,#\n0,1", "0*,1\n1,1"] {
+        assert!(answer("depots --sites 1", data).ends_with("gap: 0"));
+    }
+}
+
+#[test]
 fn districts_draws_different_plans_with_neighbors_in_different_colors() {
     let (map, path) =
         ("1 1 1 1 1 1\n".repeat(6), Path::new(env!("CARGO_TARGET_TMPDIR")).join("plans.svg"));

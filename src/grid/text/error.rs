@@ -23,7 +23,7 @@ pub struct ParseError {
 pub enum ParseErrorKind {
     /// The source could not be read.
     Io,
-    /// The bytes are neither UTF-8 nor UTF-16.
+    /// The bytes are neither UTF-8, nor UTF-16 with a byte-order mark.
     Encoding,
     /// There is no data at all.
     Empty,
@@ -90,7 +90,7 @@ impl fmt::Display for ParseError {
 
 impl std::error::Error for ParseError {}
 
-/// A piece of the input for a message: short, in quotes, and with control characters escaped.
+/// Quotes a piece of the input for a message, cut short and with control characters escaped.
 pub(super) fn quoted(text: &str) -> String {
     const LONGEST: usize = 24;
     match text.char_indices().nth(LONGEST) {
@@ -99,7 +99,7 @@ pub(super) fn quoted(text: &str) -> String {
     }
 }
 
-/// "1 row" or "2 rows".
+/// Writes a count with its noun, as in "1 row" or "2 rows".
 pub(super) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -2,7 +2,6 @@
 
 use itertools::Itertools;
 
-use super::emoji::is_style_mark;
 use super::error::{ParseError, ParseErrorKind, quoted};
 use super::lines::Line;
 
@@ -12,11 +11,11 @@ pub(super) const EMPTY_CELL: &str = "expected a value, found an empty cell";
 /// Which characters are cells.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Syntax<'a> {
-    /// All of them.
+    /// Every character is a cell.
     AnyChar,
-    /// The listed ones.
+    /// The listed characters are cells.
     Alphabet { letters: &'a str, ignore_case: bool },
-    /// None alone: cells are words.
+    /// Cells are words, and not single characters.
     Tokens,
 }
 
@@ -37,7 +36,7 @@ pub(super) struct BlankRun {
 }
 
 impl<'a> Syntax<'a> {
-    /// For a line that is taken as it stands: all that shows is content.
+    /// The syntax of a line that is taken as it stands, in which all that shows is content.
     pub const PROSE: Self = Self::Alphabet { letters: ",;\"'“”‘’", ignore_case: false };
 
     /// The characters that are cells, unless all are.
@@ -69,7 +68,8 @@ impl<'a> Syntax<'a> {
         let role = match character {
             ',' | ';' => Role::Delimiter,
             _ if QUOTES.contains(&character) => Role::Quote,
-            // Ctrl-Z, the soft hyphen, zero-width characters, direction marks and a stray BOM.
+            // These are Ctrl-Z, the soft hyphen, zero-width characters, direction marks and a stray
+            // byte-order mark.
             '\u{1A}'
             | '\u{AD}'
             | '\u{200B}'..='\u{200F}'
@@ -95,13 +95,27 @@ impl<'a> Syntax<'a> {
         line.text.chars().all(|character| self.is_filler(character))
     }
 
-    /// Whether tabs stand between the line's cells. Only then does a tab at either end make an empty cell.
+    /// Whether tabs stand between the line's cells. Only then does a tab at either end make an
+    /// empty cell.
     pub fn is_tabbed(self, line: &Line) -> bool {
         self.trimmed(line).contains('\t')
     }
 
     fn is_delimiter(self, character: char, tabbed: bool) -> bool {
         self.role(character) == Role::Delimiter || (tabbed && character == '\t')
+    }
+
+    /// Whether the line holds a delimiter or a quote.
+    pub fn has_marks(self, line: &Line) -> bool {
+        line.text.contains(|typed| matches!(self.role(typed), Role::Delimiter | Role::Quote))
+    }
+
+    /// Whether a `blank` line is a row of empty cells in a table that has this `row`, as `,,` and
+    /// `""` are. Tabs may be mere indentation, so it takes as many as stand between the cells of
+    /// the row.
+    pub fn is_empty_row(self, blank: &Line, row: &Line) -> bool {
+        let tabs = |text: &str| text.matches('\t').count();
+        self.has_marks(blank) || (1..=tabs(&blank.text)).contains(&tabs(self.trimmed(row)))
     }
 
     /// The columns of the empty cells at the start of a line.
@@ -120,8 +134,8 @@ impl<'a> Syntax<'a> {
             .map(move |at| first + at)
     }
 
-    /// The blanks that are skipped before each character cell. The list stops at a delimiter between
-    /// cells, as blanks beside a delimiter cannot be meant as cells.
+    /// The blanks that are skipped before each character cell. The list stops at a delimiter
+    /// between cells, as blanks beside a delimiter cannot be meant as cells.
     pub fn blank_runs(self, line: &Line) -> Vec<BlankRun> {
         let mut runs = Vec::new();
         let mut run = BlankRun { column: 1, blanks: 0 };
@@ -151,7 +165,8 @@ impl<'a> Syntax<'a> {
         is_fence_of('`', "```") || is_fence_of('~', "~~~")
     }
 
-    /// The runs of content, however they are set apart: for judging a line, not for reading it.
+    /// The runs of content, however they are set apart. They serve to judge a line, and not to read
+    /// it.
     pub fn words(self, line: &Line) -> impl Iterator<Item = String> {
         let words = line.text.split(move |character| {
             !matches!(self.role(character), Role::Content | Role::Invisible)
@@ -177,9 +192,9 @@ impl<'a> Syntax<'a> {
         self.visible(text).map(|(_, typed)| typed).collect()
     }
 
-    /// Calls `field` with the column and the text of each field. One line keeps to one separator, so
-    /// that `1,5;2,5` and `1,000 2,000` are refused instead of being read as four numbers. A token in
-    /// quotes keeps the blanks within it.
+    /// Calls `field` with the column and the text of each field. One line keeps to one separator,
+    /// so that `1,5;2,5` and `1,000 2,000` are refused instead of being read as four numbers. A
+    /// token in quotes keeps the blanks within it.
     pub fn split(
         self,
         line: &Line,
@@ -241,7 +256,7 @@ struct Gap {
     has_tab: bool,
     second_tab_at: Option<usize>,
     has_space: bool,
-    /// The line's separator so far; a space for any blank but a tab.
+    /// The line's separator so far. A space stands for any blank but a tab.
     separator: Option<char>,
 }
 
@@ -262,7 +277,8 @@ impl Gap {
         self.follows_field && self.delimiter.is_none() && !self.has_tab && !self.has_space
     }
 
-    /// Ends the gap as a field starts. An error has a message, and a column if it is not the field's.
+    /// Ends the gap as a field starts. An error has a message, and a column if it is not the
+    /// field's.
     fn close(&mut self) -> Result<(), (Option<usize>, String)> {
         let gap = std::mem::replace(
             self,
@@ -287,4 +303,36 @@ impl Gap {
         });
         Err((None, format!("expected values set apart by {expected}, found {found}")))
     }
+}
+
+/// Whether `character`, which starts at byte `at` of `text`, is a variation selector or the keycap
+/// mark. These only change how the emoji before them is drawn, so they do not count as cells.
+#[inline]
+fn is_style_mark(text: &str, at: usize, character: char) -> bool {
+    const TEXT_STYLE: char = '\u{FE0E}';
+    const EMOJI_STYLE: char = '\u{FE0F}';
+    const KEYCAP: char = '\u{20E3}';
+    let ends_in_key = |text: &str| text.ends_with(|base| matches!(base, '0'..='9' | '#' | '*'));
+    match character {
+        TEXT_STYLE | EMOJI_STYLE if text[..at].ends_with(is_pictograph) => true,
+        EMOJI_STYLE => {
+            ends_in_key(&text[..at]) && text[at + character.len_utf8()..].starts_with(KEYCAP)
+        }
+        KEYCAP => text[..at].strip_suffix(EMOJI_STYLE).is_some_and(ends_in_key),
+        _ => false,
+    }
+}
+
+pub(super) fn without_style_marks(text: &str) -> impl Iterator<Item = char> {
+    let kept = text.char_indices().filter(|&(at, character)| !is_style_mark(text, at, character));
+    kept.map(|(_, character)| character)
+}
+
+/// Whether `character` is in the blocks that hold every character with an emoji style, after
+/// Unicode's `emoji-variation-sequences.txt`. The bases of keycaps stand apart, as they are ASCII.
+fn is_pictograph(character: char) -> bool {
+    matches!(
+        character,
+        '©' | '®' | '\u{203C}'..='\u{2B55}' | '〰' | '〽' | '㊗' | '㊙' | '\u{1F000}'..='\u{1FAFF}'
+    )
 }

@@ -1,16 +1,13 @@
-//! From bytes to numbered lines, with any line ending and room to look ahead.
+//! Turning bytes into numbered lines, with any line ending and room to look ahead.
 
-use std::collections::{BTreeMap, VecDeque};
-use std::io::{self, BufReader, Bytes, Chain, Cursor, Read};
+use std::collections::VecDeque;
+use std::io::{self, BufReader, Bytes, Read};
 
-use encoding_rs::{UTF_16BE, UTF_16LE};
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
 use super::error::{ParseError, ParseErrorKind};
 
 const LINE_ENDS: [&str; 5] = ["\n", "\r", "\u{85}", "\u{2028}", "\u{2029}"];
-
-type Decoded<R> = Bytes<BufReader<DecodeReaderBytes<Chain<Cursor<Vec<u8>>, Fused<R>>, Vec<u8>>>>;
 
 #[derive(Clone, Debug)]
 pub(super) struct Line {
@@ -38,12 +35,7 @@ impl<R: Read> Read for Fused<R> {
 
 #[derive(Debug)]
 pub(super) struct Lines<R> {
-    /// The source waits here until the first read, so that making a reader never blocks.
-    unopened: Option<Fused<R>>,
-    utf8: Option<Decoded<R>>,
-    is_utf16: bool,
-    /// By line, the first column where UTF-16 decoded to U+FFFD, as a damaged character does.
-    replaced: BTreeMap<usize, usize>,
+    utf8: Bytes<BufReader<DecodeReaderBytes<Fused<R>, Vec<u8>>>>,
     after_carriage_return: bool,
     count: usize,
     ahead: VecDeque<Result<Line, ParseError>>,
@@ -51,11 +43,13 @@ pub(super) struct Lines<R> {
 
 impl<R: Read> Lines<R> {
     pub fn new(source: R) -> Self {
+        // UTF-8 passes through untouched, so that a bad byte can be named.
+        let decoded = DecodeReaderBytesBuilder::new()
+            .utf8_passthru(true)
+            .strip_bom(true)
+            .build(Fused { source, has_ended: false });
         Self {
-            unopened: Some(Fused { source, has_ended: false }),
-            utf8: None,
-            is_utf16: false,
-            replaced: BTreeMap::new(),
+            utf8: BufReader::new(decoded).bytes(),
             after_carriage_return: false,
             count: 0,
             ahead: VecDeque::new(),
@@ -66,12 +60,12 @@ impl<R: Read> Lines<R> {
         self.ahead.push_front(Ok(line));
     }
 
-    /// The next line, unless it has more than `longest` bytes.
+    /// Takes the next line. One of more than `longest` bytes is an error.
     pub fn next(&mut self, longest: usize) -> Result<Option<Line>, ParseError> {
         self.ahead.pop_front().map_or_else(|| self.read(longest), |line| line.map(Some))
     }
 
-    /// The first line to come that is `wanted`. It and those before it are still to come.
+    /// Finds the next line that is `wanted`, without taking it or any line before it.
     pub fn peek(
         &mut self,
         longest: usize,
@@ -84,7 +78,7 @@ impl<R: Read> Lines<R> {
         while found.is_none() {
             let Some(line) = self.read(longest).transpose() else { break };
             found = ends_search(&line).then(|| line.clone());
-            // One empty line does all that a run of them does.
+            // A run of empty lines means the same as one, so only one is stored.
             if !(is_empty(&line) && self.ahead.back().is_some_and(is_empty)) {
                 self.ahead.push_back(line);
             }
@@ -97,22 +91,14 @@ impl<R: Read> Lines<R> {
         self.ahead.clear();
     }
 
-    /// Blames the encoding, if `error` refuses a line that was damaged before it was decoded.
-    pub fn explain(&self, error: ParseError) -> ParseError {
-        match error.line().and_then(|line| self.replaced.get_key_value(&line)) {
-            Some((&line, &column)) => not_text("a damaged character").at(line, column),
-            None => error,
-        }
-    }
-
     fn read(&mut self, longest: usize) -> Result<Option<Line>, ParseError> {
         let number = self.count + 1;
         let mut bytes = Vec::new();
         let column_after = |bytes: &[u8]| String::from_utf8_lossy(bytes).chars().count() + 1;
         let mut is_whole = false;
-        // No text holds a NUL; binary files and UTF-32 do.
+        // A NUL ends the line at once, because no text holds one.
         while !is_whole && bytes.len() <= longest && bytes.last() != Some(&0) {
-            let byte = self.byte().map_err(|error| {
+            let byte = self.utf8.next().transpose().map_err(|error| {
                 ParseError::new(ParseErrorKind::Io, format!("cannot read the input: {error}"))
                     .at(number, column_after(&bytes))
             })?;
@@ -138,56 +124,19 @@ impl<R: Read> Lines<R> {
             return Err(ParseError::new(ParseErrorKind::TooLarge, message).on_line(number));
         }
         let bad_byte = |bytes: &[u8], at: usize| {
-            not_text(&format!("the byte {:#04x}", bytes[at])).at(number, column_after(&bytes[..at]))
+            let byte = bytes[at];
+            let cause = if byte == 0 { ", as in UTF-16 without a byte-order mark" } else { "" };
+            let message =
+                format!("expected UTF-8 or UTF-16 text, found the byte {byte:#04x}{cause}");
+            ParseError::new(ParseErrorKind::Encoding, message)
+                .with_advice("save the file as UTF-8")
+                .at(number, column_after(&bytes[..at]))
         };
         let text = String::from_utf8(bytes)
             .map_err(|error| bad_byte(error.as_bytes(), error.utf8_error().valid_up_to()))?;
         if !is_whole {
             return Err(bad_byte(text.as_bytes(), text.len() - 1));
         }
-        if self.is_utf16
-            && let Some(at) = text.find(char::REPLACEMENT_CHARACTER)
-        {
-            self.replaced.insert(number, column_after(&text.as_bytes()[..at]));
-        }
         Ok(Some(Line { number, text }))
     }
-
-    #[inline]
-    fn byte(&mut self) -> io::Result<Option<u8>> {
-        if self.utf8.is_none() {
-            self.open()?;
-        }
-        self.utf8.as_mut().and_then(Iterator::next).transpose()
-    }
-
-    /// UTF-8 passes through untouched, so that a bad byte can be named.
-    #[cold]
-    fn open(&mut self) -> io::Result<()> {
-        let mut head = Vec::new();
-        if let Some(source) = &mut self.unopened {
-            source.take(2).read_to_end(&mut head)?;
-        }
-        // Without a mark, UTF-16 shows by the zero half of an ASCII first character.
-        let utf16 = match head[..] {
-            [0xFF, 0xFE] | [1..0x80, 0] => Some(UTF_16LE),
-            [0xFE, 0xFF] | [0, 1..0x80] => Some(UTF_16BE),
-            _ => None,
-        };
-        self.is_utf16 = utf16.is_some();
-        self.utf8 = self.unopened.take().map(|source| {
-            let decoded = DecodeReaderBytesBuilder::new()
-                .encoding(utf16)
-                .utf8_passthru(true)
-                .strip_bom(!self.is_utf16)
-                .build(Cursor::new(head).chain(source));
-            BufReader::new(decoded).bytes()
-        });
-        Ok(())
-    }
-}
-
-fn not_text(found: &str) -> ParseError {
-    let message = format!("expected UTF-8 or UTF-16 text, found {found}; save the file as UTF-8");
-    ParseError::new(ParseErrorKind::Encoding, message)
 }

@@ -1,11 +1,9 @@
 use std::io::Read;
 use std::str::FromStr;
 
-use super::emoji::without_style_marks;
 use super::error::ParseError;
-use super::expected::{WHOLE_NUMBER, describe};
-use super::fields::Syntax;
-use super::rows::{read_chars, read_tokens};
+use super::fields::{Syntax, without_style_marks};
+use super::rows::{WHOLE_NUMBER, as_typed, describe, in_any_case, read_chars, read_tokens};
 use super::scanner::{Format, Scanner};
 use super::title;
 use crate::grid::container::Grid;
@@ -24,23 +22,26 @@ use crate::grid::container::Grid;
 /// ```
 ///
 /// # What is accepted
-/// - UTF-8 and UTF-16, and any line ending. UTF-16 needs a byte-order mark or an ASCII first character.
+/// - UTF-8, UTF-16 with a byte-order mark, and any line ending.
 /// - Blank lines, indentation, no-break and zero-width spaces, and a Markdown code fence.
 /// - Cells set apart by blanks, commas or semicolons (one kind a line), in quotes or not, and empty
-///   cells at the end of a line, or equally many at the start of each. Characters may also be packed.
-///   A token in quotes may hold blanks.
+///   cells at the end of a line, or equally many at the start of each. Characters may also be
+///   packed. A token in quotes may hold blanks.
 /// - A [title](Self::title) above the data, if it cannot be a row with a typo: less than half of it
-///   is valid, and it does not have a row's width. Among numbers, a line of numbers is never a title.
-///   Excel's first line `sep=,` is always one.
-/// - Emoji as cells, with or without the selector (U+FE0F or U+FE0E) that keyboards put after them. A
-///   keycap is its digit. A cell is one `char`, so read flags and joined emoji as [`tokens`](Self::tokens).
+///   is valid, and it does not have a row's width. Among numbers, a line of numbers is never a
+///   title, and nor is a row with missing values, such as `5,NA,NA,`. Excel's first line `sep=,` is
+///   always one.
+/// - Emoji as cells, with or without the selector (U+FE0F or U+FE0E) that keyboards put after them.
+///   A keycap is its digit. A cell is one `char`, so read flags and joined emoji as
+///   [`tokens`](Self::tokens).
 ///
-/// Leniency never changes a cell. A space, comma or quote that is in the alphabet is a cell like any
-/// other, and [`any_chars`](Self::any_chars) takes every character as it stands, also the U+FFFD that
-/// stands for a damaged one in UTF-16.
+/// Leniency never changes a cell. A space, comma or quote that is in the alphabet is a cell like
+/// any other, and [`any_chars`](Self::any_chars) takes every character as it stands, also the
+/// U+FFFD that stands for a damaged one in UTF-16.
 ///
-/// A table is refused if its first column looks like the row labels of pandas or R. So is a number that
-/// seems to have a thousands separator, such as `1'200`, or `1 200` between tabs.
+/// A table is refused if its first column looks like the row labels of pandas or R. So is a number
+/// that seems to have a thousands separator, such as `1'200`, or `1 200` between tabs. Unless the
+/// shape is stated, so is a row of empty cells between two others, such as `,,`.
 ///
 /// # Complexity
 /// Linear in the text, which is read a line at a time. Memory follows the cells that are there, not
@@ -76,11 +77,15 @@ impl<R: Read> TextReader<R> {
         self
     }
 
-    /// Lets [`chars`](Self::chars) take a letter in either case, and give it as the alphabet has it.
+    /// Takes letters in either case. [`chars`](Self::chars) gives a letter as the alphabet has it.
+    /// A token that does not parse as typed is tried in lower case, in upper case and with a
+    /// capital first letter.
     ///
     /// ```
     /// let class = gridcomb::TextReader::new("sY".as_bytes()).ignore_case().chars(None, "SY")?;
     /// assert_eq!(class.to_string(), "SY");
+    /// let flags = gridcomb::TextReader::new("TRUE,False".as_bytes()).ignore_case().values();
+    /// assert_eq!(flags, Ok(vec![true, false]));
     /// # Ok::<(), gridcomb::ParseError>(())
     /// ```
     #[must_use]
@@ -100,15 +105,16 @@ impl<R: Read> TextReader<R> {
     /// # Ok::<(), gridcomb::ParseError>(())
     /// ```
     ///
-    /// Where spaces are cells, a line of them is a row, unless [`pad_rows`](Self::pad_rows) is set too.
+    /// Where spaces are cells, a line of them is a row, unless [`pad_rows`](Self::pad_rows) is set
+    /// too.
     #[must_use]
     pub fn stop_at_blank_line(mut self) -> Self {
         self.scanner.stops_at_blank_line = true;
         self
     }
 
-    /// Lets a grid of stated shape break its lines anywhere, as ESRI ASCII grids and plain PGM and PBM
-    /// images do. The cells fill it row by row, and its last cell must end a line.
+    /// Lets a grid of stated shape break its lines anywhere, as ESRI ASCII grids and plain PGM and
+    /// PBM images do. The cells fill it row by row, and its last cell must end a line.
     ///
     /// ```
     /// let mut reader = gridcomb::TextReader::new("1 2 3 4\n5 6".as_bytes()).ignore_line_ends();
@@ -123,7 +129,7 @@ impl<R: Read> TextReader<R> {
         self
     }
 
-    /// Fills short rows of characters on the right, up to the stated width or else to the longest row.
+    /// Fills short rows on the right, up to the stated width or else to the longest row.
     ///
     /// ```
     /// let level = gridcomb::TextReader::new(" ##\n#@$.\n#".as_bytes()).pad_rows(' ').chars(None, "#@$. ")?;
@@ -131,18 +137,19 @@ impl<R: Read> TextReader<R> {
     /// # Ok::<(), gridcomb::ParseError>(())
     /// ```
     ///
-    /// `fill` need not be in the alphabet. [`digits`](Self::digits) pads only with a digit, and
-    /// [`tokens`](Self::tokens) never pads. An empty line is still no row. Where blanks are not cells,
-    /// rows must be indented and spaced alike, as nothing else says where a cell belongs. A title must
-    /// have several words, as one word could be a mistyped row.
+    /// `fill` need not be in the alphabet. For [`digits`](Self::digits) and
+    /// [`tokens`](Self::tokens) it is read as a cell, so `'0'` pads with zeros; if it is not one, a
+    /// short row is an error that says so. An empty line is still no row. Where blanks are not
+    /// cells, rows of characters must be indented and spaced alike, as nothing else says where a
+    /// cell belongs. A title must have several words, as one word could be a mistyped row.
     #[must_use]
     pub fn pad_rows(mut self, fill: char) -> Self {
         self.scanner.fill = Some(fill);
         self
     }
 
-    /// Reads the next line that is not blank, as it stands. Nothing is skipped as a title or a fence,
-    /// here or after it.
+    /// Reads the next line that is not blank, as it stands. Nothing is skipped as a title or a
+    /// fence, here or after it.
     ///
     /// ```
     /// let mut reader = gridcomb::TextReader::new("\ntype octile\r\n".as_bytes());
@@ -151,7 +158,8 @@ impl<R: Read> TextReader<R> {
     /// ```
     ///
     /// # Errors
-    /// If there is no such line, it is not text, or it is far longer than [`max_cells`](Self::max_cells).
+    /// If there is no such line, it is not text, or it is far longer than
+    /// [`max_cells`](Self::max_cells).
     pub fn line(&mut self) -> Result<String, ParseError> {
         self.scanner.text_line()
     }
@@ -168,7 +176,9 @@ impl<R: Read> TextReader<R> {
         let format = Format {
             syntax: Syntax::Tokens,
             likeness: &|line| title::as_header(line, N),
-            read: &|line, cells| read_tokens(line, Some(N), |_| WHOLE_NUMBER.into(), cells),
+            read: &|line, cells| {
+                read_tokens(line, as_typed, Some(N), |_| WHOLE_NUMBER.into(), cells)
+            },
         };
         let numbers = self.scanner.explained(|scanner| scanner.values(Some(N), &format))?;
         Ok(std::array::from_fn(|index| numbers[index]))
@@ -183,7 +193,7 @@ impl<R: Read> TextReader<R> {
     /// # Errors
     /// If the line is missing, or a token does not parse.
     pub fn values<T: FromStr>(&mut self) -> Result<Vec<T>, ParseError> {
-        self.with_tokens(None, |scanner, format| scanner.values(None, format))
+        self.with_tokens(None, false, |scanner, format| scanner.values(None, format))
     }
 
     /// Reads a grid of characters from `alphabet`. `shape` is `(rows, cols)`, or `None` for all the
@@ -205,7 +215,7 @@ impl<R: Read> TextReader<R> {
     ) -> Result<Grid<char>, ParseError> {
         let letters = &without_style_marks(alphabet).collect::<String>();
         let syntax = Syntax::Alphabet { letters, ignore_case: self.ignore_case };
-        self.char_grid(shape.into(), syntax, self.scanner.fill)
+        self.char_grid(shape.into(), syntax, Some)
     }
 
     /// Reads a grid of single digits as numbers, packed or set apart. `shape` is as for
@@ -224,8 +234,9 @@ impl<R: Read> TextReader<R> {
         shape: impl Into<Option<(usize, usize)>>,
     ) -> Result<Grid<u8>, ParseError> {
         let syntax = Syntax::Alphabet { letters: "0123456789", ignore_case: false };
-        let fill = self.scanner.fill.filter(char::is_ascii_digit);
-        Ok(self.char_grid(shape.into(), syntax, fill)?.map(|&digit| digit as u8 - b'0'))
+        Ok(self
+            .char_grid(shape.into(), syntax, |fill| syntax.cell(fill))?
+            .map(|&digit| digit as u8 - b'0'))
     }
 
     /// Reads a grid in which every character is a cell. Only empty lines are skipped.
@@ -242,7 +253,7 @@ impl<R: Read> TextReader<R> {
         &mut self,
         shape: impl Into<Option<(usize, usize)>>,
     ) -> Result<Grid<char>, ParseError> {
-        self.char_grid(shape.into(), Syntax::AnyChar, self.scanner.fill)
+        self.char_grid(shape.into(), Syntax::AnyChar, Some)
     }
 
     /// Reads a grid of tokens, such as numbers, which `{:#}` writes. `shape` is as for
@@ -263,11 +274,15 @@ impl<R: Read> TextReader<R> {
     ) -> Result<Grid<T>, ParseError> {
         let shape = shape.into();
         let width = shape.filter(|_| !self.scanner.ignores_line_ends).map(|(_, cols)| cols);
-        self.with_tokens(width, |scanner, format| scanner.grid(shape, format, None))
+        let fill = self.scanner.fill;
+        let to_cell = |fill: char| as_typed(&fill.to_string());
+        self.with_tokens(width, fill.and_then(to_cell).is_some(), |scanner, format| {
+            scanner.grid(shape, format, fill.map(|fill| (fill, &to_cell as _)))
+        })
     }
 
-    /// Whether nothing is left but blank lines and a closing fence. It takes nothing. What was content to
-    /// the last grid or [`line`](Self::line), such as a space or a comma, is not blank.
+    /// Whether nothing is left but blank lines and a closing fence. It takes nothing. What was
+    /// content to the last grid or [`line`](Self::line), such as a space or a comma, is not blank.
     ///
     /// ```
     /// let mut reader = gridcomb::TextReader::new("1 2\n3\n\n".as_bytes());
@@ -326,33 +341,37 @@ impl<R: Read> TextReader<R> {
         self.scanner.last_data_line
     }
 
+    /// `to_cell` makes a cell of the character that pads short rows, or refuses it.
     fn char_grid(
         &mut self,
         shape: Option<(usize, usize)>,
         syntax: Syntax<'_>,
-        fill: Option<char>,
+        to_cell: impl Fn(char) -> Option<char>,
     ) -> Result<Grid<char>, ParseError> {
         let is_row = shape.is_none() || !self.scanner.ignores_line_ends;
-        let longest_padded = fill.map(|_| shape.map_or(usize::MAX, |(_, cols)| cols));
+        let fill = self.scanner.fill;
+        let longest_padded =
+            fill.and_then(&to_cell).map(|_| shape.map_or(usize::MAX, |(_, cols)| cols));
         let format = Format {
             syntax,
             likeness: &|line| title::as_chars(line, syntax, longest_padded),
             read: &|line, cells| read_chars(line, syntax, is_row, cells),
         };
-        let fill = fill.map(|cell| move || cell);
-        let fill = fill.as_ref().map(|fill| fill as &dyn Fn() -> char);
+        let fill = fill.map(|fill| (fill, &to_cell as _));
         self.scanner.explained(|scanner| scanner.grid(shape, &format, fill))
     }
 
     fn with_tokens<T: FromStr, U>(
         &mut self,
         width: Option<usize>,
+        is_padded: bool,
         read: impl FnOnce(&mut Scanner<R>, &Format<'_, T>) -> Result<U, ParseError>,
     ) -> Result<U, ParseError> {
+        let parse = if self.ignore_case { in_any_case } else { as_typed };
         let format = Format {
             syntax: Syntax::Tokens,
-            likeness: &title::as_tokens::<T>,
-            read: &|line, cells| read_tokens(line, width, describe::<T>, cells),
+            likeness: &|line| title::as_tokens(line, parse, is_padded),
+            read: &|line, cells| read_tokens(line, parse, width, describe::<T>, cells),
         };
         self.scanner.explained(|scanner| read(scanner, &format))
     }

@@ -3,15 +3,13 @@
 use std::io::Read;
 
 use super::ParseErrorKind::{
-    Empty, MissingRows, SidesSwapped, TooLarge, TrailingText, WrongLength,
+    BadValue, Empty, MissingRows, SidesSwapped, TooLarge, TrailingText, WrongLength,
 };
 use super::error::{ParseError, counted, quoted};
 use super::fields::Syntax;
-use super::labels::SuspectedLabels;
 use super::lines::{Line, Lines};
 use super::shape::{Fill, RowStack};
-use super::title;
-use super::title::RowEvidence;
+use super::title::{self, RowEvidence, SuspectedLabels};
 use crate::grid::container::Grid;
 
 const DEFAULT_MAX_CELLS: usize = 1 << 26;
@@ -37,8 +35,12 @@ pub(super) struct Scanner<R> {
     /// A line that would have been a title, but for fitting the grid as a row.
     doubtful_line: Option<usize>,
     pub last_data_line: usize,
-    /// The alphabet of the last grid or line that was read, or `None` if every character was a cell.
-    /// `finish` needs it, because a line of spaces or commas is not blank where those are cells.
+    /// Of the blank lines just before the last line that was taken, the first that is most like a
+    /// row.
+    blank_above: Option<Line>,
+    /// The alphabet of the last grid or line that was read, or `None` if every character was a
+    /// cell. `finish` needs it, because a line of spaces or commas is not blank where those are
+    /// cells.
     last_alphabet: Option<String>,
 }
 
@@ -53,6 +55,7 @@ impl<R: Read> Scanner<R> {
             title: Vec::new(),
             doubtful_line: None,
             last_data_line: 0,
+            blank_above: None,
             last_alphabet: Some(String::new()),
         }
     }
@@ -62,12 +65,10 @@ impl<R: Read> Scanner<R> {
         &mut self,
         read: impl FnOnce(&mut Self) -> Result<T, ParseError>,
     ) -> Result<T, ParseError> {
-        read(self)
-            .map_err(|error| match self.doubtful_line {
-                Some(line) if error.line() == Some(line) => title::with_title_hint(error, line),
-                _ => error,
-            })
-            .map_err(|error| self.lines.explain(error))
+        read(self).map_err(|error| match self.doubtful_line {
+            Some(line) if error.line() == Some(line) => title::with_title_hint(error, line),
+            _ => error,
+        })
     }
 
     pub fn text_line(&mut self) -> Result<String, ParseError> {
@@ -132,6 +133,9 @@ impl<R: Read> Scanner<R> {
                     && !(format.likeness)(&line).could_be_row(stack.cols);
                 return Err(if is_prose { trailing_text(&line) } else { error });
             }
+            if shape.is_none() && stack.rows() > 0 {
+                self.check_no_row_is_lost(&line, format.syntax)?;
+            }
             if let Err(error) = stack.push(&line, &mut row) {
                 let turned = shape.filter(|&(rows, cols)| {
                     (stack.rows(), row.len()) == (0, rows)
@@ -149,6 +153,19 @@ impl<R: Read> Scanner<R> {
             }
             None if stack.rows() == 0 => Err(self.ended_early("a grid", "none")),
             _ => Ok(stack.into_grid()),
+        }
+    }
+
+    /// Refuses a row of empty cells just above `row`. To skip it would make the rows round it
+    /// touch.
+    fn check_no_row_is_lost(&self, row: &Line, syntax: Syntax<'_>) -> Result<(), ParseError> {
+        match self.blank_above.as_ref().filter(|blank| syntax.is_empty_row(blank, row)) {
+            Some(blank) => {
+                Err(ParseError::new(BadValue, "expected values, found a row of empty cells")
+                    .with_advice("fill it in, or remove the line if it is no row")
+                    .at(blank.number, 1))
+            }
+            None => Ok(()),
         }
     }
 
@@ -173,7 +190,7 @@ impl<R: Read> Scanner<R> {
         Ok(cells)
     }
 
-    /// The next line that is neither blank nor a fence. Takes nothing.
+    /// Finds the next line that is neither blank nor a fence, without taking it.
     pub fn peek_text(&mut self) -> Result<Option<Line>, ParseError> {
         let syntax = self
             .last_alphabet
@@ -191,8 +208,8 @@ impl<R: Read> Scanner<R> {
         Ok(())
     }
 
-    /// Before the first data, passes an opening fence and any lines that cannot be data. Those lines
-    /// may be the names of columns, so this also looks for row labels.
+    /// Before the first data, passes an opening fence and any lines that cannot be data. Those
+    /// lines may be the names of columns, so this also looks for row labels.
     fn skip_title<T>(
         &mut self,
         width: Option<usize>,
@@ -216,14 +233,21 @@ impl<R: Read> Scanner<R> {
                 ahead.push((line, likeness));
             }
         }
-        // A stated width that the row has says that its first column is data.
-        let may_have_labels = data.is_some_and(|data| width.is_none() || data.width != width);
-        let labels = match ahead.split_last().filter(|_| may_have_labels) {
-            Some(((row, _), above)) => {
-                SuspectedLabels::find(above.iter().map(|(line, _)| line), row, format.syntax)
+        let mut labels = Ok(None);
+        if let (Some(data), [above @ .., (row, _)]) = (data, &mut ahead[..]) {
+            for (line, likeness) in &mut *above {
+                let is_cell = |text: &str| {
+                    (format.read)(&Line { text: text.into(), ..*line }, &mut Vec::new()).is_ok()
+                };
+                likeness.fits_any_width |=
+                    title::has_missing_values(line, row, format.syntax, is_cell);
             }
-            None => Ok(None),
-        };
+            // A stated width that the row has says that its first column is data.
+            if width.is_none() || data.width != width {
+                let names = above.iter().filter(|(_, likeness)| !likeness.fits_any_width);
+                labels = SuspectedLabels::find(names.map(|(line, _)| line), row, format.syntax);
+            }
+        }
         // With no data in sight nothing is a title, so the first line gets the blame.
         let is_data = |(_, likeness): &(Line, RowEvidence)| {
             data.is_none_or(|data| likeness.could_be_row(width.or(data.width)))
@@ -239,13 +263,15 @@ impl<R: Read> Scanner<R> {
         labels
     }
 
-    /// Room for a quoted, delimited, multi-byte cell, and for a title however low the limit.
+    /// The most bytes in a line. It leaves room for quoted, delimited, multi-byte cells, and for a
+    /// title however low the limit on cells.
     fn longest_line(&self) -> usize {
         self.max_cells.saturating_mul(8).max(1 << 16)
     }
 
-    /// Returns the test for a blank line. Where rows are padded and a blank line ends a grid, a line of
-    /// spaces is blank even if spaces are cells, because trailing spaces then carry no information.
+    /// Returns the test for a blank line. Where rows are padded and a blank line ends a grid, a
+    /// line of spaces is blank even if spaces are cells, because trailing spaces then carry no
+    /// information.
     fn blank_test<'a>(&self, syntax: Syntax<'a>) -> impl Fn(&Line) -> bool + use<'a, R> {
         let ignores_blanks = self.stops_at_blank_line && self.fill.is_some();
         move |line| syntax.is_blank(line) || (ignores_blanks && line.text.trim().is_empty())
@@ -253,9 +279,15 @@ impl<R: Read> Scanner<R> {
 
     fn filled_line(&mut self, syntax: Syntax<'_>) -> Result<Option<Line>, ParseError> {
         let is_blank = self.blank_test(syntax);
+        let likeness = |blank: &Line| (syntax.has_marks(blank), blank.text.matches('\t').count());
+        self.blank_above = None;
         loop {
             match self.lines.next(self.longest_line())? {
-                Some(line) if is_blank(&line) => {}
+                Some(line) if is_blank(&line) => {
+                    if likeness(&line) > self.blank_above.as_ref().map_or((false, 0), likeness) {
+                        self.blank_above = Some(line);
+                    }
+                }
                 line => return Ok(line),
             }
         }

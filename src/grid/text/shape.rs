@@ -6,11 +6,11 @@ use super::ParseErrorKind::{BadValue, WrongLength};
 use super::error::{ParseError, counted};
 use super::fields::{EMPTY_CELL, Syntax};
 use super::lines::Line;
-use super::{labels, title};
+use super::title;
 use crate::grid::container::Grid;
 
-/// Makes the cell that pads a short row.
-pub(super) type Fill<'a, T> = Option<&'a dyn Fn() -> T>;
+/// The character that pads a short row, and the way to make a cell of it, which may refuse it.
+pub(super) type Fill<'a, T> = Option<(char, &'a dyn Fn(char) -> Option<T>)>;
 
 /// The blanks that stand before one column of cells, and the first line that has this column.
 #[derive(Clone, Copy)]
@@ -22,11 +22,13 @@ struct Spacing {
 pub(super) struct RowStack<'a, T> {
     syntax: Syntax<'a>,
     fill: Fill<'a, T>,
+    /// A character that was given for padding, but is no valid cell.
+    refused_fill: Option<char>,
     stated_cols: Option<usize>,
     first_row: Option<Line>,
     /// The empty cells before the first row.
     margin: usize,
-    /// By column. It is kept only where rows are padded.
+    /// The spacing of each column, which is kept only where rows of characters are padded.
     spacing: Vec<Spacing>,
     /// The error for the first row that is spaced unlike those above it.
     misaligned: Option<ParseError>,
@@ -38,19 +40,19 @@ pub(super) struct RowStack<'a, T> {
 
 impl<'a, T> RowStack<'a, T> {
     pub fn new(syntax: Syntax<'a>, fill: Fill<'a, T>, cols: Option<usize>) -> Self {
-        let lengths = Vec::new();
-        let cells = Vec::new();
+        let refused_fill = fill.and_then(|(fill, cell)| cell(fill).is_none().then_some(fill));
         Self {
             syntax,
-            fill,
+            fill: fill.filter(|_| refused_fill.is_none()),
+            refused_fill,
             stated_cols: cols,
             first_row: None,
             margin: 0,
             spacing: Vec::new(),
             misaligned: None,
-            lengths,
+            lengths: Vec::new(),
             cols,
-            cells,
+            cells: Vec::new(),
         }
     }
 
@@ -69,7 +71,9 @@ impl<'a, T> RowStack<'a, T> {
         self.cols = Some(cols.max(row.len()));
         self.lengths.push(row.len());
         self.cells.append(row);
-        if self.fill.is_some() && self.misaligned.is_none() {
+        // Tokens differ in length, so their spacing says nothing of their columns.
+        let has_spacing = self.fill.is_some() && !matches!(self.syntax, Syntax::Tokens);
+        if has_spacing && self.misaligned.is_none() {
             self.misaligned = self.check_spacing(line).err();
         }
         // While every row has the stated width, no blank can be a cell.
@@ -80,12 +84,12 @@ impl<'a, T> RowStack<'a, T> {
     pub fn into_grid(self) -> Grid<T> {
         let rows = self.rows();
         let cols = self.cols.unwrap_or(0);
-        let Some(fill) = self.fill else { return Grid { rows, cols, cells: self.cells } };
+        let Some((fill, cell)) = self.fill else { return Grid { rows, cols, cells: self.cells } };
         let mut ragged = self.cells.into_iter();
         let mut cells = Vec::with_capacity(rows * cols);
         for length in self.lengths {
             cells.extend(
-                ragged.by_ref().take(length).chain(std::iter::repeat_with(fill)).take(cols),
+                ragged.by_ref().take(length).chain(std::iter::from_fn(|| cell(fill))).take(cols),
             );
         }
         Grid { rows, cols, cells }
@@ -110,8 +114,8 @@ impl<'a, T> RowStack<'a, T> {
         Err(ParseError::new(BadValue, message).at(line.number, 1))
     }
 
-    /// A padded row may have any length, so its length cannot show that a skipped blank was meant as a
-    /// cell. Instead, each cell must be typed under the cells above it.
+    /// A padded row may have any length, so its length cannot show that a skipped blank was meant
+    /// as a cell. Instead, each cell must be typed under the cells above it.
     fn check_spacing(&mut self, line: &Line) -> Result<(), ParseError> {
         for (col, run) in self.syntax.blank_runs(line).into_iter().enumerate() {
             match self.spacing.get(col) {
@@ -137,9 +141,14 @@ impl<'a, T> RowStack<'a, T> {
     fn wrong_length(&self, line: &Line, found: usize, cols: usize) -> ParseError {
         let error =
             self.empty_cell(line, found, cols).unwrap_or_else(|| self.misfit(line, found, cols));
+        if let Some(fill) = self.refused_fill {
+            return error.with_advice(&format!(
+                "rows cannot be padded with {fill:?}, which is no valid cell"
+            ));
+        }
         let names = self.first_row.as_ref().filter(|_| self.rows() == 1 && found == cols + 1);
-        if names.is_some_and(|names| labels::could_head(names, line, self.syntax)) {
-            return error.with_advice(labels::ADVICE);
+        if names.is_some_and(|names| title::could_head(names, line, self.syntax)) {
+            return error.with_advice(title::LABELS_ADVICE);
         }
         error
     }
@@ -156,7 +165,8 @@ impl<'a, T> RowStack<'a, T> {
         let tabbed = syntax.is_tabbed(short) || long.is_some_and(|long| syntax.is_tabbed(long));
         let margin = long.map_or(0, |long| syntax.empty_cells_before(long, tabbed).count());
         let mut empty = syntax.empty_cells_before(short, tabbed).skip(margin).collect_vec();
-        // Empty cells after a row are common, so they get the blame only where that row set the width.
+        // Empty cells after a row are common, so they get the blame only where that row set the
+        // width.
         if found > cols && self.stated_cols.is_none() {
             let after = syntax.empty_cells_after(short, tabbed).collect_vec();
             let shared = syntax.empty_cells_after(line, tabbed).count();
@@ -174,7 +184,8 @@ impl<'a, T> RowStack<'a, T> {
         let message =
             format!("{fault} row: expected {}{origin}, found {found}", counted(cols, "cell"));
         let error = ParseError::new(WrongLength, message).on_line(line.number);
-        // Where every character is a cell, a title is read as a row, and the next line gets the blame.
+        // Where every character is a cell, a title is read as a row, and the next line gets the
+        // blame.
         let is_doubtful = |first: &&Line| {
             matches!(self.syntax, Syntax::AnyChar)
                 && self.rows() == 1
