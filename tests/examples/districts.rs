@@ -64,8 +64,8 @@ fn people_are_whole_numbers_however_they_are_written() {
 #[test]
 fn a_first_row_or_column_that_counts_from_zero_is_refused_unless_it_is_data() {
     for (map, line, plans) in [
-        ("0,1,2\n1,1,1", "row", "2"),
-        ("0;1\n1;1\n2;1", "column", "2"),
+        ("0,1,2\n1,1,1", "row", "3"),
+        ("0;1\n1;1\n2;1", "column", "3"),
         ("0\t1.0\n2.0\t1.0", "row", "2"),
     ] {
         for program in ["districts", "depots"] {
