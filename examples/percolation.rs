@@ -120,7 +120,7 @@ fn main() -> std::process::ExitCode {
     })
 }
 
-/// The line to print, and the curve. That has no points but the marked one, unless it is to be drawn.
+/// Returns the line to print, and the curve. The curve has no points but the marked one, unless it is to be drawn.
 fn solve(board: &Board, flags: &Flags) -> Result<(String, Curve), Failure> {
     let crossings =
         downward(board).work_limit(flags.run.max_work).memory_limit(flags.count.bytes()).parallel();

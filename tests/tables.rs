@@ -229,12 +229,9 @@ fn a_first_row_with_missing_values_is_no_title() {
         }
     }
     assert!(numbers("5 NA NA\n1 2 3 4").starts_with("line 1, column 3: expected a whole number"));
-    for title in [
-        "My map,,,",
-        "Source,Census,,",
-        "\"People, 2020 census\",,,",
-        "People of Ames, 2020",
-    ] {
+    for title in
+        ["My map,,,", "Source,Census,,", "\"People, 2020 census\",,,", "People of Ames, 2020"]
+    {
         assert_eq!(numbers(&format!("{title}\n3,4,5,6,7")), "3|4|5|6|7", "{title}");
     }
     assert_eq!(numbers("Source,Census,,\nMy map,,,\n4,5,6,7"), "4|5|6|7");

@@ -1,6 +1,7 @@
 //! `Crossings::estimate` against the exact probability.
 
 use std::ops::ControlFlow;
+use std::panic::catch_unwind;
 
 use gridcomb::{Alternative, Board, Burden, CountError, Crossings, Space, strategy};
 use proptest::prelude::*;
@@ -18,9 +19,7 @@ fn check<S: Space>(space: &S, from: &[S::Cell], to: &[S::Cell], seed: u64) -> bo
     let curve = crossings.estimate(2000, seed).unwrap();
     for chance in [0.0, 0.3, 0.5, 0.7, 1.0] {
         let exact = crossings.probability(|_| chance).unwrap();
-        // An outcome that no trial has shown adds nothing to the standard error.
-        let allowed =
-            4.5 * curve.standard_error(chance) + if chance % 1.0 > 0.0 { 0.001 } else { 0.0 };
+        let allowed = 4.5 * curve.standard_error(chance) + 1e-12;
         assert!(
             (curve.probability(chance) - exact).abs() <= allowed,
             "at {chance}, expected {exact}"
@@ -63,11 +62,49 @@ fn the_standard_error_is_the_spread_over_seeds() {
 fn a_large_square_is_crossed_at_the_published_threshold() {
     let curve = downward(&Board::new(200, 200)).estimate(300, 1).unwrap();
     assert!(curve.probability(0.5907) < 0.5 && 0.5 < curve.probability(0.5947));
-    assert!(
-        [-0.1, 1.5, f64::NAN]
-            .iter()
-            .all(|&bad| curve.probability(bad).is_nan() && curve.standard_error(bad).is_nan())
-    );
+}
+
+#[test]
+fn a_bad_chance_is_refused() {
+    let board = Board::new(2, 2);
+    let curve = downward(&board).estimate(2, 0).unwrap();
+    for bad in [-0.1, 1.5, f64::NAN] {
+        assert!(matches!(
+            downward(&board).probability(|_| bad),
+            Err(CountError::NotAChance { .. })
+        ));
+        assert!(catch_unwind(|| curve.probability(bad)).is_err());
+        assert!(catch_unwind(|| curve.standard_error(bad)).is_err());
+    }
+}
+
+#[test]
+fn two_errors_cover_the_truth_at_every_chance_and_number_of_trials() {
+    const SEEDS: u64 = 200;
+    let walled = Board::from_fn(7, 7, |pos| (pos.row * 3 + pos.col) % 8 != 1).unwrap();
+    let chances = [0.0, 0.02, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.98, 1.0];
+    for board in
+        [Board::new(10, 10), Board::new(2, 2), Board::new(20, 2), Board::new(2, 12), walled]
+    {
+        let crossings = downward(&board);
+        let exact = chances.map(|chance| crossings.probability(|_| chance).unwrap());
+        for trials in [2, 3, 5, 10, 30, 100, 1000] {
+            let curves: Vec<_> =
+                (0..SEEDS).map(|seed| crossings.estimate(trials, seed).unwrap()).collect();
+            for (chance, exact) in chances.into_iter().zip(exact) {
+                let covered = curves.iter().filter(|curve| {
+                    (curve.probability(chance) - exact).abs()
+                        <= 2.0 * curve.standard_error(chance) + 1e-12
+                });
+                let covered = covered.count() as u64;
+                let shape = (board.rows(), board.cols());
+                assert!(
+                    10 * covered >= 9 * SEEDS,
+                    "{covered} for {shape:?}, {trials} trials, at {chance}"
+                );
+            }
+        }
+    }
 }
 
 #[test]

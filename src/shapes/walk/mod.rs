@@ -1,18 +1,18 @@
 //! Random answers for spaces that are too large to count: two Markov chains and one Monte Carlo estimate.
 //!
 //! [`recombination`] walks over partitions and [`set_chain`] over connected sets. Each has a module that finds its
-//! start, or checks the user's. [`newman_ziff`] estimates how likely a crossing is.
+//! start, or checks the user's. [`invasion`] estimates how likely a crossing is.
 
 mod indexed_set;
+mod invasion;
 mod local_check;
-mod newman_ziff;
 mod partition_start;
 mod recombination;
 mod set_chain;
 mod set_start;
 mod spanning_tree;
 
-pub(super) use newman_ziff::NewmanZiff;
+pub(super) use invasion::Invasion;
 pub(super) use recombination::Recombination;
 pub(super) use set_chain::SetChain;
 
