@@ -1,5 +1,5 @@
-//! `Siting` on OR-Library and on lake maps, its race with `HiGHS`, and how close `search` comes. Words after `--` pick
-//! among `search`, `lakes`, `pmed` and `highs`.
+//! `Siting` on OR-Library and on lake maps, its race with `HiGHS`, and how close `search` comes.
+//! Words after `--` pick among `search`, `lakes`, `pmed` and `highs`.
 
 #[path = "suite/or_library.rs"]
 mod or_library;
@@ -202,7 +202,7 @@ fn highs(problems: &[Problem]) {
         assert!(sites.is_proven() && sites.value().to_string() == value);
         let theirs: f64 = seconds.parse().unwrap();
         println!(
-            "| `{}` | {:.1} ms | {theirs:.2} s | {:.0}x |",
+            "| `{}` | {:.1} ms | {theirs:.3} s | {:.1}x |",
             problem.name(),
             1000.0 * ours,
             theirs / ours
@@ -210,5 +210,5 @@ fn highs(problems: &[Problem]) {
         logarithms.push((theirs / ours).ln());
     }
     let mean = logarithms.iter().sum::<f64>() * ratio(1, logarithms.len());
-    println!("The geometric mean of {} ratios is {:.0}.", logarithms.len(), mean.exp());
+    println!("The geometric mean of {} ratios is {:.1}.", logarithms.len(), mean.exp());
 }

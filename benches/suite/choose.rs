@@ -1,4 +1,5 @@
-//! `Combinations` against itertools'. Every item passes through `black_box`, so none can be skipped.
+//! `Combinations` against itertools'. Every item passes through `black_box`, so none can be
+//! skipped.
 
 use std::hint::black_box;
 
@@ -7,7 +8,9 @@ use itertools::Itertools;
 
 use super::{Race, Runner};
 
-/// The items to choose from, and how many.
+type Solver = fn(Sides) -> u128;
+
+/// The number of elements, and how many of them are chosen.
 type Sides = (u32, usize);
 
 fn checksum(item: &[u32]) -> u64 {
@@ -42,6 +45,12 @@ fn by_itertools((n, k): Sides) -> u128 {
     (0..black_box(n)).combinations(black_box(k)).map(|item| checksum(&item)).sum::<u64>().into()
 }
 
+/// Its items are arrays, so it needs `K` at compile time.
+fn by_arrays<const K: usize>((n, k): Sides) -> u128 {
+    assert_eq!(k, K);
+    (0..black_box(n)).array_combinations::<K>().map(|item| checksum(&item)).sum::<u64>().into()
+}
+
 /// `step_by` on either side of the distance at which it starts to jump.
 fn strides(stride: usize) -> Race {
     Race::new(
@@ -70,18 +79,22 @@ fn strides(stride: usize) -> Race {
 }
 
 pub fn races() -> Vec<Race> {
-    let race = |sides: Sides, form, ours: fn(Sides) -> u128| {
-        Race::new(format!("C{sides:?}, {form}"), "itertools", move || {
-            [Box::new(move || ours(sides)) as Runner, Box::new(move || by_itertools(sides))]
+    let works: [(Sides, &str, Solver, Solver); 4] = [
+        ((30, 8), "`for_each_ref`", by_for_each_ref, by_arrays::<8>),
+        ((30, 8), "`next_ref`", by_next_ref, by_arrays::<8>),
+        ((30, 8), "owned", owned, by_arrays::<8>),
+        ((24, 12), "owned", owned, by_arrays::<12>),
+    ];
+    let races = works.into_iter().flat_map(|(sides, form, ours, by_arrays)| {
+        let rivals: [(&str, Solver); 2] = [
+            ("itertools `array_combinations`", by_arrays),
+            ("itertools `combinations`", by_itertools),
+        ];
+        rivals.map(|(rival, theirs)| {
+            Race::new(format!("C{sides:?}, {form}"), rival, move || {
+                [Box::new(move || ours(sides)) as Runner, Box::new(move || theirs(sides))]
+            })
         })
-    };
-    vec![
-        race((30, 8), "`for_each_ref`", by_for_each_ref),
-        race((30, 8), "`next_ref`", by_next_ref),
-        race((30, 8), "owned", owned),
-        race((24, 12), "owned", owned),
-        strides(33),
-        strides(3000),
-        strides(100_000),
-    ]
+    });
+    races.chain([33, 3000, 100_000].map(strides)).collect()
 }

@@ -1,6 +1,7 @@
 //! The garden against a tuned queue search.
 
 use gridcomb::{Backend, Board, Grid, Placements, Pos, Spread};
+use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::queue_bfs::QueueBfs;
@@ -9,11 +10,22 @@ use super::{Race, on_threads, process};
 
 const TERRAINS: [Terrain; 4] = [Terrain::Open, Terrain::Lakes, Terrain::Corridor, Terrain::Maze];
 const QUEUE: &str = "tuned queue BFS";
+const BY_AVX2: &str = "`summaries` with AVX2";
+
+/// The number of sites, and how many of them get each colour.
+type Size = (usize, [usize; 2]);
+const TEN_SITES: Size = (10, [3, 4]);
+const FOURTEEN_SITES: Size = (14, [4, 5]);
 
 type Solver = fn(Spread<'_, Board>, &Placements<Pos>) -> usize;
 
 fn by_summaries(spread: &Spread<'_, Board>, placements: &Placements<Pos>) -> usize {
     spread.summaries(placements).map(|run| run.ties()).sum()
+}
+
+/// Forces AVX2, so that a machine with AVX-512 gives the figures of both.
+fn by_avx2(spread: Spread<'_, Board>, placements: &Placements<Pos>) -> usize {
+    by_summaries(&spread.force_backend(Backend::Avx2), placements)
 }
 
 fn by_sweep(spread: &Spread<'_, Board>, placements: &Placements<Pos>) -> usize {
@@ -31,12 +43,22 @@ pub fn races() -> Vec<Race> {
         })
     }));
     races.extend(
-        TERRAINS.map(|terrain| ten_sites("`summaries`", terrain, |s, p| by_summaries(&s, p))),
+        TERRAINS
+            .map(|terrain| garden("`summaries`", terrain, TEN_SITES, |s, p| by_summaries(&s, p))),
     );
-    races.extend(TERRAINS.map(|terrain| ten_sites("`sweep`", terrain, |s, p| by_sweep(&s, p))));
-    races.push(ten_sites("`summaries` without SIMD", Terrain::Lakes, |spread, placements| {
-        by_summaries(&spread.force_backend(Backend::Portable), placements)
-    }));
+    races.extend(
+        TERRAINS.map(|terrain| garden("`sweep`", terrain, TEN_SITES, |s, p| by_sweep(&s, p))),
+    );
+    if Backend::available().contains(&Backend::Avx2) {
+        races.extend(TERRAINS.map(|terrain| garden(BY_AVX2, terrain, FOURTEEN_SITES, by_avx2)));
+        races.extend(TERRAINS.map(|terrain| garden(BY_AVX2, terrain, TEN_SITES, by_avx2)));
+    }
+    races.push(garden(
+        "`summaries` without SIMD",
+        Terrain::Lakes,
+        TEN_SITES,
+        |spread, placements| by_summaries(&spread.force_backend(Backend::Portable), placements),
+    ));
     races.push(Race::new("garden by `sweep`, 16 sites, Lakes, two threads", "one thread", || {
         [2, 1].map(|threads| {
             let soil = Terrain::Lakes.garden(50, 16);
@@ -54,13 +76,13 @@ fn setup(soil: &Grid<u8>, sizes: [usize; 2]) -> (Board, Placements<Pos>) {
     (Board::from_grid(soil, |&s| s != LAKE), Placements::new(soil.positions(|&s| s == SITE), sizes))
 }
 
-/// All of the work, from the grid on.
-fn ten_sites(way: &str, terrain: Terrain, solve: Solver) -> Race {
-    Race::new(format!("garden by {way}, 10 sites, {terrain:?}"), QUEUE, move || {
-        let soil = terrain.garden(50, 10);
-        let mut queue = QueueBfs::new(&soil, [3, 4]);
+/// Times all of the work, from the grid on.
+fn garden(way: &str, terrain: Terrain, (sites, sizes): Size, solve: Solver) -> Race {
+    Race::new(format!("garden by {way}, {sites} sites, {terrain:?}"), QUEUE, move || {
+        let soil = terrain.garden(50, sites);
+        let mut queue = QueueBfs::new(&soil, sizes);
         let ours = move || {
-            let (board, placements) = setup(&soil, [3, 4]);
+            let (board, placements) = setup(&soil, sizes);
             solve(Spread::on(&board), &placements) as u128
         };
         [Box::new(ours), Box::new(move || queue.flowers().sum())]

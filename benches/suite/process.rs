@@ -53,7 +53,7 @@ pub fn python(script: &str) -> Command {
     python
 }
 
-/// It says so if the module is missing.
+/// Whether the interpreter has the module. If not, it prints a note.
 pub fn python_has(module: &str) -> bool {
     let has =
         python(&format!("import {module}")).output().is_ok_and(|output| output.status.success());
@@ -65,7 +65,8 @@ pub fn python_has(module: &str) -> bool {
     has
 }
 
-/// Its answer is the number that the digits of its output form, modulo 2^128.
+/// Runs a program to its end. Its answer is the number that the digits of its output form, modulo
+/// 2^128.
 pub fn printed(mut program: Command) -> Runner {
     Box::new(move || {
         let output = program.output().unwrap();
@@ -77,8 +78,9 @@ pub fn printed(mut program: Command) -> Runner {
     })
 }
 
-/// A program that is started once, outside the clock, with `numbers` and a file of `input` as its arguments. For each
-/// line that it reads, it does the work and prints its answer. It ends when its input is closed.
+/// A program that is started once, outside the clock, with `numbers` and a file of `input` as its
+/// arguments. For each line that it reads, it does the work and prints its answer. It ends when its
+/// input is closed.
 #[expect(clippy::zombie_processes, reason = "it ends by itself, and few are started")]
 pub fn served(mut program: Command, numbers: &[usize], input: &[u8]) -> Runner {
     program.args(numbers.iter().map(usize::to_string)).arg(input_file(input));

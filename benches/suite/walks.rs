@@ -1,5 +1,5 @@
-//! Recombination against `GerryChain`, and the estimate of crossings against a loop by hand. The answers are random, so
-//! each side only checks its own.
+//! Recombination against `GerryChain`, and the estimate of crossings against a loop by hand. The
+//! answers are random, so each side only checks its own.
 
 use gridcomb::{Board, Crossings, Partitions};
 use itertools::Itertools;
@@ -27,7 +27,7 @@ pub fn races() -> Vec<Race> {
     if process::python_has("gerrychain") {
         races.push(Race::new(
             format!("{CHANGES} changes of eight districts of 40x40, within 2%"),
-            "GerryChain `recom`",
+            "GerryChain `recom`, by cut edges",
             || {
                 let rival = process::python(include_str!("rivals/gerrychain.py"));
                 [recombination(), process::served(rival, &[CHANGES], &[])]
@@ -52,8 +52,8 @@ fn by_estimate(side: usize) -> bool {
     (0.4..0.6).contains(&curve.probability(0.5927))
 }
 
-/// Union by size with path halving, on a flat array with a frame. A root holds minus its size. The rows of the frame
-/// above and below are a cluster each.
+/// Union by size with path halving, on a flat array with a frame. A root holds minus its size. The
+/// rows of the frame above and below are a cluster each.
 fn by_hand(side: usize) -> bool {
     const EMPTY: i32 = i32::MIN;
     fn find(parents: &mut [i32], mut cell: usize) -> usize {

@@ -14,6 +14,10 @@ use crate::util::{INLINE, small_list};
 /// The order is that of itertools' `combinations`: lexicographic by position. Elements are told
 /// apart by position, not by value. `k = 0` gives one empty item, and `k > n` gives none.
 ///
+/// Items of up to eight elements stay off the heap, with `k` chosen at run time. Those of
+/// itertools' `combinations` are vectors; those of its `array_combinations` are off the heap at any
+/// length, but need `k` at compile time.
+///
 /// ```
 /// use gridcomb::Combinations;
 ///
@@ -86,8 +90,8 @@ impl<T: Clone> Combinations<T> {
     /// If the item is not in the family, or its rank is past `u128::MAX`.
     ///
     /// # Complexity
-    /// O(n + k²) for elements in the family's order, O(nk) otherwise. A slice takes up to O(nk²) to refuse an
-    /// item, or to find one that also comes before it.
+    /// O(n + k²) for elements in the family's order, O(nk) otherwise. A slice takes up to O(nk²) to
+    /// refuse an item, or to find one that also comes before it.
     pub fn rank(&self, item: &[T]) -> Result<u128, RankError>
     where
         T: PartialEq,

@@ -5,7 +5,7 @@ from itertools import islice
 from graphillion import GraphSet
 
 question, side = sys.argv[1], int(sys.argv[2])
-edges = []
+edges: list[tuple[int, int]] = []
 for cell in range(side * side):
     if cell % side + 1 < side:
         edges.append((cell + 1, cell + 2))
