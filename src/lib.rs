@@ -136,12 +136,11 @@ pub use grid::{
 };
 pub use grid::{ParseError, ParseErrorKind, TextReader};
 pub use limits::{Alternative, Burden, CountError, Engine, Progress};
-#[cfg(feature = "bigint")]
 #[doc(no_inline)]
 pub use num_bigint::BigUint;
 #[cfg(feature = "_switches")]
 #[doc(hidden)]
-pub use shapes::IndexKind as Indexing;
+pub use shapes::IndexKind;
 pub use shapes::{
     ConnectedSet, ConnectedSetIntoIter, ConnectedSetSamples, ConnectedSetWalk, ConnectedSets,
     ConnectedSetsIter, CrossingCurve, Crossings, Partition, PartitionSamples, PartitionWalk,

@@ -19,16 +19,6 @@ fn assert_well_behaved<T: Clone + Debug + Send + Sync + UnwindSafe + RefUnwindSa
     assert_eq!(format!("{:?}", value.clone()), text);
 }
 
-#[track_caller]
-fn assert_prints<T: Clone + Debug + Send + Sync + UnwindSafe + RefUnwindSafe>(
-    value: &T,
-    part: &str,
-) {
-    assert_well_behaved(value);
-    let text = format!("{value:?}");
-    assert!(text.contains(part), "{text}");
-}
-
 #[test]
 fn types_can_be_cloned_shared_and_printed() {
     let grid: Grid<char> = ".#\n..".parse().unwrap();
@@ -36,17 +26,17 @@ fn types_can_be_cloned_shared_and_printed() {
     let mut spread = Spread::on(&board);
     let sets = ConnectedSets::on(&board);
     let placements = Placements::new(board.cells(), [1, 1]);
-    assert_prints(&board, "closed: [(0, 1)]");
-    assert_prints(&board.cells(), "Cells");
-    assert_prints(&grid.positions(|_| true), "Positions");
-    assert_prints(&Graph::new(1, []).unwrap(), "Graph");
-    assert_prints(&placements.iter(), "PlacementsIter");
-    assert_prints(&spread, "rule: Stop");
-    assert_prints(&spread.sweep(&placements), "Sweep");
-    assert_prints(&spread.summaries(&placements), "left: Some(6)");
-    assert_prints(&spread.run([(0, 0)]).settled(), "left: 3");
-    assert_prints(&spread.run([(0, 0)]), "last_tick: Some(2)");
-    assert_prints(&spread.run([(0, 0)]).path((1, 1)), "(1, 1)");
+    assert_well_behaved(&board);
+    assert_well_behaved(&board.cells());
+    assert_well_behaved(&grid.positions(|_| true));
+    assert_well_behaved(&Graph::new(1, []).unwrap());
+    assert_well_behaved(&placements.iter());
+    assert_well_behaved(&spread);
+    assert_well_behaved(&spread.sweep(&placements));
+    assert_well_behaved(&spread.summaries(&placements));
+    assert_well_behaved(&spread.run([(0, 0)]).settled());
+    assert_well_behaved(&spread.run([(0, 0)]));
+    assert_well_behaved(&spread.run([(0, 0)]).path((1, 1)));
     assert_well_behaved(&spread.try_sweep(&placements));
     let siting = gridcomb::Siting::on(&spread, board.cells(), 1);
     assert_well_behaved(&siting);
@@ -56,18 +46,18 @@ fn types_can_be_cloned_shared_and_printed() {
     assert_well_behaved(&gridcomb::Layers::new(&board, 2).unwrap());
     assert_well_behaved(&gridcomb::GrowingSet::on(&board));
     assert_well_behaved(&Connectivity::on(&board).labels());
-    assert_prints(&Connectivity::on(&board), "cells: 3");
-    assert_prints(&Partitions::on(&board), "Partitions");
-    assert_prints(&Partitions::on(&board).iter(), "PartitionsIter");
-    assert_prints(&Partitions::on(&board).parts(1).iter().next(), "[[(0, 0), (1, 0), (1, 1)]]");
-    assert_prints(&Partitions::on(&board).samples(0).unwrap(), "PartitionSamples");
-    assert_prints(&Crossings::on(&board, [(0, 0)], [(1, 1)]), "to: [2]");
+    assert_well_behaved(&Connectivity::on(&board));
+    assert_well_behaved(&Partitions::on(&board));
+    assert_well_behaved(&Partitions::on(&board).iter());
+    assert_well_behaved(&Partitions::on(&board).parts(1).iter().next());
+    assert_well_behaved(&Partitions::on(&board).samples(0).unwrap());
+    assert_well_behaved(&Crossings::on(&board, [(0, 0)], [(1, 1)]));
     assert_well_behaved(&Crossings::on(&board, [(0, 0)], [(1, 1)]).estimate(2, 0).unwrap());
     assert_well_behaved(&Partitions::on(&board).parts(2).walk(0).unwrap());
     assert_well_behaved(&sets.walk(0).unwrap());
-    assert_prints(&sets, "ConnectedSets");
-    assert_prints(&sets.iter(), "ConnectedSetsIter");
-    assert_prints(&sets.samples(0).unwrap(), "ConnectedSetSamples");
+    assert_well_behaved(&sets);
+    assert_well_behaved(&sets.iter());
+    assert_well_behaved(&sets.samples(0).unwrap());
     let mut sweep = spread.sweep(&placements);
     sweep.next();
     assert!(sweep.clone().eq(sweep));

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use allocation_counter::measure;
 use gridcomb::{
     Board, Combinations, ConnectedSets, Connectivity, CountError, Crossings, Engine, Graph, Grid,
-    Indexing, Method, Neighborhood, Partitions, Placements, Space, Spread, TextReader, TieRule,
+    IndexKind, Method, Neighborhood, Partitions, Placements, Space, Spread, TextReader, TieRule,
 };
 
 #[test]
@@ -198,8 +198,8 @@ fn a_sweep_that_gains_nothing_takes_the_memory_of_its_runs() {
 fn a_count_stays_within_its_limit() {
     let board = Board::new(9, 20);
     for (indexing, limits) in [
-        (Indexing::Hashed, [300, 500, 700, 1024, 2048]),
-        (Indexing::Ranked, [100, 150, 250, 400, 800]),
+        (IndexKind::Hashed, [300, 500, 700, 1024, 2048]),
+        (IndexKind::Ranked, [100, 150, 250, 400, 800]),
     ] {
         let mut answers = 0;
         for limit in limits.map(|kib| kib << 10) {

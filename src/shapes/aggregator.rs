@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use num_bigint::BigUint;
+
 use super::enumerator::{CANNOT_LIST, Subproblem};
 use super::frontier::{FrontierPass, Goal};
 use crate::limits::{Abort, CountError, MeterScope};
-use crate::util::Natural;
 
 /// Accumulates results over the components of a problem, from either engine. A call that fails must leave
 /// `self` unchanged, because the other engine may be tried next.
@@ -32,7 +33,7 @@ pub(crate) trait Aggregator {
 pub(crate) struct CountAggregator {
     goal: Goal,
     /// Unless the goal is by size, everything is under size 0.
-    by_size: BTreeMap<usize, Natural>,
+    by_size: BTreeMap<usize, BigUint>,
 }
 
 impl CountAggregator {
@@ -40,12 +41,12 @@ impl CountAggregator {
         Self { goal, by_size: BTreeMap::new() }
     }
 
-    fn add(&mut self, size: usize, limbs: &[u64]) {
-        self.by_size.entry(if self.goal.by_size { size } else { 0 }).or_default().add(limbs);
+    fn add(&mut self, size: usize, count: BigUint) {
+        *self.by_size.entry(if self.goal.by_size { size } else { 0 }).or_default() += count;
     }
 
     /// For a goal that is not by size.
-    pub fn total(&self) -> Natural {
+    pub fn total(&self) -> BigUint {
         self.at(0)
     }
 
@@ -53,7 +54,7 @@ impl CountAggregator {
     pub fn up_to<T>(
         &self,
         largest: usize,
-        convert: impl Fn(&Natural) -> Result<T, CountError>,
+        convert: impl Fn(&BigUint) -> Result<T, CountError>,
     ) -> Result<Vec<T>, CountError> {
         let mut totals = Vec::with_capacity(largest + 1);
         for size in 0..=largest {
@@ -62,7 +63,7 @@ impl CountAggregator {
         Ok(totals)
     }
 
-    fn at(&self, size: usize) -> Natural {
+    fn at(&self, size: usize) -> BigUint {
         self.by_size.get(&size).cloned().unwrap_or_default()
     }
 }
@@ -79,16 +80,19 @@ impl Aggregator for CountAggregator {
         scope: &MeterScope<'_>,
     ) -> Result<(), Abort> {
         let totals = subproblem.enumerator.count(parallel, scope)?.into_iter().enumerate();
-        totals.filter(|&(_, total)| total > 0).for_each(|(size, total)| self.add(size, &[total]));
+        totals
+            .filter(|&(_, total)| total > 0)
+            .for_each(|(size, total)| self.add(size, total.into()));
         Ok(())
     }
 
     fn add_pass(&mut self, _: &Subproblem, pass: &FrontierPass<'_>) -> Result<(), Abort> {
-        pass.totals()?.iter().for_each(|(size, total)| self.add(*size, total.limbs()));
+        pass.totals()?.into_iter().for_each(|(size, total)| self.add(size, total));
         Ok(())
     }
 }
 
-pub(crate) fn exact_u128(count: &Natural) -> Result<u128, CountError> {
-    count.to_u128().ok_or(CountError::Overflow)
+/// A count that overflows saturates at `u128::MAX`, so that value is an error too.
+pub(crate) fn exact_u128(count: &BigUint) -> Result<u128, CountError> {
+    u128::try_from(count).ok().filter(|&count| count < u128::MAX).ok_or(CountError::Overflow)
 }

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
+use num_bigint::BigUint;
+
 use super::frontier::{Diagram, Goal, Spec};
 use super::problem::{SetProblem, WeightedSet};
 use crate::limits::{Abort, MeterScope};
-use crate::util::Natural;
 
 /// The outcome of listing where there is no way to list: it never finishes.
 pub(super) const CANNOT_LIST: Abort = Abort::Work(f64::INFINITY);
@@ -114,11 +115,11 @@ pub(super) fn in_whole(cells: Option<&[u32]>, mut set: Vec<u32>) -> Vec<u32> {
 
 /// All the shapes of a subproblem, numbered from 0.
 pub(crate) trait Unrank: Send + Sync + std::panic::RefUnwindSafe {
-    fn total(&self) -> Natural;
+    fn total(&self) -> BigUint;
 
     /// The shape at each of `ranks`, which are sorted and below the total. A set is given as its cells, and a
     /// partition as a part number for each cell.
-    fn unrank(&self, ranks: Vec<Natural>) -> Vec<Vec<u32>>;
+    fn unrank(&self, ranks: Vec<BigUint>) -> Vec<Vec<u32>>;
 
     /// What it takes of the memory limit.
     fn bytes(&self) -> usize {
@@ -126,13 +127,18 @@ pub(crate) trait Unrank: Send + Sync + std::panic::RefUnwindSafe {
     }
 }
 
+/// A rank among shapes that were listed, of which there are fewer than 2⁶⁴.
+pub(super) fn listed_rank(rank: &BigUint) -> u64 {
+    rank.try_into().expect("the rank is below the total")
+}
+
 impl Unrank for Diagram {
-    fn total(&self) -> Natural {
+    fn total(&self) -> BigUint {
         self.total.clone()
     }
 
-    fn unrank(&self, ranks: Vec<Natural>) -> Vec<Vec<u32>> {
-        self.taken_at(ranks)
+    fn unrank(&self, ranks: Vec<BigUint>) -> Vec<Vec<u32>> {
+        self.taken_at(&ranks)
     }
 
     fn bytes(&self) -> usize {

@@ -32,6 +32,7 @@ mod crossings;
 mod dispatch;
 mod enumerator;
 mod frontier;
+mod interval;
 mod listing;
 mod options;
 mod partitions;

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use itertools::Itertools;
+use num_bigint::{BigRng010, BigUint};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
@@ -10,7 +11,6 @@ use super::aggregator::Aggregator;
 use super::enumerator::{Subproblem, Unrank, in_whole};
 use super::frontier::{FrontierPass, Goal};
 use crate::limits::{Abort, MeterScope};
-use crate::util::Natural;
 
 /// Looking ranks up can take a pass over all that was counted, so they are drawn in batches that grow.
 const FIRST_BATCH: usize = 16;
@@ -21,14 +21,14 @@ const MAX_CELLS_IN_BATCH: usize = 1 << 21;
 /// The shapes of a query, numbered one component after another.
 #[derive(Default)]
 pub(crate) struct SampleIndex {
-    total: Natural,
+    total: BigUint,
     components: Vec<ComponentIndex>,
     kept_bytes: usize,
 }
 
 struct ComponentIndex {
     /// The rank of its first shape.
-    first: Natural,
+    first: BigUint,
     cells: Option<Arc<[u32]>>,
     unranker: Box<dyn Unrank>,
 }
@@ -36,7 +36,7 @@ struct ComponentIndex {
 impl SampleIndex {
     fn add(&mut self, subproblem: &Subproblem, unranker: Box<dyn Unrank>) {
         let count = unranker.total();
-        if !count.is_zero() {
+        if count != BigUint::ZERO {
             self.kept_bytes += unranker.bytes();
             let first = self.total.clone();
             self.components.push(ComponentIndex {
@@ -44,22 +44,22 @@ impl SampleIndex {
                 cells: subproblem.cells.clone(),
                 unranker,
             });
-            self.total.add(count.limbs());
+            self.total += count;
         }
     }
 
     /// The shape at each of `ranks`, which are below the total.
-    fn unrank(&self, ranks: Vec<Natural>) -> Vec<Vec<u32>> {
+    fn unrank(&self, ranks: Vec<BigUint>) -> Vec<Vec<u32>> {
         let mut found = vec![Vec::new(); ranks.len()];
         let by_rank = ranks.into_iter().zip(0_usize..).sorted_unstable();
-        let component_of = |(rank, _): &(Natural, _)| {
+        let component_of = |(rank, _): &(BigUint, _)| {
             self.components.partition_point(|component| component.first <= *rank) - 1
         };
         for (component, own) in &by_rank.chunk_by(component_of) {
             let ComponentIndex { first, cells, unranker } = &self.components[component];
             let (mut ranks, draws): (Vec<_>, Vec<_>) = own.unzip();
             for rank in &mut ranks {
-                rank.subtract_unless_below(first.limbs());
+                *rank -= first;
             }
             for (draw, shape) in draws.into_iter().zip(unranker.unrank(ranks)) {
                 found[draw] = in_whole(cells.as_deref(), shape);
@@ -122,15 +122,16 @@ impl Iterator for RankSampler {
     type Item = Vec<u32>;
 
     fn next(&mut self) -> Option<Vec<u32>> {
-        if self.ready.as_slice().is_empty() {
-            let ranks = (0..self.batch).map(|_| self.index.total.random_below(&mut self.random));
-            self.ready = self.index.unrank(ranks.collect::<Option<_>>()?).into_iter();
+        let total = &self.index.total;
+        if self.ready.as_slice().is_empty() && *total != BigUint::ZERO {
+            let ranks = (0..self.batch).map(|_| self.random.random_biguint_below(total));
+            self.ready = self.index.unrank(ranks.collect()).into_iter();
             self.batch = self.max_batch.min(GROWTH * self.batch);
         }
         self.ready.next()
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
-        if self.index.total.is_zero() { (0, Some(0)) } else { (usize::MAX, None) }
+        if self.index.total == BigUint::ZERO { (0, Some(0)) } else { (usize::MAX, None) }
     }
 }

@@ -3,8 +3,6 @@
 mod bits;
 mod casts;
 mod impls;
-mod interval;
-mod natural;
 #[cfg(feature = "rayon")]
 mod parallel;
 mod random;
@@ -19,8 +17,6 @@ pub(crate) use casts::{
     power, saturating_u64, saturating_u128, saturating_usize, to_f64, to_u32, u64_to_f64,
 };
 pub(crate) use impls::{impl_clone, impl_debug};
-pub(crate) use interval::Interval;
-pub(crate) use natural::{Natural, add_limbs};
 #[cfg(feature = "rayon")]
 pub use parallel::{ParItems, ParShards};
 pub(crate) use random::Random;

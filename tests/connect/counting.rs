@@ -1,7 +1,7 @@
 use std::ops::ControlFlow;
 
 use gridcomb::{
-    Board, ConnectedSets, CountError, Engine, Graph, Grid, Indexing, Space, Wrap, strategy,
+    Board, ConnectedSets, CountError, Engine, Graph, Grid, IndexKind, Space, Wrap, strategy,
 };
 use itertools::Itertools;
 use proptest::prelude::*;
@@ -14,13 +14,12 @@ fn check_engines<S: Space>((space, conditions): &(S, Conditions<S::Cell>)) {
     let listed = query.clone().with_engine(Engine::Listing).totals_by_size().unwrap();
     let total = listed.iter().sum::<u128>();
     let swept = query.with_engine(Engine::Frontier).memory_limit(usize::MAX);
-    for swept in [Indexing::Hashed, Indexing::Ranked].map(|rows| swept.clone().force_indexing(rows))
+    for swept in
+        [IndexKind::Hashed, IndexKind::Ranked].map(|rows| swept.clone().force_indexing(rows))
     {
         assert_eq!(swept.totals_by_size().as_ref(), Ok(&listed));
         assert_eq!(swept.total(), Ok(total));
-        #[cfg(feature = "bigint")]
         assert_eq!(swept.total_big(), Ok(total.into()));
-        #[cfg(feature = "bigint")]
         assert_eq!(
             swept.totals_by_size_big(),
             Ok(listed.iter().map(|&total| total.into()).collect())
@@ -59,7 +58,7 @@ proptest! {
         prop_assume!(!matches!(board.neighborhood(), gridcomb::Neighborhood::Offsets(_)));
         let few_quotas = Conditions { rest_connected: false, outside: None, quotas: conditions.quotas.iter().take(1).cloned().collect(), ..conditions };
         let query = few_quotas.query(&board).with_engine(Engine::Frontier);
-        let [hashed, ranked] = [Indexing::Hashed, Indexing::Ranked].map(|rows| query.clone().force_indexing(rows).total().unwrap());
+        let [hashed, ranked] = [IndexKind::Hashed, IndexKind::Ranked].map(|rows| query.clone().force_indexing(rows).total().unwrap());
         prop_assert_eq!(hashed, ranked);
     }
 }
@@ -71,7 +70,7 @@ fn ranked_rows_fit_where_hashed_ones_do_not() {
     for neighborhood in [Four, Hex, Eight] {
         let board = Board::new(11, 11).with_neighborhood(neighborhood).unwrap();
         let query = ConnectedSets::on(&board).memory_limit(2 << 20);
-        assert!(query.total().is_ok() && query.force_indexing(Indexing::Hashed).total().is_err());
+        assert!(query.total().is_ok() && query.force_indexing(IndexKind::Hashed).total().is_err());
     }
 }
 
@@ -170,7 +169,6 @@ fn counts_are_exact_or_an_error() {
     );
 }
 
-#[cfg(feature = "bigint")]
 #[test]
 fn long_counts_follow_the_ladders_recurrence() {
     use gridcomb::BigUint;

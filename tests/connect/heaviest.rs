@@ -1,4 +1,4 @@
-use gridcomb::{Board, ConnectedSets, CountError, Engine, Indexing, Pos, Space, strategy};
+use gridcomb::{Board, ConnectedSets, CountError, Engine, IndexKind, Pos, Space, strategy};
 use itertools::Itertools;
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -14,8 +14,8 @@ pub fn on_every_engine<'s, S: Space>(query: &ConnectedSets<'s, S>) -> [Connected
         query.clone(),
         listed.clone(),
         listed.force_lists(),
-        swept.clone().force_indexing(Indexing::Hashed),
-        swept.force_indexing(Indexing::Ranked),
+        swept.clone().force_indexing(IndexKind::Hashed),
+        swept.force_indexing(IndexKind::Ranked),
     ]
 }
 

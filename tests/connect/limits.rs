@@ -64,7 +64,6 @@ fn all_images_of_a_scattered_board_are_alike() {
     let boards = scattered(50, 40).symmetries().map(|open| board_of(&open));
     let queries = boards.iter().map(|board| ConnectedSets::on(board).work_limit(600_000_000));
     assert_alike(queries.clone().map(|query| query.steps().unwrap().1), 1.5);
-    #[cfg(feature = "bigint")]
     assert!(queries.step_by(5).map(|query| query.total_big().unwrap()).all_equal());
 }
 
@@ -233,7 +232,6 @@ fn overflow_is_reported_before_the_work() {
     assert_eq!(bounded.on_progress(halfway).total(), Err(CountError::Overflow));
 }
 
-#[cfg(feature = "bigint")]
 #[test]
 fn what_just_fits_is_no_overflow() {
     for leaves in 126..=133 {

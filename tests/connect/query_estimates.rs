@@ -1,5 +1,4 @@
 //! Holds the estimates of every kind of query to the work and the memory that it really takes, from both sides.
-#![cfg(feature = "bigint")]
 
 use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex};

@@ -83,7 +83,7 @@ impl<'s, S: Space> Crossings<'s, S> {
         exact_u128(&self.counts(Goal::TOTAL)?.total())
     }
 
-    /// The exact number of crossings, however long. Needs the `bigint` feature.
+    /// The exact number of crossings, however long.
     ///
     /// ```
     /// let row = gridcomb::Board::new(1, 200);
@@ -94,9 +94,8 @@ impl<'s, S: Space> Crossings<'s, S> {
     /// # Errors
     /// If the space is [too wide](CountError::TooWide), or the count is past the limits or
     /// canceled.
-    #[cfg(feature = "bigint")]
     pub fn total_big(&self) -> Result<crate::BigUint, CountError> {
-        Ok(self.counts(Goal::TOTAL.big())?.total().to_big())
+        Ok(self.counts(Goal::TOTAL.big())?.total())
     }
 
     /// The number of crossings of each size, from 0 to the number of cells.
@@ -112,7 +111,7 @@ impl<'s, S: Space> Crossings<'s, S> {
         self.counts(Goal::TOTAL.by_size())?.up_to(self.space.cell_count(), exact_u128)
     }
 
-    /// The number of crossings of each size, however long. Needs the `bigint` feature.
+    /// The number of crossings of each size, however long.
     ///
     /// ```
     /// let row = gridcomb::Board::new(1, 200);
@@ -122,10 +121,9 @@ impl<'s, S: Space> Crossings<'s, S> {
     ///
     /// # Errors
     /// As for [`total_big`](Self::total_big).
-    #[cfg(feature = "bigint")]
     pub fn totals_by_size_big(&self) -> Result<Vec<crate::BigUint>, CountError> {
         let counts = self.counts(Goal::TOTAL.big().by_size())?;
-        counts.up_to(self.space.cell_count(), |total| Ok(total.to_big()))
+        counts.up_to(self.space.cell_count(), |total| Ok(total.clone()))
     }
 
     /// How likely a crossing is, where each cell is in the subset by its own `chance`,

@@ -2,12 +2,14 @@
 
 use std::sync::{Arc, OnceLock};
 
+use num_bigint::BigUint;
+
 use crate::limits::{Abort, MeterScope};
-use crate::shapes::enumerator::{Enumerator, LAST_RESORT_WORK, Unrank};
+use crate::shapes::enumerator::{Enumerator, LAST_RESORT_WORK, Unrank, listed_rank};
 use crate::shapes::frontier::{Diagram, Goal, Spec};
 use crate::shapes::listing::{PartitionDfs, PartitionUnranker, estimate_partition_work};
 use crate::shapes::problem::{PartitionProblem, SetProblem};
-use crate::util::{Natural, UnionFind};
+use crate::util::UnionFind;
 
 pub(super) struct PartitionEnumerator {
     problem: Arc<PartitionProblem>,
@@ -78,12 +80,12 @@ impl Enumerator for PartitionEnumerator {
 }
 
 impl Unrank for PartitionUnranker {
-    fn total(&self) -> Natural {
-        Natural::new(&[self.total])
+    fn total(&self) -> BigUint {
+        self.total.into()
     }
 
-    fn unrank(&self, ranks: Vec<Natural>) -> Vec<Vec<u32>> {
-        ranks.iter().map(|rank| self.partition_at(rank.low())).collect()
+    fn unrank(&self, ranks: Vec<BigUint>) -> Vec<Vec<u32>> {
+        ranks.iter().map(|rank| self.partition_at(listed_rank(rank))).collect()
     }
 }
 
@@ -94,11 +96,11 @@ struct EdgeDiagram {
 }
 
 impl Unrank for EdgeDiagram {
-    fn total(&self) -> Natural {
+    fn total(&self) -> BigUint {
         self.diagram.total()
     }
 
-    fn unrank(&self, ranks: Vec<Natural>) -> Vec<Vec<u32>> {
+    fn unrank(&self, ranks: Vec<BigUint>) -> Vec<Vec<u32>> {
         let table = &self.problem.graph.adjacency;
         let parts_of = |arcs: Vec<u32>| {
             let mut parts = UnionFind::new(table.cell_count());

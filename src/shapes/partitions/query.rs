@@ -3,6 +3,8 @@
 use std::ops::RangeBounds;
 use std::sync::Arc;
 
+use num_bigint::BigUint;
+
 use super::enumerator::PartitionEnumerator;
 use super::item::Partition;
 use super::iter::{PartitionSamples, PartitionsIter};
@@ -12,12 +14,13 @@ use crate::shapes::context::{CountContext, ExtraTables};
 use crate::shapes::dispatch::Dispatcher;
 use crate::shapes::enumerator::Subproblem;
 use crate::shapes::frontier::Goal;
+use crate::shapes::interval::Interval;
 use crate::shapes::listing::PartitionLister;
 use crate::shapes::options::{Options, limit_setters};
 use crate::shapes::problem::{PartConditions, PartitionProblem};
 use crate::shapes::sampling::{RankSampler, SampleIndex};
 use crate::space::{Adjacency, Space, Token};
-use crate::util::{Interval, Natural, impl_clone, impl_debug};
+use crate::util::{impl_clone, impl_debug};
 
 /// A query for the ways to cut a [`Space`] into connected parts: districts, the regions of a jigsaw sudoku,
 /// or tilings. Say which, then [list](Self::iter) them, count them with [`total`](Self::total), or draw
@@ -149,7 +152,7 @@ impl<'s, S: Space> Partitions<'s, S> {
         exact_u128(&self.count(Goal::TOTAL)?)
     }
 
-    /// The exact number of partitions, however long. Needs the `bigint` feature.
+    /// The exact number of partitions, however long.
     ///
     /// ```
     /// assert_eq!(gridcomb::Partitions::on(&gridcomb::Board::new(1, 200)).total_big()?.bits(), 200);
@@ -158,9 +161,8 @@ impl<'s, S: Space> Partitions<'s, S> {
     ///
     /// # Errors
     /// If the space is [too wide](CountError::TooWide), or the count is past the limits or canceled.
-    #[cfg(feature = "bigint")]
-    pub fn total_big(&self) -> Result<crate::BigUint, CountError> {
-        Ok(self.count(Goal::TOTAL.big())?.to_big())
+    pub fn total_big(&self) -> Result<BigUint, CountError> {
+        self.count(Goal::TOTAL.big())
     }
 
     /// Random partitions without end: independent, and each exactly as likely as any other. If there is no
@@ -236,7 +238,7 @@ impl<'s, S: Space> Partitions<'s, S> {
         Arc::new(PartitionProblem::new(adjacency, &self.conditions, self.options.allow_masks))
     }
 
-    fn count(&self, goal: Goal) -> Result<Natural, CountError> {
+    fn count(&self, goal: Goal) -> Result<BigUint, CountError> {
         let mut counts = CountAggregator::new(goal);
         self.dispatcher(&mut counts)?.run()?;
         Ok(counts.total())

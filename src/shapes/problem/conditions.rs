@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::steiner::SteinerTable;
 use crate::limits::Burden;
-use crate::util::Interval;
+use crate::shapes::interval::Interval;
 
 /// The conditions as the user gave them.
 #[derive(Clone, Debug)]

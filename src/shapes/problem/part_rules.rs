@@ -3,7 +3,7 @@
 use std::ops::{Add, AddAssign, Sub, SubAssign};
 use std::sync::Arc;
 
-use crate::util::Interval;
+use crate::shapes::interval::Interval;
 
 /// Where the bounds on a part imply the number of parts, that number is still tracked if it is at most this. It
 /// then prunes well, since the last parts have little choice. A larger number would mostly keep the frontier

@@ -6,8 +6,8 @@ use super::components::Components;
 use super::conditions::{Complement, Conditions};
 use super::steiner::{SteinerTable, disallow_far_cells};
 use crate::limits::Burden;
+use crate::shapes::interval::Interval;
 use crate::space::Adjacency;
-use crate::util::Interval;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Quota {

@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use itertools::Itertools;
+use num_bigint::BigUint;
 
 use crate::limits::{Abort, MeterScope};
-use crate::shapes::enumerator::{Enumerator, LAST_RESORT_WORK, Subproblem, Unrank};
+use crate::shapes::enumerator::{Enumerator, LAST_RESORT_WORK, Subproblem, Unrank, listed_rank};
 use crate::shapes::frontier::{Goal, Spec};
 use crate::shapes::listing::{SetListing, SetUnranker, Shard};
 use crate::shapes::problem::{Component, SetProblem, WeightedSet};
-use crate::util::Natural;
 
 pub(super) struct SetEnumerator {
     pub listing: Arc<SetListing>,
@@ -95,12 +95,12 @@ impl Enumerator for SetEnumerator {
 }
 
 impl Unrank for SetUnranker {
-    fn total(&self) -> Natural {
-        Natural::new(&[self.total])
+    fn total(&self) -> BigUint {
+        self.total.into()
     }
 
-    fn unrank(&self, ranks: Vec<Natural>) -> Vec<Vec<u32>> {
-        self.sets_at(&ranks.iter().map(Natural::low).collect_vec())
+    fn unrank(&self, ranks: Vec<BigUint>) -> Vec<Vec<u32>> {
+        self.sets_at(&ranks.iter().map(listed_rank).collect_vec())
     }
 
     fn bytes(&self) -> usize {

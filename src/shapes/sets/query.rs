@@ -14,11 +14,12 @@ use crate::shapes::enumerator::Subproblem;
 use crate::shapes::frontier::Goal;
 #[cfg(feature = "_switches")]
 use crate::shapes::frontier::IndexKind;
+use crate::shapes::interval::Interval;
 use crate::shapes::listing::{Granularity, SetListing, Shard};
 use crate::shapes::options::Options;
 use crate::shapes::problem::{Conditions, SetProblem};
 use crate::space::{Adjacency, BeyondEdge, IntoCell, Space, Token, indices_within};
-use crate::util::{Interval, impl_clone, impl_debug};
+use crate::util::{impl_clone, impl_debug};
 
 /// A query for the connected sets of cells in a [`Space`]: say which, then [list](Self::iter) them,
 /// count them with [`total`](Self::total), or ask for the [`heaviest`](Self::heaviest) or for

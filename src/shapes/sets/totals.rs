@@ -41,7 +41,7 @@ impl<S: Space> ConnectedSets<'_, S> {
         self.counts(Goal::TOTAL.by_size())?.up_to(self.largest_size(), exact_u128)
     }
 
-    /// The number of sets of each size, however long. Needs the `bigint` feature.
+    /// The number of sets of each size, however long.
     ///
     /// ```
     /// let strip = gridcomb::Board::new(3, 100);
@@ -51,14 +51,12 @@ impl<S: Space> ConnectedSets<'_, S> {
     ///
     /// # Errors
     /// As for [`total_big`](Self::total_big).
-    #[cfg(feature = "bigint")]
     pub fn totals_by_size_big(&self) -> Result<Vec<crate::BigUint>, CountError> {
         let counts = self.counts(Goal::TOTAL.big().by_size())?;
-        counts.up_to(self.largest_size(), |total| Ok(total.to_big()))
+        counts.up_to(self.largest_size(), |total| Ok(total.clone()))
     }
 
-    /// The exact number of sets, however long. Needs the `bigint` feature; the type is that of
-    /// num-bigint 0.5.
+    /// The exact number of sets, however long. The type is that of num-bigint 0.5.
     ///
     /// ```
     /// let strip = gridcomb::Board::new(3, 100);
@@ -68,9 +66,8 @@ impl<S: Space> ConnectedSets<'_, S> {
     ///
     /// # Errors
     /// If neither engine is within the limits, or the count is canceled.
-    #[cfg(feature = "bigint")]
     pub fn total_big(&self) -> Result<crate::BigUint, CountError> {
-        Ok(self.counts(Goal::TOTAL.big())?.total().to_big())
+        Ok(self.counts(Goal::TOTAL.big())?.total())
     }
 
     /// The engine that [`total`](Self::total) would start with; where the space falls apart, for the

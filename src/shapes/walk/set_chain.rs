@@ -13,9 +13,10 @@ use std::sync::Arc;
 use super::Footprint;
 use super::indexed_set::IndexedSet;
 use super::local_check::LocalCheck;
+use crate::shapes::interval::Interval;
 use crate::shapes::problem::{Complement, Conditions};
 use crate::space::Adjacency;
-use crate::util::{Interval, Random, to_u32};
+use crate::util::{Random, to_u32};
 
 /// The least budget of a check. Twice that is half as likely, and so on.
 const LEAST_BUDGET: usize = 16;

@@ -36,7 +36,7 @@ impl SetChain {
     fn flaw(&self, conditions: &Conditions, name: &dyn Fn(u32) -> String) -> Option<String> {
         let Some(&first) = self.cells().first() else { return Some("is empty".into()) };
         let size = self.cells().len();
-        let missed = |value: usize, wanted: crate::util::Interval| {
+        let missed = |value: usize, wanted: crate::shapes::interval::Interval| {
             out_of_range(value as u64, wanted.least as u64, wanted.most as u64)
         };
         if let Some(apart) = self.unreached_from(&[first], true).next() {

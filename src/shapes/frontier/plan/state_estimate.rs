@@ -6,8 +6,9 @@
 
 use crate::limits::MAX_WIDTH;
 use crate::shapes::frontier::step::{Step, drop_leaving, without_places};
+use crate::shapes::interval::Interval;
 use crate::shapes::problem::SetProblem;
-use crate::util::{Interval, power, set_bits, to_f64};
+use crate::util::{power, set_bits, to_f64};
 
 /// The states of n cells in a line grow by this for each cell that does not touch the one before.
 const GROWTH_PER_GAP: f64 = 1.45;

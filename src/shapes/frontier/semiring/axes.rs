@@ -4,8 +4,8 @@
 //! An axis keeps only the tallies that can still end within its bounds, and merges those that are sure to. Size is
 //! the innermost axis, so that a step moves long runs of entries.
 
+use crate::shapes::interval::Interval;
 use crate::shapes::problem::{Quota, SetProblem};
-use crate::util::Interval;
 
 /// `len` consecutive entries that move together from one row to the next.
 #[derive(Clone, Copy, Debug)]

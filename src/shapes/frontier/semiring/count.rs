@@ -3,7 +3,6 @@
 use super::Semiring;
 use super::row_layout::{RowLayout, RowMoves};
 use crate::limits::{Abort, Budget};
-use crate::util::add_limbs;
 
 pub(crate) struct CountSemiring {
     limbs: usize,
@@ -71,9 +70,22 @@ impl Semiring for CountSemiring {
     }
 }
 
+/// Adds `term` to `sum`, and returns the carry.
+#[inline]
+fn add_limbs(sum: &mut [u64], term: &[u64]) -> bool {
+    let mut carry = false;
+    for (sum, &term) in sum.iter_mut().zip(term) {
+        let (partial, first) = sum.overflowing_add(term);
+        let (total, second) = partial.overflowing_add(u64::from(carry));
+        *sum = total;
+        carry = first | second;
+    }
+    carry
+}
+
 #[inline]
 fn add_saturating(sum: &mut [u64], term: &[u64]) -> bool {
-    let carry = add_limbs(sum, term.iter().copied());
+    let carry = add_limbs(sum, term);
     if carry {
         saturate(sum);
     }

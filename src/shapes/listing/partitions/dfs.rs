@@ -8,8 +8,9 @@ use super::nogoods::{Nogood, Nogoods, key_of};
 use super::regions::{FreeCells, Region, RegionFinder};
 use super::stack::{Candidate, FREE, Part, Take, most_candidates, most_parts};
 use crate::limits::{Abort, MeterScope};
+use crate::shapes::interval::Interval;
 use crate::shapes::problem::{Measure, PartitionProblem};
-use crate::util::{Interval, VEC_GROWTH, first_bits, splitmix64, to_u32};
+use crate::util::{VEC_GROWTH, first_bits, splitmix64, to_u32};
 
 /// The fixed work of taking a cell or starting a part, and of a feasibility check on lists for each free cell.
 const WORK_PER_CELL: u64 = 8;

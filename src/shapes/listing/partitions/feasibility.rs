@@ -3,8 +3,8 @@
 
 use super::regions::{FreeCells, Region, RegionFinder};
 use super::stack::Part;
+use crate::shapes::interval::Interval;
 use crate::shapes::problem::{Measure, PartitionProblem};
-use crate::util::Interval;
 
 /// The smallest region, which is empty if no cell is free. `None` if the regions cannot make up the rest of the
 /// `growing` part and `others` more parts.

@@ -2,8 +2,8 @@
 
 use std::num::NonZeroU64;
 
+use crate::shapes::interval::Interval;
 use crate::shapes::problem::{Measure, PartBounds, PartRules, PartitionProblem};
-use crate::util::Interval;
 
 /// The owner of a cell that is in no part yet.
 pub(super) const FREE: u32 = u32::MAX;
