@@ -5,7 +5,7 @@
 //! then fit in the rest. The frontier's tables must also fit in the limit itself.
 
 use super::frontier::{Goal, Plan};
-use super::options::Options;
+use super::options::CountOptions;
 use crate::limits::{Abort, Burden, CountError, Engine, Limits, Meter, MeterScope, ProgressRange};
 use crate::space::{Adjacency, Board, Space, Token};
 use crate::util::saturating_u128;
@@ -21,7 +21,7 @@ pub(super) struct ExtraTables {
 }
 
 pub(crate) struct CountContext<'a> {
-    pub options: &'a Options,
+    pub options: &'a CountOptions,
     pub meter: Meter,
     /// The bound on the tables that describe the problem.
     pub problem_bytes: usize,
@@ -37,7 +37,7 @@ impl<'a> CountContext<'a> {
         space: &impl Space,
         extra: ExtraTables,
         goal: Goal,
-        options: &'a Options,
+        options: &'a CountOptions,
     ) -> Result<Self, CountError> {
         let pool = options.memory_pool();
         let numbering = space.as_board(Token).map_or(0, Board::numbering_bytes);

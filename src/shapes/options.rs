@@ -5,7 +5,7 @@ use crate::limits::{DEFAULT_MEMORY_LIMIT, Engine, Limits};
 
 /// How a query is counted, as opposed to what is counted.
 #[derive(Clone)]
-pub(crate) struct Options {
+pub(crate) struct CountOptions {
     pub engine: Option<Engine>,
     pub limits: Limits,
     /// For tests: whether small spaces may be listed on masks, and the kind of state index to prefer.
@@ -15,7 +15,7 @@ pub(crate) struct Options {
     pub least_memory_pool: usize,
 }
 
-impl Options {
+impl CountOptions {
     pub fn set_engine(&mut self, engine: Engine) {
         self.engine = (engine != Engine::Other).then_some(engine);
     }
@@ -26,7 +26,7 @@ impl Options {
     }
 }
 
-impl Default for Options {
+impl Default for CountOptions {
     fn default() -> Self {
         Self {
             engine: None,

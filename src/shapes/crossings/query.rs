@@ -10,7 +10,7 @@ use crate::shapes::context::{CountContext, ExtraTables};
 use crate::shapes::dispatch::Dispatcher;
 use crate::shapes::enumerator::{Enumerator, Subproblem};
 use crate::shapes::frontier::{FrontierPass, Goal, Spec};
-use crate::shapes::options::{Options, limit_setters};
+use crate::shapes::options::{CountOptions, limit_setters};
 use crate::shapes::problem::{CrossingProblem, SetProblem};
 use crate::space::{Adjacency, BeyondEdge, IntoCell, Space, Token, indices_within};
 use crate::util::{impl_clone, impl_debug};
@@ -45,7 +45,7 @@ use crate::util::{impl_clone, impl_debug};
 pub struct Crossings<'s, S> {
     pub(super) space: &'s S,
     pub(super) terminals: Result<[Arc<[u32]>; 2], BeyondEdge>,
-    pub(super) options: Options,
+    pub(super) options: CountOptions,
 }
 
 impl<'s, S: Space> Crossings<'s, S> {
@@ -64,7 +64,7 @@ impl<'s, S: Space> Crossings<'s, S> {
     ) -> Self {
         let terminals = indices_within(space, from, "side's cell")
             .and_then(|from| Ok([from, indices_within(space, to, "side's cell")?]));
-        Self { space, terminals, options: Options::default() }
+        Self { space, terminals, options: CountOptions::default() }
     }
 
     /// The exact number of crossings.

@@ -16,7 +16,7 @@ use crate::shapes::enumerator::Subproblem;
 use crate::shapes::frontier::Goal;
 use crate::shapes::interval::Interval;
 use crate::shapes::listing::PartitionLister;
-use crate::shapes::options::{Options, limit_setters};
+use crate::shapes::options::{CountOptions, limit_setters};
 use crate::shapes::problem::{PartConditions, PartitionProblem};
 use crate::shapes::sampling::{RankSampler, SampleIndex};
 use crate::space::{Adjacency, Space, Token};
@@ -57,7 +57,7 @@ use crate::util::{impl_clone, impl_debug};
 pub struct Partitions<'s, S> {
     pub(super) space: &'s S,
     pub(super) conditions: PartConditions,
-    pub(super) options: Options,
+    pub(super) options: CountOptions,
 }
 
 impl<'s, S: Space> Partitions<'s, S> {
@@ -68,7 +68,7 @@ impl<'s, S: Space> Partitions<'s, S> {
     /// assert_eq!(gridcomb::Partitions::on(&gridcomb::Board::new(2, 2)).total(), Ok(12));
     /// ```
     pub fn on(space: &'s S) -> Self {
-        Self { space, conditions: PartConditions::default(), options: Options::default() }
+        Self { space, conditions: PartConditions::default(), options: CountOptions::default() }
     }
 
     /// Only partitions into exactly `count` parts. It replaces any earlier number.

@@ -16,7 +16,7 @@ use crate::shapes::frontier::Goal;
 use crate::shapes::frontier::IndexKind;
 use crate::shapes::interval::Interval;
 use crate::shapes::listing::{Granularity, SetListing, Shard};
-use crate::shapes::options::Options;
+use crate::shapes::options::CountOptions;
 use crate::shapes::problem::{Conditions, SetProblem};
 use crate::space::{Adjacency, BeyondEdge, IntoCell, Space, Token, indices_within};
 use crate::util::{impl_clone, impl_debug};
@@ -76,7 +76,7 @@ pub struct ConnectedSets<'s, S> {
     pub(crate) space: &'s S,
     pub(crate) conditions: Conditions,
     pub(crate) shard: Shard,
-    pub(crate) options: Options,
+    pub(crate) options: CountOptions,
     /// The first cell that was given beyond the edge, which every answer reports.
     beyond_edge: Option<BeyondEdge>,
     /// Made on first use, for this query and its shards.
@@ -94,7 +94,7 @@ impl<'s, S: Space> ConnectedSets<'s, S> {
             space,
             conditions: Conditions::NONE,
             shard: Shard::WHOLE,
-            options: Options::default(),
+            options: CountOptions::default(),
             beyond_edge: None,
             listing: Arc::default(),
         }

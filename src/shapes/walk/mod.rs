@@ -16,7 +16,7 @@ pub(super) use invasion::Invasion;
 pub(super) use recombination::Recombination;
 pub(super) use set_chain::SetChain;
 
-use super::options::Options;
+use super::options::CountOptions;
 use crate::limits::{Abort, Burden, CountError, Engine, MeterScope, ProgressRange};
 use crate::space::{Adjacency, Board, IntoCell, Space, Token};
 use crate::util::{to_u32, u64_to_f64};
@@ -34,7 +34,7 @@ impl Footprint {
     pub fn admit(
         self,
         space: &impl Space,
-        options: &Options,
+        options: &CountOptions,
     ) -> Result<(Adjacency, usize), CountError> {
         let limit = options.limits.memory;
         let numbering = space.as_board(Token).map_or(0, Board::numbering_bytes);
@@ -54,7 +54,7 @@ impl Footprint {
 /// Runs a `search` for a start, which returns false if it sees that it cannot succeed. It gets a few seconds, or more
 /// on a space of very many `arcs`, within the work limit.
 fn find_start(
-    options: &Options,
+    options: &CountOptions,
     arcs: usize,
     search: impl FnOnce(&MeterScope<'_>) -> Result<bool, Abort>,
 ) -> Result<(), CountError> {

@@ -8,7 +8,7 @@ use std::collections::BinaryHeap;
 use super::recombination::Recombination;
 use super::{find_start, out_of_range};
 use crate::limits::{Abort, CountError, MeterScope};
-use crate::shapes::options::Options;
+use crate::shapes::options::CountOptions;
 use crate::shapes::problem::{Components, Measure, PartConditions};
 use crate::util::{UnionFind, to_u32, u64_to_f64};
 
@@ -75,7 +75,7 @@ impl Recombination {
     pub(in crate::shapes) fn find_start(
         &mut self,
         count: Option<usize>,
-        options: &Options,
+        options: &CountOptions,
     ) -> Result<(), CountError> {
         let possible = self.rules.parts_for(self.rules.total);
         if count.is_none() && possible.least < possible.most {

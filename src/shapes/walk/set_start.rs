@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::set_chain::SetChain;
 use super::{find_start, out_of_range};
 use crate::limits::{Abort, CountError, MeterScope};
-use crate::shapes::options::Options;
+use crate::shapes::options::CountOptions;
 use crate::shapes::problem::{Complement, Components, Conditions};
 use crate::util::to_u32;
 
@@ -90,7 +90,10 @@ impl SetChain {
         (0..).zip(is_left).filter_map(|(cell, is_left)| is_left.then_some(cell))
     }
 
-    pub(in crate::shapes) fn find_start(&mut self, options: &Options) -> Result<(), CountError> {
+    pub(in crate::shapes) fn find_start(
+        &mut self,
+        options: &CountOptions,
+    ) -> Result<(), CountError> {
         let rules = Arc::clone(&self.rules);
         let cells = self.is_member.len();
         let is_hopeless = rules.sizes.is_empty()
