@@ -1,13 +1,12 @@
 //! What both families have in common, for code that moves between their items freely.
 
-use std::sync::Arc;
-
 use super::combinations::{Combination, Combinations};
-use super::index_cursor::IndexCursor;
-use super::placement::Placement;
+
+use super::placement::{Ends, Placement};
 use super::placements::Placements;
 
-/// [`Combinations`] or [`Placements`], as [`Spread::search`](crate::Spread::search) takes them. The trait is sealed.
+/// [`Combinations`] or [`Placements`], as [`Spread::search`](crate::Spread::search) takes them. The
+/// trait is sealed.
 ///
 /// ```
 /// use gridcomb::{Board, Combinations, Family, IntoSeed, Placements, Pos, Spread, Summary};
@@ -70,7 +69,7 @@ pub(crate) mod sealed {
 
         fn item_at(&self, chosen: &[usize], family: &IndexFamily) -> Placement<T> {
             let sites = chosen.iter().map(|&site| self.sites[site].clone()).collect();
-            Placement { sites, ends: family.ends.as_slice().into() }
+            Placement { sites, ends: family.ends.clone() }
         }
 
         fn items(&self, _: &IndexFamily) -> impl Iterator<Item = Placement<T>> {
@@ -79,34 +78,25 @@ pub(crate) mod sealed {
     }
 }
 
-/// A family without its sites. An item is a list of the indices of the sites that it uses, group by group.
+/// A family without its sites. An item is a list of the indices of the sites that it uses, group by
+/// group.
 #[derive(Debug)]
 pub struct IndexFamily {
     placements: Placements<()>,
     /// Where each group ends in an item.
-    ends: Vec<usize>,
+    ends: Ends,
     is_slice: bool,
 }
 
 impl IndexFamily {
-    fn of<T>(family: &Placements<T>) -> Self {
+    fn of<T: Clone>(family: &Placements<T>) -> Self {
         let whole =
             Placements::new(family.sites.iter().map(drop), family.group_sizes.iter().copied());
-        let ends = family.group_sizes.iter().scan(0, |end, size| {
-            *end += size;
-            Some(*end)
-        });
-        Self {
-            is_slice: whole.total() != family.range.total(),
-            placements: Placements {
-                group_sizes: Arc::clone(&family.group_sizes),
-                ..whole.within(family.range)
-            },
-            ends: ends.collect(),
-        }
+        let is_slice = whole.total() != family.total();
+        Self { placements: whole.within(family.range), ends: family.ends(), is_slice }
     }
 
-    /// `None` beyond `u128::MAX`.
+    /// The number of items, or `None` if that is past `u128::MAX`.
     pub(crate) fn total(&self) -> Option<u128> {
         self.placements.range.len
     }
@@ -158,10 +148,10 @@ impl IndexFamily {
         self.placements.range.relative(self.placements.rank_of_parts(&sites, &labels)).is_ok()
     }
 
-    /// Only for a `rank` below the total.
+    /// The item at a `rank`, which must be below the total.
     #[inline]
     pub(crate) fn get(&self, rank: u128) -> Vec<usize> {
-        let cursor = IndexCursor::new(&self.placements.within(self.placements.range.part(rank, 1)));
+        let cursor = self.placements.within(self.placements.range.part(rank, 1)).index_cursor();
         let mut labeled: Vec<_> = cursor.labels().iter().zip(cursor.indices()).collect();
         labeled.sort_unstable();
         labeled.into_iter().map(|(_, &site)| site).collect()

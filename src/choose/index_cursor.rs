@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use super::binomial::multinomial;
-use super::placements::Placements;
+use super::ranks::RankRange;
+use super::subset::multinomial;
 use super::{labeling, subset};
 
-/// One placement: the indices of the sites that it uses, and the group of each, which is called its label.
+/// One placement: the indices of the sites that it uses, and the group of each, which is called its
+/// label.
 #[derive(Clone, Debug)]
 pub(crate) struct IndexCursor {
     site_count: usize,
@@ -15,24 +16,24 @@ pub(crate) struct IndexCursor {
     labels: Vec<usize>,
     /// The rank of `labels` among the labelings of one set of sites.
     labeling_rank: u128,
-    /// The number of those labelings; `None` beyond `u128::MAX`.
+    /// The number of those labelings, or `None` if that is past `u128::MAX`.
     labelings: Option<u128>,
 }
 
 impl IndexCursor {
-    /// At the first item of `family`, if it has one.
-    pub fn new<T>(family: &Placements<T>) -> Self {
-        let used = family.group_sizes.iter().sum();
+    /// It starts at the first item of the `range`, if there is one.
+    pub(super) fn new(site_count: usize, group_sizes: &Arc<[usize]>, range: RankRange) -> Self {
+        let used = group_sizes.iter().sum();
         let mut cursor = Self {
-            site_count: family.sites.len(),
-            group_sizes: Arc::clone(&family.group_sizes),
+            site_count,
+            group_sizes: Arc::clone(group_sizes),
             indices: vec![0; used],
             labels: vec![0; used],
             labeling_rank: 0,
-            labelings: multinomial(&family.group_sizes),
+            labelings: multinomial(group_sizes),
         };
-        if family.range.len != Some(0) {
-            cursor.seek(family.range.start);
+        if range.len != Some(0) {
+            cursor.seek(range.start);
         }
         cursor
     }
@@ -56,7 +57,8 @@ impl IndexCursor {
         self.labelings.unwrap_or(u128::MAX) - self.labeling_rank
     }
 
-    /// Visits the labels of this placement and of those after it, `count` in all, and stays where it is.
+    /// Visits the labels of this placement and of those after it, `count` in all, and stays where
+    /// it is.
     pub fn for_each_labeling(&self, count: usize, mut visit: impl FnMut(&[usize])) {
         let mut labels = self.labels.clone();
         for _ in 0..count {
@@ -65,7 +67,8 @@ impl IndexCursor {
         }
     }
 
-    /// Moves to the next placement, which must exist. Returns the first position that may have changed.
+    /// Moves to the next placement, which must exist. Returns the first position that may have
+    /// changed.
     #[inline]
     pub fn advance(&mut self) -> usize {
         self.labeling_rank += 1;

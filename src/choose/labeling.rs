@@ -1,9 +1,9 @@
 //! Arrangements of a multiset of labels, in lexicographic order.
 
-use super::binomial::multinomial;
+use super::subset::multinomial;
 
-/// Steps to the next arrangement, and returns the first position that changed. After the last one, it
-/// goes back to the first and gives `None`.
+/// Steps to the next arrangement, and returns the first position that changed. After the last one,
+/// it goes back to the first and gives `None`.
 #[inline]
 pub(super) fn advance(labels: &mut [usize]) -> Option<usize> {
     let Some(pivot) = labels.windows(2).rposition(|pair| pair[0] < pair[1]) else {

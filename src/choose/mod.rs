@@ -1,10 +1,6 @@
 //! Families of choices, with exact totals and ranks. Nothing here knows of grids.
 
-mod binomial;
 mod combinations;
-mod combinations_iter;
-mod cursor;
-mod error;
 mod family;
 mod index_cursor;
 mod labeling;
@@ -12,18 +8,15 @@ mod labeling;
 mod parallel;
 mod placement;
 mod placements;
-mod placements_iter;
-mod rank_range;
+mod ranks;
 mod repeats;
 mod subset;
 
-pub use combinations::{Combination, CombinationIntoIter, Combinations};
-pub use combinations_iter::CombinationsIter;
-pub use error::RankError;
+pub use combinations::{Combination, CombinationIntoIter, Combinations, CombinationsIter};
 pub use family::Family;
 pub(crate) use family::IndexFamily;
 pub(crate) use family::sealed::Token;
 pub(crate) use index_cursor::IndexCursor;
 pub use placement::{Placement, PlacementIntoIter, PlacementIter};
-pub use placements::Placements;
-pub use placements_iter::PlacementsIter;
+pub use placements::{Placements, PlacementsIter};
+pub use ranks::RankError;

@@ -5,7 +5,7 @@ use rayon::iter::IntoParallelIterator;
 use super::combinations::{Combination, Combinations};
 use super::placement::Placement;
 use super::placements::Placements;
-use super::rank_range::RankRange;
+use super::ranks::RankRange;
 use crate::util::{ParItems, ParShards};
 
 /// Shards are whole multiples of this, so that a sweep of one fills its lanes.
@@ -25,8 +25,8 @@ fn cut(range: RankRange) -> (usize, impl Fn(usize) -> RankRange + Copy) {
 macro_rules! parallel_family {
     ($family:ident, $item:ident, $example:literal) => {
         impl<T: Clone + Send + Sync> $family<T> {
-            /// The family cut into consecutive slices, on rayon's threads. The cuts do not depend on
-            /// the number of threads. Needs the `rayon` feature.
+            /// The family cut into consecutive slices, on rayon's threads. The cuts do not depend
+            /// on the number of threads. Needs the `rayon` feature.
             ///
             /// ```
             /// use rayon::prelude::*;
@@ -42,7 +42,8 @@ macro_rules! parallel_family {
             }
 
             /// The items, on rayon's threads. They keep their order for `collect`, `max_by_key` and
-            /// the like, so results do not depend on the number of threads. Needs the `rayon` feature.
+            /// the like, so results do not depend on the number of threads. Needs the `rayon`
+            /// feature.
             ///
             /// ```
             /// use rayon::prelude::*;

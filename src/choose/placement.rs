@@ -1,3 +1,5 @@
+//! One placement, and the iterators over its sites.
+
 use std::fmt;
 use std::iter::FusedIterator;
 

@@ -1,17 +1,18 @@
-//! Finding an item in a slice of a family whose elements repeat. The item then has several ranks, and
-//! the first of them may lie before the slice.
+//! Finding an item in a slice of a family whose elements repeat. The item then has several ranks,
+//! and the first of them may lie before the slice.
 
 use std::cmp::Ordering;
 
 use itertools::Itertools;
 
 use super::combinations::Combinations;
-use super::index_cursor::IndexCursor;
+
 use super::placement::Placement;
 use super::placements::Placements;
 use super::subset;
 
-/// There can be astronomically many placements with the same groups, so at most this many are compared.
+/// There can be astronomically many placements with the same groups, so at most this many are
+/// compared.
 const MOST_COMPARED: usize = 1024;
 
 impl<T: PartialEq> Combinations<T> {
@@ -38,9 +39,10 @@ impl<T: Clone + PartialEq> Placements<T> {
     }
 
     fn least_rank(&self, mut from: u128, groups: &[Vec<&T>]) -> Option<u128> {
-        // At most three rounds: one leaves the current set of sites, one finds a matching set, and one its labels.
+        // There are at most three rounds. One leaves the current set of sites, one finds a matching
+        // set, and one its labels.
         loop {
-            let floor = IndexCursor::new(&self.slice(from..=from).ok()?);
+            let floor = self.slice(from..=from).ok()?.index_cursor();
             let indices =
                 least_subset(&self.sites, floor.indices(), &groups.concat(), Match::AnyOrder)?;
             let rank_of =
@@ -76,8 +78,8 @@ fn take<T: PartialEq>(wanted: &mut Vec<&T>, element: &T, rule: Match) -> bool {
     position.map(|position| wanted.remove(position)).is_some()
 }
 
-/// The first subset, at or after `floor`, that has the `wanted` elements. It keeps as long a prefix of `floor` as
-/// it can, and then takes the earliest match for each element.
+/// The first subset, at or after `floor`, that has the `wanted` elements. It keeps as long a prefix
+/// of `floor` as it can, and then takes the earliest match for each element.
 fn least_subset<T: PartialEq>(
     pool: &[T],
     floor: &[usize],

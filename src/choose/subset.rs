@@ -1,6 +1,5 @@
-//! Increasing lists of indices below `n`, in lexicographic order.
-
-use super::binomial::binomial;
+//! Increasing lists of indices below `n` in lexicographic order, and the binomials that count them.
+//! A count or a rank of `None` is past `u128::MAX`.
 
 /// Steps to the next subset, and returns the first position that changed.
 #[inline]
@@ -36,8 +35,8 @@ pub(super) fn unrank(indices: &mut [usize], n: usize, mut rank: u128) {
     }
 }
 
-/// The cost of `unrank`, in the time that it takes to move one index: a binary search for each position, whose
-/// probes work out binomials in 128 bits.
+/// The cost of `unrank`, in the time that it takes to move one index: a binary search for each
+/// position, whose probes work out binomials in 128 bits.
 pub(super) fn unrank_cost(n: usize, k: usize) -> usize {
     let slack = n - k;
     let probes = k.saturating_mul((slack + 1).ilog2() as usize + 1);
@@ -85,4 +84,28 @@ pub(super) fn locate<T: PartialEq>(
     taken: impl Fn(usize) -> bool,
 ) -> Option<usize> {
     (from..pool.len()).chain(0..from).find(|&index| pool[index] == *item && !taken(index))
+}
+
+pub(super) fn binomial(n: usize, k: usize) -> Option<u128> {
+    if k > n {
+        return Some(0);
+    }
+    let (n, k) = (n as u128, k.min(n - k) as u128);
+    // The partial results C(n, 1), C(n, 2), ... only grow, so an early overflow is a true one.
+    (1..=k).try_fold(1, |partial, i| scale_exactly(partial, n - i + 1, i))
+}
+
+/// The ways to hand out labels, where `counts[g]` of them are `g`.
+pub(super) fn multinomial(counts: &[usize]) -> Option<u128> {
+    let mut positions = 0;
+    counts.iter().try_fold(1_u128, |ways, &count| {
+        positions += count;
+        ways.checked_mul(binomial(positions, count)?)
+    })
+}
+
+/// Works out `value * times / over`, which must be whole. Dividing first keeps the product from
+/// overflowing when the result does not; both `times` and `over` are below 2^64.
+fn scale_exactly(value: u128, times: u128, over: u128) -> Option<u128> {
+    (value / over).checked_mul(times)?.checked_add(value % over * times / over)
 }

@@ -1,28 +1,26 @@
-//! What a query wants to find out, and the simplest such thing: counts.
+//! An aggregator collects what a query wants to find out. The simplest one counts.
 
 use std::collections::BTreeMap;
 
 use num_bigint::BigUint;
 
-use super::enumerator::{CANNOT_LIST, Subproblem};
+use super::enumerator::Subproblem;
 use super::frontier::{FrontierPass, Goal};
 use crate::limits::{Abort, CountError, MeterScope};
 
-/// Accumulates results over the components of a problem, from either engine. A call that fails must leave
-/// `self` unchanged, because the other engine may be tried next.
+/// The engine that is to answer a subproblem, with all that it needs.
+#[derive(Clone, Copy)]
+pub(crate) enum EngineRun<'a> {
+    Listing { parallel: bool, scope: &'a MeterScope<'a> },
+    Frontier(&'a FrontierPass<'a>),
+}
+
+/// Accumulates results over the components of a problem, from either engine. A call that fails must
+/// leave `self` unchanged, because the other engine may be tried next.
 pub(crate) trait Aggregator {
     fn goal(&self) -> Goal;
 
-    fn add_listing(
-        &mut self,
-        _: &Subproblem,
-        _parallel: bool,
-        _: &MeterScope<'_>,
-    ) -> Result<(), Abort> {
-        Err(CANNOT_LIST)
-    }
-
-    fn add_pass(&mut self, subproblem: &Subproblem, pass: &FrontierPass<'_>) -> Result<(), Abort>;
+    fn add(&mut self, subproblem: &Subproblem, run: EngineRun<'_>) -> Result<(), Abort>;
 
     /// What the results so far take of the memory limit.
     fn kept_bytes(&self) -> usize {
@@ -41,11 +39,7 @@ impl CountAggregator {
         Self { goal, by_size: BTreeMap::new() }
     }
 
-    fn add(&mut self, size: usize, count: BigUint) {
-        *self.by_size.entry(if self.goal.by_size { size } else { 0 }).or_default() += count;
-    }
-
-    /// For a goal that is not by size.
+    /// The count of all shapes, if the goal is not by size.
     pub fn total(&self) -> BigUint {
         self.at(0)
     }
@@ -73,21 +67,18 @@ impl Aggregator for CountAggregator {
         self.goal
     }
 
-    fn add_listing(
-        &mut self,
-        subproblem: &Subproblem,
-        parallel: bool,
-        scope: &MeterScope<'_>,
-    ) -> Result<(), Abort> {
-        let totals = subproblem.enumerator.count(parallel, scope)?.into_iter().enumerate();
-        totals
-            .filter(|&(_, total)| total > 0)
-            .for_each(|(size, total)| self.add(size, total.into()));
-        Ok(())
-    }
-
-    fn add_pass(&mut self, _: &Subproblem, pass: &FrontierPass<'_>) -> Result<(), Abort> {
-        pass.totals()?.into_iter().for_each(|(size, total)| self.add(size, total));
+    fn add(&mut self, subproblem: &Subproblem, run: EngineRun<'_>) -> Result<(), Abort> {
+        let mut add = |(size, total): (usize, BigUint)| {
+            *self.by_size.entry(if self.goal.by_size { size } else { 0 }).or_default() += total;
+        };
+        match run {
+            EngineRun::Listing { parallel, scope } => {
+                let totals = (0..).zip(subproblem.enumerator.count(parallel, scope)?);
+                let found = totals.filter(|&(_, total)| total > 0);
+                found.for_each(|(size, total)| add((size, total.into())));
+            }
+            EngineRun::Frontier(pass) => pass.totals()?.into_iter().for_each(add),
+        }
         Ok(())
     }
 }

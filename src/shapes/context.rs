@@ -1,8 +1,9 @@
 //! What is left of the limits while one count runs, and how a refusal becomes a [`CountError`].
 //!
-//! All memory comes out of one pool: the memory limit or its default, whichever is more. The tables that describe the
-//! problem are subtracted first, by an upper bound, before any is built. Planning, estimating and both engines must
-//! then fit in the rest. The frontier's tables must also fit in the limit itself.
+//! All memory comes out of one pool: the memory limit or its default, whichever is more. The tables
+//! that describe the problem are subtracted first, by an upper bound, before any is built.
+//! Planning, estimating and both engines must then fit in the rest. The frontier's tables must also
+//! fit in the limit itself.
 
 use super::frontier::{Goal, Plan};
 use super::options::CountOptions;
@@ -10,7 +11,8 @@ use crate::limits::{Abort, Burden, CountError, Engine, Limits, Meter, MeterScope
 use crate::space::{Adjacency, Board, Space, Token};
 use crate::util::saturating_u128;
 
-/// Beside its table of neighbours, any problem has its components, and listing's roots or its order of cells.
+/// Beside its table of neighbours, any problem has its components, and listing's roots or its order
+/// of cells.
 const BYTES_PER_CELL: usize = 40;
 
 /// What a problem takes beyond the tables that every problem has.
@@ -32,7 +34,8 @@ pub(crate) struct CountContext<'a> {
 }
 
 impl<'a> CountContext<'a> {
-    /// Refuses a problem that is too large to describe, so it must be called before any table is built.
+    /// Refuses a problem that is too large to describe, so it must be called before any table is
+    /// built.
     pub(super) fn new(
         space: &impl Space,
         extra: ExtraTables,
@@ -45,7 +48,8 @@ impl<'a> CountContext<'a> {
             * (BYTES_PER_CELL + goal.bytes_per_cell) as u128
             + extra.bytes as u128
             + numbering as u128;
-        // Counting the neighbours takes a pass over the space, which is pointless once the cells alone are too many.
+        // Counting the neighbours takes a pass over the space, which is pointless once the cells
+        // alone are too many.
         let neighbors = if needed <= pool as u128 {
             Adjacency::peak_bytes(space)
         } else {
@@ -66,12 +70,12 @@ impl<'a> CountContext<'a> {
         self.options.limits.memory.min(self.bytes_left).saturating_sub(self.kept)
     }
 
-    /// For planning, or for estimating a listing.
+    /// The scope in which a frontier is planned, or a listing is estimated.
     pub fn estimating(&self, engine: Engine) -> MeterScope<'_> {
         self.meter.estimating(engine).with_memory(self.bytes_left.saturating_sub(self.kept))
     }
 
-    /// For a listing of up to `most` work.
+    /// The scope of a listing that may take up to `most` work.
     pub fn listing(&self, most: u64, progress: ProgressRange) -> MeterScope<'_> {
         let scope = self.meter.counting(Engine::Listing, most, progress);
         scope.with_memory(self.bytes_left.saturating_sub(self.kept))

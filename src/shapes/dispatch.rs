@@ -1,15 +1,16 @@
-//! Chooses the engine for every query, and holds it to the limits. The cheap possibilities come first:
+//! Chooses the engine for every query, and holds it to the limits. It tries the cheap ways first:
 //!
 //! 1. List for a moment. Small problems end here, before anything is estimated.
 //! 2. If listing is estimated to finish before a frontier could even be planned, list.
-//! 3. Split the problem into components. For each, estimate both engines, and refuse if neither fits.
+//! 3. Split the problem into components. For each, estimate both engines, and refuse if neither
+//!    fits.
 //! 4. Run the cheaper engine on each component. If its estimate was wrong, run the other.
 //! 5. Before refusing a problem on which listing may beat its estimate, list for a while longer.
 
-use super::aggregator::Aggregator;
+use super::aggregator::{Aggregator, EngineRun};
 use super::context::CountContext;
 use super::enumerator::Subproblem;
-use super::frontier::{FrontierPass, Plan, Planner, least_work};
+use super::frontier::{FrontierPass, OrderPlanner, Plan, least_work};
 use crate::limits::{Abort, Burden, CountError, Engine, ProgressRange};
 use crate::space::{Board, Space};
 use crate::util::{saturating_u64, saturating_usize, to_f64, u64_to_f64};
@@ -96,10 +97,10 @@ impl Dispatcher<'_> {
 
     /// The work of listing the whole problem, if that is less than the least that a frontier takes.
     fn cheap_listing(&self) -> Result<Option<f64>, CountError> {
-        let most = least_frontier_work(&self.whole).min(u64_to_f64(self.context.meter.left()));
         if !is_estimate_cheap(&self.whole) {
             return Ok(None);
         }
+        let most = least_frontier_work(&self.whole).min(u64_to_f64(self.context.meter.left()));
         Ok(self.listing_work(&self.whole)?.filter(|&work| work <= most))
     }
 
@@ -141,7 +142,8 @@ impl Dispatcher<'_> {
     /// Finishes the components that a trial can, and plans the others.
     fn jobs(&mut self) -> Result<Vec<Job>, CountError> {
         let whole = self.whole.clone();
-        // Together, the components are a copy of the problem, and each has some tables of a fixed size besides.
+        // Together, the components are a copy of the problem, and each has some tables of a fixed
+        // size besides.
         let problem = whole.enumerator.problem();
         let allowed_share = to_f64(problem.allowed_count) / to_f64(problem.allowed.len().max(1));
         let bytes = saturating_usize(2.0 * allowed_share * to_f64(self.context.problem_bytes));
@@ -225,7 +227,7 @@ impl Dispatcher<'_> {
                 board.cell_at(subproblem.cells.as_ref().map_or(cell, |cells| cells[cell] as usize))
             }
         });
-        let planner = Planner {
+        let planner = OrderPlanner {
             spec,
             position: position.as_ref().map(|position| position as _),
             memory: self.context.memory(),
@@ -243,10 +245,8 @@ impl Dispatcher<'_> {
         if self.is_forced(Engine::Frontier) {
             return Ok(None);
         }
-        subproblem
-            .enumerator
-            .estimate_listing(&self.context.estimating(Engine::Listing))
-            .map_err(|abort| self.error(abort))
+        let scope = self.context.estimating(Engine::Listing);
+        subproblem.enumerator.estimate_listing(&scope).map_err(|abort| self.error(abort))
     }
 
     fn run_job(&mut self, job: &Job, progress: ProgressRange) -> Result<(), Abort> {
@@ -257,17 +257,15 @@ impl Dispatcher<'_> {
         {
             return Ok(());
         }
+        let spec = subproblem.enumerator.spec(self.aggregator.goal());
         let pass = FrontierPass {
-            spec: &subproblem
-                .enumerator
-                .spec(self.aggregator.goal())
-                .expect("a plan was made from it"),
+            spec: &spec.expect("a plan was made from it"),
             plan,
             memory: self.context.memory(),
             parallel: self.context.options.limits.parallel,
             scope: &self.context.meter.counting(Engine::Frontier, u64::MAX, progress),
         };
-        match self.aggregator.add_pass(subproblem, &pass) {
+        match self.aggregator.add(subproblem, EngineRun::Frontier(&pass)) {
             Err(abort @ (Abort::Memory(_) | Abort::Work(_))) => {
                 let Some(work) = job.listing_work else { return Err(abort) };
                 self.list(subproblem, u64::MAX, progress.with_own(work))
@@ -296,8 +294,9 @@ impl Dispatcher<'_> {
         progress: ProgressRange,
     ) -> Result<(), Abort> {
         self.context.kept = self.aggregator.kept_bytes();
-        let scope = self.context.listing(most, progress);
-        self.aggregator.add_listing(subproblem, self.context.options.limits.parallel, &scope)
+        let scope = &self.context.listing(most, progress);
+        let parallel = self.context.options.limits.parallel;
+        self.aggregator.add(subproblem, EngineRun::Listing { parallel, scope })
     }
 
     fn is_forced(&self, engine: Engine) -> bool {

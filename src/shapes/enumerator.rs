@@ -14,23 +14,25 @@ pub(super) const CANNOT_LIST: Abort = Abort::Work(f64::INFINITY);
 /// Listing gets this much work as a [last resort](Enumerator::last_resort_work).
 pub(crate) const LAST_RESORT_WORK: u64 = 1 << 26;
 
-/// The shapes of one query, as both engines see them. The defaults are for shapes that cannot be listed.
+/// The shapes of one query, as both engines see them. The defaults are for shapes that cannot be
+/// listed.
 pub(crate) trait Enumerator {
     fn problem(&self) -> &SetProblem;
 
-    /// The task for the frontier engine. `None` for a shard, which only listing can do.
+    /// The task for the frontier engine. A shard has none, since only listing can count it.
     fn spec(&self, goal: Goal) -> Option<Spec<'_>>;
 
     fn is_shard(&self) -> bool {
         false
     }
 
-    /// Whether the answer is known without a search. Listing then gives it, whichever engine was asked for.
+    /// Whether the answer is known without a search. Listing then gives it, whichever engine was
+    /// asked for.
     fn is_trivial(&self) -> bool {
         false
     }
 
-    /// True only if the total, or with `by_size` the total of some size, is sure to overflow.
+    /// Whether the total, or with `by_size` the total of some size, is sure to overflow.
     fn is_past_128_bits(&self, _by_size: bool) -> bool {
         false
     }
@@ -45,8 +47,8 @@ pub(crate) trait Enumerator {
         Ok(None)
     }
 
-    /// Whether that estimate may be cut short. It is then only a lower bound, so a refusal does not advise listing
-    /// because of it.
+    /// Whether that estimate may be cut short. It is then only a lower bound, so a refusal does not
+    /// advise listing because of it.
     fn is_estimate_cut_short(&self) -> bool {
         false
     }
@@ -56,8 +58,9 @@ pub(crate) trait Enumerator {
         0.0
     }
 
-    /// How long listing is tried on the whole problem before a refusal, where it may well beat its estimate.
-    /// Components that were done already are then seen again, so this must be 0 where they would count twice.
+    /// How long listing is tried on the whole problem before a refusal, where it may well beat its
+    /// estimate. Components that were done already are then seen again, so this must be 0 where
+    /// they would count twice.
     fn last_resort_work(&self, _: Goal) -> u64 {
         0
     }
@@ -81,7 +84,7 @@ pub(crate) trait Enumerator {
         Err(CANNOT_LIST)
     }
 
-    /// The same numbering from a frontier pass, with items in the same form.
+    /// Numbers the shapes by a frontier pass instead, and gives them in the same form.
     fn unranker_from(&self, diagram: Diagram) -> Box<dyn Unrank> {
         Box::new(diagram)
     }
@@ -91,9 +94,10 @@ pub(crate) trait Enumerator {
 #[derive(Clone)]
 pub(crate) struct Subproblem {
     pub enumerator: Arc<dyn Enumerator>,
-    /// The index in the whole problem of each cell. `None` for the whole problem.
+    /// The index in the whole problem of each cell, unless this is the whole problem.
     pub cells: Option<Arc<[u32]>>,
-    /// False for a mixture of tiny components, whose places on the board mean nothing to the planner.
+    /// This is false for a mixture of tiny components, whose places on the board mean nothing to
+    /// the planner.
     pub keeps_positions: bool,
 }
 
@@ -117,11 +121,11 @@ pub(super) fn in_whole(cells: Option<&[u32]>, mut set: Vec<u32>) -> Vec<u32> {
 pub(crate) trait Unrank: Send + Sync + std::panic::RefUnwindSafe {
     fn total(&self) -> BigUint;
 
-    /// The shape at each of `ranks`, which are sorted and below the total. A set is given as its cells, and a
-    /// partition as a part number for each cell.
+    /// The shape at each of `ranks`, which are sorted and below the total. A set is given as its
+    /// cells, and a partition as a part number for each cell.
     fn unrank(&self, ranks: Vec<BigUint>) -> Vec<Vec<u32>>;
 
-    /// What it takes of the memory limit.
+    /// The bytes that it holds, which count toward the memory limit.
     fn bytes(&self) -> usize {
         0
     }
@@ -142,6 +146,6 @@ impl Unrank for Diagram {
     }
 
     fn bytes(&self) -> usize {
-        self.kept_bytes()
+        self.traceback.bytes
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::{Bound, RangeBounds};
 
-/// It is empty if `least > most`.
+/// An interval is empty if `least > most`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Interval<T = usize> {
     pub least: T,

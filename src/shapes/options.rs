@@ -8,7 +8,7 @@ use crate::limits::{DEFAULT_MEMORY_LIMIT, Engine, Limits};
 pub(crate) struct CountOptions {
     pub engine: Option<Engine>,
     pub limits: Limits,
-    /// For tests: whether small spaces may be listed on masks, and the kind of state index to prefer.
+    /// Tests use these two to forbid listing on bit masks, and to prefer one kind of state index.
     pub allow_masks: bool,
     pub index_kind: Option<IndexKind>,
     /// A memory limit below this restricts only the frontier's tables. Tests lower it.

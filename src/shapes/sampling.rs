@@ -1,4 +1,5 @@
-//! Exactly uniform samples, by unranking: number all the shapes from 0, draw a rank, and look its shape up.
+//! Exactly uniform samples, by unranking: number all the shapes from 0, draw a rank, and look its
+//! shape up.
 
 use std::sync::Arc;
 
@@ -7,12 +8,13 @@ use num_bigint::{BigRng010, BigUint};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
-use super::aggregator::Aggregator;
+use super::aggregator::{Aggregator, EngineRun};
 use super::enumerator::{Subproblem, Unrank, in_whole};
-use super::frontier::{FrontierPass, Goal};
-use crate::limits::{Abort, MeterScope};
+use super::frontier::Goal;
+use crate::limits::Abort;
 
-/// Looking ranks up can take a pass over all that was counted, so they are drawn in batches that grow.
+/// Looking ranks up can take a pass over all that was counted, so they are drawn in batches that
+/// grow.
 const FIRST_BATCH: usize = 16;
 const GROWTH: usize = 8;
 const MAX_BATCH: usize = 1 << 13;
@@ -34,20 +36,6 @@ struct ComponentIndex {
 }
 
 impl SampleIndex {
-    fn add(&mut self, subproblem: &Subproblem, unranker: Box<dyn Unrank>) {
-        let count = unranker.total();
-        if count != BigUint::ZERO {
-            self.kept_bytes += unranker.bytes();
-            let first = self.total.clone();
-            self.components.push(ComponentIndex {
-                first,
-                cells: subproblem.cells.clone(),
-                unranker,
-            });
-            self.total += count;
-        }
-    }
-
     /// The shape at each of `ranks`, which are below the total.
     fn unrank(&self, ranks: Vec<BigUint>) -> Vec<Vec<u32>> {
         let mut found = vec![Vec::new(); ranks.len()];
@@ -74,18 +62,18 @@ impl Aggregator for SampleIndex {
         Goal::SAMPLES
     }
 
-    fn add_listing(
-        &mut self,
-        subproblem: &Subproblem,
-        _: bool,
-        scope: &MeterScope<'_>,
-    ) -> Result<(), Abort> {
-        self.add(subproblem, subproblem.enumerator.unranker(scope)?);
-        Ok(())
-    }
-
-    fn add_pass(&mut self, subproblem: &Subproblem, pass: &FrontierPass<'_>) -> Result<(), Abort> {
-        self.add(subproblem, subproblem.enumerator.unranker_from(pass.diagram()?));
+    fn add(&mut self, subproblem: &Subproblem, run: EngineRun<'_>) -> Result<(), Abort> {
+        let Subproblem { enumerator, cells, .. } = subproblem;
+        let unranker = match run {
+            EngineRun::Listing { scope, .. } => enumerator.unranker(scope)?,
+            EngineRun::Frontier(pass) => enumerator.unranker_from(pass.diagram()?),
+        };
+        let (first, count) = (self.total.clone(), unranker.total());
+        if count != BigUint::ZERO {
+            self.kept_bytes += unranker.bytes();
+            self.components.push(ComponentIndex { first, cells: cells.clone(), unranker });
+            self.total += count;
+        }
         Ok(())
     }
 
@@ -94,7 +82,8 @@ impl Aggregator for SampleIndex {
     }
 }
 
-/// Endless samples, in the form that [`Unrank`] gives. The size of a batch does not affect which ones come.
+/// Endless samples, in the form that [`Unrank`] gives. The size of a batch does not affect which
+/// ones come.
 #[derive(Clone)]
 pub(crate) struct RankSampler {
     index: Arc<SampleIndex>,
@@ -105,7 +94,7 @@ pub(crate) struct RankSampler {
 }
 
 impl RankSampler {
-    /// A shape has up to `cells` cells.
+    /// The most `cells` that a shape can have set the length of a batch.
     pub fn new(index: SampleIndex, cells: usize, seed: u64) -> Self {
         let max_batch = (MAX_CELLS_IN_BATCH / cells.max(1)).clamp(1, MAX_BATCH);
         Self {

@@ -70,7 +70,7 @@ impl<S: Space> Spread<'_, S> {
         }
         Ok(Summaries {
             slots,
-            cursor: IndexCursor::new(placements),
+            cursor: placements.index_cursor(),
             unread: placements.total().ok(),
             sweeper: self.sweeper(),
             colorings: None,

@@ -36,11 +36,8 @@
 //! 1 1 2");
 //! ```
 
-mod connected_tree;
-mod grid_tree;
 mod grids;
 mod on_spaces;
 
-pub use grid_tree::GridTree;
-pub use grids::{Grids, grids};
+pub use grids::{GridTree, Grids, grids};
 pub use on_spaces::{boards, connected_subsets, costs, neighborhoods, partitions, seeds, subsets};

@@ -1,14 +1,15 @@
 //! Boards, and the things that are chosen on a space.
 
 use std::collections::BTreeMap;
+use std::fmt::Debug;
 use std::ops::{Bound, RangeBounds, RangeInclusive};
 
 use itertools::Itertools;
 use proptest::collection::{SizeRange, vec};
-use proptest::prelude::*;
 use proptest::sample::{Index, select, subsequence};
+use proptest::strategy::{NewTree, Strategy, ValueTree};
+use proptest::test_runner::TestRunner;
 
-use super::connected_tree::{ConnectedTree, SelfShrinking};
 use super::grids::{grids, inclusive};
 use crate::connect::Connectivity;
 use crate::grid::{Neighborhood, Wrap};
@@ -16,6 +17,8 @@ use crate::shapes::Partition;
 use crate::space::{Adjacency, Board, Graph, Space};
 use crate::spread::Seed;
 use crate::util::UnionFind;
+
+use proptest::prelude::*;
 
 /// Four, eight and hex neighbours, and symmetric offsets of up to three cells. They shrink to four.
 ///
@@ -28,7 +31,8 @@ use crate::util::UnionFind;
 /// });
 /// ```
 pub fn neighborhoods() -> BoxedStrategy<Neighborhood> {
-    // Not `prop_oneof!`, whose `complicate` can go back further than the last `simplify`.
+    // `prop_oneof!` will not do, because its `complicate` can go back further than the last
+    // `simplify`.
     let build = |(kind, half): (u8, Vec<(isize, isize)>)| match kind {
         0 | 1 => Neighborhood::Four,
         2 => Neighborhood::Eight,
@@ -57,7 +61,8 @@ pub fn neighborhoods() -> BoxedStrategy<Neighborhood> {
 pub fn boards(rows: impl Into<SizeRange>, cols: impl Into<SizeRange>) -> BoxedStrategy<Board> {
     let wraps =
         select(&[Wrap::None, Wrap::None, Wrap::None, Wrap::Rows, Wrap::Cols, Wrap::Both][..]);
-    // Each cell draws a height from 0 to 9, and the highest are closed. How many tenths those are varies by board.
+    // Each cell draws a height from 0 to 9, and the highest are closed. How many tenths those are
+    // varies by board.
     let build = |(heights, closed_tenths, neighborhood, wrap): (_, u8, _, _)| {
         let flat = Board::from_grid(&heights, |&height: &u8| height + closed_tenths < 10);
         let board = flat.clone().with_neighborhood(neighborhood).unwrap_or(flat);
@@ -85,8 +90,8 @@ pub fn subsets<S: Space<Cell: 'static>>(
 }
 
 /// Connected sets, sorted by index, which shrink by any cell that they can lose and stay connected.
-/// `size` is raised to 1 and
-/// capped at the largest component, so the set is empty only if the space is.
+/// `size` is raised to 1 and capped at the largest component, so the set is empty only if the space
+/// is.
 ///
 /// ```
 /// use proptest::prelude::*;
@@ -123,11 +128,8 @@ pub fn connected_subsets<S: Space<Cell: 'static>>(
         for pick in picks {
             if !edge.is_empty() {
                 let cell = edge.swap_remove(pick.index(edge.len()));
-                edge.extend(
-                    table
-                        .indices_around(cell)
-                        .filter(|&other| !std::mem::replace(&mut seen[other], true)),
-                );
+                let is_new = |&other: &usize| !std::mem::replace(&mut seen[other], true);
+                edge.extend(table.indices_around(cell).filter(is_new));
                 set.push(cell);
             }
         }
@@ -143,9 +145,9 @@ pub fn connected_subsets<S: Space<Cell: 'static>>(
     SelfShrinking(vec(any::<Index>(), size).prop_map(grow)).boxed()
 }
 
-/// Partitions into connected parts, which shrink toward fewer parts. `parts` is raised to the number of
-/// components, and capped at the number of cells. Any partition can come, but not all equally often; for that,
-/// see [`Partitions::samples`](crate::Partitions::samples).
+/// Partitions into connected parts, which shrink toward fewer parts. `parts` is raised to the
+/// number of components, and capped at the number of cells. Any partition can come, but not all
+/// equally often; for that, see [`Partitions::samples`](crate::Partitions::samples).
 ///
 /// ```
 /// use proptest::prelude::*;
@@ -176,9 +178,9 @@ pub fn partitions<S: Space<Cell: 'static>>(
     (capped(parts, space.cell_count()), turns).prop_map(join_up).boxed()
 }
 
-/// The `ticks` of each step from a cell to a neighbour, for [`Spread::with_costs`](crate::Spread::with_costs).
-/// The two directions may differ, and about one step in eight is left out, to be forbidden. They shrink toward
-/// all steps at the fewest ticks.
+/// The `ticks` of each step from a cell to a neighbour, for
+/// [`Spread::with_costs`](crate::Spread::with_costs). The two directions may differ, and about one
+/// step in eight is left out, to be forbidden. They shrink toward all steps at the fewest ticks.
 ///
 /// ```
 /// use proptest::prelude::*;
@@ -206,8 +208,8 @@ pub fn costs<S: Space<Cell: Ord + 'static>>(
     let ticks = ends.map(|(fewest, most)| fewest..=most).filter(|ticks| !ticks.is_empty());
     let ticks = ticks.expect("the range of ticks is not empty");
     let table = Adjacency::of_space(space);
-    let set_bits = |arc| table.ends_of(arc).map(|index| space.cell_at(index as usize)).into();
-    let steps: Vec<(_, _)> = (0..table.arc_count()).map(set_bits).collect();
+    let ends = |arc| table.ends_of(arc).map(|index| space.cell_at(index as usize)).into();
+    let steps: Vec<(_, _)> = (0..table.arc_count()).map(ends).collect();
     let costs = vec((proptest::bool::weighted(0.125), ticks), steps.len());
     let by_step = move |costs: Vec<(bool, u32)>| {
         let steps = steps.iter().zip(costs);
@@ -256,4 +258,75 @@ pub fn seeds<S: Space<Cell: 'static>>(
 fn capped(size: impl Into<SizeRange>, most: usize) -> RangeInclusive<usize> {
     let size = inclusive(size);
     most.min(*size.start())..=most.min(*size.end())
+}
+
+/// How a connected set shrinks: by any one cell that it can lose without falling apart.
+#[derive(Debug)]
+struct ConnectedTree<C> {
+    cells: Vec<C>,
+    /// Its vertices are the places in `cells`, and its edges say which of them touch.
+    graph: Graph,
+    least_size: usize,
+    is_kept: Vec<bool>,
+    /// The cells that were put back since the set last shrank. They get another turn once it does.
+    needed: Vec<usize>,
+    /// The cell that `complicate` would put back.
+    dropped: Option<usize>,
+    next_turn: usize,
+}
+
+impl<C> ConnectedTree<C> {
+    pub fn new(cells: Vec<C>, graph: Graph, least_size: usize) -> Self {
+        let is_kept = vec![true; cells.len()];
+        Self { cells, graph, least_size, is_kept, needed: Vec::new(), dropped: None, next_turn: 0 }
+    }
+
+    fn kept(&self) -> impl Iterator<Item = usize> {
+        self.is_kept.iter().positions(|&is_kept| is_kept)
+    }
+}
+
+impl<C: Copy + Debug> ValueTree for ConnectedTree<C> {
+    type Value = Vec<C>;
+
+    fn current(&self) -> Vec<C> {
+        self.kept().map(|place| self.cells[place]).collect()
+    }
+
+    fn simplify(&mut self) -> bool {
+        if self.dropped.take().is_some() {
+            self.needed.clear();
+        }
+        if self.kept().count() <= self.least_size {
+            return false;
+        }
+        let holding = Connectivity::on(&self.graph).cut_cells(self.kept());
+        let spare =
+            self.kept().filter(|place| !holding.contains(place) && !self.needed.contains(place));
+        self.dropped = spare.min_by_key(|&place| (place < self.next_turn, place));
+        let Some(place) = self.dropped else { return false };
+        self.is_kept[place] = false;
+        self.next_turn = place + 1;
+        true
+    }
+
+    fn complicate(&mut self) -> bool {
+        let Some(place) = self.dropped.take() else { return false };
+        self.is_kept[place] = true;
+        self.needed.push(place);
+        true
+    }
+}
+
+/// Draws a value tree from a strategy of them, and leaves all shrinking to that tree.
+#[derive(Debug)]
+struct SelfShrinking<S>(pub S);
+
+impl<S: Strategy<Value: ValueTree>> Strategy for SelfShrinking<S> {
+    type Tree = S::Value;
+    type Value = <S::Value as ValueTree>::Value;
+
+    fn new_tree(&self, runner: &mut TestRunner) -> NewTree<Self> {
+        Ok(self.0.new_tree(runner)?.current())
+    }
 }

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use crate::limits::{Abort, Alternative, CountError};
-use crate::shapes::aggregator::{Aggregator, CountAggregator, exact_u128};
+use crate::shapes::aggregator::{Aggregator, CountAggregator, EngineRun, exact_u128};
 use crate::shapes::context::{CountContext, ExtraTables};
 use crate::shapes::dispatch::Dispatcher;
-use crate::shapes::enumerator::{Enumerator, Subproblem};
-use crate::shapes::frontier::{FrontierPass, Goal, Spec};
+use crate::shapes::enumerator::{CANNOT_LIST, Enumerator, Subproblem};
+use crate::shapes::frontier::{Goal, Spec};
 use crate::shapes::options::{CountOptions, limit_setters};
 use crate::shapes::problem::{CrossingProblem, SetProblem};
 use crate::space::{Adjacency, BeyondEdge, IntoCell, Space, Token, indices_within};
@@ -210,7 +210,8 @@ impl Aggregator for ProbabilityAggregator {
         Goal::PROBABILITY
     }
 
-    fn add_pass(&mut self, _: &Subproblem, pass: &FrontierPass<'_>) -> Result<(), Abort> {
+    fn add(&mut self, _: &Subproblem, run: EngineRun<'_>) -> Result<(), Abort> {
+        let EngineRun::Frontier(pass) = run else { return Err(CANNOT_LIST) };
         self.probability = pass.probability(&self.chances)?;
         Ok(())
     }

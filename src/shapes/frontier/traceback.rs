@@ -1,13 +1,19 @@
-//! The backward pass, from a value to a set that has it, over the tables that the forward pass has kept.
+//! The backward pass, from a value to a set that has it, over the tables that the forward pass has
+//! kept.
 //!
-//! A *cursor* starts at the accepting entry. At each step back, it looks at the entries that were added into its own,
-//! in a fixed order, and moves to one: the one that holds its rank, or the one that gave the maximum. Moves are stored
-//! in the forward direction only, so a step back scans them all, and serves any number of cursors at once.
+//! A *cursor* starts at the accepting entry. At each step back, it looks at the entries that were
+//! added into its own, in a fixed order, and moves to one: the one that holds its rank, or the one
+//! that gave the maximum. Moves are stored in the forward direction only, so a step back scans them
+//! all, and serves any number of cursors at once.
 
+use std::iter::repeat;
 use std::sync::Arc;
 
+use num_bigint::BigUint;
+use smallvec::SmallVec;
+
 use super::index::{IncomingMoves, StateIndex};
-use super::semiring::{RowLayout, Segment};
+use super::row_layout::{RowLayout, Segment};
 use crate::limits::{Budget, OverBudget};
 use crate::util::to_u32;
 
@@ -22,12 +28,12 @@ struct KeptTable<W> {
     rows_after: usize,
 }
 
-/// Includes the overhead of its four allocations.
+/// This includes the overhead of a table's four allocations.
 pub(super) const BYTES_PER_KEPT_TABLE: usize = size_of::<KeptTable<u64>>() + 128;
 
 pub(crate) struct Traceback<W> {
     tables: Vec<KeptTable<W>>,
-    /// After the last step.
+    /// The row of the accepting state after the last step.
     pub accepting_row: usize,
     pub bytes: usize,
 }
@@ -36,7 +42,7 @@ struct TracebackCursor<K> {
     key: K,
     row: usize,
     entry: usize,
-    /// The cells, from the last one decided.
+    /// The cells that were taken, starting with the last one decided.
     taken: Vec<u32>,
 }
 
@@ -47,7 +53,8 @@ impl<W: Copy> Traceback<W> {
         Ok(Self { tables: Vec::with_capacity(steps), accepting_row: 0, bytes })
     }
 
-    /// Keeps the step that led from `words` to `rows_after` rows. If it runs out of memory, it can be tried again.
+    /// Keeps the step that led from `words` to `rows_after` rows. If it runs out of memory, it can
+    /// be tried again.
     pub fn keep(
         &mut self,
         words: &[W],
@@ -75,8 +82,9 @@ impl<W: Copy> Traceback<W> {
         Ok(())
     }
 
-    /// Follows each key all the way back, and returns the cells that were taken on its way. `accepts` gets the key,
-    /// an earlier entry, and the cell if the move from that entry took it. It must accept one entry at each step.
+    /// Follows each key all the way back, and returns the cells that were taken on its way.
+    /// `accepts` gets the key, an earlier entry, and the cell if the move from that entry took it.
+    /// It must accept one entry at each step.
     pub fn follow<K>(
         &self,
         keys: Vec<K>,
@@ -118,5 +126,65 @@ impl<W: Copy> Traceback<W> {
             }
         }
         cursors.into_iter().map(|cursor| cursor.taken).collect()
+    }
+}
+
+/// The kept tables of a counting pass, which form a decision diagram of all accepted shapes. Each
+/// node has the number of ways to reach it, so a rank leads back to exactly one shape.
+pub(crate) struct Diagram {
+    pub total: BigUint,
+    /// The length of the longest counts, which are those of the last table.
+    pub limbs: usize,
+    pub traceback: Traceback<u64>,
+}
+
+impl Diagram {
+    /// The cells or arcs that are taken in the shape at each of `ranks`, which are below the total.
+    pub fn taken_at(&self, ranks: &[BigUint]) -> Vec<Vec<u32>> {
+        // The tables hold limbs, and making a `BigUint` of each entry on the way would allocate.
+        let in_limbs =
+            |rank: &BigUint| rank.iter_u64_digits().chain(repeat(0)).take(self.limbs).collect();
+        let ranks = ranks.iter().map(in_limbs).collect();
+        self.traceback.follow(ranks, |rank, count, _| subtract_unless_below(rank, count))
+    }
+}
+
+pub(super) fn from_limbs(limbs: &[u64]) -> BigUint {
+    BigUint::from_bytes_le(&limbs.iter().flat_map(|limb| limb.to_le_bytes()).collect::<Vec<_>>())
+}
+
+/// Returns true if `rank` is below `count`. Otherwise it subtracts `count`, which gives the rank
+/// among the shapes that follow those. The rank has at least as many limbs as the count.
+fn subtract_unless_below(rank: &mut SmallVec<[u64; 2]>, count: &[u64]) -> bool {
+    while rank.len() > count.len() && rank.last() == Some(&0) {
+        rank.pop();
+    }
+    if rank.len() == count.len() && rank.iter().rev().lt(count.iter().rev()) {
+        return true;
+    }
+    let mut borrow = false;
+    for (limb, &term) in rank.iter_mut().zip(count.iter().chain(repeat(&0))) {
+        let (partial, first) = limb.overflowing_sub(term);
+        let (rest, second) = partial.overflowing_sub(borrow.into());
+        (*limb, borrow) = (rest, first | second);
+    }
+    false
+}
+
+#[cfg(test)]
+mod tests {
+    use itertools::iproduct;
+
+    use super::*;
+
+    #[test]
+    fn ranks_in_limbs_compare_and_subtract_as_numbers_do() {
+        let limbs = [0, 1, u64::MAX];
+        for (a, b, c, d, e) in iproduct!(limbs, limbs, limbs, limbs, limbs) {
+            let mut rank = SmallVec::from_slice(&[a, b, c]);
+            let (before, count) = (from_limbs(&rank), from_limbs(&[d, e]));
+            assert_eq!(subtract_unless_below(&mut rank, &[d, e]), before < count);
+            assert_eq!(from_limbs(&rank), if before < count { before } else { before - count });
+        }
     }
 }

@@ -1,5 +1,6 @@
-//! The engine that visits shapes one by one, by backtracking. It works on any space, in time that follows the
-//! number of shapes. [`sets`] lists connected sets and [`partitions`] lists partitions; they share no code.
+//! The engine that visits shapes one by one, by backtracking. It works on any space, in time that
+//! follows the number of shapes. [`sets`] lists connected sets and [`partitions`] lists partitions;
+//! they share no code.
 
 mod partitions;
 mod sets;

@@ -5,9 +5,9 @@ use crate::util::to_u32;
 
 #[derive(Debug)]
 pub(crate) struct Components {
-    /// Meaningful for allowed cells.
+    /// The component of each cell. It means nothing for a cell that is not allowed.
     pub of_cell: Vec<u32>,
-    /// Zero for one that was ruled out.
+    /// The cells in each component, or 0 once it is ruled out.
     pub sizes: Vec<u32>,
 }
 
@@ -32,17 +32,15 @@ impl Components {
         Self { of_cell, sizes }
     }
 
-    /// Rules out those that hold fewer than `least` of the allowed `cells`.
+    /// Rules out the components that hold fewer than `least` of the allowed `cells`.
     pub fn require(&mut self, cells: &[u32], least: usize, allowed: &[bool]) {
         let mut held = vec![0; self.sizes.len()];
         for &cell in cells.iter().filter(|&&cell| allowed[cell as usize]) {
             held[self.of_cell[cell as usize] as usize] += 1;
         }
-        self.sizes
-            .iter_mut()
-            .zip(held)
-            .filter(|&(_, held)| held < least)
-            .for_each(|(size, _)| *size = 0);
+        for (size, held) in self.sizes.iter_mut().zip(held) {
+            *size = if held < least { 0 } else { *size };
+        }
     }
 
     pub fn size_at(&self, cell: usize) -> usize {

@@ -1,16 +1,24 @@
 //! The conditions on a connected set.
+//!
+//! Completes the outside of a query that forbids holes, so that every piece of the space has one.
+//!
+//! The engines ask that each piece of a set's complement hold a cell of the outside. With an
+//! outside in every piece of the space, those that the set is not in always do.
 
 use std::sync::Arc;
 
+use super::components::Components;
 use super::steiner::SteinerTable;
-use crate::limits::Burden;
+use crate::limits::{Burden, CountError};
 use crate::shapes::interval::Interval;
+use crate::space::{Adjacency, Space, Token, cell_on_board};
+use crate::util::to_u32;
 
 /// The conditions as the user gave them.
 #[derive(Clone, Debug)]
 pub(crate) struct Conditions {
     pub sizes: Interval,
-    /// The cells of each are sorted and distinct.
+    /// The cells of each quota are sorted and distinct.
     pub quotas: Vec<(Arc<[u32]>, Interval)>,
     pub rest_connected: bool,
     /// The cells that count as the outside, sorted and distinct, if holes are forbidden.
@@ -22,7 +30,7 @@ pub(crate) struct Conditions {
 pub(crate) enum Complement {
     /// They are one piece, which is not empty.
     Connected,
-    /// Each piece holds one of these.
+    /// Each of their pieces holds one of these cells.
     Reaching(Arc<[u32]>),
 }
 
@@ -52,9 +60,9 @@ impl Conditions {
 
     /// An upper bound on the tables that these conditions add to a problem of so many `cells`.
     pub fn table_bytes(&self, cells: usize) -> usize {
-        /// The packed counters of listing.
+        /// With any quota, listing keeps a word of packed counters for each cell.
         const ANY_QUOTA: usize = 4;
-        /// Listing's distances from the outside, and the frontier's second copy of the problem.
+        /// Listing keeps distances from the outside, and the frontier keeps a copy of the problem.
         const COMPLEMENT: usize = 24;
         let quotas = self.quotas.len();
         let each_cell = if quotas > 0 { quotas + ANY_QUOTA } else { 0 }
@@ -64,8 +72,8 @@ impl Conditions {
         cells.saturating_mul(each_cell).saturating_add(steiner)
     }
 
-    /// Reduces the two conditions on the complement to at most one. A connected complement has no holes exactly
-    /// if it holds some cell of the outside, and a quota can say that.
+    /// Reduces the two conditions on the complement to at most one. A connected complement has no
+    /// holes exactly if it holds some cell of the outside, and a quota can say that.
     pub fn simplified(&self) -> (Self, Option<Complement>) {
         let mut others = Self { rest_connected: false, outside: None, ..self.clone() };
         if !self.rest_connected {
@@ -77,13 +85,69 @@ impl Conditions {
         (others, Some(Complement::Connected))
     }
 
-    /// Groups of cells such that every set holds at least one cell of each. A quota that needs all its cells
-    /// gives a group for each cell; any other quota with a minimum is one group.
+    /// Groups of cells such that every set holds at least one cell of each. A quota that needs all
+    /// its cells gives a group for each cell; any other quota with a minimum is one group.
     pub fn terminals(&self) -> impl Iterator<Item = &[u32]> {
         let wanting =
             self.quotas.iter().filter(|(cells, wanted)| wanted.least > 0 && !cells.is_empty());
         wanting.flat_map(|(cells, wanted)| {
             cells.chunks(if wanted.least >= cells.len() { 1 } else { cells.len() })
         })
+    }
+
+    /// The same conditions, where each piece of the `space` that has no outside is given one.
+    pub fn with_outside_in_every_piece<S: Space>(
+        &self,
+        space: &S,
+        adjacency: &Adjacency,
+    ) -> Result<Self, CountError> {
+        let outline = || {
+            let outline = space.as_board(Token)?.outline();
+            let indices =
+                outline.into_iter().filter_map(|pos| space.index_of(cell_on_board::<S>(pos)));
+            Some(indices.map(to_u32).collect())
+        };
+        self.complete_outside(adjacency, &outline)
+            .map_err(|cell| CountError::NoOutside { cell: format!("{:?}", space.cell_at(cell)) })
+    }
+
+    /// The error is a cell of a piece that needs an outside, where there is no `outline` to take it
+    /// from.
+    fn complete_outside(
+        &self,
+        adjacency: &Adjacency,
+        outline: &dyn Fn() -> Option<Vec<u32>>,
+    ) -> Result<Self, usize> {
+        let Some(given) = &self.outside else { return Ok(self.clone()) };
+        let every = vec![true; adjacency.cell_count()];
+        let mut pieces = Components::new(adjacency, &every);
+        let piece_of = |pieces: &Components, cell: u32| pieces.of_cell[cell as usize] as usize;
+        let mut lacks_outside = vec![true; pieces.sizes.len()];
+        given.iter().for_each(|&cell| lacks_outside[piece_of(&pieces, cell)] = false);
+        if !lacks_outside.contains(&true) {
+            return Ok(self.clone());
+        }
+        let mut added = if let Some(outline) = outline() {
+            outline
+        } else {
+            // No set can leave a hole in a piece that it must fill, or that it cannot be in. Any
+            // outside will do for such a piece.
+            for (cells, wanted) in &self.quotas {
+                pieces.require(cells, wanted.least, &every);
+            }
+            let mut cells = 0..to_u32(every.len());
+            let needs_outside = |&cell: &u32| {
+                lacks_outside[piece_of(&pieces, cell)]
+                    && pieces.size_at(cell as usize) > self.sizes.least.max(1)
+            };
+            if let Some(cell) = cells.find(needs_outside) {
+                return Err(cell as usize);
+            }
+            (0..to_u32(every.len())).collect()
+        };
+        added.retain(|&cell| lacks_outside[piece_of(&pieces, cell)]);
+        added.extend_from_slice(given);
+        added.sort_unstable();
+        Ok(Self { outside: Some(added.into()), ..self.clone() })
     }
 }

@@ -35,7 +35,8 @@ impl CrossingProblem {
         Self { graph: SetProblem::new(useful, &Conditions::NONE), terminals, shortest }
     }
 
-    /// Whether the count is sure to overflow. Any subset of the other cells can be added to a shortest crossing.
+    /// Whether the count is sure to overflow. Any subset of the other cells can be added to a
+    /// shortest crossing.
     pub fn is_past_128_bits(&self, by_size: bool) -> bool {
         // C(132, 66) is the first binomial past 2^128.
         let free = if by_size { 132 } else { 128 };

@@ -1,17 +1,16 @@
-//! A query in the terms that both engines share: cells as indices, and only the conditions that can fail.
+//! A query in the terms that both engines share: cells as indices, and only the conditions that can
+//! fail.
 //!
-//! [`SetProblem`] is the graph with the conditions on a connected set. Building it rules out the cells that no
-//! set can hold. [`PartitionProblem`] and [`CrossingProblem`] hold one that has no conditions, as their graph.
+//! [`SetProblem`] is the graph with the conditions on a connected set. Building it rules out the
+//! cells that no set can hold. [`PartitionProblem`] and [`CrossingProblem`] hold one that has no
+//! conditions, as their graph.
 
 mod components;
 mod conditions;
 mod crossings;
-mod outside;
-mod overflow_bound;
 mod part_rules;
 mod partitions;
 mod sets;
-mod split;
 mod steiner;
 
 pub(crate) use components::Components;
@@ -19,6 +18,6 @@ pub(crate) use conditions::{Complement, Conditions};
 pub(crate) use crossings::CrossingProblem;
 pub(crate) use part_rules::{Measure, PartBounds, PartConditions, PartRules};
 pub(crate) use partitions::PartitionProblem;
-pub(crate) use sets::{Quota, SetProblem, WeightedSet};
-pub(crate) use split::Component;
-pub(crate) use steiner::{MOST_SUBSETS, SteinerTable};
+pub(crate) use sets::{Component, Quota, SetProblem, WeightedSet};
+
+pub(crate) use steiner::{MOST_SUBSETS, SteinerBound};

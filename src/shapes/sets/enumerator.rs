@@ -25,7 +25,7 @@ impl SetEnumerator {
     fn sub_shards(&self, parallel: bool, scope: &MeterScope<'_>) -> usize {
         #[cfg(feature = "rayon")]
         if let threads @ 2.. = if parallel { rayon::current_num_threads() } else { 1 }
-            && self.listing.tables.search_bytes(usize::MAX) <= scope.memory() / threads
+            && self.listing.search_bytes(usize::MAX) <= scope.memory() / threads
         {
             return self.listing.shard_count(self.shard, scope.likely_work());
         }

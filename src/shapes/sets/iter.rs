@@ -40,10 +40,11 @@ fn look_up<S: Space>(by_index: &[S::Cell], space: &S, index: usize) -> S::Cell {
     by_index.get(index).copied().unwrap_or_else(|| space.cell_at(index))
 }
 
-/// The sets of a [`ConnectedSets`](crate::ConnectedSets) query, owned or [borrowed](Self::next_ref).
+/// The sets of a [`ConnectedSets`](crate::ConnectedSets) query, owned or
+/// [borrowed](Self::next_ref).
 ///
-/// `count` does not visit the sets, and stops at `usize::MAX`. It still takes time that follows their
-/// number, with no limit; [`total`](crate::ConnectedSets::total) is the way to count.
+/// `count` does not visit the sets, and stops at `usize::MAX`. It still takes time that follows
+/// their number, with no limit; [`total`](crate::ConnectedSets::total) is the way to count.
 #[must_use = "iterators are lazy"]
 pub struct ConnectedSetsIter<'s, S: Space> {
     space: &'s S,
@@ -53,21 +54,15 @@ pub struct ConnectedSetsIter<'s, S: Space> {
     last_cells: Vec<usize>,
     /// The set that was lent last.
     cells: Vec<S::Cell>,
-    /// Every cell of a small space, as looking one up is faster than working it out.
+    /// The first cells of the space. Looking one up is faster than working it out.
     by_index: Vec<S::Cell>,
 }
 
 impl<'s, S: Space> ConnectedSetsIter<'s, S> {
     pub(crate) fn new(space: &'s S, listing: Arc<SetListing>, shard: Shard) -> Self {
         let by_index = space.cells().take(MOST_LOOKED_UP).collect();
-        Self {
-            space,
-            dfs: listing.dfs(shard),
-            listing,
-            last_cells: Vec::new(),
-            cells: Vec::new(),
-            by_index,
-        }
+        let dfs = listing.dfs(shard);
+        Self { space, listing, dfs, last_cells: Vec::new(), cells: Vec::new(), by_index }
     }
 
     /// Lends the next set, without allocating for it. Its cells come in no promised order.

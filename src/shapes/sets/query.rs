@@ -1,4 +1,4 @@
-//! Which connected sets are wanted.
+//! The query that says which connected sets are wanted, and starts to list them.
 
 use std::ops::RangeBounds;
 use std::sync::{Arc, OnceLock};
@@ -12,14 +12,15 @@ use crate::shapes::context::{CountContext, ExtraTables};
 use crate::shapes::dispatch::Dispatcher;
 use crate::shapes::enumerator::Subproblem;
 use crate::shapes::frontier::Goal;
-#[cfg(feature = "_switches")]
-use crate::shapes::frontier::IndexKind;
 use crate::shapes::interval::Interval;
 use crate::shapes::listing::{Granularity, SetListing, Shard};
 use crate::shapes::options::CountOptions;
 use crate::shapes::problem::{Conditions, SetProblem};
 use crate::space::{Adjacency, BeyondEdge, IntoCell, Space, Token, indices_within};
 use crate::util::{impl_clone, impl_debug};
+
+#[cfg(feature = "_switches")]
+use crate::shapes::frontier::IndexKind;
 
 /// A query for the connected sets of cells in a [`Space`]: say which, then [list](Self::iter) them,
 /// count them with [`total`](Self::total), or ask for the [`heaviest`](Self::heaviest) or for
@@ -79,7 +80,7 @@ pub struct ConnectedSets<'s, S> {
     pub(crate) options: CountOptions,
     /// The first cell that was given beyond the edge, which every answer reports.
     beyond_edge: Option<BeyondEdge>,
-    /// Made on first use, for this query and its shards.
+    /// It is made on first use, and shared by this query and its shards.
     listing: Arc<OnceLock<Result<Arc<SetListing>, CountError>>>,
 }
 
@@ -252,7 +253,7 @@ impl<'s, S: Space> ConnectedSets<'s, S> {
 
     /// The listing, for the methods that have no way to give an error.
     #[track_caller]
-    pub(super) fn valid_listing(&self) -> &Arc<SetListing> {
+    fn valid_listing(&self) -> &Arc<SetListing> {
         match self.listing() {
             Ok(listing) => listing,
             Err(error) => panic!("{error}"),
@@ -327,3 +328,61 @@ impl<'s, S: Space> IntoIterator for &ConnectedSets<'s, S> {
 
 impl_clone!([S] ConnectedSets<'_, S> { space, conditions, shard, options, beyond_edge, listing });
 impl_debug!([S] ConnectedSets<'_, S>, |this| { conditions: this.conditions, shard: this.shard });
+
+#[cfg(feature = "rayon")]
+use crate::util::{ParItems, ParShards};
+
+#[cfg(feature = "rayon")]
+impl<S: Space + Sync> ConnectedSets<'_, S> {
+    /// The query cut into [shards](Self::shard), on rayon's threads. The cuts do not depend on the
+    /// number of threads. Needs the `rayon` feature.
+    ///
+    /// ```
+    /// use rayon::prelude::*;
+    ///
+    /// let board = gridcomb::Board::new(5, 5);
+    /// let sets = gridcomb::ConnectedSets::on(&board).size(7);
+    /// assert_eq!(sets.par_shards().map(|shard| shard.iter().count()).sum::<usize>(), 3546);
+    /// ```
+    pub fn par_shards(&self) -> ParShards<Self> {
+        let listing = self.valid_listing();
+        // Visiting the sets takes at least twice the work of counting them.
+        let work = 2.0 * listing.unmetered_work() * self.shard.fraction();
+        let part = |whole: &Self, index, count| whole.part(index, count, Granularity::Coarse);
+        ParShards::new(self.clone(), listing.shard_count(self.shard, work), part)
+    }
+
+    /// The sets, on rayon's threads. Their order is not that of [`iter`](Self::iter), but it does
+    /// not depend on the number of threads. Needs the `rayon` feature.
+    ///
+    /// ```
+    /// use rayon::prelude::*;
+    ///
+    /// let board = gridcomb::Board::new(5, 5);
+    /// let sets = gridcomb::ConnectedSets::on(&board).size(5);
+    /// assert_eq!(sets.par_iter().filter(|set| set[4].row == 0).count(), 1);
+    /// ```
+    pub fn par_iter(&self) -> ParItems<Self> {
+        ParItems::new(self.par_shards())
+    }
+}
+
+#[cfg(feature = "rayon")]
+impl<S: Space<Cell: Send> + Sync> rayon::iter::IntoParallelIterator for ConnectedSets<'_, S> {
+    type Item = ConnectedSet<S::Cell>;
+    type Iter = ParItems<Self>;
+
+    fn into_par_iter(self) -> Self::Iter {
+        self.par_iter()
+    }
+}
+
+#[cfg(feature = "rayon")]
+impl<'s, S: Space<Cell: Send> + Sync> rayon::iter::IntoParallelIterator for &ConnectedSets<'s, S> {
+    type Item = ConnectedSet<S::Cell>;
+    type Iter = ParItems<ConnectedSets<'s, S>>;
+
+    fn into_par_iter(self) -> Self::Iter {
+        ConnectedSets::par_iter(self)
+    }
+}

@@ -1,20 +1,22 @@
 //! The index for any space. States get row numbers as they are met, and their moves are recorded.
 //!
-//! Steps of one phase share their states. On a board, a state is thus hashed once for each column, and later rows of
-//! the board only follow its recorded moves. When memory runs short, phases forget their states one by one, and then
-//! hash afresh at each step.
+//! Steps of one phase share their states. On a board, a state is thus hashed once for each column,
+//! and later rows of the board only follow its recorded moves. When memory runs short, phases
+//! forget their states one by one, and then hash afresh at each step.
 
+use std::hash::Hasher;
 use std::sync::Arc;
 
-use super::interner::{STATE_NUMBER_LIMIT, StateInterner};
+use hashbrown::HashTable;
+use rustc_hash::FxHasher;
+
 use super::{IncomingMove, IncomingMoves, StateIndex};
 use crate::limits::{Abort, Budget, MeterScope, OverBudget, bytes_of};
 use crate::shapes::frontier::prices;
-use crate::shapes::frontier::schedule::Schedule;
 use crate::shapes::frontier::semiring::{Accumulator, Semiring};
-use crate::shapes::frontier::step::Step;
+use crate::shapes::frontier::step::{PhaseSchedule, Step};
 use crate::shapes::frontier::transition::{ACCEPTED, Transition};
-use crate::util::{saturating_u64, to_f64};
+use crate::util::{saturating_u64, to_f64, to_u32};
 
 /// The move of a state from which nothing wanted can come.
 const DEAD_END: u32 = STATE_NUMBER_LIMIT + 1;
@@ -52,8 +54,8 @@ impl PhaseStates {
 
 pub(crate) struct Hashed<'a> {
     transition: &'a dyn Transition,
-    schedule: &'a Schedule<Step>,
-    /// One for each phase, and then two spares that take turns for the forgotten ones.
+    schedule: &'a PhaseSchedule<Step>,
+    /// Each phase has its own. Two spares follow, which take turns for the forgotten phases.
     interned: Vec<PhaseStates>,
     source: usize,
     target: usize,
@@ -65,27 +67,19 @@ pub(crate) struct Hashed<'a> {
 impl<'a> Hashed<'a> {
     pub fn new(
         transition: &'a dyn Transition,
-        schedule: &'a Schedule<Step>,
+        schedule: &'a PhaseSchedule<Step>,
         parallel: bool,
         budget: &mut Budget,
     ) -> Result<Self, OverBudget> {
         let width = schedule.phases.iter().map(|step| step.width).max().unwrap_or(0);
         let count = schedule.phases.len();
-        let len = transition.state_len(width);
+        let state_len = transition.state_len(width);
         let mut interned = Vec::new();
         budget.reserve(&mut interned, count + 2)?;
-        interned.resize_with(count + 2, || PhaseStates::new(len, false));
-        interned[count].states.number(&vec![0; len], budget)?;
-        Ok(Self {
-            transition,
-            schedule,
-            interned,
-            source: count,
-            target: count,
-            phase: 0,
-            state_len: len,
-            parallel,
-        })
+        interned.resize_with(count + 2, || PhaseStates::new(state_len, false));
+        interned[count].states.number(&vec![0; state_len], budget)?;
+        let (source, target) = (count, count);
+        Ok(Self { transition, schedule, interned, source, target, phase: 0, state_len, parallel })
     }
 
     fn free(&mut self, phase: usize, budget: &mut Budget) {
@@ -175,22 +169,18 @@ impl StateIndex for Hashed<'_> {
         let len = accumulator.source_row_len();
         let mut overflowed = false;
         let rows = WORDS_PER_WORK_REPORT.div_ceil(len);
-        for (source, moves) in
-            source.chunks(rows * len).zip(self.interned[self.source].moves.chunks(rows))
-        {
+        let moves = &self.interned[self.source].moves;
+        let word_price = prices::WORD + prices::HASHED_ROW / to_f64(len);
+        for (source, moves) in source.chunks(rows * len).zip(moves.chunks(rows)) {
+            let moves = &moves[..source.len() / len];
             for take in [false, true] {
+                let moves = moves.iter().map(|moves| moves[usize::from(take)]).enumerate();
                 // The move of a row that holds nothing may be unknown.
-                let targets =
-                    moves[..source.len() / len].iter().map(|moves| moves[usize::from(take)]);
-                let moves = targets
-                    .enumerate()
-                    .filter(|&(_, to)| to < UNKNOWN)
-                    .map(|(from, to)| (from, to as usize));
-                overflowed |= accumulator.accumulate(take, source, target, moves);
+                let known =
+                    moves.filter(|&(_, to)| to < UNKNOWN).map(|(from, to)| (from, to as usize));
+                overflowed |= accumulator.accumulate(take, source, target, known);
             }
-            scope.spend(saturating_u64(
-                to_f64(source.len()) * (prices::WORD + prices::HASHED_ROW / to_f64(len)),
-            ))?;
+            scope.spend(saturating_u64(to_f64(source.len()) * word_price))?;
         }
         Ok(overflowed)
     }
@@ -217,7 +207,8 @@ impl StateIndex for Hashed<'_> {
     }
 }
 
-/// Calls `work` on each of `items` with its `len` of the `words`; on rayon's threads, if there are many.
+/// Calls `work` on each of `items` with its `len` of the `words`; on rayon's threads, if there are
+/// many.
 fn for_each_pair<T: Send>(
     items: &mut [T],
     words: &mut [u64],
@@ -242,5 +233,117 @@ impl IncomingMoves for Vec<Moves> {
                 }
             }
         }
+    }
+}
+
+/// No state gets this number or a higher one.
+const STATE_NUMBER_LIMIT: u32 = u32::MAX - 1;
+
+/// Numbers states of one length as they are met. Each is stored once, and the hash table holds
+/// only numbers.
+#[derive(Debug)]
+pub(crate) struct StateInterner {
+    state_len: usize,
+    words: Vec<u64>,
+    numbers: HashTable<u32>,
+}
+
+#[inline]
+fn hash(state: &[u64]) -> u64 {
+    // A product's low bits depend only on the low bits of its factors. So the high half is mixed
+    // into the low one.
+    let mut hasher = FxHasher::default();
+    for &word in state {
+        hasher.write_u64(word ^ word >> 32);
+    }
+    hasher.finish()
+}
+
+/// The table fills seven buckets in eight, and has a control byte for each.
+fn table_bytes(capacity: usize) -> usize {
+    capacity / 7 * 8 * (size_of::<u32>() + 1)
+}
+
+impl StateInterner {
+    /// The bytes that a state takes on average, spare capacity included.
+    pub fn bytes_for_each(state_len: usize) -> usize {
+        10 * state_len + 10
+    }
+
+    pub fn new(state_len: usize) -> Self {
+        Self { state_len, words: Vec::new(), numbers: HashTable::new() }
+    }
+
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.numbers.len()
+    }
+
+    #[inline]
+    pub fn get(&self, number: usize) -> &[u64] {
+        &self.words[number * self.state_len..][..self.state_len]
+    }
+
+    #[inline]
+    pub fn find(&self, state: &[u64]) -> Option<u32> {
+        self.find_by(hash(state), state)
+    }
+
+    #[inline]
+    fn find_by(&self, hash: u64, state: &[u64]) -> Option<u32> {
+        let is_same =
+            |&number: &u32| self.get(number as usize).iter().zip(state).all(|(a, b)| a == b);
+        self.numbers.find(hash, is_same).copied()
+    }
+
+    #[inline]
+    pub fn number(&mut self, state: &[u64], budget: &mut Budget) -> Result<u32, OverBudget> {
+        let hash = hash(state);
+        if let Some(number) = self.find_by(hash, state) {
+            return Ok(number);
+        }
+        if self.len() == self.numbers.capacity() || self.words.len() == self.words.capacity() {
+            self.grow(budget)?;
+        }
+        self.words.extend_from_slice(state);
+        Ok(self.enter(hash, self.len()))
+    }
+
+    #[inline]
+    fn enter(&mut self, hash: u64, number: usize) -> u32 {
+        let number = to_u32(number);
+        self.numbers.insert_unique(hash, number, |_| unreachable!("there is room"));
+        number
+    }
+
+    #[cold]
+    fn grow(&mut self, budget: &mut Budget) -> Result<(), OverBudget> {
+        let len = self.len();
+        if self.words.len() == self.words.capacity() {
+            let more = if len < 1 << 16 { len.max(14) } else { len / 4 };
+            budget.reserve(&mut self.words, (len + more) * self.state_len)?;
+        }
+        if len == self.numbers.capacity() {
+            let capacity = (2 * len).max(14);
+            if capacity >= STATE_NUMBER_LIMIT as usize / 2 {
+                return Err(OverBudget(usize::MAX));
+            }
+            budget.claim(table_bytes(capacity) - table_bytes(len))?;
+            // Entering the states afresh reads them in order, and needs no second table.
+            self.numbers = HashTable::new();
+            self.numbers.try_reserve(capacity, |_| 0).map_err(|_| OverBudget(usize::MAX))?;
+            (0..len).for_each(|number| _ = self.enter(hash(self.get(number)), number));
+        }
+        Ok(())
+    }
+
+    /// Keeps the memory, which saves growing it again.
+    pub fn clear(&mut self) {
+        self.numbers.clear();
+        self.words.clear();
+    }
+
+    pub fn bytes(&self) -> usize {
+        table_bytes(self.numbers.capacity()) + bytes_of(&self.words)
     }
 }

@@ -1,11 +1,10 @@
-//! How a state finds its row in the table: by a hash table on any space, or by its rank where the frontier is planar.
+//! How a state finds its row in the table: by a hash table on any space, or by its rank where the
+//! frontier is planar.
 
 mod hashed;
-mod interner;
 mod ranked;
 
-pub(crate) use hashed::{Hashed, Moves};
-pub(crate) use interner::StateInterner;
+pub(crate) use hashed::{Hashed, Moves, StateInterner};
 pub(crate) use ranked::{
     BYTES_PER_HALF, FrontierLine, MotzkinRanker, PlanarFrontier, PlanarStep, Ranked,
 };
@@ -26,7 +25,7 @@ pub(crate) struct IncomingMove {
 
 /// The moves of one step, kept for the backward pass.
 pub(crate) trait IncomingMoves: Send + Sync + RefUnwindSafe {
-    /// Adds those that end in a wanted row, in any order.
+    /// Adds the moves that end in a wanted row, in any order.
     fn leading_to(&self, is_wanted: &[bool], incoming_moves: &mut Vec<IncomingMove>);
 }
 
@@ -37,8 +36,8 @@ pub(crate) trait StateIndex {
     /// Turns to the next step.
     fn begin(&mut self, step: usize, budget: &mut Budget);
 
-    /// Works out the moves of at least the `live` rows, and returns the number of rows after the step.
-    /// If it runs out of memory, it can be tried again.
+    /// Works out the moves of at least the `live` rows, and returns the number of rows after the
+    /// step. If it runs out of memory, it can be tried again.
     fn explore(
         &mut self,
         live: impl Fn(usize) -> bool,

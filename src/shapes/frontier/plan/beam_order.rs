@@ -1,5 +1,5 @@
-//! An order by beam search, for tangled spaces where no simple rule finds a narrow way through. Partial
-//! orders are judged by the sum of the squares of their widths.
+//! An order by beam search, for tangled spaces where no simple rule finds a narrow way through.
+//! Partial orders are judged by the sum of the squares of their widths.
 
 use rustc_hash::FxHashSet;
 
@@ -12,7 +12,7 @@ use crate::util::splitmix64;
 /// The work for each partial order and cell, besides copying the set of decided cells.
 const WORK_PER_NODE: usize = 400;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 struct PartialOrder {
     decided: Vec<u64>,
     /// A Zobrist hash of `decided`.
@@ -25,7 +25,7 @@ struct PartialOrder {
 
 /// A cell of some partial order, and the index in the history of the cell before it.
 #[derive(Clone, Copy)]
-struct Link {
+struct HistoryEntry {
     previous: usize,
     cell: u32,
 }
@@ -78,10 +78,12 @@ pub(super) fn work_for_each(problem: &SetProblem) -> usize {
 }
 
 pub(super) fn bytes(problem: &SetProblem, beam_width: usize) -> usize {
-    (beam_width * 2 * size_of::<Link>() + size_of::<usize>()).saturating_mul(problem.allowed.len())
+    (beam_width * 2 * size_of::<HistoryEntry>() + size_of::<usize>())
+        .saturating_mul(problem.allowed.len())
 }
 
-/// It starts with the first cell of `bfs_order`, and breaks ties by that order. `None` if all grow too wide.
+/// The search starts with the first cell of `bfs_order`, and breaks ties by that order. It returns
+/// `None` if all partial orders grow too wide.
 pub(super) fn search(
     problem: &SetProblem,
     bfs_order: &[u32],
@@ -89,18 +91,13 @@ pub(super) fn search(
     scope: &MeterScope<'_>,
 ) -> Result<Option<Vec<u32>>, Abort> {
     let indices = indices_in(bfs_order, problem.allowed.len());
-    let start = PartialOrder {
-        decided: vec![0; indices.len().div_ceil(64)],
-        hash: 0,
-        frontier: Vec::new(),
-        cost: 0,
-        end: 0,
-    };
-    let mut beam = vec![start];
-    let mut history = vec![Link { previous: 0, cell: 0 }];
+    let decided = vec![0; indices.len().div_ceil(64)];
+    let mut beam = vec![PartialOrder { decided, ..PartialOrder::default() }];
+    let mut history = vec![HistoryEntry { previous: 0, cell: 0 }];
     let mut extensions = Vec::new();
     let mut seen = FxHashSet::default();
-    // In a dense graph, most cells lie beside many of the frontier, and each is worth looking at only once.
+    // In a dense graph, most cells lie beside many of the frontier, and each is worth looking at
+    // only once.
     let mut looked_at_by = vec![0_usize; indices.len()];
     let mut visit = 0;
     for _ in bfs_order {
@@ -108,17 +105,15 @@ pub(super) fn search(
             visit += 1;
             let around =
                 node.frontier.iter().flat_map(|waiting| problem.allowed_around(waiting.cell));
-            let fresh = bfs_order
-                .iter()
-                .map(|&cell| cell as usize)
-                .take_while(|_| node.frontier.is_empty());
-            for cell in around
-                .filter(|&cell| {
-                    node.is_undecided(cell)
-                        && std::mem::replace(&mut looked_at_by[cell], visit) != visit
-                })
-                .chain(fresh.filter(|&cell| node.is_undecided(cell)).take(1))
-            {
+            let around = around.filter(|&cell| {
+                node.is_undecided(cell)
+                    && std::mem::replace(&mut looked_at_by[cell], visit) != visit
+            });
+            // With an empty frontier, the next component begins.
+            let starts = if node.frontier.is_empty() { bfs_order } else { &[] };
+            let start =
+                starts.iter().map(|&cell| cell as usize).find(|&cell| node.is_undecided(cell));
+            for cell in around.chain(start) {
                 let width = node.width_after(problem, cell);
                 if width <= MAX_WIDTH {
                     let cost = node.cost + (width * width) as u64;
@@ -134,7 +129,7 @@ pub(super) fn search(
                 let cell = bfs_order[bfs_index as usize];
                 let hash = Some(parent.hash ^ splitmix64(cell.into()))
                     .filter(|&hash| seen.insert(hash))?;
-                history.push(Link { previous: parent.end, cell });
+                history.push(HistoryEntry { previous: parent.end, cell });
                 let mut child =
                     PartialOrder { hash, cost, end: history.len() - 1, ..parent.clone() };
                 child.decide(problem, cell as usize);
@@ -145,8 +140,8 @@ pub(super) fn search(
     }
     Ok(beam.first().map(|best| {
         let back =
-            std::iter::successors(Some(history[best.end]), |link| Some(history[link.previous]));
-        let mut order: Vec<u32> = back.take(bfs_order.len()).map(|link| link.cell).collect();
+            std::iter::successors(Some(history[best.end]), |entry| Some(history[entry.previous]));
+        let mut order: Vec<u32> = back.take(bfs_order.len()).map(|entry| entry.cell).collect();
         order.reverse();
         order
     }))

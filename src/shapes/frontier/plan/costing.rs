@@ -5,13 +5,14 @@ use std::hash::BuildHasher;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::limits::MAX_WIDTH;
+use super::spec::Spec;
+use super::state_estimate::StateModel;
+use crate::limits::{Burden, MAX_WIDTH};
 use crate::shapes::frontier::index::{
     BYTES_PER_HALF, FrontierLine, MotzkinRanker, Moves, PlanarFrontier, PlanarStep, StateInterner,
 };
 use crate::shapes::frontier::prices;
-use crate::shapes::frontier::schedule::Scheduler;
-use crate::shapes::frontier::step::Step;
+use crate::shapes::frontier::step::{Scheduler, Step};
 use crate::shapes::frontier::traceback::BYTES_PER_KEPT_TABLE;
 use crate::util::to_f64;
 
@@ -44,14 +45,14 @@ impl Cost {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct StepForecast {
     pub states: f32,
-    /// From the start of the pass to the end of this step.
+    /// The work from the start of the pass to the end of this step.
     pub work: f32,
 }
 
 pub(crate) struct HashedCosting {
     pub cost: Cost,
-    /// Steps with the same recent history, such as one column in every row of a board, meet much the same
-    /// states. So they share a phase.
+    /// Steps with the same recent history, such as one column in every row of a board, meet much
+    /// the same states. So they share a phase.
     pub scheduler: Scheduler<Step, u64>,
     pub forecast: Vec<StepForecast>,
     history: VecDeque<Step>,
@@ -137,16 +138,60 @@ impl RankedCosting {
             .entry(planar_step.after)
             .or_insert_with(|| MotzkinRanker::count(planar_step.after));
         let halves = MotzkinRanker::halves(rows);
-        let building = if self.scheduler.push(planar_step, ()) == phases {
-            prices::NEW_HALF * halves
-        } else {
-            0.0
-        };
+        let is_new_phase = self.scheduler.push(planar_step, ()) == phases;
+        let building = if is_new_phase { prices::NEW_HALF * halves } else { 0.0 };
         self.cost.add(
             building + rows * (prices::RANKED_ROW + prices::WORD * words),
             2.0 * rows * WORD_BYTES * words + halves * to_f64(BYTES_PER_HALF),
             rows * WORD_BYTES * words,
         );
         true
+    }
+}
+
+/// Estimates how many 64-bit limbs the counts of a pass have after each cell.
+///
+/// A shape is fixed by a few *choices*, such as where each of its branches ends, and each choice is
+/// one of the decided cells. On an open board nearly every cell is a choice, so counts have almost
+/// a bit for each cell. Along a corridor there are only the two ends, and counts stay short.
+pub(super) struct CountLength<'a> {
+    spec: &'a Spec<'a>,
+    /// A cell with this many neighbours or fewer only continues what the cells before it began.
+    plain_degree: usize,
+    decided: usize,
+    choices: usize,
+    /// A shape is also fixed by the cells that it holds, or by those that it lacks.
+    most_choices: usize,
+}
+
+impl<'a> CountLength<'a> {
+    pub fn new(spec: &'a Spec<'a>) -> Self {
+        // A few connected parts can take turns along a strip only if it is at least three cells
+        // wide.
+        let (plain_degree, choices) = match &spec.model {
+            StateModel::WithComplement(Burden::RestConnected) => (3, 2),
+            StateModel::ConnectedSet | StateModel::WithComplement(_) => (2, 2),
+            StateModel::Crossing => (0, 0),
+            StateModel::Partition(estimate) => match estimate.parts {
+                Some(parts) => (3, parts.min(spec.problem.allowed_count)),
+                None if estimate.has_equal_sizes => (2, 0),
+                None => (0, 0),
+            },
+        };
+        let sizes = spec.problem.sizes;
+        let lacking = spec.problem.allowed_count.saturating_sub(sizes.least.max(spec.least_size));
+        Self { spec, plain_degree, decided: 0, choices, most_choices: sizes.most.min(lacking) }
+    }
+
+    pub fn limbs_after(&mut self, cell: usize) -> usize {
+        let degree = self.spec.problem.allowed_around(cell).count();
+        self.decided += 1;
+        // Each further neighbour can start a branch, which has two ends. Without a plain degree,
+        // every cell is free.
+        self.choices += 2 * degree.max(1).saturating_sub(self.plain_degree);
+        let choices = self.choices.min(self.most_choices).min(self.decided);
+        let bits_per_choice = (self.decided / choices.max(1)).ilog2() as usize + 2;
+        let bits = (choices * bits_per_choice).min(self.decided - self.decided / 8);
+        (bits / 64 + 1).min(self.spec.goal.most_words)
     }
 }

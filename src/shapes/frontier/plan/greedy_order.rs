@@ -1,5 +1,5 @@
-//! Greedy orders that follow the shape of the space. Each breaks ties only by a given order of the cells, so that a
-//! turned or mirrored board gets the turned or mirrored order.
+//! Greedy orders that follow the shape of the space. Each breaks ties only by a given order of the
+//! cells, so that a turned or mirrored board gets the turned or mirrored order.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -18,7 +18,8 @@ pub(super) fn indices_in(order: &[u32], cells: usize) -> Vec<u32> {
     indices
 }
 
-/// Each component breadth first from a pseudo-peripheral cell: the last that a first search reaches.
+/// Orders each component breadth first from a pseudo-peripheral cell, which is the last that a
+/// first search reaches.
 pub(super) fn bfs_from_peripheral_cell(problem: &SetProblem, ties: &[u32]) -> Vec<u32> {
     let tie_order = indices_in(ties, problem.allowed.len());
     let explore = |start: u32, met: &mut [bool], order: &mut Vec<u32>| {
@@ -41,8 +42,8 @@ pub(super) fn bfs_from_peripheral_cell(problem: &SetProblem, ties: &[u32]) -> Ve
     order
 }
 
-/// Depth first through a spanning forest, with the largest branch last. Only the cells on the way
-/// to a smaller branch stay in the frontier, so on a tree it is logarithmic.
+/// Goes depth first through a spanning forest, with the largest branch last. Only the cells on the
+/// way to a smaller branch stay in the frontier, so on a tree it is logarithmic.
 pub(super) fn small_branches_first(problem: &SetProblem, bfs_order: &[u32]) -> Vec<u32> {
     let indices = indices_in(bfs_order, problem.allowed.len());
     let mut parents = vec![UNMET; indices.len()];
@@ -74,7 +75,8 @@ pub(super) fn small_branches_first(problem: &SetProblem, bfs_order: &[u32]) -> V
     order
 }
 
-/// Always the cell next to the frontier that widens it least, and among those the one met first.
+/// Always takes the cell next to the frontier that widens it least, and among those the one met
+/// first.
 pub(crate) struct Greedy<'a> {
     problem: &'a SetProblem,
     /// The cells as [`bfs_from_peripheral_cell`] orders them, and the index of each in that order.
@@ -82,7 +84,8 @@ pub(crate) struct Greedy<'a> {
     indices: Vec<u32>,
     next_start: usize,
     cells: Vec<GreedyCell>,
-    /// A cell's growth only falls, so its stale entries come out after it is decided, and are skipped.
+    /// A cell's growth only falls, so its stale entries come out after it is decided, and are
+    /// skipped.
     queue: BinaryHeap<Reverse<Priority>>,
     decided: u32,
 }

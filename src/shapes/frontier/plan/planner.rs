@@ -1,24 +1,28 @@
-//! Tries orders of the cells, from the cheapest to find, and keeps the one whose pass would cost least.
+//! Tries orders of the cells, from the cheapest to find, and keeps the one whose pass would cost
+//! least.
 
-use super::blowup::{Blowup, BlowupFactors};
-use super::costing::{Cost, HashedCosting, RankedCosting};
-use super::count_length::CountLength;
+use rustc_hash::FxHashMap;
+
+use super::costing::{Cost, CountLength, HashedCosting, RankedCosting};
 use super::greedy_order::{Greedy, bfs_from_peripheral_cell, small_branches_first};
 use super::scan_order::{Scan, is_plain_rectangle, quota_by_quota};
-use super::spec::Spec;
+use super::spec::{Goal, Spec};
 use super::state_estimate::StateEstimate;
-use super::{IndexKind, IndexedSchedule, Plan, beam_order};
+use super::{Blowup, BlowupFactors, IndexKind, IndexedSchedule, Plan, beam_order};
 use crate::grid::Pos;
-use crate::limits::{Abort, Burden, MAX_WIDTH, MeterScope};
+use crate::limits::{Abort, Burden, Engine, MAX_WIDTH, Meter, MeterScope};
 use crate::shapes::frontier::prices;
 use crate::shapes::frontier::step::{Frontier, Step};
+use crate::shapes::problem::{Conditions, SetProblem};
+use crate::space::Adjacency;
 use crate::util::{saturating_u64, to_f64, to_u32, u64_to_f64};
 
-/// What it takes to find an order.
+/// Finding an order takes this much memory.
 const ORDER_BYTES_PER_CELL: usize = 60;
-/// For the best plan so far and the one being tried, without their phases.
+/// The best plan so far and the one being tried take this much, without their phases.
 const PLAN_BYTES_PER_STEP: usize = 36;
-/// From this many cells on, a small part of the space is tried first. No beam search is affordable for so many.
+/// From this many cells on, a small part of the space is tried first. No beam search is affordable
+/// for so many.
 const MANY_CELLS: usize = 1 << 16;
 /// Up to this many cells, every turn and mirror of every kind of order is tried.
 const THOROUGH: usize = 30_000;
@@ -29,7 +33,7 @@ const MAX_BEAM_WORK: f64 = 3e8;
 /// Further orders are tried only if that takes less than this share of the cheapest count so far.
 const WORTH_TRYING: f64 = 0.25;
 
-pub(crate) struct Planner<'a> {
+pub(crate) struct OrderPlanner<'a> {
     pub spec: &'a Spec<'a>,
     /// Where each cell lies, on a board.
     pub position: Option<&'a dyn Fn(usize) -> Pos>,
@@ -37,12 +41,12 @@ pub(crate) struct Planner<'a> {
     pub memory: usize,
     /// The work of the other engine, which bounds how long it is worth planning.
     pub listing_work: f64,
-    /// For tests: the index to use wherever it is possible.
+    /// The index to use wherever that is possible. Only tests set it.
     pub index_kind: Option<IndexKind>,
     pub scope: &'a MeterScope<'a>,
 }
 
-/// Lower is better. The fields are in order of importance.
+/// The plan with the lower penalty wins. The fields are in order of importance.
 #[derive(PartialEq, PartialOrd)]
 struct Penalty {
     is_unwanted_index: bool,
@@ -50,8 +54,8 @@ struct Penalty {
     work: f64,
 }
 
-impl Planner<'_> {
-    /// The cheapest plan; `None` if the space is too wide.
+impl OrderPlanner<'_> {
+    /// The cheapest plan, or `None` if the space is too wide.
     pub fn best(&self) -> Result<Option<Plan>, Abort> {
         let is_large = self.spec.problem.allowed_count >= MANY_CELLS;
         if is_large && self.has_wide_ball() {
@@ -70,7 +74,7 @@ impl Planner<'_> {
         orders.saturating_add(PLAN_BYTES_PER_STEP.saturating_mul(self.spec.most_steps()))
     }
 
-    pub(super) fn try_orders(&self) -> Result<Option<Plan>, Abort> {
+    fn try_orders(&self) -> Result<Option<Plan>, Abort> {
         let problem = self.spec.problem;
         let cells = self.spec.problem.allowed_count;
         let mut best = None;
@@ -88,11 +92,8 @@ impl Planner<'_> {
             for (scan, diagonal) in Scan::all(false).zip(Scan::all(true)).take(variants) {
                 self.try_greedy_orders(&self.scan_order(scan), &mut best)?;
                 if let Some(position) = self.position {
-                    self.consider(
-                        diagonal.order(problem, position).into_iter(),
-                        Some(diagonal),
-                        &mut best,
-                    )?;
+                    let order = diagonal.order(problem, position);
+                    self.consider(order.into_iter(), Some(diagonal), &mut best)?;
                 }
             }
         }
@@ -118,7 +119,8 @@ impl Planner<'_> {
         Ok(best)
     }
 
-    /// Without a board, the cells go by index: forward, or in place of columns, backward.
+    /// A space that is no board has no rows or columns. Its two scans take the cells by rising
+    /// index, and by falling index.
     fn scan_order(&self, scan: Scan) -> Vec<u32> {
         let Some(position) = self.position else {
             let mut order: Vec<u32> = self.spec.problem.allowed_cells().map(to_u32).collect();
@@ -200,11 +202,9 @@ impl Planner<'_> {
             let step = Step { flags: cell_flags(cell), ..step };
             let frontier_stats = estimate.decide(cell, step, planar_costing.is_some());
             let mut own_blowup = model.blowup(frontier_stats);
-            // One more is the accepting state.
-            let states = (model.states(frontier_stats)
-                * own_blowup.map_or(1.0, |blowup| blowup.factor))
-            .max(1.0)
-                + 1.0;
+            let factor = own_blowup.map_or(1.0, |blowup| blowup.factor);
+            // The accepting state is one more.
+            let states = (model.states(frontier_stats) * factor).max(1.0) + 1.0;
             hashed.begin(step, transition.state_len(step.width));
             if transition.decides_edges() {
                 for (arc, edge_step) in frontier.edge_steps(step) {
@@ -222,13 +222,13 @@ impl Planner<'_> {
                 &mut own_blowup
                 && planar_costing.is_some()
             {
-                // Without this condition the states could be ranked, so the cost of hashing is its fault too.
+                // Without this condition the states could be ranked, so the cost of hashing is its
+                // fault too.
                 *factor *= hashed.overhead(words);
             }
             blowup.see(step.width, states * words, own_blowup, &axes);
-            self.scope.spend(
-                saturating_u64(prices::PLANNED_CELL) + problem.adjacency.arcs(cell).len() as u64,
-            )?;
+            let degree = problem.adjacency.arcs(cell).len();
+            self.scope.spend(saturating_u64(prices::PLANNED_CELL) + degree as u64)?;
             let planar_phases =
                 planar_costing.as_ref().map_or(0, |(costing, _)| costing.scheduler.phase_bytes());
             self.scope
@@ -259,4 +259,62 @@ impl Planner<'_> {
         *best = Some(Plan { order: items, schedule, forecast, blowup, work, bytes });
         Ok(())
     }
+
+    /// Whether the cells around the middle one are too wide for every order but a beam search's.
+    ///
+    /// This finds out quickly, and in little memory, that a large space is too wide.
+    ///
+    /// A part of a graph is never wider than the whole. So if no order is found for a small ball of
+    /// cells, there is no point in looking for one for the whole space.
+    fn has_wide_ball(&self) -> bool {
+        let problem = self.spec.problem;
+        let bytes = BYTES_PER_BALL_CELL * BALL_CELLS.min(problem.allowed_count);
+        let center = problem.allowed_cells().nth(problem.allowed_count / 2);
+        let Some(center) = center.filter(|_| bytes <= self.scope.memory()) else { return false };
+        let (cells, index_in_ball) = ball_around(problem, center);
+        let arcs = cells.iter().map(|&cell| problem.adjacency.arcs(cell).len()).sum();
+        let ball_bytes = bytes + Adjacency::bytes(cells.len(), arcs);
+        let Ok(spare) = self.scope.memory_beyond(ball_bytes) else { return false };
+        let mut adjacency = Adjacency::with_capacity(cells.len(), arcs);
+        for &cell in &cells {
+            let around = problem.allowed_around(cell);
+            adjacency.push_row(around.filter_map(|other| index_in_ball.get(&other).copied()));
+        }
+        let ball = SetProblem::new(adjacency, &Conditions::NONE);
+        let position = self.position.map(|position| move |cell: usize| position(cells[cell]));
+        let meter = Meter::unlimited();
+        let planner = OrderPlanner {
+            spec: &Spec::connected_sets(&ball, Goal::TOTAL),
+            position: position.as_ref().map(|position| position as _),
+            // No further planning is worth its work, so the first order that is found ends the
+            // search.
+            listing_work: 0.0,
+            scope: &meter.estimating(Engine::Frontier).with_memory(spare),
+            ..*self
+        };
+        matches!(planner.try_orders(), Ok(None))
+    }
+}
+
+/// On an open board, a ball of this many cells is several times too wide.
+const BALL_CELLS: usize = 1 << 13;
+/// This covers the list and the hash table of a ball's cells, and its components.
+const BYTES_PER_BALL_CELL: usize = 128;
+
+/// The nearest cells in ascending order, and the index of each among them.
+fn ball_around(problem: &SetProblem, center: usize) -> (Vec<usize>, FxHashMap<usize, u32>) {
+    let mut cells = vec![center];
+    let mut index_in_ball = FxHashMap::from_iter([(center, 0)]);
+    let mut next = 0;
+    while let Some(&cell) = cells.get(next) {
+        next += 1;
+        for other in problem.allowed_around(cell) {
+            if cells.len() < BALL_CELLS && index_in_ball.insert(other, 0).is_none() {
+                cells.push(other);
+            }
+        }
+    }
+    cells.sort_unstable();
+    index_in_ball.extend(cells.iter().enumerate().map(|(index, &cell)| (cell, to_u32(index))));
+    (cells, index_in_ball)
 }

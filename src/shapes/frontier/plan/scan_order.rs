@@ -1,4 +1,5 @@
-//! Straight scans of a board. Turning or mirroring the board only permutes them, so it cannot change the best one.
+//! Straight scans of a board. Turning or mirroring the board only permutes them, so it cannot
+//! change the best one.
 
 use itertools::{Itertools, iproduct};
 
@@ -6,7 +7,8 @@ use crate::grid::Pos;
 use crate::shapes::problem::SetProblem;
 use crate::util::{sort_cells_by, to_u32};
 
-/// From one corner: row by row, column by column, or along the diagonals in either direction.
+/// A scan starts at one corner, and goes row by row, column by column, or along the diagonals in
+/// either direction.
 #[derive(Clone, Copy, Debug)]
 #[expect(clippy::struct_excessive_bools, reason = "all 16 combinations are scans")]
 pub(crate) struct Scan {
@@ -70,8 +72,8 @@ pub(super) fn is_plain_rectangle(problem: &SetProblem, position: &dyn Fn(usize) 
     problem.quotas.is_empty() && side(|pos| pos.row) * side(|pos| pos.col) == problem.allowed_count
 }
 
-/// Groups the cells of `order` by quota. A quota multiplies the rows only while some of its cells are decided and some
-/// are not, so this keeps few of them in play at a time.
+/// Groups the cells of `order` by quota. A quota multiplies the rows only while some of its cells
+/// are decided and some are not, so this keeps few of them in play at a time.
 pub(super) fn quota_by_quota(problem: &SetProblem, order: &[u32]) -> Vec<u32> {
     let first_quota =
         |cell: u32| problem.quotas.iter().position(|quota| quota.members[cell as usize]);

@@ -1,8 +1,7 @@
 //! The task of a pass: which shapes, and what is wanted of them.
 
-use super::partition_estimate::PartitionStateEstimate;
-use super::state_model::StateModel;
-use crate::shapes::frontier::semiring::Axes;
+use super::state_estimate::{PartitionStateEstimate, StateModel};
+use crate::shapes::frontier::row_layout::Axes;
 use crate::shapes::frontier::transition::{
     ConnectedSetTransition, CrossingTransition, PartitionTransition, Transition,
     WithComplementTransition,
@@ -22,13 +21,9 @@ pub(crate) struct Spec<'a> {
 impl<'a> Spec<'a> {
     pub fn connected_sets(problem: &'a SetProblem, goal: Goal) -> Self {
         let Some(complement) = &problem.complement else {
-            return Self {
-                problem,
-                transition: Box::new(ConnectedSetTransition),
-                model: StateModel::ConnectedSet,
-                goal,
-                least_size: 1,
-            };
+            let transition = Box::new(ConnectedSetTransition);
+            let model = StateModel::ConnectedSet;
+            return Self { problem, transition, model, goal, least_size: 1 };
         };
         let problem = problem.with_every_cell();
         let transition = Box::new(WithComplementTransition { problem, complement });

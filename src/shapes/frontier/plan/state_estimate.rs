@@ -1,21 +1,26 @@
 //! Estimates the number of states from the shape of the frontier, without running the transition.
 //!
-//! Two frontier cells can be joined only through decided cells. So each component of the decided cells has states of
-//! its own, and the numbers of those multiply. A component has as many as there are non-crossing ways to join its
-//! frontier cells, unless it has too few cells or too few cycles to make them all.
+//! Two frontier cells can be joined only through decided cells. So each component of the decided
+//! cells has states of its own, and the numbers of those multiply. A component has as many as there
+//! are non-crossing ways to join its frontier cells, unless it has too few cells or too few cycles
+//! to make them all.
 
-use crate::limits::MAX_WIDTH;
+use super::Blowup;
+use crate::limits::{Burden, MAX_WIDTH};
 use crate::shapes::frontier::step::{Step, drop_leaving, without_places};
+use crate::shapes::frontier::transition::CrossingTransition;
 use crate::shapes::interval::Interval;
-use crate::shapes::problem::SetProblem;
-use crate::util::{power, set_bits, to_f64};
+use crate::shapes::problem::{Measure, PartRules, SetProblem};
+use crate::util::{power, set_bits, to_f64, u64_to_f64};
 
 /// The states of n cells in a line grow by this for each cell that does not touch the one before.
 const GROWTH_PER_GAP: f64 = 1.45;
-/// On a tree, each cell behind the frontier brings this many more ways to join it; and each cycle this many.
+/// On a tree, each cell behind the frontier brings this many more ways to join it; and each cycle
+/// this many.
 const GROWTH_PER_BRANCH: f64 = 1.3;
 const GROWTH_PER_CYCLE: f64 = 1.06;
-/// Where pieces can pass each other, the ways to join grow by this for each cell, and for each cycle.
+/// Where pieces can pass each other, the ways to join grow by this for each cell, and for each
+/// cycle.
 const NONPLANAR_GROWTH_PER_CELL: f64 = 1.05;
 const NONPLANAR_GROWTH_PER_CYCLE: f64 = 1.08;
 
@@ -31,7 +36,7 @@ pub(crate) struct FrontierStats {
     pub flags: u64,
     /// The ways to hold some of its cells.
     pub held: f64,
-    /// For each of those, the ways in which they can be joined.
+    /// The ways in which the held cells can be joined, for each of those.
     pub joins: f64,
 }
 
@@ -57,9 +62,9 @@ pub(crate) struct StateEstimate<'a> {
     places: Vec<FrontierCell>,
     /// An index is free again once no frontier cell has it.
     components: [DecidedComponent; MAX_WIDTH + 1],
-    /// For each quota, its members in the frontier.
+    /// How many members of each quota are in the frontier.
     members: Vec<usize>,
-    /// For each width, the share of the ways to hold its cells that the sizes allow.
+    /// The share of the ways to hold a frontier of each width that the sizes allow.
     within_sizes: [f64; MAX_WIDTH + 1],
 }
 
@@ -68,12 +73,13 @@ impl<'a> StateEstimate<'a> {
         let within_sizes =
             std::array::from_fn(|width| share_within(problem.sizes, problem.allowed_count, width));
         let members = vec![0; problem.quotas.len()];
+        let components = [DecidedComponent::default(); _];
         Self {
             problem,
             decided: 0,
             edges: 0,
             places: Vec::new(),
-            components: [DecidedComponent::default(); _],
+            components,
             members,
             within_sizes,
         }
@@ -176,7 +182,8 @@ const MOTZKIN: [f64; MAX_WIDTH + 2] = {
     numbers
 };
 
-/// The fraction of the ways to hold some of `width` cells that can still end with a `wanted` number out of `total`.
+/// The fraction of the ways to hold some of `width` cells that can still end with a `wanted` number
+/// out of `total`.
 fn share_within(wanted: Interval, total: usize, width: usize) -> f64 {
     let most_skipped = total.saturating_sub(wanted.least);
     let mut picks = 1.0;
@@ -186,4 +193,160 @@ fn share_within(wanted: Interval, total: usize, width: usize) -> f64 {
         picks *= to_f64(width - held) / to_f64(held + 1);
     }
     allowed / power(2.0, width)
+}
+
+/// Estimates the number of states of each transition, as a multiple of those of a connected set.
+/// The factors are fitted to measurements. `tests/connect/query_estimates.rs` compares the results
+/// with the work that is really done.
+pub(crate) enum StateModel {
+    ConnectedSet,
+    WithComplement(Burden),
+    Crossing,
+    Partition(PartitionStateEstimate),
+}
+
+impl StateModel {
+    /// The likely states, without the factor of a condition.
+    pub fn states(&self, stats: FrontierStats) -> f64 {
+        let connected = stats.held * stats.joins;
+        match self {
+            Self::ConnectedSet | Self::WithComplement(_) => connected,
+            // Each terminal that has begun can be any of the outer pieces, whose number follows the
+            // width.
+            Self::Crossing => {
+                let terminals = f64::from(CrossingTransition::terminals_begun(stats.flags));
+                connected * (1.0 + terminals * to_f64(stats.width) / 15.0)
+            }
+            Self::Partition(estimate) => estimate.base_states(stats),
+        }
+    }
+
+    /// The condition that multiplies those states, if there is one.
+    pub fn blowup(&self, stats: FrontierStats) -> Option<Blowup> {
+        match self {
+            Self::ConnectedSet | Self::Crossing => None,
+            // The set and its complement restrict each other, so the complement adds only the power
+            // 5/8.
+            &Self::WithComplement(cause) => Some(Blowup {
+                cause,
+                factor: stats.joins.sqrt() * stats.joins.sqrt().sqrt().sqrt(),
+            }),
+            Self::Partition(estimate) => Some(estimate.blowup(stats)),
+        }
+    }
+
+    /// The ranked index has the moves of a connected set built in, so it serves no other
+    /// transition.
+    pub fn can_be_ranked(&self) -> bool {
+        matches!(self, Self::ConnectedSet)
+    }
+}
+
+/// Without conditions, the states grow by this for each frontier cell but the first of its
+/// component. A dense graph has more ways for pieces to be apart.
+const GROWTH_PER_PLACE: GrowthFactor = GrowthFactor { on_a_tree: 1.8, per_cycle: 0.8 };
+/// Parts of fewer cells than this are closed so soon that they have fewer states.
+const SMALL_PART: f64 = 3.5;
+/// With bounds on the parts, the states grow for each frontier cell by this times the square root
+/// of the number of measures that a piece can have.
+const GROWTH_PER_BOUNDED_PLACE: f64 = 0.8;
+/// Each cell behind the first two rows adds only so many ways to get other measures.
+const GROWTH_PER_INTERIOR_CELL: GrowthFactor = GrowthFactor { on_a_tree: 1.3, per_cycle: 0.2 };
+
+/// A factor that rises with the number of cycles for each decided cell.
+struct GrowthFactor {
+    on_a_tree: f64,
+    per_cycle: f64,
+}
+
+impl GrowthFactor {
+    fn at(&self, stats: FrontierStats) -> f64 {
+        let cycles = (stats.edges + stats.components).saturating_sub(stats.decided);
+        // The fit goes no further than a board with 8 neighbours, which has three cycles for each
+        // cell.
+        self.on_a_tree + self.per_cycle * (to_f64(cycles) / to_f64(stats.decided)).min(3.0)
+    }
+}
+
+/// Estimates the states of the partition transition. The factors are least-squares fits to the
+/// states of some 300 random queries, on open and scattered boards with 4, 6 and 8 neighbours.
+pub(crate) struct PartitionStateEstimate {
+    pub parts: Option<usize>,
+    pub has_equal_sizes: bool,
+    /// The most cells in a piece, as a rule.
+    cells: f64,
+    /// The number of different measures that a piece can have.
+    measures: f64,
+    /// The condition, on sizes or on weights, that gives more of those measures.
+    measure: Burden,
+    total_cells: f64,
+}
+
+fn common_divisor(a: u64, b: u64) -> u64 {
+    if b == 0 { a } else { common_divisor(b, a % b) }
+}
+
+impl PartitionStateEstimate {
+    /// Measures are told apart up to the `ceiling`.
+    pub fn new(rules: &PartRules, ceiling: Measure) -> Self {
+        let total_cells = u64_to_f64(rules.total.size);
+        let total_weight = u64_to_f64(rules.total.weight);
+        let cells_in = |weight: u64| u64_to_f64(weight) * total_cells / total_weight.max(1.0);
+        let by_weight = if rules.caps_weight() { cells_in(rules.most.weight) } else { total_cells };
+
+        let weights = rules.weights.iter().copied().map(u64::from);
+        let unit = u64_to_f64(weights.clone().fold(0, common_divisor).max(1));
+        let spread =
+            u64_to_f64(weights.clone().max().unwrap_or(0) - weights.min().unwrap_or(0)) / unit;
+        let cells = cells_in(ceiling.weight);
+        let shapes = (0..64).take_while(|&cell| f64::from(cell) + 1.0 < cells).count();
+        let sums =
+            (u64_to_f64(ceiling.weight) / unit).min(cells * (1.0 + spread)).min(power(2.0, shapes));
+
+        let sizes = u64_to_f64(ceiling.size);
+        let measure = if sums > sizes { Burden::PartWeights } else { Burden::Sizes };
+        let cells = u64_to_f64(rules.most.size).min(by_weight).max(1.0);
+        let has_equal_sizes = rules.least.size == rules.most.size;
+        let measures = sums.max(sizes);
+        Self { parts: rules.count, has_equal_sizes, cells, measures, measure, total_cells }
+    }
+
+    fn has_two_sides(&self) -> bool {
+        self.parts.is_some_and(|parts| parts <= 2)
+    }
+
+    pub fn base_states(&self, stats: FrontierStats) -> f64 {
+        let FrontierStats { width, components, joins, .. } = stats;
+        if self.has_two_sides() {
+            return 1.25 * power(2.0, width - components) * joins * joins.sqrt().sqrt();
+        }
+        let for_small_parts = power(self.cells.min(SMALL_PART) / SMALL_PART, width);
+        let by_places = power(GROWTH_PER_PLACE.at(stats), width - components);
+        1.25 * by_places * joins * joins * for_small_parts
+    }
+
+    /// The condition with the larger factor. The measures mostly tell how many parts are closed, so
+    /// the factors do not multiply.
+    pub fn blowup(&self, stats: FrontierStats) -> Blowup {
+        let FrontierStats { width, decided, .. } = stats;
+        let by_measures = if self.has_two_sides() {
+            self.measures * to_f64(decided) / self.total_cells
+        } else if self.cells < SMALL_PART {
+            1.0
+        } else {
+            // Early on, the pieces are too small to have all their measures.
+            let piece_cells = 3.0 * to_f64(decided - width + 1) / to_f64(width.max(1));
+            let measures = self.measures * (piece_cells / self.cells.min(self.measures)).min(1.0);
+            power((GROWTH_PER_BOUNDED_PLACE * measures.sqrt()).max(1.0), width)
+        };
+        let interior = decided.saturating_sub(2 * width);
+        let by_measures =
+            by_measures.min(5.0 * power(GROWTH_PER_INTERIOR_CELL.at(stats), interior)).max(1.0);
+        let by_parts = to_f64(self.parts.unwrap_or(0).saturating_sub(2).min(decided / 3).max(1));
+        if by_parts > by_measures {
+            Blowup { cause: Burden::Parts, factor: by_parts }
+        } else {
+            Blowup { cause: self.measure, factor: by_measures }
+        }
+    }
 }

@@ -1,5 +1,5 @@
-//! The transition for crossings (s-t connectivity). All pieces that touch one terminal count as one, under that
-//! terminal's fixed label, 1 or 2:
+//! The transition for crossings (s-t connectivity). All pieces that touch one terminal count as
+//! one, under that terminal's fixed label, 1 or 2:
 //!
 //! ```text
 //!   x . x . .      the first terminal
@@ -7,7 +7,8 @@
 //!   ? ? ? ? ?
 //! ```
 //!
-//! Other pieces may close freely. Once the two terminals are joined, the state is accepted whatever follows.
+//! Other pieces may close freely. Once the two terminals are joined, the state is accepted whatever
+//! follows.
 
 use super::labels::{FrontierLabels, JOINED, LABEL_BITS};
 use super::{ACCEPTED, CellFlags, Transition, skip_and_take};
@@ -15,8 +16,9 @@ use crate::shapes::frontier::step::Step;
 use crate::shapes::problem::CrossingProblem;
 use crate::util::to_u32;
 
-/// The bit set of the terminals' labels. A step's flags hold three subsets of it: the terminals that the cell is in;
-/// shifted by `AHEAD`, those with an undecided cell; and shifted by `BEGUN`, those with a decided one.
+/// The bit set of the terminals' labels. A step's flags hold three subsets of it: the terminals
+/// that the cell is in; shifted by `AHEAD`, those with an undecided cell; and shifted by `BEGUN`,
+/// those with a decided one.
 const TERMINALS: u32 = 0b110;
 const AHEAD: u32 = 3;
 const BEGUN: u32 = 6;
@@ -40,11 +42,8 @@ impl CrossingTransition<'_> {
             return true;
         }
         let pieces = FrontierLabels::read(state);
-        let joined = if take {
-            pieces.labels_at(step.touching) & !1 | terminals_in(step.flags, 0)
-        } else {
-            0
-        };
+        let own = terminals_in(step.flags, 0);
+        let joined = if take { pieces.labels_at(step.touching) & !1 | own } else { 0 };
         let new = match joined & TERMINALS {
             TERMINALS => {
                 next.fill(ACCEPTED);

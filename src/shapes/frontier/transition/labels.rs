@@ -1,4 +1,5 @@
-//! The labels that say which frontier cells are joined so far (`comp` in `TdZdd`). Every transition's state has them.
+//! The labels that say which frontier cells are joined so far (`comp` in `TdZdd`). Every
+//! transition's state has them.
 //!
 //! A *piece* is a connected component of the cells that were taken so far.
 
@@ -13,15 +14,15 @@ pub(super) const JOINED: u8 = (1 << LABEL_BITS) - 1;
 
 const _: () = assert!(MAX_WIDTH * LABEL_BITS < 127);
 
-/// A label for each frontier cell, oldest in the lowest bits: 0 if it is in no piece, or else the number
-/// of its piece, counted from the newest.
+/// A label for each frontier cell, oldest in the lowest bits: 0 if it is in no piece, or else the
+/// number of its piece, counted from the newest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct FrontierLabels(pub u128);
 
 /// The labels after a step. The sets of labels are bit sets of the old labels.
 pub(crate) struct Relabeling {
     pub pieces: FrontierLabels,
-    /// By old label, the new label of each piece that is still in the frontier.
+    /// Maps the old label of each piece that is still in the frontier to its new one.
     pub renamed: [u8; 1 << LABEL_BITS],
     pub staying: u32,
     /// The pieces whose last cell left the frontier, so that they can never join another.
@@ -31,7 +32,7 @@ pub(crate) struct Relabeling {
 }
 
 impl FrontierLabels {
-    /// From the first two words of a state, or its only one.
+    /// Reads the first two words of a state, or its only one.
     #[inline]
     pub fn read(state: &[u64]) -> Self {
         Self(u128::from(state[0]) | u128::from(state.get(1).copied().unwrap_or(0)) << 64)
@@ -51,7 +52,7 @@ impl FrontierLabels {
         Self(labels.iter().rev().fold(0, |newer, &label| newer << LABEL_BITS | u128::from(label)))
     }
 
-    /// Oldest first, and then zeros.
+    /// The labels from the oldest cell on, followed by zeros without end.
     pub fn labels(self) -> impl Iterator<Item = u8> {
         std::iter::successors(Some(self.0), |rest| Some(rest >> LABEL_BITS))
             .map(|rest| (rest & LABEL_MASK).to_le_bytes()[0])
@@ -68,8 +69,9 @@ impl FrontierLabels {
         set_bits(places.into()).fold(0, |set, place| set | 1 << self.label_at(place))
     }
 
-    /// Gives the new cell and the `joined` pieces the label `new`, drops the places that leave, and renumbers the
-    /// labels canonically. The labels up to `FIXED` have a meaning of their own: they stay, and are never closed.
+    /// Gives the new cell and the `joined` pieces the label `new`, drops the places that leave, and
+    /// renumbers the labels canonically. The labels up to `FIXED` have a meaning of their own: they
+    /// stay, and are never closed.
     #[inline]
     pub fn after<const FIXED: u8>(self, step: Step, joined: u32, new: u8) -> Relabeling {
         let mut renamed = [0_u8; 1 << LABEL_BITS];
@@ -79,7 +81,7 @@ impl FrontierLabels {
         let fixed = (2 << FIXED) - 1;
         let mut leaving = 0_u32;
         let mut staying = 0;
-        // Newest first, so that every shift is by a constant.
+        // Go from the newest place down, so that every shift is by a constant.
         let mut older = self.0.unbounded_shl(u128::BITS - to_u32(LABEL_BITS * step.width));
         let mut piece = usize::from(new % 32);
         for place in (0..=step.width).rev() {
@@ -98,12 +100,7 @@ impl FrontierLabels {
                 std::hint::select_unpredictable(joined >> label & 1 == 1, new.into(), label) % 32;
         }
         let closed = leaving & !staying & !fixed;
-        Relabeling {
-            pieces: Self(next),
-            renamed,
-            staying: staying & !fixed,
-            closed,
-            fixed: staying & fixed,
-        }
+        let (staying, fixed) = (staying & !fixed, staying & fixed);
+        Relabeling { pieces: Self(next), renamed, staying, closed, fixed }
     }
 }

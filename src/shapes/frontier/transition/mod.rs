@@ -2,12 +2,10 @@
 //!
 //! A state is a few words. Before the first step they are all 0.
 
-mod bit_string;
 mod connected_set;
 mod crossing;
 mod labels;
 mod partition;
-mod partition_state;
 mod with_complement;
 
 pub(crate) use connected_set::{ConnectedSetTransition, Growth};
@@ -28,11 +26,12 @@ pub(crate) trait Transition: Sync {
     /// The words of a state, where no frontier is wider than `width`.
     fn state_len(&self, width: usize) -> usize;
 
-    /// Writes the state after skipping into the first half of `pair`, and the state after taking into the second.
-    /// Returns, in that order, whether each can still lead to an accepted shape.
+    /// Writes the state after skipping into the first half of `pair`, and the state after taking
+    /// into the second. Returns, in that order, whether each can still lead to an accepted shape.
     fn successors(&self, state: &[u64], step: Step, pair: &mut [u64]) -> [bool; 2];
 
-    /// Whether a step decides one edge of the new cell, instead of the cell. It then touches only that edge's end.
+    /// Whether a step decides one edge of the new cell, instead of the cell. It then touches only
+    /// that edge's end.
     fn decides_edges(&self) -> bool {
         false
     }
@@ -42,7 +41,8 @@ pub(crate) trait Transition: Sync {
     }
 }
 
-/// Implements [`Transition::successors`] by a function that writes one successor, given whether to take the cell.
+/// Implements [`Transition::successors`] by a function that writes one successor, given whether to
+/// take the cell.
 #[inline]
 pub(super) fn skip_and_take(
     pair: &mut [u64],

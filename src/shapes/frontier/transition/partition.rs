@@ -1,5 +1,5 @@
-//! The transition for partitions. A step decides an edge. If it is taken, it lies within a part; if it is skipped,
-//! it lies between two.
+//! The transition for partitions. A step decides an edge. If it is taken, it lies within a part; if
+//! it is skipped, it lies between two.
 //!
 //! ```text
 //!   a a b c c
@@ -7,30 +7,34 @@
 //!   ? ? ? ? ?
 //! ```
 //!
-//! Besides the labels, a state holds each piece's size and weight, the number of closed parts, and which pieces are
-//! *apart*: a skipped edge lies between them, so they may never join. That makes each partition arise in one way
-//! only. A piece that has reached the largest size is closed at once, and its cells get the label 0.
+//! Besides the labels, a state holds each piece's size and weight, the number of closed parts, and
+//! which pieces are *apart*: a skipped edge lies between them, so they may never join. That makes
+//! each partition arise in one way only. A piece that has reached the largest size is closed at
+//! once, and its cells get the label 0.
+#![expect(clippy::cast_possible_truncation, reason = "the fields are short")]
+#![expect(clippy::cast_possible_truncation, reason = "it splits numbers into words")]
 
-use super::labels::{JOINED, LABEL_BITS, Relabeling};
-use super::partition_state::{FieldWidths, PartitionState};
+use super::labels::{FrontierLabels, JOINED, LABEL_BITS, Relabeling};
 use super::{ACCEPTED, CellFlags, Transition, skip_and_take};
 use crate::shapes::frontier::step::{SAME_CELL, Step};
 use crate::shapes::problem::{Measure, PartRules};
-use crate::util::set_bits;
+use crate::util::{set_bits, to_u32};
 
 /// A step's flags hold the cell's weight, and above that this flag.
 const LAST_CELL: u64 = 1 << 32;
 const WEIGHT: u64 = LAST_CELL - 1;
 
-/// The two lengths of a [`PartitionState`]'s arrays. Narrow frontiers get the short one, as it is quicker to clear.
-/// Labels index the arrays modulo their length, so [`JOINED`] has the last entry in both.
+/// The two lengths of a [`PartitionState`]'s arrays. Narrow frontiers get the short one, as it is
+/// quicker to clear. Labels index the arrays modulo their length, so [`JOINED`] has the last entry
+/// in both.
 const FEW_LABELS: usize = 16;
 const ALL_LABELS: usize = 1 << LABEL_BITS;
 
 pub(crate) struct PartitionTransition<'a> {
     rules: &'a PartRules,
     least: Measure,
-    /// A state tells measures apart up to this. Without an upper bound, it only matters whether `least` is reached.
+    /// A state tells measures apart up to this. Without an upper bound, it only matters whether
+    /// `least` is reached.
     pub ceiling: Measure,
     bits: FieldWidths,
 }
@@ -51,7 +55,7 @@ impl<'a> PartitionTransition<'a> {
         Self { rules, least, ceiling, bits: FieldWidths { closed, size, weight } }
     }
 
-    /// What a state keeps of a piece's `measure`. `None` if it is too much.
+    /// What a state keeps of a piece's `measure`, or `None` if that is past the bounds.
     #[inline]
     fn kept(&self, measure: Measure) -> Option<Measure> {
         measure.is_within(self.rules.most).then(|| measure.zip(self.ceiling, u64::min))
@@ -95,7 +99,8 @@ impl<'a> PartitionTransition<'a> {
         })
     }
 
-    /// For the edge between the labels `own` and `other`. The measure of the new cell's piece is under [`JOINED`].
+    /// Decides the edge between the labels `own` and `other`. The measure of the new cell's piece
+    /// is under [`JOINED`].
     #[inline]
     fn after<const LABELS: usize>(
         &self,
@@ -152,7 +157,8 @@ impl<'a> PartitionTransition<'a> {
         true
     }
 
-    /// Records that two pieces are apart, given by their old `labels`, if both are still in the frontier.
+    /// Records that two pieces are apart, given by their old `labels`, if both are still in the
+    /// frontier.
     #[inline]
     #[expect(clippy::needless_bitwise_bool, reason = "branches here would be mispredicted")]
     fn set_apart<const LABELS: usize>(
@@ -198,5 +204,185 @@ impl Transition for PartitionTransition<'_> {
             let weight = if is_weighed { self.rules.measure_of(cell).weight } else { 0 };
             weight | (u64::from(undecided == 0) * LAST_CELL)
         })
+    }
+}
+
+/// This many labels go into one field.
+const LABELS_IN_FIELD: usize = 12;
+
+/// The bits of each field of a packed state. A field that no condition needs has none.
+#[derive(Clone, Copy)]
+struct FieldWidths {
+    pub closed: u32,
+    pub size: u32,
+    pub weight: u32,
+}
+
+impl FieldWidths {
+    pub fn words(self, width: usize) -> usize {
+        let for_each = LABEL_BITS + (self.size + self.weight) as usize;
+        let pairs = width * width.saturating_sub(1) / 2;
+        (LABEL_BITS + self.closed as usize + width * for_each + pairs).div_ceil(64)
+    }
+}
+
+/// An unpacked state, whose labels are below `LABELS`. It is too large to move cheaply, so it is
+/// filled in place.
+struct PartitionState<const LABELS: usize> {
+    pub pieces: FrontierLabels,
+    /// The highest label.
+    pub count: usize,
+    pub closed: usize,
+    /// The size and weight of the piece with each label.
+    pub measures: [Measure; LABELS],
+    /// Each label has the bit set of the labels that it is apart from. Only the lower labels are
+    /// packed.
+    pub apart: [u32; LABELS],
+}
+
+/// The shift and the length of each field of labels.
+#[inline]
+fn label_fields(width: usize) -> impl Iterator<Item = (usize, u32)> {
+    (0..width.div_ceil(LABELS_IN_FIELD)).map(move |field| {
+        let first = field * LABELS_IN_FIELD;
+        (first * LABEL_BITS, ((width - first).min(LABELS_IN_FIELD) * LABEL_BITS) as u32)
+    })
+}
+
+impl<const LABELS: usize> PartitionState<LABELS> {
+    pub const EMPTY: Self = Self {
+        pieces: FrontierLabels(0),
+        count: 0,
+        closed: 0,
+        measures: [Measure::ZERO; LABELS],
+        apart: [0; LABELS],
+    };
+
+    #[inline]
+    pub fn unpack(&mut self, state: &[u64], width: usize, lens: FieldWidths) {
+        let mut bits = BitReader::new(state);
+        self.count = bits.take(to_u32(LABEL_BITS)) as usize % LABELS;
+        for (shift, len) in label_fields(width) {
+            self.pieces.0 |= u128::from(bits.take(len)) << shift;
+        }
+        self.closed = bits.take(lens.closed) as usize;
+        for lower in 0..self.count {
+            let label = (lower + 1) % LABELS;
+            let field = bits.take(lens.size + lower as u32);
+            let weight = if lens.weight > 0 { bits.take(lens.weight) } else { 0 };
+            self.measures[label] = Measure { size: field & ((1 << lens.size) - 1), weight };
+            self.apart[label] = (field >> lens.size << 1) as u32;
+        }
+    }
+
+    #[inline]
+    pub fn pack(&self, state: &mut [u64], width: usize, lens: FieldWidths) {
+        let mut bits = BitWriter::new(state);
+        bits.put(self.count as u64, to_u32(LABEL_BITS));
+        for (shift, len) in label_fields(width) {
+            bits.put((self.pieces.0 >> shift) as u64 & ((1 << len) - 1), len);
+        }
+        bits.put(self.closed as u64, lens.closed);
+        for lower in 0..self.count {
+            let label = (lower + 1) % LABELS;
+            let Measure { size, weight } = self.measures[label];
+            let apart = self.apart[label] >> 1 & ((1 << lower) - 1);
+            bits.put(size | u64::from(apart) << lens.size, lens.size + lower as u32);
+            if lens.weight > 0 {
+                bits.put(weight, lens.weight);
+            }
+        }
+        bits.finish();
+    }
+
+    /// With at most two `parts` left, two pieces that are apart from the same piece must end in the
+    /// same part. So this two-colours the graph of the pieces that are apart, and pools the measure
+    /// of each colour, which merges many states into one. Returns false if there is no such
+    /// colouring, or if `kept` rejects a measure.
+    pub fn two_color(&mut self, parts: usize, kept: impl Fn(Measure) -> Option<Measure>) -> bool {
+        let mut waiting = (2_u32 << self.count) - 2;
+        while waiting != 0 {
+            let mut near = if parts == 2 { waiting & waiting.wrapping_neg() } else { waiting };
+            let mut fresh = near;
+            let mut far = 0;
+            while fresh != 0 {
+                let across = set_bits(fresh.into()).fold(0, |all, label| all | self.apart[label]);
+                (fresh, near, far) = (across & !far, across | far, near);
+            }
+            if parts == 0 || near & far != 0 {
+                return false;
+            }
+            for (side, other) in
+                [(near, far), (far, near)].into_iter().filter(|&(side, _)| side != 0)
+            {
+                let mut pooled = Measure::default();
+                for label in set_bits(side.into()) {
+                    self.apart[label] = other;
+                    pooled += std::mem::take(&mut self.measures[label]);
+                }
+                let Some(pooled) = kept(pooled) else { return false };
+                self.measures[side.trailing_zeros() as usize] = pooled;
+            }
+            waiting &= !(near | far);
+        }
+        true
+    }
+}
+
+/// Reads fields of fewer than 64 bits, which lie one after another in the words of a state.
+struct BitReader<'a> {
+    words: std::slice::Iter<'a, u64>,
+    buffer: u128,
+    buffered: u32,
+}
+
+impl<'a> BitReader<'a> {
+    #[inline]
+    pub fn new(words: &'a [u64]) -> Self {
+        Self { words: words.iter(), buffer: 0, buffered: 0 }
+    }
+
+    #[inline]
+    pub fn take(&mut self, bits: u32) -> u64 {
+        if self.buffered < bits {
+            self.buffer |=
+                u128::from(self.words.next().copied().unwrap_or(0)) << (self.buffered % 64);
+            self.buffered += 64;
+        }
+        let field = self.buffer as u64 & ((1 << bits) - 1);
+        self.buffer >>= bits % 64;
+        self.buffered -= bits;
+        field
+    }
+}
+
+struct BitWriter<'a> {
+    words: std::slice::IterMut<'a, u64>,
+    buffer: u64,
+    buffered: u32,
+}
+
+impl<'a> BitWriter<'a> {
+    #[inline]
+    pub fn new(words: &'a mut [u64]) -> Self {
+        Self { words: words.iter_mut(), buffer: 0, buffered: 0 }
+    }
+
+    /// The `field` must fit in so many `bits`, which must be fewer than 64.
+    #[inline]
+    pub fn put(&mut self, field: u64, bits: u32) {
+        self.buffer |= field << self.buffered;
+        self.buffered += bits;
+        if self.buffered >= 64 {
+            *self.words.next().expect("a state has room for its fields") = self.buffer;
+            self.buffered -= 64;
+            self.buffer = field >> (bits - self.buffered);
+        }
+    }
+
+    /// Fills the remaining words with zeros.
+    #[inline]
+    pub fn finish(mut self) {
+        self.words.for_each(|word| *word = std::mem::take(&mut self.buffer));
     }
 }

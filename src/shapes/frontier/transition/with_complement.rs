@@ -1,4 +1,5 @@
-//! The transition for a connected set with a condition on its complement. Skipped cells form pieces too:
+//! The transition for a connected set with a condition on its complement. Skipped cells form pieces
+//! too:
 //!
 //! ```text
 //!   x x x . x
@@ -6,8 +7,8 @@
 //!   ? ? ? ? ?
 //! ```
 //!
-//! Where holes are forbidden, a piece of the complement that reaches the outside needs no more tracking, and gets
-//! the label 0.
+//! Where holes are forbidden, a piece of the complement that reaches the outside needs no more
+//! tracking, and gets the label 0.
 
 use super::labels::{FrontierLabels, JOINED};
 use super::{ACCEPTED, CellFlags, Transition, skip_and_take};
@@ -15,17 +16,18 @@ use crate::shapes::frontier::step::Step;
 use crate::shapes::problem::{Complement, SetProblem};
 use crate::util::{set_bits, to_u32};
 
-/// A state's third word holds the bit set of the labels that are in the set, and these flags. Each says that one
-/// side has left the frontier as one piece, and so can get no more cells.
+/// A state's third word holds the bit set of the labels that are in the set, and these flags. Each
+/// says that one side has left the frontier as one piece, and so can get no more cells.
 const SET_IS_CLOSED: u64 = 1 << 32;
 const COMPLEMENT_IS_CLOSED: u64 = 1 << 33;
 
-/// A step's flag: the cell is part of the outside.
+/// This flag of a step says that the cell is part of the outside.
 const IS_OUTSIDE: u64 = 1;
-/// A step's flag: some component is still untouched, and would break the condition if all of it were skipped.
+/// This flag says that some component is still untouched, and would break the condition if all of
+/// it were skipped.
 const UNVISITED_COMPONENT_REMAINS: u64 = 2;
 
-/// For a problem that allows every cell.
+/// Its problem must allow every cell.
 pub(crate) struct WithComplementTransition<'a> {
     pub problem: &'a SetProblem,
     pub complement: &'a Complement,
@@ -88,16 +90,14 @@ impl Transition for WithComplementTransition<'_> {
 
     fn cell_flags(&self) -> CellFlags<'_> {
         let components = &self.problem.components;
-        let mut lacks_outside_cell = vec![true; components.sizes.len()];
+        let mut lacks_outside = vec![true; components.sizes.len()];
         for &cell in self.complement.outside() {
-            lacks_outside_cell[components.of_cell[cell as usize] as usize] = false;
+            lacks_outside[components.of_cell[cell as usize] as usize] = false;
         }
-        let mut ahead =
-            lacks_outside_cell.iter().filter(|&&lacks_outside_cell| lacks_outside_cell).count();
+        let mut ahead = lacks_outside.iter().filter(|&&lacks| lacks).count();
         Box::new(move |cell| {
-            ahead -= usize::from(std::mem::take(
-                &mut lacks_outside_cell[components.of_cell[cell] as usize],
-            ));
+            let component = components.of_cell[cell] as usize;
+            ahead -= usize::from(std::mem::take(&mut lacks_outside[component]));
             let is_outside = self.complement.outside().binary_search(&to_u32(cell)).is_ok();
             (u64::from(is_outside) * IS_OUTSIDE)
                 | (u64::from(ahead > 0) * UNVISITED_COMPONENT_REMAINS)

@@ -1,11 +1,10 @@
 //! Redelmeier's search with its stack on the heap, so that it can pause and go to any depth.
 
-use super::bit_untried::BitUntried;
-use super::prune::{QuotaStack, SteinerBound};
+use super::quotas::QuotaStack;
 use super::shard::Shard;
 use super::tables::SearchTables;
-use super::untried::UntriedSet;
-use super::vec_untried::VecUntried;
+use super::untried::{BitUntried, UntriedSet, VecUntried};
+use crate::shapes::problem::SteinerBound;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Dfs<U: UntriedSet> {
@@ -21,15 +20,17 @@ pub(crate) struct Dfs<U: UntriedSet> {
     steiner_bound: SteinerBound,
     ancestors: Vec<Ancestor<U::Node>>,
     next_root: usize,
-    /// The length of the prefix of `set` that has not changed since `take_unchanged` was last called.
+    /// The length of the prefix of `set` that has not changed since `take_unchanged` was last
+    /// called.
     unchanged: usize,
 
     shard: Shard,
-    /// The level down to which nodes are assigned to shards; `None` for the whole tree.
+    /// The level down to which nodes are assigned to shards, unless it walks the whole tree.
     split_level: Option<usize>,
     /// The size of the set at the node whose whole subtree this shard is walking, if there is one.
     owned_from: Option<usize>,
-    /// The nodes that were assigned to any shard so far. That count is also the current node's number.
+    /// The nodes that were assigned to any shard so far. That count is also the current node's
+    /// number.
     pub assigned: u64,
     assigned_before_root: u64,
     /// The rejected cells, and the nodes of other shards, that are not reported as work yet.
@@ -57,7 +58,7 @@ impl<U: UntriedSet> Dfs<U> {
             set: Vec::new(),
             exclusions_left: 0,
             visits_children: false,
-            quotas: QuotaStack::new(tables),
+            quotas: QuotaStack::new(&tables.problem),
             steiner_bound: SteinerBound::default(),
             ancestors: Vec::new(),
             next_root: 0,
@@ -158,7 +159,7 @@ impl<U: UntriedSet> Dfs<U> {
     pub fn start_root(&mut self, tables: &SearchTables, root: usize) {
         while self.ascend().is_some() {}
         self.node = self.untried.root(tables, tables.roots[root].cell as usize);
-        self.quotas.start_root(tables);
+        self.quotas.start_root(&tables.problem);
         self.exclusions_left = tables.roots[root].exclusions_left.into();
         self.next_root = root + 1;
         self.assigned_before_root = self.assigned;
@@ -180,7 +181,7 @@ impl<U: UntriedSet> Dfs<U> {
     /// The next untried cell, unless so many were excluded that no wanted set is left.
     #[inline]
     pub fn pop_untried(&mut self, tables: &SearchTables) -> Option<usize> {
-        let is_hopeless = self.exclusions_left < 0 || self.quotas.are_out_of_reach(tables);
+        let is_hopeless = self.exclusions_left < 0 || self.quotas.are_out_of_reach(&tables.problem);
         if is_hopeless { None } else { self.untried.pop_untried(&mut self.node) }
     }
 
@@ -188,8 +189,8 @@ impl<U: UntriedSet> Dfs<U> {
     #[inline]
     pub fn admits(&self, tables: &SearchTables, cell: usize) -> bool {
         let cells_left = self.cells_left(tables);
-        self.quotas.admit(tables, cell, cells_left)
-            && self.steiner_bound.admit(tables, cell, cells_left)
+        self.quotas.admit(&tables.problem, cell, cells_left)
+            && self.steiner_bound.admit(tables.problem.steiner.as_ref(), cell, cells_left)
     }
 
     /// How many more cells a child of the node can take.
@@ -207,15 +208,15 @@ impl<U: UntriedSet> Dfs<U> {
     #[inline]
     pub fn exclude(&mut self, tables: &SearchTables, cell: usize) {
         self.exclusions_left -= 1;
-        self.quotas.exclude(tables, cell);
+        self.quotas.exclude(&tables.problem, cell);
     }
 
     #[inline]
     pub fn descend(&mut self, tables: &SearchTables, cell: usize) {
         self.ancestors.push(Ancestor { node: self.node, exclusions_left: self.exclusions_left });
         self.node = self.untried.child(tables, self.node, cell);
-        self.quotas.descend(tables, cell);
-        self.steiner_bound.descend(tables, cell, self.cells_left(tables));
+        self.quotas.descend(&tables.problem, cell);
+        self.steiner_bound.descend(tables.problem.steiner.as_ref(), cell, self.cells_left(tables));
         self.set.push(cell);
     }
 
@@ -230,32 +231,6 @@ impl<U: UntriedSet> Dfs<U> {
         self.steiner_bound.ascend();
         self.unchanged = self.unchanged.min(self.ancestors.len());
         self.set.pop()
-    }
-
-    #[inline]
-    fn next_leaf_batch(
-        &mut self,
-        tables: &SearchTables,
-        last_cells: &mut Vec<usize>,
-    ) -> Option<(&[usize], usize)> {
-        while self.advance(tables) {
-            if self.has_leaf_batch(tables) {
-                self.last_cells(tables).1.for_each(|cell| last_cells.push(cell));
-                last_cells.reverse();
-                let unchanged = self.take_unchanged();
-                return Some((&self.set, unchanged));
-            }
-        }
-        None
-    }
-
-    fn nodes_down_to(&mut self, tables: &SearchTables, level: usize, most: u64) -> u64 {
-        let mut nodes = 0;
-        while nodes < most && self.advance(tables) {
-            self.visits_children &= self.level(tables) < level;
-            nodes += 1;
-        }
-        nodes
     }
 }
 
@@ -280,31 +255,39 @@ pub(super) use with_dfs;
 
 impl AnyDfs {
     pub fn new(tables: &SearchTables, shard: Shard, split_level: Option<usize>) -> Self {
-        match &tables.masks {
-            Some(masks) => Self::Bits(Box::new(Dfs::new(
-                BitUntried::new(tables, masks),
-                tables,
-                shard,
-                split_level,
-            ))),
-            None => {
-                Self::List(Box::new(Dfs::new(VecUntried::new(tables), tables, shard, split_level)))
-            }
+        if let Some(masks) = &tables.masks {
+            let untried = BitUntried::new(tables, masks);
+            return Self::Bits(Box::new(Dfs::new(untried, tables, shard, split_level)));
         }
+        Self::List(Box::new(Dfs::new(VecUntried::new(tables), tables, shard, split_level)))
     }
 
-    /// Goes to the next leaf batch, and fills the empty `last_cells` from the back. Returns its set, and how long
-    /// a prefix that shares with the last batch's.
+    /// Goes to the next leaf batch, and fills the empty `last_cells` from the back. Returns its
+    /// set, and how long a prefix that shares with the last batch's.
     pub fn next_leaf_batch(
         &mut self,
         tables: &SearchTables,
         last_cells: &mut Vec<usize>,
     ) -> Option<(&[usize], usize)> {
-        with_dfs!(self, dfs => dfs.next_leaf_batch(tables, last_cells))
+        with_dfs!(self, dfs => while dfs.advance(tables) {
+            if dfs.has_leaf_batch(tables) {
+                dfs.last_cells(tables).1.for_each(|cell| last_cells.push(cell));
+                last_cells.reverse();
+                let unchanged = dfs.take_unchanged();
+                return Some((&dfs.set, unchanged));
+            }
+        });
+        None
     }
 
     /// The number of nodes down to `level`, counted no further than `most`.
     pub fn nodes_down_to(tables: &SearchTables, level: usize, most: u64) -> u64 {
-        with_dfs!(&mut Self::new(tables, Shard::WHOLE, None), dfs => dfs.nodes_down_to(tables, level, most))
+        let mut search = Self::new(tables, Shard::WHOLE, None);
+        let mut nodes = 0;
+        with_dfs!(&mut search, dfs => while nodes < most && dfs.advance(tables) {
+            dfs.visits_children &= dfs.level(tables) < level;
+            nodes += 1;
+        });
+        nodes
     }
 }

@@ -1,18 +1,21 @@
-//! Estimates the work in the search tree from random descents, by Knuth's method ("Estimating the efficiency of
-//! backtrack programs", 1975): a node that a descent meets with probability p stands for 1/p nodes.
+//! Estimates the work in the search tree from random descents, by Knuth's method ("Estimating the
+//! efficiency of backtrack programs", 1975): a node that a descent meets with probability p stands
+//! for 1/p nodes.
 //!
-//! A descent keeps or excludes each untried cell by a biased coin. No single bias finds the bulk of every tree.
-//! Small sets exclude most cells, more so at a high degree, while sets that nearly fill the space exclude hardly
-//! any. So the descents take turns among several biases, and p is the mean over all of them (multiple importance
-//! sampling).
+//! A descent keeps or excludes each untried cell by a biased coin. No single bias finds the bulk of
+//! every tree. Small sets exclude most cells, more so at a high degree, while sets that nearly fill
+//! the space exclude hardly any. So the descents take turns among several biases, and p is the mean
+//! over all of them (multiple importance sampling).
+
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
 
 use super::dfs::{AnyDfs, Dfs, with_dfs};
-use super::root_distribution::RootDistribution;
 use super::shard::Shard;
-use super::tables::SearchTables;
+use super::tables::{Root, SearchTables};
 use super::untried::UntriedSet;
 use crate::limits::{Abort, MeterScope};
-use crate::util::{splitmix64, to_f64, u64_to_f64};
+use crate::util::{to_f64, u64_to_f64};
 
 const BIASES: usize = 10;
 const ROUNDS: usize = 64;
@@ -24,7 +27,8 @@ const MAX_PROBE_ESTIMATE: f64 = 1e45;
 /// No new round starts once the estimates add up to this, which is past any work limit too.
 const MAX_TOTAL_ESTIMATE: f64 = 1e22;
 
-/// For each bias, the chance to keep one of the `untried` cells, with `cells_left` for more in the set.
+/// The chance, under each bias, to keep one of the `untried` cells while the set has room for
+/// `cells_left` more.
 fn biases(untried: usize, cells_left: usize) -> [f64; BIASES] {
     let by_degree = |kept| (to_f64(kept) / to_f64(untried + 1)).min(0.5);
     [by_degree(1), by_degree(cells_left), 0.1, 0.3, 0.45, 0.6, 0.75, 0.9, 0.99, 0.999]
@@ -39,12 +43,13 @@ pub(super) fn estimate_set_work(
     }
     let odds = RootDistribution::new(tables, scope)?;
     let mut dfs = AnyDfs::new(tables, Shard::WHOLE, None);
-    let mut estimator = KnuthEstimator { tables, scope, draws: 0, pending_work: 0, spent: 0 };
+    let random = Xoshiro256PlusPlus::seed_from_u64(0);
+    let mut estimator = KnuthEstimator { tables, scope, random, pending_work: 0, spent: 0 };
     let mut work = 0.0;
     let mut samples = 0;
     while samples < ROUNDS * BIASES && estimator.spent < ENOUGH_WORK && work < MAX_TOTAL_ESTIMATE {
         for bias_index in 0..BIASES {
-            let (root, chance) = odds.pick(estimator.random());
+            let (root, chance) = odds.pick(estimator.random.random());
             work += with_dfs!(&mut dfs, dfs => estimator.probe(dfs, root, bias_index))? / chance;
             samples += 1;
             if work >= MAX_PROBE_ESTIMATE {
@@ -58,17 +63,12 @@ pub(super) fn estimate_set_work(
 struct KnuthEstimator<'a> {
     tables: &'a SearchTables,
     scope: &'a MeterScope<'a>,
-    draws: u64,
+    random: Xoshiro256PlusPlus,
     pending_work: u64,
     spent: u64,
 }
 
 impl KnuthEstimator<'_> {
-    fn random(&mut self) -> u64 {
-        self.draws += 1;
-        splitmix64(self.draws)
-    }
-
     fn probe<U: UntriedSet>(
         &mut self,
         dfs: &mut Dfs<U>,
@@ -98,7 +98,7 @@ impl KnuthEstimator<'_> {
             let mut keeps = admitted && size < deepest;
             if keeps && dfs.exclusions_left > 0 && untried > 0 {
                 let biases = biases(untried, deepest - size + 1);
-                keeps = u64_to_f64(self.random()) < biases[bias_index] * u64_to_f64(u64::MAX);
+                keeps = self.random.random_bool(biases[bias_index]);
                 for (odds, bias) in odds.iter_mut().zip(biases) {
                     *odds *= if keeps { bias } else { 1.0 - bias };
                 }
@@ -108,14 +108,83 @@ impl KnuthEstimator<'_> {
             } else {
                 dfs.exclude(tables, cell);
             }
-            self.report_work(WORK_PER_DECISION + dfs.take_work())?;
+            let spent = WORK_PER_DECISION + dfs.take_work();
+            self.spent += spent;
+            self.pending_work += spent;
+            self.scope.spend_if_due(&mut self.pending_work)?;
         }
         Ok(work)
     }
+}
 
-    fn report_work(&mut self, work: u64) -> Result<(), Abort> {
-        self.spent += work;
-        self.pending_work += work;
-        self.scope.spend_if_due(&mut self.pending_work)
+/// Up to this many roots, uniform draws meet them all.
+const FEW_ROOTS: usize = 64;
+const MOST_ROUNDS: usize = 6;
+
+/// Importance sampling of the roots at which the estimator's descents start.
+///
+/// A few roots can hold nearly all the sets, such as those in one room among corridors, and a
+/// uniform choice would miss them. So the distribution is the mean of three: a uniform one, one
+/// that favours roots from which the space branches quickly, and one that favours early roots of
+/// large components.
+struct RootDistribution {
+    /// The cumulative probabilities of the roots.
+    running: Vec<f64>,
+}
+
+impl RootDistribution {
+    pub fn new(tables: &SearchTables, scope: &MeterScope<'_>) -> Result<Self, Abort> {
+        let roots = &tables.roots;
+        let sizes = tables.problem.sizes;
+        let branching =
+            if roots.len() > FEW_ROOTS { branching(tables, scope)? } else { Vec::new() };
+        let by_branching =
+            |root: &Root| branching.get(root.cell as usize).map_or(1.0, |&ways| f64::from(ways));
+        let by_reach = |root: &Root| {
+            let reach = to_f64(sizes.most.min(root.exclusions_left as usize + sizes.least))
+                / f64::from(root.earlier + 1);
+            reach * reach
+        };
+        let all_branching: f64 = roots.iter().map(by_branching).sum();
+        let all_reach: f64 = roots.iter().map(by_reach).sum();
+        let uniform = 1.0 / to_f64(roots.len());
+        let mut so_far = 0.0;
+        let add = |root| {
+            so_far +=
+                (uniform + by_branching(root) / all_branching + by_reach(root) / all_reach) / 3.0;
+            so_far
+        };
+        Ok(Self { running: roots.iter().map(add).collect() })
     }
+
+    /// The root at a random `point` from 0 to 1, and its chance.
+    pub fn pick(&self, point: f64) -> (usize, f64) {
+        let root = self.running.partition_point(|&sum| sum < point).min(self.running.len() - 1);
+        (root, self.running[root] - root.checked_sub(1).map_or(0.0, |before| self.running[before]))
+    }
+}
+
+/// Roughly counts the small sets that start at each cell, as the short non-backtracking walks from
+/// it, each weighted by a power of the degree of the cell where it ends.
+fn branching(tables: &SearchTables, scope: &MeterScope<'_>) -> Result<Vec<f32>, Abort> {
+    let problem = &tables.problem;
+    let size = tables.problem.sizes.most;
+    let degree = |cell| {
+        f32::from(u16::try_from(problem.adjacency.arcs(cell).len().max(1)).unwrap_or(u16::MAX))
+    };
+    let forks = |cell| {
+        if problem.allowed[cell] { (1..size.min(5)).map(|_| degree(cell)).product() } else { 0.0 }
+    };
+    let mut ways: Vec<f32> = (0..problem.allowed.len()).map(forks).collect();
+    for _ in 0..MOST_ROUNDS.min(size.saturating_sub(3) / 2) {
+        let onward: Vec<f32> =
+            ways.iter().enumerate().map(|(cell, ways)| ways - ways / degree(cell)).collect();
+        for cell in problem.allowed_cells() {
+            let around: f32 =
+                problem.adjacency.indices_around(cell).map(|other| onward[other]).sum();
+            ways[cell] = ways[cell].max(around).min(1e28);
+        }
+        scope.spend((problem.allowed.len() + problem.adjacency.arc_count() / 4) as u64)?;
+    }
+    Ok(ways)
 }

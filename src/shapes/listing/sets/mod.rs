@@ -1,8 +1,9 @@
 //! Lists connected sets by Redelmeier's method ("Counting polyominoes: yet another attack", 1981).
 //!
-//! A *node* of the search tree is a connected set and a list of *untried* cells next to it. Each child adds one
-//! untried cell to the set, and that cell's new neighbours to the list. A cell that one child has taken is
-//! *excluded* by its later siblings and all below them, so every set arises exactly once:
+//! A *node* of the search tree is a connected set and a list of *untried* cells next to it. Each
+//! child adds one untried cell to the set, and that cell's new neighbours to the list. A cell that
+//! one child has taken is *excluded* by its later siblings and all below them, so every set arises
+//! exactly once:
 //!
 //! ```text
 //!                       u # u     u x .
@@ -13,34 +14,32 @@
 //!
 //! The search starts once from each *root* cell, and excludes all earlier roots.
 //!
-//! A node reports its children together, as a *leaf batch*: the node's set, and the possible *last cells*. So
-//! the deepest level, which holds most of the sets, is never walked, and counting it is one addition.
+//! A node reports its children together, as a *leaf batch*: the node's set, and the possible *last
+//! cells*. So the deepest level, which holds most of the sets, is never walked, and counting it is
+//! one addition.
 //!
 //! [`SetListing`] is the way in. Two loops walk the same tree, in the same order:
 //!
-//! - `dfs` keeps its stack on the heap. It can pause, go to any depth, apply every condition in `prune`, and
+//! - `dfs` keeps its stack on the heap. It can pause, go to any depth, apply every condition, and
 //!   keep to one `shard`.
-//! - `recursive` is a plain recursion, which is faster. The `dfs` hands it the subtrees that need none of that.
+//! - `recursive` is a plain recursion, which is faster. The `dfs` hands it the subtrees that need
+//!   none of that.
 //!
-//! Both keep their cells in an `untried` set: two words for up to 64 cells, or else a list.
+//! Both keep their cells in an `untried` set: two words for up to 64 cells, or else a list. The
+//! conditions are checked by `quotas` and `complement`, in forms that cut the search short.
 
-mod bit_untried;
-mod count;
+mod complement;
 mod dfs;
 mod engine;
 mod estimate;
-mod max_weight;
-mod prune;
+mod quotas;
 mod recursive;
-mod root_distribution;
 mod shard;
 mod tables;
 mod unranker;
 mod untried;
-mod vec_untried;
 
-pub(crate) use count::count_by_size;
 pub(crate) use dfs::AnyDfs;
-pub(crate) use engine::SetListing;
+pub(crate) use engine::{SetListing, count_by_size};
 pub(crate) use shard::{Granularity, Shard};
 pub(crate) use unranker::SetUnranker;

@@ -1,10 +1,11 @@
-//! The last levels of the search tree, where nearly all the sets are, by plain recursion. It cannot pause or
-//! split into shards, and the only conditions that it knows are sizes and [`PackedQuotas`].
+//! The last levels of the search tree, where nearly all the sets are, by plain recursion. It cannot
+//! pause or split into shards, and the only conditions that it knows are sizes and
+//! [`PackedQuotas`].
 
 use std::convert::Infallible;
 
 use super::dfs::{AnyDfs, Dfs, with_dfs};
-use super::prune::{MAX_PACKED_CELLS, PackedQuotas};
+use super::quotas::{MAX_PACKED_CELLS, PackedQuotas};
 use super::tables::SearchTables;
 use super::untried::UntriedSet;
 
@@ -16,7 +17,8 @@ pub(crate) trait Visitor {
     type Stop;
 
     /// The set's cell at index `depth` is now `cell`.
-    fn set_cell(&mut self, depth: usize, cell: usize);
+    #[inline]
+    fn set_cell(&mut self, _depth: usize, _cell: usize) {}
 
     /// The first `depth` cells make a set with each of the `last_cells`.
     fn leaf_batch(&mut self, depth: usize, last_cells: impl Iterator<Item = usize>);
@@ -39,36 +41,29 @@ impl<U: UntriedSet> Dfs<U> {
             && problem.sizes.most - self.set.len() <= levels
     }
 
-    /// Visits the sets of the current node's subtree, where [`can_finish_subtree`](Self::can_finish_subtree)
-    /// holds. The node itself does not change.
+    /// Visits the sets of the current node's subtree, where
+    /// [`can_finish_subtree`](Self::can_finish_subtree) holds. The node itself does not change.
     #[inline]
     pub fn visit_subtree<V: Visitor>(
         &mut self,
         tables: &SearchTables,
         visitor: &mut V,
     ) -> Result<(), V::Stop> {
-        let depth = self.set.len();
-        let untried = &mut self.untried;
-        if tables.problem.quotas.is_empty() {
-            RecursiveSearch::<_, _, false> { untried, tables, visitor }.below(
-                self.node,
-                depth,
-                self.exclusions_left,
-                PackedQuotas::NONE,
-            )
-        } else if let Some(quotas) = self.quotas.packed(tables, tables.problem.sizes.most - depth) {
-            RecursiveSearch::<_, _, true> { untried, tables, visitor }.below(
-                self.node,
-                depth,
-                self.exclusions_left,
-                quotas,
-            )
+        let Self { ref mut untried, node, exclusions_left, ref quotas, .. } = *self;
+        let (problem, depth) = (&tables.problem, self.set.len());
+        if problem.quotas.is_empty() {
+            let mut search = RecursiveSearch::<_, _, false> { untried, tables, visitor };
+            search.below(node, depth, exclusions_left, PackedQuotas::NONE)
+        } else if let Some(quotas) = quotas.packed(problem, problem.sizes.most - depth) {
+            let mut search = RecursiveSearch::<_, _, true> { untried, tables, visitor };
+            search.below(node, depth, exclusions_left, quotas)
         } else {
             Ok(())
         }
     }
 
-    /// Visits the current node's leaf batch. If it can, it visits the rest of the subtree too, and closes it.
+    /// Visits the current node's leaf batch. If it can, it visits the rest of the subtree too, and
+    /// closes it.
     #[inline]
     pub fn visit_node<V: Visitor>(
         &mut self,
@@ -84,21 +79,6 @@ impl<U: UntriedSet> Dfs<U> {
         }
         Ok(())
     }
-
-    /// Visits all the sets that are left. The `visitor` already holds the set of the current node.
-    #[inline]
-    pub fn visit_rest(
-        &mut self,
-        tables: &SearchTables,
-        visitor: &mut impl Visitor<Stop = Infallible>,
-    ) {
-        while self.advance(tables) {
-            for depth in self.take_unchanged()..self.set.len() {
-                visitor.set_cell(depth, self.set[depth]);
-            }
-            let Ok(()) = self.visit_node(tables, visitor);
-        }
-    }
 }
 
 struct RecursiveSearch<'a, U, V, const HAS_QUOTAS: bool> {
@@ -109,7 +89,8 @@ struct RecursiveSearch<'a, U, V, const HAS_QUOTAS: bool> {
 
 #[expect(clippy::inline_always, reason = "a call costs as much as a leaf batch")]
 impl<U: UntriedSet, V: Visitor, const HAS_QUOTAS: bool> RecursiveSearch<'_, U, V, HAS_QUOTAS> {
-    /// For a node of `depth` cells with room for at least two more. `exclusions_left` is as in [`Dfs`].
+    /// Visits the subtree of a node that has `depth` cells, and room for at least two more.
+    /// `exclusions_left` is as in [`Dfs`].
     fn below(
         &mut self,
         mut node: U::Node,
@@ -143,8 +124,8 @@ impl<U: UntriedSet, V: Visitor, const HAS_QUOTAS: bool> RecursiveSearch<'_, U, V
         self.visitor.report_work(nodes, self.untried)
     }
 
-    /// Nearly all the time is spent here. Returns the nodes to report: without quotas, the children take so little
-    /// that they count as part of their parent.
+    /// Nearly all the time is spent here. Returns the nodes to report: without quotas, the children
+    /// take so little that they count as part of their parent.
     #[inline(always)]
     fn last_two_levels(&mut self, mut node: U::Node, depth: usize, quotas: PackedQuotas) -> u64 {
         self.short_sets(node, depth, quotas);
@@ -160,7 +141,8 @@ impl<U: UntriedSet, V: Visitor, const HAS_QUOTAS: bool> RecursiveSearch<'_, U, V
         nodes
     }
 
-    /// The leaf batch of a node whose children are below the largest size, if they are large enough.
+    /// Visits the leaf batch of a node whose children are below the largest size, if they are large
+    /// enough.
     #[inline(always)]
     fn short_sets(&mut self, node: U::Node, depth: usize, quotas: PackedQuotas) {
         let problem = &self.tables.problem;
@@ -222,7 +204,8 @@ impl<C, A: Fn(usize) -> C + Copy, F: FnMut(&[C])> Visitor for CallbackVisitor<C,
 }
 
 impl AnyDfs {
-    /// Lends `visit` all the sets after the current leaf batch. `cells` starts with that batch's set.
+    /// Lends `visit` all the sets after the current leaf batch. `cells` starts with that batch's
+    /// set.
     #[inline]
     pub fn visit_rest<C: Copy>(
         &mut self,
@@ -234,7 +217,12 @@ impl AnyDfs {
         if !tables.roots.is_empty() {
             cells.resize(tables.problem.sizes.most, cell_at(0));
             let mut visitor = CallbackVisitor { cells, cell_at, visit };
-            with_dfs!(self, dfs => dfs.visit_rest(tables, &mut visitor));
+            with_dfs!(self, dfs => while dfs.advance(tables) {
+                for depth in dfs.take_unchanged()..dfs.set.len() {
+                    visitor.set_cell(depth, dfs.set[depth]);
+                }
+                let Ok(()) = dfs.visit_node(tables, &mut visitor);
+            });
         }
     }
 }

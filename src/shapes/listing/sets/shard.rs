@@ -1,23 +1,25 @@
-//! Splits a search into shards. Every shard walks the top of the tree, down to a *split level*. Each node up there
-//! belongs to one shard, by a hash of its number, and a node at the split level takes its whole subtree along.
-//! That level depends only on the query and the granularity, so shards of shards fit together.
+//! Splits a search into shards. Every shard walks the top of the tree, down to a *split level*.
+//! Each node up there belongs to one shard, by a hash of its number, and a node at the split level
+//! takes its whole subtree along. That level depends only on the query and the granularity, so
+//! shards of shards fit together.
 
 use crate::util::{saturating_u64, splitmix64, u64_to_f64};
 
 const MAX_ASSIGNED: u64 = 1 << 18;
 
-/// How many nodes to assign. More of them make the shards more even, but every shard must walk them all.
+/// How many nodes to assign. More of them make the shards more even, but every shard must walk them
+/// all.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Granularity {
-    /// For shards that must be even, as each goes to a machine of its own.
+    /// The shards must be even, as each goes to a machine of its own.
     Fine,
-    /// For shards that threads take as they become free.
+    /// The shards may be uneven, as threads take them when they become free.
     #[cfg(feature = "rayon")]
     Coarse,
 }
 
 impl Granularity {
-    /// Their number grows as the square root of the work.
+    /// The number of nodes to assign grows as the square root of the work.
     pub fn nodes(self, work: f64) -> u64 {
         match self {
             Self::Fine => saturating_u64(4.0 * work.sqrt()).clamp(1 << 14, MAX_ASSIGNED),
@@ -29,7 +31,7 @@ impl Granularity {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Shard {
-    /// Set by the first split, and kept by later ones.
+    /// The first split sets it, and later ones keep it.
     pub granularity: Option<Granularity>,
     index: u128,
     count: u128,
@@ -38,7 +40,8 @@ pub(crate) struct Shard {
 impl Shard {
     pub const WHOLE: Self = Self { granularity: None, index: 0, count: 1 };
 
-    /// Part `index` of `count` of this shard. Hashes have 64 bits, so saturating at 128 changes no owner.
+    /// Part `index` of `count` of this shard. Hashes have 64 bits, so saturating at 128 changes no
+    /// owner.
     pub fn part(self, index: usize, count: usize, granularity: Granularity) -> Self {
         Self {
             granularity: self.granularity.or((count > 1).then_some(granularity)),
@@ -81,7 +84,7 @@ impl Shard {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct SplitLevel {
     pub level: usize,
-    /// The nodes down to it, which each shard must walk.
+    /// The number of nodes down to that level, which each shard must walk.
     #[cfg_attr(
         not(feature = "rayon"),
         expect(dead_code, reason = "it only sizes the shards of threads")

@@ -1,12 +1,12 @@
 //! The read-only tables that all searches of one query share.
 
-use super::prune::{Anchors, MAX_PACKED_QUOTAS, QuotaDelta};
-use super::vec_untried::VecUntried;
+use super::complement::Anchors;
+use super::quotas::{MAX_PACKED_QUOTAS, QuotaDelta};
 use crate::shapes::problem::{MOST_SUBSETS, SetProblem};
 use crate::space::NeighborMasks;
 use crate::util::{VEC_GROWTH, to_u32};
 
-/// In `root_order`: a cell that is no root, which every set may hold; and a cell that no set may hold.
+/// In `root_order`, these mark a cell that is no root, and a cell that no set may hold.
 const NOT_A_ROOT: u32 = u32::MAX;
 const AVOIDED: u32 = 0;
 
@@ -23,14 +23,15 @@ pub(crate) struct Root {
 pub(crate) struct SearchTables {
     pub problem: SetProblem,
     pub roots: Vec<Root>,
-    /// By cell. A set may hold only cells that come later in this order than its root.
+    /// Each cell's place in the order of the roots. A set may hold only cells that come later in
+    /// this order than its root.
     pub root_order: Vec<u32>,
     pub masks: Option<NeighborMasks>,
-    /// For a condition on the complement, if there are no masks.
+    /// They serve to check a condition on the complement, where there are no masks.
     pub anchors: Option<Anchors>,
     /// Whether the recursive search can check all the conditions.
     pub supports_recursion: bool,
-    /// By cell, if it can and there are quotas.
+    /// What each cell takes of the quotas. It is empty unless the recursive search checks quotas.
     pub quota_deltas: Vec<QuotaDelta>,
     pub max_degree: usize,
     /// The fixed work of a node. The untried set reports the rest.
@@ -66,23 +67,17 @@ impl SearchTables {
         let complement =
             if problem.complement.is_some() && masks.is_some() { 2 * root_order.len() } else { 0 };
         let node_work = 2 + (complement + problem.quotas.len()) as u64;
-        let anchors = problem
-            .complement
-            .as_ref()
-            .filter(|_| masks.is_none())
-            .map(|complement| Anchors::new(&problem, complement));
+        let flooded = problem.complement.as_ref().filter(|_| masks.is_none());
+        let anchors = flooded.map(|complement| Anchors::new(&problem, complement));
         let supports_recursion = problem.quotas.len() <= MAX_PACKED_QUOTAS
             && problem.complement.is_none()
             && problem.steiner.is_none();
+        let degrees = problem.allowed_cells().map(|cell| problem.adjacency.arcs(cell).len());
         let has_deltas = supports_recursion && !problem.quotas.is_empty();
         Self {
             supports_recursion,
             quota_deltas: if has_deltas { QuotaDelta::of_cells(&problem) } else { Vec::new() },
-            max_degree: problem
-                .allowed_cells()
-                .map(|cell| problem.adjacency.arcs(cell).len())
-                .max()
-                .unwrap_or(0),
+            max_degree: degrees.max().unwrap_or(0),
             problem,
             roots,
             root_order,
@@ -92,50 +87,38 @@ impl SearchTables {
         }
     }
 
-    /// An upper bound on the memory of one search, with its results, that goes down to this `depth`.
-    pub fn search_bytes(&self, depth: usize) -> usize {
-        /// The totals, or the bounds on the weight.
-        const BYTES_PER_SIZE: usize = 32;
-        let sizes = self.problem.sizes.most;
-        let stack = depth.min(sizes).saturating_mul(self.bytes_per_level());
-        stack.saturating_add(BYTES_PER_SIZE * sizes + VecUntried::bytes(self))
-    }
-
     /// What a search takes for each cell of its set.
     pub fn bytes_per_level(&self) -> usize {
-        /// The cell, the node above it, and the weight so far.
+        /// Every search keeps the cell, the node above it, and the weight so far.
         const PLAIN: usize = 40;
         const PER_QUOTA: usize = 16;
         let steiner = if self.problem.steiner.is_some() { 8 + 4 * MOST_SUBSETS } else { 0 };
         VEC_GROWTH * (PLAIN + PER_QUOTA * self.problem.quotas.len() + steiner)
     }
 
-    /// A measure of a node's depth, such that nodes of one level have subtrees of similar size. Where sets are
-    /// small for their space, only held cells shrink a subtree. Where they fill half of it or more, a cell that
-    /// is excluded shrinks it just as much.
+    /// A measure of a node's depth, such that nodes of one level have subtrees of similar size.
+    /// Where sets are small for their space, only held cells shrink a subtree. Where they fill half
+    /// of it or more, a cell that is excluded shrinks it just as much.
     #[inline]
     pub fn level(&self, held: usize, excluded: usize, earlier_roots: usize) -> usize {
         let inside = self.problem.sizes.most;
-        let outside = self.problem.allowed_count - self.problem.sizes.most;
-        held + if inside >= outside {
-            excluded + earlier_roots
+        let outside = self.problem.allowed_count - inside;
+        if inside < outside {
+            held + excluded * inside / outside
         } else {
-            excluded * inside / outside
+            held + excluded + earlier_roots
         }
     }
 }
 
-/// The possible roots: cells such that every set holds at least one. A quota of at least k out of n cells needs
-/// only n - k + 1 of them. Without one, all allowed cells are roots.
+/// The possible roots: cells such that every set holds at least one. A quota of at least k out of n
+/// cells needs only n - k + 1 of them. Without one, all allowed cells are roots.
 fn candidates(problem: &SetProblem) -> impl Iterator<Item = usize> {
     let required = problem.quotas.iter().filter(|quota| quota.wanted.least > 0);
     let fewest = required
         .map(|quota| (&quota.members, quota.total - quota.wanted.least + 1))
         .min_by_key(|&(_, count)| count);
     let (members, count) = fewest.unwrap_or((&problem.allowed, usize::MAX));
-    (0..members.len()).filter(|&cell| members[cell]).take(if problem.sizes.is_empty() {
-        0
-    } else {
-        count
-    })
+    let count = if problem.sizes.is_empty() { 0 } else { count };
+    (0..members.len()).filter(|&cell| members[cell]).take(count)
 }

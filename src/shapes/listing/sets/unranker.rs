@@ -1,5 +1,6 @@
-//! Finds the set of a given rank in the order of listing. A first search counts the sets and leaves checkpoints.
-//! A later one jumps to the checkpoint before each wanted rank, and counts on from there.
+//! Finds the set of a given rank in the order of listing. A first search counts the sets and leaves
+//! checkpoints. A later one jumps to the checkpoint before each wanted rank, and counts on from
+//! there.
 
 use std::sync::Arc;
 
@@ -14,13 +15,14 @@ use crate::util::{VEC_GROWTH, to_u32};
 
 /// At least this many nodes lie between two checkpoints.
 const SPACING: u64 = 64;
-/// A subtree of up to this many levels is counted first, and entered only if it holds a wanted rank.
+/// A subtree of up to this many levels is counted first, and entered only if it holds a wanted
+/// rank.
 const SKIPPED_LEVELS: usize = 4;
 
 pub(crate) struct SetUnranker {
     listing: Arc<SetListing>,
     shard: Shard,
-    /// Each with the number of sets before it.
+    /// Each checkpoint comes with the number of sets before it.
     checkpoints: Vec<(u64, Checkpoint)>,
     pub total: u64,
 }
@@ -124,9 +126,6 @@ impl Visitor for SubtreeSize {
     type Stop = std::convert::Infallible;
 
     #[inline]
-    fn set_cell(&mut self, _: usize, _: usize) {}
-
-    #[inline]
     fn leaf_batch(&mut self, _: usize, last_cells: impl Iterator<Item = usize>) {
         self.sets += last_cells.count() as u64;
     }
@@ -143,11 +142,10 @@ impl Visitor for SubtreeSize {
 fn small_subtree<U: UntriedSet>(dfs: &mut Dfs<U>, tables: &SearchTables) -> Option<SubtreeSize> {
     // On a dense graph, even a few levels would take too long between two looks at the meter.
     let levels = if tables.max_degree <= 8 { SKIPPED_LEVELS } else { 2 };
-    (dfs.can_finish_subtree(tables) && tables.problem.sizes.most - dfs.set.len() <= levels).then(
-        || {
-            let mut size = SubtreeSize::default();
-            let Ok(()) = dfs.visit_subtree(tables, &mut size);
-            size
-        },
-    )
+    if !dfs.can_finish_subtree(tables) || tables.problem.sizes.most - dfs.set.len() > levels {
+        return None;
+    }
+    let mut size = SubtreeSize::default();
+    let Ok(()) = dfs.visit_subtree(tables, &mut size);
+    Some(size)
 }

@@ -1,12 +1,15 @@
-//! Ranks the valid words of one frontier in lexicographic order, by counting the ways through an automaton. All words
-//! with the same prefix have consecutive ranks, and the offset among them depends only on the suffix.
+//! Ranks the valid words of one frontier in lexicographic order, by counting the ways through an
+//! automaton. All words with the same prefix have consecutive ranks, and the offset among them
+//! depends only on the suffix.
+
+use smallvec::SmallVec;
 
 use super::planar::FrontierLine;
-use super::word::{ALPHABET, EARLIER, IN_SET, LATER, Letter, MotzkinWord};
+use crate::limits::MAX_WIDTH;
 use crate::util::u64_to_f64;
 
-/// All that the rest of a word needs to know of a prefix: the number of open pieces, and whether the last letter is
-/// not held, held, or held by a piece that goes on.
+/// All that the rest of a word needs to know of a prefix: the number of open pieces, and whether
+/// the last letter is not held, held, or held by a piece that goes on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct AutomatonState(usize);
 
@@ -39,7 +42,7 @@ impl AutomatonState {
 pub(crate) struct MotzkinRanker {
     line: FrontierLine,
     automaton_states: usize,
-    /// For each place and automaton state, the ways to finish the word.
+    /// The ways to finish the word from each place and automaton state.
     tails: Vec<u64>,
 }
 
@@ -84,7 +87,8 @@ impl MotzkinRanker {
         self.automaton_states
     }
 
-    /// Each letter that can come at `place`, with the automaton state after it and the ways to finish from there.
+    /// Each letter that can come at `place`, with the automaton state after it and the ways to
+    /// finish from there.
     #[inline]
     fn choices(
         &self,
@@ -98,7 +102,8 @@ impl MotzkinRanker {
         })
     }
 
-    /// Reads `letters` from the place `start` and from `state`. `None` if no valid word has them there.
+    /// Reads `letters` from the place `start` and from `state`. Returns `None` if no valid word has
+    /// them there.
     pub fn read(
         &self,
         letters: MotzkinWord,
@@ -129,6 +134,100 @@ impl MotzkinRanker {
             subwords = longer;
         }
         subwords
+    }
+}
+
+type Letter = u8;
+
+pub(super) const IN_SET: Letter = 1;
+pub(super) const EARLIER: Letter = 2;
+pub(super) const LATER: Letter = 4;
+/// The letters are in order of rank, so that the empty frontier is row 0.
+const ALPHABET: [Letter; 5] =
+    [0, IN_SET, IN_SET | EARLIER, IN_SET | LATER, IN_SET | EARLIER | LATER];
+
+const BITS: usize = 3;
+
+/// A state as a word, with one letter for each place. A letter says whether the place is held, and
+/// whether its piece has an earlier and a later place.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct MotzkinWord {
+    /// The first letter is in the lowest bits.
+    bits: u128,
+    pub len: usize,
+}
+
+/// Each place has 0 if it is not held, or else a number for its piece.
+pub(crate) type PieceLabels = SmallVec<[u8; MAX_WIDTH + 1]>;
+
+impl MotzkinWord {
+    pub fn repeat(letter: Letter, len: usize) -> Self {
+        (0..len).fold(Self::default(), |letters, _| letters.then(letter))
+    }
+
+    #[inline]
+    pub fn then(self, letter: Letter) -> Self {
+        self.join(Self { bits: letter.into(), len: 1 })
+    }
+
+    #[inline]
+    pub fn join(self, rest: Self) -> Self {
+        Self { bits: self.bits | rest.bits << (BITS * self.len), len: self.len + rest.len }
+    }
+
+    #[inline]
+    pub fn split_at(self, len: usize) -> (Self, Self) {
+        let rest = Self { bits: self.bits >> (BITS * len), len: self.len - len };
+        (Self { bits: self.bits ^ rest.bits << (BITS * len), len }, rest)
+    }
+
+    #[inline]
+    pub fn iter(self) -> impl Iterator<Item = Letter> {
+        (0..self.len).scan(self.bits, |bits, _| {
+            let letter = bits.to_le_bytes()[0] % (1 << BITS);
+            *bits >>= BITS;
+            Some(letter)
+        })
+    }
+
+    /// Gives the letter at `place` the `flag` as `model` has it.
+    #[inline]
+    pub fn copy_flag(&mut self, place: usize, flag: Letter, model: Letter) {
+        self.bits = self.bits & !(u128::from(flag) << (BITS * place))
+            | u128::from(flag & model) << (BITS * place);
+    }
+
+    /// The pieces of a word whose brackets match.
+    pub fn labels(self) -> PieceLabels {
+        let mut labels = PieceLabels::new();
+        let mut open = PieceLabels::new();
+        let mut pieces = 0;
+        for letter in self.iter() {
+            pieces += u8::from(letter & (IN_SET | EARLIER) == IN_SET);
+            let label = if letter & EARLIER == 0 {
+                pieces * (letter & IN_SET)
+            } else {
+                open.pop().unwrap_or(0)
+            };
+            open.extend((letter & LATER != 0).then_some(label));
+            labels.push(label);
+        }
+        labels
+    }
+
+    /// The word for these `labels`, whose pieces must not cross.
+    pub fn of_labels(labels: &[u8]) -> Self {
+        let mut letters = Self::default();
+        let mut last = [None; 32];
+        for (place, &label) in labels.iter().enumerate() {
+            let before = last[usize::from(label)].replace(place).filter(|_| label != 0);
+            letters =
+                letters.then(u8::from(label != 0) | if before.is_some() { EARLIER } else { 0 });
+            if let Some(before) = before {
+                letters.copy_flag(before, LATER, LATER);
+            }
+        }
+        letters
     }
 }
 

@@ -1,14 +1,14 @@
-//! Puts the frontier's cells in a line, from one side of the board to the other. In this module and its siblings, a
-//! *place* is a position in that line.
+//! Puts the frontier's cells in a line, from one side of the board to the other. In this module and
+//! its siblings, a *place* is a position in that line.
 //!
-//! If the cells that each new cell touches are consecutive in the line, then joining them never makes two pieces
-//! cross. That is all that ranking needs, whatever the neighbourhood.
+//! If the cells that each new cell touches are consecutive in the line, then joining them never
+//! makes two pieces cross. That is all that ranking needs, whatever the neighbourhood.
 
 use crate::shapes::frontier::step::{Step, drop_leaving, without_places};
 use crate::util::to_u32;
 
-/// The most places that a new cell may touch. They must all lie in one half of the word, and more of them would make
-/// that half nearly the whole.
+/// The most places that a new cell may touch. They must all lie in one half of the word, and more
+/// of them would make that half nearly the whole.
 const MAX_TOUCHED_PLACES: usize = 4;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -23,7 +23,8 @@ pub(crate) struct FrontierLine {
 pub(crate) struct PlanarStep {
     pub before: FrontierLine,
     pub after: FrontierLine,
-    /// The new cell touches the places from `start` to `end`, and goes in front of the place `entry`.
+    /// The new cell touches the places from `start` to `end`, and goes in front of the place
+    /// `entry`.
     pub start: usize,
     pub end: usize,
     pub entry: usize,
@@ -47,8 +48,8 @@ pub(crate) struct PlanarFrontier {
 }
 
 impl PlanarFrontier {
-    /// Inserts a new cell before those that lie at least as far `across` the board. `None` if pieces could then cross,
-    /// or if it touches too many.
+    /// Inserts a new cell before those that lie at least as far `across` the board. Returns `None`
+    /// if pieces could then cross, or if it touches too many.
     pub fn decide(&mut self, step: Step, across: i64) -> Option<PlanarStep> {
         let in_line = |by_age: u32| {
             let places = self.members.iter().enumerate();
@@ -77,18 +78,10 @@ impl PlanarFrontier {
         }
         let touch =
             |pair: &[Member]| (pair[0].around >> pair[1].age | pair[1].around >> pair[0].age) & 1;
-        let adjacent_to_previous =
-            self.members.windows(2).zip(1..).fold(0, |adjacent_to_previous, (pair, place)| {
-                adjacent_to_previous | touch(pair) << place
-            });
+        let pairs = self.members.windows(2).zip(1..);
+        let adjacent_to_previous = pairs.fold(0, |set, (pair, place)| set | touch(pair) << place);
         let after = FrontierLine { len: self.members.len(), adjacent_to_previous };
-        Some(PlanarStep {
-            before: std::mem::replace(&mut self.line, after),
-            after,
-            start,
-            end,
-            entry,
-            leaving,
-        })
+        let before = std::mem::replace(&mut self.line, after);
+        Some(PlanarStep { before, after, start, end, entry, leaving })
     }
 }

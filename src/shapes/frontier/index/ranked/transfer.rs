@@ -1,17 +1,18 @@
 //! Builds the transfer matrix of one step.
 //!
-//! The half of the word that the new cell touches is *active*, and its move is worked out without the other half.
-//! For that, each piece that reaches into the other half is closed by one extra letter, a *stub*. The stubs as they
-//! are after the move are the *effect*. They say which of those pieces were joined, which is all that changes in the
-//! other half.
+//! The half of the word that the new cell touches is *active*, and its move is worked out without
+//! the other half. For that, each piece that reaches into the other half is closed by one extra
+//! letter, a *stub*. The stubs as they are after the move are the *effect*. They say which of those
+//! pieces were joined, which is all that changes in the other half.
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::motzkin::{AutomatonState, MotzkinRanker, Subword};
+use super::motzkin::{
+    AutomatonState, EARLIER, IN_SET, LATER, MotzkinRanker, MotzkinWord, PieceLabels, Subword,
+};
 use super::planar::PlanarStep;
-use super::word::{EARLIER, IN_SET, LATER, Labels, MotzkinWord};
 use crate::shapes::frontier::index::{IncomingMove, IncomingMoves};
 use crate::shapes::frontier::step::{Step, without_places};
 use crate::shapes::frontier::transition::{ConnectedSetTransition, FrontierLabels, Growth};
@@ -20,7 +21,8 @@ use crate::util::to_u32;
 /// The most memory that building a matrix takes, for each prefix and suffix.
 pub(crate) const BYTES_PER_HALF: usize = 400;
 
-/// Rows from `from` on are added to rows from `to` on. `moves` is the index of the list of their offsets.
+/// Rows from `from` on are added to rows from `to` on. `moves` is the index of the list of their
+/// offsets.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct TransferBlock {
     pub to: usize,
@@ -38,10 +40,10 @@ pub(crate) struct BlockMove {
 
 #[derive(Debug)]
 pub(crate) struct TransferBlocks {
-    /// Sorted.
+    /// The blocks are sorted by their target row, and then by their source row.
     pub list: Vec<TransferBlock>,
     pub moves: Vec<Vec<BlockMove>>,
-    /// After the step. The last is the accepting state's.
+    /// The number of rows after the step. The last is the accepting state's.
     pub rows: usize,
     /// The halves that were worked out.
     pub halves: usize,
@@ -91,21 +93,16 @@ impl TransferBlocks {
         for state in prefixes.iter().map(|prefix| prefix.state).unique() {
             suffixes[state.index()] = before.subwords(split..len, state);
         }
-        let complete = row(before.word_count());
-        let still_complete = row(after.word_count());
         let result = Self {
-            list: vec![TransferBlock {
-                to: still_complete,
-                from: complete,
-                moves: FIRST_ROW,
-                take: false,
-            }],
+            list: Vec::new(),
             moves: vec![vec![BlockMove { from: 0, to: 0 }]],
-            rows: still_complete + 1,
+            rows: row(after.word_count()) + 1,
             halves: prefixes.len() + suffixes.iter().map(Vec::len).sum::<usize>(),
         };
         let mut builder =
             TransferBuilder { planar_step, after, split, prefix_is_active, suffixes, result };
+        // A set that is complete already stays so, if it skips the cell.
+        builder.complete(before.word_count(), false);
         if prefix_is_active {
             builder.move_prefixes(&prefixes);
         } else {
@@ -129,17 +126,16 @@ impl IncomingMoves for TransferBlocks {
         let ends = by_target_row.clone().skip(1).map(|block| block[0].to).chain([self.rows]);
         for (block, end) in by_target_row.zip(ends) {
             let is_wanted = &is_wanted[block[0].to..end];
-            for transfer in if is_wanted.contains(&true) { block } else { &[] } {
-                let moves = self.moves[transfer.moves]
-                    .iter()
-                    .map(|&BlockMove { from, to }| (from as usize, to as usize));
-                incoming_moves.extend(moves.filter(|&(_, to)| is_wanted[to]).map(|(from, to)| {
-                    IncomingMove {
-                        to: transfer.to + to,
-                        from: transfer.from + from,
-                        take: transfer.take,
-                    }
-                }));
+            if !is_wanted.contains(&true) {
+                continue;
+            }
+            for &TransferBlock { to, from, moves, take } in block {
+                for offset in
+                    self.moves[moves].iter().filter(|offset| is_wanted[offset.to as usize])
+                {
+                    let (to, from) = (to + offset.to as usize, from + offset.from as usize);
+                    incoming_moves.push(IncomingMove { to, from, take });
+                }
             }
         }
     }
@@ -168,12 +164,7 @@ impl TransferBuilder {
                             self.result.moves.push(moves);
                             self.result.moves.len() - 1
                         });
-                    self.result.list.push(TransferBlock {
-                        to: row(goal.rank),
-                        from: row(prefix.rank),
-                        moves,
-                        take,
-                    });
+                    self.add_block(prefix.rank, goal.rank, moves, take);
                 }
                 // Nothing may be held in the other half either, and that suffix comes first.
                 Some(HalfMove::Complete) => self.complete(prefix.rank, take),
@@ -200,7 +191,8 @@ impl TransferBuilder {
                 self.suffixes[state.index()].push(suffix);
             }
             for (effect, suffixes) in by_effect {
-                // The automaton state after the effect is the same for all of these prefixes, and so are the moves.
+                // The automaton state after the effect is the same for all of these prefixes, and
+                // so are the moves.
                 let moves = self.result.moves.len();
                 for prefix in prefixes {
                     let rewritten = self.rewritten(prefix.letters, effect);
@@ -211,28 +203,23 @@ impl TransferBuilder {
                     if self.result.moves.len() == moves {
                         self.result.moves.push(self.moves_after(goal, suffixes.iter().copied()));
                     }
-                    self.result.list.push(TransferBlock {
-                        to: row(goal.rank),
-                        from: row(prefix.rank),
-                        moves,
-                        take,
-                    });
+                    self.add_block(prefix.rank, goal.rank, moves, take);
                 }
             }
         }
     }
 
-    fn complete(&mut self, from: u64, take: bool) {
-        self.result.list.push(TransferBlock {
-            to: self.result.rows - 1,
-            from: row(from),
-            moves: FIRST_ROW,
-            take,
-        });
+    fn add_block(&mut self, from: u64, to: u64, moves: usize, take: bool) {
+        self.result.list.push(TransferBlock { to: row(to), from: row(from), moves, take });
     }
 
-    /// From each rank to that of its new suffix behind `prefix`. An invalid word is dropped, since it
-    /// comes only from a state that no set can have.
+    /// Adds the move from one rank to the accepting state, which comes after all the words.
+    fn complete(&mut self, from: u64, take: bool) {
+        self.add_block(from, self.after.word_count(), FIRST_ROW, take);
+    }
+
+    /// The moves from each rank to that of its new suffix behind `prefix`. An invalid word is
+    /// dropped, since it comes only from a state that no set can have.
     fn moves_after(
         &self,
         prefix: Subword,
@@ -267,7 +254,7 @@ impl TransferBuilder {
         else {
             return Some(HalfMove::Complete);
         };
-        let mut labels: Labels =
+        let mut labels: PieceLabels =
             state.labels().take(word.len + 1 - step.leaving.count_ones() as usize).collect();
         if stays {
             let in_front = without_places((1 << (entry - first + stubs_before)) - 1, leaving);
@@ -325,7 +312,7 @@ mod tests {
         let mut moves = vec![(row(before.word_count()), row(after.word_count()), false)];
         for (word, take) in words.iter().cartesian_product([false, true]) {
             let mut labels = word.letters.labels();
-            let joined: Labels = labels[planar_step.start..planar_step.end]
+            let joined: PieceLabels = labels[planar_step.start..planar_step.end]
                 .iter()
                 .copied()
                 .filter(|&label| take && label != 0)

@@ -1,8 +1,10 @@
-//! Checks the condition on a set's complement, at a cost that depends on the set and not on the space.
+//! Checks the condition on a set's complement, at a cost that depends on the set and not on the
+//! space.
 //!
-//! Every piece of the complement must hold an *anchor*: a cell of the outside, or one arbitrary cell if the
-//! complement must be connected. Each cell's distance from the anchors is known. A cell that is no farther from them
-//! than every cell of the set has a shortest path that avoids the set, so a flood can stop there:
+//! Every piece of the complement must hold an *anchor*: a cell of the outside, or one arbitrary
+//! cell if the complement must be connected. Each cell's distance from the anchors is known. A cell
+//! that is no farther from them than every cell of the set has a shortest path that avoids the set,
+//! so a flood can stop there:
 //!
 //! ```text
 //!   0 0 0 0 0      distances from the anchors
@@ -28,7 +30,8 @@ impl Anchors {
     pub fn new(problem: &SetProblem, complement: &Complement) -> Self {
         let adjacency = &problem.adjacency;
         let is_one_piece = matches!(complement, Complement::Connected);
-        // The check of a set that holds the only anchor floods the whole complement, so avoid a quota's members.
+        // The check of a set that holds the only anchor floods the whole complement, so avoid a
+        // quota's members.
         let is_outside_quotas = |&cell: &usize| {
             !problem.allowed[cell] || problem.quotas.iter().all(|quota| !quota.members[cell])
         };
@@ -61,7 +64,7 @@ pub(crate) struct ComplementCheck {
     seen: Vec<Seen>,
     /// The cells of the set, and then those that floods have reached.
     visited: Vec<usize>,
-    /// The looks at a cell, until the caller reports them.
+    /// The looks at a cell that the caller has not reported yet.
     pub cell_visits: usize,
 }
 
@@ -72,7 +75,8 @@ impl ComplementCheck {
         Self { seen: vec![Seen::No; cells], visited: Vec::new(), cell_visits: 0 }
     }
 
-    /// `set` is connected and not empty.
+    /// Whether the complement of `set` meets the condition. The set must be connected and not
+    /// empty.
     pub fn accepts(
         &mut self,
         adjacency: &Adjacency,
@@ -83,7 +87,7 @@ impl ComplementCheck {
         self.visited.extend(set);
         self.visited.iter().for_each(|&cell| self.seen[cell] = Seen::InSet);
         let nearest = self.visited.iter().map(|&cell| anchors.distances[cell]).min().unwrap_or(FAR);
-        // Pieces without an anchor: one if the set holds the only anchor, and otherwise none.
+        // One piece must lack an anchor if the set holds the only anchor, and otherwise none may.
         let wanted = usize::from(anchors.is_one_piece && nearest == 0);
         let mut anchorless_pieces = anchors.anchorless_components - usize::from(nearest == FAR);
         for member in 0..self.visited.len() {
@@ -115,7 +119,8 @@ impl ComplementCheck {
             next += 1;
             self.cell_visits += adjacency.arcs(cell).len();
             for other in adjacency.indices_around(cell) {
-                // An earlier flood that touches this one must have stopped early, so it reached an anchor.
+                // An earlier flood that touches this one must have stopped early, so it reached an
+                // anchor.
                 has_reached |= self.seen[other] == Seen::Settled;
                 if self.seen[other] == Seen::No {
                     self.seen[other] = Seen::Flooding;

@@ -1,9 +1,10 @@
-//! The entries of a row, as an array with one *axis* for each quota and one for the size. An axis runs over the
-//! *tally*: how many of its cells were taken so far.
+//! The entries of a row, as an array with one *axis* for each quota and one for the size. An axis
+//! runs over the *tally*: how many of its cells were taken so far.
 //!
-//! An axis keeps only the tallies that can still end within its bounds, and merges those that are sure to. Size is
-//! the innermost axis, so that a step moves long runs of entries.
+//! An axis keeps only the tallies that can still end within its bounds, and merges those that are
+//! sure to. Size is the innermost axis, so that a step moves long runs of entries.
 
+use crate::limits::{Budget, OverBudget};
 use crate::shapes::interval::Interval;
 use crate::shapes::problem::{Quota, SetProblem};
 
@@ -36,7 +37,11 @@ struct Axis<'a> {
     keep_apart: bool,
 }
 
-impl Axis<'_> {
+impl<'a> Axis<'a> {
+    fn new(members: &'a [bool], wanted: Interval, total: usize) -> Self {
+        Self { members, wanted, decided: 0, undecided: total, keep_apart: false }
+    }
+
     fn counts(&self, cell: usize) -> bool {
         self.members.get(cell) == Some(&true)
     }
@@ -77,21 +82,12 @@ impl Axis<'_> {
 pub(crate) struct Axes<'a>(Vec<Axis<'a>>);
 
 impl<'a> Axes<'a> {
-    /// The transition accepts no shape below the `least_size`.
+    /// The axes of a `problem` whose transition accepts no shape below the `least_size`.
     pub fn new(problem: &'a SetProblem, by_size: bool, least_size: usize) -> Self {
-        let axis = |members, wanted, undecided, keep_apart| Axis {
-            members,
-            wanted,
-            decided: 0,
-            undecided,
-            keep_apart,
-        };
-        let quotas = problem
-            .quotas
-            .iter()
-            .map(|quota| axis(&quota.members, quota.wanted, quota.total, false));
-        // Drop size bounds that are implied already: the transition never accepts the empty set, and each quota
-        // bounds the size. This keeps the size axis short.
+        let quotas = problem.quotas.iter();
+        let quotas = quotas.map(|quota| Axis::new(&quota.members, quota.wanted, quota.total));
+        // Drop size bounds that are implied already: the transition never accepts the empty set,
+        // and each quota bounds the size. This keeps the size axis short.
         let implied = problem.quotas.iter().filter(|_| !by_size).fold(
             Interval { least: 1, most: problem.allowed_count },
             |implied, Quota { total, wanted, .. }| {
@@ -106,16 +102,13 @@ impl<'a> Axes<'a> {
             least: if least <= implied.least { 0 } else { least },
             most: if most >= implied.most { usize::MAX } else { most },
         };
-        Self(
-            quotas.chain([axis(&problem.allowed, sizes, problem.allowed_count, by_size)]).collect(),
-        )
+        let sizes = Axis::new(&problem.allowed, sizes, problem.allowed_count);
+        Self(quotas.chain([Axis { keep_apart: by_size, ..sizes }]).collect())
     }
 
-    /// For rows of one entry.
+    /// The axes of rows that have one entry.
     pub fn none() -> Self {
-        let members = &[];
-        let wanted = Interval::ANY;
-        Self(vec![Axis { members, wanted, decided: 0, undecided: 0, keep_apart: false }])
+        Self(vec![Axis::new(&[], Interval::ANY, 0)])
     }
 
     pub fn decide(&mut self, cell: usize) {
@@ -135,8 +128,9 @@ impl<'a> Axes<'a> {
         self.0.last().map_or(1, Axis::len)
     }
 
-    /// An upper bound on the segments of a step. All sizes move as one segment, except those that merge.
-    pub fn most_segments(&self) -> usize {
+    /// An upper bound on the segments of a step. All sizes move as one segment, except those that
+    /// merge.
+    fn most_segments(&self) -> usize {
         let (sizes, quotas) = self.0.split_last().expect("there is an axis of sizes");
         let merging = if sizes.undecided <= 1 { sizes.len() } else { 2 };
         quotas.iter().map(Axis::len).fold(merging, usize::saturating_mul)
@@ -155,21 +149,10 @@ impl<'a> Axes<'a> {
     pub fn least_size(&self) -> usize {
         self.0.last().map_or(0, Axis::lowest)
     }
-
-    /// How a row moves into one of `next`, as `cell` is taken or skipped.
-    pub fn segments(&self, next: &Self, cell: usize, take: bool, segments: &mut Vec<Segment>) {
-        segments.clear();
-        collect_segments(
-            &self.0,
-            &next.0,
-            &|axis| usize::from(take && axis.counts(cell)),
-            0,
-            0,
-            segments,
-        );
-    }
 }
 
+/// Appends the `segments` by which the entries at `from` move to those at `to`, where the tally of
+/// each of the `axes` grows by its `gain`.
 fn collect_segments(
     axes: &[Axis<'_>],
     next: &[Axis<'_>],
@@ -185,17 +168,16 @@ fn collect_segments(
         let inner = &axes[depth + 1..];
         let inner_next = &next[depth + 1..];
         if inner.is_empty() {
-            return moves.for_each(|segment| {
-                push_joined(
-                    segments,
-                    Segment { from: from + segment.from, to: to + segment.to, ..segment },
-                );
-            });
+            for own in moves {
+                push_joined(segments, Segment { from: from + own.from, to: to + own.to, ..own });
+            }
+            return;
         }
         let mut tallies = moves.flat_map(|segment| {
             (0..segment.len).map(move |step| (segment.from + step, segment.to + step))
         });
-        // Recurse for all tallies but the last, which continues this loop. Otherwise many quotas would overflow the stack.
+        // Recurse for all tallies but the last, which continues this loop. Otherwise many quotas
+        // would overflow the stack.
         let Some(mut last) = tallies.next() else { return };
         for tally in tallies {
             collect_segments(inner, inner_next, gain, from + last.0, to + last.1, segments);
@@ -212,5 +194,51 @@ fn push_joined(segments: &mut Vec<Segment>, segment: Segment) {
             last.len += segment.len;
         }
         _ => segments.push(segment),
+    }
+}
+
+/// Where each entry of a row goes in one step, whatever the entries hold.
+pub(crate) struct RowLayout<'a> {
+    before: Axes<'a>,
+    pub after: Axes<'a>,
+    /// The cell that the step decides.
+    pub cell: usize,
+    pub entries_before: usize,
+    pub entries_after: usize,
+    /// The segments for skipping the cell, and those for taking it.
+    pub segments: [Vec<Segment>; 2],
+}
+
+impl<'a> RowLayout<'a> {
+    pub fn new(axes: Axes<'a>) -> Self {
+        Self {
+            before: axes.clone(),
+            after: axes,
+            cell: 0,
+            entries_before: 1,
+            entries_after: 1,
+            segments: Default::default(),
+        }
+    }
+
+    /// Turns to the step that decides `cell`.
+    pub fn begin(&mut self, cell: usize) {
+        self.before.clone_from(&self.after);
+        self.after.decide(cell);
+        self.cell = cell;
+        self.entries_before = std::mem::replace(&mut self.entries_after, self.after.row_entries());
+    }
+
+    /// Works out the segments of the step. If it runs out of memory, it can be tried again.
+    pub fn find_segments(&mut self, budget: &mut Budget) -> Result<(), OverBudget> {
+        let capacity =
+            self.before.most_segments().checked_next_power_of_two().unwrap_or(usize::MAX);
+        for (segments, take) in self.segments.iter_mut().zip([false, true]) {
+            segments.clear();
+            budget.reserve(segments, capacity)?;
+            let gain = |axis: &Axis<'_>| usize::from(take && axis.counts(self.cell));
+            collect_segments(&self.before.0, &self.after.0, &gain, 0, 0, segments);
+        }
+        Ok(())
     }
 }
