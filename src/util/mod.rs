@@ -21,7 +21,7 @@ pub(crate) use impls::{impl_clone, impl_debug};
 pub use parallel::{ParItems, ParShards};
 pub(crate) use random::Random;
 pub(crate) use small_list::{INLINE, clone_small, small_list};
-pub(crate) use sort::sort_cells_by;
+pub(crate) use sort::{Groups, sort_indices_by};
 pub(crate) use union_find::UnionFind;
 
 /// A vector that grows by pushing takes up to this many times its length, as it holds the old buffer and one of twice

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use gridcomb::{
-    Board, Burden, ConnectedSets, CountError, Engine, Fate, Graph, Seed, Sites, Siting, Space,
-    Spread, strategy,
+    Board, Burden, ConnectedSets, CountError, Engine, Fate, Graph, Pos, Seed, Sites, Siting, Space,
+    Spread, Summary, strategy,
 };
 use itertools::Itertools;
 use proptest::prelude::*;
@@ -159,8 +159,8 @@ fn all_goals_equal_brute_force_where_the_bound_is_weak() {
     });
 }
 
-/// Branch and bound reaches the right answer even from poor prices and poor choices, so only its work shows them.
-/// The limits are about one and a half times what it needs.
+/// Branch and bound reaches the right answer even from poor prices and poor choices, so only its
+/// work shows them. The limits are about one and a half times what it needs.
 #[test]
 fn a_map_is_proven_within_a_set_amount_of_work() {
     let board =
@@ -224,6 +224,106 @@ fn a_table_that_cannot_fit_is_refused_before_it_is_built() {
     let within = |bytes| siting.clone().memory_limit(usize::try_from(bytes).unwrap()).most_weight();
     assert!(within(needed - 1).is_err());
     assert_eq!(within(needed).unwrap().unwrap().value(), 398);
+}
+
+/// The table is less than twice the limit, and building it would call the callback.
+#[test]
+fn a_table_just_past_a_limit_is_refused_before_it_is_built() {
+    let board = Board::new(300, 300);
+    let spread = Spread::on(&board).with_costs(|_, to| u32::try_from(1 + to.col % 9).ok());
+    let siting =
+        Siting::on(&spread, board.cells().step_by(100), 10).on_progress(|_| ControlFlow::Break(()));
+    let error = siting.least_total_time().unwrap_err();
+    assert!(matches!(error, CountError::MemoryLimit { needed, .. } if needed / 100_000_000 == 19));
+    let error =
+        siting.memory_limit(usize::MAX).work_limit(3_500_000_000).most_weight().unwrap_err();
+    assert!(matches!(error, CountError::WorkLimit { needed, .. } if needed / 100_000_000 == 35));
+}
+
+/// One candidate in eight reaches the large room, so the first runs may well mislead.
+#[test]
+fn the_limit_that_a_refusal_names_is_enough_for_uneven_candidates() {
+    let board = Board::from_fn(20, 40, |pos| {
+        pos.col < 19 || (pos.col > 19 && (pos.row + pos.col) % 2 == 0)
+    })
+    .unwrap();
+    for skipped in 0..8 {
+        let candidates = board.cells().filter(|pos| pos.col > 19 || pos.col == skipped);
+        let siting = Siting::on(&Spread::on(&board), candidates, 3);
+        let Err(CountError::MemoryLimit { needed, .. }) =
+            siting.clone().memory_limit(200_000).most_weight()
+        else {
+            panic!("it does not fit");
+        };
+        let within =
+            |bytes| siting.clone().memory_limit(usize::try_from(bytes).unwrap()).most_weight();
+        assert!(within(needed - 1).is_err());
+        assert_eq!(within(needed).unwrap().unwrap().value(), 382);
+    }
+}
+
+#[test]
+fn the_spread_gives_the_first_memory_limit() {
+    let board = Board::new(20, 20);
+    let siting = Siting::on(&Spread::on(&board).memory_limit(1 << 20), board.cells(), 1);
+    assert!(matches!(siting.most_weight(), Err(CountError::MemoryLimit { limit: 0x10_0000, .. })));
+    assert_eq!(siting.memory_limit(1 << 23).most_weight().unwrap().unwrap().value(), 400);
+}
+
+/// The goal's answer under the least work limit that its table allows.
+fn hastiest<S: Space>(siting: &Siting<'_, S>, goal: fn(&Siting<'_, S>) -> Answer<S::Cell>) -> u128 {
+    let Err(CountError::WorkLimit { needed, .. }) = goal(&siting.clone().work_limit(0)) else {
+        panic!("the table takes work");
+    };
+    goal(&siting.clone().work_limit(needed.try_into().unwrap())).unwrap().unwrap().value()
+}
+
+#[test]
+fn a_goal_that_is_cut_short_is_as_good_as_the_greedy_choice() {
+    let board = Board::new(12, 13);
+    let spread = Spread::on(&board);
+    let greedy = |spread: &Spread<'_, Board>, k, cost: fn(&Summary) -> u128| {
+        let mut spread = spread.clone();
+        let mut cost_of = |sites: &[Pos]| cost(&spread.run(sites).summary());
+        let mut sites = Vec::new();
+        for _ in 0..k {
+            let best = board.cells().min_by_key(|&site| cost_of(&[&sites[..], &[site]].concat()));
+            sites.extend(best);
+        }
+        cost_of(&sites)
+    };
+    for k in [1, 4, 12] {
+        let siting = |spread| Siting::on(spread, board.cells(), k);
+        let missed =
+            |radius| greedy(&spread.clone().until(radius), k, |run| run.unreached() as u128);
+        let total = hastiest(&siting(&spread), |siting| siting.least_total_time());
+        assert_eq!(total, greedy(&spread, k, Summary::weighted_time));
+        let near = spread.clone().until(2);
+        assert_eq!(hastiest(&siting(&near), |siting| siting.most_weight()), 156 - missed(2));
+        let last = hastiest(&siting(&spread), |siting| siting.least_last_tick());
+        assert_eq!(Some(last), (0..).find(|&radius| missed(radius) == 0).map(u128::from));
+    }
+}
+
+#[test]
+fn many_sites_on_a_large_map_reach_as_much_as_a_lattice() {
+    let board = Board::new(300, 300);
+    let siting = Siting::on(&Spread::on(&board).until(3), board.cells(), 2000);
+    let sites = siting.work_limit(100_000_000).most_weight().unwrap().unwrap();
+    assert_eq!((sites.value(), sites.bound()), (50_000, 50_000));
+}
+
+#[test]
+fn a_candidate_beyond_the_edge_is_named_and_a_closed_one_is_passed_over() {
+    let board = Board::from_fn(2, 5, |pos| pos != Pos::new(1, 1)).unwrap();
+    let answers = |candidate| all_goals(&Siting::on(&Spread::on(&board), [(0, 4), candidate], 1));
+    for answer in answers((4, 0)) {
+        let message = answer.unwrap_err().to_string();
+        assert_eq!(message, "the candidate (4, 0) is beyond the edge of the space");
+    }
+    for answer in answers((1, 1)) {
+        assert_eq!(answer.unwrap().unwrap().cells(), [Pos::new(0, 4)]);
+    }
 }
 
 #[test]

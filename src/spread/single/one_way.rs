@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use crate::space::{Adjacency, MAX_CELLS, Space};
-use crate::util::to_u32;
+use crate::util::{Groups, to_u32};
 
 /// The steps out of each cell, in the user's order and with any repeats.
 pub(super) struct GivenSteps {
@@ -42,14 +42,7 @@ impl GivenSteps {
 
 /// The steps into each cell. Only paths and sweeps need them, so they are sorted out on first use.
 #[derive(Debug, Default)]
-pub(crate) struct IncomingSteps(OnceLock<ByTarget>);
-
-#[derive(Debug)]
-struct ByTarget {
-    /// Where the steps into each cell end, after those of the cell before.
-    ends: Vec<usize>,
-    steps: Vec<IncomingStep>,
-}
+pub(crate) struct IncomingSteps(OnceLock<Groups<IncomingStep>>);
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct IncomingStep {
@@ -60,28 +53,13 @@ pub(super) struct IncomingStep {
 
 impl IncomingSteps {
     pub(super) fn toward(&self, cell: usize, outgoing: &Adjacency) -> &[IncomingStep] {
-        let ByTarget { ends, steps } = self.0.get_or_init(|| ByTarget::new(outgoing));
-        &steps[cell.checked_sub(1).map_or(0, |before| ends[before])..ends[cell]]
-    }
-}
-
-impl ByTarget {
-    /// A counting sort.
-    fn new(outgoing: &Adjacency) -> Self {
-        let cells = 0..outgoing.cell_count();
-        let mut ends = vec![0; cells.len()];
-        cells.clone().flat_map(|from| outgoing.indices_around(from)).for_each(|to| ends[to] += 1);
-        let mut start = 0;
-        for end in &mut ends {
-            start += std::mem::replace(end, start);
-        }
-        let mut steps = vec![IncomingStep::default(); outgoing.arc_count()];
-        for from in cells {
-            for (to, offset) in outgoing.indices_around(from).zip(0..) {
-                steps[ends[to]] = IncomingStep { from: to_u32(from), offset };
-                ends[to] += 1;
-            }
-        }
-        Self { ends, steps }
+        let by_target = self.0.get_or_init(|| {
+            let steps = (0..outgoing.cell_count()).flat_map(|from| {
+                let step = move |(to, offset)| (to, IncomingStep { from: to_u32(from), offset });
+                outgoing.indices_around(from).zip(0..).map(step)
+            });
+            Groups::new(outgoing.cell_count(), steps)
+        });
+        by_target.get(cell)
     }
 }

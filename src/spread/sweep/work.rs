@@ -4,15 +4,11 @@
 //! ratios of the prices matter. The planner's margin covers their errors, and the `workloads` benchmark shows whether
 //! it does.
 
-use crate::spread::single::{SearchState, Settings};
+use crate::spread::single::{STEP, SearchState, Settings, work_to_settle};
 use crate::util::to_f64;
 
 /// One small operation that cannot be vectorised, such as a look-up in a hash table.
 pub(super) const ITEM: f64 = 10.0;
-/// Following one step between cells.
-pub(super) const STEP: f64 = 1.3;
-/// The same where steps have costs, or go through a queue of events.
-pub(super) const QUEUED_STEP: f64 = 4.0;
 /// Reading or writing 64 bits in a vector loop.
 pub(super) const WORD: f64 = 0.2;
 /// Writing a byte of memory for the first time.
@@ -67,12 +63,6 @@ impl RunSample {
             rounds: self.rounds + share * other.rounds,
         }
     }
-}
-
-/// For a single run to settle one cell.
-#[inline]
-pub(super) fn work_to_settle(settings: &Settings) -> f64 {
-    settings.degree * if settings.costs.is_some() { QUEUED_STEP } else { STEP }
 }
 
 /// How a sweep divides its memory limit. Lanes may use all that the batch and the kept maps leave.

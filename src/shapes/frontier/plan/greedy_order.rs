@@ -7,7 +7,7 @@ use std::collections::BinaryHeap;
 use itertools::Itertools;
 
 use crate::shapes::problem::SetProblem;
-use crate::util::sort_cells_by;
+use crate::util::sort_indices_by;
 use crate::util::to_u32;
 
 const UNMET: u32 = u32::MAX;
@@ -25,7 +25,7 @@ pub(super) fn bfs_from_peripheral_cell(problem: &SetProblem, ties: &[u32]) -> Ve
     let explore = |start: u32, met: &mut [bool], order: &mut Vec<u32>| {
         let enter = |cell: usize| problem.allowed[cell] && !std::mem::replace(&mut met[cell], true);
         problem.adjacency.flood(start as usize, order, enter, |ring| {
-            sort_cells_by(ring, |cell| tie_order[cell as usize].into());
+            sort_indices_by(ring, |cell| tie_order[cell as usize].into());
         });
     };
     let mut met_in_first_search = vec![false; tie_order.len()];
@@ -67,7 +67,7 @@ pub(super) fn small_branches_first(problem: &SetProblem, bfs_order: &[u32]) -> V
                 .filter(|&other| parents[other] == cell)
                 .map(to_u32),
         );
-        sort_cells_by(&mut stack[children..], |child| {
+        sort_indices_by(&mut stack[children..], |child| {
             u128::from(weights[child as usize]) << 32 | u128::from(indices[child as usize])
         });
         stack[children..].reverse();

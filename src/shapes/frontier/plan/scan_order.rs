@@ -5,7 +5,7 @@ use itertools::{Itertools, iproduct};
 
 use crate::grid::Pos;
 use crate::shapes::problem::SetProblem;
-use crate::util::{sort_cells_by, to_u32};
+use crate::util::{sort_indices_by, to_u32};
 
 /// A scan starts at one corner, and goes row by row, column by column, or along the diagonals in
 /// either direction.
@@ -53,7 +53,7 @@ impl Scan {
     pub fn order(self, problem: &SetProblem, position: &dyn Fn(usize) -> Pos) -> Vec<u32> {
         let mut order = Vec::with_capacity(problem.allowed_count);
         order.extend(problem.allowed_cells().map(to_u32));
-        sort_cells_by(&mut order, |cell| {
+        sort_indices_by(&mut order, |cell| {
             let ScanPosition { line, across } = self.position(position(cell as usize));
             // Both are within 2^33 of 0.
             let unsigned = |coordinate: i64| u128::from((coordinate + (1 << 40)).unsigned_abs());
@@ -79,7 +79,7 @@ pub(super) fn quota_by_quota(problem: &SetProblem, order: &[u32]) -> Vec<u32> {
         |cell: u32| problem.quotas.iter().position(|quota| quota.members[cell as usize]);
     let mut turns = vec![usize::MAX; problem.quotas.len()];
     let mut positions = (0..to_u32(order.len())).collect_vec();
-    sort_cells_by(&mut positions, |position| {
+    sort_indices_by(&mut positions, |position| {
         let index = position as usize;
         let turn = first_quota(order[index]).map_or(index, |quota| {
             turns[quota] = turns[quota].min(index);

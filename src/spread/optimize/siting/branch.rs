@@ -1,11 +1,13 @@
-//! Depth-first branch and bound. A node has some sites open and some closed, and its children decide one more.
+//! Depth-first branch and bound. A node has some sites open and some closed, and its children
+//! decide one more.
 //!
-//! A node is dropped once the [relaxation](super::relaxation) shows that it holds nothing better than the best choice
-//! so far. Before that, the same bound fixes each site for which one of the two states is hopeless. The relaxation's
-//! own choices are also the starts of the [swap search](super::swaps).
+//! A node is dropped once the [relaxation](super::relaxation) shows that it holds nothing better
+//! than the best choice so far. Before that, the same bound fixes each site for which one of the
+//! two states is hopeless. The relaxation's own choices are also the starts of the [swap
+//! search](super::swaps).
 
 use super::instance::Instance;
-use super::relaxation::{Relaxation, SiteState};
+use super::relaxation::{LagrangianRelaxation, SiteState};
 use super::swaps;
 use crate::limits::{Abort, MeterScope};
 use crate::util::{saturating_u128, to_u32};
@@ -17,15 +19,15 @@ const FREQUENCY_RATE: f64 = 0.1;
 /// The swap search takes about one part in this many of the work.
 const WORK_PER_SWAP_WORK: u64 = 8;
 
-/// How long the subgradient method goes on. After each round that closes less than `least_progress` of the gap to the
-/// cutoff, the step shrinks, until it is below `least_step`.
-struct Schedule {
+/// How long the subgradient method goes on. After each round that closes less than `least_progress`
+/// of the gap to the cutoff, the step shrinks, until it is below `least_step`.
+struct StepSchedule {
     first_step: f64,
     least_step: f64,
     least_progress: f64,
 }
 
-impl Schedule {
+impl StepSchedule {
     const SHRINK: f64 = 0.7;
     /// The root starts from nothing, and what it fixes holds for the whole tree.
     const ROOT: Self = Self { first_step: 2.0, least_step: 0.02, least_progress: 0.03 };
@@ -36,28 +38,29 @@ impl Schedule {
 /// The second child of a node, which closes the site that the first one opens.
 struct Pending {
     site: u32,
-    /// The sites that were fixed at the parent.
+    /// How many sites were fixed at the parent.
     fixed: usize,
     bound: u128,
-    /// The parent's, if there was room for them.
+    /// The prices of the parent, if there was room to keep them.
     prices: Option<Vec<f64>>,
 }
 
 pub(super) struct BranchAndBound<'a> {
     instance: Instance<'a>,
     scope: &'a MeterScope<'a>,
-    /// The best choice, of up to k sites. Only choices that cost less than the `cutoff` are still of interest.
+    /// The best choice, of up to k sites. Only choices that cost less than the `cutoff` are still
+    /// of interest.
     pub best: Option<Vec<u32>>,
     pub cutoff: u128,
-    relaxation: Relaxation<'a>,
+    relaxation: LagrangianRelaxation<'a>,
     states: Vec<SiteState>,
     /// The sites that are not free, in the order in which they were fixed.
     fixed: Vec<u32>,
     pending: Vec<Pending>,
-    /// The current node's.
-    bound: u128,
+    /// The lower bound of the current node, which is at first the root.
+    pub bound: u128,
     prices: Vec<f64>,
-    /// By site: how often the relaxation has chosen it lately, from 0 to 1.
+    /// How often the relaxation has chosen each site lately, from 0 to 1.
     frequencies: Vec<f64>,
     /// The meter's reading from which the swap search may run again.
     next_swaps: u64,
@@ -71,7 +74,7 @@ impl<'a> BranchAndBound<'a> {
             scope,
             best: None,
             cutoff,
-            relaxation: Relaxation::new(instance),
+            relaxation: LagrangianRelaxation::new(instance),
             states: vec![SiteState::Free; sites],
             fixed: Vec::new(),
             pending: Vec::new(),
@@ -91,7 +94,7 @@ impl<'a> BranchAndBound<'a> {
     }
 
     pub fn run(&mut self) -> Result<(), Abort> {
-        let mut schedule = &Schedule::ROOT;
+        let mut schedule = &StepSchedule::ROOT;
         loop {
             if let Some(site) = self.bound_node(schedule)? {
                 let has_room =
@@ -117,7 +120,7 @@ impl<'a> BranchAndBound<'a> {
                 self.bound = self.cutoff;
                 return Ok(());
             }
-            schedule = &Schedule::NODE;
+            schedule = &StepSchedule::NODE;
         }
     }
 
@@ -130,8 +133,9 @@ impl<'a> BranchAndBound<'a> {
         (0..to_u32(self.states.len())).filter(move |&site| self.states[site as usize] == state)
     }
 
-    /// Raises the node's bound for as long as that pays. Returns the site to branch on, unless the node is done.
-    fn bound_node(&mut self, schedule: &Schedule) -> Result<Option<u32>, Abort> {
+    /// Raises the node's bound for as long as that pays. Returns the site to branch on, unless the
+    /// node is done.
+    fn bound_node(&mut self, schedule: &StepSchedule) -> Result<Option<u32>, Abort> {
         let mut step = schedule.first_step;
         let mut reached = f64::NEG_INFINITY;
         while self.bound < self.cutoff {
@@ -156,14 +160,15 @@ impl<'a> BranchAndBound<'a> {
                 self.try_swaps(open)?;
             }
             if reached - before < schedule.least_progress * (round_up(self.cutoff) - reached) {
-                step *= Schedule::SHRINK;
+                step *= StepSchedule::SHRINK;
             }
         }
         self.scope.spend(std::mem::take(&mut self.relaxation.work))?;
         Ok(None)
     }
 
-    /// One round of the subgradient method. It keeps the prices that beat the bound `reached`, and returns the new one.
+    /// One round of the subgradient method. It keeps the prices that beat the bound `reached`, and
+    /// returns the new one.
     fn improve_prices(&mut self, step: f64, mut reached: f64) -> Result<f64, Abort> {
         let target = round_up(self.cutoff);
         // Costs are whole numbers, so a bound above this leaves nothing of interest.
@@ -193,7 +198,7 @@ impl<'a> BranchAndBound<'a> {
         Ok(reached)
     }
 
-    /// For a node with k `open` sites or more, or with so few free ones that all can be opened.
+    /// Ends a node that has k `open` sites or more, or so few free ones that all can be opened.
     fn offer_only_choice(&mut self, mut open: Vec<u32>) -> Result<(), Abort> {
         if open.len() < self.instance.k {
             open.extend(self.sites_that_are(SiteState::Free));
@@ -201,7 +206,8 @@ impl<'a> BranchAndBound<'a> {
         if open.len() <= self.instance.k { self.offer(open) } else { Ok(()) }
     }
 
-    /// Starts from the `open` sites and the relaxation's choice. It then waits, so that it takes a small share of the work.
+    /// Runs the swap search from the `open` sites and the relaxation's choice. The next run then
+    /// waits, so that it takes a small share of the work.
     fn try_swaps(&mut self, mut open: Vec<u32>) -> Result<(), Abort> {
         let start = self.scope.spent();
         open.extend(&self.relaxation.free[..self.relaxation.chosen]);
@@ -210,7 +216,8 @@ impl<'a> BranchAndBound<'a> {
         self.offer(open)
     }
 
-    /// A cover costs nothing to serve, so the first one ends the search.
+    /// Keeps `sites` if they are the best so far. A cover costs nothing to serve, so the first one
+    /// ends the search.
     fn offer(&mut self, sites: Vec<u32>) -> Result<(), Abort> {
         let mut work = 0;
         if let Some(cost) =

@@ -1,17 +1,24 @@
-//! Looks for k sites that reach all demand within a radius, by local search with weights (Zhang, Lü, Su, Li, Fang and
-//! Ma, "Vertex weighting-based tabu search for p-center problem", 2020).
+//! Looks for k sites that reach all demand within a radius, by local search with weights (Zhang,
+//! Lü, Su, Li, Fang and Ma, "Vertex weighting-based tabu search for p-center problem", 2020).
 //!
-//! Each step picks a demand that is not reached, and makes the best swap that reaches it. If that is no improvement,
-//! all the demands that are not reached become heavier, until some swap is.
+//! Each step picks a demand that is not reached, and makes the best swap that reaches it. If that
+//! is no improvement, all the demands that are not reached become heavier, until some swap is.
+//!
+//! Branch and bound would find the same covers in the end, but on a map with many sites it can take
+//! ten times the work or more.
+
+use rand::RngExt;
+use rand::rngs::Xoshiro256PlusPlus;
 
 use super::instance::{Instance, WORK_PER_DEMAND};
 use crate::limits::{Abort, MeterScope};
-use crate::util::{Random, to_u32};
+use crate::util::{Groups, to_u32};
 
 #[derive(Clone, Copy)]
 struct DemandState {
     weight: i64,
-    /// The open sites that reach it, and the XOR of their numbers, which is the site itself if there is only one.
+    /// The open sites that reach it, and the XOR of their numbers, which is the site itself if
+    /// there is only one.
     count: u32,
     sites: u32,
 }
@@ -19,20 +26,22 @@ struct DemandState {
 struct CoverSearch<'a> {
     instance: Instance<'a>,
     /// The demands that each site reaches.
-    reach: Vec<Vec<u32>>,
+    reach: Groups<u32>,
     demands: Vec<DemandState>,
-    /// It may also hold demands that have been reached since.
+    /// The demands that are not reached, and perhaps some that have been reached since.
     missed: Vec<u32>,
-    /// By site. For an open one, the weight that only it reaches; for any other, the missed weight that it would reach.
+    /// An open site's score is the weight that only it reaches. Any other site's score is the
+    /// missed weight that it would reach.
     scores: Vec<i64>,
     work: u64,
 }
 
-/// Changes the k `sites` until they cover all demand, and tells whether it got there within the `scope`.
+/// Changes the k `sites` until they cover all demand, and tells whether it got there within the
+/// `scope`.
 pub(super) fn find_cover(
     instance: Instance<'_>,
     sites: &mut [u32],
-    random: &mut Random,
+    random: &mut Xoshiro256PlusPlus,
     scope: &MeterScope<'_>,
 ) -> Result<bool, Abort> {
     let mut search = CoverSearch::new(instance);
@@ -47,7 +56,7 @@ pub(super) fn find_cover(
             return Ok(true);
         }
         scope.spend(std::mem::take(&mut search.work) + search.missed.len() as u64)?;
-        let demand = random.pick(&search.missed) as usize;
+        let demand = search.missed[random.random_range(..search.missed.len())] as usize;
         if sites.is_empty() || instance.options(demand).links.is_empty() {
             return Ok(false);
         }
@@ -65,49 +74,43 @@ pub(super) fn find_cover(
 }
 
 impl<'a> CoverSearch<'a> {
-    /// With no site open.
+    /// Starts with no site open.
     fn new(instance: Instance<'a>) -> Self {
         let needs_site = |&demand: &u32| instance.options(demand as usize).fallback.is_none();
         let missed: Vec<_> = (0..to_u32(instance.demand_count())).filter(needs_site).collect();
-        let links_of = |demand: u32| instance.options(demand as usize).links;
-        let mut counts = vec![0_u32; instance.table.site_count];
-        missed
-            .iter()
-            .flat_map(|&demand| links_of(demand))
-            .for_each(|link| counts[link.site as usize] += 1);
-        let mut reach: Vec<_> =
-            counts.iter().map(|&count| Vec::with_capacity(count as usize)).collect();
-        for &demand in &missed {
-            for link in links_of(demand) {
-                reach[link.site as usize].push(demand);
-            }
-        }
-        let links: u64 = counts.iter().map(|&count| u64::from(count)).sum();
+        let pairs = missed.iter().flat_map(|&demand| {
+            let links = instance.options(demand as usize).links;
+            links.iter().map(move |link| (link.site as usize, demand))
+        });
+        let reach = Groups::new(instance.table.site_count, pairs);
+        let count = |site| i64::from(to_u32(reach.get(site).len()));
         Self {
             instance,
-            reach,
             demands: vec![DemandState { weight: 1, count: 0, sites: 0 }; instance.demand_count()],
             missed,
-            scores: counts.into_iter().map(i64::from).collect(),
-            work: 4 * links + 4 * WORK_PER_DEMAND * instance.demand_count() as u64,
+            scores: (0..instance.table.site_count).map(count).collect(),
+            work: 4 * reach.item_count() as u64
+                + 4 * WORK_PER_DEMAND * instance.demand_count() as u64,
+            reach,
         }
     }
 
-    /// The profit, the position among the `open` sites, and the site to put there. Ties are broken at random.
+    /// Finds the best swap that reaches `demand`. Returns the profit, the position among the `open`
+    /// sites, and the site to put there. Ties are broken at random.
     fn best_swap(
         &mut self,
         demand: usize,
         open: &[u32],
         tabu: [u32; 2],
-        random: &mut Random,
+        random: &mut Xoshiro256PlusPlus,
     ) -> Option<(i64, usize, u32)> {
         let mut best = None;
-        let mut ties = 0;
+        let mut ties = 0_u32;
         let mut shared = vec![0; self.scores.len()];
         self.work += shared.len() as u64 / 4;
         let new_sites = self.instance.options(demand).links.iter().map(|link| link.site);
         for site in new_sites.filter(|site| !tabu.contains(site)) {
-            let reach = &self.reach[site as usize];
+            let reach = self.reach.get(site as usize);
             for state in reach
                 .iter()
                 .map(|&other| self.demands[other as usize])
@@ -121,7 +124,7 @@ impl<'a> CoverSearch<'a> {
                 let most = best.map_or(i64::MIN, |(most, _, _)| most);
                 if profit >= most && !tabu.contains(&old) {
                     ties = if profit > most { 1 } else { ties + 1 };
-                    if random.below(ties) == 0 {
+                    if random.random_range(..ties) == 0 {
                         best = Some((profit, position, site));
                     }
                 }
@@ -133,8 +136,8 @@ impl<'a> CoverSearch<'a> {
 
     fn open(&mut self, site: u32) {
         let mut alone = 0;
-        for at in 0..self.reach[site as usize].len() {
-            let demand = self.reach[site as usize][at] as usize;
+        for at in 0..self.reach.get(site as usize).len() {
+            let demand = self.reach.get(site as usize)[at] as usize;
             let before = self.demands[demand];
             match before.count {
                 0 => {
@@ -148,14 +151,14 @@ impl<'a> CoverSearch<'a> {
                 DemandState { count: before.count + 1, sites: before.sites ^ site, ..before };
         }
         self.scores[site as usize] = alone;
-        self.work += 4 * self.reach[site as usize].len() as u64;
+        self.work += 4 * self.reach.get(site as usize).len() as u64;
     }
 
     fn close(&mut self, site: u32) {
         self.missed.retain(|&demand| self.demands[demand as usize].count == 0);
         self.scores[site as usize] = 0;
-        for at in 0..self.reach[site as usize].len() {
-            let demand = self.reach[site as usize][at];
+        for at in 0..self.reach.get(site as usize).len() {
+            let demand = self.reach.get(site as usize)[at];
             let state = &mut self.demands[demand as usize];
             state.count -= 1;
             state.sites ^= site;
@@ -169,7 +172,7 @@ impl<'a> CoverSearch<'a> {
                 _ => {}
             }
         }
-        self.work += 4 * self.reach[site as usize].len() as u64;
+        self.work += 4 * self.reach.get(site as usize).len() as u64;
     }
 
     fn raise_missed_weights(&mut self) {
@@ -180,7 +183,7 @@ impl<'a> CoverSearch<'a> {
         }
     }
 
-    /// For all the sites that reach `demand`.
+    /// Changes the score of every site that reaches `demand`.
     fn add_to_scores(&mut self, demand: usize, change: i64) {
         let links = self.instance.options(demand).links;
         for link in links {
@@ -193,6 +196,7 @@ impl<'a> CoverSearch<'a> {
 #[cfg(test)]
 mod tests {
     use itertools::Itertools;
+    use rand::SeedableRng;
 
     use super::super::instance::Objective;
     use super::super::table::DistanceTable;
@@ -213,7 +217,7 @@ mod tests {
     /// Branch and bound finds the covers that this search misses, so no answer shows a fault here.
     #[test]
     fn the_kept_scores_give_the_best_swap() {
-        let mut random = Random::new(0);
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(0);
         for seed in 0..10 {
             let table = DistanceTable::random(24, 60, seed);
             let instance = Instance::new(&table, 3, Objective::SitesToCover { radius: 30 });
@@ -229,7 +233,7 @@ mod tests {
                 let missed = missed_weight(&search, &open);
                 assert_eq!(Ok(missed - before), search.missed.len().try_into());
 
-                let demand = random.pick(&search.missed) as usize;
+                let demand = search.missed[random.random_range(..search.missed.len())] as usize;
                 let (profit, position, site) =
                     search.best_swap(demand, &open, [u32::MAX; 2], &mut random).unwrap();
                 let profit_of = |(position, site): (usize, u32)| {

@@ -1,16 +1,17 @@
-//! The three goals. Each returns the best that it has when the work runs out, and fails only if it has nothing.
+//! The three goals. When the work runs out, each returns the best that it has, which is at least a
+//! whole greedy choice. It fails only if no choice so far reaches all the demand that it must.
 
 use super::branch::BranchAndBound;
-use super::cover_search::find_cover;
-use super::dominance::undominated;
-use super::instance::{Instance, Objective, WORK_PER_DEMAND};
+use super::covers::{Covers, Verdict};
+use super::greedy;
+use super::instance::{Instance, Objective};
 use super::swaps;
 use super::table::DistanceTable;
 use crate::limits::{Abort, MeterScope};
-use crate::util::{Random, to_u32};
+use crate::util::to_u32;
 
 pub(super) struct Solution {
-    /// Exactly k, sorted.
+    /// There are exactly k, and they are sorted.
     pub sites: Vec<u32>,
     pub value: u128,
     pub bound: u128,
@@ -21,7 +22,7 @@ pub(super) fn least_total_time(
     k: usize,
     scope: &MeterScope<'_>,
 ) -> Result<Option<Solution>, Abort> {
-    least_cost(Instance::new(table, k, Objective::TotalTime), scope)
+    least_cost(Instance::new(table, k, Objective::TotalTime), 0, scope)
 }
 
 pub(super) fn most_weight(
@@ -30,7 +31,8 @@ pub(super) fn most_weight(
     scope: &MeterScope<'_>,
 ) -> Result<Option<Solution>, Abort> {
     let all: u128 = table.demands.iter().map(|demand| u128::from(demand.weight)).sum();
-    let missed = least_cost(Instance::new(table, k, Objective::MissedWeight), scope)?;
+    let instance = Instance::new(table, k, Objective::MissedWeight);
+    let missed = least_cost(instance, missed_without_overlap(instance), scope)?;
     Ok(missed.map(|Solution { sites, value, bound }| Solution {
         sites,
         value: all - value,
@@ -38,12 +40,30 @@ pub(super) fn most_weight(
     }))
 }
 
-fn least_cost(instance: Instance<'_>, scope: &MeterScope<'_>) -> Result<Option<Solution>, Abort> {
+/// The weight that the k sites of most reach would miss if they shared no demand. No choice misses
+/// less, and where sites are sparse, the greedy choice misses no more.
+fn missed_without_overlap(instance: Instance<'_>) -> u128 {
+    let mut reached = vec![0; instance.table.site_count];
+    let mut missed = 0_u128;
+    for options in (0..instance.demand_count()).map(|demand| instance.options(demand)) {
+        let weight = u128::from(options.weight) * u128::from(options.fallback.unwrap_or(0));
+        options.links.iter().for_each(|link| reached[link.site as usize] += weight);
+        missed += weight;
+    }
+    reached.sort_unstable();
+    missed.saturating_sub(reached.iter().rev().take(instance.k).sum())
+}
+
+/// No choice may cost less than `known_bound`.
+fn least_cost(
+    instance: Instance<'_>,
+    known_bound: u128,
+    scope: &MeterScope<'_>,
+) -> Result<Option<Solution>, Abort> {
     let cost_of = |sites: &[u32]| instance.serving_cost(sites, &mut 0);
     let mut sites = Vec::new();
     // If the work runs out, the steps below notice that too.
     let _ = swaps::improve(instance, &mut sites, scope);
-    sites = completed(instance, &sites);
     if cost_of(&sites).is_none() {
         let Some(cover) = Covers::new(instance.table, sites, scope).first()? else {
             return Ok(None);
@@ -52,9 +72,10 @@ fn least_cost(instance: Instance<'_>, scope: &MeterScope<'_>) -> Result<Option<S
     }
     let Some(start_cost) = cost_of(&sites) else { return Ok(None) };
     let mut search = BranchAndBound::new(instance, start_cost, scope);
+    search.bound = known_bound;
     let _ = search.run();
 
-    let sites = completed(instance, search.best.as_ref().unwrap_or(&sites));
+    let sites = greedy::complete(instance, search.best.take().unwrap_or(sites), scope);
     Ok(cost_of(&sites).map(|value| Solution {
         sites,
         value,
@@ -62,17 +83,9 @@ fn least_cost(instance: Instance<'_>, scope: &MeterScope<'_>) -> Result<Option<S
     }))
 }
 
-/// `sites` with others up to k, sorted. More sites never do harm.
-fn completed(instance: Instance<'_>, sites: &[u32]) -> Vec<u32> {
-    let is_open = instance.open_flags(sites);
-    let others = (0..to_u32(is_open.len())).filter(|&site| !is_open[site as usize]);
-    let mut all: Vec<_> = sites.iter().copied().chain(others).take(instance.k).collect();
-    all.sort_unstable();
-    all
-}
-
-/// Bisects on the radius within which k sites can reach all demand. Some radii are much harder to decide than others,
-/// so each gets a share of work, and the share grows until the two ends meet.
+/// Bisects on the radius within which k sites can reach all demand. Some radii are much harder to
+/// decide than others, so each gets a share of work, and the share grows until the two ends meet.
+/// Once the work has run out, the bisection is finished with greedy choices.
 pub(super) fn least_last_tick(
     table: &DistanceTable,
     k: usize,
@@ -85,27 +98,28 @@ pub(super) fn least_last_tick(
     let mut lowest_to_try = bound;
     while bound < value {
         if lowest_to_try >= value {
+            if covers.double_effort().is_err() {
+                break;
+            }
             lowest_to_try = bound;
-            covers.double_effort();
         }
         let radius = lowest_to_try.midpoint(value - 1);
         match covers.decide(radius) {
-            Ok(Verdict::Covered) => {
+            Verdict::Covered => {
                 sites.clone_from(&covers.sites);
                 value = last_tick(table, &sites);
             }
-            Ok(Verdict::Impossible) => {
+            Verdict::Impossible => {
                 bound = next_radius(table, radius);
                 lowest_to_try = bound;
             }
-            Ok(Verdict::Unknown) => lowest_to_try = next_radius(table, radius),
-            Err(_) => break,
+            Verdict::Unknown => lowest_to_try = next_radius(table, radius),
         }
     }
     Ok(Some(Solution { sites, value: value.into(), bound: bound.into() }))
 }
 
-/// Only for `sites` that reach all demand.
+/// The tick at which `sites` reach the last demand. They must reach all of it.
 fn last_tick(table: &DistanceTable, sites: &[u32]) -> u64 {
     let is_open = Instance::new(table, sites.len(), Objective::TotalTime).open_flags(sites);
     let ticks = table.demands.iter().enumerate().filter_map(|(demand, own)| {
@@ -123,67 +137,4 @@ fn next_radius(table: &DistanceTable, radius: u64) -> u64 {
         next.map(|link| link.ticks).or(own.standing_tick.filter(|&ticks| ticks > radius))
     });
     ticks.min().unwrap_or(u64::MAX)
-}
-
-enum Verdict {
-    Covered,
-    Impossible,
-    Unknown,
-}
-
-/// Decides whether k sites can reach all demand within a radius.
-struct Covers<'a> {
-    table: &'a DistanceTable,
-    scope: &'a MeterScope<'a>,
-    /// The last cover that was found, or at first any k sites. They are sorted.
-    sites: Vec<u32>,
-    /// The work for the local search. Branch and bound gets twice as much.
-    effort: u64,
-    random: Random,
-}
-
-impl<'a> Covers<'a> {
-    fn new(table: &'a DistanceTable, sites: Vec<u32>, scope: &'a MeterScope<'a>) -> Self {
-        let effort =
-            16 * (table.link_count() as u64 + WORK_PER_DEMAND * table.demands.len() as u64 + 1);
-        Self { table, scope, sites, effort, random: Random::new(0) }
-    }
-
-    fn double_effort(&mut self) {
-        self.effort = self.effort.saturating_mul(2);
-    }
-
-    /// Any sites that reach all demand.
-    fn first(&mut self) -> Result<Option<Vec<u32>>, Abort> {
-        loop {
-            match self.decide(u64::MAX)? {
-                Verdict::Covered => return Ok(Some(self.sites.clone())),
-                Verdict::Impossible => return Ok(None),
-                Verdict::Unknown => self.double_effort(),
-            }
-        }
-    }
-
-    /// The local search finds most covers, and only branch and bound can show that there is none.
-    fn decide(&mut self, radius: u64) -> Result<Verdict, Abort> {
-        let k = self.sites.len();
-        let instance = Instance::new(self.table, k, Objective::SitesToCover { radius });
-        let essential = undominated(instance, self.scope)?;
-        let instance = Instance { only: Some(&essential), ..instance };
-        let mut sites = self.sites.clone();
-        if find_cover(instance, &mut sites, &mut self.random, &self.scope.part(self.effort))
-            != Ok(true)
-        {
-            let part = self.scope.part(self.effort.saturating_mul(2));
-            let mut search = BranchAndBound::new(instance, k as u128 + 1, &part);
-            match (search.run(), search.best) {
-                (_, Some(found)) => sites = found,
-                (Ok(()), None) => return Ok(Verdict::Impossible),
-                // Only the part's own work has run out, unless this fails too.
-                (Err(_), None) => return self.scope.spend(0).map(|()| Verdict::Unknown),
-            }
-        }
-        self.sites = completed(instance, &sites);
-        Ok(Verdict::Covered)
-    }
 }

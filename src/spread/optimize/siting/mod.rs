@@ -1,20 +1,22 @@
 //! Facility location with a proof: the p-median, the p-centre and maximal covering.
 //!
-//! A *site* is a candidate, and a *demand* is a cell that must be served. All work is done on one [`table`] of the
-//! ticks from each site to each demand. An [`instance`] reads that table as one problem: open at most k sites, so that
-//! the cost of serving each demand from its nearest open site is least.
+//! A *site* is a candidate, and a *demand* is a cell that must be served. All work is done on one
+//! [`table`] of the ticks from each site to each demand. An [`instance`] reads that table as one
+//! problem: open at most k sites, so that the cost of serving each demand from its nearest open
+//! site is least.
 //!
 //! ```text
-//!   query ── table ── goals ──┬── swaps           a good choice: an upper bound
+//!   query ── table ── goals ──┬── greedy, swaps   a good choice: an upper bound
 //!                             ├── branch          the proof: lower bounds from the relaxation
-//!                             ├── cover_search    a choice that reaches all demand within a radius
-//!                             └── dominance       the demands that such a choice reaches anyway
+//!                             └── covers          whether k sites reach all demand within a radius,
+//!                                 └ cover_search  by tabu search, and then by branch and bound
 //! ```
 
 mod branch;
 mod cover_search;
-mod dominance;
+mod covers;
 mod goals;
+mod greedy;
 mod instance;
 mod query;
 mod relaxation;

@@ -1,21 +1,20 @@
 //! The public query, and its answer.
 
-use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::goals::{self, Solution};
 use super::table::{DistanceTable, TableBuilder};
 use crate::limits::{
-    Abort, Burden, CountError, DEFAULT_MEMORY_LIMIT, Engine, Meter, MeterScope, Progress,
-    ProgressRange, Reporter,
+    Abort, Burden, CountError, Engine, Limits, MeterScope, ProgressRange, limit_setters,
 };
 use crate::space::{BeyondEdge, IntoCell, Space, indices_within};
 use crate::spread::builder::Spread;
 use crate::spread::single::SearchState;
-use crate::util::{impl_clone, impl_debug, u64_to_f64};
+use crate::util::{impl_clone, impl_debug, to_u32, u64_to_f64};
 
-/// A query for the best `k` of some candidates as sources of a [`Spread`]: where to put depots, wells or fire
-/// stations. It proves that its answer is the best, or else says [how far off](Sites::bound) it can be.
+/// A query for the best `k` of some candidates as sources of a [`Spread`]: where to put depots,
+/// wells or fire stations. It proves that its answer is the best, or else says [how far
+/// off](Sites::bound) it can be.
 ///
 /// ```
 /// use gridcomb::{Board, Grid, Pos, Siting, Spread};
@@ -32,34 +31,50 @@ use crate::util::{impl_clone, impl_debug, u64_to_f64};
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 ///
-/// The spread's steps, costs, walls and [`until`](Spread::until) hold, and its own [sources](Spread::with_seeds) stand
-/// already. All sources count as one colour, so nothing ties.
+/// The spread's steps, costs, walls and [`until`](Spread::until) hold, and its own
+/// [sources](Spread::with_seeds) stand already. All sources count as one colour, so nothing ties.
 ///
 /// The *demand* is the cells of positive [weight](Spread::with_weights) that a summary
 /// [covers](Spread::summarize_within), other than walls. Without weights, each cell weighs 1.
 ///
+/// # Limits
+/// The default [`work_limit`](Self::work_limit) is 10¹⁰ steps, which take some ten seconds. At the
+/// limit, the answer is the best choice so far, with its bound. That choice is never worse than the
+/// greedy one, which is finished even past the limit. Progress is the share of the work limit that
+/// is used.
+///
+/// ```
+/// let board = gridcomb::Board::new(20, 20);
+/// let hasty = gridcomb::Siting::on(&gridcomb::Spread::on(&board), board.cells(), 7);
+/// let sites = hasty.work_limit(20_000_000).least_total_time()?.unwrap();
+/// assert!(!sites.is_proven() && sites.bound() < sites.value());
+/// # Ok::<(), gridcomb::CountError>(())
+/// ```
+///
+/// The [`memory_limit`](Self::memory_limit) is at first [the spread's](Spread::memory_limit).
+/// Nearly all of it goes to the table of distances, which is also the only part that threads share.
+/// A table that is estimated to pass either limit is refused after a sample of its runs.
+///
 /// # Complexity
-/// One run for each candidate, and 24 bytes for each pair of a candidate and a cell of the demand that it reaches. All
-/// three goals are NP-hard, but a choice near the best comes soon, and several hundred candidates are mostly proven
-/// within seconds. For any other score, there is [`Spread::search`].
+/// One run for each candidate, and 24 bytes for each pair of a candidate and a cell of the demand
+/// that it reaches. All three goals are NP-hard, but a choice near the best comes soon, and several
+/// hundred candidates are mostly proven within seconds. For any other score, there is
+/// [`Spread::search`].
 #[doc(alias = "facility location", alias = "facility_location", alias = "location-allocation")]
 #[must_use = "a query does nothing until it is given a goal"]
 pub struct Siting<'s, S: Space> {
     spread: Spread<'s, S>,
-    /// By index, sorted.
+    /// The indices of the cells, in order.
     candidates: Result<Arc<[u32]>, BeyondEdge>,
     k: usize,
-    work_limit: u64,
-    memory_limit: usize,
-    reporter: Reporter,
-    parallel: bool,
+    limits: Limits,
 }
 
-type Solver = fn(&DistanceTable, usize, &MeterScope<'_>) -> Result<Option<Solution>, Abort>;
+type Goal = fn(&DistanceTable, usize, &MeterScope<'_>) -> Result<Option<Solution>, Abort>;
 
 impl<'s, S: Space> Siting<'s, S> {
-    /// The ways to choose `k` of the `candidates`. Repeats count once, and closed cells are passed over. A
-    /// candidate beyond the edge makes every goal [an error](CountError::BeyondEdge).
+    /// The ways to choose `k` of the `candidates`. Repeats count once, and closed cells are passed
+    /// over. A candidate beyond the edge makes every goal [an error](CountError::BeyondEdge).
     ///
     /// ```
     /// let row = gridcomb::Board::new(1, 5);
@@ -75,15 +90,12 @@ impl<'s, S: Space> Siting<'s, S> {
             spread: spread.clone(),
             candidates: indices_within(spread.space, candidates, "candidate"),
             k,
-            work_limit: 10_000_000_000,
-            memory_limit: DEFAULT_MEMORY_LIMIT,
-            reporter: Reporter::default(),
-            parallel: false,
+            limits: Limits { memory: spread.settings.memory_limit, ..Limits::new(10_000_000_000) },
         }
     }
 
-    /// The choice that reaches all the demand with the least sum of weight × tick: the p-median. `None` if no `k`
-    /// candidates reach it all.
+    /// The choice that reaches all the demand with the least sum of weight × tick: the p-median.
+    /// `None` if no `k` candidates reach it all.
     ///
     /// ```
     /// // . x . . x .
@@ -94,15 +106,16 @@ impl<'s, S: Space> Siting<'s, S> {
     /// ```
     ///
     /// # Errors
-    /// If the table of distances is past the memory limit, or a common seed is outside the space. The work limit and
-    /// the callback give an error only if they stop it before it has any choice.
+    /// If the table of distances is past a limit, a candidate is beyond the edge, or a common seed
+    /// is outside the space. Once the table is made, the work limit and the callback give an error
+    /// only if no choice that reaches all the demand has been found.
     #[doc(alias = "p-median", alias = "k-median", alias = "k-medoids")]
     pub fn least_total_time(&self) -> Result<Option<Sites<S::Cell>>, CountError> {
         self.solve(goals::least_total_time)
     }
 
-    /// The choice that reaches the last of the demand soonest: the p-centre. `None` if no `k` candidates reach it all.
-    /// Without any demand, the value is 0.
+    /// The choice that reaches the last of the demand soonest: the p-centre. `None` if no `k`
+    /// candidates reach it all. Without any demand, the value is 0.
     ///
     /// ```
     /// let board = gridcomb::Board::new(5, 10);
@@ -118,8 +131,9 @@ impl<'s, S: Space> Siting<'s, S> {
         self.solve(goals::least_last_tick)
     }
 
-    /// The choice that reaches the most weight of the demand by the spread's [`until`](Spread::until): maximal
-    /// covering. `None` only if there are fewer than `k` candidates.
+    /// The choice that reaches the most weight of the demand by the spread's
+    /// [`until`](Spread::until): maximal covering. `None` only if there are fewer than `k`
+    /// candidates.
     ///
     /// ```
     /// let board = gridcomb::Board::new(4, 4);
@@ -136,69 +150,13 @@ impl<'s, S: Space> Siting<'s, S> {
         self.solve(goals::most_weight)
     }
 
-    /// Sets the steps that a goal may take. A step is about one pass through an inner loop, and the default of 10¹⁰ is
-    /// some ten seconds. At the limit, the answer is the best choice so far, with its bound.
-    ///
-    /// ```
-    /// let board = gridcomb::Board::new(20, 20);
-    /// let hasty = gridcomb::Siting::on(&gridcomb::Spread::on(&board), board.cells(), 7).work_limit(20_000_000);
-    /// let sites = hasty.least_total_time()?.unwrap();
-    /// assert!(!sites.is_proven() && sites.bound() < sites.value());
-    /// # Ok::<(), gridcomb::CountError>(())
-    /// ```
-    pub fn work_limit(mut self, steps: u64) -> Self {
-        self.work_limit = steps;
-        self
-    }
+    limit_setters!(
+        limits,
+        "Siting::on(&gridcomb::Spread::on(&board), board.cells(), 3)",
+        "least_total_time"
+    );
 
-    /// Sets the bytes that a goal may take, which are nearly all for the table of distances. The default is 1 GiB.
-    ///
-    /// ```
-    /// let board = gridcomb::Board::new(20, 20);
-    /// let frugal = gridcomb::Siting::on(&gridcomb::Spread::on(&board), board.cells(), 7).memory_limit(1 << 20);
-    /// assert!(matches!(frugal.most_weight(), Err(gridcomb::CountError::MemoryLimit { .. })));
-    /// ```
-    pub fn memory_limit(mut self, bytes: usize) -> Self {
-        self.memory_limit = bytes;
-        self
-    }
-
-    /// Calls `callback` about once in 2¹⁷ steps, with the share of the work limit that is used. If it breaks, the
-    /// answer is the best choice so far, with its bound. The query and its clones keep it, so it must own what it uses.
-    ///
-    /// ```
-    /// use std::ops::ControlFlow::{Break, Continue};
-    /// use std::time::{Duration, Instant};
-    ///
-    /// let board = gridcomb::Board::new(9, 9);
-    /// let deadline = Instant::now() + Duration::from_secs(60);
-    /// let timely = gridcomb::Siting::on(&gridcomb::Spread::on(&board), board.cells(), 3)
-    ///     .on_progress(move |_| if Instant::now() < deadline { Continue(()) } else { Break(()) });
-    /// assert!(timely.least_last_tick()?.is_some());
-    /// # Ok::<(), gridcomb::CountError>(())
-    /// ```
-    pub fn on_progress(
-        mut self,
-        callback: impl FnMut(Progress) -> ControlFlow<()> + Send + 'static,
-    ) -> Self {
-        self.reporter = Reporter::new(callback);
-        self
-    }
-
-    /// Lets rayon's threads make the table of distances. The answer is the same. Needs the `rayon` feature.
-    ///
-    /// ```
-    /// let board = gridcomb::Board::new(5, 5);
-    /// let query = gridcomb::Siting::on(&gridcomb::Spread::on(&board), board.cells(), 3);
-    /// assert_eq!(query.least_total_time(), query.parallel().least_total_time());
-    /// ```
-    #[cfg(feature = "rayon")]
-    pub fn parallel(mut self) -> Self {
-        self.parallel = true;
-        self
-    }
-
-    fn solve(&self, solver: Solver) -> Result<Option<Sites<S::Cell>>, CountError> {
+    fn solve(&self, goal: Goal) -> Result<Option<Sites<S::Cell>>, CountError> {
         let Spread { space, ref settings, misplaced, .. } = self.spread;
         let candidates = self.candidates.clone()?;
         if let Some(cell) = misplaced {
@@ -206,27 +164,28 @@ impl<'s, S: Space> Siting<'s, S> {
         } else if candidates.len() < self.k {
             return Ok(None);
         }
-        let meter = Meter::new(self.reporter.clone(), self.work_limit);
-        let progress = ProgressRange::all_of(u64_to_f64(self.work_limit));
+        let meter = self.limits.meter();
+        let progress = ProgressRange::all_of(u64_to_f64(self.limits.work));
         let scope =
-            meter.counting(Engine::Other, u64::MAX, progress).with_memory(self.memory_limit);
+            meter.counting(Engine::Other, u64::MAX, progress).with_memory(self.limits.memory);
 
         let cell_of = |site: usize| space.cell_at(candidates[site] as usize);
-        let slots =
-            (0..candidates.len()).filter_map(|site| settings.layout.slot(space, cell_of(site)));
+        let slots = (0..candidates.len())
+            .filter_map(|site| settings.layout.slot(space, cell_of(site)))
+            .map(to_u32);
         let new_search = || SearchState::new(space, &settings.layout);
         let table = TableBuilder::build(
             settings,
             &slots.collect::<Vec<_>>(),
             &new_search,
-            self.parallel,
+            self.limits.parallel,
             &scope,
         )
         .map_err(|abort| self.error(abort, Burden::Distances))?;
 
         let scope = scope.with_memory(table.spare_bytes);
-        let found = solver(&table, self.k, &scope)
-            .map_err(|abort| self.error(abort, Burden::FirstChoice))?;
+        let found =
+            goal(&table, self.k, &scope).map_err(|abort| self.error(abort, Burden::FirstChoice))?;
         Ok(found.map(|Solution { sites, value, bound }| Sites {
             cells: sites.iter().map(|&site| cell_of(site as usize)).collect(),
             value,
@@ -235,11 +194,11 @@ impl<'s, S: Space> Siting<'s, S> {
     }
 
     fn error(&self, abort: Abort, burden: Burden) -> CountError {
-        abort.into_error(self.work_limit, self.memory_limit, Some(burden))
+        abort.into_error(self.limits.work, self.limits.memory, Some(burden))
     }
 }
 
-impl_clone!([S: Space] Siting<'_, S> { spread, candidates, k, work_limit, memory_limit, reporter, parallel });
+impl_clone!([S: Space] Siting<'_, S> { spread, candidates, k, limits });
 impl_debug!([S: Space] Siting<'_, S>, |this| { spread: this.spread, k: this.k });
 
 /// The answer to a [`Siting`] query: a choice, what it achieves, and what no choice can beat.
@@ -270,7 +229,8 @@ impl<C> Sites<C> {
         self.value
     }
 
-    /// No choice is better than this. It is at most the value for a time, and at least the value for a weight.
+    /// No choice is better than this. It is at most the value for a time, and at least the value
+    /// for a weight.
     #[must_use]
     pub fn bound(&self) -> u128 {
         self.bound

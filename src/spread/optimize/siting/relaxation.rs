@@ -1,21 +1,21 @@
 //! Lower bounds by Lagrangian relaxation (Narula, Ogbu and Samuelsson, 1977; Beasley, 1993).
 //!
-//! The rule that each demand is served once is dropped. In its place, each demand offers a *price* to every site that
-//! serves it. A site's *gain* is what it earns from the demands whose price is above its cost, and the best k sites
-//! are simply those of most gain. Whatever the prices are,
+//! The rule that each demand is served once is dropped. In its place, each demand offers a *price*
+//! to every site that serves it. A site's *gain* is what it earns from the demands whose price is
+//! above its cost, and the best k sites are simply those of most gain. Whatever the prices are,
 //!
 //! ```text
 //!   cost of any choice  ≥  Σ weight × price  −  the k greatest gains
 //! ```
 //!
-//! The subgradient method then raises the price of a demand that no chosen site serves, and lowers that of a demand
-//! that several serve.
+//! The subgradient method then raises the price of a demand that no chosen site serves, and lowers
+//! that of a demand that several serve.
 //!
-//! Bounds are exact, although they are worked out in floats: costs are rounded down, and the most that the sums can
-//! have been rounded up is subtracted.
+//! Bounds are exact, although they are worked out in floats: costs are rounded down, and the most
+//! that the sums can have been rounded up is subtracted.
 
 use super::instance::{Instance, WORK_PER_DEMAND};
-use crate::util::{sort_cells_by, to_f64, to_u32};
+use crate::util::{sort_indices_by, to_f64, to_u32};
 
 /// The share of the last direction in the next. Without it, the prices would zigzag.
 const MOMENTUM: f64 = 0.9;
@@ -48,7 +48,7 @@ struct Row {
 }
 
 /// The problem with some sites fixed.
-pub(super) struct Relaxation<'a> {
+pub(super) struct LagrangianRelaxation<'a> {
     instance: Instance<'a>,
     rows: Vec<Row>,
     links: Vec<FreeLink>,
@@ -60,15 +60,15 @@ pub(super) struct Relaxation<'a> {
     pub chosen: usize,
     /// How many of them may be chosen.
     wanted: usize,
-    /// By site, after the cost of opening it.
+    /// The gain of each site, less the cost of opening it.
     gains: Vec<f64>,
     is_chosen: Vec<u8>,
-    /// By demand: the way in which its price last moved.
+    /// The direction in which the price of each demand last moved.
     directions: Vec<f64>,
     pub work: u64,
 }
 
-impl<'a> Relaxation<'a> {
+impl<'a> LagrangianRelaxation<'a> {
     pub fn new(instance: Instance<'a>) -> Self {
         Self {
             instance,
@@ -85,8 +85,8 @@ impl<'a> Relaxation<'a> {
         }
     }
 
-    /// Starts over with these `states`, of which fewer than k are open, and these `prices`. Returns false if some demand
-    /// can no longer be reached.
+    /// Starts over with these `states`, of which fewer than k are open, and these `prices`. Returns
+    /// false if some demand can no longer be reached.
     pub fn restrict(&mut self, states: &[SiteState], prices: &[f64]) -> bool {
         let instance = self.instance;
         let open = states.iter().filter(|&&state| state == SiteState::Open).count();
@@ -103,7 +103,8 @@ impl<'a> Relaxation<'a> {
         (0..instance.demand_count()).all(|demand| self.add_demand(demand, states, prices[demand]))
     }
 
-    /// Prices change slowly, so it keeps only the links up to the `price`, and half as many again.
+    /// Adds the row of one demand. Prices change slowly, so it keeps only the links up to the
+    /// `price`, and half as many again.
     fn add_demand(&mut self, demand: usize, states: &[SiteState], price: f64) -> bool {
         let options = self.instance.options(demand);
         let start = self.links.len();
@@ -172,8 +173,9 @@ impl<'a> Relaxation<'a> {
         if wanted < self.free.len() {
             self.free.select_nth_unstable_by(wanted, by_gain);
         }
-        // This order fixes that of the sum below, and so its rounding. Sites without a gain go last.
-        sort_cells_by(&mut self.free[..wanted], |site| {
+        // This order fixes that of the sum below, and so its rounding. Sites without a gain go
+        // last.
+        sort_indices_by(&mut self.free[..wanted], |site| {
             (!gain(&site).max(0.0).abs().to_bits()).into()
         });
         self.chosen = self.free[..wanted].partition_point(|site| gain(site) > 0.0);
@@ -183,13 +185,15 @@ impl<'a> Relaxation<'a> {
         }
         self.work += 12 * (self.free.len() + 2 * wanted) as u64;
 
-        // Each of the sums has at most this many terms, and is at most `offered` with the cost of opening.
+        // Each of the sums has at most this many terms, and is at most `offered` with the cost of
+        // opening.
         let terms = to_f64(self.instance.demand_count() + self.instance.k + 8);
         let rounding = to_f64(wanted + 4) * terms * f64::EPSILON * (offered + opening_cost);
         offered - chosen.iter().map(gain).sum::<f64>() - rounding
     }
 
-    /// For each free site, by how much the bound rises if the site is forced into the other state; and that state.
+    /// For each free site, by how much the bound rises if the site is forced into the other state;
+    /// and that state.
     pub fn penalties(&self) -> impl Iterator<Item = (u32, f64, SiteState)> {
         let gain = |site: u32| self.gains[site as usize];
         let (chosen, others) = self.free.split_at(self.chosen);
@@ -202,7 +206,8 @@ impl<'a> Relaxation<'a> {
             .chain(others.iter().map(move |&site| (site, weakest - gain(site), SiteState::Open)))
     }
 
-    /// Moves the prices so far that, if the bound were linear, it would `rise` by this much: Polyak's step.
+    /// Moves the prices so far that, if the bound were linear, it would `rise` by this much:
+    /// Polyak's step.
     pub fn step(&mut self, rise: f64) {
         let mut norm = 0.0;
         for row in &self.rows {

@@ -1,7 +1,8 @@
-//! A good choice: add sites greedily, and then swap an open site for a closed one while that lowers the cost.
+//! Improves a choice: swap an open site for a closed one while that lowers the cost.
 //!
-//! All swaps are priced in one pass, as in Resende and Werneck, "A fast swap-based local search procedure for location
-//! problems" (2007). A demand matters only to the sites that are nearer than its second nearest open one:
+//! All swaps are priced in one pass, as in Resende and Werneck, "A fast swap-based local search
+//! procedure for location problems" (2007). A demand matters only to the sites that are nearer than
+//! its second nearest open one:
 //!
 //! ```text
 //!   profit of a swap = gain of the new site − loss of the old one + extra, for the demands that move between the two
@@ -9,20 +10,22 @@
 //!
 //! Costs are floats here, since the result is only a proposal.
 
+use super::greedy;
 use super::instance::{Instance, WORK_PER_DEMAND};
-use super::table::Link;
+use super::table::SiteLink;
 use crate::limits::{Abort, MeterScope};
-use crate::util::{sort_cells_by, to_u32, u64_to_f64};
+use crate::util::{Groups, to_u32, u64_to_f64};
 
 /// How one demand is served.
 struct Service<'a> {
     weight: f64,
     /// The nearest open site, if there is one.
     site: Option<u32>,
+    /// The costs from the nearest open site, and from the second nearest.
     first: f64,
     second: f64,
     /// The links before the second open site.
-    nearer: &'a [Link],
+    nearer: &'a [SiteLink],
 }
 
 struct Swap {
@@ -34,7 +37,6 @@ struct Swap {
 
 struct SwapSearch<'a> {
     instance: Instance<'a>,
-    /// The cost of a demand that must be reached and is not. It outweighs all other costs.
     penalty: f64,
     is_open: Vec<bool>,
     services: Vec<Service<'a>>,
@@ -42,20 +44,17 @@ struct SwapSearch<'a> {
     work: u64,
 }
 
-/// Fills `sites` up to k, and improves them. If the work runs out, they are as far as it got.
+/// Fills `sites` up to k greedily, and improves them for as long as the work lasts.
 pub(super) fn improve(
     instance: Instance<'_>,
     sites: &mut Vec<u32>,
     scope: &MeterScope<'_>,
 ) -> Result<(), Abort> {
-    let all = (0..instance.demand_count()).map(|demand| instance.options(demand));
-    let most = all.map(|options| {
-        let dearest = options.fallback.or(options.links.last().map(|&link| instance.cost(link)));
-        f64::from(options.weight) * u64_to_f64(dearest.unwrap_or(0))
-    });
+    *sites = greedy::complete(instance, std::mem::take(sites), scope);
+    scope.spend(0)?;
     let mut search = SwapSearch {
         instance,
-        penalty: 1.0 + most.sum::<f64>(),
+        penalty: u64_to_f64(instance.penalty()),
         is_open: instance.open_flags(sites),
         services: Vec::with_capacity(instance.demand_count()),
         gains: vec![0.0; instance.table.site_count],
@@ -66,11 +65,6 @@ pub(super) fn improve(
         let total = search.serve_all();
         scope.spend(std::mem::take(&mut search.work))?;
         let Some(best_gain) = search.closed_site_of_most_gain() else { return Ok(()) };
-        if sites.len() < instance.k {
-            sites.push(best_gain);
-            search.is_open[best_gain as usize] = true;
-            continue;
-        }
         // Rounding could make a swap and its reverse both look good, so the total must fall too.
         let swap = search
             .best_swap(sites, best_gain)
@@ -87,7 +81,7 @@ impl SwapSearch<'_> {
     /// Finds the services and the gains, and returns the total cost.
     fn serve_all(&mut self) -> f64 {
         let instance = self.instance;
-        let cost = |link: &Link| u64_to_f64(instance.cost(*link));
+        let cost = |link: &SiteLink| u64_to_f64(instance.cost(*link));
         self.services.clear();
         self.gains.fill(0.0);
         let mut total = 0.0;
@@ -126,24 +120,22 @@ impl SwapSearch<'_> {
         closed.max_by(|&a, &b| self.gains[a].total_cmp(&self.gains[b])).map(to_u32)
     }
 
-    /// For each open site, the best to replace it either shares demand with it, or is the closed site of the
-    /// `best_gain`.
+    /// The best replacement for an open site either shares demand with it, or is `best_gain`, the
+    /// closed site that gains most.
     fn best_swap(&mut self, sites: &[u32], best_gain: u32) -> Option<Swap> {
-        let mut by_site: Vec<_> = (0..to_u32(self.services.len())).collect();
         let services = &self.services;
-        sort_cells_by(&mut by_site, |demand| {
-            services[demand as usize].site.map_or(0, |site| u128::from(site) + 1)
-        });
+        let served = (services.iter().zip(0_u32..))
+            .filter(|(service, _)| service.first < service.second)
+            .filter_map(|(service, demand)| Some((service.site? as usize, demand)));
+        let by_site = Groups::new(self.gains.len(), served);
         let mut extras = vec![0.0; self.gains.len()];
         let mut with_extra = Vec::new();
         let mut best: Option<Swap> = None;
         for (position, &open) in sites.iter().enumerate() {
-            let first =
-                by_site.partition_point(|&demand| services[demand as usize].site < Some(open));
-            let from_first = by_site[first..].iter().map(|&demand| &services[demand as usize]);
-            let served = from_first.take_while(|service| service.site == Some(open));
             let mut loss = 0.0;
-            for service in served.filter(|service| service.first < service.second) {
+            for service in
+                by_site.get(open as usize).iter().map(|&demand| &services[demand as usize])
+            {
                 loss += service.weight * (service.second - service.first);
                 for &link in service.nearer {
                     let cost = u64_to_f64(self.instance.cost(link)).max(service.first);
@@ -180,8 +172,8 @@ mod tests {
 
     const SITES: u32 = 14;
 
-    /// Opens the best site k times, and then makes the best swap while that helps. `None` if some choice on the way is
-    /// a tie, which the fast search may break otherwise.
+    /// Opens the best site k times, and then makes the best swap while that helps. `None` if some
+    /// choice on the way is a tie, which the fast search may break otherwise.
     fn plain_search(instance: Instance<'_>) -> Option<Vec<u32>> {
         let cost = |sites: &Vec<u32>| instance.serving_cost(sites, &mut 0);
         let mut sites = Vec::new();
@@ -214,7 +206,7 @@ mod tests {
             let Some(expected) = plain_search(instance) else { continue };
             let mut sites = Vec::new();
             improve(instance, &mut sites, &meter.estimating(Engine::Other)).unwrap();
-            assert_eq!(sites, expected, "seed {seed}");
+            assert!(sites.iter().sorted().eq(expected.iter().sorted()), "seed {seed}");
             compared += 1;
         }
         assert!(compared > 150, "{compared}");

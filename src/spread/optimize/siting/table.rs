@@ -1,35 +1,45 @@
 //! The ticks from each site to each demand: one run for each site, within the limits.
+//!
+//! The sites are run in random order, in batches that double, so the runs so far are a sample of
+//! the whole table. While the sample says that the table will not fit, links are only counted and
+//! not kept. So a refusal takes little time and little memory.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::seq::SliceRandom;
+
 use crate::limits::{Abort, MeterScope};
 use crate::spread::fate::Fate;
-use crate::spread::seed::SeedKind;
-use crate::spread::single::{SearchState, Settings};
-use crate::util::{Random, saturating_u64, to_u32, u64_to_f64};
+use crate::spread::seed::Seed;
+use crate::spread::single::{SearchState, Settings, work_to_settle};
+use crate::util::{Groups, saturating_u64, saturating_usize, to_f64, to_u32, u64_to_f64};
 
 /// A link is held twice while the table is transposed. The solvers need less beside it.
-const BYTES_PER_LINK: usize = 2 * size_of::<Link>();
-/// These two cover the solvers' tables too.
+const BYTES_PER_LINK: usize = 2 * size_of::<SiteLink>();
+/// This and the next constant include the solvers' own tables.
 const BYTES_PER_DEMAND: usize = 160;
 const BYTES_PER_SITE: usize = 160;
-/// For the buffers of one run, and the demand on each slot.
+/// This covers the buffers of one run, and the demand on each slot.
 const BYTES_PER_SLOT: usize = 32;
-/// To copy a link and to sort it.
+/// The work of copying a link and sorting it.
 const WORK_PER_LINK: u64 = 24;
-/// The sites from whose runs the whole table is estimated.
-const SAMPLES: usize = 8;
+const FIRST_BATCH: usize = 16;
+/// A table is refused on an estimate only once the sample stands for this much work, which is about
+/// a tenth of a second. A smaller table is counted exactly.
+const LEAST_SAMPLE_WORK: f64 = 1e8;
 const NO_DEMAND: u32 = u32::MAX;
 
 #[derive(Clone, Copy, Default)]
 #[repr(Rust, packed(4))]
-pub(super) struct Link {
+pub(super) struct SiteLink {
     pub ticks: u64,
-    /// The site; or the demand, while the table is by sites.
+    /// Until the table is transposed, this holds the demand in place of the site.
     pub site: u32,
 }
 
-impl Link {
+impl SiteLink {
     #[expect(clippy::cast_possible_truncation, reason = "the key holds both fields")]
     fn of_key(key: u128) -> Self {
         Self { ticks: (key >> 32) as u64, site: key as u32 }
@@ -46,9 +56,7 @@ pub(super) struct Demand {
 pub(super) struct DistanceTable {
     pub site_count: usize,
     pub demands: Vec<Demand>,
-    /// Where the links of each demand start, and where the last ones end.
-    starts: Vec<usize>,
-    links: Vec<Link>,
+    by_demand: Groups<SiteLink>,
     /// What the memory limit leaves, beside the table and the solvers' own tables.
     pub spare_bytes: usize,
 }
@@ -56,50 +64,62 @@ pub(super) struct DistanceTable {
 impl DistanceTable {
     /// The sites that reach `demand` before the standing sources do, from the nearest.
     #[inline]
-    pub fn links(&self, demand: usize) -> &[Link] {
-        &self.links[self.starts[demand]..self.starts[demand + 1]]
+    pub fn links(&self, demand: usize) -> &[SiteLink] {
+        self.by_demand.get(demand)
     }
 
     pub fn link_count(&self) -> usize {
-        self.links.len()
+        self.by_demand.item_count()
     }
 
-    /// Ticks below 100 without any geometry. A standing source reaches one demand in eight.
+    /// Makes a table of ticks below 100, without any geometry. A standing source reaches one demand
+    /// in eight.
     #[cfg(test)]
     pub fn random(site_count: usize, demand_count: usize, seed: u64) -> Self {
-        let mut random = Random::new(seed);
-        let mut table =
-            Self { site_count, demands: vec![], starts: vec![0], links: vec![], spare_bytes: 0 };
-        for _ in 0..demand_count {
-            let standing_tick = (random.below(8) == 0).then(|| random.below(100) as u64);
-            table.demands.push(Demand { weight: to_u32(1 + random.below(9)), standing_tick });
+        use rand::RngExt;
+
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
+        let (mut demands, mut links) = (Vec::new(), Vec::new());
+        for demand in 0..demand_count {
+            let standing_tick = random.random_ratio(1, 8).then(|| random.random_range(0..100));
+            demands.push(Demand { weight: random.random_range(1..10), standing_tick });
             let all = (0..to_u32(site_count))
-                .map(|site| Link { ticks: random.below(100) as u64, site })
-                .filter(|link| link.ticks < standing_tick.unwrap_or(u64::MAX));
-            let start = table.links.len();
-            table.links.extend(all);
-            table.links[start..].sort_by_key(|link| link.ticks);
-            table.starts.push(table.links.len());
+                .map(|site| (demand, SiteLink { ticks: random.random_range(0..100), site }));
+            links.extend(all.filter(|(_, link)| link.ticks < standing_tick.unwrap_or(u64::MAX)));
         }
-        table
+        links.sort_by_key(|(_, link)| link.ticks);
+        let by_demand = Groups::new(demand_count, links.into_iter());
+        Self { site_count, demands, by_demand, spare_bytes: 0 }
     }
+}
+
+/// The run from one site.
+#[derive(Clone, Default)]
+struct SiteRun {
+    site: usize,
+    link_count: usize,
+    /// This includes the work of sorting its links later.
+    work: u64,
+    /// `None` if they were only counted.
+    links: Option<Vec<SiteLink>>,
 }
 
 pub(super) struct TableBuilder<'a> {
     settings: &'a Settings,
     scope: &'a MeterScope<'a>,
+    /// The slot of each site.
+    slots: &'a [u32],
     demands: Vec<Demand>,
     demand_by_slot: Vec<u32>,
-    /// The links that were found, and the most that fit.
-    link_count: AtomicUsize,
+    /// The links that were to be kept, on all threads, and the most that fit.
+    kept_links: AtomicUsize,
     most_links: usize,
 }
 
 impl<'a> TableBuilder<'a> {
-    /// `slots` are those of the sites.
     pub fn build(
         settings: &'a Settings,
-        slots: &[usize],
+        slots: &'a [u32],
         new_search: &dyn Fn() -> SearchState,
         parallel: bool,
         scope: &'a MeterScope<'a>,
@@ -109,19 +129,18 @@ impl<'a> TableBuilder<'a> {
             search_bytes.saturating_add(BYTES_PER_SITE.saturating_mul(slots.len()));
         scope.memory_beyond(fixed_bytes)?;
         let mut search = new_search();
-        run(&mut search, settings, None);
+        search.run_among_walls(settings, &*settings.common);
         let demand_count = demands_of(&search, settings).count();
         fixed_bytes = fixed_bytes.saturating_add(BYTES_PER_DEMAND.saturating_mul(demand_count));
         let room = scope.memory_beyond(fixed_bytes)?;
-        let bytes_for =
-            |links: usize| fixed_bytes.saturating_add(links.saturating_mul(BYTES_PER_LINK));
 
         let mut builder = Self {
             settings,
             scope,
+            slots,
             demands: Vec::with_capacity(demand_count),
             demand_by_slot: vec![NO_DEMAND; settings.layout.slots()],
-            link_count: AtomicUsize::new(0),
+            kept_links: AtomicUsize::new(0),
             most_links: room / BYTES_PER_LINK,
         };
         for (slot, demand) in demands_of(&search, settings) {
@@ -129,45 +148,110 @@ impl<'a> TableBuilder<'a> {
             builder.demands.push(demand);
         }
 
-        let (links, work) = builder.estimate(slots, &mut search);
-        // The samples may mislead, so a table that is only a little past a limit is left to the meter.
-        if links / 2 > builder.most_links {
-            return Err(Abort::Memory(bytes_for(links)));
-        } else if work / 2 > scope.left() {
-            return Err(Abort::Work(u64_to_f64(work)));
-        }
         // Half of the room is free until the table is transposed, so other threads may use it.
         let threads = if parallel { 1 + room / 2 / search_bytes.max(1) } else { 1 };
-        let whole_work = |abort| match abort {
-            Abort::Work(spent) => Abort::Work(u64_to_f64(work).max(2.0 * spent)),
-            other => other,
-        };
-        let by_site = builder.run_all(slots, search, threads).map_err(whole_work)?;
-        let spare_bytes = scope.memory_beyond(bytes_for(builder.link_count.load(Relaxed)))?;
-        builder.by_demand(by_site, spare_bytes).map_err(whole_work)
+        #[cfg(feature = "rayon")]
+        let threads = threads.min(if parallel { rayon::current_num_threads() } else { 1 });
+        let runs = builder.run_all(vec![search; threads.min(slots.len()).max(1)], fixed_bytes)?;
+        builder.transpose(runs, room)
     }
 
-    /// The links and the work of the whole table, extrapolated from the smallest run of a few random sites.
-    fn estimate(&self, slots: &[usize], search: &mut SearchState) -> (usize, u64) {
-        let mut random = Random::new(0);
-        let samples = (0..SAMPLES.min(slots.len() / 2)).map(|_| random.pick(slots));
-        let sizes = samples.map(|slot| {
-            run(search, self.settings, Some(slot));
-            let links = self.links_of(search).count();
-            (links, self.work_of_run(search) + WORK_PER_LINK * links as u64)
-        });
-        let (links, work) = sizes.reduce(|a, b| (a.0.min(b.0), a.1.min(b.1))).unwrap_or_default();
-        (links.saturating_mul(slots.len()), work.saturating_mul(slots.len() as u64))
+    /// Runs every site and keeps its links, unless they or the work would pass a limit.
+    fn run_all(
+        &self,
+        mut searches: Vec<SearchState>,
+        fixed_bytes: usize,
+    ) -> Result<Vec<SiteRun>, Abort> {
+        let sites = self.slots.len();
+        let mut runs: Vec<_> =
+            (0..sites).map(|site| SiteRun { site, ..SiteRun::default() }).collect();
+        runs.shuffle(&mut Xoshiro256PlusPlus::seed_from_u64(0));
+        let (most_links, most_work) = (to_f64(self.most_links), u64_to_f64(self.scope.left()));
+        // Before there is a sample, every site is taken to reach every cell.
+        let each =
+            self.work_of_run(self.settings.cells) + WORK_PER_LINK * self.demands.len() as u64;
+        let mut will_fit = to_f64(sites) * to_f64(self.demands.len()) <= most_links
+            && to_f64(sites) * u64_to_f64(each) <= most_work;
+        let mut done = 0;
+        while done < sites {
+            let end = sites.min(FIRST_BATCH.max(2 * done));
+            self.run_batch(&mut runs[done..end], &mut searches, will_fit)?;
+            done = end;
+            let links = Estimate::new(runs[..done].iter().map(|run| to_f64(run.link_count)), sites);
+            let work = Estimate::new(runs[..done].iter().map(|run| u64_to_f64(run.work)), sites);
+            let may_refuse = done == sites || work.so_far >= LEAST_SAMPLE_WORK;
+            if may_refuse && links.least > most_links {
+                let bytes = saturating_usize(links.likely.ceil()).saturating_mul(BYTES_PER_LINK);
+                return Err(Abort::Memory(bytes.saturating_add(fixed_bytes)));
+            } else if may_refuse && work.least > most_work {
+                return Err(Abort::Work(work.likely));
+            }
+            will_fit = links.likely <= most_links && work.likely <= most_work;
+        }
+        self.run_batch(&mut runs, &mut searches, true)?;
+        Ok(runs)
     }
 
-    fn work_of_run(&self, search: &SearchState) -> u64 {
-        let each_cell = saturating_u64(4.0 * self.settings.degree) + 4;
-        each_cell * (1 + search.settled().len() + self.settings.common.len()) as u64
+    /// Shares the `runs` among the `searches`, of which each has a thread.
+    fn run_batch(
+        &self,
+        runs: &mut [SiteRun],
+        searches: &mut [SearchState],
+        keep: bool,
+    ) -> Result<(), Abort> {
+        #[cfg(feature = "rayon")]
+        if searches.len() > 1 {
+            let shares = runs.chunks_mut(runs.len().div_ceil(searches.len()));
+            let mut results = vec![Ok(()); searches.len()];
+            rayon::in_place_scope(|threads| {
+                for ((runs, search), result) in shares.zip(searches).zip(&mut results) {
+                    threads.spawn(move |_| *result = self.run_each(runs, search, keep));
+                }
+            });
+            return results.into_iter().collect();
+        }
+        self.run_each(runs, &mut searches[0], keep)
     }
 
-    fn links_of(&self, search: &SearchState) -> impl Iterator<Item = Link> {
+    /// Makes the `runs` that have no links yet. Only those whose links are kept go on the meter, so
+    /// that none is charged twice.
+    fn run_each(
+        &self,
+        runs: &mut [SiteRun],
+        search: &mut SearchState,
+        mut keep: bool,
+    ) -> Result<(), Abort> {
+        for run in runs.iter_mut().filter(|run| run.links.is_none()) {
+            search.run_among_walls(self.settings, &[Seed::source(self.slots[run.site], 0)]);
+            let count = self.links_of(search).count();
+            let work = self.work_of_run(search.settled().len());
+            run.link_count = count;
+            run.work = work + WORK_PER_LINK * count as u64;
+            let has_room = || {
+                self.kept_links.fetch_add(count, Relaxed).saturating_add(count) <= self.most_links
+            };
+            if keep && has_room() {
+                let links = run.links.insert(Vec::with_capacity(count));
+                self.links_of(search).for_each(|link| links.push(link));
+                // Past the work limit, the batch is still counted, so that the refusal has a
+                // figure.
+                match self.scope.spend(work) {
+                    Err(Abort::Work(_)) => keep = false,
+                    other => other?,
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn work_of_run(&self, settled: usize) -> u64 {
+        let each_cell = saturating_u64(work_to_settle(self.settings)) + 4;
+        each_cell * (1 + settled + self.settings.common.len()) as u64
+    }
+
+    fn links_of(&self, search: &SearchState) -> impl Iterator<Item = SiteLink> {
         search.settled_by_time().flat_map(move |(time, slots)| {
-            let links = slots.iter().map(move |&slot| Link {
+            let links = slots.iter().map(move |&slot| SiteLink {
                 ticks: time.tick,
                 site: self.demand_by_slot[slot as usize],
             });
@@ -180,104 +264,52 @@ impl<'a> TableBuilder<'a> {
         })
     }
 
-    fn run_all(
-        &self,
-        slots: &[usize],
-        search: SearchState,
-        most_threads: usize,
-    ) -> Result<Vec<Vec<Link>>, Abort> {
-        #[cfg(feature = "rayon")]
-        if most_threads > 1 {
-            let each = slots.len().div_ceil(most_threads.min(rayon::current_num_threads())).max(1);
-            let mut shares = vec![Ok(Vec::new()); slots.len().div_ceil(each)];
-            let searches = std::iter::repeat_n(search, shares.len());
-            rayon::in_place_scope(|threads| {
-                for ((share, slots), search) in
-                    shares.iter_mut().zip(slots.chunks(each)).zip(searches)
-                {
-                    threads.spawn(move |_| *share = self.run_each(slots, search));
-                }
-            });
-            let mut rows = Vec::with_capacity(slots.len());
-            for share in shares {
-                rows.append(&mut share?);
-            }
-            return Ok(rows);
+    /// Groups the links by demand, and sorts those of each. `room` is the memory for links.
+    fn transpose(self, runs: Vec<SiteRun>, room: usize) -> Result<DistanceTable, Abort> {
+        let site_count = runs.len();
+        let mut by_site = vec![Vec::new(); site_count];
+        for run in runs {
+            by_site[run.site] = run.links.unwrap_or_default();
         }
-        #[cfg(not(feature = "rayon"))]
-        let _ = most_threads;
-        self.run_each(slots, search)
-    }
-
-    /// Once the links do not fit, they are only counted, so that the refusal can say how many there are.
-    fn run_each(&self, slots: &[usize], mut search: SearchState) -> Result<Vec<Vec<Link>>, Abort> {
-        let mut rows = Vec::with_capacity(slots.len());
-        for &slot in slots {
-            run(&mut search, self.settings, Some(slot));
-            let count = self.links_of(&search).count();
-            let mut links = Vec::new();
-            if self.link_count.fetch_add(count, Relaxed).saturating_add(count) <= self.most_links {
-                links.reserve_exact(count);
-                self.links_of(&search).for_each(|link| links.push(link));
-            }
-            rows.push(links);
-            self.scope.spend(self.work_of_run(&search))?;
-        }
-        Ok(rows)
-    }
-
-    /// A counting sort by demand, and then a sort of each demand's links.
-    fn by_demand(
-        self,
-        by_site: Vec<Vec<Link>>,
-        spare_bytes: usize,
-    ) -> Result<DistanceTable, Abort> {
-        let mut starts = vec![0; self.demands.len() + 1];
-        by_site.iter().flatten().for_each(|link| starts[link.site as usize] += 1);
-        let mut end = 0;
-        for start in &mut starts {
-            end += *start;
-            *start = end;
-        }
-        let mut links = vec![Link::default(); end];
-        let site_count = by_site.len();
-        for (row, site) in by_site.into_iter().zip(0..) {
-            for Link { ticks, site: demand } in row {
-                starts[demand as usize] -= 1;
-                links[starts[demand as usize]] = Link { ticks, site };
-            }
-        }
+        let pairs = by_site.iter().zip(0..).flat_map(|(links, site)| {
+            links.iter().map(move |&link| (link.site as usize, SiteLink { site, ..link }))
+        });
+        let mut by_demand = Groups::new(self.demands.len(), pairs);
+        drop(by_site);
         let mut keys = Vec::with_capacity(site_count);
-        for ends in starts.windows(2) {
-            let own = &mut links[ends[0]..ends[1]];
+        for demand in 0..self.demands.len() {
+            let own = by_demand.get_mut(demand);
             keys.clear();
             keys.extend(
                 own.iter().map(|link| u128::from(link.ticks) << 32 | u128::from(link.site)),
             );
             keys.sort_unstable();
-            own.iter_mut().zip(&keys).for_each(|(link, &key)| *link = Link::of_key(key));
+            own.iter_mut().zip(&keys).for_each(|(link, &key)| *link = SiteLink::of_key(key));
             self.scope.spend(WORK_PER_LINK * own.len() as u64)?;
         }
-        Ok(DistanceTable { site_count, demands: self.demands, starts, links, spare_bytes })
+        let spare_bytes = room - by_demand.item_count() * BYTES_PER_LINK;
+        Ok(DistanceTable { site_count, demands: self.demands, by_demand, spare_bytes })
     }
 }
 
-/// Spreads from the slot of one `site`, or else from the standing sources. The walls hold either way.
-fn run(search: &mut SearchState, settings: &Settings, site: Option<usize>) {
-    search.reset(settings);
-    for seed in settings.common.iter() {
-        match seed.kind {
-            SeedKind::Wall => search.seed(seed.cell as usize, SeedKind::Wall),
-            SeedKind::Source { start, .. } if site.is_none() => {
-                search.seed(seed.cell as usize, SeedKind::Source { start, color: 0 });
-            }
-            SeedKind::Source { .. } => {}
-        }
+/// A sum over all sites, as a random sample of them predicts it. It is exact if the sample has all.
+struct Estimate {
+    so_far: f64,
+    likely: f64,
+    /// Three standard errors below the likely sum.
+    least: f64,
+}
+
+impl Estimate {
+    fn new(sample: impl ExactSizeIterator<Item = f64> + Clone, sites: usize) -> Self {
+        let (seen, unseen) = (to_f64(sample.len()), to_f64(sites - sample.len()));
+        let so_far: f64 = sample.clone().sum();
+        let mean = so_far / seen;
+        let variance = sample.map(|value| (value - mean) * (value - mean)).sum::<f64>() / seen;
+        let error = (variance * unseen * to_f64(sites) / seen).sqrt();
+        let likely = so_far + unseen * mean;
+        Self { so_far, likely, least: so_far.max(likely - 3.0 * error) }
     }
-    if let Some(slot) = site {
-        search.seed(slot, SeedKind::Source { start: 0, color: 0 });
-    }
-    search.run(settings);
 }
 
 /// Each demand with its slot, after a run from the `standing` sources.

@@ -7,13 +7,13 @@ use super::pass::{LanePass, LaneTotals};
 use super::seeds::{LaneSeeds, MAX_COLORS, Palette};
 use crate::spread::fate::TieRule;
 use crate::spread::seed::Seed;
-use crate::spread::single::Settings;
+use crate::spread::single::{STEP, Settings};
 use crate::spread::summary::{Summary, Weighing, cells_by_color};
 use crate::spread::sweep::backend::{Backend, Instructions};
 use crate::spread::sweep::batch::Batch;
 use crate::spread::sweep::batch_stats::BatchStats;
 use crate::spread::sweep::planner::Planner;
-use crate::spread::sweep::work::{FRESH_BYTE, ITEM, RunSample, STEP, WORD, Work, cache_penalty};
+use crate::spread::sweep::work::{FRESH_BYTE, ITEM, RunSample, WORD, Work, cache_penalty};
 use crate::util::to_f64;
 
 #[derive(Clone, Debug)]

@@ -129,16 +129,13 @@ impl SpaceTables {
 
     /// Spreads from the `site` alone, among the common walls.
     fn run_from(&self, site: Site, search: &mut SearchState) {
-        let color = site.common_index().map(|index| self.common_colors[index]);
-        search.reset(&self.settings);
-        for seed in self.settings.common.iter().filter(|seed| [None, color].contains(&seed.color()))
-        {
-            search.seed(seed.cell as usize, seed.kind);
+        let settings = &self.settings;
+        if let Some(color) = site.common_index().map(|index| self.common_colors[index]) {
+            let sources = settings.common.iter().filter(|seed| seed.color() == Some(color));
+            search.run_among_walls(settings, sources);
+        } else {
+            search.run_among_walls(settings, &[Seed::source_at(site.slot, 0, site.start)]);
         }
-        if color.is_none() {
-            search.seed(site.slot as usize, SeedKind::Source { start: site.start, color: 0 });
-        }
-        search.run(&self.settings);
     }
 
     /// Weight × tick, summed over all cells, each at the lower of its two keys.

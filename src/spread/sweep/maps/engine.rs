@@ -10,10 +10,10 @@ use super::totals::GroupTotals;
 use super::voronoi::VoronoiStack;
 use crate::spread::fate::TieRule;
 use crate::spread::seed::{Seed, SeedKind};
-use crate::spread::single::{SearchState, Settings};
+use crate::spread::single::{SearchState, Settings, work_to_settle};
 use crate::spread::sweep::batch::Batch;
 use crate::spread::sweep::batch_stats::BatchStats;
-use crate::spread::sweep::work::{ITEM, MemoryShares, RunSample, Work, work_to_settle};
+use crate::spread::sweep::work::{ITEM, MemoryShares, RunSample, Work};
 use crate::util::to_f64;
 
 #[derive(Clone, Debug)]
