@@ -1,6 +1,6 @@
 //! The multi-source timed breadth-first search: one run at a time, or many in a sweep.
 //!
-//! The files at this level are the public API, which starts at [`Spread`]. They translate the user's cells to numbers
+//! The files at this level are the public API of one run, which starts at [`Spread`]. They translate the user's cells to numbers
 //! and back. The work is done in [`single`], for one run, and in [`sweep`], for many. [`optimize`] looks for the best
 //! sources without trying all.
 
@@ -10,20 +10,15 @@ mod optimize;
 mod outcome;
 mod seed;
 mod single;
-mod summaries;
 mod summary;
 mod sweep;
-mod sweep_iter;
-mod try_sweep;
 
 pub use builder::Spread;
 pub use fate::{Fate, TieRule};
 pub use optimize::{Sites, Siting};
 pub use outcome::{Outcome, PathBack, Settled};
 pub use seed::{IntoSeed, Seed, SeedError};
-pub use summaries::Summaries;
 pub use summary::Summary;
 #[cfg(feature = "_switches")]
 pub use sweep::{Backend, Method};
-pub use sweep_iter::Sweep;
-pub use try_sweep::TrySweep;
+pub use sweep::{Summaries, Sweep, TrySweep};

@@ -190,8 +190,8 @@ impl fmt::Debug for Summary {
             .field("ties", &self.ties)
             .field("unreached", &self.unreached)
             .field("last_tick", &self.last_tick);
-        if let Some((weights, weighted_time)) = self.given() {
-            fields.field("weights", &weights).field("weighted_time", &weighted_time);
+        if let Weighing::Given { weights, weighted_time } = &self.weighing {
+            fields.field("weights", weights).field("weighted_time", weighted_time);
         }
         fields.finish()
     }

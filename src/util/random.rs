@@ -23,11 +23,6 @@ impl Random {
         ((u128::from(self.bits()) * bound as u128) >> 64) as usize
     }
 
-    /// Nearly uniform, unless `bound` is close to 2^128.
-    pub fn below_u128(&mut self, bound: u128) -> u128 {
-        (u128::from(self.bits()) << 64 | u128::from(self.bits())) % bound
-    }
-
     /// From 0 to below 1.
     pub fn fraction(&mut self) -> f64 {
         super::u64_to_f64(self.bits() >> 11) / super::u64_to_f64(1 << 53)

@@ -1,4 +1,5 @@
-//! The p-median problems of J. E. Beasley's OR-Library, against their published optima. The benchmarks run all 40.
+//! The p-median problems of J. E. Beasley's OR-Library, against their published optima. The
+//! benchmarks run all 40.
 
 use gridcomb::{Graph, Siting, Spread, TextReader};
 use itertools::Itertools;

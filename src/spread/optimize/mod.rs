@@ -1,10 +1,9 @@
 //! The best choice of sources, without trying all.
 //!
-//! [`search`] is a local search for any score, and proves nothing. [`siting`] knows three scores, and proves its answer
-//! or says how far off it can be.
+//! [`search`] is a local search for any score, and proves nothing. [`siting`] knows three scores,
+//! and proves its answer or says how far off it can be.
 
 mod search;
 mod siting;
-mod swap_moves;
 
 pub use siting::{Sites, Siting};

@@ -6,16 +6,21 @@
 
 use std::rc::Rc;
 
-use super::swap_moves::{Item, Proposer};
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::seq::SliceRandom;
+use rand::{RngExt, SeedableRng};
+use rustc_hash::FxHashSet;
+
 use crate::choose::{Family, IndexFamily, Token};
 use crate::space::Space;
 use crate::spread::builder::Spread;
 use crate::spread::seed::IntoSeed;
 use crate::spread::summary::Summary;
+use crate::util::splitmix64;
 
-/// The items that are scored together, at least, so that a sweep has something to share.
+/// At least this many items are scored together, so that a sweep has something to share.
 const BATCH: usize = 16;
-/// The random items that are drawn where the neighbours of an item all scored the same.
+/// This many random items are drawn where the neighbours of an item all scored the same.
 const BATCH_WHERE_FLAT: usize = 512;
 
 /// A climb ends once so many positions had no new neighbour, as happens in a narrow slice of a
@@ -120,8 +125,8 @@ impl<'a, K: Ord, F: FnMut(&[Item]) -> Vec<K>> LocalSearch<'a, K, F> {
     fn propose_starts(&mut self) {
         let proposer = &mut self.proposer;
         match &self.best {
-            Some(best) if !self.is_flat && proposer.random.below(2) == 0 => {
-                let moves = 2 + proposer.random.below(best.item.len());
+            Some(best) if !self.is_flat && proposer.random.random() => {
+                let moves = 2 + proposer.random.random_range(..best.item.len());
                 (0..BATCH).for_each(|_| proposer.add_perturbed(&best.item, moves));
             }
             _ => {
@@ -134,7 +139,7 @@ impl<'a, K: Ord, F: FnMut(&[Item]) -> Vec<K>> LocalSearch<'a, K, F> {
     /// Moves to neighbours that are at least as good, until a whole neighbourhood has none that is
     /// better.
     fn climb(&mut self, mut current: Rc<Scored<K>>) {
-        let mut position = self.proposer.random.below(current.item.len());
+        let mut position = self.proposer.random.random_range(..current.item.len());
         let mut idle_calls = 0;
         let mut empty_calls = 0;
         while self.tries_left > 0 && idle_calls < self.proposer.calls_per_neighborhood() {
@@ -159,7 +164,7 @@ impl<'a, K: Ord, F: FnMut(&[Item]) -> Vec<K>> LocalSearch<'a, K, F> {
         }
     }
 
-    /// Returns the best of them.
+    /// Scores the proposed items, and returns the best of them.
     fn score_proposed(&mut self) -> Option<Rc<Scored<K>>> {
         let mut items = std::mem::take(&mut self.proposer.proposed);
         items.truncate(usize::try_from(self.tries_left).unwrap_or(usize::MAX));
@@ -174,5 +179,104 @@ impl<'a, K: Ord, F: FnMut(&[Item]) -> Vec<K>> LocalSearch<'a, K, F> {
             self.best = Some(Rc::clone(&top));
         }
         Some(top)
+    }
+}
+
+/// The most sites that are tried for one position at a time.
+const MOST_REPLACEMENTS: usize = 256;
+/// Past this many items, the earlier ones are forgotten, and may come again.
+const MOST_REMEMBERED: usize = 1 << 21;
+
+/// The indices of the sites in use, group by group.
+pub(super) type Item = Vec<usize>;
+
+/// Proposes the items that a search scores: random ones, and the neighbours of an item. None is
+/// proposed twice.
+///
+/// The methods are `#[inline]` so that only a program that searches has to compile them.
+struct Proposer<'a> {
+    family: &'a IndexFamily,
+    random: Xoshiro256PlusPlus,
+    /// All the sites, in the order of the last shuffle.
+    sites: Vec<usize>,
+    /// The hashes of the items so far.
+    seen: FxHashSet<u64>,
+    proposed: Vec<Item>,
+}
+
+impl<'a> Proposer<'a> {
+    fn new(family: &'a IndexFamily, seed: u64) -> Self {
+        let sites = (0..family.site_count()).collect();
+        Self {
+            family,
+            random: Xoshiro256PlusPlus::seed_from_u64(seed),
+            sites,
+            seen: FxHashSet::default(),
+            proposed: Vec::new(),
+        }
+    }
+
+    /// How often [`add_neighbors`](Self::add_neighbors) must be called to see about all the
+    /// neighbours of an item.
+    fn calls_per_neighborhood(&self) -> usize {
+        self.family.item_len() * self.sites.len().div_ceil(MOST_REPLACEMENTS)
+    }
+
+    #[inline]
+    fn add_random(&mut self) {
+        let item = if let Some(len) = self.family.slice_len() {
+            self.family.get(self.random.random_range(..len))
+        } else {
+            self.sites.partial_shuffle(&mut self.random, self.family.item_len()).0.to_vec()
+        };
+        self.add(item);
+    }
+
+    /// Adds `item` after so many random `moves`.
+    #[inline]
+    fn add_perturbed(&mut self, item: &[usize], moves: usize) {
+        let mut item = item.to_vec();
+        for _ in 0..moves {
+            let position = self.random.random_range(..item.len());
+            put(&mut item, position, self.sites[self.random.random_range(..self.sites.len())]);
+        }
+        self.add(item);
+    }
+
+    /// Adds the items with another site at `position`.
+    #[inline]
+    fn add_neighbors(&mut self, item: &[usize], position: usize) {
+        let count = self.sites.len().min(MOST_REPLACEMENTS);
+        // The sites that it draws go to the end.
+        let _ = self.sites.partial_shuffle(&mut self.random, count);
+        let own_group = self.family.group_around(item, position);
+        for at in self.sites.len() - count..self.sites.len() {
+            if own_group.binary_search(&self.sites[at]).is_ok() {
+                continue;
+            }
+            let mut neighbor = item.to_vec();
+            put(&mut neighbor, position, self.sites[at]);
+            self.add(neighbor);
+        }
+    }
+
+    #[inline]
+    fn add(&mut self, mut item: Item) {
+        if self.seen.len() >= MOST_REMEMBERED {
+            self.seen.clear();
+        }
+        self.family.normalize(&mut item);
+        let hash = item.iter().fold(0, |hash, &site| splitmix64(hash ^ site as u64));
+        if self.family.contains(&item) && self.seen.insert(hash) {
+            self.proposed.push(item);
+        }
+    }
+}
+
+/// If `site` is in use already, the two change places, and so groups.
+fn put(item: &mut [usize], position: usize, site: usize) {
+    match item.iter().position(|&used| used == site) {
+        Some(other) => item.swap(position, other),
+        None => item[position] = site,
     }
 }

@@ -1,7 +1,8 @@
 //! Chooses an instruction set at run time.
 //!
-//! Only leaf loops are compiled for each instruction set, through [`Instructions::vectorize`]. They are plain Rust
-//! that the compiler can vectorise. All control flow is compiled once, which keeps the build short.
+//! Only leaf loops are compiled for each instruction set, through [`Instructions::vectorize`]. They
+//! are plain Rust that the compiler can vectorise. All control flow is compiled once, which keeps
+//! the build short.
 
 /// The 64-bit limbs that hold one bit for each list of a batch.
 pub(super) const WIDE_LIMBS: usize = 8;
@@ -20,7 +21,7 @@ pub enum Backend {
 }
 
 impl Backend {
-    /// Those that this processor and build can run, fastest first.
+    /// The back ends that this processor and build can run, fastest first.
     pub fn available() -> impl Iterator<Item = Self> {
         let all = [Self::Avx512, Self::Avx2, Self::Portable, Self::Narrow];
         all.into_iter().filter(|backend| backend.instructions().is_some())
@@ -54,16 +55,18 @@ pub(crate) enum Instructions {
 }
 
 impl Instructions {
-    /// Those of the `forced` back end, or else the best.
+    /// The instructions of the `forced` back end, or else the best that there are.
     pub fn choose(forced: Option<Backend>) -> Self {
         let mut backends = forced.into_iter().chain(Backend::available());
         backends.find_map(Backend::instructions).unwrap_or(Self::Portable)
     }
 
-    /// Runs `work` with these instructions. Only code that is inlined into `work` gets them, so the closure and
-    /// what it calls are marked `#[inline(always)]`. Each call site is compiled once for each instruction set.
+    /// Runs `work` with these instructions. Only code that is inlined into `work` gets them, so the
+    /// closure and what it calls are marked `#[inline(always)]`. Each call site is compiled once
+    /// for each instruction set.
     ///
-    /// A number that the loop needs should be captured by `move`. Behind a reference, it may be read anew for each lane.
+    /// A number that the loop needs should be captured by `move`. Behind a reference, it may be
+    /// read anew for each lane.
     #[inline]
     pub fn vectorize<T>(self, work: impl FnOnce() -> T) -> T {
         match self {

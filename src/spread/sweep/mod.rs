@@ -7,28 +7,25 @@
 //!                      └──────────── the work that the method really did
 //! ```
 //!
-//! A *list* is the seeds of one run. A *site* is a cell with a start tick, where a source may stand. The public
-//! iterators read lists ahead into a [`Batch`](batch::Batch), and the [`Sweeper`] turns them into summaries.
+//! A *list* is the seeds of one run. A *site* is a cell with a start tick, where a source may
+//! stand. The public iterators read lists ahead into a [`Batch`](batch::Batch), and the
+//! [`Sweeper`](sweeper::Sweeper) turns them into summaries.
 
 mod backend;
 mod batch;
-mod batch_stats;
-mod counter;
+mod iter;
 mod lane_bits;
 mod lanes;
 mod maps;
 mod planner;
-mod shared;
+mod summaries;
 mod sweeper;
-#[cfg(feature = "_switches")]
-mod switches;
 mod work;
 
 #[cfg(feature = "_switches")]
 pub use backend::Backend;
-pub(crate) use maps::{Colorings, MOST_COLORINGS};
-pub use planner::Method;
-pub(crate) use shared::Shared;
-pub(crate) use sweeper::Sweeper;
+pub use iter::{Sweep, TrySweep};
 #[cfg(feature = "_switches")]
-pub(crate) use switches::Forced;
+pub use planner::Method;
+pub use summaries::Summaries;
+pub(crate) use sweeper::Shared;

@@ -1,22 +1,24 @@
 //! Decides which method runs the coming lists. It has three parts:
 //!
-//! - **The rule.** Each engine estimates its work for the batch at hand. The cheapest runs, if it promises to beat
-//!   single runs by a margin, with its set-up spread over the lists that are likely to come.
-//! - **The check.** The engine reports the work that it really did. Once it has fallen behind the next best method by
-//!   more than a small allowance, it stops, and that work corrects its estimate for a while.
-//! - **The back-off.** Planning and failed trials are losses. After each, the planner waits until the loss is a small
-//!   share of all the work since, and twice as long after each repeat.
+//! - **The rule.** Each engine estimates its work for the batch at hand. The cheapest runs, if it
+//!   promises to beat single runs by a margin, with its set-up spread over the lists that are
+//!   likely to come.
+//! - **The check.** The engine reports the work that it really did. Once it has fallen behind the
+//!   next best method by more than a small allowance, it stops, and that work corrects its estimate
+//!   for a while.
+//! - **The back-off.** Planning and failed trials are losses. After each, the planner waits until
+//!   the loss is a small share of all the work since, and twice as long after each repeat.
 
-use super::batch::MOST_LISTS;
-use super::batch_stats::SEEDS_TO_READ;
+use super::batch::{MOST_LISTS, SEEDS_TO_READ};
 use super::work::{ITEM, RunSample, Work};
 use crate::util::to_f64;
 
 /// An engine must beat single runs by this factor, which covers the errors in counting work.
 const MARGIN: f64 = 1.4;
 /// The share of all work that may be lost on planning, and again on an engine that fails.
-pub(super) const MAX_LOSS_SHARE: f64 = 0.06;
-/// A caller may stop early. So an iterator's size hint counts for at most this many times the lists seen so far.
+const MAX_LOSS_SHARE: f64 = 0.06;
+/// A caller may stop early. So an iterator's size hint counts for at most this many times the lists
+/// seen so far.
 const MAX_SIZE_HINT_FACTOR: f64 = 16.0;
 /// A wait stops doubling at this multiple, so that a change in the lists is noticed in the end.
 const LONGEST_WAIT: f64 = 4.0;
@@ -37,7 +39,7 @@ pub enum Method {
 #[derive(Clone, Copy, Debug, Default)]
 struct BackOff {
     until: f64,
-    /// 0 before the first wait.
+    /// The factor by which the wait is lengthened. It is 0 before the first wait.
     multiple: f64,
 }
 
@@ -58,8 +60,8 @@ struct Failure {
 }
 
 impl Failure {
-    /// The work for each list to expect during the wait. A lower `estimate` than the one that failed means that the
-    /// lists have become easier, so the work falls with it.
+    /// The work for each list to expect during the wait. A lower `estimate` than the one that
+    /// failed means that the lists have become easier, so the work falls with it.
     fn corrected(self, estimate: f64) -> f64 {
         self.running * (estimate / self.estimated).min(1.0)
     }
@@ -67,7 +69,7 @@ impl Failure {
 
 /// How an engine has done since it was last chosen.
 #[derive(Clone, Copy, Debug, Default)]
-struct Trial {
+struct EngineRecord {
     /// The work for each list by its own estimate.
     estimated: f64,
     /// The most work for each list at which it is still the best method.
@@ -76,14 +78,14 @@ struct Trial {
     allowed_loss: f64,
     /// Its lead over the target, or its lag if negative.
     work_saved: f64,
-    /// Set-up beyond this counts as running.
+    /// Set-up work beyond this counts as running work.
     setup_allowed: f64,
     done: Work,
     lists: f64,
 }
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Planner {
+pub(crate) struct SweepPlanner {
     /// The method of the last plan.
     pub chosen: Method,
     /// A typical single run.
@@ -91,16 +93,16 @@ pub(crate) struct Planner {
     /// The sum of the single runs since the last plan, and their number.
     recent: RunSample,
     recent_runs: f64,
-    /// All that was done so far.
+    /// All the work and all the lists that were done so far.
     work: f64,
     lists: f64,
     next_plan: BackOff,
-    trial: Trial,
-    /// By method.
+    record: EngineRecord,
+    /// The last failure of each method.
     failures: [Failure; 3],
 }
 
-impl Planner {
+impl SweepPlanner {
     /// The method for the next list, or `None` if it is time to [`plan`](Self::plan).
     #[inline]
     pub fn method(&self) -> Option<Method> {
@@ -113,7 +115,8 @@ impl Planner {
         (self.work < self.next_plan.until).then_some(self.chosen)
     }
 
-    /// A plan needs a fresh single run to compare with. And very short runs must first earn what the first plan costs.
+    /// A plan needs a fresh single run to compare with. And very short runs must first earn what
+    /// the first plan costs.
     #[inline]
     fn needs_runs(&self) -> bool {
         let runs = self.recent_runs;
@@ -125,8 +128,9 @@ impl Planner {
             < work_to_plan(batch, self.recent.seeds / runs)
     }
 
-    /// The lists over which set-up can pay off: those `at_hand`, and some of those `promised` beyond them. Without
-    /// a promise, a small share of the lists so far stands in for it.
+    /// The number of lists over which set-up can pay off: those `at_hand`, and some of those that
+    /// the size hint has `promised`. Even without a hint, a sweep that has gone on for long is
+    /// expected to go on a little longer.
     pub fn horizon(&self, at_hand: usize, promised: usize) -> f64 {
         let trusted = to_f64(promised).min(MAX_SIZE_HINT_FACTOR * (self.lists + to_f64(at_hand)));
         to_f64(at_hand) + trusted.max(MAX_LOSS_SHARE * self.lists)
@@ -140,7 +144,8 @@ impl Planner {
         self.recent_runs = 0.0;
     }
 
-    /// The rule. Each estimate has the running work of one list, and the whole set-up.
+    /// Applies the rule to choose a method. Each estimate has the running work of one list, and the
+    /// whole set-up.
     pub fn plan(&mut self, estimates: [(Method, Option<Work>); 2], at_hand: usize, horizon: f64) {
         let mut best = (Method::Single, Work { running: self.run.work / MARGIN, setup: 0.0 });
         let mut runner_up = f64::INFINITY;
@@ -164,12 +169,12 @@ impl Planner {
             self.next_plan = BackOff::default();
         }
         self.chosen = method;
-        self.trial = Trial {
+        self.record = EngineRecord {
             estimated: uncorrected,
             target: runner_up - estimate.setup / horizon,
             allowed_loss: MAX_LOSS_SHARE * to_f64(at_hand) * self.run.work,
             setup_allowed: MARGIN * estimate.setup,
-            ..Trial::default()
+            ..EngineRecord::default()
         };
         // An engine also loses the single run that the next plan needs.
         let sample = if method == Method::Single { 0.0 } else { self.run.work };
@@ -179,12 +184,12 @@ impl Planner {
 
     /// The most work for each list at which the chosen engine is still the best method.
     pub fn target(&self) -> f64 {
-        self.trial.target
+        self.record.target
     }
 
     /// The work above which the chosen engine should leave a list to a single run.
     pub fn work_of_a_run(&self) -> f64 {
-        self.run.work.max(self.trial.target)
+        self.run.work.max(self.record.target)
     }
 
     #[inline]
@@ -200,36 +205,37 @@ impl Planner {
         self.recent_runs += 1.0;
     }
 
-    /// The check: the chosen engine did this `work` for so many `lists`.
+    /// Applies the check, after the chosen engine did this `work` for so many `lists`.
     pub fn record(&mut self, work: Work, lists: usize) {
         self.work += work.running + work.setup;
         self.lists += to_f64(lists);
-        let trial = &mut self.trial;
-        let setup = work.setup.min(trial.setup_allowed - trial.done.setup);
+        let record = &mut self.record;
+        let setup = work.setup.min(record.setup_allowed - record.done.setup);
         let running = work.running + work.setup - setup;
-        trial.done.setup += setup;
-        trial.done.running += running;
-        trial.lists += to_f64(lists);
+        record.done.setup += setup;
+        record.done.running += running;
+        record.lists += to_f64(lists);
         // The lead is capped, so that early gains do not hide a change in the lists.
-        trial.work_saved =
-            (trial.work_saved + trial.target * to_f64(lists) - running).min(trial.allowed_loss);
+        record.work_saved =
+            (record.work_saved + record.target * to_f64(lists) - running).min(record.allowed_loss);
         // Set-up pays off only for an engine that leads.
-        if trial.work_saved < 0.0 && trial.done.setup - trial.work_saved > trial.allowed_loss {
-            let running = trial.done.running / trial.lists.max(1.0);
+        if record.work_saved < 0.0 && record.done.setup - record.work_saved > record.allowed_loss {
+            let running = record.done.running / record.lists.max(1.0);
             self.fail(running);
         }
     }
 
-    /// The chosen engine gave up after this `work`, since each list would have taken `running`.
+    /// Records that the chosen engine gave up after this `work`, since each list would have taken
+    /// `running`.
     pub fn record_abort(&mut self, work: Work, running: f64) {
         self.work += work.running + work.setup;
-        self.trial.done.setup += work.setup;
-        self.trial.work_saved -= work.running;
+        self.record.done.setup += work.setup;
+        self.record.work_saved -= work.running;
         self.fail(running);
     }
 
     fn fail(&mut self, running: f64) {
-        let Trial { estimated, target, work_saved, done, .. } = self.trial;
+        let EngineRecord { estimated, target, work_saved, done, .. } = self.record;
         let failure = &mut self.failures[self.chosen as usize];
         failure.running = running.max(MARGIN * target);
         failure.estimated = estimated;
@@ -245,13 +251,82 @@ impl Planner {
     #[cfg(feature = "_switches")]
     pub fn force(&mut self, method: Method, work: f64) {
         self.chosen = method;
-        self.trial =
-            Trial { target: f64::INFINITY, allowed_loss: f64::INFINITY, ..Trial::default() };
+        self.record = EngineRecord {
+            target: f64::INFINITY,
+            allowed_loss: f64::INFINITY,
+            ..EngineRecord::default()
+        };
         self.next_plan = BackOff { until: self.work + work, multiple: 1.0 };
     }
 }
 
-/// To read ahead so many `lists` of so many `seeds`, and to take their statistics.
+/// The work of reading ahead so many `lists` of so many `seeds`, and taking their statistics.
 fn work_to_plan(lists: f64, seeds: f64) -> f64 {
     ITEM * (lists * (2.0 + seeds) + (lists * seeds).min(to_f64(SEEDS_TO_READ)))
+}
+
+/// Progress is measured once in this many visits, and taken to have kept that rate since the last
+/// time.
+const VISITS_PER_CHECK: usize = 512;
+
+/// Decides during a batch whether finishing it in lanes is still cheaper than starting over by
+/// another method.
+pub(super) struct AbortCheck {
+    work_per_visit: f64,
+    /// The work of the other method for each cell that it settles.
+    fallback_work_per_cell: f64,
+    /// The cells that the batch is expected to settle, over all lanes.
+    expected: f64,
+    settled: f64,
+    visits: usize,
+    visits_at_check: usize,
+}
+
+impl AbortCheck {
+    /// The other method would do the `fallback_work` to settle the `expected` cells.
+    pub fn new(work_per_visit: f64, fallback_work: f64, expected: f64) -> Self {
+        let expected = expected.max(1.0);
+        let fallback_work_per_cell = fallback_work / expected;
+        Self {
+            work_per_visit,
+            fallback_work_per_cell,
+            expected,
+            settled: 1.0,
+            visits: 0,
+            visits_at_check: 0,
+        }
+    }
+
+    /// Counts a tick that visited some cells, and tells whether it is time for
+    /// [`is_losing`](Self::is_losing).
+    #[inline]
+    pub fn is_due_after(&mut self, visits: usize) -> bool {
+        self.visits += visits;
+        self.visits - self.visits_at_check >= VISITS_PER_CHECK
+    }
+
+    /// Whether to give up, now that the `visits` of the last tick have `settled` so many cells over
+    /// all lanes.
+    pub fn is_losing(&mut self, visits: usize, settled: usize) -> bool {
+        let since = self.visits - self.visits_at_check;
+        self.visits_at_check = self.visits;
+        self.settled += to_f64(settled) * to_f64(since) / to_f64(visits);
+        let fallback_work = self.fallback_work_per_cell * self.cells_in_the_end();
+        self.work() > MAX_LOSS_SHARE * fallback_work
+            && self.projected_work() - self.work() > fallback_work
+    }
+
+    pub fn work(&self) -> f64 {
+        self.work_per_visit * to_f64(self.visits)
+    }
+
+    /// The work of the whole batch, at the rate so far.
+    pub fn projected_work(&self) -> f64 {
+        self.work() * self.cells_in_the_end() / self.settled
+    }
+
+    /// Runs that outlast the expectation are taken to be two thirds done.
+    fn cells_in_the_end(&self) -> f64 {
+        self.expected.max(1.5 * self.settled)
+    }
 }

@@ -2,16 +2,14 @@
 #![expect(clippy::inline_always, reason = "a summary is then built in place, and not copied")]
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use super::backend::Instructions;
-use super::batch::{Batch, MOST_LISTS};
-use super::batch_stats::BatchStats;
+use super::backend::{Backend, Instructions};
+use super::batch::{Batch, BatchStats, MOST_LISTS};
 use super::lanes::{DenseSpace, LaneEngine};
 use super::maps::{AnyDistanceCache, Colorings, MOST_COLORINGS, SiteMaps};
-use super::planner::Method;
-use super::shared::{Scratch, Shared};
-use super::work::MemoryShares;
+use super::planner::{Method, SweepPlanner};
+use super::work::{MemoryShares, RunSample};
 use crate::spread::seed::Seed;
 use crate::spread::single::{SearchState, Settings, summarize};
 use crate::spread::summary::Summary;
@@ -22,14 +20,15 @@ const SINGLE_BATCH: usize = 32;
 #[derive(Clone, Debug)]
 pub(crate) struct Sweeper {
     pub batch: Batch,
-    /// The lists that the iterator promises beyond the batch. `None` if it will add no more to this batch.
+    /// The lists that the iterator promises beyond the batch. `None` if it will add no more to this
+    /// batch.
     pub promised: Option<usize>,
     settings: Settings,
     shared: Arc<Shared>,
     scratch: Scratch,
     lanes: Option<Box<LaneEngine>>,
-    /// The summaries that can be taken, as indices into the results of `ready_by`. Single runs are made only when
-    /// they are taken, so their lists are still in the batch.
+    /// The summaries that can be taken, as indices into the results of `ready_by`. Single runs are
+    /// made only when they are taken, so their lists are still in the batch.
     ready: Range<usize>,
     ready_by: Method,
     #[cfg(feature = "_switches")]
@@ -113,12 +112,14 @@ impl Sweeper {
         self.batch.len() + if self.ready_by == Method::Single { 0 } else { self.ready.len() }
     }
 
-    /// Empty colourings for lists whose sites have the `colors` in any order, if the maps can take such lists.
+    /// Empty colourings for lists whose sites have the `colors` in any order, if the maps can take
+    /// such lists.
     pub fn colorings_for(&self, colors: &[usize]) -> Option<Colorings> {
         self.scratch.maps.as_ref()?.colorings_for(colors)
     }
 
-    /// Tries to solve the `colorings` of `slots` by maps, without the batch, and tells whether that worked.
+    /// Tries to solve the `colorings` of `slots` by maps, without the batch, and tells whether that
+    /// worked.
     pub fn solve_colorings(
         &mut self,
         slots: impl Iterator<Item = u32>,
@@ -134,7 +135,7 @@ impl Sweeper {
 
     /// How the last summary was made, on which lanes, and among how many.
     #[cfg(feature = "_switches")]
-    pub fn current(&self) -> (Method, Option<super::Backend>, usize) {
+    pub fn current(&self) -> (Method, Option<Backend>, usize) {
         let lanes = self.lanes.as_ref().filter(|_| self.ready_by == Method::Lanes);
         (self.ready_by, lanes.map(|lanes| lanes.backend), self.ready.end)
     }
@@ -242,5 +243,85 @@ impl Sweeper {
 impl Drop for Sweeper {
     fn drop(&mut self) {
         self.shared.return_scratch(std::mem::take(&mut self.scratch));
+    }
+}
+
+/// What the sweeps of one spread share, on any thread.
+#[derive(Debug, Default)]
+pub(crate) struct Shared {
+    pub dense: OnceLock<DenseSpace>,
+    pub cache: OnceLock<AnyDistanceCache>,
+    /// Sweeps that have ended leave their scratch here. The next ones carry on with it, so that
+    /// many short sweeps cost no more than one long one.
+    idle: Mutex<Vec<Scratch>>,
+    #[cfg(feature = "_switches")]
+    pub forced: Forced,
+}
+
+/// What one sweep needs for itself, and can hand on to the next.
+#[derive(Clone, Debug, Default)]
+struct Scratch {
+    pub search: SearchState,
+    pub planner: SweepPlanner,
+    pub maps: Option<Box<SiteMaps>>,
+}
+
+impl Scratch {
+    #[inline]
+    pub fn run(&mut self, settings: &Settings, seeds: impl Iterator<Item = Seed<u32>>) {
+        let search = &mut self.search;
+        search.reset(settings);
+        seeds.for_each(|seed| search.seed(seed.cell as usize, seed.kind));
+        search.run_with_common(settings);
+        self.planner.record_run(RunSample::of_run(search, settings));
+    }
+}
+
+#[cfg_attr(not(feature = "_switches"), expect(clippy::unused_self, reason = "nothing is forced"))]
+impl Shared {
+    /// Starts afresh, for a spread whose settings have changed.
+    pub fn renewed(&self) -> Self {
+        Self {
+            #[cfg(feature = "_switches")]
+            forced: self.forced.clone(),
+            ..Self::default()
+        }
+    }
+
+    fn forced_backend(&self) -> Option<Backend> {
+        #[cfg(feature = "_switches")]
+        return self.forced.backend;
+        #[cfg(not(feature = "_switches"))]
+        None
+    }
+
+    fn take_scratch(&self) -> Option<Scratch> {
+        self.idle.lock().unwrap_or_else(PoisonError::into_inner).pop()
+    }
+
+    fn return_scratch(&self, scratch: Scratch) {
+        self.idle.lock().unwrap_or_else(PoisonError::into_inner).push(scratch);
+    }
+}
+
+/// Lets tests and benchmarks overrule the choices of a sweep.
+#[cfg(feature = "_switches")]
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Forced {
+    pub backend: Option<Backend>,
+    /// These are taken in turn. If there are none, the planner chooses.
+    pub methods: Vec<Method>,
+}
+
+#[cfg(feature = "_switches")]
+impl Forced {
+    /// Starts the `turn` of a forced method, and counts it. Turns vary in length, so that tests see
+    /// a change of method at every point of a batch.
+    fn start_turn(&self, planner: &mut SweepPlanner, turn: &mut usize) {
+        use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
+
+        let length = Xoshiro256PlusPlus::seed_from_u64(*turn as u64).random_range(1..=30_000_u32);
+        planner.force(self.methods[*turn % self.methods.len()], length.into());
+        *turn += 1;
     }
 }

@@ -1,17 +1,18 @@
-//! The unit in which the methods are compared, and the shares of the memory limit.
+//! The prices by which the methods are compared, and the shares of the memory limit. The unit of
+//! work is that of a single run's [`STEP`].
 //!
-//! Work is counted and never timed, so a sweep makes the same choices on every run and needs no clock. Only the
-//! ratios of the prices matter. The planner's margin covers their errors, and the `workloads` benchmark shows whether
-//! it does.
+//! Work is counted and never timed, so a sweep makes the same choices on every run and needs no
+//! clock. Only the ratios of the prices matter. The planner's margin covers their errors, and the
+//! `workloads` benchmark shows whether it does.
 
 use crate::spread::single::{STEP, SearchState, Settings, work_to_settle};
 use crate::util::to_f64;
 
-/// One small operation that cannot be vectorised, such as a look-up in a hash table.
+/// The work of one small operation that cannot be vectorised, such as a look-up in a hash table.
 pub(super) const ITEM: f64 = 10.0;
-/// Reading or writing 64 bits in a vector loop.
+/// The work of reading or writing 64 bits in a vector loop.
 pub(super) const WORD: f64 = 0.2;
-/// Writing a byte of memory for the first time.
+/// The work of writing a byte of memory for the first time.
 pub(super) const FRESH_BYTE: f64 = 0.5;
 
 /// How many times as long a word takes, if it is among so many `bytes` that are used in no order.
@@ -23,7 +24,7 @@ pub(super) fn cache_penalty(bytes: usize) -> f64 {
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Work {
     pub running: f64,
-    /// Spent on tables that later lists use too.
+    /// The work on tables that later lists use too.
     pub setup: f64,
 }
 

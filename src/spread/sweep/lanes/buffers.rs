@@ -1,7 +1,8 @@
 //! The memory of the lanes, kept between passes.
 
 const LIMBS_PER_CACHE_LINE: usize = 8;
-/// Cells are counted and cleared in chunks of this many, so that a short run need not pay for the whole space.
+/// Cells are counted and cleared in chunks of this many, so that a short run need not pay for the
+/// whole space.
 pub(super) const CHUNK: usize = 16;
 
 /// The size of the words of a cell.
@@ -65,7 +66,8 @@ fn padded(cells: usize) -> usize {
     (cells + 1).next_multiple_of(CHUNK)
 }
 
-/// Limbs that start on a cache line. They come from zeroed memory, so pages that stay unused cost nothing.
+/// Limbs that start on a cache line. They come from zeroed memory, so pages that stay unused cost
+/// nothing.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Aligned {
     limbs: Vec<u64>,

@@ -1,4 +1,5 @@
-//! The space as the lanes see it. Cells go by index and not by slot, since a closed slot would waste its words.
+//! The space as the lanes see it. Cells go by index and not by slot, since a closed slot would
+//! waste its words.
 #![expect(clippy::inline_always, reason = "only inlined code gets its caller's instruction set")]
 
 use std::sync::Arc;
@@ -17,8 +18,8 @@ pub(crate) struct DenseSpace {
 
 #[derive(Debug)]
 pub(super) enum LaneAdjacency {
-    /// Exactly four neighbours for each cell, so that loops unroll. A missing one is the index past the last cell,
-    /// which never has a colour and is never visited.
+    /// Exactly four neighbours for each cell, so that loops unroll. A missing one is the index past
+    /// the last cell, which never has a colour and is never visited.
     Four(Vec<[u32; 4]>),
     Table(Arc<Adjacency>),
 }

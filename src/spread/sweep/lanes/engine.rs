@@ -1,6 +1,5 @@
 //! Runs a batch on the widest words that fit in memory, and counts the work.
 
-use super::abort_check::AbortCheck;
 use super::buffers::{CHUNK, LaneBuffers, LaneLayout};
 use super::dense::DenseSpace;
 use super::pass::{LanePass, LaneTotals};
@@ -10,15 +9,14 @@ use crate::spread::seed::Seed;
 use crate::spread::single::{STEP, Settings};
 use crate::spread::summary::{Summary, Weighing, cells_by_color};
 use crate::spread::sweep::backend::{Backend, Instructions};
-use crate::spread::sweep::batch::Batch;
-use crate::spread::sweep::batch_stats::BatchStats;
-use crate::spread::sweep::planner::Planner;
+use crate::spread::sweep::batch::{Batch, BatchStats};
+use crate::spread::sweep::planner::{AbortCheck, SweepPlanner};
 use crate::spread::sweep::work::{FRESH_BYTE, ITEM, RunSample, WORD, Work, cache_penalty};
 use crate::util::to_f64;
 
 #[derive(Clone, Debug)]
 pub(crate) struct LaneEngine {
-    /// The one that was used last.
+    /// The back end that was used last.
     pub backend: Backend,
     forced: Option<Backend>,
     room: usize,
@@ -59,7 +57,8 @@ impl LaneEngine {
         let prices = Prices::new(settings, LaneLayout { planes, limbs }, backend);
         let cells = to_f64(settings.cells);
         let passes = to_f64(lists.div_ceil(64 * limbs));
-        // Each site reaches a cell at a tick of its own, but a cell is visited at most once in a tick.
+        // Each site reaches a cell at a tick of its own, but a cell is visited at most once in a
+        // tick.
         let sources =
             stats.mean.sources + to_f64(settings.common.iter().filter_map(Seed::color).count());
         let visits_by_sites = 2.0 * run.settled * stats.sites / sources.max(1.0);
@@ -76,14 +75,14 @@ impl LaneEngine {
         })
     }
 
-    /// Runs as many lists as there is room for, and returns their number, unless it gives up. Either way it tells
-    /// the `planner` of its work.
+    /// Runs as many lists as there is room for, and returns their number, unless it gives up.
+    /// Either way it tells the `planner` of its work.
     pub fn solve(
         &mut self,
         batch: &Batch,
         settings: &Settings,
         dense: &DenseSpace,
-        planner: &mut Planner,
+        planner: &mut SweepPlanner,
     ) -> Option<usize> {
         let lists = self.seeds.gather(batch, &settings.common);
         let seeds = to_f64(batch.lists().take(lists).map(<[_]>::len).sum());
@@ -126,7 +125,8 @@ impl LaneEngine {
         Some(lists)
     }
 
-    /// Sets the palette and the back end for the seeds that were gathered, unless they cannot run in lanes.
+    /// Sets the palette and the back end for the seeds that were gathered, unless they cannot run
+    /// in lanes.
     fn choose_words(
         &mut self,
         settings: &Settings,
@@ -185,11 +185,11 @@ fn widest_that_fits(cells: usize, planes: usize, lists: usize, room: usize) -> O
 
 /// The work of each operation, for the estimate and the count alike.
 struct Prices {
-    /// Visiting a cell in one tick.
+    /// The work of visiting a cell in one tick.
     visit: f64,
-    /// Counting and clearing a chunk of cells.
+    /// The work of counting and clearing a chunk of cells.
     chunk: f64,
-    /// Finding the chunks that were used.
+    /// The work of finding the chunks that were used.
     scan: f64,
     setup: f64,
 }
@@ -209,8 +209,8 @@ impl Prices {
         }
     }
 
-    /// All that does not depend on how far the runs spread. Each list is read ahead and gets a summary, and each
-    /// distinct seed is stored and sorted.
+    /// The work that does not depend on how far the runs spread. Each list is read ahead and gets a
+    /// summary, and each distinct seed is stored and sorted.
     fn of_seeds(&self, lists: f64, seeds: f64, distinct_seeds: f64) -> f64 {
         self.scan + ITEM * (4.0 * lists + seeds / 2.0 + 10.0 * distinct_seeds)
     }

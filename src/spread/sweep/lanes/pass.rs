@@ -1,17 +1,25 @@
-//! One pass runs as many lists as a word has lanes: it places their walls, spreads, counts the cells and clears up.
+//! One pass runs as many lists as a word has lanes: it places their walls, spreads, counts the
+//! cells and clears up.
+//!
+//! All the lanes spread together, tick by tick. A cell's word for a colour holds every lane in
+//! which it has ever passed that colour on. Old bits do no harm, since their lanes settled the
+//! neighbours long ago. So a visit is just an OR of the neighbours' words, masked by the cell's
+//! free lanes. Gains are stored only after all the visits of a tick, or a colour could take two
+//! steps.
+#![expect(clippy::inline_always, reason = "only inlined code gets its caller's instruction set")]
 
 use std::ops::Range;
 
-use super::abort_check::AbortCheck;
 use super::buffers::{CHUNK, LaneBuffers, LaneLayout};
 use super::dense::DenseSpace;
-use super::kernel::spread;
 use super::seeds::{LaneSeed, LaneSeeds, MAX_COLORS};
+use crate::spread::fate::TieRule;
 use crate::spread::single::Settings;
 use crate::spread::sweep::backend::{Instructions, WIDE_LIMBS};
 use crate::spread::sweep::batch::MOST_LISTS;
-use crate::spread::sweep::counter::count_lanes;
-use crate::spread::sweep::lane_bits::LaneBits;
+use crate::spread::sweep::lane_bits::{LaneBits, count_lanes};
+use crate::spread::sweep::planner::AbortCheck;
+use crate::util::to_u32;
 
 pub(super) struct LanePass<'a> {
     pub settings: &'a Settings,
@@ -25,15 +33,16 @@ pub(super) struct LanePass<'a> {
     pub lanes: Range<usize>,
 }
 
-/// For each lane of a batch, over the counted cells.
+/// The totals of each lane of a batch, over the counted cells.
 #[derive(Clone, Debug)]
 pub(super) struct LaneTotals {
-    /// By plane. Under [`TieRule::Share`](crate::TieRule::Share), tied cells count for every plane.
+    /// The cells of each colour plane. Under [`TieRule::Share`](crate::TieRule::Share), tied cells
+    /// count for every plane.
     pub colors: [[u32; MOST_LISTS]; MAX_COLORS],
-    /// Walls included.
+    /// The settled cells, among which the walls count too.
     pub settled: [u32; MOST_LISTS],
     pub walls: [u32; MOST_LISTS],
-    /// Meaningful only where something was reached.
+    /// This has a meaning only in the lanes that reached something.
     pub last_tick: [u64; MOST_LISTS],
 }
 
@@ -43,7 +52,8 @@ impl LaneTotals {
 }
 
 impl LanePass<'_> {
-    /// Returns the number of chunks that it used. If the `check` gives up, the buffers are unfit for another pass.
+    /// Returns the number of chunks that it used. If the `check` gives up, the buffers are unfit
+    /// for another pass.
     pub fn run(
         &self,
         buffers: &mut LaneBuffers,
@@ -117,4 +127,248 @@ impl LanePass<'_> {
         }
         chunks
     }
+}
+
+/// To measure progress, the settled lanes are counted for one cell in this many.
+const SAMPLING: usize = 32;
+
+/// Spreads with `C` colour words of `L` limbs, and tells whether it finished before the `check`
+/// gave up.
+pub(super) fn spread<const L: usize, const C: usize>(
+    pass: &LanePass<'_>,
+    buffers: &mut LaneBuffers,
+    last_ticks: &mut [u64],
+    check: &mut AbortCheck,
+) -> bool {
+    if L == 1 {
+        return LaneKernel::<L, C>::new(pass, buffers).run(last_ticks, check);
+    }
+    pass.instructions.vectorize(
+        #[inline(always)]
+        || LaneKernel::<L, C>::new(pass, buffers).run(last_ticks, check),
+    )
+}
+
+/// The buffers as slices of words. See [`LaneBuffers`] for their meaning.
+struct LaneKernel<'a, const L: usize, const C: usize> {
+    pass: &'a LanePass<'a>,
+    dense: &'a DenseSpace,
+    rule: TieRule,
+    in_use: LaneBits<L>,
+    /// The lanes that settled a counted cell in this tick.
+    active: LaneBits<L>,
+    settled: &'a mut [[u64; L]],
+    colors: &'a mut [[[u64; L]; C]],
+    gains: &'a mut [[[u64; L]; C]],
+    front: &'a mut [u32],
+    front_len: usize,
+    queue: &'a mut [u32],
+    queue_len: usize,
+    is_idle: &'a mut [bool],
+    is_dirty: &'a mut [bool],
+}
+
+impl<'a, const L: usize, const C: usize> LaneKernel<'a, L, C> {
+    #[inline(always)]
+    fn new(pass: &'a LanePass<'a>, buffers: &'a mut LaneBuffers) -> Self {
+        // Equal lengths let one bounds check serve all the slices.
+        let len = buffers.is_idle.len();
+        Self {
+            pass,
+            dense: pass.dense,
+            rule: pass.settings.rule,
+            in_use: LaneBits::first(pass.lanes.len()),
+            active: LaneBits::NONE,
+            settled: &mut buffers.settled.words()[..len],
+            colors: &mut buffers.colors.words().as_chunks_mut().0[..len],
+            gains: &mut buffers.gains.words().as_chunks_mut().0[..len],
+            front: &mut buffers.front[..len],
+            front_len: 0,
+            queue: &mut buffers.queue[..len],
+            queue_len: 0,
+            is_idle: &mut buffers.is_idle[..len],
+            is_dirty: &mut buffers.is_dirty,
+        }
+    }
+
+    #[inline(always)]
+    fn run(mut self, last_ticks: &mut [u64], check: &mut AbortCheck) -> bool {
+        let mut sources = self.pass.seeds.sources();
+        let mut tick = 0;
+        loop {
+            let next_tick = match sources.first() {
+                _ if self.queue_len > 0 => tick + 1,
+                Some(source) => source.start(),
+                None => break,
+            };
+            if next_tick > self.pass.settings.until {
+                break;
+            }
+            let was_active = std::mem::replace(&mut self.active, LaneBits::NONE);
+            self.front_len = 0;
+            if sources.first().is_some_and(|source| source.start() == next_tick) {
+                let due = take_due(&mut sources, self.queue, &mut self.queue_len);
+                self.visit_sources(due);
+            }
+            for index in 0..self.queue_len {
+                let cell = self.queue[index] as usize;
+                self.settle(cell, self.arrivals(cell));
+            }
+            if check.is_due_after(self.queue_len) {
+                let gains = self.gains[..self.front_len].as_flattened();
+                if check.is_losing(self.queue_len, likely_settled(gains, C)) {
+                    return false;
+                }
+            }
+            self.store_gains();
+            let ended = was_active & !self.active;
+            if ended.any() {
+                set_last_tick(ended, tick, last_ticks);
+            }
+            tick = next_tick;
+        }
+        set_last_tick(self.active, tick, last_ticks);
+        for &cell in &self.queue[..self.queue_len] {
+            self.is_idle[cell as usize] = true;
+        }
+        true
+    }
+
+    /// A source counts as one more arrival on its cell, so it can tie with those from the
+    /// neighbours.
+    #[inline(always)]
+    fn visit_sources(&mut self, due: &[LaneSeed]) {
+        for on_cell in due.chunk_by(|a, b| a.seed.cell == b.seed.cell) {
+            let cell = on_cell[0].seed.cell as usize;
+            let mut arrivals = self.arrivals(cell);
+            for source in on_cell {
+                let plane = source.plane(self.pass.palette);
+                arrivals[plane] = arrivals[plane] | self.pass.lanes_of(source);
+            }
+            self.settle(cell, arrivals);
+        }
+    }
+
+    /// For each colour, the lanes in which a neighbour passes it on.
+    #[inline(always)]
+    fn arrivals(&self, cell: usize) -> [LaneBits<L>; C] {
+        let mut arrivals = [LaneBits::NONE; C];
+        self.dense.adjacency.for_each_neighbor(
+            cell,
+            #[inline(always)]
+            |neighbor| {
+                for (lanes, &passed_on) in arrivals.iter_mut().zip(&self.colors[neighbor]) {
+                    *lanes = *lanes | LaneBits(passed_on);
+                }
+            },
+        );
+        arrivals
+    }
+
+    #[inline(always)]
+    fn settle(&mut self, cell: usize, mut colors: [LaneBits<L>; C]) {
+        let settled = LaneBits(self.settled[cell]);
+        let free = self.in_use & !settled;
+        let reached = self.apply_tie_rule(&mut colors, free);
+        self.is_idle[cell] = (free ^ reached).any();
+        if !reached.any() {
+            return;
+        }
+        self.settled[cell] = (settled | reached).0;
+        for (gain, lanes) in self.gains[self.front_len].iter_mut().zip(colors) {
+            *gain = lanes.0;
+        }
+        self.front[self.front_len] = to_u32(cell);
+        self.front_len += 1;
+        if self.dense.is_counted(cell) {
+            self.active = self.active | reached;
+        }
+    }
+
+    /// Turns the arriving `colors` into those that the cell passes on, and returns the lanes that
+    /// are settled now.
+    #[inline(always)]
+    fn apply_tie_rule(&self, colors: &mut [LaneBits<L>; C], free: LaneBits<L>) -> LaneBits<L> {
+        let mut reached = LaneBits::NONE;
+        if C == 1 || self.rule == TieRule::Priority {
+            for lanes in colors {
+                *lanes = *lanes & free & !reached;
+                reached = reached | *lanes;
+            }
+            return reached;
+        }
+        let mut tied = LaneBits::NONE;
+        for &lanes in &*colors {
+            tied = tied | (reached & lanes);
+            reached = reached | lanes;
+        }
+        // A shared tie passes every colour on, so whatever it reaches is tied in turn.
+        let shared = if self.rule == TieRule::Share { tied & free } else { LaneBits::NONE };
+        for lanes in colors {
+            *lanes = (*lanes & free & !tied) | shared;
+        }
+        reached & free
+    }
+
+    /// Stores the gains of this tick, and queues the neighbours that still have a free lane.
+    #[inline(always)]
+    fn store_gains(&mut self) {
+        let mut queue_len = 0;
+        for (&cell, gains) in self.front[..self.front_len].iter().zip(&*self.gains) {
+            let cell = cell as usize;
+            for (lanes, &gain) in self.colors[cell].iter_mut().zip(gains) {
+                *lanes = (LaneBits(*lanes) | LaneBits(gain)).0;
+            }
+            self.is_dirty[cell / CHUNK] = true;
+            // Write every neighbour, and advance the end only for an idle one. A branch would be
+            // mispredicted.
+            self.dense.adjacency.for_each_neighbor(
+                cell,
+                #[inline(always)]
+                |neighbor| {
+                    self.queue[queue_len] = to_u32(neighbor);
+                    queue_len += usize::from(std::mem::take(&mut self.is_idle[neighbor]));
+                },
+            );
+        }
+        self.queue_len = queue_len;
+    }
+}
+
+/// Splits off the `sources` that start first. Their cells leave the queue, since a cell gets one
+/// visit in a tick.
+#[inline(never)]
+fn take_due<'a>(
+    sources: &mut &'a [LaneSeed],
+    queue: &mut [u32],
+    queue_len: &mut usize,
+) -> &'a [LaneSeed] {
+    let start = sources[0].start();
+    let (due, later) = sources.split_at(sources.partition_point(|source| source.start() == start));
+    *sources = later;
+    for index in 0..std::mem::take(queue_len) {
+        let cell = queue[index];
+        queue[*queue_len] = cell;
+        *queue_len +=
+            usize::from(due.binary_search_by_key(&cell, |source| source.seed.cell).is_err());
+    }
+    due
+}
+
+/// About how many lanes the `gains` hold, where each cell has so many `planes`.
+#[inline(never)]
+fn likely_settled<const L: usize>(gains: &[[u64; L]], planes: usize) -> usize {
+    let samples = gains.chunks_exact(planes).step_by(SAMPLING);
+    let count = samples.len();
+    let any_color =
+        |cell: &[[u64; L]]| cell.iter().fold(LaneBits::NONE, |any, &lanes| any | LaneBits(lanes));
+    let lanes: usize =
+        samples.flat_map(|cell| any_color(cell).0).map(|limb| limb.count_ones() as usize).sum();
+    lanes.saturating_mul(gains.len() / planes) / count.max(1)
+}
+
+/// A lane that becomes active again, through a later source, is set again.
+#[inline(never)]
+fn set_last_tick<const L: usize>(lanes: LaneBits<L>, tick: u64, last_ticks: &mut [u64]) {
+    lanes.for_each_lane(|lane| last_ticks[lane] = tick);
 }

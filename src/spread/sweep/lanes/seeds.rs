@@ -6,8 +6,7 @@ use super::dense::DenseSpace;
 use crate::spread::seed::{Seed, SeedKind};
 use crate::spread::sweep::backend::{Instructions, WIDE_LIMBS};
 use crate::spread::sweep::batch::Batch;
-use crate::spread::sweep::counter::count_lanes;
-use crate::spread::sweep::lane_bits::LaneBits;
+use crate::spread::sweep::lane_bits::{LaneBits, count_lanes};
 
 pub(super) const MAX_COLORS: usize = 8;
 const CACHE_BITS: u32 = 10;
@@ -43,7 +42,8 @@ impl LaneSeed {
 #[derive(Clone, Debug)]
 pub(super) struct LaneSeeds {
     seeds: Vec<LaneSeed>,
-    /// A two-way cache from a seed's hash to its index. A miss only stores the seed again, which does no harm.
+    /// A two-way cache from a seed's hash to its index. A miss only stores the seed again, which
+    /// does no harm.
     cache: Box<[usize; (1 << CACHE_BITS) + 1]>,
     most: usize,
     /// Whether seeds were dropped for lack of room.
@@ -52,7 +52,7 @@ pub(super) struct LaneSeeds {
 
 impl LaneSeeds {
     pub fn new(room: usize) -> Self {
-        // A quarter of the room, or half with a vector's spare capacity.
+        // The seeds take a quarter of the room, or half with a vector's spare capacity.
         let most = room / 4 / size_of::<LaneSeed>();
         Self { seeds: Vec::new(), cache: Box::new([VACANT; _]), most, has_overflowed: false }
     }
@@ -61,7 +61,8 @@ impl LaneSeeds {
         self.seeds.capacity() * size_of::<LaneSeed>()
     }
 
-    /// Starts over with the `common` seeds and as many lists as there is room for, and returns their number.
+    /// Starts over with the `common` seeds and as many lists as there is room for, and returns
+    /// their number.
     pub fn gather(&mut self, batch: &Batch, common: &[Seed<u32>]) -> usize {
         self.cache.fill(VACANT);
         self.seeds.clear();
@@ -106,7 +107,8 @@ impl LaneSeeds {
         self.seeds.push(new);
     }
 
-    /// Turns slots into indices and sorts the seeds. Returns their colours, unless the batch cannot run in lanes.
+    /// Turns slots into indices and sorts the seeds. Returns their colours, unless the batch cannot
+    /// run in lanes.
     pub fn finish(&mut self, index_by_slot: &[u32]) -> Option<Palette> {
         if self.has_overflowed {
             return None;
@@ -131,12 +133,12 @@ impl LaneSeeds {
         &self.seeds
     }
 
-    /// By cell. Only after [`finish`](Self::finish).
+    /// The walls, which [`finish`](Self::finish) must have sorted by cell.
     pub fn walls(&self) -> &[LaneSeed] {
         &self.seeds[..self.seeds.partition_point(|known| known.seed.kind == SeedKind::Wall)]
     }
 
-    /// By start, and then by cell. Only after [`finish`](Self::finish).
+    /// The sources, which [`finish`](Self::finish) must have sorted by start and then by cell.
     pub fn sources(&self) -> &[LaneSeed] {
         &self.seeds[self.walls().len()..]
     }

@@ -1,22 +1,22 @@
-//! The maps and the dominance regions that all sweeps of one spread share. They are added until their share of the
-//! memory limit is full, and are never changed or dropped.
+//! The maps and the dominance regions that all sweeps of one spread share. They are added until
+//! their share of the memory limit is full, and are never changed or dropped.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rustc_hash::FxHashMap;
 
-use super::key::{Key, KeyBlock, Packing};
+use super::key::Key;
 use super::prices;
-use super::site_map::{DominanceRegions, Site, SiteMap};
-use super::tiles::Tiling;
-use super::weight_planes::WeightPlanes;
-use crate::spread::seed::{Seed, SeedKind};
+use super::site_map::{DominanceRegions, RangeBitSet, SiteMap};
+use super::tables::SpaceTables;
 use crate::spread::single::{SearchState, Settings};
 use crate::spread::sweep::backend::Instructions;
+use crate::spread::sweep::batch::Site;
 use crate::spread::sweep::work::{MemoryShares, RunSample, Work};
 use crate::util::to_f64;
 
-/// For the table entries of a map or a pair: those here, and those in a sweep's local cache.
+/// The bytes for the table entries of a map or a pair: those in the shared cache, and those in a
+/// sweep's local cache.
 const ENTRY_BYTES: usize = 512;
 /// Keys have 32 bits if that leaves room for starts up to this tick.
 const LIKELY_STARTS: u64 = 1 << 12;
@@ -40,23 +40,9 @@ pub(crate) struct DistanceCache<K> {
     inner: Mutex<CacheInner<K>>,
 }
 
-/// What follows from the settings alone.
-#[derive(Debug)]
-pub(crate) struct SpaceTables {
-    pub settings: Settings,
-    pub instructions: Instructions,
-    pub packing: Packing,
-    pub planes: WeightPlanes,
-    pub tiling: Tiling,
-    /// Sorted.
-    pub common_colors: Vec<usize>,
-    /// The counted cells that are not common walls.
-    pub open_cells: usize,
-}
-
 #[derive(Debug, Default)]
 struct CacheInner<K> {
-    /// `None` for a site whose times do not fit the keys.
+    /// A site whose times do not fit the keys has `None`.
     maps: FxHashMap<Site, Option<Arc<SiteMap<K>>>>,
     pairs: FxHashMap<[Site; 2], Arc<DominanceRegions>>,
     reach_ids: FxHashMap<Vec<u64>, usize>,
@@ -94,75 +80,6 @@ impl AnyDistanceCache {
             Self::Short(cache) => &cache.tables,
             Self::Long(cache) => &cache.tables,
         }
-    }
-}
-
-impl SpaceTables {
-    fn new(settings: &Settings, instructions: Instructions) -> Self {
-        let walls = settings.common.iter().filter(|seed| seed.kind == SeedKind::Wall);
-        let mut walls: Vec<u32> = walls.map(|seed| seed.cell).collect();
-        walls.sort_unstable();
-        walls.dedup();
-        let mut common_colors: Vec<usize> =
-            settings.common.iter().filter_map(Seed::color).collect();
-        common_colors.sort_unstable();
-        common_colors.dedup();
-        let has_free_steps = settings.costs.as_ref().is_some_and(|costs| costs.has_free_steps);
-        let zero_cost_bits =
-            if has_free_steps { usize::BITS - settings.cells.leading_zeros() } else { 0 };
-        let planes = WeightPlanes::new(settings, instructions);
-        Self {
-            settings: settings.clone(),
-            instructions,
-            packing: Packing { zero_cost_bits },
-            tiling: Tiling::new(&settings.layout, &planes.counted),
-            planes,
-            common_colors,
-            open_cells: settings.scope.cells - settings.scope.counted_among(&walls).count(),
-        }
-    }
-
-    #[inline]
-    pub fn blocks(&self) -> usize {
-        self.planes.counted.len()
-    }
-
-    /// Spreads from the `site` alone, among the common walls.
-    fn run_from(&self, site: Site, search: &mut SearchState) {
-        let settings = &self.settings;
-        if let Some(color) = site.common_index().map(|index| self.common_colors[index]) {
-            let sources = settings.common.iter().filter(|seed| seed.color() == Some(color));
-            search.run_among_walls(settings, sources);
-        } else {
-            search.run_among_walls(settings, &[Seed::source_at(site.slot, 0, site.start)]);
-        }
-    }
-
-    /// Weight × tick, summed over all cells, each at the lower of its two keys.
-    pub fn weighted_time<K: Key>(&self, first: &[KeyBlock<K>], second: &[KeyBlock<K>]) -> u128 {
-        let weights = self.planes.weights.as_flattened();
-        let shift = self.packing.zero_cost_bits;
-        let cells = first.as_flattened().iter().zip(second.as_flattened()).zip(weights);
-        let tick = move |key: K| {
-            if key == K::UNREACHED { K::default() } else { key.shifted(shift) }.into()
-        };
-        let may_overflow = K::UNREACHED.into().checked_mul(self.planes.total_weight).is_none();
-        if may_overflow {
-            return cells
-                .map(|((&a, &b), &weight)| u128::from(tick(a.min(b))) * u128::from(weight))
-                .sum();
-        }
-        K::vectorize(
-            self.instructions,
-            #[inline(always)]
-            move || {
-                let mut sum = 0;
-                for ((&a, &b), &weight) in cells {
-                    sum += tick(a.min(b)) * u64::from(weight);
-                }
-                sum.into()
-            },
-        )
     }
 }
 
@@ -227,8 +144,8 @@ impl<K: Key> DistanceCache<K> {
         self.inner().pairs.get(&sites).cloned()
     }
 
-    /// Keeps `pair` if there is room, and tells whether there was. If another thread has kept the same pair
-    /// meanwhile, `pair` becomes that one.
+    /// Keeps `pair` if there is room, and tells whether there was. If another thread has kept the
+    /// same pair meanwhile, `pair` becomes that one.
     pub fn keep_pair(&self, sites: [Site; 2], pair: &mut Arc<DominanceRegions>) -> bool {
         let bytes =
             pair.iter().map(|side| size_of_val(&side.words[..])).sum::<usize>() + ENTRY_BYTES;
@@ -242,5 +159,118 @@ impl<K: Key> DistanceCache<K> {
             return false;
         }
         true
+    }
+}
+
+/// Numbers the maps in the order in which this sweep met their sites.
+pub(super) type MapId = usize;
+
+/// Refers to the cells that are strictly nearer to one site than to another.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct DominanceId {
+    pair: usize,
+    side: usize,
+}
+
+impl DominanceId {
+    #[inline]
+    pub fn reversed(self) -> Self {
+        Self { side: 1 - self.side, ..self }
+    }
+}
+
+/// One sweep's own index into the shared cache, so that a look-up takes no lock.
+#[derive(Clone, Debug)]
+pub(crate) struct LocalCache<K> {
+    /// All the work on the group at hand.
+    pub work: Work,
+    cache: Arc<DistanceCache<K>>,
+    /// The maps that this sweep has used, by id.
+    maps: Vec<(Site, Arc<SiteMap<K>>)>,
+    map_ids: FxHashMap<Site, MapId>,
+    pairs: Vec<Arc<DominanceRegions>>,
+    /// The index in `pairs` for each two maps.
+    pair_ids: FxHashMap<(MapId, MapId), usize>,
+    /// Once the shared cache is full, the pairs from this index on are temporary.
+    first_temporary: Option<usize>,
+}
+
+impl<K: Key> LocalCache<K> {
+    pub fn new(cache: Arc<DistanceCache<K>>) -> Self {
+        Self {
+            work: Work::default(),
+            cache,
+            maps: Vec::new(),
+            map_ids: FxHashMap::default(),
+            pairs: Vec::new(),
+            pair_ids: FxHashMap::default(),
+            first_temporary: None,
+        }
+    }
+
+    #[inline]
+    pub fn tables(&self) -> &SpaceTables {
+        &self.cache.tables
+    }
+
+    /// The id of the site's map, or `None` if it can have no map.
+    #[inline]
+    pub fn map_id(&mut self, site: Site, search: &mut SearchState) -> Option<MapId> {
+        self.map_ids.get(&site).copied().or_else(|| self.add_map(site, search))
+    }
+
+    #[cold]
+    fn add_map(&mut self, site: Site, search: &mut SearchState) -> Option<MapId> {
+        let id = self.maps.len();
+        self.maps.push((site, self.cache.map(site, search, &mut self.work)?));
+        self.map_ids.insert(site, id);
+        Some(id)
+    }
+
+    #[inline]
+    pub fn map(&self, id: MapId) -> &SiteMap<K> {
+        &self.maps[id].1
+    }
+
+    #[inline]
+    pub fn nearer(&mut self, to: MapId, than: MapId) -> DominanceId {
+        // A pair is stored with its sites in order, on which all sweeps agree.
+        let side = usize::from(self.maps[to].0 > self.maps[than].0);
+        let (first, second) = if side == 0 { (to, than) } else { (than, to) };
+        let known = self.pair_ids.get(&(first, second)).copied();
+        DominanceId { pair: known.unwrap_or_else(|| self.add_pair(first, second)), side }
+    }
+
+    #[cold]
+    fn add_pair(&mut self, first: MapId, second: MapId) -> usize {
+        let sites = [self.maps[first].0, self.maps[second].0];
+        let is_full = self.first_temporary.is_some();
+        let mut pair = self.cache.kept_pair(sites).unwrap_or_else(|| {
+            let work = if is_full { &mut self.work.running } else { &mut self.work.setup };
+            *work += prices::of_new_pair(to_f64(self.cache.tables.blocks()));
+            Arc::new(
+                self.map(first).dominance_regions(self.map(second), self.tables().instructions),
+            )
+        });
+        let id = self.pairs.len();
+        if !is_full && self.cache.keep_pair(sites, &mut pair) {
+            self.pair_ids.insert((first, second), id);
+        } else {
+            self.first_temporary.get_or_insert(id);
+        }
+        self.pairs.push(pair);
+        id
+    }
+
+    #[inline]
+    pub fn cells(&self, nearer: DominanceId) -> &RangeBitSet {
+        &self.pairs[nearer.pair][nearer.side]
+    }
+
+    /// Drops the pairs that the shared cache had no room for. No earlier [`DominanceId`] may be
+    /// used after this.
+    #[inline]
+    pub fn drop_temporary_pairs(&mut self) {
+        self.pairs.truncate(self.first_temporary.unwrap_or(usize::MAX));
     }
 }

@@ -1,7 +1,7 @@
 //! The lists of a group, as a table of the colour that each list gives to each site.
 //!
-//! A site's *position* is its index among the group's sites, of which the common ones come first. A *colour id* is a
-//! colour's index in the group's sorted palette.
+//! A site's *position* is its index among the group's sites, of which the common ones come first. A
+//! *colour id* is a colour's index in the group's sorted palette.
 
 use itertools::Itertools;
 
@@ -13,7 +13,7 @@ pub(super) const MOST_SITES: usize = 64;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Colorings {
     pub(super) palette: Vec<usize>,
-    /// By position, and then by list. There may be more rows than `sites`.
+    /// The colour ids by position, and then by list. There may be more rows than `sites`.
     pub(super) color_ids: Vec<[u8; MOST_COLORINGS]>,
     pub(super) sites: usize,
     common_sites: usize,
@@ -21,8 +21,8 @@ pub(crate) struct Colorings {
 }
 
 impl Colorings {
-    /// Drops all lists, and takes the palette and the number of sites from the `colors` of a first one. Returns
-    /// false if there are too many sites.
+    /// Drops all lists, and takes the palette and the number of sites from the `colors` of a first
+    /// one. Returns false if there are too many sites.
     #[inline]
     pub(super) fn restart(
         &mut self,

@@ -1,25 +1,23 @@
-//! The engine as the sweeper sees it. It collects consecutive lists that have the same sites into a group for the
-//! solver, and estimates the work of doing so for the planner.
+//! The engine as the sweeper sees it. It collects consecutive lists that have the same sites into a
+//! group for the solver, and estimates the work of doing so for the planner.
 
 use super::cache::{AnyDistanceCache, map_bytes};
 use super::colorings::{Colorings, MOST_COLORINGS, MOST_SITES};
 use super::prices;
-use super::site_map::Site;
-use super::solver::{Attempt, SiteGroup, Solver};
+use super::solver::{Attempt, GroupSolver, SiteGroup};
 use super::totals::GroupTotals;
 use super::voronoi::VoronoiStack;
 use crate::spread::fate::TieRule;
 use crate::spread::seed::{Seed, SeedKind};
 use crate::spread::single::{SearchState, Settings, work_to_settle};
-use crate::spread::sweep::batch::Batch;
-use crate::spread::sweep::batch_stats::BatchStats;
+use crate::spread::sweep::batch::{Batch, BatchStats, Site};
 use crate::spread::sweep::work::{ITEM, MemoryShares, RunSample, Work};
 use crate::util::to_f64;
 
 #[derive(Clone, Debug)]
 enum AnySolver {
-    Short(Solver<u32>),
-    Long(Solver<u64>),
+    Short(GroupSolver<u32>),
+    Long(GroupSolver<u64>),
 }
 
 impl AnySolver {
@@ -39,7 +37,7 @@ impl AnySolver {
 
 #[derive(Clone, Debug)]
 pub(crate) struct SiteMaps {
-    /// Of the group that was solved last.
+    /// The totals of the group that was solved last.
     pub totals: GroupTotals,
     solver: AnySolver,
     common_colors: Vec<usize>,
@@ -48,7 +46,8 @@ pub(crate) struct SiteMaps {
     sites: Vec<Site>,
     /// The last site of each list, if the lists differ in nothing else. `sites` then lacks it.
     last_sites: Vec<Site>,
-    /// The position that a site on each slot had last. It is never cleared, so it must be checked against `sites`.
+    /// The position that a site on each slot had last. It is never cleared, so it must be checked
+    /// against `sites`.
     position_by_slot: Vec<u8>,
     colorings: Colorings,
 }
@@ -59,8 +58,8 @@ impl SiteMaps {
         Self {
             totals: GroupTotals::new(tables),
             solver: match cache {
-                AnyDistanceCache::Short(cache) => AnySolver::Short(Solver::new(cache)),
-                AnyDistanceCache::Long(cache) => AnySolver::Long(Solver::new(cache)),
+                AnyDistanceCache::Short(cache) => AnySolver::Short(GroupSolver::new(cache)),
+                AnyDistanceCache::Long(cache) => AnySolver::Long(GroupSolver::new(cache)),
             },
             common_colors: tables.common_colors.clone(),
             has_weights: tables.planes.has_weights(),
@@ -71,8 +70,8 @@ impl SiteMaps {
         }
     }
 
-    /// The work of one list, and the set-up for the coming `horizon` lists. It is optimistic, since the planner
-    /// stops an engine that does worse. `None` if the maps would not fit in memory.
+    /// The work of one list, and the set-up for the coming `horizon` lists. It is optimistic, since
+    /// the planner stops an engine that does worse. `None` if the maps would not fit in memory.
     pub fn estimate(
         settings: &Settings,
         stats: &BatchStats,
@@ -154,7 +153,8 @@ impl SiteMaps {
         attempt
     }
 
-    /// Empty colourings for lists whose sites have the `colors` in any order, unless there are too many sites.
+    /// Empty colourings for lists whose sites have the `colors` in any order, unless there are too
+    /// many sites.
     pub fn colorings_for(&self, colors: &[usize]) -> Option<Colorings> {
         let mut colorings = Colorings::default();
         colorings.restart(&self.common_colors, colors.iter().copied()).then_some(colorings)
@@ -193,8 +193,8 @@ impl SiteMaps {
         true
     }
 
-    /// Adds the lists that differ from the `first` only in their last source, as combinations do, and tells whether
-    /// there are any. This pays only with one colour and weights.
+    /// Adds the lists that differ from the `first` only in their last source, as combinations do,
+    /// and tells whether there are any. This pays only with one colour and weights.
     #[inline]
     fn add_lists_with_shared_prefix<'a>(
         &mut self,
@@ -220,7 +220,8 @@ impl SiteMaps {
         true
     }
 
-    /// Adds `list` if it has the group's sites and no colour outside its palette, and tells whether it has.
+    /// Adds `list` if it has the group's sites and no colour outside its palette, and tells whether
+    /// it has.
     #[inline]
     fn add_coloring(&mut self, list: &[Seed<u32>]) -> bool {
         if list.len() != self.sites.len() - self.common_colors.len() {

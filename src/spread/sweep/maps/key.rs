@@ -1,5 +1,5 @@
-//! A *key* is an arrival time as one integer, so that vector instructions can compare many at once. A *block* is
-//! the keys of 64 consecutive slots, and so matches one word of a bit set.
+//! A *key* is an arrival time as one integer, so that vector instructions can compare many at once.
+//! A *block* is the keys of 64 consecutive slots, and so matches one word of a bit set.
 #![expect(clippy::inline_always, reason = "only inlined code gets its caller's instruction set")]
 
 use std::fmt::Debug;
@@ -13,7 +13,7 @@ pub(crate) type KeyBlock<K> = [K; 64];
 pub(crate) trait Key: Copy + Ord + Default + Debug + Into<u64> + TryFrom<u64> {
     const UNREACHED: Self;
 
-    /// One more, so that [`UNREACHED`](Self::UNREACHED) wraps to 0 and drops out of a maximum.
+    /// Adds one, so that [`UNREACHED`](Self::UNREACHED) wraps to 0 and drops out of a maximum.
     fn successor(self) -> Self;
 
     fn shifted(self, bits: u32) -> Self;
@@ -49,14 +49,15 @@ macro_rules! keys {
 
 keys!(u32, u64);
 
-/// How a key holds a time: the tick is above, and the number of free steps is in the low `zero_cost_bits`.
+/// How a key holds a time: the tick is above, and the number of free steps is in the low
+/// `zero_cost_bits`.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Packing {
     pub zero_cost_bits: u32,
 }
 
 impl Packing {
-    /// `None` if the time does not fit.
+    /// The key of `time`, or `None` if it does not fit.
     pub fn pack<K: Key>(self, time: ArrivalTime) -> Option<K> {
         let key = time.tick.checked_mul(1 << self.zero_cost_bits)? + u64::from(time.free);
         // One more step from any key must not overflow.

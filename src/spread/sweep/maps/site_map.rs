@@ -1,32 +1,11 @@
 //! The distances from one site, and the comparison of two such maps.
+#![expect(clippy::inline_always, reason = "only inlined code gets its caller's instruction set")]
+
+use std::ops::Range;
 
 use super::key::{self, Key, KeyBlock};
-use super::range_bit_set::RangeBitSet;
-use super::tiles::Tiling;
-use super::weight_planes::{Area, WeightPlanes};
+use super::tables::{Area, Tiling, WeightPlanes};
 use crate::spread::sweep::backend::Instructions;
-
-/// A cell and a start tick. Sources that agree in both have the same map, whatever their colour.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Site {
-    pub slot: u32,
-    pub start: u32,
-}
-
-impl Site {
-    const NO_SLOT: u32 = u32::MAX;
-
-    /// Stands for all the common sources of one colour, given by its index among the common colours. Arrivals of
-    /// one colour merge, so those sources act as one site.
-    pub(super) fn common(color_index: u32) -> Self {
-        Self { slot: Self::NO_SLOT, start: color_index }
-    }
-
-    /// The index that a [`common`](Self::common) site was made from.
-    pub(super) fn common_index(self) -> Option<usize> {
-        (self.slot == Self::NO_SLOT).then_some(self.start as usize)
-    }
-}
 
 /// The keys of a block's reached slots lie in `start..end`.
 #[derive(Clone, Copy, Debug, Default)]
@@ -41,16 +20,17 @@ pub(crate) struct SiteMap<K> {
     /// The cells that the site reaches, by block and by tile.
     pub reach: Vec<u64>,
     pub reach_by_tile: Vec<u64>,
-    /// Equal for all maps that reach the same cells.
+    /// A number that is equal for all maps that reach the same cells.
     pub reach_id: usize,
     pub area: Area,
     /// For each tile, the [`max_plus_one`](key::max_plus_one) of its counted cells.
     pub tile_ends: Vec<K>,
-    /// By block.
+    /// The range of each block's keys.
     ranges: Vec<KeyRange<K>>,
 }
 
-/// The cells that are strictly nearer to the first of two sites, and those that are strictly nearer to the second.
+/// The cells that are strictly nearer to the first of two sites, and those that are strictly nearer
+/// to the second.
 pub(crate) type DominanceRegions = [RangeBitSet; 2];
 
 impl<K: Key> SiteMap<K> {
@@ -117,4 +97,70 @@ impl<K: Key> SiteMap<K> {
         self.ranges[block].end <= other.ranges[block].start
             && other.reach[block] & !self.reach[block] == 0
     }
+}
+
+/// A set of slots that stores only the words between its first and its last member.
+///
+/// A Voronoi region lies in a band of rows, so the rest of the space then costs nothing.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct RangeBitSet {
+    /// The index that the first of the `words` has in the whole set.
+    pub first: usize,
+    pub words: Vec<u64>,
+}
+
+impl RangeBitSet {
+    pub fn trimmed(words: &[u64]) -> Self {
+        let range = extent(words);
+        Self { first: range.start, words: words[range].to_vec() }
+    }
+
+    #[inline]
+    pub fn range(&self) -> Range<usize> {
+        self.first..self.first + self.words.len()
+    }
+
+    #[inline]
+    pub fn word(&self, index: usize) -> u64 {
+        self.words.get(index.wrapping_sub(self.first)).copied().unwrap_or(0)
+    }
+
+    /// The words in `range`, which must be empty or lie within its own.
+    #[inline]
+    pub fn slice(&self, range: &Range<usize>) -> &[u64] {
+        if range.is_empty() {
+            &[]
+        } else {
+            &self.words[range.start - self.first..range.end - self.first]
+        }
+    }
+
+    #[inline(always)]
+    pub fn set_to_intersection(&mut self, a: &Self, b: &Self) {
+        let range = overlap(&a.range(), &b.range());
+        self.first = range.start;
+        self.words.resize(range.len(), 0);
+        for ((word, a), b) in self.words.iter_mut().zip(a.slice(&range)).zip(b.slice(&range)) {
+            *word = a & b;
+        }
+    }
+
+    /// Drops the empty words at both ends.
+    pub fn trim(&mut self) {
+        let range = extent(&self.words);
+        self.first += range.start;
+        self.words.truncate(range.end);
+        self.words.drain(..range.start);
+    }
+}
+
+#[inline]
+pub(super) fn overlap(a: &Range<usize>, b: &Range<usize>) -> Range<usize> {
+    let start = a.start.max(b.start);
+    start..a.end.min(b.end).max(start)
+}
+
+fn extent(words: &[u64]) -> Range<usize> {
+    let end = words.iter().rposition(|&word| word != 0).map_or(0, |last| last + 1);
+    words[..end].iter().position(|&word| word != 0).unwrap_or(0)..end
 }

@@ -2,20 +2,19 @@
 
 use std::sync::Arc;
 
-use super::cache::DistanceCache;
+use super::cache::{DistanceCache, LocalCache};
 use super::colorings::Colorings;
-use super::key::Key;
-use super::local_cache::LocalCache;
-use super::site_map::Site;
+use super::key::{self, Key};
+use super::prices;
 use super::tie_classes::TieClasses;
 use super::tie_simulation::{TieInput, TieSimulation};
 use super::totals::GroupTotals;
 use super::voronoi::VoronoiStack;
-use super::{prices, shared_prefix};
 use crate::spread::fate::TieRule;
 use crate::spread::single::SearchState;
+use crate::spread::sweep::batch::Site;
 use crate::spread::sweep::work::{MemoryShares, Work};
-use crate::util::{set_bits, to_f64};
+use crate::util::{set_bits, to_f64, to_u32};
 
 /// Enough bits for the colour ids of any group.
 const MOST_COLOR_BITS: usize = 6;
@@ -33,7 +32,7 @@ pub(super) struct SiteGroup<'a> {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Attempt {
     pub lists: usize,
-    /// If not, the lists need single runs.
+    /// If this is false, the lists need single runs.
     pub is_solved: bool,
     pub work: Work,
 }
@@ -45,7 +44,7 @@ impl Attempt {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Solver<K> {
+pub(super) struct GroupSolver<K> {
     local: LocalCache<K>,
     stack: VoronoiStack<K>,
     /// The reached cells that are in no region, as a bit set.
@@ -55,7 +54,7 @@ pub(super) struct Solver<K> {
     many_colors: Option<Box<TieSimulation<MOST_COLOR_BITS>>>,
 }
 
-impl<K: Key> Solver<K> {
+impl<K: Key> GroupSolver<K> {
     pub fn new(cache: &Arc<DistanceCache<K>>) -> Self {
         Self {
             local: LocalCache::new(Arc::clone(cache)),
@@ -106,7 +105,7 @@ impl<K: Key> Solver<K> {
             return false;
         }
         if !last_sites.is_empty() {
-            return shared_prefix::solve(
+            return solve_with_shared_prefix(
                 last_sites,
                 &mut self.stack,
                 &mut self.local,
@@ -132,7 +131,8 @@ impl<K: Key> Solver<K> {
                     return self.simulate_ties(group, cells, room, totals);
                 }
             } else if rule == TieRule::Priority || !colorings.are_all_different() {
-                // Otherwise ties are shared and no two sites are alike, so every equidistant cell is tied.
+                // Otherwise ties are shared and no two sites are alike, so every equidistant cell
+                // is tied.
                 self.find_equidistant();
                 self.classes.classify(&self.equidistant, &self.stack, &mut self.local);
                 self.local.work.running += self.classes.add_to(totals, rule, colorings);
@@ -155,7 +155,7 @@ impl<K: Key> Solver<K> {
         self.local.work.running += prices::SET_WORD * to_f64(words * planes.passes());
     }
 
-    /// Returns their number, counted or not.
+    /// Finds the equidistant cells, and returns their number, whether or not a summary counts them.
     fn find_equidistant(&mut self) -> usize {
         let cells = &mut self.equidistant;
         cells.clear();
@@ -180,7 +180,8 @@ impl<K: Key> Solver<K> {
         )
     }
 
-    /// Simulates so many equidistant `cells`, unless that takes more than the `room` or than single runs.
+    /// Simulates so many equidistant `cells`, unless that takes more than the `room` or than single
+    /// runs.
     fn simulate_ties(
         &mut self,
         group: &SiteGroup<'_>,
@@ -220,8 +221,8 @@ impl<K: Key> Solver<K> {
         true
     }
 
-    /// A tie that stops can delay the equidistant cells behind it, so their times in the maps do not hold. This
-    /// takes them out of the totals and the keys.
+    /// A tie that stops can delay the equidistant cells behind it, so their times in the maps do
+    /// not hold. This takes them out of the totals and the keys.
     fn remove_equidistant(&mut self, totals: &mut GroupTotals) {
         self.stack.merge_keys(&mut self.local);
         let tables = self.local.tables();
@@ -235,4 +236,51 @@ impl<K: Key> Solver<K> {
         }
         self.stack.erase_keys(&self.equidistant);
     }
+}
+
+/// Solves lists of one colour, with weights, that share all their sites but the last.
+///
+/// Weights make every cell matter, so no bound can skip any. Each list takes a pass over two maps:
+/// the merged one of the shared sites, and that of its last site.
+///
+/// The `stack` holds the shared sites. Returns false if one of the `last_sites` can have no map.
+fn solve_with_shared_prefix<K: Key>(
+    last_sites: &[Site],
+    stack: &mut VoronoiStack<K>,
+    local: &mut LocalCache<K>,
+    search: &mut SearchState,
+    totals: &mut GroupTotals,
+) -> bool {
+    stack.merge_keys(local);
+    for (list, &last_site) in last_sites.iter().enumerate() {
+        let Some(id) = local.map_id(last_site, search) else { return false };
+        let map = local.map(id);
+        let tables = local.tables();
+        let end = K::vectorize(
+            tables.instructions,
+            #[inline(always)]
+            || {
+                let mut end = K::default();
+                for ((shared, own), &counted) in
+                    stack.keys().iter().zip(&map.keys).zip(&tables.planes.counted)
+                {
+                    end = end.max(key::max_plus_one(&key::elementwise_min(shared, own), counted));
+                }
+                end
+            },
+        );
+        let area = if stack.reaches_like(map, local) {
+            map.area
+        } else {
+            let either =
+                stack.reach(local).iter().zip(&map.reach).map(|(shared, own)| shared | own);
+            tables.planes.area(0, &either.collect::<Vec<_>>())
+        };
+        totals.add(list, 0, area);
+        totals.settled.push(to_u32(area.cells));
+        totals.weighted_times.push(tables.weighted_time(stack.keys(), &map.keys));
+        totals.last_ticks.push(tables.packing.last_tick(end));
+    }
+    local.work.running += 2.0 * prices::KEY_BLOCK * to_f64(last_sites.len() * stack.keys().len());
+    true
 }

@@ -1,17 +1,17 @@
-//! Equidistant cells, where ties spread or the lowest colour wins.
+//! Settles the equidistant cells where ties spread or the lowest colour wins.
 //!
-//! No tie then delays anything, so a cell's fate follows from the colours of its nearest sites alone. Cells that have
-//! the same nearest sites form a *class*, and are counted together.
+//! No tie then delays anything, so a cell's fate follows from the colours of its nearest sites
+//! alone. Cells that have the same nearest sites form a *class*, and are counted together.
 
 use rustc_hash::FxHashMap;
 
+use super::cache::{DominanceId, LocalCache};
 use super::colorings::{Colorings, MOST_SITES};
 use super::key::Key;
-use super::local_cache::{DominanceId, LocalCache};
 use super::prices;
+use super::tables::Area;
 use super::totals::GroupTotals;
 use super::voronoi::VoronoiStack;
-use super::weight_planes::Area;
 use crate::spread::fate::TieRule;
 use crate::util::{set_bits, to_f64};
 
@@ -19,7 +19,8 @@ use crate::util::{set_bits, to_f64};
 pub(super) struct TieClasses {
     /// The key is the set of the positions of the nearest sites.
     areas: FxHashMap<u64, Area>,
-    /// For each level of the stack and each level below it, the cells that are nearer to the upper one.
+    /// For each level of the stack and each level below it, the cells that are nearer to the upper
+    /// one.
     pairs: Vec<DominanceId>,
 }
 

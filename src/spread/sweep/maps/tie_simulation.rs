@@ -1,23 +1,24 @@
-//! Equidistant cells, where a tie stops and so delays the cells behind it.
+//! Settles the equidistant cells where a tie stops, and so delays the cells behind it.
 //!
-//! The search is run on those cells alone, for all lists of the group at once, with one bit (a *lane*) for each list.
-//! It starts from their neighbours in the regions, whose times and colours the maps give. It is Dijkstra's method, in
-//! which a cell may be settled several times, each time in other lanes.
+//! The search is run on those cells alone, for all lists of the group at once, with one bit (a
+//! *lane*) for each list. It starts from their neighbours in the regions, whose times and colours
+//! the maps give. It is Dijkstra's method, in which a cell may be settled several times, each time
+//! in other lanes.
 //!
-//! A lane's colour id is stored in binary, with one word for each bit. Two arrivals then tie in the lanes where any
-//! of their words differ.
+//! A lane's colour id is stored in binary, with one word for each bit. Two arrivals then tie in the
+//! lanes where any of their words differ.
 #![expect(clippy::inline_always, reason = "only inlined code gets its caller's instruction set")]
 
-use super::cache::SpaceTables;
-use super::colorings::{Colorings, MOST_SITES};
+use super::colorings::{Colorings, MOST_COLORINGS, MOST_SITES};
 use super::key::Key;
-use super::site_map::Site;
-use super::steps::{Steps, UnitSteps};
-use super::tally::{self, ColoredLanes, Lanes, Settlement};
+use super::tables::SpaceTables;
 use super::totals::GroupTotals;
 use super::voronoi::VoronoiStack;
+use crate::space::Padded;
 use crate::spread::seed::SeedKind;
-use crate::spread::single::{Arrival, ArrivalTime, Layout, TimingWheel};
+use crate::spread::single::{Arrival, ArrivalTime, Layout, Settings, TimingWheel};
+use crate::spread::sweep::batch::Site;
+use crate::spread::sweep::lane_bits::{LaneBits, count_lanes};
 use crate::util::{pack_flags, set_bits, to_u32};
 
 const NOT_SIMULATED: u32 = u32::MAX;
@@ -26,7 +27,8 @@ const POSITION_BITS: usize = MOST_SITES.ilog2() as usize;
 #[derive(Clone, Copy, Debug)]
 struct EquidistantCell {
     slot: usize,
-    /// The key at which a neighbour in a region settles all the lanes that are left. No later arrival matters.
+    /// The key at which a neighbour in a region settles all the lanes that are left. No later
+    /// arrival matters.
     deadline: u64,
     /// The index of its last settlement.
     last_settlement: usize,
@@ -48,7 +50,7 @@ pub(super) struct TieSimulation<const BITS: usize> {
     index_by_slot: Vec<u32>,
     /// For each block, the position of the site whose region holds each cell, bit-sliced.
     owners: Vec<[u64; POSITION_BITS]>,
-    /// The first ones stand for the sites, by position.
+    /// The settlements in order of time, after one that stands for each site.
     settlements: Vec<Settlement<BITS>>,
     wheel: TimingWheel<Message>,
 }
@@ -78,7 +80,8 @@ impl<const BITS: usize> TieSimulation<BITS> {
         self.wheel.clear();
         self.settle_sites(input.colorings);
         self.find_owners(input);
-        // Two colours on a plain board are the common case, and the only one that gets loops of its own.
+        // Two colours on a plain board are the common case, and the only one that gets loops of its
+        // own.
         if const { BITS == 1 }
             && let (&Layout::Padded(padded), None) =
                 (&tables.settings.layout, &tables.settings.costs)
@@ -97,7 +100,7 @@ impl<const BITS: usize> TieSimulation<BITS> {
                 |settlement: &mut Settlement<BITS>| !tables.planes.is_counted(settlement.slot);
             self.settlements.extract_if(sites.., is_uncounted).for_each(drop);
         }
-        tally::add_up(&self.settlements[sites..], tables, totals);
+        add_up(&self.settlements[sites..], tables, totals);
         count
     }
 
@@ -129,7 +132,8 @@ impl<const BITS: usize> TieSimulation<BITS> {
         }
     }
 
-    /// Lists the equidistant cells, and sends each the earliest arrivals from its neighbours in the regions.
+    /// Lists the equidistant cells, and sends each the earliest arrivals from its neighbours in the
+    /// regions.
     fn start<K: Key>(&mut self, input: &TieInput<'_, K>, steps: &impl Steps) {
         let keys = input.stack.keys().as_flattened();
         let packing = input.tables.packing;
@@ -195,7 +199,7 @@ impl<const BITS: usize> TieSimulation<BITS> {
         }
     }
 
-    /// Not inlined, so that it is compiled once and not for each type of key.
+    /// This is not inlined, so that it is compiled once and not for each type of key.
     #[inline(never)]
     fn propagate_by_unit_steps(&mut self, tables: &SpaceTables, steps: &UnitSteps) {
         tables.instructions.vectorize(
@@ -252,7 +256,8 @@ impl<const BITS: usize> TieSimulation<BITS> {
 }
 
 impl EquidistantCell {
-    /// Takes the lanes of the settlement `from`. The settlements of the present time start at `first_new`.
+    /// Takes the lanes of the settlement `from`. The settlements of the present time start at
+    /// `first_new`.
     #[inline(always)]
     fn receive<const BITS: usize>(
         &mut self,
@@ -263,7 +268,8 @@ impl EquidistantCell {
         let arriving = settlements[from].colored;
         let fresh = arriving.lanes & !self.settled;
         if self.last_settlement >= first_new {
-            // Something else has arrived at the same time. Where their colours differ, the cell is tied.
+            // Something else has arrived at the same time. Where their colours differ, the cell is
+            // tied.
             let Settlement { settled, colored, .. } = &mut settlements[self.last_settlement];
             let mut differ = Lanes::NONE;
             for (own, &other) in colored.color.iter_mut().zip(&arriving.color) {
@@ -289,4 +295,128 @@ fn owner(owners: &[[u64; POSITION_BITS]], slot: usize) -> usize {
         position |= usize::from(word >> (slot % 64) & 1 != 0) << bit;
     }
     position
+}
+
+/// The steps into and out of an equidistant cell, with their ticks.
+trait Steps {
+    /// Both call `visit` with the other slot and the ticks of each step that is allowed.
+    fn out_of(&self, slot: usize, visit: impl FnMut(usize, u64));
+    fn toward(&self, slot: usize, visit: impl FnMut(usize, u64));
+}
+
+/// A board with four neighbours and no costs, where nothing needs looking up.
+struct UnitSteps(pub Padded);
+
+impl Steps for UnitSteps {
+    #[inline(always)]
+    fn out_of(&self, slot: usize, mut visit: impl FnMut(usize, u64)) {
+        let [up, left, right, down] = self.0.around(slot);
+        visit(up, 1);
+        visit(left, 1);
+        visit(right, 1);
+        visit(down, 1);
+    }
+
+    #[inline(always)]
+    fn toward(&self, slot: usize, visit: impl FnMut(usize, u64)) {
+        self.out_of(slot, visit);
+    }
+}
+
+impl Steps for Settings {
+    #[inline(always)]
+    fn out_of(&self, slot: usize, mut visit: impl FnMut(usize, u64)) {
+        self.layout.for_each_arc(
+            slot,
+            #[inline(always)]
+            |arc, to| {
+                if let Some(ticks) = self.ticks_of(arc, to) {
+                    visit(to, ticks);
+                }
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn toward(&self, slot: usize, visit: impl FnMut(usize, u64)) {
+        self.for_each_step_into(slot, visit);
+    }
+}
+
+/// A bit for each list of a group.
+pub(super) type Lanes = LaneBits<{ MOST_COLORINGS / 64 }>;
+
+/// Some lanes, each with a colour id of `BITS` bits.
+#[derive(Clone, Copy, Debug)]
+struct ColoredLanes<const BITS: usize> {
+    pub lanes: Lanes,
+    /// Bit-sliced: word `i` holds bit `i` of every lane's id.
+    pub color: [Lanes; BITS],
+}
+
+impl<const BITS: usize> ColoredLanes<BITS> {
+    #[inline]
+    fn with_color(&self, id: usize) -> Lanes {
+        let mut lanes = self.lanes;
+        for (bit, &word) in self.color.iter().enumerate() {
+            let flip_unless_set = LaneBits([(id as u64 >> bit & 1).wrapping_sub(1); _]);
+            lanes = lanes & (word ^ flip_unless_set);
+        }
+        lanes
+    }
+}
+
+/// A cell is settled at one time in some of the lanes.
+#[derive(Clone, Copy, Debug)]
+struct Settlement<const BITS: usize> {
+    pub slot: usize,
+    pub tick: u64,
+    pub settled: Lanes,
+    /// Those of the lanes in which it is not tied.
+    pub colored: ColoredLanes<BITS>,
+}
+
+/// Adds the `settlements` to the totals of each list. They must be of counted cells, and in order
+/// of time.
+fn add_up<const BITS: usize>(
+    settlements: &[Settlement<BITS>],
+    tables: &SpaceTables,
+    totals: &mut GroupTotals,
+) {
+    let Some(first) = settlements.first() else { return };
+    let stride = totals.stride;
+    totals.settled.resize(stride, 0);
+    let settled = settlements.iter().map(|settlement| settlement.settled);
+    // Mostly every cell is settled in all lanes at once.
+    if settled.clone().any(|lanes| (lanes ^ first.settled).any()) {
+        count_lanes(tables.instructions, settled, &mut totals.settled);
+    } else {
+        first.settled.for_each_lane(|lane| totals.settled[lane] = to_u32(settlements.len()));
+    }
+    for (id, cells) in totals.cells.chunks_mut(stride).enumerate() {
+        let lanes = settlements.iter().map(|settlement| settlement.colored.with_color(id));
+        count_lanes(tables.instructions, lanes, cells);
+    }
+
+    let last_in_regions = totals.base.last_tick;
+    let mut done = Lanes::NONE;
+    for settlement in settlements.iter().rev().take_while(|late| Some(late.tick) > last_in_regions)
+    {
+        totals.last_ticks.resize(stride, None);
+        (settlement.settled & !done)
+            .for_each_lane(|lane| totals.last_ticks[lane] = Some(settlement.tick));
+        done = done | settlement.settled;
+    }
+
+    if tables.planes.has_weights() {
+        totals.weighted_times.resize(stride, 0);
+        for settlement in settlements {
+            let weight = u64::from(tables.planes.weights.as_flattened()[settlement.slot]);
+            let time = u128::from(weight) * u128::from(settlement.tick);
+            settlement.settled.for_each_lane(|lane| totals.weighted_times[lane] += time);
+            for (id, weights) in totals.weights.chunks_mut(stride).enumerate() {
+                settlement.colored.with_color(id).for_each_lane(|lane| weights[lane] += weight);
+            }
+        }
+    }
 }

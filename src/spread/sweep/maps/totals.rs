@@ -4,9 +4,8 @@
     reason = "vector loops need it, and a summary is then built in place"
 )]
 
-use super::cache::SpaceTables;
 use super::colorings::Colorings;
-use super::weight_planes::Area;
+use super::tables::{Area, SpaceTables};
 use crate::spread::summary::{Summary, Weighing, WeightsByColor, cells_by_color};
 use crate::spread::sweep::backend::Instructions;
 use crate::util::to_u32;
@@ -24,10 +23,11 @@ pub(crate) struct GroupTotals {
     pub(super) base: BaseTotals,
     /// The number of lists, rounded up for vector instructions.
     pub(super) stride: usize,
-    /// By colour id, and then by list. Without weights, `weights` is empty.
+    /// These two are indexed by colour id, and then by list. Without weights, `weights` is empty.
     pub(super) cells: Vec<u32>,
     pub(super) weights: Vec<u64>,
-    /// By list: what it adds to the base, or its later last tick. Each is empty if no list has any.
+    /// These three hold what each list adds to the base, or its later last tick. Each is empty if
+    /// no list differs from the base.
     pub(super) settled: Vec<u32>,
     pub(super) weighted_times: Vec<u128>,
     pub(super) last_ticks: Vec<Option<u64>>,
@@ -66,7 +66,8 @@ impl GroupTotals {
         self.last_ticks.clear();
         self.weighted_times.clear();
         if let ([color], 1) = (&colorings.palette[..], lists) {
-            // For one value, the calls that copy and fill memory would take longer than the rest of the group.
+            // For one value, the calls that copy and fill memory would take longer than the rest of
+            // the group.
             self.palette.push(*color);
             self.cells.push(0);
             self.weights.extend(self.has_weights.then_some(0));

@@ -1,26 +1,28 @@
 //! The Voronoi diagram of a group's sites, built one site at a time.
 //!
-//! The sites form a stack, and each level holds the diagram of the sites up to it. Consecutive groups mostly share
-//! their leading sites, so the next group pays only for the levels above those.
+//! The sites form a stack, and each level holds the diagram of the sites up to it. Consecutive
+//! groups mostly share their leading sites, so the next group pays only for the levels above those.
 #![expect(clippy::inline_always, reason = "only inlined code gets its caller's instruction set")]
 
+use super::cache::{DominanceId, LocalCache, MapId};
 use super::key::{self, Key, KeyBlock};
-use super::local_cache::{DominanceId, LocalCache, MapId};
 use super::prices;
-use super::range_bit_set::{RangeBitSet, overlap};
-use super::site_map::{Site, SiteMap};
-use super::weight_planes::Area;
+use super::site_map::{RangeBitSet, SiteMap, overlap};
+use super::tables::Area;
 use crate::spread::single::SearchState;
+use crate::spread::sweep::batch::Site;
 use crate::util::{set_bits, to_f64};
 
 #[derive(Clone, Debug, Default)]
 struct VoronoiLevel<K> {
-    /// A map that reaches the same cells as all the sites so far. If there is none, the next two fields hold them.
+    /// A map that reaches the same cells as all the sites so far. If there is none, the next two
+    /// fields hold them.
     reach_as: Option<MapId>,
     reach: Vec<u64>,
     reach_by_tile: Vec<u64>,
     area: Area,
-    /// For each tile, an upper bound on the [`max_plus_one`](key::max_plus_one) of its counted cells.
+    /// For each tile, an upper bound on the [`max_plus_one`](key::max_plus_one) of its counted
+    /// cells.
     bounds: Vec<K>,
     /// The least key of each cell.
     keys: Vec<KeyBlock<K>>,
@@ -36,10 +38,12 @@ pub(super) struct VoronoiStack<K> {
     pub positions: Vec<usize>,
     /// Levels above the top are kept for their memory.
     levels: Vec<VoronoiLevel<K>>,
-    /// How many levels have their regions, and how many their keys, up to date. Many groups need neither.
+    /// How many levels have their regions, and how many their keys, up to date. Many groups need
+    /// neither.
     with_regions: usize,
     with_keys: usize,
-    /// While a level's regions are found: the cells that are nearer to its site than to each one below.
+    /// While a level's regions are found: the cells that are nearer to its site than to each one
+    /// below.
     nearer: Vec<DominanceId>,
 }
 
@@ -50,8 +54,8 @@ impl<K: Key> VoronoiStack<K> {
         (sites * (blocks + 8)).saturating_mul((2 * sites + 3) * size_of::<u64>() + keys)
     }
 
-    /// Keeps the bottom levels whose sites are among the new `sites`, and pushes the others. Returns false if one
-    /// of them can have no map.
+    /// Keeps the bottom levels whose sites are among the new `sites`, and pushes the others.
+    /// Returns false if one of them can have no map.
     pub fn set_sites(
         &mut self,
         sites: &[Site],
@@ -153,7 +157,8 @@ impl<K: Key> VoronoiStack<K> {
         self.with_regions = self.sites.len();
     }
 
-    /// Marks `cells` as unreached in the top level's keys, which are then merged anew for the next group.
+    /// Marks `cells` as unreached in the top level's keys, which are then merged anew for the next
+    /// group.
     pub fn erase_keys(&mut self, cells: &[u64]) {
         let top = self.sites.len() - 1;
         for (keys, &word) in self.levels[top].keys.iter_mut().zip(cells) {
@@ -167,13 +172,13 @@ impl<K: Key> VoronoiStack<K> {
         &self.levels[self.sites.len() - 1]
     }
 
-    /// By level. Only after [`find_regions`](Self::find_regions).
+    /// The region of each level's site. [`find_regions`](Self::find_regions) must come first.
     #[inline]
     pub fn regions(&self) -> &[RangeBitSet] {
         &self.top().regions
     }
 
-    /// Only after [`merge_keys`](Self::merge_keys).
+    /// The least key of each cell. [`merge_keys`](Self::merge_keys) must come first.
     #[inline]
     pub fn keys(&self) -> &[KeyBlock<K>] {
         &self.top().keys
@@ -197,10 +202,11 @@ impl<K: Key> VoronoiStack<K> {
         self.top().reach_as.is_some_and(|id| local.map(id).reach_id == map.reach_id)
     }
 
-    /// The last tick of a counted cell, from the merged keys if they are up to date, or else from the sites' maps.
+    /// The last tick of a counted cell, from the merged keys if they are up to date, or else from
+    /// the sites' maps.
     ///
-    /// The tile with the highest bound is searched first. It mostly holds the answer, which then exceeds the bounds
-    /// of nearly all other tiles.
+    /// The tile with the highest bound is searched first. It mostly holds the answer, which then
+    /// exceeds the bounds of nearly all other tiles.
     pub fn last_tick(&self, has_keys: bool, local: &mut LocalCache<K>) -> Option<u64> {
         const CHUNK: usize = 32;
         let bounds = self.top().bounds.as_slice();
@@ -245,8 +251,8 @@ impl<K: Key> VoronoiStack<K> {
     }
 }
 
-/// Writes the `regions` that result from adding a site to those `below`. It is `nearer` than each of those sites to
-/// some cells. Returns the number of words that it handled.
+/// Writes the `regions` that result from adding a site to those `below`. It is `nearer` than each
+/// of those sites to some cells. Returns the number of words that it handled.
 fn add_region<K: Key>(
     below: &[RangeBitSet],
     nearer: &[DominanceId],
@@ -327,7 +333,8 @@ impl<K: Key> VoronoiLevel<K> {
                     bounds.zip(reaches)
                 {
                     *reach = reached | own_reach;
-                    // A bound holds for the whole tile only if its sites reach all that is reached there.
+                    // A bound holds for the whole tile only if its sites reach all that is reached
+                    // there.
                     let either = before.max(own);
                     let for_tile = |bound, part| if part == *reach { bound } else { either };
                     *bound = for_tile(before, reached).min(for_tile(own, own_reach));

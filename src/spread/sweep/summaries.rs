@@ -2,17 +2,20 @@
 
 use std::iter::FusedIterator;
 
-use super::builder::Spread;
-use super::seed::{Seed, SeedError, outside};
-use super::summary::Summary;
-use super::sweep::{Colorings, MOST_COLORINGS, Method, Sweeper};
+use super::maps::{Colorings, MOST_COLORINGS};
+use super::planner::Method;
+use super::sweeper::Sweeper;
 use crate::choose::{IndexCursor, Placements};
 use crate::space::{IntoCell, Space};
+use crate::spread::builder::Spread;
+use crate::spread::seed::{Seed, SeedError, outside};
+use crate::spread::summary::Summary;
 use crate::util::{impl_debug, to_u32};
 
 impl<S: Space> Spread<'_, S> {
-    /// The [`Summary`] of each placement, in the order of their ranks. It is a [`sweep`](Self::sweep)
-    /// that does not make the items, which on a small space takes longer than spreading from them.
+    /// The [`Summary`] of each placement, in the order of their ranks. It is a
+    /// [`sweep`](Self::sweep) that does not make the items, which on a small space takes longer
+    /// than spreading from them.
     ///
     /// ```
     /// use gridcomb::{Board, Placements, Spread};
@@ -25,7 +28,8 @@ impl<S: Space> Spread<'_, S> {
     /// # Ok::<(), gridcomb::RankError>(())
     /// ```
     ///
-    /// [`Combinations`](crate::Combinations) convert to placements of one group, with the same ranks:
+    /// [`Combinations`](crate::Combinations) convert to placements of one group, with the same
+    /// ranks:
     ///
     /// ```
     /// use gridcomb::{Board, Combinations, Spread};
@@ -82,10 +86,10 @@ impl<S: Space> Spread<'_, S> {
 #[derive(Clone)]
 #[must_use = "iterators are lazy"]
 pub struct Summaries {
-    /// Of the family's sites.
+    /// The slot of each of the family's sites.
     slots: Vec<u32>,
     cursor: IndexCursor,
-    /// The placements from the cursor on; `None` beyond `u128::MAX`.
+    /// How many placements are left from the cursor on, or `None` if that is past `u128::MAX`.
     unread: Option<u128>,
     sweeper: Box<Sweeper>,
     /// The labelings from some rank on. Every set of sites has the same, so they are kept.
@@ -98,7 +102,8 @@ impl Summaries {
     fn read_ahead(&mut self) -> bool {
         let mut batch_target = self.sweeper.batch_target();
         if self.sweeper.method() == Some(Method::Maps) {
-            // The batch is emptied first. After that, all labelings of a set of sites go straight to the maps.
+            // The batch is emptied first. After that, all labelings of a set of sites go straight
+            // to the maps.
             self.sweeper.promised = None;
             if self.sweeper.batch.len() > 0 {
                 return true;
