@@ -211,7 +211,7 @@ fn a_slice_ranks_an_item_that_also_comes_before_it() {
     let late = Combinations::new("aab".chars(), 2).slice(2..).unwrap();
     assert_eq!((late.rank(&['a', 'b']), late.rank(&['b', 'a'])), (Ok(0), Ok(0)));
     assert_eq!(late.rank(&['a', 'a']), Err(RankError::NotAnItem));
-    // Far too many items to walk through, and nearly all of them alike.
+    // There are far too many items to walk through, and nearly all of them are alike.
     let sites = || (0..60).map(|site| site == 59);
     let combinations = Combinations::new(sites(), 30).shard(2, 3).unwrap();
     let placements = Placements::new(sites(), [10, 10]).shard(2, 3).unwrap();

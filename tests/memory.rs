@@ -70,7 +70,9 @@ fn siting_stays_within_the_least_limit_that_it_accepts() {
         let siting = siting.memory_limit(limit);
         let peak = measure(|| {
             assert!(siting.most_weight().unwrap().is_some());
-            drop((siting.least_total_time(), siting.least_last_tick()));
+            let [total, last] =
+                [siting.least_total_time(), siting.least_last_tick()].map(Result::unwrap);
+            assert!(until < u64::MAX || (total.is_some() && last.is_some()));
         });
         assert!((limit as u64 / 4..=limit as u64).contains(&peak.bytes_max), "{peak:?} of {limit}");
     }
@@ -215,10 +217,11 @@ fn a_count_stays_within_its_limit() {
     }
 }
 
-/// Runs a query under limits that rise by a quarter, until memory no longer stops it. Returns what it gave then.
+/// Runs a query under limits that rise by a quarter, until memory no longer stops it. Returns what
+/// it gave then.
 #[track_caller]
 fn within_every_limit<T>(run: impl Fn(usize) -> Result<T, CountError>) -> Result<T, CountError> {
-    /// For the tables of a fixed size.
+    /// The tables of a fixed size may take this much more.
     const SLACK: u64 = 32 << 10;
     let mut limit = 1 << 16;
     loop {
@@ -304,6 +307,47 @@ fn every_table_of_a_crossing_query_counts() {
     };
     assert_eq!(within_every_limit(|limit| down(&column, limit).totals_by_size()).unwrap()[5000], 1);
     assert_eq!(within_every_limit(|limit| down(&ladder, limit).probability(|_| 1.0)), Ok(1.0));
+}
+
+/// A lower limit holds only the frontier. All the rest may still take 1 GiB, and no more.
+#[test]
+fn all_of_a_count_stays_within_the_default_limit() {
+    const GIB: usize = 1 << 30;
+    let refusal = |count: &dyn Fn() -> Result<u128, CountError>| {
+        let mut result = Ok(0);
+        let used = measure(|| result = count()).bytes_max;
+        let Err(CountError::MemoryLimit { needed, .. }) = result else { panic!("{result:?}") };
+        assert!(needed > GIB as u128 && used <= GIB as u64, "needs {needed}, and took {used}");
+    };
+    // The tables that describe this board would not fit, whatever the engine.
+    let board = Board::new(5000, 5000);
+    for limit in [0, 1 << 20, GIB] {
+        refusal(&|| ConnectedSets::on(&board).size(2).memory_limit(limit).total());
+        refusal(&|| Partitions::on(&board).parts(1).memory_limit(limit).total());
+        refusal(&|| Crossings::on(&board, [(0, 0)], [(0, 1)]).memory_limit(limit).total());
+    }
+    // This board alone would fit, but each quota takes a byte for every cell.
+    let board = Board::new(1000, 1000);
+    let sets = ConnectedSets::on(&board).size(2);
+    let sets = board.cells().take(1100).fold(sets, |sets, cell| sets.quota([cell], ..=0));
+    refusal(&|| sets.clone().memory_limit(1 << 20).total());
+}
+
+#[test]
+fn every_question_keeps_its_frontier_within_the_limit() {
+    let (board, small) = (Board::new(8, 12), Board::new(5, 5));
+    let sets = |limit| ConnectedSets::on(&board).with_engine(Engine::Frontier).memory_limit(limit);
+    let crossings = |limit| Crossings::on(&board, [(0, 0)], [(7, 11)]).memory_limit(limit);
+    let plans = |limit| {
+        Partitions::on(&small).part_sizes(5..=5).force_engine(Engine::Frontier).memory_limit(limit)
+    };
+    let by_size = within_every_limit(|limit| sets(limit).totals_by_size()).unwrap();
+    assert_eq!(Ok(by_size.iter().sum()), ConnectedSets::on(&board).total());
+    let heaviest = within_every_limit(|limit| sets(limit).heaviest(|_| 1));
+    assert_eq!(heaviest.unwrap().unwrap().0, 96);
+    assert!(within_every_limit(|limit| sets(limit).samples(0)).unwrap().next().is_some());
+    assert_eq!(within_every_limit(|limit| crossings(limit).totals_by_size()).unwrap()[96], 1);
+    assert_eq!(within_every_limit(|limit| plans(limit).total()), Ok(4006));
 }
 
 #[test]

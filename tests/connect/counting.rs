@@ -216,7 +216,8 @@ fn refusals_say_why_and_which_limit_to_raise() {
     assert_eq!(shard.with_engine(Engine::Frontier).total(), Err(CountError::FrontierUnfit));
 }
 
-/// The limits pass through a refusal at once, a refusal on the way, forgetting tables, and room for all.
+/// The limits pass through a refusal at once, a refusal on the way, forgetting tables, and room for
+/// all.
 #[test]
 fn any_memory_limit_gives_the_answer_or_a_refusal() {
     let (square, cylinder) = (Board::new(8, 8), Board::new(9, 6).with_wrap(Wrap::Cols).unwrap());

@@ -1,5 +1,6 @@
-//! Holds both engines' estimates for connected sets to the meter, on boards and graphs. An estimate that is too high
-//! refuses a count that could be done, and one that is too low wastes the user's time before the refusal.
+//! Holds both engines' estimates for connected sets to the meter, on boards and graphs. An estimate
+//! that is too high refuses a count that could be done, and one that is too low wastes the user's
+//! time before the refusal.
 
 use std::ops::ControlFlow;
 
@@ -10,14 +11,15 @@ use proptest::prelude::*;
 use crate::common::{cases, check_enough_cases};
 use crate::limits::{SHORT, assert_alike, board_of, complete, scattered};
 
-/// Between an estimate and the meter, either way.
+/// An estimate and the meter may differ by this factor, either way.
 const FACTOR: f64 = 8.0;
 
 const LIMIT: u64 = 30_000_000;
 /// Reports of progress come once in 2^17 steps, so this is the limit over the factor.
 const REPORTS_OF_A_LONG_COUNT: u32 = 28;
 
-/// A count that was refused must really need a good part of the limit. Otherwise its estimate was far too high.
+/// A count that was refused must really need a good part of the limit. Otherwise its estimate was
+/// far too high.
 fn assert_is_long<S: Space>(query: ConnectedSets<'_, S>) {
     let mut reports = 0;
     let unlimited =

@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use crate::common::{cases, graphs};
 use crate::conditions::{Conditions, with_a_rest, with_conditions};
 
-/// The query on each engine, with each of its grounds or numberings.
+/// The query on each engine, with each kind of untried set and each index.
 pub fn on_every_engine<'s, S: Space>(query: &ConnectedSets<'s, S>) -> [ConnectedSets<'s, S>; 5] {
     let (listed, swept) =
         (query.clone().with_engine(Engine::Listing), query.clone().with_engine(Engine::Frontier));

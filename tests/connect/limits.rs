@@ -191,7 +191,7 @@ fn required_cells_rule_out_all_that_cannot_reach_them() {
 fn listing_heads_for_the_required_cells() {
     let board = Board::new(10, 10);
     let opposite = ConnectedSets::on(&board).size(19).quota([(0, 0), (9, 9)], 2..);
-    // The shortest ways across: C(18, 9).
+    // There are C(18, 9) shortest ways across.
     assert_eq!(
         opposite.clone().with_engine(Engine::Listing).work_limit(10_000_000).total(),
         Ok(48_620)

@@ -1,4 +1,5 @@
-//! Holds the estimates of every kind of query to the work and the memory that it really takes, from both sides.
+//! Holds the estimates of every kind of query to the work and the memory that it really takes, from
+//! both sides.
 
 use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex};
@@ -13,7 +14,8 @@ use crate::common::{cases, check_enough_cases};
 use crate::limits::{board_of, scattered};
 
 const STEPS_PER_REPORT: u32 = 1 << 17;
-/// A shorter count is too coarse to measure by its reports of progress. A longer one is canceled, to keep tests quick.
+/// A shorter count is too coarse to measure by its reports of progress. A longer one is canceled,
+/// to keep tests quick.
 const LEAST_REPORTS: usize = 4;
 const MOST_REPORTS: usize = 600;
 const NO_MEMORY_LIMIT: usize = 1 << 30;
@@ -43,7 +45,7 @@ fn people(pos: Pos) -> u32 {
 }
 
 impl Query {
-    /// Runs it on one engine, so that each estimate is tested by itself.
+    /// Runs the query on one engine, so that each estimate is tested by itself.
     fn run(
         self,
         board: &Board,
@@ -88,8 +90,8 @@ impl Query {
         }
     }
 
-    /// The most by which an estimate may be off, either way. Bounds on weights rule out states in ways that the shape
-    /// of the frontier does not show.
+    /// The most by which an estimate may be off, either way. Bounds on weights rule out states in
+    /// ways that the shape of the frontier does not show.
     fn tolerance(self) -> f64 {
         if matches!(self, Self::BalancedParts) { 64.0 } else { 12.0 }
     }

@@ -61,7 +61,8 @@ fn rooms_and_roots_get_their_share() {
     }
 }
 
-/// A mirror keeps the sets, so either end is held equally often; ranks that were cut short would show.
+/// A mirror keeps the sets, so either end is held equally often; ranks that were cut short would
+/// show.
 #[test]
 fn they_are_uniform_past_128_bits() {
     let strip = Board::new(3, 100);
