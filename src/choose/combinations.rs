@@ -306,7 +306,7 @@ impl<T: Clone> CombinationsIter<T> {
     /// ```
     /// let mut even = 0;
     /// let triples = gridcomb::Combinations::new(1..=6, 3);
-    /// triples.iter().for_each_ref(|triple| even += usize::from(triple.iter().sum::<u32>() % 2 == 0));
+    /// triples.iter().for_each_ref(|triple| even += 1 - triple.iter().sum::<u32>() % 2);
     /// assert_eq!(even, 10);
     /// ```
     #[inline]

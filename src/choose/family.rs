@@ -11,7 +11,10 @@ use super::placements::Placements;
 /// ```
 /// use gridcomb::{Board, Combinations, Family, IntoSeed, Placements, Pos, Spread, Summary};
 ///
-/// fn most_ties(board: &Board, family: &impl Family<Choice: IntoIterator<Item: IntoSeed<Pos>> + Clone>) -> Option<usize> {
+/// fn most_ties<F>(board: &Board, family: &F) -> Option<usize>
+/// where
+///     F: Family<Choice: IntoIterator<Item: IntoSeed<Pos>> + Clone>,
+/// {
 ///     Spread::on(board).search(family, 1000, 0, Summary::ties).map(|(_, run)| run.ties())
 /// }
 ///

@@ -23,7 +23,8 @@ use super::{labeling, subset};
 /// use gridcomb::Placements;
 ///
 /// let placements = Placements::new("abc".chars(), [1, 1]);
-/// let words: Vec<_> = placements.iter().map(|p| format!("{}{}", p.group(0)[0], p.group(1)[0])).collect();
+/// let words: Vec<String> =
+///     placements.iter().map(|p| [p.group(0)[0], p.group(1)[0]].iter().collect()).collect();
 /// assert_eq!(words, ["ab", "ba", "ac", "ca", "bc", "cb"]);
 /// ```
 #[derive(Clone, Debug)]

@@ -52,7 +52,8 @@ impl<T: Debug + 'static> Grids<T> {
     /// ```
     /// use proptest::prelude::*;
     ///
-    /// let mazes = gridcomb::strategy::grids(Just('.'), 1..=6, 1..=6).scatter(Just('J'), 1).scatter(Just('F'), 0..=3);
+    /// let floors = gridcomb::strategy::grids(Just('.'), 1..=6, 1..=6);
+    /// let mazes = floors.scatter(Just('J'), 1).scatter(Just('F'), 0..=3);
     /// proptest!(|(maze in mazes)| prop_assert_eq!(maze.positions(|&c| c == 'J').count(), 1));
     /// ```
     ///

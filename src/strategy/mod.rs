@@ -4,7 +4,7 @@
 //! flower. Proptest finds a garden where that matters, and shrinks it to a few cells.
 //!
 //! ```
-//! use gridcomb::{Board, Grid, Placements, Spread, strategy};
+//! use gridcomb::{Board, Grid, Placements, Pos, Spread, strategy};
 //! use proptest::prelude::*;
 //! use proptest::test_runner::{TestError, TestRunner};
 //!
@@ -16,7 +16,8 @@
 //!     let right = green.sweep(&placements).map(|(_, summary)| summary.ties()).max();
 //!     let wrong = placements.iter().map(|p| {
 //!         let (green, red) = (green.run(p.group(0)), red.run(p.group(1)));
-//!         board.cells().filter(|&c| green.time(c).is_some() && green.time(c) == red.time(c)).count()
+//!         let is_tied = |&c: &Pos| green.time(c).is_some() && green.time(c) == red.time(c);
+//!         board.cells().filter(is_tied).count()
 //!     });
 //!     (right, wrong.max())
 //! }

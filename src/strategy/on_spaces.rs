@@ -52,7 +52,8 @@ pub fn neighborhoods() -> BoxedStrategy<Neighborhood> {
 /// use proptest::prelude::*;
 ///
 /// proptest!(|(board in gridcomb::strategy::boards(0..=4, 0..=4))| {
-///     prop_assert!(board.cells().all(|a| board.neighbors(a).all(|b| board.neighbors(b).any(|c| c == a))));
+///     let is_mutual = |a| board.neighbors(a).all(|b| board.neighbors(b).any(|c| c == a));
+///     prop_assert!(board.cells().all(is_mutual));
 /// });
 /// ```
 ///
@@ -77,7 +78,8 @@ pub fn boards(rows: impl Into<SizeRange>, cols: impl Into<SizeRange>) -> BoxedSt
 /// use proptest::prelude::*;
 ///
 /// let board = gridcomb::Board::new(3, 3);
-/// proptest!(|(cells in gridcomb::strategy::subsets(&board, 2..=4))| prop_assert!(cells.is_sorted()));
+/// let subsets = gridcomb::strategy::subsets(&board, 2..=4);
+/// proptest!(|(cells in subsets)| prop_assert!(cells.is_sorted()));
 /// ```
 ///
 /// # Panics
@@ -187,7 +189,8 @@ pub fn partitions<S: Space<Cell: 'static>>(
 ///
 /// let board = gridcomb::Board::new(4, 4);
 /// proptest!(|(costs in gridcomb::strategy::costs(&board, 1..=9))| {
-///     let mut spread = gridcomb::Spread::on(&board).with_costs(|from, to| costs.get(&(from, to)).copied());
+///     let cost = |from, to| costs.get(&(from, to)).copied();
+///     let mut spread = gridcomb::Spread::on(&board).with_costs(cost);
 ///     prop_assert!(spread.run([(0, 0)]).time((3, 3)).is_none_or(|ticks| ticks >= 6));
 /// });
 /// ```

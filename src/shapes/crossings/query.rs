@@ -102,7 +102,8 @@ impl<'s, S: Space> Crossings<'s, S> {
     ///
     /// ```
     /// let row = gridcomb::Board::new(1, 3);
-    /// assert_eq!(gridcomb::Crossings::on(&row, [(0, 0)], [(0, 1)]).totals_by_size(), Ok(vec![0, 0, 1, 1]));
+    /// let crossings = gridcomb::Crossings::on(&row, [(0, 0)], [(0, 1)]);
+    /// assert_eq!(crossings.totals_by_size(), Ok(vec![0, 0, 1, 1]));
     /// ```
     ///
     /// # Errors
@@ -115,7 +116,8 @@ impl<'s, S: Space> Crossings<'s, S> {
     ///
     /// ```
     /// let row = gridcomb::Board::new(1, 200);
-    /// assert!(gridcomb::Crossings::on(&row, [(0, 0)], [(0, 1)]).totals_by_size_big()?[100].bits() > 128);
+    /// let crossings = gridcomb::Crossings::on(&row, [(0, 0)], [(0, 1)]);
+    /// assert!(crossings.totals_by_size_big()?[100].bits() > 128);
     /// # Ok::<(), gridcomb::CountError>(())
     /// ```
     ///
@@ -134,7 +136,8 @@ impl<'s, S: Space> Crossings<'s, S> {
     ///
     /// // Two relays, either of which works nine times in ten, lie between 0 and 3.
     /// let network = Graph::new(4, [(0, 1), (0, 2), (1, 3), (2, 3)])?;
-    /// let works = Crossings::on(&network, [0], [3]).probability(|node| [1.0, 0.9, 0.9, 1.0][node])?;
+    /// let chances = [1.0, 0.9, 0.9, 1.0];
+    /// let works = Crossings::on(&network, [0], [3]).probability(|node| chances[node])?;
     /// assert!((works - 0.99).abs() < 1e-12);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```

@@ -21,9 +21,9 @@
 //!
 //! | | It says | Instances |
 //! |---|---|---|
-//! | [`transition`] | What deciding a cell does to a state | connected set, with complement, crossing, partition |
+//! | [`transition`] | What deciding a cell does to a state | set, crossing, partition |
 //! | [`semiring`] | What a row holds, and how rows add up | count, max-plus, probability |
-//! | [`index`] | How a state finds its row | hashed; ranked, only for connected sets on a planar frontier |
+//! | [`index`] | How a state finds its row | hashed; ranked, for sets on a planar frontier |
 //!
 //! Sizes and quotas are not part of a state. Instead, a row has an *entry* for each combination of
 //! their counts.

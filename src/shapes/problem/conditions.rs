@@ -1,9 +1,4 @@
-//! The conditions on a connected set.
-//!
-//! Completes the outside of a query that forbids holes, so that every piece of the space has one.
-//!
-//! The engines ask that each piece of a set's complement hold a cell of the outside. With an
-//! outside in every piece of the space, those that the set is not in always do.
+//! The conditions on a connected set, and how they are brought into the form that the engines take.
 
 use std::sync::Arc;
 
@@ -95,7 +90,9 @@ impl Conditions {
         })
     }
 
-    /// The same conditions, where each piece of the `space` that has no outside is given one.
+    /// The same conditions, where each piece of the `space` that has no outside is given one. The
+    /// engines ask that each piece of a set's complement hold a cell of the outside, and now the
+    /// pieces that the set is not in always do.
     pub fn with_outside_in_every_piece<S: Space>(
         &self,
         space: &S,

@@ -16,7 +16,7 @@ use crate::shapes::sampling::{RankSampler, SampleIndex};
 use crate::space::Space;
 use crate::util::{impl_clone, impl_debug};
 
-impl<S: Space> ConnectedSets<'_, S> {
+impl<'s, S: Space> ConnectedSets<'s, S> {
     /// The exact number of sets. Unlike `iter().count()`, it need not list them, and it keeps to
     /// the limits.
     ///
@@ -79,56 +79,6 @@ impl<S: Space> ConnectedSets<'_, S> {
         Ok(self.counts(Goal::TOTAL.big())?.total())
     }
 
-    /// The engine that [`total`](Self::total) would start with; where the space falls apart, for
-    /// the component that takes longest. Later versions may choose otherwise.
-    ///
-    /// ```
-    /// use gridcomb::{Board, ConnectedSets, Engine};
-    ///
-    /// assert_eq!(ConnectedSets::on(&Board::new(50, 50)).size(7).engine(), Ok(Engine::Listing));
-    /// assert_eq!(ConnectedSets::on(&Board::new(10, 10)).size(50).engine(), Ok(Engine::Frontier));
-    /// ```
-    ///
-    /// # Errors
-    /// If the count would be refused at once.
-    pub fn engine(&self) -> Result<Engine, CountError> {
-        Ok(self.dispatcher(&mut CountAggregator::new(Goal::TOTAL))?.estimate()?.engine)
-    }
-
-    /// Counts with `engine` alone, instead of the cheaper. The answer is the same.
-    /// [`Engine::Other`] leaves the choice to the query again.
-    ///
-    /// ```
-    /// use gridcomb::{Board, ConnectedSets, Engine};
-    ///
-    /// assert_eq!(ConnectedSets::on(&Board::new(4, 4)).with_engine(Engine::Listing).total(), Ok(11_506));
-    /// ```
-    pub fn with_engine(mut self, engine: Engine) -> Self {
-        self.options.set_engine(engine);
-        self
-    }
-
-    limit_setters!("ConnectedSets::on(&board)");
-
-    /// The estimated steps of [`total_big`](Self::total_big), and those that it took.
-    #[cfg(feature = "_switches")]
-    #[doc(hidden)]
-    pub fn steps(&self) -> Result<(f64, f64), CountError> {
-        let counts = &mut CountAggregator::new(Goal::TOTAL.big());
-        let taken = self.dispatcher(counts)?.run()?;
-        Ok((self.dispatcher(counts)?.estimate()?.work, crate::util::u64_to_f64(taken)))
-    }
-
-    fn counts(&self, goal: Goal) -> Result<CountAggregator, CountError> {
-        let mut counts = CountAggregator::new(goal);
-        self.dispatcher(&mut counts)?.run()?;
-        Ok(counts)
-    }
-
-    fn largest_size(&self) -> usize {
-        self.conditions.sizes.most.min(self.space.cell_count())
-    }
-
     /// The greatest weight of a set, and a set that has it; `None` if there is no set. `weight` is
     /// called once for each cell.
     ///
@@ -170,40 +120,7 @@ impl<S: Space> ConnectedSets<'_, S> {
             |WeightedSet { weight, cells }| (weight, ConnectedSet::of_indices(self.space, cells));
         Ok(aggregator.best.map(found))
     }
-}
 
-struct MaxWeightAggregator {
-    weights: Vec<i32>,
-    best: Option<WeightedSet>,
-}
-
-impl Aggregator for MaxWeightAggregator {
-    fn goal(&self) -> Goal {
-        Goal::HEAVIEST
-    }
-
-    fn add(&mut self, subproblem: &Subproblem, run: EngineRun<'_>) -> Result<(), Abort> {
-        let weights: Cow<'_, [i32]> = match &subproblem.cells {
-            Some(cells) => cells.iter().map(|&cell| self.weights[cell as usize]).collect(),
-            None => Cow::Borrowed(&self.weights),
-        };
-        let found = match run {
-            EngineRun::Listing { parallel, scope } => {
-                subproblem.enumerator.heaviest(&weights, parallel, scope)?
-            }
-            EngineRun::Frontier(pass) => pass.heaviest(&weights)?,
-        };
-        if let Some(WeightedSet { weight, cells }) = found
-            && self.best.as_ref().is_none_or(|best| weight > best.weight)
-        {
-            let cells = in_whole(subproblem.cells.as_deref(), cells);
-            self.best = Some(WeightedSet { weight, cells });
-        }
-        Ok(())
-    }
-}
-
-impl<'s, S: Space> ConnectedSets<'s, S> {
     /// Random sets without end: independent, and each set exactly as likely as any other. If there
     /// is no set, there are no samples.
     ///
@@ -235,6 +152,88 @@ impl<'s, S: Space> ConnectedSets<'s, S> {
         counted.map_err(|error| error.suggesting(self.can_walk().then_some(Alternative::Walk)))?;
         let sampler = RankSampler::new(index, self.listing()?.problem().sizes.most, seed);
         Ok(ConnectedSetSamples { space: self.space, sampler })
+    }
+
+    /// The engine that [`total`](Self::total) would start with; where the space falls apart, for
+    /// the component that takes longest. Later versions may choose otherwise.
+    ///
+    /// ```
+    /// use gridcomb::{Board, ConnectedSets, Engine};
+    ///
+    /// assert_eq!(ConnectedSets::on(&Board::new(50, 50)).size(7).engine(), Ok(Engine::Listing));
+    /// assert_eq!(ConnectedSets::on(&Board::new(10, 10)).size(50).engine(), Ok(Engine::Frontier));
+    /// ```
+    ///
+    /// # Errors
+    /// If the count would be refused at once.
+    pub fn engine(&self) -> Result<Engine, CountError> {
+        Ok(self.dispatcher(&mut CountAggregator::new(Goal::TOTAL))?.estimate()?.engine)
+    }
+
+    /// Counts with `engine` alone, instead of the cheaper. The answer is the same.
+    /// [`Engine::Other`] leaves the choice to the query again.
+    ///
+    /// ```
+    /// use gridcomb::{Board, ConnectedSets, Engine};
+    ///
+    /// let board = Board::new(4, 4);
+    /// assert_eq!(ConnectedSets::on(&board).with_engine(Engine::Listing).total(), Ok(11_506));
+    /// ```
+    pub fn with_engine(mut self, engine: Engine) -> Self {
+        self.options.set_engine(engine);
+        self
+    }
+
+    limit_setters!("ConnectedSets::on(&board)");
+
+    /// The estimated steps of [`total_big`](Self::total_big), and those that it took.
+    #[cfg(feature = "_switches")]
+    #[doc(hidden)]
+    pub fn steps(&self) -> Result<(f64, f64), CountError> {
+        let counts = &mut CountAggregator::new(Goal::TOTAL.big());
+        let taken = self.dispatcher(counts)?.run()?;
+        Ok((self.dispatcher(counts)?.estimate()?.work, crate::util::u64_to_f64(taken)))
+    }
+
+    fn counts(&self, goal: Goal) -> Result<CountAggregator, CountError> {
+        let mut counts = CountAggregator::new(goal);
+        self.dispatcher(&mut counts)?.run()?;
+        Ok(counts)
+    }
+
+    fn largest_size(&self) -> usize {
+        self.conditions.sizes.most.min(self.space.cell_count())
+    }
+}
+
+struct MaxWeightAggregator {
+    weights: Vec<i32>,
+    best: Option<WeightedSet>,
+}
+
+impl Aggregator for MaxWeightAggregator {
+    fn goal(&self) -> Goal {
+        Goal::HEAVIEST
+    }
+
+    fn add(&mut self, subproblem: &Subproblem, run: EngineRun<'_>) -> Result<(), Abort> {
+        let weights: Cow<'_, [i32]> = match &subproblem.cells {
+            Some(cells) => cells.iter().map(|&cell| self.weights[cell as usize]).collect(),
+            None => Cow::Borrowed(&self.weights),
+        };
+        let found = match run {
+            EngineRun::Listing { parallel, scope } => {
+                subproblem.enumerator.heaviest(&weights, parallel, scope)?
+            }
+            EngineRun::Frontier(pass) => pass.heaviest(&weights)?,
+        };
+        if let Some(WeightedSet { weight, cells }) = found
+            && self.best.as_ref().is_none_or(|best| weight > best.weight)
+        {
+            let cells = in_whole(subproblem.cells.as_deref(), cells);
+            self.best = Some(WeightedSet { weight, cells });
+        }
+        Ok(())
     }
 }
 

@@ -96,7 +96,8 @@ impl<'s, S: Space> ConnectedSetsIter<'s, S> {
     /// let board = gridcomb::Board::new(2, 2);
     /// let mut best = 0;
     /// let dominoes = gridcomb::ConnectedSets::on(&board).size(2);
-    /// dominoes.iter().for_each_ref(|set| best = best.max(set.iter().map(|&pos| weights[pos]).sum()));
+    /// let weight = |set: &[gridcomb::Pos]| set.iter().map(|&pos| weights[pos]).sum();
+    /// dominoes.iter().for_each_ref(|set| best = best.max(weight(set)));
     /// assert_eq!(best, 11);
     /// # Ok::<(), gridcomb::ShapeError>(())
     /// ```
@@ -162,5 +163,7 @@ impl<S: Space> Iterator for ConnectedSetsIter<'_, S> {
 
 impl<S: Space> FusedIterator for ConnectedSetsIter<'_, S> {}
 
-impl_clone!([S: Space] ConnectedSetsIter<'_, S> { space, listing, dfs, last_cells, cells, by_index });
+impl_clone!([S: Space] ConnectedSetsIter<'_, S> {
+    space, listing, dfs, last_cells, cells, by_index
+});
 impl_debug!([S: Space] ConnectedSetsIter<'_, S>);

@@ -104,7 +104,8 @@ impl<'s, S: Space> ConnectedSets<'s, S> {
     /// Only sets of exactly `cells` cells. It replaces any earlier size.
     ///
     /// ```
-    /// assert_eq!(gridcomb::ConnectedSets::on(&gridcomb::Board::new(5, 5)).size(7).total(), Ok(3546));
+    /// let board = gridcomb::Board::new(5, 5);
+    /// assert_eq!(gridcomb::ConnectedSets::on(&board).size(7).total(), Ok(3546));
     /// ```
     pub fn size(self, cells: usize) -> Self {
         self.sizes(cells..=cells)
@@ -113,7 +114,8 @@ impl<'s, S: Space> ConnectedSets<'s, S> {
     /// Only sets whose size is in the range. It replaces any earlier size.
     ///
     /// ```
-    /// assert_eq!(gridcomb::ConnectedSets::on(&gridcomb::Board::new(2, 2)).sizes(3..).total(), Ok(5));
+    /// let board = gridcomb::Board::new(2, 2);
+    /// assert_eq!(gridcomb::ConnectedSets::on(&board).sizes(3..).total(), Ok(5));
     /// ```
     pub fn sizes(self, cells: impl RangeBounds<usize>) -> Self {
         self.narrowed(|conditions| conditions.sizes = Interval::of(&cells))
@@ -197,7 +199,8 @@ impl<'s, S: Space> ConnectedSets<'s, S> {
     ///
     /// ```
     /// let row = gridcomb::Board::new(1, 4);
-    /// let mut starts: Vec<_> = gridcomb::ConnectedSets::on(&row).size(3).iter().map(|set| set[0].col).collect();
+    /// let triples = gridcomb::ConnectedSets::on(&row).size(3);
+    /// let mut starts: Vec<_> = triples.iter().map(|set| set[0].col).collect();
     /// starts.sort();
     /// assert_eq!(starts, [0, 1]);
     /// ```

@@ -1,7 +1,7 @@
 //! Tries orders of the cells, from the cheapest to find, and keeps the one whose pass would cost
 //! least.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::FxHashSet;
 
 use super::costing::{Cost, CountLength, HashedCosting, RankedCosting};
 use super::greedy_order::{Greedy, bfs_from_peripheral_cell, small_branches_first};
@@ -271,17 +271,19 @@ impl OrderPlanner<'_> {
         let bytes = BYTES_PER_BALL_CELL * BALL_CELLS.min(problem.allowed_count);
         let center = problem.allowed_cells().nth(problem.allowed_count / 2);
         let Some(center) = center.filter(|_| bytes <= self.scope.memory()) else { return false };
-        let (cells, index_in_ball) = ball_around(problem, center);
-        let arcs = cells.iter().map(|&cell| problem.adjacency.arcs(cell).len()).sum();
+        let cells = ball_around(problem, center);
+        let arcs = cells.iter().map(|&cell| problem.adjacency.arcs(cell as usize).len()).sum();
         let ball_bytes = bytes + Adjacency::bytes(cells.len(), arcs);
         let Ok(spare) = self.scope.memory_beyond(ball_bytes) else { return false };
         let mut adjacency = Adjacency::with_capacity(cells.len(), arcs);
         for &cell in &cells {
-            let around = problem.allowed_around(cell);
-            adjacency.push_row(around.filter_map(|other| index_in_ball.get(&other).copied()));
+            let around = problem.adjacency.around(cell as usize).iter();
+            adjacency
+                .push_row(around.filter_map(|other| cells.binary_search(other).ok()).map(to_u32));
         }
         let ball = SetProblem::new(adjacency, &Conditions::NONE);
-        let position = self.position.map(|position| move |cell: usize| position(cells[cell]));
+        let position =
+            self.position.map(|position| move |cell: usize| position(cells[cell] as usize));
         let meter = Meter::unlimited();
         let planner = OrderPlanner {
             spec: &Spec::connected_sets(&ball, Goal::TOTAL),
@@ -301,20 +303,12 @@ const BALL_CELLS: usize = 1 << 13;
 /// This covers the list and the hash table of a ball's cells, and its components.
 const BYTES_PER_BALL_CELL: usize = 128;
 
-/// The nearest cells in ascending order, and the index of each among them.
-fn ball_around(problem: &SetProblem, center: usize) -> (Vec<usize>, FxHashMap<usize, u32>) {
-    let mut cells = vec![center];
-    let mut index_in_ball = FxHashMap::from_iter([(center, 0)]);
-    let mut next = 0;
-    while let Some(&cell) = cells.get(next) {
-        next += 1;
-        for other in problem.allowed_around(cell) {
-            if cells.len() < BALL_CELLS && index_in_ball.insert(other, 0).is_none() {
-                cells.push(other);
-            }
-        }
-    }
+/// The cells nearest to `center`, in ascending order.
+fn ball_around(problem: &SetProblem, center: usize) -> Vec<u32> {
+    let mut met = FxHashSet::default();
+    let mut cells = Vec::new();
+    let enter = |cell: usize| problem.allowed[cell] && met.len() < BALL_CELLS && met.insert(cell);
+    problem.adjacency.flood(center, &mut cells, enter, |_| ());
     cells.sort_unstable();
-    index_in_ball.extend(cells.iter().enumerate().map(|(index, &cell)| (cell, to_u32(index))));
-    (cells, index_in_ball)
+    cells
 }

@@ -11,8 +11,7 @@
 //! which pieces are *apart*: a skipped edge lies between them, so they may never join. That makes
 //! each partition arise in one way only. A piece that has reached the largest size is closed at
 //! once, and its cells get the label 0.
-#![expect(clippy::cast_possible_truncation, reason = "the fields are short")]
-#![expect(clippy::cast_possible_truncation, reason = "it splits numbers into words")]
+#![expect(clippy::cast_possible_truncation, reason = "it packs short fields into words")]
 
 use super::labels::{FrontierLabels, JOINED, LABEL_BITS, Relabeling};
 use super::{ACCEPTED, CellFlags, Transition, skip_and_take};
