@@ -80,7 +80,7 @@ fn a_search_that_ends_early_is_not_refused() {
         sets.heaviest(|_| 1).unwrap().map(|(most, set)| (most, set.len())),
         Some((300, 300))
     );
-    assert!(matches!(sets.work_limit(1 << 20).heaviest(hills), Err(CountError::WorkLimit { .. })));
+    assert!(matches!(sets.work_limit(1 << 20).heaviest(hills), Err(CountError::TooWide { .. })));
 }
 
 #[cfg(feature = "rayon")]

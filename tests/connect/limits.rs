@@ -142,7 +142,7 @@ fn a_heavy_spot_is_not_missed() {
     let in_room = |pos: Pos| (400..430).contains(&pos.row) && (700..730).contains(&pos.col);
     let among_cells =
         Board::from_fn(1000, 1000, |pos| in_room(pos) || (pos.row + pos.col) % 2 == 0).unwrap();
-    assert!(is_work_limit(&ConnectedSets::on(&among_cells).total()));
+    assert!(matches!(ConnectedSets::on(&among_cells).total(), Err(CountError::TooWide { .. })));
     assert!(is_work_limit(&ConnectedSets::on(&among_cells).shard(0, 2).unwrap().total()));
     let is_corridor = |pos: Pos| pos.row.is_multiple_of(40) || pos.col == 0;
     let among_corridors =

@@ -126,7 +126,8 @@ fn ranges_of_every_form() {
     assert_eq!(all().sizes((Excluded(3), Unbounded)).total(), Ok(1));
     assert_eq!(all().sizes((Excluded(usize::MAX), Unbounded)).total(), Ok(0));
     assert_eq!(all().quota([(0, 0)], ..0).total(), Ok(0));
-    assert_eq!(all().quota([(0, 0), (0, 0), (5, 5)], 2..).total(), Ok(0));
+    assert_eq!(all().quota([(0, 0), (0, 0)], 2..).total(), Ok(0));
+    assert!(matches!(all().quota([(5, 5)], 1..).total(), Err(CountError::BeyondEdge { .. })));
     let counted_before = all();
     assert_eq!((counted_before.total(), counted_before.size(1).total()), (Ok(13), Ok(4)));
 }
