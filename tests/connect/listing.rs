@@ -1,4 +1,6 @@
-use gridcomb::{Board, Combinations, ConnectedSets, Connectivity, Engine, Grid, Space, strategy};
+use gridcomb::{
+    Board, Combinations, ConnectedSets, Connectivity, CountError, Engine, Grid, Space, strategy,
+};
 use itertools::Itertools;
 use proptest::prelude::*;
 
