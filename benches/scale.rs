@@ -1,5 +1,6 @@
-//! How time and memory grow with the job. `-- frontier` prints the reach of counting instead, `-- questions` that of
-//! the other questions, and `-- walks` the speed of the methods that are not exact.
+//! How time and memory grow with the job. `-- frontier` prints the reach of counting instead,
+//! `-- questions` that of the other questions, and `-- walks` the speed of the methods that are not
+//! exact.
 
 #[path = "suite/terrain.rs"]
 #[expect(dead_code, reason = "two of the terrains are enough here")]
@@ -151,12 +152,12 @@ fn walks() {
     for (side, size) in [(60, 1200), (256, 29_491)] {
         let board = Board::new(side, side);
         let doors = [(side / 2, 0), (side / 2, side - 1)];
-        let caves =
+        let sets =
             ConnectedSets::on(&board).size(size).quota(doors, 2..).without_holes(board.border());
-        let name = format!("a cave of {size} cells on {side}x{side}");
-        report(&format!("{name}, the start"), 5, 1, || assert!(caves.walk(0).is_ok()));
+        let name = format!("a set of {size} cells on {side}x{side}");
+        report(&format!("{name}, the start"), 5, 1, || assert!(sets.walk(0).is_ok()));
         // The start is compact, and its steps are not typical.
-        let mut walk = caves.walk(0).unwrap();
+        let mut walk = sets.walk(0).unwrap();
         walk.nth(1000 * size);
         report(&format!("{name}, by step"), 3, STEPS, || {
             assert!(walk.clone().nth(STEPS).is_some());
@@ -169,6 +170,12 @@ fn walks() {
             .parts(side * side / size);
         report(&format!("{side}x{side} into parts of {size}, the start"), 3, 1, || {
             assert!(plans.walk(0).is_ok());
+        });
+    }
+    for (side, size) in [(100, 2), (300, 11_250)] {
+        let board = Board::new(side, side);
+        report(&format!("{side}x{side} into parts of exactly {size}, the start"), 3, 1, || {
+            assert!(Partitions::on(&board).part_size(size).walk(0).is_ok());
         });
     }
     let board = Board::new(200, 200);

@@ -249,7 +249,7 @@ fn every_table_of_a_partition_query_counts() {
         (Partitions::on(&square).parts(1), 1),
         (Partitions::on(&kings).part_sizes(1..=1), 1),
         (Partitions::on(&path).parts(3), 4999 * 4998 / 2),
-        (Partitions::on(&ragged).parts(2).force_engine(Engine::Frontier), cuts),
+        (Partitions::on(&ragged).parts(2).with_engine(Engine::Frontier), cuts),
     ] {
         let limited = |limit| query.clone().work_limit(20_000_000).force_memory_pool(limit);
         assert_eq!(within_every_limit(|limit| limited(limit).total()), Ok(total));

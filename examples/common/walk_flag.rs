@@ -20,7 +20,8 @@ impl WalkFlag {
         self.walk.is_some()
     }
 
-    /// Items of an endless `walk`, the steps apart: so many as are `shown`, or one if nothing is drawn.
+    /// Items of an endless `walk`, the steps apart: so many as are `shown`, or one if nothing is
+    /// drawn.
     pub fn pick<I: Iterator>(
         &self,
         mut walk: I,

@@ -84,7 +84,7 @@ pub enum CountError {
         /// Why not, in words.
         cause: &'static str,
     },
-    /// A walk found no item to start from. There may still be one.
+    /// A walk has no item to start from, as none meets the conditions.
     #[non_exhaustive]
     NoStart,
     /// The start that a walk was given is not an item of its query.
@@ -226,7 +226,7 @@ impl CountError {
             Self::TooWide { .. } => return Some("try a narrower space".into()),
             Self::NoOutside { .. } => return Some("give without_holes one".into()),
             Self::NoStart => {
-                return Some("loosen the conditions, or give it a start if you know one".into());
+                return Some("there is none, so loosen the conditions".into());
             }
             _ => return None,
         };

@@ -55,7 +55,8 @@ fn the_reversible_walk_has_the_spanning_tree_law() {
     let square = Board::new(4, 4);
     assert!(distance_from_tree_law(&square, &Partitions::on(&square).part_size(4), 400_000) < 0.03);
 
-    // Here a tree has several cuts that fit, and the plans differ much in their edges between parts.
+    // Here a tree has several cuts that fit, and the plans differ much in their edges between
+    // parts.
     let king = Board::new(2, 4).with_neighborhood(Neighborhood::Eight).unwrap();
     assert!(
         distance_from_tree_law(&king, &Partitions::on(&king).parts(3).part_sizes(2..), 200_000)
@@ -69,6 +70,50 @@ fn the_reversible_walk_has_the_spanning_tree_law() {
     let by_weight =
         Partitions::on(&kite).parts(3).part_weights(|vertex| [1, 2, 0, 3, 1, 4, 1][vertex], 1..=8);
     assert!(distance_from_tree_law(&kite, &by_weight, 200_000) < 0.03);
+}
+
+/// The two islands can share the four parts in two ways.
+#[test]
+fn the_law_holds_across_pieces_and_closed_classes() {
+    let edges = [(0, 1), (1, 2), (2, 3), (3, 4), (5, 6), (6, 7), (7, 8), (8, 5), (8, 9), (9, 10)];
+    let islands = Graph::new(11, edges).unwrap();
+    let query = Partitions::on(&islands).parts(4).part_sizes(..=5);
+    assert!(distance_from_tree_law(&islands, &query, 800_000) < 0.04);
+
+    // Two of the three turns of this ring have a part with a triangle, which has three trees.
+    let ring = (0..9).map(|vertex| (vertex, (vertex + 1) % 9));
+    let ring = Graph::new(9, ring.chain([(0, 2), (4, 6)])).unwrap();
+    assert!(distance_from_tree_law(&ring, &Partitions::on(&ring).part_size(3), 400_000) < 0.04);
+}
+
+const PEOPLE: [[u32; 6]; 5] = [
+    [12, 18, 25, 14, 9, 0],
+    [20, 46, 73, 31, 12, 8],
+    [17, 58, 95, 44, 15, 10],
+    [11, 27, 38, 22, 26, 34],
+    [0, 13, 16, 19, 41, 52],
+];
+
+fn town() -> Board {
+    Board::from_fn(5, 6, |pos| PEOPLE[pos.row][pos.col] > 0).unwrap()
+}
+
+#[test]
+fn it_leaves_the_classes_that_steps_of_two_parts_are_closed_in() {
+    let seen = |query: &Partitions<'_, Board>, seed| {
+        query.walk(seed).unwrap().step_by(5).take(20_000).unique().count()
+    };
+    let town = town();
+    let plans =
+        Partitions::on(&town).parts(5).part_weights(|pos| PEOPLE[pos.row][pos.col], 154..=169);
+    assert_eq!(plans.total(), Ok(197));
+    assert!((0..3).all(|seed| seen(&plans, seed) >= 180));
+
+    // All eight parts of a ring must turn at once.
+    let ring = Board::from_fn(7, 7, |pos| pos.row % 6 == 0 || pos.col % 6 == 0).unwrap();
+    assert_eq!(seen(&Partitions::on(&ring).part_size(3), 0), 3);
+    let courtyard = Board::from_fn(5, 5, |pos| pos != Pos::new(2, 2)).unwrap();
+    assert_eq!(seen(&Partitions::on(&courtyard).part_size(2), 0), 196);
 }
 
 /// Returns whether there was any partition.
@@ -101,10 +146,6 @@ fn check_items<S: Space<Cell: std::hash::Hash>>(
             .chain(walk.clone().reversible().take(30))
             .all(|plan| all.contains(&plan))
     );
-    let changed = |a: &Partition<_>, b: &Partition<_>| {
-        a.parts().filter(|part| !b.parts().contains(part)).count()
-    };
-    assert!(items.iter().tuple_windows().all(|(a, b)| changed(a, b) <= 2));
     assert!(walk.step_by(7).take(5).eq(items.iter().step_by(7).cloned()));
     assert_eq!(query.walk_from(&items[29], 0).unwrap().next().as_ref(), Some(&items[29]));
     true
@@ -181,6 +222,53 @@ fn it_starts_within_bounds_on_both_size_and_weight() {
     }
 }
 
+/// A start within a twentieth of the default work, which `walk_from` must accept.
+#[track_caller]
+fn check_starts(query: Partitions<'_, Board>, seeds: u64) {
+    let query = query.work_limit(100_000_000);
+    for seed in 0..seeds {
+        let start = query.walk(seed).unwrap().next().unwrap();
+        query.walk_from(&start, 0).map(drop).unwrap();
+    }
+}
+
+#[test]
+fn it_starts_with_tiny_parts_and_with_huge_ones() {
+    check_starts(Partitions::on(&Board::new(100, 100)).part_size(2), 2);
+    check_starts(Partitions::on(&Board::new(60, 60)).part_size(3), 2);
+    check_starts(Partitions::on(&Board::new(160, 160)).part_size(3200), 2);
+}
+
+#[test]
+fn it_starts_within_tight_bounds_on_weights() {
+    let land = Board::new(120, 120);
+    let people = |pos: Pos| {
+        let from_city = pos.row.abs_diff(40).pow(2) + pos.col.abs_diff(70).pow(2);
+        u32::try_from(pos.row * pos.col % 17 + 40_000 / (60 + from_city)).unwrap()
+    };
+    let mean = land.cells().map(people).map(u64::from).sum::<u64>() / 50;
+    let fair = mean - mean / 100..=mean + mean / 100;
+    check_starts(Partitions::on(&land).parts(50).part_weights(people, fair), 2);
+
+    let town = town();
+    let people = |pos: Pos| PEOPLE[pos.row][pos.col];
+    check_starts(Partitions::on(&town).parts(6).part_weights(people, 128..=141), 20);
+}
+
+/// Each part must have half of its cells on each side of the board.
+#[test]
+fn it_starts_where_size_and_weight_conflict() {
+    for (side, size) in [(16, 32), (24, 48), (32, 128)] {
+        let board = Board::new(side, side);
+        let weight = 3 * size as u64;
+        let plans = Partitions::on(&board)
+            .parts(side * side / size)
+            .part_sizes(size - 1..=size + 1)
+            .part_weights(|pos| if pos.col < side / 2 { 5 } else { 1 }, weight - 4..=weight + 4);
+        check_starts(plans, 5);
+    }
+}
+
 #[test]
 fn a_bad_start_is_refused_with_its_part_and_cause() {
     let path = Graph::new(6, (0..5).map(|vertex| (vertex, vertex + 1))).unwrap();
@@ -218,8 +306,14 @@ fn a_bad_start_is_refused_with_its_part_and_cause() {
 
 #[test]
 fn the_search_for_a_start_keeps_the_limits() {
-    // Both closed corners have one colour, so there is no tiling by dominoes.
-    let board = Board::from_fn(8, 8, |pos| pos.row != pos.col || pos.row % 7 != 0).unwrap();
+    // Both closed corners have one colour, so there is no tiling by dominoes. Only on the small
+    // board can a search prove that.
+    let mutilated = |side| {
+        Board::from_fn(side, side, |pos| pos.row != pos.col || pos.row % (side - 1) != 0).unwrap()
+    };
+    let refusal = Partitions::on(&mutilated(6)).part_size(2).walk(0).unwrap_err();
+    assert!(matches!(refusal, CountError::NoStart { .. }));
+    let board = mutilated(40);
     let dominoes = Partitions::on(&board).part_size(2);
     let refusal = dominoes.clone().work_limit(1_000_000).walk(0).unwrap_err();
     assert!(matches!(refusal, CountError::WorkLimit { burden: Some(Burden::Start), .. }));
@@ -227,6 +321,17 @@ fn the_search_for_a_start_keeps_the_limits() {
         dominoes.clone().on_progress(|_| ControlFlow::Break(())).walk(0).unwrap_err(),
         CountError::Canceled
     );
+    // Progress is the share of the work that the search may take, so more work shows as less of it.
+    let first_progress = |limit| {
+        let (sender, receiver) = std::sync::mpsc::channel();
+        let query = dominoes.clone().work_limit(limit).on_progress(move |progress| {
+            sender.send(progress.fraction()).unwrap();
+            ControlFlow::Break(())
+        });
+        assert_eq!(query.walk(0).unwrap_err(), CountError::Canceled);
+        receiver.recv().unwrap()
+    };
+    assert!(first_progress(10_u64.pow(14)) * 20.0 < first_progress(10_u64.pow(12)));
     assert!(matches!(dominoes.part_size(4).walk(0), Err(CountError::NoStart { .. })));
     assert!(matches!(Partitions::on(&board).walk(0), Err(CountError::CannotWalk { .. })));
     assert_eq!(

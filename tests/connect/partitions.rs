@@ -95,15 +95,15 @@ fn check_against_brute_force<S: Space<Cell: Ord>>(space: &S, rules: &Rules) {
     assert_eq!(query.iter().map(|item| parts_of(&item)).sorted().collect_vec(), expected);
     assert_eq!(query.total(), Ok(expected.len() as u128));
     for engine in ENGINES {
-        assert_eq!(query.clone().force_engine(engine).total(), query.total(), "{engine:?}");
+        assert_eq!(query.clone().with_engine(engine).total(), query.total(), "{engine:?}");
     }
-    let on_lists = query.force_lists().force_engine(Engine::Listing);
+    let on_lists = query.force_lists().with_engine(Engine::Listing);
     assert_eq!(on_lists.iter().map(|item| parts_of(&item)).sorted().collect_vec(), expected);
     assert_eq!(on_lists.total(), Ok(expected.len() as u128));
 }
 
 fn check_samples<S: Space<Cell: Hash>>(space: &S, rules: &Rules, seed: u64) {
-    for query in ENGINES.map(|engine| rules.query(space).force_engine(engine)) {
+    for query in ENGINES.map(|engine| rules.query(space).with_engine(engine)) {
         let samples = query.samples(seed).unwrap();
         assert_eq!(samples.clone().next().is_some(), query.iter().next().is_some());
         assert!(looks_uniform(query.iter(), samples));
@@ -150,7 +150,7 @@ fn the_engines_agree_past_brute_force() {
         |(board, rules)| {
             let query = rules.query(&board).work_limit(20_000_000);
             let [listed, by_frontier] =
-                ENGINES.map(|engine| query.clone().force_engine(engine).total());
+                ENGINES.map(|engine| query.clone().with_engine(engine).total());
             if matches!(listed, Err(CountError::WorkLimit { .. })) {
                 return false;
             }
@@ -186,7 +186,7 @@ fn published_counts() {
 fn a_wide_frontier_has_room_for_all_its_labels() {
     // On K(n), every way to pair up the vertices counts.
     let pairs = Graph::new(18, (0..18).array_combinations().map(<[_; 2]>::into)).unwrap();
-    let query = Partitions::on(&pairs).part_sizes(2..=2).force_engine(Engine::Frontier);
+    let query = Partitions::on(&pairs).part_sizes(2..=2).with_engine(Engine::Frontier);
     assert_eq!(query.total(), Ok((1..18).step_by(2).product()));
 }
 
@@ -243,6 +243,38 @@ proptest! {
 }
 
 #[test]
+fn later_plans_come_as_readily_as_the_first() {
+    for neighborhood in [Neighborhood::Four, Neighborhood::Eight, Neighborhood::Hex] {
+        for (side, parts, sizes, sums) in [
+            (16, None, 36..=37, 0..=u64::MAX),
+            (20, None, 48..=52, 0..=u64::MAX),
+            (30, Some(12), 74..=76, 0..=u64::MAX),
+            (24, Some(8), 0..=usize::MAX, 210..=222),
+        ] {
+            let board = Board::new(side, side).with_neighborhood(neighborhood.clone()).unwrap();
+            let rules = Rules { parts, sizes, weights: vec![1, 5, 2, 4, 3], sums };
+            let plans = rules.query(&board).iter().take(100).collect_vec();
+            assert_eq!(plans.iter().unique().count(), 100);
+            assert!(plans.iter().all(|plan| rules.accepts(&board, &parts_of(plan))));
+        }
+    }
+}
+
+#[test]
+fn restarts_neither_repeat_nor_lose_a_partition() {
+    let inputs = (strategy::boards(3..=4, 3..=5), rules(), any::<bool>());
+    check_enough_cases(cases(120), 10, &inputs, |(board, rules, is_even)| {
+        // Only parts of a fixed number aim at their mean.
+        let query = rules.query(&board);
+        let query = if is_even { query.parts(3).part_sizes(3..=7) } else { query };
+        let Ok(total @ 30..3000) = query.total() else { return false };
+        let listed = query.iter().force_patience(1).collect_vec();
+        assert!(listed.len() as u128 == total && listed.iter().all_unique());
+        !query.iter().eq(listed)
+    });
+}
+
+#[test]
 fn listing_gives_up_where_there_is_nothing_to_find() {
     let without = |closed: [(usize, usize); 2]| {
         Board::from_fn(10, 10, |pos| !closed.contains(&(pos.row, pos.col))).unwrap()
@@ -277,7 +309,7 @@ fn checkpoints_that_are_thinned_out_still_lead_to_every_partition() {
     // So long a path leaves room for a few checkpoints only.
     let path = Board::new(1, 20_000);
     let weight = |pos: gridcomb::Pos| u32::from(pos.col == 0 || pos.col == 600);
-    let query = Partitions::on(&path).part_weights(weight, 1..=1).force_engine(Engine::Listing);
+    let query = Partitions::on(&path).part_weights(weight, 1..=1).with_engine(Engine::Listing);
     let firsts =
         query.samples(3).unwrap().take(30).map(|sample| sample.parts().next().unwrap().len());
     assert_eq!(firsts.map(|len| (len - 1) / 200).unique().sorted().collect_vec(), [0, 1, 2]);
@@ -351,6 +383,30 @@ fn threads_change_nothing() {
     assert_eq!(crate::common::on_threads(3, || draw(query.clone().parallel())), draw(query));
 }
 
+#[cfg(feature = "rayon")]
+#[test]
+fn listing_counts_on_several_threads() {
+    let board = Board::new(6, 6);
+    let (sender, receiver) = std::sync::mpsc::channel();
+    let query = equal_parts(&board, 12).with_engine(Engine::Listing).parallel();
+    let query = query.on_progress(move |_| {
+        sender.send(rayon::current_thread_index()).unwrap();
+        ControlFlow::Continue(())
+    });
+    // The caller is outside the pool, so only work that is handed to the pool has an index.
+    assert_eq!(query.total(), Ok(80_092));
+    assert!(rayon::current_num_threads() == 1 || receiver.try_iter().any(|index| index.is_some()));
+
+    let inputs = (strategy::boards(4, 4..=5), rules());
+    check_enough_cases(cases(60), 20, &inputs, |(board, rules)| {
+        let query = rules.query(&board).work_limit(20_000_000);
+        let listing = query.clone().with_engine(Engine::Listing).parallel();
+        let Ok(listed) = crate::common::on_threads(3, || listing.total()) else { return false };
+        assert_eq!(query.total(), Ok(listed));
+        true
+    });
+}
+
 #[test]
 fn partitions_are_ordered_as_their_lists_of_parts() {
     let all = Partitions::on(&Board::new(2, 2)).iter().collect_vec();
@@ -358,5 +414,4 @@ fn partitions_are_ordered_as_their_lists_of_parts() {
         let by_parts = Vec::from_iter(left).cmp(&Vec::from_iter(right));
         assert_eq!((left.cmp(right), left.partial_cmp(right)), (by_parts, Some(by_parts)));
     }
-    assert_eq!(format!("{:?}", all[0]), format!("{:?}", Vec::from_iter(&all[0])));
 }

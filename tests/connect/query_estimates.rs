@@ -59,7 +59,7 @@ impl Query {
         }
         let cells = board.cell_count();
         let sets = ConnectedSets::on(board).with_engine(Engine::Frontier);
-        let partitions = Partitions::on(board).force_engine(Engine::Frontier);
+        let partitions = Partitions::on(board).with_engine(Engine::Frontier);
         let crossings = Crossings::on(board, board.cells().next(), board.cells().next_back());
         let third = board.cells().map(people).map(u64::from).sum::<u64>() / 3;
         match self {
@@ -82,7 +82,7 @@ impl Query {
                 .total_big()
                 .map(drop),
             Self::ListedParts => {
-                limited!(partitions).force_engine(Engine::Listing).parts(3).total_big().map(drop)
+                limited!(partitions).with_engine(Engine::Listing).parts(3).total_big().map(drop)
             }
             Self::Crossings => limited!(crossings).total_big().map(drop),
             Self::CrossingsBySize => limited!(crossings).totals_by_size_big().map(drop),

@@ -75,6 +75,16 @@ fn check_items<S: Space<Cell: std::hash::Hash + 'static> + Clone + std::fmt::Deb
             for other in ConnectedSets::on(&space).iter().step_by(23).take(10) {
                 assert_eq!(query.walk_from(&other, 0).is_ok(), all.contains(&other));
             }
+            // With no memory to spare there is no exact sample, and the local search must do.
+            if seed % 2 == 1 {
+                query = query.memory_limit(0).work_limit(50_000);
+                while let Err(CountError::MemoryLimit { needed, .. }) = query.walk(seed) {
+                    query = query.memory_limit(needed.try_into().unwrap());
+                }
+                if let Err(CountError::CannotWalk { .. }) = query.walk(seed) {
+                    return false;
+                }
+            }
             let Ok(walk) =
                 query.work_limit(if all.is_empty() { 50_000 } else { 100_000_000 }).walk(seed)
             else {
@@ -104,7 +114,7 @@ fn it_finds_a_start_and_every_item_meets_the_conditions() {
 }
 
 #[test]
-fn it_makes_caves_at_real_sizes() {
+fn it_walks_at_real_sizes() {
     for (side, size) in [(60, 1200), (256, 29_491)] {
         let board = Board::new(side, side);
         let doors = [Pos::new(side / 2, 0), Pos::new(side / 3, side - 1)];
@@ -114,18 +124,18 @@ fn it_makes_caves_at_real_sizes() {
             .without_holes(board.border())
             .walk(0)
             .unwrap();
-        let (start, cave) = (walk.next().unwrap(), walk.nth(200_000).unwrap());
-        let holds = |pos: &Pos| cave.binary_search(pos).is_ok();
+        let (start, set) = (walk.next().unwrap(), walk.nth(200_000).unwrap());
+        let holds = |pos: &Pos| set.binary_search(pos).is_ok();
         assert!(
-            cave.len() == size
+            set.len() == size
                 && doors.iter().all(holds)
                 && start.iter().filter(|pos| !holds(pos)).count() > 300
         );
         let mut check = Connectivity::on(&board);
-        assert!(check.is_connected(&cave));
-        let rock = check.components(board.cells().filter(|pos| !holds(pos)));
+        assert!(check.is_connected(&set));
+        let rest = check.components(board.cells().filter(|pos| !holds(pos)));
         assert!(
-            rock.iter().all(|piece| board.border().any(|pos| piece.binary_search(&pos).is_ok()))
+            rest.iter().all(|piece| board.border().any(|pos| piece.binary_search(&pos).is_ok()))
         );
     }
 }
@@ -146,6 +156,44 @@ fn it_finds_the_one_room_among_many_lone_cells() {
             .len(),
         30
     );
+}
+
+/// For how many of ten seeds a walk is in the first `cols` columns.
+fn seeds_in_first(cols: usize, query: &ConnectedSets<'_, Board>) -> usize {
+    (0..10).filter(|&seed| query.walk(seed).unwrap().nth(300).unwrap()[0].col < cols).count()
+}
+
+#[test]
+fn it_settles_in_a_piece_by_its_share_of_the_sets() {
+    let room_and_strip = |side, width, cols| {
+        Board::from_fn(side, cols, |pos| pos.col < side || (pos.col > side && pos.row < width))
+            .unwrap()
+    };
+    let small = room_and_strip(5, 1, 40);
+    assert_eq!(seeds_in_first(5, &ConnectedSets::on(&small).size(12)), 10);
+
+    // These are too many to count. The strip has more cells, but the room has nearly all the sets,
+    // until they come close to filling it.
+    let corridor = room_and_strip(30, 1, 3000);
+    assert_eq!(seeds_in_first(30, &ConnectedSets::on(&corridor).sizes(..=200)), 10);
+    let strip = room_and_strip(30, 3, 1000);
+    let sets = ConnectedSets::on(&strip);
+    assert_eq!(seeds_in_first(30, &sets.clone().size(200)), 10);
+    assert_eq!(
+        seeds_in_first(30, &sets.clone().size(200).quota(strip.cells().step_by(2), 10..)),
+        10
+    );
+    assert_eq!(seeds_in_first(30, &sets.clone().size(860)), 0);
+    let doors = sets.size(200).quota([(0, 0), (0, 999)], 1..);
+    assert!(matches!(doors.walk(0), Err(CountError::CannotWalk { .. })));
+
+    // Forbidden cells divide the space as walls do.
+    let open = Board::new(30, 400);
+    let walls = open.cells().filter(|pos| pos.col == 30 || (pos.col > 30 && pos.row % 2 == 1));
+    assert_eq!(seeds_in_first(30, &ConnectedSets::on(&open).size(100).quota(walls, ..=0)), 10);
+
+    let twins = Board::from_fn(30, 61, |pos| pos.col != 30).unwrap();
+    assert!((2..=8).contains(&seeds_in_first(30, &ConnectedSets::on(&twins).size(100))));
 }
 
 /// The shortest path has 59 cells, so a set that grows at random would hardly ever hold both.

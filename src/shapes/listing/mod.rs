@@ -5,6 +5,8 @@
 mod partitions;
 mod sets;
 
+#[cfg(feature = "rayon")]
+pub(crate) use partitions::count_partitions_in_parallel;
 pub(crate) use partitions::{
     PartitionDfs, PartitionLister, PartitionUnranker, estimate_partition_work,
 };

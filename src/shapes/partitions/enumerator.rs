@@ -55,8 +55,9 @@ impl Enumerator for PartitionEnumerator {
         3e7
     }
 
-    /// The estimate ignores the dead ends that the search remembers. And a tree that is too deep to estimate
-    /// may still be thin, so it gets longer, and at least enough to go down once and up again.
+    /// The estimate ignores the dead ends that the search remembers. And a tree that is too deep to
+    /// estimate may still be thin, so it gets longer, and at least enough to go down once and up
+    /// again.
     fn last_resort_work(&self, _: Goal) -> u64 {
         if matches!(self.estimate.get(), Some(Some(_))) {
             LAST_RESORT_WORK
@@ -65,8 +66,16 @@ impl Enumerator for PartitionEnumerator {
         }
     }
 
-    fn count(&self, _: bool, scope: &MeterScope<'_>) -> Result<Vec<u64>, Abort> {
+    #[cfg_attr(not(feature = "rayon"), expect(unused_variables, reason = "there is one thread"))]
+    fn count(&self, parallel: bool, scope: &MeterScope<'_>) -> Result<Vec<u64>, Abort> {
         let spare = scope.memory_beyond(PartitionDfs::bytes(&self.problem))?;
+        // Short counts do not repay the splitting.
+        #[cfg(feature = "rayon")]
+        if parallel && rayon::current_num_threads() > 1 && scope.likely_work() > 1e6 {
+            let total =
+                crate::shapes::listing::count_partitions_in_parallel(&self.problem, spare, scope)?;
+            return Ok(vec![total]);
+        }
         Ok(vec![PartitionDfs::new(Arc::clone(&self.problem), spare).count(scope)?])
     }
 

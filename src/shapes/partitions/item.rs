@@ -8,8 +8,9 @@ use crate::connect::Labels;
 use crate::space::Space;
 use crate::util::impl_clone;
 
-/// One item of [`Partitions`](crate::Partitions). Each part is sorted by index, and the parts are ordered by
-/// their first cells, so equal partitions compare equal. Partitions are ordered as their lists of parts are.
+/// One item of [`Partitions`](crate::Partitions). Each part is sorted by index, and the parts are
+/// ordered by their first cells, so equal partitions compare equal. Partitions are ordered as their
+/// lists of parts are.
 ///
 /// ```
 /// use gridcomb::{Graph, Partitions};
@@ -29,8 +30,8 @@ pub struct Partition<T> {
 impl<T> Partition<T> {
     /// `owners` gives each cell a number for its part, which is below the number of cells.
     pub(crate) fn of_owners(owners: &[u32], cell_at: impl Fn(usize) -> T) -> Self {
-        // A counting sort. For each owner, `offsets` first holds the size of its part, and then where its next
-        // cell goes.
+        // A counting sort. For each owner, `offsets` first holds the size of its part, and then
+        // where its next cell goes.
         let mut offsets = vec![0; owners.len()];
         let mut in_order = Vec::new();
         for &owner in owners {
@@ -63,8 +64,8 @@ impl<T> Partition<T> {
         Parts { cells: &self.cells, bounds: self.bounds.windows(2) }
     }
 
-    /// The position among the [`parts`](Self::parts) of each cell's part. `space` is the one that was cut; a cell of
-    /// any other that is in no part has no label.
+    /// The position among the [`parts`](Self::parts) of each cell's part. `space` is the one that
+    /// was cut; a cell of any other that is in no part has no label.
     ///
     /// ```
     /// let board = gridcomb::Board::new(2, 2);

@@ -4,9 +4,7 @@ mod enumerator;
 mod item;
 mod iter;
 mod query;
-mod walk;
 
 pub use item::{Partition, Parts};
-pub use iter::{PartitionSamples, PartitionsIter};
+pub use iter::{PartitionSamples, PartitionWalk, PartitionsIter};
 pub use query::Partitions;
-pub use walk::PartitionWalk;

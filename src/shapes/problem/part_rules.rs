@@ -1,13 +1,14 @@
 //! The conditions on the parts of a partition.
 
+use std::iter::Sum;
 use std::ops::{Add, AddAssign, Sub, SubAssign};
 use std::sync::Arc;
 
 use crate::shapes::interval::Interval;
 
-/// Where the bounds on a part imply the number of parts, that number is still tracked if it is at most this. It
-/// then prunes well, since the last parts have little choice. A larger number would mostly keep the frontier
-/// from reusing its tables from row to row.
+/// Where the bounds on a part imply the number of parts, that number is still tracked if it is at
+/// most this. It then prunes well, since the last parts have little choice. A larger number would
+/// mostly keep the frontier from reusing its tables from row to row.
 const FEW_PARTS: usize = 4;
 
 /// The number of some cells, and their total weight.
@@ -68,6 +69,12 @@ impl SubAssign for Measure {
     }
 }
 
+impl Sum for Measure {
+    fn sum<I: Iterator<Item = Self>>(measures: I) -> Self {
+        measures.fold(Self::ZERO, Add::add)
+    }
+}
+
 /// The conditions as the user gave them.
 #[derive(Clone, Debug)]
 pub(crate) struct PartConditions {
@@ -91,6 +98,13 @@ impl Default for PartConditions {
 pub(crate) struct PartBounds {
     pub least: Measure,
     pub most: Measure,
+}
+
+impl PartBounds {
+    #[inline]
+    pub fn contains(self, part: Measure) -> bool {
+        self.least.is_within(part) && part.is_within(self.most)
+    }
 }
 
 #[derive(Debug)]
@@ -122,11 +136,10 @@ impl PartRules {
         rules
     }
 
-    /// Narrows the bounds by the number of parts. A new upper bound makes the frontier keep a state for each
-    /// value below it, so it is added only if it is close to the lower bound.
+    /// Narrows the bounds by the number of parts. A new upper bound makes the frontier keep a state
+    /// for each value below it, so it is added only if it is close to the lower bound.
     fn tighten(&mut self, count: usize) {
-        let PartBounds { least, most } =
-            self.bounds_among(Interval { least: count, most: count }, self.total);
+        let PartBounds { least, most } = self.bounds_of_one(count, self.total);
         if self.caps_size() || most.size / 2 <= least.size {
             self.least.size = least.size;
             self.most.size = most.size;
@@ -147,7 +160,8 @@ impl PartRules {
         self.most.weight < self.total.weight
     }
 
-    /// The field of a `measure` that the parts must share out most evenly: the weight if it is bounded, or else the size.
+    /// The field of a `measure` that the parts must share out most evenly: the weight if it is
+    /// bounded, or else the size.
     pub fn balanced<'a>(&self, measure: &'a mut Measure) -> &'a mut u64 {
         let bounds_weight = self.caps_weight() || self.least.weight > 0;
         if bounds_weight { &mut measure.weight } else { &mut measure.size }
@@ -158,8 +172,17 @@ impl PartRules {
         Measure { size: 1, weight: self.weights.get(cell).map_or(0, |&weight| weight.into()) }
     }
 
-    /// The bounds on one part, if some number of `parts`, at least 1, make up `whole`. It must take what the others
-    /// cannot hold, and leave what they need.
+    pub fn measure_of_all(&self, cells: &[u32]) -> Measure {
+        cells.iter().map(|&cell| self.measure_of(cell as usize)).sum()
+    }
+
+    /// The bounds on one of exactly so many `parts` of the `whole`.
+    pub fn bounds_of_one(&self, parts: usize, whole: Measure) -> PartBounds {
+        self.bounds_among(Interval { least: parts, most: parts }, whole)
+    }
+
+    /// The bounds on one part, if some number of `parts`, at least 1, make up `whole`. It must take
+    /// what the others cannot hold, and leave what they need.
     pub fn bounds_among(&self, parts: Interval, whole: Measure) -> PartBounds {
         PartBounds {
             least: self.least.zip(whole - self.most.times(parts.most - 1), u64::max),

@@ -11,13 +11,16 @@ use crate::util::to_u32;
 pub(crate) struct PartitionProblem {
     pub graph: SetProblem,
     pub rules: PartRules,
-    /// The order in which listing starts parts: small components first, and breadth first within each. That
-    /// keeps the boundary of the unassigned cells short.
+    /// The order in which listing starts parts: small components first, and breadth first within
+    /// each. That keeps the boundary of the unassigned cells short.
     pub order: Vec<u32>,
     pub masks: Option<NeighborMasks>,
 }
 
 impl PartitionProblem {
+    /// The most that it takes beside its table of neighbours, which is while it is built.
+    pub const BYTES_PER_CELL: usize = 40;
+
     pub fn new(adjacency: Adjacency, conditions: &PartConditions, allow_masks: bool) -> Self {
         let cells = adjacency.cell_count();
         let graph = SetProblem::new(adjacency, &Conditions::NONE);

@@ -1,7 +1,7 @@
 //! Tells whether the neighbours of a cell are joined without it, by looking no further than needed.
 //!
-//! A breadth-first search starts from each of those neighbours, and searches that meet are merged into one *group*. It
-//! ends as soon as one group is left, or some group has nowhere to go.
+//! A breadth-first search starts from each of those neighbours, and searches that meet are merged
+//! into one *group*. It ends as soon as one group is left, or some group has nowhere to go.
 
 use crate::space::Adjacency;
 use crate::util::to_u32;
@@ -21,7 +21,7 @@ struct Group {
 
 #[derive(Clone)]
 pub(super) struct LocalCheck {
-    /// By cell: the group that met it first.
+    /// The group that first met each cell.
     met_by: Vec<u32>,
     queue: Vec<u32>,
     groups: Vec<Group>,
@@ -44,8 +44,9 @@ impl LocalCheck {
         }
     }
 
-    /// Whether the neighbours of `cell` that are `on_side` are joined within that side, as far as a search of `budget`
-    /// cells can tell. It also holds if each is joined to an anchor. If `cell` itself is an anchor, only that will do.
+    /// Whether the neighbours of `cell` that are `on_side` are joined within that side, as far as a
+    /// search of `budget` cells can tell. It also holds if each is joined to an anchor. If `cell`
+    /// itself is an anchor, only that will do.
     #[inline]
     pub fn are_joined(
         &mut self,

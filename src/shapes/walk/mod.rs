@@ -1,12 +1,13 @@
-//! Random answers for spaces that are too large to count: two Markov chains and one Monte Carlo estimate.
+//! Random answers for spaces that are too large to count: two Markov chains and one Monte Carlo
+//! estimate.
 //!
-//! [`recombination`] walks over partitions and [`set_chain`] over connected sets. Each has a module that finds its
-//! start, or checks the user's. [`invasion`] estimates how likely a crossing is.
+//! [`recombination`] walks over partitions and [`set_chain`] over connected sets. Each has a module
+//! that finds its start, or checks the user's. [`invasion`] estimates how likely a crossing is.
 
-mod indexed_set;
 mod invasion;
 mod local_check;
 mod partition_start;
+mod piece_choice;
 mod recombination;
 mod set_chain;
 mod set_start;
@@ -30,7 +31,8 @@ pub(super) struct Footprint {
 }
 
 impl Footprint {
-    /// The neighbours of `space`, and the bytes that are left, unless it all passes the memory limit.
+    /// The neighbours of `space`, and the bytes that are left, unless it all passes the memory
+    /// limit.
     pub fn admit(
         self,
         space: &impl Space,
@@ -40,7 +42,8 @@ impl Footprint {
         let numbering = space.as_board(Token).map_or(0, Board::numbering_bytes);
         let mut needed =
             space.cell_count() as u128 * self.bytes_per_cell as u128 + numbering as u128;
-        // Counting the neighbours may take a pass over the space, which is pointless once the cells are too many.
+        // Counting the neighbours may take a pass over the space, which is pointless once the cells
+        // are too many.
         if needed <= limit as u128 || space.as_board(Token).is_some() {
             needed += Adjacency::peak_bytes(space) as u128 * (1 + self.neighbor_tables as u128);
         }
@@ -51,23 +54,23 @@ impl Footprint {
     }
 }
 
-/// Runs a `search` for a start, which returns false if it sees that it cannot succeed. It gets a few seconds, or more
-/// on a space of very many `arcs`, within the work limit.
+/// Runs a `search` for a start, which returns false if it sees that there is none.
+///
+/// Whether there is one is NP-hard, so the search must give up long before the default work limit.
+/// It gets a thousandth of the limit, and about a second besides, or more for very many `arcs`.
 fn find_start(
     options: &CountOptions,
     arcs: usize,
     search: impl FnOnce(&MeterScope<'_>) -> Result<bool, Abort>,
 ) -> Result<(), CountError> {
-    let patience = 2_000_000_000 + 2000 * arcs as u64;
+    let limit = options.limits.work;
+    let work = limit.min(limit / 1000 + 1_000_000_000 + 2000 * arcs as u64);
     let meter = options.limits.meter();
-    let progress = ProgressRange::all_of(u64_to_f64(patience.min(options.limits.work)));
-    match search(&meter.counting(Engine::Other, patience, progress)) {
+    match search(&meter.counting(Engine::Other, work, ProgressRange::all_of(u64_to_f64(work)))) {
         Ok(true) => Ok(()),
+        Ok(false) => Err(CountError::NoStart),
         Err(Abort::Canceled) => Err(CountError::Canceled),
-        Err(_) if options.limits.work < patience => {
-            Err(CountError::work_limit(patience.into(), options.limits.work, Some(Burden::Start)))
-        }
-        _ => Err(CountError::NoStart),
+        Err(_) => Err(CountError::work_limit(2 * u128::from(limit), limit, Some(Burden::Start))),
     }
 }
 

@@ -1,22 +1,27 @@
-//! A Metropolis-Hastings chain on connected sets. A step adds a cell beside the set, removes one, or does both.
+//! A Metropolis-Hastings chain on connected sets. A step adds a cell beside the set, removes one,
+//! or does both.
 //!
-//! Each change is as likely as its reverse, so in the long run all sets that the chain can reach are equally likely:
+//! Each change is as likely as its reverse, so in the long run all sets that the chain can reach
+//! are equally likely:
 //!
-//! - To add, there are as many choices as the set has cells *beside* it, and to remove as many as it has cells. The
-//!   change is accepted with the ratio of the choices there to the choices back.
+//! - To add, there are as many choices as the set has cells *beside* it, and to remove as many as
+//!   it has cells. The change is accepted with the ratio of the choices there to the choices back.
 //! - To move a cell, the set without it is the same on the way back, so the choices cancel.
-//! - The check that nothing falls apart gets a random budget, which is mostly small. A change and its reverse make the
-//!   very same checks, so a budget that runs out refuses both alike.
+//! - The check that nothing falls apart gets a random budget, which is mostly small. A change and
+//!   its reverse make the very same checks, so a budget that runs out refuses both alike.
 
 use std::sync::Arc;
 
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
+
 use super::Footprint;
-use super::indexed_set::IndexedSet;
 use super::local_check::LocalCheck;
 use crate::shapes::interval::Interval;
 use crate::shapes::problem::{Complement, Conditions};
 use crate::space::Adjacency;
-use crate::util::{Random, to_u32};
+use crate::util::to_u32;
 
 /// The least budget of a check. Twice that is half as likely, and so on.
 const LEAST_BUDGET: usize = 16;
@@ -27,20 +32,24 @@ pub(super) struct SetRules {
     pub quotas: Vec<(Arc<[u32]>, Interval)>,
     /// The numbers of the quotas that count each cell.
     pub quotas_of_cell: Adjacency,
+    /// For each cell, whether no quota forbids it.
+    pub is_allowed: Vec<bool>,
     pub complement: Option<Complement>,
-    /// By cell: whether it counts as the outside, where holes are forbidden.
+    /// For each cell, whether it counts as the outside, where holes are forbidden.
     pub is_outside: Vec<bool>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Kind {
+pub(super) enum Kind {
     Move,
     Add,
     Remove,
 }
 
 impl Kind {
-    const ALL: [Self; 3] = [Self::Move, Self::Add, Self::Remove];
+    pub fn draw(random: &mut Xoshiro256PlusPlus) -> Self {
+        [Self::Move, Self::Add, Self::Remove][random.random_range(..3_usize)]
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -52,14 +61,14 @@ struct Change {
 #[derive(Clone)]
 pub(crate) struct SetChain {
     pub(super) rules: Arc<SetRules>,
-    pub(super) random: Random,
+    pub(super) random: Xoshiro256PlusPlus,
     pub(super) is_member: Vec<bool>,
     members: IndexedSet,
     /// The other cells that have a neighbour in the set.
     beside: IndexedSet,
-    /// By cell.
+    /// For each cell, how many of its neighbours are in the set.
     neighbors_in_set: Vec<u32>,
-    /// By quota.
+    /// For each quota, how many of its cells are in the set.
     pub(super) held: Vec<usize>,
     /// By how much the quotas are missed, in all.
     quota_gap: usize,
@@ -75,7 +84,7 @@ impl SetChain {
         Footprint { bytes_per_cell: 80 + 4 * conditions.quotas.len(), neighbor_tables: 0 }
     }
 
-    /// Its set is empty until it is started.
+    /// The set is empty until the chain is started.
     pub fn new(adjacency: Adjacency, conditions: &Conditions, seed: u64) -> Self {
         let cells = adjacency.cell_count();
         let (Conditions { sizes, mut quotas, .. }, complement) = conditions.simplified();
@@ -94,6 +103,10 @@ impl SetChain {
                 quota
             }));
         }
+        let mut is_allowed = vec![true; cells];
+        for (members, _) in quotas.iter().filter(|(_, wanted)| wanted.most == 0) {
+            members.iter().for_each(|&cell| is_allowed[cell as usize] = false);
+        }
         let mut is_outside = vec![false; cells];
         complement
             .iter()
@@ -102,7 +115,7 @@ impl SetChain {
         let most = cells.saturating_sub(matches!(complement, Some(Complement::Connected)).into());
         let sizes = sizes.intersect(Interval { least: 1, most });
         Self {
-            random: Random::new(seed),
+            random: Xoshiro256PlusPlus::seed_from_u64(seed),
             is_member: vec![false; cells],
             members: IndexedSet::new(cells),
             beside: IndexedSet::new(cells),
@@ -115,13 +128,14 @@ impl SetChain {
                 sizes,
                 quotas,
                 quotas_of_cell,
+                is_allowed,
                 complement,
                 is_outside,
             }),
         }
     }
 
-    /// In no order.
+    /// The cells of the set, in no order.
     pub fn cells(&self) -> &[u32] {
         self.members.cells()
     }
@@ -135,22 +149,22 @@ impl SetChain {
         let sizes = self.rules.sizes;
         let size = self.cells().len();
         let kind =
-            if sizes.least == sizes.most { Kind::Move } else { self.random.pick(&Kind::ALL) };
+            if sizes.least == sizes.most { Kind::Move } else { Kind::draw(&mut self.random) };
         let choices = self.beside.cells().len();
         let change = self.make_change(kind);
         let is_accepted = match change {
-            Change { removed: None, added: Some(_) } => self.random.below(size + 1) < choices,
+            Change { removed: None, added: Some(_) } => self.random.random_range(..=size) < choices,
             Change { removed: Some(_), added: None } => {
-                self.random.below(self.beside.cells().len()) < size
+                self.random.random_range(..self.beside.cells().len().max(1)) < size
             }
             _ => true,
         };
         self.keep_or_undo(change, is_accepted && self.gap() == 0);
     }
 
-    /// A step for a set that misses its size or its quotas, which may miss them by up to `most_gap` afterwards.
-    pub(super) fn step_within(&mut self, most_gap: usize) {
-        let kind = self.random.pick(&Kind::ALL);
+    /// A step for a set that misses its size or its quotas, which may miss them by up to `most_gap`
+    /// afterwards.
+    pub(super) fn step_within(&mut self, kind: Kind, most_gap: usize) {
         let change = self.make_change(kind);
         let has_both_sides = !self.cells().is_empty()
             && (self.cells().len() < self.is_member.len()
@@ -164,16 +178,21 @@ impl SetChain {
     }
 
     fn make_change(&mut self, kind: Kind) -> Change {
-        let removed = (kind != Kind::Add).then(|| self.random.pick(self.members.cells()));
+        let removed = if kind == Kind::Add {
+            None
+        } else {
+            self.members.cells().choose(&mut self.random).copied()
+        };
         if let Some(cell) = removed {
             self.flip(cell);
         }
         let added = match self.beside.cells() {
             _ if kind == Kind::Remove => None,
             // A set of one cell can move anywhere.
-            [] if self.cells().is_empty() => Some(to_u32(self.random.below(self.is_member.len()))),
-            [] => None,
-            beside => Some(self.random.pick(beside)),
+            [] if self.cells().is_empty() => {
+                Some(self.random.random_range(..to_u32(self.is_member.len())))
+            }
+            beside => beside.choose(&mut self.random).copied(),
         };
         if let Some(cell) = added {
             self.flip(cell);
@@ -187,9 +206,10 @@ impl SetChain {
         }
     }
 
-    /// Whether the set and its complement are as they must be, after a `change` from a state in which they were.
+    /// Whether the set and its complement are as they must be, after a `change` from a state in
+    /// which they were.
     fn holds_together(&mut self, change: Change) -> bool {
-        let budget = LEAST_BUDGET << self.random.bits().trailing_zeros().min(26);
+        let budget = LEAST_BUDGET << self.random.random::<u64>().trailing_zeros().min(26);
         let changed = || change.removed.into_iter().chain(change.added);
         if change.removed.is_some_and(|cell| self.is_enclosed(cell))
             || !changed().all(|cell| self.other_side_holds(cell, budget))
@@ -203,7 +223,8 @@ impl SetChain {
         could_return
     }
 
-    /// Whether a `cell` that has left the set is a piece of the complement by itself, where that is forbidden.
+    /// Whether a `cell` that has left the set is a piece of the complement by itself, where that is
+    /// forbidden.
     fn is_enclosed(&self, cell: u32) -> bool {
         let is_allowed = match self.rules.complement {
             None => true,
@@ -226,7 +247,7 @@ impl SetChain {
     }
 
     /// Adds `cell`, or removes it.
-    pub(super) fn flip(&mut self, cell: u32) {
+    pub fn flip(&mut self, cell: u32) {
         let rules = &*self.rules;
         let is_added = !self.is_member[cell as usize];
         self.is_member[cell as usize] = is_added;
@@ -246,6 +267,38 @@ impl SetChain {
             let before = self.held[quota];
             self.held[quota] = if is_added { before + 1 } else { before - 1 };
             self.quota_gap = self.quota_gap + gap(self.held[quota], wanted) - gap(before, wanted);
+        }
+    }
+}
+
+/// A set of cells from which a random one can be drawn. Every operation takes constant time.
+#[derive(Clone)]
+struct IndexedSet {
+    cells: Vec<u32>,
+    /// The position among those of each cell that is in the set.
+    positions: Vec<u32>,
+}
+
+impl IndexedSet {
+    fn new(cell_count: usize) -> Self {
+        Self { cells: Vec::with_capacity(cell_count), positions: vec![0; cell_count] }
+    }
+
+    #[inline]
+    fn cells(&self) -> &[u32] {
+        &self.cells
+    }
+
+    /// Adds a `cell` that is absent, or removes one that is present.
+    #[inline]
+    fn set(&mut self, cell: u32, is_present: bool) {
+        if is_present {
+            self.positions[cell as usize] = to_u32(self.cells.len());
+            self.cells.push(cell);
+        } else {
+            let position = self.positions[cell as usize];
+            self.positions[self.cells[self.cells.len() - 1] as usize] = position;
+            self.cells.swap_remove(position as usize);
         }
     }
 }

@@ -1,13 +1,20 @@
 //! The first set of a walk: the user's, once it is checked, or one that a local search finds.
 //!
-//! The search joins the cells that the quotas need by shortest paths, and fills in what must not be enclosed. The
-//! chain's own changes then bring the size and the quotas closer, until all are met. If it is stuck, it starts over.
+//! The search joins the cells that the quotas need by shortest paths, and fills in what must not be
+//! enclosed. The chain's own changes then bring the size and the quotas closer, until all are met.
+//! If it is stuck, it starts over.
 
 use std::sync::Arc;
 
-use super::set_chain::SetChain;
+use itertools::Itertools;
+use rand::RngExt;
+use rand::seq::{IteratorRandom, SliceRandom};
+
+use super::piece_choice::choose_piece;
+use super::set_chain::{Kind, SetChain, SetRules};
 use super::{find_start, out_of_range};
 use crate::limits::{Abort, CountError, MeterScope};
+use crate::shapes::interval::Interval;
 use crate::shapes::options::CountOptions;
 use crate::shapes::problem::{Complement, Components, Conditions};
 use crate::util::to_u32;
@@ -15,11 +22,11 @@ use crate::util::to_u32;
 const WORK_PER_STEP: u64 = 100;
 const WORK_PER_CELL_MET: u64 = 20;
 /// One step in this many may make things worse, to get out of a local minimum.
-const STEPS_PER_SETBACK: usize = 32;
+const STEPS_PER_SETBACK: u32 = 32;
 const UNMET: u32 = u32::MAX;
 
 impl SetChain {
-    /// `name` shows a cell by its index.
+    /// Checks a start of the user's. `name` shows a cell by its index.
     pub(in crate::shapes) fn start_from(
         &mut self,
         cells: &[u32],
@@ -36,7 +43,7 @@ impl SetChain {
     fn flaw(&self, conditions: &Conditions, name: &dyn Fn(u32) -> String) -> Option<String> {
         let Some(&first) = self.cells().first() else { return Some("is empty".into()) };
         let size = self.cells().len();
-        let missed = |value: usize, wanted: crate::shapes::interval::Interval| {
+        let missed = |value: usize, wanted: Interval| {
             out_of_range(value as u64, wanted.least as u64, wanted.most as u64)
         };
         if let Some(apart) = self.unreached_from(&[first], true).next() {
@@ -74,7 +81,8 @@ impl SetChain {
         ))
     }
 
-    /// The cells of the set, or of its complement, that have no path within that `side` to one of the `sources`.
+    /// The cells of the set, or of its complement, that have no path within that `side` to one of
+    /// the `sources`.
     fn unreached_from(&self, sources: &[u32], side: bool) -> impl Iterator<Item = u32> + use<> {
         let mut is_left: Vec<_> =
             self.is_member.iter().map(|&is_member| is_member == side).collect();
@@ -90,26 +98,51 @@ impl SetChain {
         (0..).zip(is_left).filter_map(|(cell, is_left)| is_left.then_some(cell))
     }
 
+    /// The cells of each piece of the space that has room for a set and its quotas. Cells that a
+    /// quota forbids count as walls.
+    pub(in crate::shapes) fn pieces(&self) -> Vec<Vec<u32>> {
+        let SetRules { adjacency, sizes, quotas, is_allowed, .. } = &*self.rules;
+        let mut components = Components::new(adjacency, is_allowed);
+        for (members, wanted) in quotas {
+            let is_possible = wanted.least <= wanted.most.min(sizes.most);
+            components.require(
+                members,
+                if is_possible { wanted.least } else { usize::MAX },
+                is_allowed,
+            );
+        }
+        let has_room = |cell| is_allowed[cell] && components.size_at(cell) >= sizes.least;
+        let mut is_left =
+            (0..is_allowed.len()).map(|cell| !sizes.is_empty() && has_room(cell)).collect_vec();
+        let pieces = (0..is_left.len()).map(|start| {
+            let mut piece = Vec::new();
+            adjacency.flood(start, &mut piece, |cell| std::mem::take(&mut is_left[cell]), |_| ());
+            piece.sort_unstable();
+            piece
+        });
+        pieces.filter(|piece| !piece.is_empty()).collect()
+    }
+
+    /// Finds a start in one of the [`pieces`](Self::pieces). Choosing it may take `spare_bytes`.
     pub(in crate::shapes) fn find_start(
         &mut self,
+        pieces: &[Vec<u32>],
+        spare_bytes: usize,
         options: &CountOptions,
     ) -> Result<(), CountError> {
         let rules = Arc::clone(&self.rules);
         let cells = self.is_member.len();
-        let is_hopeless = rules.sizes.is_empty()
-            || rules.quotas.iter().any(|(members, wanted)| {
-                wanted.least > wanted.most.min(members.len()).min(rules.sizes.most)
-            });
-        find_start(options, rules.adjacency.arc_count(), |scope| {
-            let components = Components::new(&rules.adjacency, &vec![true; cells]);
-            let roots: Vec<_> = (0..cells)
-                .filter(|&cell| components.size_at(cell) >= rules.sizes.least)
-                .map(to_u32)
-                .collect();
-            drop(components);
-            if is_hopeless || roots.is_empty() {
-                return Ok(false);
-            }
+        let mut is_undecided = false;
+        let found = find_start(options, rules.adjacency.arc_count(), |scope| {
+            let piece = match pieces {
+                [] => return Ok(false),
+                [only] => Some(&only[..]),
+                // The other pieces decide whether the rest is connected, and no estimate sees that.
+                _ if matches!(rules.complement, Some(Complement::Connected)) => None,
+                _ => choose_piece(pieces, &rules, spare_bytes, &mut self.random, scope)?,
+            };
+            is_undecided = piece.is_none();
+            let Some(piece) = piece else { return Ok(false) };
             let mut patience = 1000;
             loop {
                 while let Some(&cell) = self.cells().last() {
@@ -119,30 +152,41 @@ impl SetChain {
                     WORK_PER_STEP
                         + WORK_PER_CELL_MET * (cells + rules.adjacency.arc_count()) as u64,
                 )?;
-                self.join_needed_cells(&roots);
-                // Some sets cannot be grown a cell at a time without enclosing something on the way.
-                if self.random.below(2) == 0 {
-                    let size = 1 + self.random.below(rules.sizes.least);
+                self.join_needed_cells(piece);
+                // Some sets cannot be grown a cell at a time without enclosing something on the
+                // way.
+                if self.random.random() {
+                    let size = self.random.random_range(1..=rules.sizes.least);
                     self.grow_to(size);
                 }
-                if self.fill_enclosures() && self.close_gap(patience, scope)? {
+                if self.fill_enclosures()
+                    && self.close_gap(patience, scope)?
+                    && piece.binary_search(&self.cells()[0]).is_ok()
+                {
+                    // A set of one cell can jump to another piece, so get well away from that size.
+                    for _ in 0..if pieces.len() > 1 { 64 } else { 0 } {
+                        self.step_within(Kind::Add, 0);
+                    }
                     return Ok(true);
                 }
                 patience = (patience + patience / 8).min(1 << 24);
             }
-        })
+        });
+        let cause = "a walk stays in one piece of the space, and it cannot tell which piece has most \
+                     of the sets; close all pieces but one, or give it a start";
+        if is_undecided { Err(CountError::CannotWalk { cause }) } else { found }
     }
 
-    /// Searches breadth first from a random cell that a quota needs, or else from one of the `roots`. It adds the path
-    /// to each cell that some quota still needs.
-    fn join_needed_cells(&mut self, roots: &[u32]) {
+    /// Searches breadth first from a random cell of the sorted `piece`, and from one that a quota
+    /// needs if there is any. It adds the path to each cell that some quota still needs.
+    fn join_needed_cells(&mut self, piece: &[u32]) {
         let rules = Arc::clone(&self.rules);
         let cells = self.is_member.len();
         let needed = rules.quotas.iter().filter(|(_, wanted)| wanted.least > 0);
-        let root = match needed.min_by_key(|(members, wanted)| members.len() - wanted.least) {
-            Some((members, _)) => self.random.pick(members),
-            None => self.random.pick(roots),
-        };
+        let tightest = needed.min_by_key(|(members, wanted)| members.len() - wanted.least);
+        let roots = tightest.map_or(piece, |(members, _)| members).iter();
+        let root = roots.filter(|cell| piece.binary_search(cell).is_ok()).choose(&mut self.random);
+        let root = *root.expect("the piece has room for the quotas");
         self.flip(root);
         let mut parents = vec![UNMET; cells];
         let mut queue = Vec::with_capacity(cells);
@@ -167,22 +211,20 @@ impl SetChain {
                     queue.push(next);
                 }
             }
-            let new = &mut queue[first_new..];
-            self.random.shuffle_front(new, new.len());
+            queue[first_new..].shuffle(&mut self.random);
         }
     }
 
-    /// Adds the forbidden pieces of the complement to the set, and tells whether the set is then still one piece.
+    /// Adds the forbidden pieces of the complement to the set, and tells whether the set is then
+    /// still one piece.
     fn fill_enclosures(&mut self) -> bool {
         let kept: Vec<u32> = match &self.rules.complement {
             None => return true,
             Some(Complement::Reaching(outside)) => outside.to_vec(),
             Some(Complement::Connected) => {
-                let others: Vec<_> = self.unreached_from(&[], false).collect();
-                if others.is_empty() {
-                    return false;
-                }
-                vec![self.random.pick(&others)]
+                let others = self.unreached_from(&[], false);
+                let Some(other) = others.choose(&mut self.random) else { return false };
+                vec![other]
             }
         };
         for cell in self.unreached_from(&kept, false) {
@@ -191,15 +233,16 @@ impl SetChain {
         self.unreached_from(&self.cells()[..1], true).next().is_none()
     }
 
-    /// Tells whether the size and the quotas came to be met, before the steps without a new low passed the `patience`
-    /// and some more for each cell of the set.
+    /// Tells whether the size and the quotas came to be met, before the steps without a new low
+    /// passed the `patience` and some more for each cell of the set.
     fn close_gap(&mut self, patience: usize, scope: &MeterScope<'_>) -> Result<bool, Abort> {
         let mut lowest = self.gap();
         let mut idle = 0;
         let mut work = 0;
         while lowest > 0 && idle < patience + 64 * self.cells().len() {
-            let setback = self.gap() == lowest && self.random.below(STEPS_PER_SETBACK) == 0;
-            self.step_within(self.gap() + usize::from(setback));
+            let setback = self.gap() == lowest && self.random.random_ratio(1, STEPS_PER_SETBACK);
+            let kind = Kind::draw(&mut self.random);
+            self.step_within(kind, self.gap() + usize::from(setback));
             idle = if self.gap() < lowest { 0 } else { idle + 1 };
             lowest = lowest.min(self.gap());
             work += WORK_PER_STEP + WORK_PER_CELL_MET * std::mem::take(&mut self.check.work);

@@ -2,11 +2,15 @@
 //!
 //! Within a tree, cells have *local* numbers: their positions in its list of cells.
 
+use rand::RngExt;
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::seq::SliceRandom;
+
 use crate::shapes::problem::{Measure, PartRules};
 use crate::space::Adjacency;
-use crate::util::{Random, UnionFind, to_u32};
+use crate::util::{UnionFind, to_u32};
 
-/// In the table of local numbers: a cell that is not in the tree.
+/// The local number of a cell that is not in the tree.
 const ABSENT: u32 = u32::MAX;
 
 #[derive(Clone, Copy)]
@@ -21,16 +25,18 @@ struct Node {
 #[derive(Clone)]
 pub(super) struct SpanningTree {
     pub cells: Vec<u32>,
-    /// By cell of the space.
+    /// The local number of each cell of the space.
     local: Vec<u32>,
     /// The edges among the cells, by local numbers.
     edges: Vec<[u32; 2]>,
     nodes: Vec<Node>,
     /// All nodes but the root, each before its parent.
     order: Vec<u32>,
-    /// For Wilson's method, by local number: where the random walk last went from there.
+    /// For Wilson's method: where the random walk last went from each node.
     exits: Vec<u32>,
     is_attached: Vec<bool>,
+    /// Whether each node is below the last cut.
+    is_below: Vec<bool>,
 }
 
 impl SpanningTree {
@@ -43,23 +49,21 @@ impl SpanningTree {
             order: Vec::new(),
             exits: Vec::new(),
             is_attached: Vec::new(),
+            is_below: Vec::new(),
         }
     }
 
-    /// Takes the cells of two parts that touch. The local numbers of the first come first.
-    pub fn set_cells(&mut self, parts: [&[u32]; 2]) {
-        for cell in self.cells.drain(..) {
+    /// The `cells` must be connected.
+    pub fn set_cells(&mut self, cells: Vec<u32>) {
+        for cell in std::mem::replace(&mut self.cells, cells) {
             self.local[cell as usize] = ABSENT;
         }
-        self.cells.reserve_exact(parts[0].len() + parts[1].len());
-        self.cells.extend_from_slice(parts[0]);
-        self.cells.extend_from_slice(parts[1]);
         self.cells.iter().zip(0..).for_each(|(&cell, number)| self.local[cell as usize] = number);
         self.edges.clear();
     }
 
-    /// The edges among the cells.
-    pub fn edges(&mut self, adjacency: &Adjacency) -> &[[u32; 2]] {
+    /// The edges among the cells, which are listed when they are first needed.
+    fn edges(&mut self, adjacency: &Adjacency) -> &[[u32; 2]] {
         if self.edges.is_empty() {
             for (&cell, number) in self.cells.iter().zip(0..) {
                 let around = adjacency.indices_around(cell as usize).map(|other| self.local[other]);
@@ -70,15 +74,22 @@ impl SpanningTree {
         &self.edges
     }
 
-    /// Kruskal's method on the edges in random order. It is not uniform, but takes linear time on any space.
-    pub fn draw_quickly(&mut self, adjacency: &Adjacency, rules: &PartRules, random: &mut Random) {
+    /// Kruskal's method on the edges in random order. It is not uniform, but takes linear time on
+    /// any space.
+    pub fn draw_quickly(
+        &mut self,
+        adjacency: &Adjacency,
+        rules: &PartRules,
+        random: &mut Xoshiro256PlusPlus,
+    ) {
         let count = self.edges(adjacency).len();
-        random.shuffle_front(&mut self.edges, count);
         self.clear(rules);
         let mut pieces = UnionFind::new(self.cells.len());
-        // Move the edges of the tree to the front. A branch on each would often be mispredicted.
+        // Shuffle the edges on the way, and move those of the tree to the front. A branch on each
+        // would often be mispredicted.
         let mut kept = 0;
         for at in 0..count {
+            self.edges.swap(at, random.random_range(at..count));
             let is_kept = pieces.union(self.edges[at]);
             self.edges.swap(kept, at);
             kept += usize::from(is_kept);
@@ -89,26 +100,54 @@ impl SpanningTree {
         self.root();
     }
 
+    /// A tree of shortest paths from a random cell.
+    pub fn draw_breadth_first(
+        &mut self,
+        adjacency: &Adjacency,
+        rules: &PartRules,
+        random: &mut Xoshiro256PlusPlus,
+    ) {
+        self.clear(rules);
+        let mut queue = std::mem::take(&mut self.order);
+        queue.clear();
+        queue.push(random.random_range(..to_u32(self.cells.len())));
+        for at in 0..self.cells.len() {
+            let node = queue[at];
+            let first_new = queue.len();
+            for other in adjacency.indices_around(self.cells[node as usize] as usize) {
+                let other = self.local[other];
+                if self.nodes.get(other as usize).is_some_and(|other| other.degree == 0) {
+                    self.link([node, other]);
+                    queue.push(other);
+                }
+            }
+            queue[first_new..].shuffle(random);
+        }
+        self.order = queue;
+        self.root();
+    }
+
     /// A uniform tree, by Wilson's method (1996).
     pub fn draw_uniformly(
         &mut self,
         adjacency: &Adjacency,
         rules: &PartRules,
-        random: &mut Random,
+        random: &mut Xoshiro256PlusPlus,
     ) {
         self.clear(rules);
         self.add_uniform_tree(0..to_u32(self.cells.len()), adjacency, random);
         self.root();
     }
 
-    /// A uniform tree on each of the two parts, of which the first has `first_len` cells, and the `seam` between them.
+    /// A uniform tree on the first `first_len` cells, another on the rest, and the `seam` between
+    /// them.
     pub fn draw_across(
         &mut self,
         first_len: usize,
         seam: [u32; 2],
         adjacency: &Adjacency,
         rules: &PartRules,
-        random: &mut Random,
+        random: &mut Xoshiro256PlusPlus,
     ) {
         self.clear(rules);
         self.add_uniform_tree(0..to_u32(first_len), adjacency, random);
@@ -117,22 +156,24 @@ impl SpanningTree {
         self.root();
     }
 
-    /// From each node, walk at random until the tree is met. The last exit from each node is a path without loops.
+    /// From each node, walk at random until the tree is met. The last exit from each node is a path
+    /// without loops.
     fn add_uniform_tree(
         &mut self,
         nodes: std::ops::Range<u32>,
         adjacency: &Adjacency,
-        random: &mut Random,
+        random: &mut Xoshiro256PlusPlus,
     ) {
         self.exits.resize(self.cells.len(), 0);
         self.is_attached.clear();
         self.is_attached.resize(self.cells.len(), false);
-        self.is_attached[nodes.start as usize + random.below(nodes.len())] = true;
+        self.is_attached[random.random_range(nodes.clone()) as usize] = true;
         for start in nodes.clone() {
             let mut at = start as usize;
             while !self.is_attached[at] {
-                let next =
-                    self.local[random.pick(adjacency.around(self.cells[at] as usize)) as usize];
+                let around = adjacency.around(self.cells[at] as usize);
+                let next = self.local
+                    [around[random.random_range(..to_u32(around.len())) as usize] as usize];
                 if nodes.contains(&next) {
                     self.exits[at] = next;
                     at = next as usize;
@@ -189,13 +230,34 @@ impl SpanningTree {
         self.order.iter().map(|&node| (node, self.nodes[node as usize].below))
     }
 
-    /// Sets a flag for each local number: whether it is `node` or lies below it.
-    pub fn mark_below(&self, node: u32, is_below: &mut Vec<bool>) {
-        is_below.clear();
-        is_below.resize(self.cells.len(), false);
+    /// Divides the cells into `node` with all below it, and the others.
+    pub fn cut_above(&mut self, node: u32) {
+        self.is_below.clear();
+        self.is_below.resize(self.cells.len(), false);
         for &other in self.order.iter().rev() {
-            is_below[other as usize] =
-                other == node || is_below[self.nodes[other as usize].parent as usize];
+            self.is_below[other as usize] =
+                other == node || self.is_below[self.nodes[other as usize].parent as usize];
         }
+    }
+
+    /// Whether `cell` is below the cut, if it is in the tree at all.
+    #[inline]
+    pub fn side_of(&self, cell: u32) -> Option<bool> {
+        self.is_below.get(self.local[cell as usize] as usize).copied()
+    }
+
+    /// Moves `cell` to the other side of the cut.
+    pub fn flip(&mut self, cell: u32) {
+        self.is_below[self.local[cell as usize] as usize] ^= true;
+    }
+
+    /// The cells above the cut, and those below it.
+    pub fn sides(&self) -> [Vec<u32>; 2] {
+        let below = self.is_below.iter().filter(|&&is_below| is_below).count();
+        let mut sides = [self.cells.len() - below, below].map(Vec::with_capacity);
+        for (&cell, &is_below) in self.cells.iter().zip(&self.is_below) {
+            sides[usize::from(is_below)].push(cell);
+        }
+        sides
     }
 }

@@ -1,18 +1,23 @@
-//! The depth-first search through partitions. Its stacks are on the heap, so it can pause after each one.
+//! The depth-first search through partitions. Its stacks are on the heap, so it can pause after
+//! each one.
 
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::Arc;
 
-use super::feasibility::smallest_region;
-use super::nogoods::{Nogood, Nogoods, key_of};
-use super::regions::{FreeCells, Region, RegionFinder};
-use super::stack::{Candidate, FREE, Part, Take, most_candidates, most_parts};
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
+
+use super::feasibility::{FreeCells, Region, RegionFinder, smallest_region};
+use super::state::{
+    Candidate, FREE, Nogood, Nogoods, Part, Take, key_of, most_candidates, most_parts,
+};
 use crate::limits::{Abort, MeterScope};
 use crate::shapes::interval::Interval;
 use crate::shapes::problem::{Measure, PartitionProblem};
-use crate::util::{VEC_GROWTH, first_bits, splitmix64, to_u32};
+use crate::util::{VEC_GROWTH, first_bits, to_u32};
 
-/// The fixed work of taking a cell or starting a part, and of a feasibility check on lists for each free cell.
+/// The fixed work of taking a cell or starting a part, and of a feasibility check on lists for each
+/// free cell.
 const WORK_PER_CELL: u64 = 8;
 
 #[derive(Clone)]
@@ -21,32 +26,37 @@ pub(crate) struct PartitionDfs {
     /// The number of each cell's part, or [`FREE`].
     owners: Vec<u32>,
     free: Measure,
-    /// Meaningful only if the problem has masks.
+    /// The free cells as bits, which means nothing unless the problem has masks.
     free_mask: u64,
     /// See [`Nogood::key`].
     key: u128,
     parts: Vec<Part>,
     candidates: Vec<Candidate>,
     next_candidate: u32,
-    /// By cell: 1 more than its latest index among the candidates, or 0.
+    /// For each cell, 1 more than its latest index among the candidates, or 0.
     candidate_at: Vec<u32>,
     takes: Vec<Take>,
-    found: u64,
-    has_begun: bool,
-    /// Whether a dead end was met since the last partition. Each new part is then checked for feasibility too.
+    pub(super) found: u64,
+    /// Whether what lies below the present node is still to be searched.
+    is_descending: bool,
+    /// The search never undoes its first so many takes, so it keeps to one subtree.
+    floor: usize,
+    /// Whether a dead end was met since the last partition. Each new part is then checked for
+    /// feasibility too.
     prune_eagerly: bool,
-    /// Whether parts up to the mean come before larger ones. Large parts first would leave no slack to the last ones.
+    /// Whether parts up to the mean come before larger ones. Large parts first would leave no slack
+    /// to the last ones.
     aims_at_mean: bool,
-    /// After a restart, this seeds the order of each cell's neighbours.
-    restarts: u64,
-    nogoods: Nogoods,
+    /// After a restart, this picks the neighbour of each cell that comes first.
+    random: Option<Xoshiro256PlusPlus>,
+    pub(super) nogoods: Nogoods,
     regions: RegionFinder,
     /// The work that is not reported yet.
-    pub work: u64,
+    work: u64,
 }
 
 impl PartitionDfs {
-    /// It takes its [`bytes`](Self::bytes), and up to `spare_bytes` more for nogoods.
+    /// The search takes its [`bytes`](Self::bytes), and up to `spare_bytes` more for nogoods.
     pub fn new(problem: Arc<PartitionProblem>, spare_bytes: usize) -> Self {
         let cells = problem.order.len();
         let [free_mask] = first_bits(cells);
@@ -61,10 +71,11 @@ impl PartitionDfs {
             candidate_at: vec![0; cells],
             takes: Vec::with_capacity(cells),
             found: 0,
-            has_begun: false,
+            is_descending: true,
+            floor: 0,
             prune_eagerly: false,
             aims_at_mean: false,
-            restarts: 0,
+            random: None,
             nogoods: Nogoods::within(spare_bytes),
             regions: RegionFinder::new(&problem),
             work: 0,
@@ -73,16 +84,18 @@ impl PartitionDfs {
     }
 
     /// The same search, in an order that finds a first partition sooner.
-    pub(super) fn aiming_at_mean(self) -> Self {
+    pub fn aiming_at_mean(self) -> Self {
         Self { aims_at_mean: true, ..self }
     }
 
-    /// Starts over in another order. The nogoods still hold.
-    pub(super) fn restart(&mut self) {
+    /// Starts over in another order, and returns the search as it was. The nogoods still hold, so
+    /// the new search takes them along.
+    pub fn restart(&mut self) -> Self {
+        let random = self.random.get_or_insert_with(|| Xoshiro256PlusPlus::seed_from_u64(0));
         let mut fresh = Self::new(Arc::clone(&self.problem), 0).aiming_at_mean();
-        fresh.restarts = self.restarts + 1;
+        fresh.random = Some(Xoshiro256PlusPlus::from_rng(random));
         std::mem::swap(&mut fresh.nogoods, &mut self.nogoods);
-        *self = fresh;
+        std::mem::replace(self, fresh)
     }
 
     pub fn bytes(problem: &PartitionProblem) -> usize {
@@ -93,7 +106,8 @@ impl PartitionDfs {
             + size_of::<Candidate>() * most_candidates(problem)
     }
 
-    /// How many checkpoints or particles may be kept in so many `bytes`. The stacks of a clone grow anew.
+    /// How many checkpoints or particles may be kept in so many `bytes`. The stacks of a clone grow
+    /// anew.
     pub(super) fn copies_within(problem: &PartitionProblem, bytes: usize) -> usize {
         const ENOUGH_BYTES: usize = 1 << 26;
         bytes.min(ENOUGH_BYTES) / (VEC_GROWTH * Self::bytes(problem))
@@ -110,29 +124,85 @@ impl PartitionDfs {
         Ok(self.found)
     }
 
-    /// Goes to the next partition, and tells whether there is one.
-    pub(super) fn advance(&mut self, scope: &MeterScope<'_>) -> Result<bool, Abort> {
-        let mut goes_on = if std::mem::replace(&mut self.has_begun, true) {
-            self.backtrack(scope)?
-        } else {
+    /// The same search, for the subtree below its present node alone.
+    #[cfg(feature = "rayon")]
+    pub(super) fn into_subtree(self) -> Self {
+        Self { floor: self.takes.len(), ..self }
+    }
+
+    /// The search that takes the next candidate, and the one that excludes it if that is feasible.
+    pub(super) fn branches(
+        mut self,
+        scope: &MeterScope<'_>,
+    ) -> Result<impl Iterator<Item = Self> + use<>, Abort> {
+        self.report_work(scope)?;
+        let mut other = self.clone();
+        let is_feasible = other.exclude(scope)?;
+        other.report_work(scope)?;
+        self.take();
+        Ok([self].into_iter().chain(is_feasible.then_some(other)))
+    }
+
+    pub(super) fn report_work(&mut self, scope: &MeterScope<'_>) -> Result<(), Abort> {
+        scope.spend(std::mem::take(&mut self.work))
+    }
+
+    /// Checks the whole space, if the search is at its top. Tells whether the present node is still open.
+    pub(super) fn begin(&mut self, scope: &MeterScope<'_>) -> Result<bool, Abort> {
+        if self.is_descending && self.parts.is_empty() {
             scope.spend(1)?;
-            self.smallest_region(false, scope)?.is_some()
-        };
-        while goes_on {
-            if self.descend(scope)? {
+            self.is_descending = self.smallest_region(false, scope)?.is_some();
+        }
+        Ok(self.is_descending)
+    }
+
+    /// Goes to the next partition, and tells whether there is one. After an error, another call
+    /// resumes where this one stopped.
+    pub fn advance(&mut self, scope: &MeterScope<'_>) -> Result<bool, Abort> {
+        self.begin(scope)?;
+        while self.is_descending || self.backtrack(scope)? {
+            self.is_descending = true;
+            let is_partition = self.descend(scope)?;
+            self.is_descending = false;
+            self.prune_eagerly = !is_partition;
+            if is_partition {
                 self.found += 1;
-                self.prune_eagerly = false;
                 self.aims_at_mean = false;
                 return Ok(true);
             }
-            self.prune_eagerly = true;
-            goes_on = self.backtrack(scope)?;
         }
         Ok(false)
     }
 
-    /// The number of each cell's part in the current partition. Cells that are still free form the last part.
-    pub(super) fn owners(&self) -> Vec<u32> {
+    /// Whether the search has given the partition with these `owners` already. The first choice at
+    /// which they differ tells, since taking a candidate comes before excluding it.
+    pub(super) fn has_passed(&self, owners: &[u32]) -> bool {
+        let mut measures = vec![Measure::ZERO; owners.len()];
+        for (cell, &owner) in owners.iter().enumerate() {
+            measures[owner as usize] += self.problem.rules.measure_of(cell);
+        }
+        let ends = self.parts.iter().skip(1).map(|next| next.first_candidate);
+        for ((part, end), number) in
+            self.parts.iter().zip(ends.chain([self.next_candidate])).zip(0..)
+        {
+            let tried = &self.candidates[part.first_candidate as usize..end as usize];
+            let owner = owners[tried[0].cell as usize];
+            // Only a part that aims at the mean has bounds that a partition can miss.
+            if !part.bounds.contains(measures[owner as usize]) {
+                return measures[owner as usize].is_within(part.bounds.most);
+            }
+            let mut cells = tried.iter().map(|candidate| candidate.cell as usize);
+            let differs = |&cell: &usize| (owners[cell] == owner) != (self.owners[cell] == number);
+            if let Some(cell) = cells.find(differs) {
+                return owners[cell] == owner;
+            }
+        }
+        !self.is_descending
+    }
+
+    /// The number of each cell's part in the current partition. Cells that are still free form the
+    /// last part.
+    pub fn owners(&self) -> Vec<u32> {
         self.owners.iter().map(|&owner| owner.min(to_u32(self.parts.len()))).collect()
     }
 
@@ -146,8 +216,8 @@ impl PartitionDfs {
         }
     }
 
-    /// Goes on to the next candidate that fits, and starts new parts on the way. If there is none, it breaks with
-    /// whether the parts make a partition.
+    /// Goes on to the next candidate that fits, and starts new parts on the way. If there is none,
+    /// it breaks with whether the parts make a partition.
     pub(super) fn next_choice(
         &mut self,
         scope: &MeterScope<'_>,
@@ -179,7 +249,7 @@ impl PartitionDfs {
     }
 
     /// Excludes the next candidate. Tells whether a partition is still possible.
-    pub(super) fn exclude(&mut self, scope: &MeterScope<'_>) -> Result<bool, Abort> {
+    fn exclude(&mut self, scope: &MeterScope<'_>) -> Result<bool, Abort> {
         self.next_candidate += 1;
         let Part { measure, bounds, .. } = self.parts[self.parts.len() - 1];
         // A part that must take all the free cells cannot do without this one.
@@ -227,8 +297,9 @@ impl PartitionDfs {
         Ok(true)
     }
 
-    /// A new part, with bounds such that the rest of its `region` still adds up to whole parts. Without those, the
-    /// search would fill each part to the brim, and find out only at the last one that too little is left.
+    /// A new part, with bounds such that the rest of its `region` still adds up to whole parts.
+    /// Without those, the search would fill each part to the brim, and find out only at the last
+    /// one that too little is left.
     fn part_in(&self, region: Region, first_free: usize) -> Option<Part> {
         let rules = &self.problem.rules;
         let allowed = self.parts_left().map_or(Interval::ANY, |left| Interval {
@@ -259,7 +330,7 @@ impl PartitionDfs {
     }
 
     /// Takes the next candidate, and makes its neighbours candidates.
-    pub(super) fn take(&mut self) {
+    fn take(&mut self) {
         let cell = self.candidates[self.next_candidate as usize].cell as usize;
         let number = self.parts.len() - 1;
         let measure = self.problem.rules.measure_of(cell);
@@ -267,13 +338,13 @@ impl PartitionDfs {
         part.measure += measure;
         self.free -= measure;
         self.free_mask ^= 1 << (cell % 64);
-        self.key ^= key_of(cell);
+        self.key ^= key_of(cell as u64);
         self.owners[cell] = to_u32(number);
         let candidates = to_u32(self.candidates.len());
         self.takes.push(Take { candidate: self.next_candidate, candidates });
         let first_candidate = part.first_candidate;
         let degree = self.problem.graph.adjacency.arcs(cell).len();
-        let turn = self.first_neighbor(cell, degree);
+        let turn = self.random.as_mut().map_or(0, |random| random.random_range(..degree.max(1)));
         for index in (turn..degree).chain(0..turn) {
             let other = self.problem.graph.adjacency.around(cell)[index];
             if self.owners[other as usize] == FREE
@@ -286,19 +357,12 @@ impl PartitionDfs {
         self.work += WORK_PER_CELL + degree as u64;
     }
 
-    /// The index of the neighbour of `cell` that becomes a candidate first.
-    fn first_neighbor(&self, cell: usize, degree: usize) -> usize {
-        if self.restarts == 0 {
-            return 0;
-        }
-        let random = splitmix64(self.restarts << 32 | cell as u64);
-        usize::from(random.to_le_bytes()[0]) % degree.max(1)
-    }
-
-    /// Goes back to the last choice that has another branch, and takes that. Tells whether there is one.
+    /// Goes back to the last choice that has another branch, and takes that. Tells whether there is
+    /// one.
     fn backtrack(&mut self, scope: &MeterScope<'_>) -> Result<bool, Abort> {
-        while let Some(Take { candidate, candidates }) = self.takes.pop() {
+        while let Some(&Take { candidate, candidates }) = self.takes[self.floor..].last() {
             scope.spend_if_due(&mut self.work)?;
+            self.takes.pop();
             for Candidate { cell, earlier } in self.candidates.drain(candidates as usize..) {
                 self.candidate_at[cell as usize] = earlier;
             }
@@ -309,11 +373,14 @@ impl PartitionDfs {
             part.measure -= measure;
             self.free += measure;
             self.free_mask ^= 1 << (cell % 64);
-            self.key ^= key_of(cell as usize);
+            self.key ^= key_of(cell.into());
             self.owners[cell as usize] = FREE;
             self.next_candidate = candidate;
             if candidate != part.first_candidate {
-                if self.exclude(scope)? {
+                // The check only prunes. If it is interrupted, the search resumes without it.
+                self.is_descending = true;
+                self.is_descending = self.exclude(scope)?;
+                if self.is_descending {
                     return Ok(true);
                 }
             } else if part.resume_above_mean(&self.problem.rules) {
@@ -345,7 +412,8 @@ impl PartitionDfs {
             } else {
                 in_order.len() as u64 + WORK_PER_CELL * self.free.size
             };
-        // On a large space, one check can be far more work than a trial may take. So it is reported first.
+        // On a large space, one check can be far more work than a trial may take. So it is reported
+        // first.
         scope.spend_if_due(&mut self.work)?;
         let growing = self.parts.last().filter(|_| is_growing);
         let (tried, untried) = growing.map_or_else(Default::default, |part| {

@@ -1,13 +1,38 @@
-//! Prunes the search by the sizes and weights of the regions. Each region must split into whole parts, after the part
-//! that is still growing has taken what it can of it.
+//! Prunes the search by the sizes and weights of the *regions*: the connected components of the
+//! free cells. Each region must split into whole parts, after the part that is still growing has
+//! taken what it can of it. A space of up to 64 cells is flooded on bit masks, and a larger one on
+//! lists.
 
-use super::regions::{FreeCells, Region, RegionFinder};
-use super::stack::Part;
+use super::state::{Candidate, FREE, Part};
 use crate::shapes::interval::Interval;
 use crate::shapes::problem::{Measure, PartitionProblem};
+use crate::space::NeighborMasks;
+use crate::util::{lowest_bit, mask_of, pop_lowest, to_u32};
 
-/// The smallest region, which is empty if no cell is free. `None` if the regions cannot make up the rest of the
-/// `growing` part and `others` more parts.
+/// The state of a search, as far as the regions go.
+pub(super) struct FreeCells<'a> {
+    pub owners: &'a [u32],
+    /// The cells in no part, if the space has masks.
+    pub mask: u64,
+    /// All of them, in the problem's order, among others.
+    pub in_order: &'a [u32],
+    /// The candidates of the growing part: those that it has taken or excluded, and those that it
+    /// may still take.
+    pub tried: &'a [Candidate],
+    pub untried: &'a [Candidate],
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Region {
+    /// Its first cell in the problem's order, or on masks its lowest.
+    pub root: u32,
+    pub measure: Measure,
+    /// What the growing part can still reach of it.
+    pub in_reach: Measure,
+}
+
+/// The smallest region, which is empty if no cell is free. `None` if the regions cannot make up the
+/// rest of the `growing` part and `others` more parts.
 pub(super) fn smallest_region(
     problem: &PartitionProblem,
     finder: &mut RegionFinder,
@@ -21,7 +46,8 @@ pub(super) fn smallest_region(
     let mut parts = Interval { least: 0, most: 0 };
     let mut smallest: Option<Region> = None;
     let mut in_reach = Measure::ZERO;
-    // The regions that are too small for a part of their own, which the growing part must take whole.
+    // The regions that are too small for a part of their own, which the growing part must take
+    // whole.
     let mut due = Measure::ZERO;
     // Those that it could take whole.
     let mut optional = Measure::ZERO;
@@ -53,4 +79,134 @@ pub(super) fn smallest_region(
     let is_feasible =
         each_splits && suits_growing_part && others.is_none_or(|others| parts.contains(others));
     is_feasible.then(|| smallest.unwrap_or_default())
+}
+
+#[derive(Clone)]
+pub(super) struct RegionFinder {
+    /// A mark for each cell. Each call has marks of its own, above all earlier ones.
+    marks: Vec<u32>,
+    last_mark: u32,
+    queue: Vec<u32>,
+}
+
+impl RegionFinder {
+    pub const BYTES_PER_CELL: usize = 2 * size_of::<u32>();
+
+    pub fn new(problem: &PartitionProblem) -> Self {
+        let cells = if problem.masks.is_some() { 0 } else { problem.order.len() };
+        Self { marks: vec![0; cells], last_mark: 0, queue: Vec::with_capacity(cells) }
+    }
+
+    /// Whether `accepts` holds for every region.
+    #[inline]
+    fn all(
+        &mut self,
+        problem: &PartitionProblem,
+        free: &FreeCells<'_>,
+        accepts: impl FnMut(Region) -> bool,
+    ) -> bool {
+        match &problem.masks {
+            Some(masks) => all_on_masks(problem, masks, free, accepts),
+            None => self.all_on_lists(problem, free, accepts),
+        }
+    }
+
+    fn all_on_lists(
+        &mut self,
+        problem: &PartitionProblem,
+        free: &FreeCells<'_>,
+        mut accepts: impl FnMut(Region) -> bool,
+    ) -> bool {
+        if self.last_mark > u32::MAX - 3 {
+            self.marks.fill(0);
+            self.last_mark = 0;
+        }
+        let [reachable, excluded, in_region] = [1, 2, 3].map(|step| self.last_mark + step);
+        self.last_mark = in_region;
+        for tried in free.tried {
+            self.marks[tried.cell as usize] = excluded;
+        }
+        self.flood(
+            problem,
+            free,
+            free.untried.iter().map(|untried| untried.cell),
+            reachable,
+            |_, _| (),
+        );
+        free.in_order.iter().all(|&root| {
+            let mut region = Region { root, ..Region::default() };
+            self.flood(problem, free, [root].into_iter(), in_region, |cell, earlier_mark| {
+                let measure = problem.rules.measure_of(cell);
+                region.measure += measure;
+                region.in_reach += if earlier_mark == reachable { measure } else { Measure::ZERO };
+            });
+            region.measure.size == 0 || accepts(region)
+        })
+    }
+
+    /// Gives the `mark` to the free cells that the `starts` reach, and visits each with the mark
+    /// that it had. The flood does not enter cells with that mark or a higher one.
+    #[inline]
+    fn flood(
+        &mut self,
+        problem: &PartitionProblem,
+        free: &FreeCells<'_>,
+        starts: impl Iterator<Item = u32>,
+        mark: u32,
+        mut visit: impl FnMut(usize, u32),
+    ) {
+        let Self { marks, queue, .. } = self;
+        let mut enter = |cell: u32, queue: &mut Vec<u32>| {
+            let index = cell as usize;
+            if free.owners[index] == FREE && marks[index] < mark {
+                visit(index, std::mem::replace(&mut marks[index], mark));
+                queue.push(cell);
+            }
+        };
+        queue.clear();
+        starts.for_each(|start| enter(start, queue));
+        let mut next = 0;
+        while let Some(&cell) = queue.get(next) {
+            next += 1;
+            for &other in problem.graph.adjacency.around(cell as usize) {
+                enter(other, queue);
+            }
+        }
+    }
+}
+
+#[inline]
+fn all_on_masks(
+    problem: &PartitionProblem,
+    masks: &NeighborMasks,
+    free: &FreeCells<'_>,
+    mut accepts: impl FnMut(Region) -> bool,
+) -> bool {
+    // Takes what the `open` cells reach out of `unreached`, and measures it.
+    let flood = |mut open: u64, unreached: &mut u64| {
+        let mut measure = Measure::ZERO;
+        *unreached &= !open;
+        while open != 0 {
+            let cell = pop_lowest(&mut open);
+            let found = masks.around(cell) & *unreached;
+            measure += problem.rules.measure_of(cell);
+            open |= found;
+            *unreached ^= found;
+        }
+        measure
+    };
+    let mask = |candidates: &[Candidate]| mask_of(candidates.iter().map(|own| own.cell as usize));
+    let untried = mask(free.untried);
+    let mut not_excluded = free.mask & !mask(free.tried);
+    let mut left = free.mask;
+    while left != 0 {
+        let before = left;
+        let root = to_u32(before.trailing_zeros() as usize);
+        let measure = flood(lowest_bit(before), &mut left);
+        let in_reach = flood(untried & (before ^ left), &mut not_excluded);
+        if !accepts(Region { root, measure, in_reach }) {
+            return false;
+        }
+    }
+    true
 }

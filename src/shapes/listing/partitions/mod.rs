@@ -1,8 +1,9 @@
 //! Lists partitions by backtracking, one part after another.
 //!
-//! A part grows from a *root*, the first free cell in a fixed order. Each free cell beside the part becomes a
-//! *candidate*. The search first takes a candidate into the part, and on the way back *excludes* it instead. As in
-//! Redelmeier's method, that gives every part with this root exactly once:
+//! A part grows from a *root*, the first free cell in a fixed order. Each free cell beside the part
+//! becomes a *candidate*. The search first takes a candidate into the part, and on the way back
+//! *excludes* it instead. As in Redelmeier's method, that gives every part with this root exactly
+//! once:
 //!
 //! ```text
 //!   a a b b o .      a  an earlier part     o  a candidate
@@ -10,20 +11,19 @@
 //!   a a o . . .
 //! ```
 //!
-//! The way down is greedy, within bounds that leave enough for the other parts. Each step back must pass a
-//! `feasibility` check of the free cells. After a dead end, each new part must too, and starts in the smallest region.
-//! Sets of free cells that turned out to have no partition are cached as *nogoods*.
+//! The way down is greedy, within bounds that leave enough for the other parts. Each step back must
+//! pass a `feasibility` check of the free cells. After a dead end, each new part must too, and
+//! starts in the smallest region. Sets of free cells that turned out to have no partition are
+//! cached as *nogoods*.
 
+mod count;
 mod dfs;
-mod estimate;
 mod feasibility;
 mod lister;
-mod nogoods;
-mod regions;
-mod stack;
-mod unranker;
+mod state;
 
+#[cfg(feature = "rayon")]
+pub(crate) use count::count_partitions_in_parallel;
+pub(crate) use count::{PartitionUnranker, estimate_partition_work};
 pub(crate) use dfs::PartitionDfs;
-pub(crate) use estimate::estimate_partition_work;
 pub(crate) use lister::PartitionLister;
-pub(crate) use unranker::PartitionUnranker;
