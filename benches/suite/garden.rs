@@ -77,12 +77,12 @@ fn setup(soil: &Grid<u8>, sizes: [usize; 2]) -> (Board, Placements<Pos>) {
 }
 
 /// Times all of the work, from the grid on.
-fn garden(way: &str, terrain: Terrain, (sites, sizes): Size, solve: Solver) -> Race {
+fn garden(way: &str, terrain: Terrain, (sites, sources): Size, solve: Solver) -> Race {
     Race::new(format!("garden by {way}, {sites} sites, {terrain:?}"), QUEUE, move || {
         let soil = terrain.garden(50, sites);
-        let mut queue = QueueBfs::new(&soil, sizes);
+        let mut queue = QueueBfs::new(&soil, sources);
         let ours = move || {
-            let (board, placements) = setup(&soil, sizes);
+            let (board, placements) = setup(&soil, sources);
             solve(Spread::on(&board), &placements) as u128
         };
         [Box::new(ours), Box::new(move || queue.flowers().sum())]

@@ -69,12 +69,11 @@ impl LabelsFlag {
             let line = map.iter().step_by(step).take(cells);
             line.zip(0..).all(|(&cell, label)| as_number(cell) == Some(label))
         };
-        let (line, labels, remedy) = if counts(map.cols(), 1) {
-            ("row", "column", "header=False")
-        } else if counts(map.rows(), map.cols()) {
-            ("column", "row", "index=False")
-        } else {
-            return Ok(());
+        // If both count, the longer is less likely to do so by chance.
+        let (line, labels, remedy) = match (counts(map.cols(), 1), counts(map.rows(), map.cols())) {
+            (false, false) => return Ok(()),
+            (true, too) if !too || map.cols() >= map.rows() => ("row", "column", "header=False"),
+            _ => ("column", "row", "index=False"),
         };
         Err(format!(
             "the first {line} counts 0, 1, 2, ..., so it looks like {labels} labels, not data; \
