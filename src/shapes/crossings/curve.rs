@@ -9,7 +9,7 @@ use crate::space::{FAR, Space};
 use crate::util::{saturating_usize, to_f64, u64_to_f64};
 
 /// Making the tables for the trials takes about as long as this many of them.
-const SETUP_IN_TRIALS: u128 = 4;
+const SETUP_IN_TRIALS: u128 = 6;
 
 impl<S: Space> Crossings<'_, S> {
     /// **Estimates** how likely a crossing is from random `trials`, on a space of any width. One

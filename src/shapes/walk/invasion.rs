@@ -28,13 +28,15 @@ use crate::limits::{Abort, MeterScope};
 use crate::space::Adjacency;
 use crate::util::to_u32;
 
+/// Stands in place of a model for each cell of the far side, whose neighbours are never needed.
+const GOAL: u32 = u32::MAX;
+
 pub(crate) struct Invasion<'a> {
     adjacency: &'a Adjacency,
     /// For each cell, a cell whose neighbours lie at the same offsets, and whose row is read in
     /// place of its own.
     models: Vec<u32>,
     from: &'a [u32],
-    is_goal: Vec<bool>,
     /// The seed of the first trial. It is scrambled, so that nearby seeds of the user's share no
     /// trials.
     first_seed: u64,
@@ -88,15 +90,15 @@ impl<'a> Invasion<'a> {
     /// The memory that each thread takes.
     pub const BYTES_PER_CELL: usize = 34;
     pub(in crate::shapes) const FOOTPRINT: Footprint =
-        Footprint { bytes_per_cell: Self::BYTES_PER_CELL + 5, neighbor_tables: 0 };
+        Footprint { bytes_per_cell: Self::BYTES_PER_CELL + 4, neighbor_tables: 0 };
 
     pub fn new(adjacency: &'a Adjacency, from: &'a [u32], to: &[u32], seed: u64) -> Self {
-        let mut is_goal = vec![false; adjacency.cell_count()];
+        let mut models = models(adjacency);
         for &cell in to {
-            is_goal[cell as usize] = true;
+            models[cell as usize] = GOAL;
         }
         let first_seed = Xoshiro256PlusPlus::seed_from_u64(seed).next_u64();
-        Self { adjacency, models: models(adjacency), from, is_goal, first_seed }
+        Self { adjacency, models, from, first_seed }
     }
 
     pub fn work_per_trial(adjacency: &Adjacency) -> u64 {
@@ -154,10 +156,10 @@ impl<'a> Invasion<'a> {
             while head < tail {
                 let cell = flooded[head];
                 head += 1;
-                if self.is_goal[cell as usize] {
+                let model = self.models[cell as usize];
+                if model == GOAL {
                     return Some(last);
                 }
-                let model = self.models[cell as usize];
                 // Write every neighbour to both lists, and keep it in at most one. A branch would
                 // be mispredicted.
                 for &of_model in self.adjacency.around(model as usize) {
