@@ -1,4 +1,5 @@
-//! Print how many ways there are to cut a map into districts of about equal population, and draw fair picks.
+//! Print how many ways there are to cut a map into districts of about equal population, and draw
+//! fair picks.
 
 mod common;
 

@@ -51,7 +51,8 @@ const ESTIMATE_STEPS: u16 = 500;
 const NO_CROSSING: &str =
     "no crossing at any chance: closed cells cut the top row off from the bottom one";
 
-/// Prints the chance for each cell at which a path from the top row to the bottom one is as likely as not.
+/// Prints the chance for each cell at which a path from the top row to the bottom one is as likely
+/// as not.
 ///
 /// The input is a map of . for a cell that is there by chance, and # for one that never is.
 #[derive(Parser)]
@@ -60,7 +61,8 @@ struct Flags {
     /// Open boards in place of a map, such as 8 or 4,8,6x12; each gets a line
     #[arg(long, value_name = "N|ROWSxCOLS", value_delimiter = ',', conflicts_with = "file")]
     size: Vec<Size>,
-    /// Estimate from so many random trials, on a board of any width; the standard error follows each answer
+    /// Estimate from so many random trials, on a board of any width; the standard error follows
+    /// each answer
     #[arg(long, value_name = "TRIALS", value_parser = common::amount_of_work)]
     estimate: Option<u64>,
     /// Picks the trials
@@ -120,7 +122,8 @@ fn main() -> std::process::ExitCode {
     })
 }
 
-/// Returns the line to print, and the curve. The curve has no points but the marked one, unless it is to be drawn.
+/// Returns the line to print, and the curve. The curve has no points but the marked one, unless it
+/// is to be drawn.
 fn solve(board: &Board, flags: &Flags) -> Result<(String, Curve), Failure> {
     let crossings =
         downward(board).work_limit(flags.run.max_work).memory_limit(flags.count.bytes()).parallel();
@@ -153,7 +156,8 @@ fn solve(board: &Board, flags: &Flags) -> Result<(String, Curve), Failure> {
     Ok((format!("{even:.6} ± {error:.6}"), curve))
 }
 
-/// The standard error of the `chance` at which the curve has some height: that of the height, over the slope.
+/// The standard error of the `chance` at which the curve has some height: that of the height, over
+/// the slope.
 fn error_across(curve: &CrossingCurve, chance: f64) -> f64 {
     let step = 1e-6 * chance.min(1.0 - chance);
     let slope =
