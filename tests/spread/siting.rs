@@ -271,7 +271,10 @@ fn the_spread_gives_the_first_memory_limit() {
 }
 
 /// The goal's answer under the least work limit that its table allows.
-fn hastiest<S: Space>(siting: &Siting<'_, S>, goal: fn(&Siting<'_, S>) -> Answer<S::Cell>) -> u128 {
+fn hastiest<'s, S: Space>(
+    siting: &Siting<'s, S>,
+    goal: fn(&Siting<'s, S>) -> Answer<S::Cell>,
+) -> u128 {
     let Err(CountError::WorkLimit { needed, .. }) = goal(&siting.clone().work_limit(0)) else {
         panic!("the table takes work");
     };
@@ -293,15 +296,14 @@ fn a_goal_that_is_cut_short_is_as_good_as_the_greedy_choice() {
         cost_of(&sites)
     };
     for k in [1, 4, 12] {
-        let siting = |spread| Siting::on(spread, board.cells(), k);
         let missed =
             |radius| greedy(&spread.clone().until(radius), k, |run| run.unreached() as u128);
-        let total = hastiest(&siting(&spread), |siting| siting.least_total_time());
+        let total = hastiest(&Siting::on(&spread, board.cells(), k), Siting::least_total_time);
         assert_eq!(total, greedy(&spread, k, Summary::weighted_time));
-        let near = spread.clone().until(2);
-        assert_eq!(hastiest(&siting(&near), |siting| siting.most_weight()), 156 - missed(2));
-        let last = hastiest(&siting(&spread), |siting| siting.least_last_tick());
-        assert_eq!(Some(last), (0..).find(|&radius| missed(radius) == 0).map(u128::from));
+        let near = Siting::on(&spread.clone().until(2), board.cells(), k);
+        assert_eq!(hastiest(&near, Siting::most_weight), 156 - missed(2));
+        let last = hastiest(&Siting::on(&spread, board.cells(), k), Siting::least_last_tick);
+        assert_eq!(Some(last), (0..25).find(|&radius| missed(radius) == 0).map(u128::from));
     }
 }
 
