@@ -339,7 +339,7 @@ fn every_question_keeps_its_frontier_within_the_limit() {
     let sets = |limit| ConnectedSets::on(&board).with_engine(Engine::Frontier).memory_limit(limit);
     let crossings = |limit| Crossings::on(&board, [(0, 0)], [(7, 11)]).memory_limit(limit);
     let plans = |limit| {
-        Partitions::on(&small).part_sizes(5..=5).force_engine(Engine::Frontier).memory_limit(limit)
+        Partitions::on(&small).part_sizes(5..=5).with_engine(Engine::Frontier).memory_limit(limit)
     };
     let by_size = within_every_limit(|limit| sets(limit).totals_by_size()).unwrap();
     assert_eq!(Ok(by_size.iter().sum()), ConnectedSets::on(&board).total());
