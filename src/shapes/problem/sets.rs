@@ -177,7 +177,6 @@ impl SetProblem {
     /// Whether the total, or with `by_size` the total of some size, is sure not to fit.
     ///
     /// A lower bound proves that in linear time.
-    ///
     /// Take one connected set that meets the quotas, the *core*. Each cell next to it can be added
     /// or left out independently, so m such cells give 2^m different sets:
     ///

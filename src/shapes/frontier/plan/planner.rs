@@ -261,8 +261,7 @@ impl OrderPlanner<'_> {
     }
 
     /// Whether the cells around the middle one are too wide for every order but a beam search's.
-    ///
-    /// This finds out quickly, and in little memory, that a large space is too wide.
+    /// This is quick, and takes little memory.
     ///
     /// A part of a graph is never wider than the whole. So if no order is found for a small ball of
     /// cells, there is no point in looking for one for the whole space.
