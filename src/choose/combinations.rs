@@ -162,7 +162,7 @@ impl<T: Clone> Combinations<T> {
     }
 }
 
-/// One item of [`Combinations`](crate::Combinations). It derefs to a slice, and stays off the heap
+/// One item of [`Combinations`]. It derefs to a slice, and stays off the heap
 /// while it is small.
 ///
 /// ```

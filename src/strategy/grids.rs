@@ -154,7 +154,7 @@ enum Move {
     Simplify(usize),
 }
 
-/// How a grid from [`grids`](super::grids) shrinks. It tries every move in turn, and goes round
+/// How a grid from [`grids`] shrinks. It tries every move in turn, and goes round
 /// again while any helps, since one cut can make another possible.
 pub struct GridTree<T> {
     cells: Vec<CellTree<T>>,
