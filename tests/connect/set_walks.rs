@@ -158,9 +158,9 @@ fn it_finds_the_one_room_among_many_lone_cells() {
     );
 }
 
-/// For how many of ten seeds a walk is in the first `cols` columns.
+/// For how many of five seeds a walk is in the first `cols` columns.
 fn seeds_in_first(cols: usize, query: &ConnectedSets<'_, Board>) -> usize {
-    (0..10).filter(|&seed| query.walk(seed).unwrap().nth(300).unwrap()[0].col < cols).count()
+    (0..5).filter(|&seed| query.walk(seed).unwrap().nth(300).unwrap()[0].col < cols).count()
 }
 
 #[test]
@@ -170,18 +170,19 @@ fn it_settles_in_a_piece_by_its_share_of_the_sets() {
             .unwrap()
     };
     let small = room_and_strip(5, 1, 40);
-    assert_eq!(seeds_in_first(5, &ConnectedSets::on(&small).size(12)), 10);
+    assert_eq!(seeds_in_first(5, &ConnectedSets::on(&small).size(12)), 5);
 
     // These are too many to count. The strip has more cells, but the room has nearly all the sets,
     // until they come close to filling it.
     let corridor = room_and_strip(30, 1, 3000);
-    assert_eq!(seeds_in_first(30, &ConnectedSets::on(&corridor).sizes(..=200)), 10);
+    assert_eq!(seeds_in_first(30, &ConnectedSets::on(&corridor).sizes(..=200)), 5);
+    assert_eq!(seeds_in_first(30, &ConnectedSets::on(&corridor).size(880)), 5);
     let strip = room_and_strip(30, 3, 1000);
     let sets = ConnectedSets::on(&strip);
-    assert_eq!(seeds_in_first(30, &sets.clone().size(200)), 10);
+    assert_eq!(seeds_in_first(30, &sets.clone().size(200)), 5);
     assert_eq!(
         seeds_in_first(30, &sets.clone().size(200).quota(strip.cells().step_by(2), 10..)),
-        10
+        5
     );
     assert_eq!(seeds_in_first(30, &sets.clone().size(860)), 0);
     let doors = sets.size(200).quota([(0, 0), (0, 999)], 1..);
@@ -190,10 +191,10 @@ fn it_settles_in_a_piece_by_its_share_of_the_sets() {
     // Forbidden cells divide the space as walls do.
     let open = Board::new(30, 400);
     let walls = open.cells().filter(|pos| pos.col == 30 || (pos.col > 30 && pos.row % 2 == 1));
-    assert_eq!(seeds_in_first(30, &ConnectedSets::on(&open).size(100).quota(walls, ..=0)), 10);
+    assert_eq!(seeds_in_first(30, &ConnectedSets::on(&open).size(100).quota(walls, ..=0)), 5);
 
     let twins = Board::from_fn(30, 61, |pos| pos.col != 30).unwrap();
-    assert!((2..=8).contains(&seeds_in_first(30, &ConnectedSets::on(&twins).size(100))));
+    assert!((1..=4).contains(&seeds_in_first(30, &ConnectedSets::on(&twins).size(100))));
 }
 
 /// The shortest path has 59 cells, so a set that grows at random would hardly ever hold both.

@@ -16,16 +16,17 @@ impl<'s, S: Space> ConnectedSets<'s, S> {
     /// are not independent**: each differs from the one before by at most one cell, added, removed
     /// or moved. So skip many items between those that you use.
     ///
-    /// A set of n cells on an open board takes about **4n² steps** to forget its start: 40,000 for
-    /// 100 cells, and ten million for 1,600. Its perimeter settles within n²/4 steps, but how far
-    /// it spreads takes the rest. Narrow passages and tight conditions can make it slower still.
+    /// A set of n cells on an open board needs about **10n² steps** to forget its start: 100,000
+    /// for 100 cells, and 26 million for 1,600. Its perimeter settles within n²/4 steps, but its
+    /// radius of gyration takes 2n² to 4n² for up to 400 cells, and 8n² for 1,600. So larger sets
+    /// need more still, as may narrow passages and tight conditions.
     ///
     /// ```
     /// use gridcomb::{Board, ConnectedSets, Connectivity};
     ///
     /// let board = Board::new(12, 12);
     /// let shapes = ConnectedSets::on(&board).size(60).without_holes(board.outline());
-    /// let shape = shapes.walk(7)?.nth(4 * 60 * 60).unwrap();
+    /// let shape = shapes.walk(7)?.nth(10 * 60 * 60).unwrap();
     /// assert!(shape.len() == 60 && Connectivity::on(&board).is_connected(&shape));
     /// # Ok::<(), gridcomb::CountError>(())
     /// ```

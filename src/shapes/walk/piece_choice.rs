@@ -18,10 +18,10 @@ use super::set_chain::SetRules;
 use crate::limits::{Abort, MeterScope};
 use crate::util::to_f64;
 
-/// The chances to keep a cell. Open land needs a low one, and a narrow or nearly full piece a high
-/// one. An unsuitable chance mostly gives too low an estimate, so the highest estimate counts.
-const CHANCES: [f64; 6] = [0.45, 0.62, 0.75, 0.88, 0.97, 1.0];
-const MOST_CLUSTERS: usize = 32;
+/// The chances to keep a cell. Open land needs a low one, and a narrow piece a high one. An
+/// unsuitable chance mostly gives too low an estimate, so the highest estimate counts.
+const CHANCES: [f64; 5] = [0.45, 0.62, 0.75, 0.9, 1.0];
+const MOST_CLUSTERS: usize = 128;
 /// There are fewer clusters if they would grow by more cells than this, over all pieces.
 const ENOUGH_CELLS: usize = 1 << 19;
 const BYTES_PER_CELL: usize = 128;
@@ -44,8 +44,12 @@ pub(super) fn choose_piece<'a>(
         // With this bonus, a piece of half as many sets wins about half as often.
         let bonus = u64::from(random.random::<u64>().trailing_zeros());
         let tie_break: u32 = random.random();
-        for chance in CHANCES {
-            let (log, meets_quotas) = log_of_sets(piece, rules, chance, clusters, random, scope)?;
+        // A set that nearly fills the piece can leave out only so many of its cells. Resampling
+        // would favour the clusters that do so too early, and later run out of cells.
+        let share = to_f64(rules.sizes.least) / to_f64(piece.len());
+        let filling = [share.max(0.55), share.midpoint(1.0)].map(|chance| (chance, false));
+        for growth in CHANCES.map(|chance| (chance, true)).into_iter().chain(filling) {
+            let (log, meets_quotas) = log_of_sets(piece, rules, growth, clusters, random, scope)?;
             if (log + bonus, tie_break) > best.0 {
                 best = ((log + bonus, tie_break), meets_quotas.then_some(&piece[..]));
             }
@@ -59,7 +63,7 @@ pub(super) fn choose_piece<'a>(
 fn log_of_sets(
     piece: &[u32],
     rules: &SetRules,
-    chance: f64,
+    (chance, resamples): (f64, bool),
     count: usize,
     random: &mut Xoshiro256PlusPlus,
     scope: &MeterScope<'_>,
@@ -90,7 +94,7 @@ fn log_of_sets(
             }
             halvings += 32;
         }
-        if size.is_multiple_of(2 + size / 64) {
+        if resamples && size.is_multiple_of(2 + size / 64) {
             resample(&mut clusters, random);
         }
         work += WORK_PER_CELL * count as u64;
