@@ -84,7 +84,9 @@ impl<S> PartitionWalk<'_, S> {
     /// // a a b b      plans has one. So the squares have a share of 16 in 19.
     /// let board = Board::new(2, 4);
     /// let walk = Partitions::on(&board).part_size(4).walk(7)?.reversible();
-    /// let squares = walk.take(19_000).filter(|plan| plan.parts().next().unwrap().iter().all(|pos| pos.col < 2));
+    /// let squares = walk
+    ///     .take(19_000)
+    ///     .filter(|plan| plan.parts().next().unwrap().iter().all(|pos| pos.col < 2));
     /// assert!(squares.count().abs_diff(16_000) < 500);
     /// # Ok::<(), gridcomb::CountError>(())
     /// ```

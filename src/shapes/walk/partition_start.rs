@@ -107,7 +107,7 @@ impl Recombination {
                     return Ok(false);
                 };
                 self.cut_components(&counts, &mut check, scope)?;
-                if self.repair(repairs, &mut check, scope)? {
+                if self.repair(repairs, is_retry, &mut check, scope)? {
                     return Ok(true);
                 }
                 match exhaustive(&scope.part((scope.spent() - before) / 2)) {
@@ -169,10 +169,12 @@ impl Recombination {
         Ok(())
     }
 
-    /// Tells whether all parts came to fit within so many `repairs`.
+    /// Tells whether all parts came to fit within so many `repairs`. If it `persists`, those are
+    /// counted anew whenever their excess falls to a new low.
     fn repair(
         &mut self,
         repairs: usize,
+        persists: bool,
         check: &mut LocalCheck,
         scope: &MeterScope<'_>,
     ) -> Result<bool, Abort> {
@@ -182,6 +184,8 @@ impl Recombination {
         // This may also list parts that have come to fit since, and may list a part twice.
         let mut unfit = (0..to_u32(self.parts.len())).collect_vec();
         let mut done = 0;
+        let mut total: f64 = self.measures.iter().copied().map(excess).sum();
+        let mut lowest = total;
         while !unfit.is_empty() && done < repairs {
             let at = self.random.random_range(..unfit.len());
             if fits(self.measures[unfit[at] as usize]) {
@@ -200,6 +204,10 @@ impl Recombination {
             let old: f64 = group.iter().map(|&part| excess(self.measures[part as usize])).sum();
             let new: f64 = parts.iter().map(|cells| excess(rules.measure_of_all(cells))).sum();
             if new <= old {
+                total += new - old;
+                if persists && (0.0..0.99 * lowest).contains(&total) {
+                    (lowest, done) = (total, 0);
+                }
                 unfit.extend(group.iter().filter(|&&part| fits(self.measures[part as usize])));
                 self.exchange(&mut group.into_iter().zip(parts).collect_vec());
             }

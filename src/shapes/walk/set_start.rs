@@ -172,8 +172,8 @@ impl SetChain {
                 patience = (patience + patience / 8).min(1 << 24);
             }
         });
-        let cause = "a walk stays in one piece of the space, and it cannot tell which piece has most \
-                     of the sets; close all pieces but one, or give it a start";
+        let cause = "a walk stays in one piece of the space, and it cannot tell which piece has \
+                     most of the sets; close all pieces but one, or give it a start";
         if is_undecided { Err(CountError::CannotWalk { cause }) } else { found }
     }
 

@@ -147,7 +147,8 @@ impl PartitionDfs {
         scope.spend(std::mem::take(&mut self.work))
     }
 
-    /// Checks the whole space, if the search is at its top. Tells whether the present node is still open.
+    /// Checks the whole space, if the search is at its top. Tells whether the present node is still
+    /// open.
     pub(super) fn begin(&mut self, scope: &MeterScope<'_>) -> Result<bool, Abort> {
         if self.is_descending && self.parts.is_empty() {
             scope.spend(1)?;
