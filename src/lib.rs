@@ -118,6 +118,7 @@ mod choose;
 mod connect;
 mod grid;
 mod limits;
+mod search;
 mod shapes;
 mod space;
 mod spread;
@@ -131,13 +132,16 @@ pub use choose::{
 };
 pub use connect::{Connectivity, GrowingSet, Labels};
 pub use grid::{
-    Border, Grid, IndexedIter, Neighborhood, Neighbors, Offsets, Pos, Positions, Rows, ShapeError,
-    TopologyError, Wrap,
+    Border, Direction, DirectionError, Grid, IndexedIter, Neighborhood, Neighbors, OctileMoves,
+    Offsets, Pos, Positions, Ray, Rows, ShapeError, TopologyError, Wrap,
 };
 pub use grid::{ParseError, ParseErrorKind, TextReader};
 pub use limits::{Alternative, Burden, CountError, Engine, Progress};
 #[doc(no_inline)]
 pub use num_bigint::BigUint;
+pub use search::{
+    Axes, Dense, Estimate, Hashed, NextSteps, NoEstimate, Numbering, SearchRun, StateSearch,
+};
 #[cfg(feature = "_switches")]
 #[doc(hidden)]
 pub use shapes::IndexKind;

@@ -4,12 +4,17 @@ use std::path::Path;
 use std::process::Command;
 
 /// Each mistake, and words that its error must hold.
-const MISTAKES: [(&str, &str); 6] = [
+const MISTAKES: [(&str, &str); 11] = [
     ("Spread::on(&grid)", "Board::from_grid"),
     ("ConnectedSets::on(&grid)", "Board::from_grid"),
     ("Spread::on(&board).run([(0_i32, 0_i32)])", "where both are `usize`"),
     ("Connectivity::on(&board).is_connected([(0_i32, 0_i32)])", "where both are `usize`"),
     ("Spread::on(&board).run([(Pos::new(0, 0), 1_u8)])", "a color is a `usize`"),
+    ("StateSearch::over(&board)", "expected `&grid`, a `usize`"),
+    ("StateSearch::over((&grid, 0..4))", "an axis `n` stands for the numbers `0..n`"),
+    ("StateSearch::over((&grid, 2_u8))", "is not an axis of a `StateSearch`"),
+    ("StateSearch::over(9).run([0], |n, _| [(n + 1, 1)]).count()", "give its steps to `next`"),
+    ("StateSearch::over(9).run([0], |n| [(n + 1, 1)]).count()", "expected to take 2 arguments"),
     ("ConnectedSets::on(&board).count()", "no method named `count`"),
 ];
 

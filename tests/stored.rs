@@ -68,6 +68,16 @@ fn a_huge_board_opens_in_a_bit_for_each_cell() {
 }
 
 #[test]
+fn directions_are_stored_by_name() {
+    let form = r#"["up","right","down","left"]"#;
+    assert_eq!(serde_json::to_string(&gridcomb::Direction::ALL).unwrap(), form);
+    assert_eq!(
+        serde_json::from_str::<[gridcomb::Direction; 4]>(form).unwrap(),
+        gridcomb::Direction::ALL
+    );
+}
+
+#[test]
 fn what_a_constructor_refuses_is_not_read() {
     refuses::<Grid<u8>>("[[1,0,1],[0,1]]", "row 1");
     refuses::<Pos>(r#"{"x":1,"y":2}"#, "unknown field `x`");

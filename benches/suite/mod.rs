@@ -13,6 +13,7 @@ mod process;
 mod queue_bfs;
 mod redelmeier;
 mod spread;
+mod states;
 mod sweeps;
 mod terrain;
 mod walks;
@@ -25,7 +26,8 @@ pub struct Race {
     pub against: &'static str,
     /// The other side does one part in this many of the work.
     pub slices: u32,
-    /// Makes gridcomb's runner and the other. Some take a while, so this waits until they are wanted.
+    /// Makes gridcomb's runner and the other. Some take a while, so this waits until they are
+    /// wanted.
     setup: Box<dyn Fn() -> [Runner; 2]>,
 }
 
@@ -61,6 +63,7 @@ pub fn races() -> Vec<Race> {
         sweeps::races(),
         spread::races(),
         costs::races(),
+        states::races(),
         choose::races(),
         connect::races(),
         finding::races(),

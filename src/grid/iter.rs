@@ -49,7 +49,7 @@ impl<T> Grid<T> {
         Rows { cells: &self.cells, cols: self.cols, left: 0..self.rows }
     }
 
-    /// The positions of the cells that pass `test`, in reading order. For the first one, call `next`.
+    /// The positions of the cells that pass `test`, in reading order.
     ///
     /// ```
     /// use gridcomb::{Grid, Pos};
@@ -60,6 +60,18 @@ impl<T> Grid<T> {
     /// ```
     pub fn positions<F: FnMut(&T) -> bool>(&self, test: F) -> Positions<'_, T, F> {
         Positions { cells: self.cells.iter().enumerate(), cols: self.cols, test }
+    }
+
+    /// The first position, in reading order, whose cell passes `test`.
+    ///
+    /// ```
+    /// let map: gridcomb::Grid<char> = ".S\nS.".parse()?;
+    /// assert_eq!(map.position(|&c| c == 'S'), Some(gridcomb::Pos::new(0, 1)));
+    /// # Ok::<(), gridcomb::ParseError>(())
+    /// ```
+    #[doc(alias = "find")]
+    pub fn position(&self, test: impl FnMut(&T) -> bool) -> Option<Pos> {
+        self.positions(test).next()
     }
 
     /// The positions on the outer edge, each once, in reading order.

@@ -1,18 +1,22 @@
 //! Positions, the grid container and its neighbourhoods. Nothing here knows of an algorithm.
 
 mod container;
+mod direction;
 mod display;
 mod error;
 mod geometry;
 mod iter;
+mod moves;
 mod neighborhood;
 mod neighbors;
 mod pos;
 mod text;
 
 pub use container::Grid;
+pub use direction::{Direction, DirectionError};
 pub use error::{ShapeError, TopologyError};
 pub use iter::{Border, IndexedIter, Positions, Rows};
+pub use moves::{OctileMoves, Ray};
 pub use neighborhood::{Neighborhood, Offsets, Wrap};
 pub use neighbors::Neighbors;
 pub use pos::Pos;

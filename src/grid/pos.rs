@@ -1,5 +1,7 @@
 use std::fmt;
 
+use super::direction::Direction;
+
 /// A place on a grid. Row 0 is the top and column 0 the left; positions sort in reading order.
 ///
 /// ```
@@ -29,8 +31,8 @@ impl Pos {
         Self { row, col }
     }
 
-    /// The position `down` rows and `right` columns away, unless that is above row 0 or left of column 0.
-    /// The far edges are for [`Grid::get`](crate::Grid::get) to check.
+    /// The position `down` rows and `right` columns away, unless that is above row 0 or left of
+    /// column 0. The far edges are for [`Grid::get`](crate::Grid::get) to check.
     ///
     /// ```
     /// use gridcomb::Pos;
@@ -42,6 +44,45 @@ impl Pos {
     #[must_use]
     pub fn checked_offset(self, down: isize, right: isize) -> Option<Self> {
         Some(Self::new(self.row.checked_add_signed(down)?, self.col.checked_add_signed(right)?))
+    }
+
+    /// The number of steps to `other` with four neighbours and no walls.
+    ///
+    /// ```
+    /// assert_eq!(gridcomb::Pos::new(1, 5).manhattan((3, 2)), 2 + 3);
+    /// ```
+    #[inline]
+    #[doc(alias = "taxicab", alias = "distance")]
+    pub fn manhattan(self, other: impl Into<Self>) -> usize {
+        let other = other.into();
+        self.row.abs_diff(other.row).saturating_add(self.col.abs_diff(other.col))
+    }
+
+    /// The number of steps to `other` with eight neighbours and no walls.
+    ///
+    /// ```
+    /// assert_eq!(gridcomb::Pos::new(1, 5).chebyshev((3, 2)), 3);
+    /// ```
+    #[inline]
+    pub fn chebyshev(self, other: impl Into<Self>) -> usize {
+        let other = other.into();
+        self.row.abs_diff(other.row).max(self.col.abs_diff(other.col))
+    }
+
+    /// The direction of the step to `other`; `None` unless the two share a side.
+    ///
+    /// ```
+    /// use gridcomb::{Direction, Pos};
+    ///
+    /// assert_eq!(Pos::new(1, 1).direction_to((0, 1)), Some(Direction::Up));
+    /// assert_eq!(Pos::new(1, 1).direction_to((0, 0)), None);
+    /// ```
+    pub fn direction_to(self, other: impl Into<Self>) -> Option<Direction> {
+        let other = other.into();
+        Direction::ALL.into_iter().find(|&direction| {
+            let (down, right) = direction.into();
+            self.checked_offset(down, right) == Some(other)
+        })
     }
 
     #[inline]

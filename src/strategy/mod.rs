@@ -41,4 +41,6 @@ mod grids;
 mod on_spaces;
 
 pub use grids::{GridTree, Grids, grids};
-pub use on_spaces::{boards, connected_subsets, costs, neighborhoods, partitions, seeds, subsets};
+pub use on_spaces::{
+    boards, connected_subsets, costs, directions, neighborhoods, partitions, seeds, subsets,
+};

@@ -12,13 +12,26 @@ use proptest::test_runner::TestRunner;
 
 use super::grids::{grids, inclusive};
 use crate::connect::Connectivity;
-use crate::grid::{Neighborhood, Wrap};
+use crate::grid::{Direction, Neighborhood, Wrap};
 use crate::shapes::Partition;
 use crate::space::{Adjacency, Board, Graph, Space};
 use crate::spread::Seed;
 use crate::util::UnionFind;
 
 use proptest::prelude::*;
+
+/// The four directions. They shrink toward `Up`.
+///
+/// ```
+/// use proptest::prelude::*;
+///
+/// proptest!(|(heading in gridcomb::strategy::directions())| {
+///     prop_assert_eq!(heading.turn_left().turn_right(), heading);
+/// });
+/// ```
+pub fn directions() -> BoxedStrategy<Direction> {
+    proptest::sample::select(&Direction::ALL[..]).boxed()
+}
 
 /// Four, eight and hex neighbours, and symmetric offsets of up to three cells. They shrink to four.
 ///

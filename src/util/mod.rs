@@ -1,7 +1,9 @@
 //! Small tools that know nothing of grids or searches.
 
 mod bits;
+mod bucket_queue;
 mod casts;
+mod chunked_list;
 mod impls;
 #[cfg(feature = "rayon")]
 mod parallel;
@@ -13,9 +15,11 @@ mod union_find;
 pub(crate) use bits::{
     first_bits, lowest_bit, mask_of, pack_flags, pop_lowest, set_bits, splitmix64,
 };
+pub(crate) use bucket_queue::BucketQueue;
 pub(crate) use casts::{
     power, saturating_u64, saturating_u128, saturating_usize, to_f64, to_u32, u64_to_f64,
 };
+pub(crate) use chunked_list::ChunkedList;
 pub(crate) use impls::{impl_clone, impl_debug};
 #[cfg(feature = "rayon")]
 pub use parallel::{ParItems, ParShards};

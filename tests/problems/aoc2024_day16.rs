@@ -1,29 +1,23 @@
-//! Reindeer: the cheapest way from S to E, where a turn costs far more than a step. A layer is a heading.
+//! Reindeer: the cheapest way from S to E, where a turn costs far more than a step.
 
-use gridcomb::{Board, Layers, Spread};
+use gridcomb::{Direction, StateSearch};
 
 use crate::{Answer, Input, check};
 
-/// As (down, right), clockwise from east.
-const HEADINGS: [(isize, isize); 4] = [(0, 1), (1, 0), (0, -1), (-1, 0)];
-const EAST: usize = 0;
-
 pub fn solve(input: &mut Input<'_>) -> Answer {
     let maze = input.chars(None, "#.SE")?;
-    let find = |letter: char| maze.positions(move |&c| c == letter).next().ok_or("no S or no E");
-    let (start, end) = (find('S')?, find('E')?);
+    let start = maze.position(|&c| c == 'S').ok_or("the maze has no S")?;
 
-    let board = Board::from_grid(&maze, |&c| c != '#');
-    let states = Layers::new(&board, HEADINGS.len())?;
-    let mut spread = Spread::by_steps(&states, |(pos, heading)| {
-        let (down, right) = HEADINGS[heading];
-        let ahead = pos.checked_offset(down, right).map(|to| ((to, heading), 1));
-        [1_usize, 3].map(|turn| ((pos, (heading + turn) % 4), 1000)).into_iter().chain(ahead)
+    let mut search = StateSearch::over((&maze, Direction::ALL));
+    let mut run = search.run([(start, Direction::Right)], |(pos, heading), next| {
+        next.step((pos, heading.turn_left()), 1000);
+        next.step((pos, heading.turn_right()), 1000);
+        if let Some(ahead) = maze.step(pos, heading).filter(|&ahead| maze[ahead] != '#') {
+            next.step((ahead, heading), 1);
+        }
     });
-    let goals = [0_usize, 1, 2, 3].map(|heading| (end, heading));
-    let outcome = spread.run_to([(start, EAST)], goals);
-    let score = goals.into_iter().find_map(|goal| outcome.time(goal));
-    Ok(score.ok_or("E cannot be reached")?.to_string())
+    let (_, score) = run.find(|&((pos, _), _)| maze[pos] == 'E').ok_or("E cannot be reached")?;
+    Ok(score.to_string())
 }
 
 #[test]

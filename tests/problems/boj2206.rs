@@ -1,21 +1,22 @@
-//! Break one wall: the cells on the shortest way from corner to corner, where one wall may be broken.
+//! Break one wall: the cells on the shortest way from corner to corner, where one wall may be
+//! broken.
 
-use gridcomb::{Board, Layers, Spread};
+use gridcomb::{Pos, StateSearch};
 
 use crate::{Answer, Input, check, or_minus_one};
 
 pub fn solve(input: &mut Input<'_>) -> Answer {
     let [rows, cols] = input.header()?;
-    let maze = &input.chars((rows, cols), "01")?;
+    let maze = input.chars((rows, cols), "01")?;
 
-    let board = Board::new(rows, cols);
-    let states = Layers::new(&board, 2)?;
-    let mut spread = Spread::by_steps(&states, |(pos, broken)| {
-        maze.neighbors(pos).map(move |to| ((to, broken + usize::from(maze[to] == '1')), 1))
+    let mut search = StateSearch::over((&maze, 2));
+    let mut run = search.run([(Pos::new(0, 0), 0)], |(pos, broken), next| {
+        for to in maze.neighbors(pos) {
+            next.step((to, broken + usize::from(maze[to] == '1')), 1);
+        }
     });
-    let exits = [0, 1].map(|broken| ((rows - 1, cols - 1), broken));
-    let outcome = spread.run_to([((0, 0), 0)], exits);
-    Ok(or_minus_one(exits.iter().find_map(|exit| outcome.time(exit)).map(|steps| steps + 1)))
+    let exit = run.find(|&((pos, _), _)| pos == Pos::new(rows - 1, cols - 1));
+    Ok(or_minus_one(exit.map(|(_, steps)| steps + 1)))
 }
 
 #[test]

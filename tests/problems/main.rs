@@ -1,21 +1,28 @@
-//! Other people's problems, solved through the public API alone. `boj` is Baekjoon, `abc` `AtCoder`,
-//! `aoc` Advent of Code and `lc` `LeetCode`.
+//! Other people's problems, solved through the public API alone. `boj` is Baekjoon, `abc`
+//! `AtCoder`, `aoc` Advent of Code and `lc` `LeetCode`.
 //!
-//! The tests that need outside files are ignored unless asked for. `GRIDCOMB_PROBLEMS` then names a folder with a
-//! subfolder of `.in` and `.out` files for each solver, and `GRIDCOMB_FILES` a folder of published data.
+//! The tests that need outside files are ignored unless asked for. `GRIDCOMB_PROBLEMS` then names a
+//! folder with a subfolder of `.in` and `.out` files for each solver, and `GRIDCOMB_FILES` a folder
+//! of published data.
 
 mod abc176_d;
+mod abc184_e;
 mod abc219_e;
 mod abc296_ex;
 mod aoc2016_day24;
 mod aoc2018_day06;
+mod aoc2019_day18;
 mod aoc2021_day15;
 mod aoc2022_day12;
+mod aoc2022_day24;
 mod aoc2024_day12;
 mod aoc2024_day16;
+mod boj13460;
 mod boj14500;
 mod boj14502;
 mod boj15686;
+mod boj16236;
+mod boj16920;
 mod boj17142;
 mod boj17471;
 mod boj2206;
@@ -27,12 +34,14 @@ mod boj7576;
 mod common;
 mod iowa;
 mod lc1568;
+mod lc1631;
 mod lc305;
 mod lc711;
 mod lc827;
 mod lc864;
 mod moving_ai;
 mod or_library;
+mod plain;
 mod usaco_perimeter;
 
 use std::path::Path;

@@ -1,6 +1,7 @@
-//! Nathan Sturtevant's Moving AI benchmarks: shortest ways with diagonal steps, which may cut no corner.
+//! Nathan Sturtevant's Moving AI benchmarks: shortest ways with diagonal steps, which may cut no
+//! corner.
 
-use gridcomb::{Board, Grid, Neighborhood, Pos, Spread};
+use gridcomb::{Grid, Pos, StateSearch};
 use itertools::Itertools;
 
 use crate::common::shared_file;
@@ -10,17 +11,20 @@ const STRAIGHT: u32 = 1_000_000;
 const DIAGONAL: u32 = 1_414_214;
 
 fn lengths(map: &Grid<char>, trips: &[(Pos, Pos)]) -> Vec<f64> {
-    let board =
-        Board::from_grid(map, |&c| c == '.').with_neighborhood(Neighborhood::Eight).unwrap();
-    let mut spread = Spread::on(&board).with_costs(|from, to| {
-        let is_clear = board.contains((from.row, to.col)) && board.contains((to.row, from.col));
-        is_clear.then_some(if from.row == to.row || from.col == to.col {
-            STRAIGHT
-        } else {
-            DIAGONAL
-        })
+    let mut search = StateSearch::over(map);
+    let millionths = trips.iter().map(|&(start, goal)| {
+        let estimate = |pos: Pos| {
+            let moves = pos.chebyshev(goal) as u64;
+            let diagonals = pos.manhattan(goal) as u64 - moves;
+            moves * u64::from(STRAIGHT) + diagonals * u64::from(DIAGONAL - STRAIGHT)
+        };
+        let mut run = search.run_toward([start], estimate, |pos, next| {
+            for (to, is_diagonal) in map.octile_moves(pos, |&c| c == '.') {
+                next.step(to, if is_diagonal { DIAGONAL } else { STRAIGHT });
+            }
+        });
+        run.find(|&(pos, _)| pos == goal).unwrap().1
     });
-    let millionths = trips.iter().map(|&(start, goal)| spread.run([start]).time(goal).unwrap());
     millionths
         .map(|length| f64::from(u32::try_from(length).unwrap()) / f64::from(STRAIGHT))
         .collect()
