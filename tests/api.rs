@@ -132,3 +132,22 @@ fn a_precision_reaches_floats_and_spares_positions() {
     assert_eq!(format!("{:>7}", Pos::new(1, 2)), " (1, 2)");
     assert_eq!(format!("{:.1}", Grid::from_rows([[1.26, 2.0]]).unwrap()), "1.3 2.0");
 }
+
+#[test]
+fn an_owned_spread_outlives_its_board_and_keeps_its_settings() {
+    let mut spread: Spread<'static, Board> = {
+        let board = Board::new(1, 9);
+        Spread::on(&board).with_costs(|_, _| Some(2)).until(5).with_seeds([(0, 8)]).into_owned()
+    };
+    assert_well_behaved(&spread);
+    let swept = spread.try_sweep([[(0, 0)]]).next().unwrap().1.unwrap();
+    let run = std::thread::spawn(move || spread.run([(0, 0)]).summary()).join().unwrap();
+    assert_eq!((run.cells(0), run.last_tick(), &run), (6, Some(4), &swept));
+}
+
+/// A spread that borrows its space can be shared as far as a reference can.
+const _: () = {
+    fn _is_shared<S: gridcomb::Space<Cell: Sync> + Sync>(spread: &Spread<'_, S>) -> impl Sync {
+        spread
+    }
+};

@@ -25,7 +25,7 @@ fn likely_mistakes_get_errors_that_help() {
     std::fs::create_dir_all(user.join("src")).unwrap();
     let manifest = format!(
         "[workspace]\n[package]\nname = 'user'\nedition = '2024'\n\
-         [dependencies]\ngridcomb = {{ path = '{}', default-features = false }}\n",
+         [dependencies]\ngridcomb = {{ path = '{}', default-features = false, features = ['shapes'] }}\n",
         root.display()
     );
     std::fs::write(user.join("Cargo.toml"), manifest).unwrap();

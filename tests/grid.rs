@@ -9,7 +9,8 @@ use gridcomb::{
 use itertools::{Itertools, iproduct};
 use proptest::prelude::*;
 
-/// Whether `b` is a neighbour of `a`, from the definitions: some copy of `b` on the unrolled plane is.
+/// Whether `b` is a neighbour of `a`, from the definitions: some copy of `b` on the unrolled plane
+/// is.
 fn touch(board: &Board, a: Pos, b: Pos) -> bool {
     let copies = |wraps: bool, from: usize, to: usize, side: usize| {
         let turns = if wraps { -4..=4 } else { 0..=0 };
@@ -142,6 +143,7 @@ fn an_endless_side_without_cells_costs_nothing() {
         ((0, usize::MAX), 0, String::new())
     );
     let board = Board::from_grid(&thin.transpose(), |_| true);
+    #[cfg(feature = "shapes")]
     assert_eq!(gridcomb::ConnectedSets::on(&board).total(), Ok(0));
     assert_eq!(gridcomb::Spread::on(&board).run(board.cells()).summary().last_tick(), None);
     let tall = Board::from_grid(&thin, |_| true);

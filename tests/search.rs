@@ -2,6 +2,7 @@
 
 mod common;
 
+use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fmt::Debug;
 use std::hash::Hash;
@@ -47,8 +48,8 @@ impl Case {
             self.starts.iter().map(|&(vertex, tick)| (tick, vertex)).collect();
         let mut times = BTreeMap::new();
         while let Some((now, vertex)) = queue.pop_first() {
-            if !times.contains_key(&vertex) {
-                times.insert(vertex, now);
+            if let Entry::Vacant(time) = times.entry(vertex) {
+                time.insert(now);
                 queue.extend(
                     self.steps[vertex]
                         .iter()
@@ -256,7 +257,7 @@ fn large_runs_equal_the_pathfinding_crate() {
         let expected = pathfinding::prelude::dijkstra_all(&None, steps);
         let starts = steps(&None).into_iter().map(|(pos, tick)| (pos.unwrap(), tick));
         let mut run = search.run_timed(starts, |pos, next| {
-            map.neighbors(pos).for_each(|to| next.step(to, map[to] * scale))
+            map.neighbors(pos).for_each(|to| next.step(to, map[to] * scale));
         });
         assert_eq!(
             run.by_ref().filter(|&(pos, time)| expected[&Some(pos)].1 == time).count(),
@@ -291,7 +292,7 @@ fn an_inconsistent_estimate_panics_and_leaves_the_search_sound() {
         let estimate = |vertex: usize| [0, 4, 0, 0][vertex];
         search
             .run_toward([0], estimate, |from, next| {
-                steps[from].iter().for_each(|&(to, ticks)| next.step(to, ticks))
+                steps[from].iter().for_each(|&(to, ticks)| next.step(to, ticks));
             })
             .count()
     }));

@@ -113,6 +113,7 @@ proptest! {
 proptest! {
     #![proptest_config(cases(100))]
 
+    #[cfg(feature = "shapes")]
     #[test]
     fn partitions_and_costs_fit_their_space(
         (partition, costs, board) in any_board().prop_flat_map(|board| {
@@ -128,6 +129,7 @@ proptest! {
     }
 }
 
+#[cfg(feature = "shapes")]
 #[test]
 fn partitions_and_costs_vary_and_shrink() {
     let (board, mut runner) = (Board::new(2, 3), TestRunner::deterministic());
@@ -168,6 +170,7 @@ fn value_trees_keep_proptests_contract() {
     replay::check_sanity(strategy::boards(0..=2, 0..=2));
     replay::check_sanity(strategy::subsets(&board, 1..=4));
     replay::check_sanity(strategy::connected_subsets(&board, 1..=6));
+    #[cfg(feature = "shapes")]
     replay::check_sanity(strategy::partitions(&Board::new(1, 3), 1..=3));
     replay::check_sanity(strategy::costs(&Board::new(1, 2), 1..=5));
     replay::check_sanity(strategy::seeds(&board, 0..=2, 2, 3));

@@ -9,6 +9,7 @@ use super::placements::Placements;
 /// trait is sealed.
 ///
 /// ```
+/// # #[cfg(feature = "sweep")] {
 /// use gridcomb::{Board, Combinations, Family, IntoSeed, Placements, Pos, Spread, Summary};
 ///
 /// fn most_ties<F>(board: &Board, family: &F) -> Option<usize>
@@ -21,6 +22,7 @@ use super::placements::Placements;
 /// let row = Board::new(1, 3);
 /// assert_eq!(most_ties(&row, &Placements::new(row.cells(), [1, 1])), Some(1));
 /// assert_eq!(most_ties(&row, &Combinations::new(row.cells(), 2)), Some(0));
+/// # }
 /// ```
 pub trait Family: sealed::Indexed<<Self as Family>::Choice> {
     /// An item of the family.

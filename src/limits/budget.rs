@@ -1,7 +1,5 @@
 //! The memory limit. Every table asks here before it grows.
 
-pub(crate) const DEFAULT_MEMORY_LIMIT: usize = 1 << 30;
-
 /// A refused allocation, with the bytes that would have been in use after it.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct OverBudget(pub usize);

@@ -9,7 +9,8 @@ use crate::space::BeyondEdge;
 pub(crate) const MAX_WIDTH: usize = 25;
 
 /// Why [`ConnectedSets`](crate::ConnectedSets), [`Partitions`](crate::Partitions),
-/// [`Crossings`](crate::Crossings) or [`Siting`](crate::Siting) gave no answer.
+/// [`Crossings`](crate::Crossings) or [`Siting`](crate::Siting) gave no answer. Needs the `shapes`
+/// or the `siting` feature.
 ///
 /// ```
 /// use gridcomb::{Board, ConnectedSets, CountError};
@@ -284,7 +285,7 @@ fn too_costly(needed: u128, unit: &str, burden: Option<Burden>) -> String {
     }
 }
 
-/// What makes a refused count hard. See [`CountError`].
+/// What makes a refused count hard. See [`CountError`]. Needs the `shapes` or the `siting` feature.
 ///
 /// ```
 /// use gridcomb::{Board, Burden, ConnectedSets, CountError};
@@ -353,6 +354,7 @@ impl fmt::Display for Burden {
 }
 
 /// A method that is not exact, but can serve where an exact one was refused. See [`CountError`].
+/// Needs the `shapes` or the `siting` feature.
 ///
 /// ```
 /// use gridcomb::{Alternative, Board, Partitions};

@@ -10,7 +10,7 @@ mod meter;
 mod progress;
 mod setters;
 
-pub(crate) use budget::{Budget, DEFAULT_MEMORY_LIMIT, OverBudget, bytes_of};
+pub(crate) use budget::{Budget, OverBudget, bytes_of};
 pub(crate) use error::MAX_WIDTH;
 pub use error::{Alternative, Burden, CountError};
 pub(crate) use meter::{Abort, Meter, MeterScope, ProgressRange};

@@ -3,6 +3,7 @@ use std::panic::RefUnwindSafe;
 use std::sync::{Arc, Mutex, PoisonError};
 
 /// How far a count has come. See [`ConnectedSets::on_progress`](crate::ConnectedSets::on_progress).
+/// Needs the `shapes` or the `siting` feature.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Progress {
     engine: Engine,
@@ -47,7 +48,7 @@ impl Reporter {
 }
 
 /// A way to count [`ConnectedSets`](crate::ConnectedSets) or [`Partitions`](crate::Partitions). A
-/// query picks the cheaper by itself.
+/// query picks the cheaper by itself. Needs the `shapes` or the `siting` feature.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Engine {

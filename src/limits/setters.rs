@@ -2,9 +2,9 @@
 
 use std::ops::ControlFlow;
 
-use super::budget::DEFAULT_MEMORY_LIMIT;
 use super::meter::Meter;
 use super::progress::{Progress, Reporter};
+use crate::util::DEFAULT_MEMORY_LIMIT;
 
 #[derive(Clone)]
 pub(crate) struct Limits {

@@ -84,6 +84,7 @@ impl<S: Copy + Eq + Hash> StateSearch<S> {
     /// ```
     ///
     /// The axes may be of any size. If they have more than 2²⁸ states, those are hashed.
+    #[expect(clippy::needless_pass_by_value, reason = "axes are written in place, as a tuple")]
     pub fn over(axes: impl Axes<State = S>) -> Self {
         let numbering = Dense::new(Radices::of(&axes));
         Self::new(numbering, numbering.states())

@@ -1,7 +1,8 @@
 //! The settings that every query has.
 
 use super::frontier::IndexKind;
-use crate::limits::{DEFAULT_MEMORY_LIMIT, Engine, Limits};
+use crate::limits::{Engine, Limits};
+use crate::util::DEFAULT_MEMORY_LIMIT;
 
 /// How a query is counted, as opposed to what is counted.
 #[derive(Clone)]

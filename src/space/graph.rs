@@ -7,10 +7,10 @@ use crate::util::to_u32;
 /// An undirected graph on the vertices `0..n`.
 ///
 /// ```
-/// use gridcomb::{ConnectedSets, Graph};
+/// use gridcomb::{Connectivity, Graph};
 ///
 /// let square = Graph::new(4, [(0, 1), (1, 2), (2, 3), (3, 0)])?;
-/// assert_eq!(ConnectedSets::on(&square).size(3).total()?, 4);
+/// assert!(!Connectivity::on(&square).is_connected([0, 2]));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

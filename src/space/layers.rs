@@ -6,8 +6,8 @@ use crate::util::impl_debug;
 
 /// Several copies of a space. A cell is `(cell, layer)`, and the cells are indexed layer by layer.
 ///
-/// Left to itself, it joins each cell to its neighbours in its layer, and to itself in the layers above and below.
-/// That makes a board in three dimensions:
+/// Left to itself, it joins each cell to its neighbours in its layer, and to itself in the layers
+/// above and below. That makes a board in three dimensions:
 ///
 /// ```
 /// use gridcomb::{Board, Layers, Spread};
@@ -18,9 +18,9 @@ use crate::util::impl_debug;
 /// # Ok::<(), gridcomb::ShapeError>(())
 /// ```
 ///
-/// With [`Spread::by_steps`](crate::Spread::by_steps), a layer can be any state of a search: the keys in hand, the
-/// direction of travel, or the walls that were broken. To end on a cell in any state, give
-/// [`run_to`](crate::Spread::run_to) the goals `(0..count).map(|layer| (end, layer))`.
+/// With [`Spread::by_steps`](crate::Spread::by_steps), a layer can be any state, such as the keys
+/// in hand. That suits many runs; for one, a [`StateSearch`](crate::StateSearch) is shorter and
+/// faster.
 ///
 /// As a seed, `(cell, layer)` has colour 0. With a colour, it is `((cell, layer), color)`.
 #[doc(alias = "3d", alias = "state space")]

@@ -5,6 +5,8 @@ use super::fate::TieRule;
 use super::outcome::Outcome;
 use super::seed::{IntoSeed, SeedError, outside};
 use super::single::{Costs, SearchState, Settings};
+use super::space_ref::SpaceRef;
+#[cfg(feature = "sweep")]
 use super::sweep::Shared;
 use crate::grid::{Grid, Pos};
 use crate::space::{Board, IntoCell, Space};
@@ -34,11 +36,12 @@ use crate::util::{impl_debug, to_u32};
 #[doc(alias = "bfs", alias = "flood fill", alias = "flood_fill", alias = "shortest path")]
 #[must_use = "a spread does nothing until it runs"]
 pub struct Spread<'s, S: Space> {
-    pub(crate) space: &'s S,
+    pub(crate) space: SpaceRef<'s, S>,
     pub(crate) settings: Settings,
     /// A common seed that is not in the space, to report when running.
     pub(crate) misplaced: Option<S::Cell>,
     /// What its sweeps, and those of its clones, have worked out.
+    #[cfg(feature = "sweep")]
     pub(crate) shared: Arc<Shared>,
     search: Option<SearchState>,
     /// The same steps backward, made by the first flow field.
@@ -61,42 +64,19 @@ impl<'s, S: Space> Spread<'s, S> {
     /// space's neighbours. A step may go one way, and to any cell. One to a closed cell, off the
     /// board or past the last layer is passed over, and of several to one cell the cheapest holds.
     ///
-    /// On [`Layers`](crate::Layers), that makes a search with state. Here the layer counts the
-    /// walls that were broken:
+    /// It reads every step before the first run, which pays over many runs on one directed graph.
+    /// For one search with state, use a [`StateSearch`](crate::StateSearch).
     ///
     /// ```
-    /// use gridcomb::{Board, Grid, Layers, Spread};
+    /// use gridcomb::{Board, Pos, Spread};
     ///
-    /// let maze: Grid<char> = "\
-    /// .#.#.
-    /// .#...".parse()?;
-    /// let board = Board::new(2, 5);
-    /// let states = Layers::new(&board, 2)?;
-    /// let maze = &maze; // So that the inner closure takes only a reference.
-    /// let mut spread = Spread::by_steps(&states, |(pos, broken)| {
-    ///     maze.neighbors(pos).map(move |to| ((to, broken + usize::from(maze[to] == '#')), 1))
+    /// // A belt carries things to the right, and a slow chute brings them back to the start.
+    /// let belt = Board::new(1, 5);
+    /// let mut spread = Spread::by_steps(&belt, |pos| match pos.col {
+    ///     4 => [(Pos::new(0, 0), 10)],
+    ///     col => [(Pos::new(0, col + 1), 1)],
     /// });
-    /// assert_eq!(spread.run([((0, 0), 0)]).time(((0, 4), 1)), Some(6));
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
-    ///
-    /// Here it is the direction of travel, and a turn takes ten ticks:
-    ///
-    /// ```
-    /// use gridcomb::{Board, Layers, Spread};
-    ///
-    /// const HEADINGS: [(isize, isize); 4] = [(0, 1), (1, 0), (0, -1), (-1, 0)];
-    /// let board = Board::new(3, 3);
-    /// let states = Layers::new(&board, 4)?;
-    /// let mut spread = Spread::by_steps(&states, |(pos, heading)| {
-    ///     let (down, right) = HEADINGS[heading];
-    ///     let ahead = pos.checked_offset(down, right).map(|to| ((to, heading), 1));
-    ///     [1, 3].map(|turn| ((pos, (heading + turn) % 4), 10)).into_iter().chain(ahead)
-    /// });
-    /// let mut goals = (0..4).map(|heading| ((2, 2), heading));
-    /// let outcome = spread.run_to([((0, 0), 0)], goals.clone());
-    /// assert_eq!(goals.find_map(|goal| outcome.time(goal)), Some(14));
-    /// # Ok::<(), gridcomb::ShapeError>(())
+    /// assert_eq!([0, 3].map(|col| spread.run([(0, col)]).time((0, 2))), [Some(2), Some(13)]);
     /// ```
     ///
     /// # Panics
@@ -115,13 +95,48 @@ impl<'s, S: Space> Spread<'s, S> {
 
     fn with_settings(space: &'s S, settings: Settings) -> Self {
         Self {
-            space,
+            space: SpaceRef::Borrowed(space),
             settings,
             misplaced: None,
+            #[cfg(feature = "sweep")]
             shared: Arc::default(),
             search: None,
             reversed: None,
         }
+    }
+
+    /// The same spread with its own clone of the space, so that it can live in a struct or move to
+    /// a thread. Cloning a [`Board`] takes O(1). Share a space that is costly to clone as an `Arc`.
+    ///
+    /// ```
+    /// use gridcomb::{Board, Spread};
+    ///
+    /// struct Level {
+    ///     noise: Spread<'static, Board>,
+    /// }
+    ///
+    /// let mut level = Level { noise: Spread::on(&Board::new(1, 9)).until(2).into_owned() };
+    /// assert_eq!(level.noise.run([(0, 4)]).summary().cells(0), 5);
+    /// assert_eq!(level.noise.space().cols(), 9);
+    /// ```
+    pub fn into_owned(self) -> Spread<'static, S>
+    where
+        S: Clone + Send + Sync + 'static,
+    {
+        Spread {
+            space: SpaceRef::owning(S::clone(&self.space)),
+            settings: self.settings,
+            misplaced: self.misplaced,
+            #[cfg(feature = "sweep")]
+            shared: self.shared,
+            search: self.search,
+            reversed: self.reversed,
+        }
+    }
+
+    /// The space that it runs on.
+    pub fn space(&self) -> &S {
+        &self.space
     }
 
     /// Sets what a tie does. See [`TieRule`] for an example.
@@ -166,7 +181,7 @@ impl<'s, S: Space> Spread<'s, S> {
     /// depends on `to` alone.
     #[doc(alias = "dijkstra")]
     pub fn with_costs(mut self, cost: impl FnMut(S::Cell, S::Cell) -> Option<u32>) -> Self {
-        self.settings.costs = Some(Arc::new(Costs::new(self.space, &self.settings.layout, cost)));
+        self.settings.costs = Some(Arc::new(Costs::new(&*self.space, &self.settings.layout, cost)));
         self.changed()
     }
 
@@ -180,15 +195,15 @@ impl<'s, S: Space> Spread<'s, S> {
     /// and serve nobody else:
     ///
     /// ```
-    /// use gridcomb::{Board, Combinations, Grid, Spread};
+    /// use gridcomb::{Board, Grid, Spread};
     ///
     /// let map: Grid<char> = ".#.....".parse()?;
     /// let street = Board::from_grid(&map, |&c| c == '.');
     /// let people = [1, 0, 1, 1, 1, 1, 9];
-    /// let walks = Spread::on(&street).with_weights(|house| people[house.col]);
-    /// let shops = walks.sweep(Combinations::new(street.cells(), 1));
+    /// let mut walks = Spread::on(&street).with_weights(|house| people[house.col]);
+    /// let shops = street.cells().map(|shop| (shop, walks.run([shop]).summary()));
     /// let (best, run) = shops.min_by_key(|(_, run)| (run.unreached(), run.weighted_time())).unwrap();
-    /// assert_eq!((best[0].col, run.weighted_time()), (6, 4 + 3 + 2 + 1));
+    /// assert_eq!((best.col, run.weighted_time()), (6, 4 + 3 + 2 + 1));
     /// # Ok::<(), gridcomb::ParseError>(())
     /// ```
     ///
@@ -197,7 +212,7 @@ impl<'s, S: Space> Spread<'s, S> {
     pub fn with_weights(mut self, mut weight: impl FnMut(S::Cell) -> u32) -> Self {
         let layout = &self.settings.layout;
         let mut weights = vec![0; layout.slots()];
-        layout.for_each_cell(self.space, |cell, slot| weights[slot] = weight(cell));
+        layout.for_each_cell(&*self.space, |cell, slot| weights[slot] = weight(cell));
         self.settings.scope.weights = Some(weights.into());
         self.changed()
     }
@@ -217,7 +232,7 @@ impl<'s, S: Space> Spread<'s, S> {
         let mut common = self.settings.common.to_vec();
         for seed in seeds {
             let seed = seed.into_seed();
-            match self.settings.layout.slot(self.space, seed.cell) {
+            match self.settings.layout.slot(&*self.space, seed.cell) {
                 Some(slot) => common.push(seed.with_cell(to_u32(slot))),
                 None => self.misplaced = self.misplaced.or(Some(seed.cell)),
             }
@@ -237,7 +252,8 @@ impl<'s, S: Space> Spread<'s, S> {
     pub fn summarize_within(mut self, cells: impl IntoIterator<Item: IntoCell<S::Cell>>) -> Self {
         let Settings { layout, scope, .. } = &mut self.settings;
         let mut counted = vec![false; layout.slots()];
-        for slot in cells.into_iter().filter_map(|cell| layout.slot(self.space, cell.into_cell())) {
+        for slot in cells.into_iter().filter_map(|cell| layout.slot(&*self.space, cell.into_cell()))
+        {
             counted[slot] = true;
         }
         scope.cells = counted.iter().filter(|&&counts| counts).count();
@@ -247,13 +263,16 @@ impl<'s, S: Space> Spread<'s, S> {
 
     /// Sets the bytes that a [`sweep`](Self::sweep) may take, with the maps that all of them share.
     /// The default is 1 GiB. A sweep never refuses: it keeps fewer maps and narrows its lanes, down
-    /// to single runs.
+    /// to single runs. Needs the `sweep` or the `siting` feature.
     ///
     /// ```
+    /// # #[cfg(feature = "sweep")] {
     /// let row = gridcomb::Board::new(1, 9);
     /// let frugal = gridcomb::Spread::on(&row).memory_limit(0);
     /// assert!(frugal.sweep([[(0, 0)], [(0, 4)]]).map(|(_, s)| s.last_tick()).eq([Some(8), Some(4)]));
+    /// # }
     /// ```
+    #[cfg(any(feature = "siting", feature = "sweep"))]
     pub fn memory_limit(mut self, bytes: usize) -> Self {
         self.settings.memory_limit = bytes;
         self.changed()
@@ -348,7 +367,7 @@ impl<'s, S: Space> Spread<'s, S> {
         if let Some(cell) = self.misplaced {
             return Err(SeedError { cell });
         }
-        let space = self.space;
+        let space = &*self.space;
         let settings = if is_backward {
             self.reversed.get_or_insert_with(|| self.settings.reversed(space))
         } else {
@@ -373,7 +392,12 @@ impl<'s, S: Space> Spread<'s, S> {
 
     /// What sweeps have worked out holds only for the settings that they ran under.
     fn changed(self) -> Self {
-        Self { shared: Arc::new(self.shared.renewed()), reversed: None, ..self }
+        Self {
+            #[cfg(feature = "sweep")]
+            shared: Arc::new(self.shared.renewed()),
+            reversed: None,
+            ..self
+        }
     }
 }
 
@@ -415,10 +439,12 @@ impl<S: Space> Clone for Spread<'_, S> {
     fn clone(&self) -> Self {
         Self {
             settings: self.settings.clone(),
+            #[cfg(feature = "sweep")]
             shared: Arc::clone(&self.shared),
             search: None,
             reversed: self.reversed.clone(),
-            ..*self
+            space: self.space.clone(),
+            misplaced: self.misplaced,
         }
     }
 }

@@ -13,7 +13,7 @@
 //!     let board = Board::from_grid(soil, |&s| s != 0);
 //!     let placements = Placements::new(soil.positions(|&s| s == 2), [1, 1]);
 //!     let (mut green, mut red) = (Spread::on(&board), Spread::on(&board));
-//!     let right = green.sweep(&placements).map(|(_, summary)| summary.ties()).max();
+//!     let right = placements.iter().map(|p| green.run(&p).ties()).max();
 //!     let wrong = placements.iter().map(|p| {
 //!         let (green, red) = (green.run(p.group(0)), red.run(p.group(1)));
 //!         let is_tied = |&c: &Pos| green.time(c).is_some() && green.time(c) == red.time(c);
@@ -41,6 +41,6 @@ mod grids;
 mod on_spaces;
 
 pub use grids::{GridTree, Grids, grids};
-pub use on_spaces::{
-    boards, connected_subsets, costs, directions, neighborhoods, partitions, seeds, subsets,
-};
+#[cfg(feature = "shapes")]
+pub use on_spaces::partitions;
+pub use on_spaces::{boards, connected_subsets, costs, directions, neighborhoods, seeds, subsets};

@@ -13,6 +13,7 @@ use proptest::test_runner::TestRunner;
 use super::grids::{grids, inclusive};
 use crate::connect::Connectivity;
 use crate::grid::{Direction, Neighborhood, Wrap};
+#[cfg(feature = "shapes")]
 use crate::shapes::Partition;
 use crate::space::{Adjacency, Board, Graph, Space};
 use crate::spread::Seed;
@@ -162,7 +163,8 @@ pub fn connected_subsets<S: Space<Cell: 'static>>(
 
 /// Partitions into connected parts, which shrink toward fewer parts. `parts` is raised to the
 /// number of components, and capped at the number of cells. Any partition can come, but not all
-/// equally often; for that, see [`Partitions::samples`](crate::Partitions::samples).
+/// equally often; for that, see [`Partitions::samples`](crate::Partitions::samples). Needs the
+/// `shapes` feature.
 ///
 /// ```
 /// use proptest::prelude::*;
@@ -175,6 +177,7 @@ pub fn connected_subsets<S: Space<Cell: 'static>>(
 ///
 /// # Panics
 /// If the range is empty.
+#[cfg(feature = "shapes")]
 pub fn partitions<S: Space<Cell: 'static>>(
     space: &S,
     parts: impl Into<SizeRange>,

@@ -7,7 +7,6 @@ mod chunked_list;
 mod impls;
 #[cfg(feature = "rayon")]
 mod parallel;
-mod random;
 mod small_list;
 mod sort;
 mod union_find;
@@ -23,11 +22,13 @@ pub(crate) use chunked_list::ChunkedList;
 pub(crate) use impls::{impl_clone, impl_debug};
 #[cfg(feature = "rayon")]
 pub use parallel::{ParItems, ParShards};
-pub(crate) use random::Random;
 pub(crate) use small_list::{INLINE, clone_small, small_list};
 pub(crate) use sort::{Groups, sort_indices_by};
 pub(crate) use union_find::UnionFind;
 
-/// A vector that grows by pushing takes up to this many times its length, as it holds the old buffer and one of twice
-/// the size for a moment.
+/// A vector that grows by pushing takes up to this many times its length, as it holds the old
+/// buffer and one of twice the size for a moment.
 pub(crate) const VEC_GROWTH: usize = 3;
+
+/// The bytes that a sweep or a query may take, unless the user says otherwise.
+pub(crate) const DEFAULT_MEMORY_LIMIT: usize = 1 << 30;

@@ -1,8 +1,6 @@
 //! `Labels` and `GrowingSet` against a plain flood.
 
-use gridcomb::{
-    Board, Connectivity, Grid, GrowingSet, Layers, Neighborhood, Partitions, Space, strategy,
-};
+use gridcomb::{Board, Connectivity, Grid, GrowingSet, Layers, Neighborhood, Space, strategy};
 use itertools::Itertools;
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -160,8 +158,13 @@ fn cells_outside_the_space_are_in_no_piece() {
     );
     let pieces = Connectivity::on(&board).components([(0, 0), (0, 1), (0, 2), (9, 9)]);
     assert_eq!(pieces.iter().map(Vec::len).collect_vec(), [1, 1]);
+}
 
-    let whole = Partitions::on(&Board::new(1, 2)).parts(1).iter().next().unwrap();
+#[cfg(feature = "shapes")]
+#[test]
+fn a_partition_labels_only_the_cells_of_the_space() {
+    let board = Board::from_fn(1, 3, |pos| pos.col != 1).unwrap();
+    let whole = gridcomb::Partitions::on(&Board::new(1, 2)).parts(1).iter().next().unwrap();
     let labels = whole.labels(&board);
     assert_eq!((labels.get((0, 0)), labels.get((0, 2)), labels.sizes()), (Some(0), None, &[1][..]));
 }

@@ -1,23 +1,7 @@
-//! Laws of `Connectivity` and `ConnectedSets`.
+//! Laws of `Connectivity`, its labels and its regions.
 
 mod check;
 #[path = "../common/mod.rs"]
 mod common;
-mod conditions;
-mod counting;
-mod crossings;
-mod estimates;
-mod heaviest;
 mod labels;
-mod limits;
-mod listing;
-mod monte_carlo;
-mod partition_walks;
-mod partitions;
-mod published;
-mod query_estimates;
-mod refusals;
 mod regions;
-mod rest;
-mod samples;
-mod set_walks;

@@ -1,5 +1,4 @@
 //! The example programs, run as a user runs them.
-#![cfg(all(feature = "bigint", feature = "rayon"))]
 
 #[path = "../common/mod.rs"]
 mod common;

@@ -19,7 +19,8 @@ pub fn solve(input: &mut Input<'_>) -> Answer {
         map[(back(row, down, t, rows), back(col, right, t, cols))].try_into() == Ok(wind)
     };
     let is_calm = |pos, t| !Direction::ALL.iter().any(|&wind| blows(wind, pos, t));
-    let is_safe = |pos: Pos, t| map[pos] != '#' && (pos.row % (rows + 1) == 0 || is_calm(pos, t));
+    let is_safe =
+        |pos: Pos, t| map[pos] != '#' && (!(1..=rows).contains(&pos.row) || is_calm(pos, t));
     let mut search = StateSearch::over((&map, rows * cols));
     let mut run = search.run([(Pos::new(0, 1), 0)], |(pos, t), next| {
         let moves = map.neighbors(pos).chain([pos]).filter(|&to| is_safe(to, t + 1));

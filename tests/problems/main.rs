@@ -7,7 +7,9 @@
 
 mod abc176_d;
 mod abc184_e;
+#[cfg(feature = "shapes")]
 mod abc219_e;
+#[cfg(feature = "shapes")]
 mod abc296_ex;
 mod aoc2016_day24;
 mod aoc2018_day06;
@@ -18,12 +20,17 @@ mod aoc2022_day24;
 mod aoc2024_day12;
 mod aoc2024_day16;
 mod boj13460;
+#[cfg(feature = "shapes")]
 mod boj14500;
+#[cfg(feature = "sweep")]
 mod boj14502;
+#[cfg(feature = "sweep")]
 mod boj15686;
 mod boj16236;
 mod boj16920;
+#[cfg(feature = "sweep")]
 mod boj17142;
+#[cfg(feature = "shapes")]
 mod boj17471;
 mod boj2206;
 mod boj3197;
@@ -32,6 +39,7 @@ mod boj7569;
 mod boj7576;
 #[path = "../common/mod.rs"]
 mod common;
+#[cfg(feature = "shapes")]
 mod iowa;
 mod lc1568;
 mod lc1631;
@@ -40,6 +48,7 @@ mod lc711;
 mod lc827;
 mod lc864;
 mod moving_ai;
+#[cfg(feature = "siting")]
 mod or_library;
 mod plain;
 mod usaco_perimeter;
@@ -82,8 +91,9 @@ fn check_samples(name: &str, solve: Solver) {
 }
 
 macro_rules! sample_tests {
-    ($($problem:ident)*) => {
+    ($($(#[$needs:meta])? $problem:ident)*) => {
         mod samples {$(
+            $(#[$needs])?
             #[test]
             #[ignore = "needs GRIDCOMB_PROBLEMS"]
             fn $problem() {
@@ -94,7 +104,13 @@ macro_rules! sample_tests {
 }
 
 sample_tests! {
-    abc176_d abc219_e abc296_ex aoc2016_day24 aoc2018_day06 aoc2021_day15 aoc2022_day12 aoc2024_day12
-    boj14500 boj14502 boj15686 boj17142 boj17471 boj2206 boj3197 boj4179 boj7569 boj7576 lc1568 lc305 lc711
-    usaco_perimeter
+    abc176_d aoc2016_day24 aoc2018_day06 aoc2021_day15 aoc2022_day12 aoc2024_day12 boj2206 boj3197
+    boj4179 boj7569 boj7576 lc1568 lc305 lc711 usaco_perimeter
+    #[cfg(feature = "shapes")] abc219_e
+    #[cfg(feature = "shapes")] abc296_ex
+    #[cfg(feature = "shapes")] boj14500
+    #[cfg(feature = "sweep")] boj14502
+    #[cfg(feature = "sweep")] boj15686
+    #[cfg(feature = "sweep")] boj17142
+    #[cfg(feature = "shapes")] boj17471
 }

@@ -26,9 +26,9 @@ pub fn fewest_steps<S: Clone + Eq + Hash>(
 
 /// Maps of the letters of `ground`, with each of the `marks` on one cell, within a frame of `#`.
 pub fn walled_maps(ground: &str, marks: &'static str) -> impl Strategy<Value = Grid<char>> + use<> {
-    let ground = proptest::sample::select(Vec::from_iter(ground.chars()));
+    let ground = proptest::sample::select(ground.chars().collect::<Vec<_>>());
     strategy::grids(ground, 3..=6, 3..=6).prop_flat_map(move |map| {
-        let cells = Just(Vec::from_iter(map.positions(|_| true))).prop_shuffle();
+        let cells = Just(map.positions(|_| true).collect::<Vec<_>>()).prop_shuffle();
         cells.prop_map(move |cells| {
             let mut map = map.clone();
             cells.into_iter().zip(marks.chars()).for_each(|(pos, mark)| map[pos] = mark);

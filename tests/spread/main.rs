@@ -2,10 +2,14 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+#[cfg(all(feature = "sweep", feature = "_switches"))]
 mod planner;
 mod rules;
 mod runs;
+#[cfg(all(feature = "sweep", feature = "_switches"))]
 mod search;
 mod simulation;
+#[cfg(feature = "siting")]
 mod siting;
+#[cfg(all(feature = "sweep", feature = "_switches"))]
 mod sweeps;

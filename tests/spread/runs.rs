@@ -138,7 +138,8 @@ fn often_plain_boards() -> impl Strategy<Value = Board> {
 fn most_flowers(soil: &Grid<u8>, sizes: [usize; 2]) -> Option<usize> {
     let board = Board::from_grid(soil, |&s| s != 0);
     let placements = gridcomb::Placements::new(soil.positions(|&s| s == 2), sizes);
-    Spread::on(&board).sweep(placements).map(|(_, summary)| summary.ties()).max()
+    let mut spread = Spread::on(&board);
+    placements.iter().map(|placement| spread.run(&placement).ties()).max()
 }
 
 proptest! {
@@ -263,6 +264,7 @@ fn extreme_starts_and_colors_neither_wrap_nor_cost() {
     let summary = spread.run(seeds).summary();
     assert_eq!(summary.last_tick(), Some(u64::from(u32::MAX) + 2));
     assert_eq!(summary.cells_by_color(), [(7, 3), (usize::MAX, 2)]);
+    #[cfg(feature = "sweep")]
     assert!(spread.sweep([seeds; 70]).all(|(_, swept)| swept == summary));
 }
 
@@ -353,7 +355,8 @@ fn a_seed_outside_panics_like_an_index() {
     Spread::on(&Board::new(2, 2)).run([(2, 0)]);
 }
 
-/// A path of four cells whose `neighbors` is as careless as the trait allows, or lists one side only.
+/// A path of four cells whose `neighbors` is as careless as the trait allows, or lists one side
+/// only.
 struct Careless {
     symmetric: bool,
 }
@@ -383,12 +386,14 @@ fn a_users_space_need_not_filter_its_neighbors() {
     let path = Careless { symmetric: true };
     let mut spread = Spread::on(&path);
     assert!(spread.run([3]).path(0).eq(0..4));
+    #[cfg(feature = "sweep")]
     assert!(
         spread
             .sweep([[0], [1], [2], [3]])
             .map(|(_, summary)| summary.last_tick().unwrap())
             .eq([3, 2, 2, 3])
     );
+    #[cfg(feature = "shapes")]
     assert_eq!(gridcomb::ConnectedSets::on(&path).total(), Ok(10));
 }
 

@@ -94,7 +94,7 @@ fn run(
 }
 
 /// An estimate of how likely a crossing is, for each chance of a cell. Made by
-/// [`Crossings::estimate`].
+/// [`Crossings::estimate`]. Needs the `shapes` feature.
 ///
 /// ```
 /// // Both ends of a row of two must be there.

@@ -16,7 +16,8 @@ use crate::space::{Adjacency, BeyondEdge, IntoCell, Space, Token, indices_within
 use crate::util::{impl_clone, impl_debug};
 
 /// A query for the subsets of a [`Space`] in which a path joins two sides: percolation, a win at
-/// Hex, or a network that still works. A crossing need not be in one piece.
+/// Hex, or a network that still works. A crossing need not be in one piece. Needs the `shapes`
+/// feature.
 ///
 /// ```
 /// use gridcomb::{Board, Crossings};

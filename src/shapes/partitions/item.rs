@@ -10,7 +10,7 @@ use crate::util::impl_clone;
 
 /// One item of [`Partitions`](crate::Partitions). Each part is sorted by index, and the parts are
 /// ordered by their first cells, so equal partitions compare equal. Partitions are ordered as their
-/// lists of parts are.
+/// lists of parts are. Needs the `shapes` feature.
 ///
 /// ```
 /// use gridcomb::{Graph, Partitions};
@@ -105,7 +105,7 @@ impl<T: fmt::Debug> fmt::Debug for Partition<T> {
     }
 }
 
-/// The parts of one [`Partition`]. See [`Partition::parts`].
+/// The parts of one [`Partition`]. See [`Partition::parts`]. Needs the `shapes` feature.
 #[must_use = "iterators are lazy"]
 pub struct Parts<'a, T> {
     cells: &'a [T],

@@ -9,7 +9,8 @@ use crate::shapes::walk::Recombination;
 use crate::space::Space;
 use crate::util::{impl_clone, impl_debug};
 
-/// The partitions of a query. See [`Partitions::iter`](crate::Partitions::iter).
+/// The partitions of a query. See [`Partitions::iter`](crate::Partitions::iter). Needs the `shapes`
+/// feature.
 #[must_use = "iterators are lazy"]
 pub struct PartitionsIter<'s, S> {
     pub(super) space: &'s S,
@@ -40,7 +41,7 @@ impl_clone!([S] PartitionsIter<'_, S> { space, lister });
 impl_debug!([S] PartitionsIter<'_, S>);
 
 /// Uniform random partitions. See [`Partitions::samples`](crate::Partitions::samples). A clone goes
-/// on with the same partitions.
+/// on with the same partitions. Needs the `shapes` feature.
 #[must_use = "iterators are lazy"]
 pub struct PartitionSamples<'s, S> {
     pub(super) space: &'s S,
@@ -65,6 +66,7 @@ impl_clone!([S] PartitionSamples<'_, S> { space, sampler });
 impl_debug!([S] PartitionSamples<'_, S>);
 
 /// A Markov chain of partitions. See [`Partitions::walk`]. A clone goes on with the same items.
+/// Needs the `shapes` feature.
 #[must_use = "iterators are lazy"]
 pub struct PartitionWalk<'s, S> {
     pub(super) space: &'s S,

@@ -25,7 +25,8 @@ use crate::util::{impl_clone, impl_debug};
 
 /// A query for the ways to cut a [`Space`] into connected parts: districts, the regions of a jigsaw
 /// sudoku, or tilings. Say which, then [list](Self::iter) them, count them with
-/// [`total`](Self::total), or draw [`samples`](Self::samples). Parts have no labels.
+/// [`total`](Self::total), or draw [`samples`](Self::samples). Parts have no labels. Needs the
+/// `shapes` feature.
 ///
 /// ```
 /// use gridcomb::{Board, Partitions};

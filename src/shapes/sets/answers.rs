@@ -237,7 +237,8 @@ impl Aggregator for MaxWeightAggregator {
     }
 }
 
-/// Uniform random sets. See [`ConnectedSets::samples`]. A clone goes on with the same sets.
+/// Uniform random sets. See [`ConnectedSets::samples`]. A clone goes on with the same sets. Needs
+/// the `shapes` feature.
 #[must_use = "iterators are lazy"]
 pub struct ConnectedSetSamples<'s, S> {
     space: &'s S,

@@ -11,7 +11,8 @@ use crate::space::Space;
 use crate::util::{INLINE, impl_clone, impl_debug, small_list};
 
 /// One item of [`ConnectedSets`](crate::ConnectedSets). It derefs to a slice of cells, sorted by
-/// index, so equal sets compare equal. It stays off the heap while it is small.
+/// index, so equal sets compare equal. It stays off the heap while it is small. Needs the `shapes`
+/// feature.
 ///
 /// ```
 /// use gridcomb::{Board, ConnectedSets, Pos};
@@ -41,7 +42,7 @@ fn look_up<S: Space>(by_index: &[S::Cell], space: &S, index: usize) -> S::Cell {
 }
 
 /// The sets of a [`ConnectedSets`](crate::ConnectedSets) query, owned or
-/// [borrowed](Self::next_ref).
+/// [borrowed](Self::next_ref). Needs the `shapes` feature.
 ///
 /// `count` does not visit the sets, and stops at `usize::MAX`. It still takes time that follows
 /// their number, with no limit; [`total`](crate::ConnectedSets::total) is the way to count.

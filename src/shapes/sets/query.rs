@@ -24,7 +24,7 @@ use crate::shapes::frontier::IndexKind;
 
 /// A query for the connected sets of cells in a [`Space`]: say which, then [list](Self::iter) them,
 /// count them with [`total`](Self::total), or ask for the [`heaviest`](Self::heaviest) or for
-/// [`samples`](Self::samples).
+/// [`samples`](Self::samples). Needs the `shapes` feature.
 ///
 /// ```
 /// use gridcomb::{Board, ConnectedSets, Grid};

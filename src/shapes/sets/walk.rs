@@ -130,7 +130,7 @@ impl<'s, S: Space> ConnectedSets<'s, S> {
 }
 
 /// A Markov chain of connected sets. See [`ConnectedSets::walk`]. A clone goes on with the same
-/// items.
+/// items. Needs the `shapes` feature.
 #[must_use = "iterators are lazy"]
 pub struct ConnectedSetWalk<'s, S> {
     space: &'s S,

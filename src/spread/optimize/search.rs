@@ -30,7 +30,7 @@ const MOST_EMPTY_CALLS: usize = 64;
 impl<S: Space> Spread<'_, S> {
     /// The item of `family` with the greatest `score`, among at most so many `tries`. **It need not
     /// be the best of all**, unless the family has no more items than that; those are then all
-    /// tried. `None` if there is no item or no try.
+    /// tried. `None` if there is no item or no try. Needs the `sweep` feature.
     ///
     /// The family may be of [`Combinations`](crate::Combinations), of sources or of walls, or of
     /// [`Placements`](crate::Placements). A `seed` gives the same answer on every machine, with the

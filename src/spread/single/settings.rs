@@ -55,7 +55,7 @@ impl Settings {
             until: u64::MAX,
             common: Arc::new([]),
             scope: SummaryScope { counted: None, cells: space.cell_count(), weights: None },
-            memory_limit: crate::limits::DEFAULT_MEMORY_LIMIT,
+            memory_limit: crate::util::DEFAULT_MEMORY_LIMIT,
         }
     }
 

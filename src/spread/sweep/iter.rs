@@ -11,12 +11,13 @@ use crate::space::Space;
 use crate::spread::builder::Spread;
 use crate::spread::seed::{IntoSeed, SeedError, outside};
 use crate::spread::single::SearchState;
+use crate::spread::space_ref::SpaceRef;
 use crate::spread::summary::Summary;
 use crate::util::{impl_clone, impl_debug, to_u32};
 
 impl<'s, S: Space> Spread<'s, S> {
     /// Gives each list of seeds with its [`Summary`], in order: the same as one [`run`](Self::run)
-    /// each, but sooner where the lists have something in common.
+    /// each, but sooner where the lists have something in common. Needs the `sweep` feature.
     ///
     /// ```
     /// use gridcomb::{Board, Placements, Spread};
@@ -74,14 +75,14 @@ impl<'s, S: Space> Spread<'s, S> {
         if let Some(cell) = self.misplaced {
             outside(cell);
         }
-        let search = || SearchState::new(self.space, &self.settings.layout);
+        let search = || SearchState::new(&*self.space, &self.settings.layout);
         Box::new(Sweeper::new(&self.settings, &self.shared, search))
     }
 
     #[inline]
     #[track_caller]
     fn slot_of(&self, cell: S::Cell) -> u32 {
-        let Some(slot) = self.settings.layout.slot(self.space, cell) else { outside(cell) };
+        let Some(slot) = self.settings.layout.slot(&*self.space, cell) else { outside(cell) };
         to_u32(slot)
     }
 }
@@ -107,7 +108,7 @@ impl<S: Space> Spread<'_, S> {
     }
 }
 
-/// Lists of seeds, each with its [`Summary`]. Made by [`Spread::sweep`].
+/// Lists of seeds, each with its [`Summary`]. Made by [`Spread::sweep`]. Needs the `sweep` feature.
 #[must_use = "iterators are lazy"]
 pub struct Sweep<'s, S: Space, I: Iterator> {
     spread: Spread<'s, S>,
@@ -212,7 +213,7 @@ impl_debug!([S: Space, I: Iterator] Sweep<'_, S, I>, |this| { spread: this.sprea
 impl<'s, S: Space> Spread<'s, S> {
     /// Like [`sweep`](Self::sweep), for seeds that come from outside. A list with a seed on a
     /// closed cell or outside the space gets an error in place of its summary, as from
-    /// [`try_run`](Self::try_run), and the sweep goes on.
+    /// [`try_run`](Self::try_run), and the sweep goes on. Needs the `sweep` feature.
     ///
     /// ```
     /// let row = gridcomb::Board::new(1, 3);
@@ -229,21 +230,22 @@ impl<'s, S: Space> Spread<'s, S> {
         let mut spread = self.clone();
         let misplaced = spread.misplaced.take();
         TrySweep(spread.sweep(CheckedLists {
-            space: self.space,
+            space: self.space.clone(),
             misplaced,
             lists: lists.into_iter(),
         }))
     }
 }
 
-/// Lists of seeds, each with its [`Summary`] or an error. Made by [`Spread::try_sweep`].
+/// Lists of seeds, each with its [`Summary`] or an error. Made by [`Spread::try_sweep`]. Needs the
+/// `sweep` feature.
 #[must_use = "iterators are lazy"]
 pub struct TrySweep<'s, S: Space, I: Iterator<Item: IntoIterator<Item: IntoSeed<S::Cell>> + Clone>>(
     Sweep<'s, S, CheckedLists<'s, S, I>>,
 );
 
 struct CheckedLists<'s, S: Space, I> {
-    space: &'s S,
+    space: SpaceRef<'s, S>,
     /// A common seed that is not in the space, which spoils every list.
     misplaced: Option<S::Cell>,
     lists: I,

@@ -15,7 +15,7 @@ use crate::util::{impl_debug, to_u32};
 impl<S: Space> Spread<'_, S> {
     /// The [`Summary`] of each placement, in the order of their ranks. It is a
     /// [`sweep`](Self::sweep) that does not make the items, which on a small space takes longer
-    /// than spreading from them.
+    /// than spreading from them. Needs the `sweep` feature.
     ///
     /// ```
     /// use gridcomb::{Board, Placements, Spread};
@@ -50,7 +50,8 @@ impl<S: Space> Spread<'_, S> {
         }
     }
 
-    /// Like [`summaries`](Self::summaries), for sites that come from outside.
+    /// Like [`summaries`](Self::summaries), for sites that come from outside. Needs the `sweep`
+    /// feature.
     ///
     /// ```
     /// let row = gridcomb::Board::new(1, 3);
@@ -66,7 +67,7 @@ impl<S: Space> Spread<'_, S> {
     ) -> Result<Summaries, SeedError<S::Cell>> {
         let slot_of = |site: &T| {
             let cell = site.clone().into_cell();
-            self.settings.layout.slot(self.space, cell).map(to_u32).ok_or(SeedError { cell })
+            self.settings.layout.slot(&*self.space, cell).map(to_u32).ok_or(SeedError { cell })
         };
         let slots = placements.sites().iter().map(slot_of).collect::<Result<_, _>>()?;
         if let Some(cell) = self.misplaced {
@@ -82,7 +83,8 @@ impl<S: Space> Spread<'_, S> {
     }
 }
 
-/// The summaries of a family of placements, by rank. Made by [`Spread::summaries`].
+/// The summaries of a family of placements, by rank. Made by [`Spread::summaries`]. Needs the
+/// `sweep` feature.
 #[derive(Clone)]
 #[must_use = "iterators are lazy"]
 pub struct Summaries {

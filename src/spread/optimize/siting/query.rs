@@ -14,7 +14,7 @@ use crate::util::{impl_clone, impl_debug, to_u32, u64_to_f64};
 
 /// A query for the best `k` of some candidates as sources of a [`Spread`]: where to put depots,
 /// wells or fire stations. It proves that its answer is the best, or else says [how far
-/// off](Sites::bound) it can be.
+/// off](Sites::bound) it can be. Needs the `siting` feature.
 ///
 /// ```
 /// use gridcomb::{Board, Grid, Pos, Siting, Spread};
@@ -88,7 +88,7 @@ impl<'s, S: Space> Siting<'s, S> {
     ) -> Self {
         Self {
             spread: spread.clone(),
-            candidates: indices_within(spread.space, candidates, "candidate"),
+            candidates: indices_within(spread.space(), candidates, "candidate"),
             k,
             limits: Limits { memory: spread.settings.memory_limit, ..Limits::new(10_000_000_000) },
         }
@@ -157,7 +157,8 @@ impl<'s, S: Space> Siting<'s, S> {
     );
 
     fn solve(&self, goal: Goal) -> Result<Option<Sites<S::Cell>>, CountError> {
-        let Spread { space, ref settings, misplaced, .. } = self.spread;
+        let Spread { ref settings, misplaced, .. } = self.spread;
+        let space = self.spread.space();
         let candidates = self.candidates.clone()?;
         if let Some(cell) = misplaced {
             return Err(CountError::MisplacedSeed { cell: format!("{cell:?}") });
@@ -201,7 +202,8 @@ impl<'s, S: Space> Siting<'s, S> {
 impl_clone!([S: Space] Siting<'_, S> { spread, candidates, k, limits });
 impl_debug!([S: Space] Siting<'_, S>, |this| { spread: this.spread, k: this.k });
 
-/// The answer to a [`Siting`] query: a choice, what it achieves, and what no choice can beat.
+/// The answer to a [`Siting`] query: a choice, what it achieves, and what no choice can beat. Needs
+/// the `siting` feature.
 ///
 /// ```
 /// let row = gridcomb::Board::new(1, 7);

@@ -98,7 +98,8 @@ pub fn with_conditions<S: Space<Cell: 'static> + Clone + Debug>(
     })
 }
 
-/// The same, where the conditions are loose enough that there mostly are sets, and one is on the rest.
+/// The same, where the conditions are loose enough that there mostly are sets, and one is on the
+/// rest.
 pub fn with_a_rest<S: Space<Cell: 'static> + Clone + Debug>(
     spaces: impl Strategy<Value = S>,
     largest: usize,

@@ -3,8 +3,8 @@
 use gridcomb::{Board, ConnectedSets, Engine, Graph, Grid, Neighborhood, Pos, Space, Wrap};
 use itertools::{Itertools, iproduct};
 
-/// On a torus with sides above k, each fixed shape of k cells occurs once for each cell; so k of its
-/// copies hold the first cell.
+/// On a torus with sides above k, each fixed shape of k cells occurs once for each cell; so k of
+/// its copies hold the first cell.
 fn assert_fixed_shapes<S: Space>(torus: &S, published: &[usize]) {
     let sets = ConnectedSets::on(torus).sizes(..=published.len()).quota([torus.cell_at(0)], 1..);
     let mut by_size = vec![0; published.len()];
@@ -160,7 +160,8 @@ fn a140517_connected_sets_without_holes() {
     }
 }
 
-/// The shapes that just fill a box are a second difference of the sets within boxes, in each direction.
+/// The shapes that just fill a box are a second difference of the sets within boxes, in each
+/// direction.
 #[test]
 fn a006724_fixed_polyominoes_without_holes() {
     let published = [1, 2, 6, 19, 63, 216, 756, 2684, 9638, 34_930, 127_560, 468_837];

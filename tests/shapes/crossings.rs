@@ -33,7 +33,6 @@ fn check<S: Space>(space: &S, sides: [u16; 2], eighths: &[u8]) {
     assert_eq!(crossings.total(), Ok(by_size.iter().sum()));
     // So few eighths multiply without rounding.
     assert_eq!(crossings.probability(chance), Ok(likelihood));
-    #[cfg(feature = "bigint")]
     assert_eq!(
         crossings.totals_by_size_big(),
         Ok(by_size.iter().map(|&count| count.into()).collect())

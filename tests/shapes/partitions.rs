@@ -361,7 +361,6 @@ fn long_counts_overflow_or_grow() {
     let sizes =
         Partitions::on(&path).samples(0).unwrap().take(200).map(|sample| sample.parts().len());
     assert!((98..=103).contains(&(sizes.sum::<usize>() / 200)));
-    #[cfg(feature = "bigint")]
     assert_eq!(Partitions::on(&path).total_big(), Ok(gridcomb::BigUint::from(1_u8) << 199));
 }
 

@@ -47,7 +47,8 @@ fn a_long_ladder_is_cut_in_two() {
     assert_eq!(cuts.total(), Ok(30 * (2 * 30 - 1)));
 }
 
-/// Four heptominoes enclose a cell, of 760. Each fits in the board in as many places as its box does.
+/// Four heptominoes enclose a cell, of 760. Each fits in the board in as many places as its box
+/// does.
 #[test]
 fn small_sets_on_a_wide_board_are_checked_nearby() {
     let (grid, board) = (Grid::filled(60, 60, ()).unwrap(), Board::new(60, 60));
