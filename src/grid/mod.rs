@@ -2,13 +2,11 @@
 
 mod container;
 mod direction;
-mod display;
 mod error;
 mod geometry;
 mod iter;
 mod moves;
 mod neighborhood;
-mod neighbors;
 mod pos;
 mod text;
 
@@ -17,7 +15,6 @@ pub use direction::{Direction, DirectionError};
 pub use error::{ShapeError, TopologyError};
 pub use iter::{Border, IndexedIter, Positions, Rows};
 pub use moves::{OctileMoves, Ray};
-pub use neighborhood::{Neighborhood, Offsets, Wrap};
-pub use neighbors::Neighbors;
+pub use neighborhood::{Neighborhood, Neighbors, Offsets, Wrap};
 pub use pos::Pos;
 pub use text::{ParseError, ParseErrorKind, TextReader};

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
+use super::MAX_CELLS;
 use super::board::Board;
-use super::space_trait::{MAX_CELLS, Space, Token};
+use super::space_trait::{Space, Token};
 use crate::util::{VEC_GROWTH, to_u32};
 
 /// Each cell's neighbours. Those of a space have no repeats, and never the cell itself.

@@ -1,9 +1,10 @@
 use std::fmt;
+use std::iter::FusedIterator;
 use std::sync::Arc;
 
+use super::MAX_CELLS;
 use super::open_cells::OpenCells;
-use super::space_trait::{MAX_CELLS, Space, Token};
-use crate::grid::{Grid, Neighborhood, Pos, ShapeError, TopologyError, Wrap};
+use crate::grid::{Border, Grid, Neighborhood, Neighbors, Pos, ShapeError, TopologyError, Wrap};
 use crate::util::first_bits;
 
 /// A rectangle of open and closed cells, with a [`Neighborhood`] and a [`Wrap`]: by default four
@@ -208,6 +209,43 @@ impl Board {
         flat.is_some_and(|flat| self.open.as_ref().is_none_or(|open| open.contains(flat)))
     }
 
+    /// The open cells around `pos`: never `pos` itself, and none twice. `pos` may be closed; if it is
+    /// out of bounds there are none. Nothing is allocated.
+    ///
+    /// ```
+    /// use gridcomb::{Board, Pos};
+    ///
+    /// assert!(Board::new(2, 2).neighbors((0, 0)).eq([Pos::new(0, 1), Pos::new(1, 0)]));
+    /// ```
+    #[inline]
+    pub fn neighbors(&self, pos: impl Into<Pos>) -> BoardNeighbors<'_> {
+        let around = Neighbors::new(pos.into(), self.shape(), self.neighborhood(), self.wrap());
+        BoardNeighbors { board: self, around }
+    }
+
+    /// The open cells in the first and the last row and column, each once, in reading order. A wrap changes nothing.
+    ///
+    /// ```
+    /// use gridcomb::{Board, Grid, Spread};
+    ///
+    /// let map: Grid<char> = "\
+    /// ..##.
+    /// .#.#.
+    /// ..##.".parse()?;
+    /// let water = Board::from_grid(&map, |&c| c == '.');
+    /// let lakes = Spread::on(&water).run(water.border()).summary().unreached();
+    /// assert_eq!(lakes, 1);
+    /// # Ok::<(), gridcomb::ParseError>(())
+    /// ```
+    pub fn border(&self) -> BoardBorder<'_> {
+        BoardBorder { board: self, edge: Border::of_shape(self.shape()) }
+    }
+
+    /// The index that each move from `pos` leads to; `None` for a closed cell or over the edge.
+    pub(crate) fn steps(&self, pos: Pos) -> impl Iterator<Item = Option<usize>> {
+        self.neighbors(pos).around.targets().map(|to| self.index_at(to?))
+    }
+
     #[inline]
     pub(super) fn index_at(&self, pos: Pos) -> Option<usize> {
         let flat = pos.to_flat(self.rows, self.cols)?;
@@ -270,46 +308,44 @@ impl fmt::Debug for Board {
     }
 }
 
-impl Space for Board {
-    type Cell = Pos;
+/// The open cells around one position. Made by [`Board::neighbors`].
+#[derive(Clone, Debug)]
+#[must_use = "iterators are lazy"]
+pub struct BoardNeighbors<'a> {
+    board: &'a Board,
+    around: Neighbors<'a>,
+}
+
+impl Iterator for BoardNeighbors<'_> {
+    type Item = Pos;
 
     #[inline]
-    fn cell_count(&self) -> usize {
-        self.cell_count()
+    fn next(&mut self) -> Option<Pos> {
+        self.around.find(|&pos| self.board.contains(pos))
     }
 
     #[inline]
-    fn index_of(&self, pos: Pos) -> Option<usize> {
-        self.index_at(pos)
-    }
-
-    #[inline]
-    fn cell_at(&self, index: usize) -> Pos {
-        self.pos_of(index)
-    }
-
-    #[inline]
-    fn neighbors(&self, pos: Pos) -> impl Iterator<Item = Pos> {
-        self.neighbors(pos)
-    }
-
-    #[inline]
-    fn is_beyond_edge(&self, pos: Pos, _: Token) -> bool {
-        pos.to_flat(self.rows, self.cols).is_none()
-    }
-
-    #[inline]
-    fn as_board(&self, _: Token) -> Option<&Board> {
-        Some(self)
-    }
-
-    #[inline]
-    fn as_pos(pos: Pos, _: Token) -> Option<Pos> {
-        Some(pos)
-    }
-
-    #[inline]
-    fn pos_as_cell(pos: Pos, _: Token) -> Option<Pos> {
-        Some(pos)
+    fn fold<B, F: FnMut(B, Pos) -> B>(self, init: B, f: F) -> B {
+        self.around.filter(|&pos| self.board.contains(pos)).fold(init, f)
     }
 }
+
+impl FusedIterator for BoardNeighbors<'_> {}
+
+/// The open cells on a board's outer edge. Made by [`Board::border`].
+#[derive(Clone, Debug)]
+#[must_use = "iterators are lazy"]
+pub struct BoardBorder<'a> {
+    board: &'a Board,
+    edge: Border,
+}
+
+impl Iterator for BoardBorder<'_> {
+    type Item = Pos;
+
+    fn next(&mut self) -> Option<Pos> {
+        self.edge.find(|&pos| self.board.contains(pos))
+    }
+}
+
+impl FusedIterator for BoardBorder<'_> {}

@@ -1,7 +1,8 @@
 use std::fmt;
 use std::iter::FusedIterator;
 
-use super::space_trait::{Cells, MAX_CELLS, Space, Token};
+use super::MAX_CELLS;
+use super::space_trait::{Cells, Space, Token};
 use crate::util::to_u32;
 
 /// An undirected graph on the vertices `0..n`.

@@ -1,6 +1,7 @@
 //! Copies of a space, one above another.
 
-use super::space_trait::{Cells, MAX_CELLS, Space, Token};
+use super::MAX_CELLS;
+use super::space_trait::{Cells, Space, Token};
 use crate::grid::ShapeError;
 use crate::util::impl_debug;
 

@@ -6,7 +6,6 @@
 
 mod adjacency;
 mod board;
-mod board_iter;
 mod flood;
 mod graph;
 mod into_cell;
@@ -21,8 +20,7 @@ mod space_trait;
 mod stored;
 
 pub(crate) use adjacency::Adjacency;
-pub use board::Board;
-pub use board_iter::{BoardBorder, BoardNeighbors};
+pub use board::{Board, BoardBorder, BoardNeighbors};
 pub(crate) use flood::FAR;
 pub use graph::{Graph, GraphEdges, GraphError, GraphNeighbors};
 pub use into_cell::IntoCell;
@@ -32,4 +30,7 @@ pub(crate) use marks::Marks;
 pub(crate) use masks::NeighborMasks;
 pub(crate) use padded::Padded;
 pub use space_trait::{Cells, Space};
-pub(crate) use space_trait::{MAX_CELLS, Token, cell_on_board};
+pub(crate) use space_trait::{Token, cell_on_board};
+
+/// The most cells in a space. Engines hold indices in `u32`, and need the values above this as markers.
+pub(crate) const MAX_CELLS: usize = (1 << 31) - 1;

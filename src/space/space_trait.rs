@@ -6,9 +6,6 @@ use super::board::Board;
 use crate::grid::Pos;
 use crate::util::{impl_clone, impl_debug};
 
-/// The most cells in a space. Engines hold indices in `u32`, and need the values above this as markers.
-pub(crate) const MAX_CELLS: usize = (1 << 31) - 1;
-
 /// Keeps the hidden methods of [`Space`] to this crate: nobody else can name or make one.
 #[derive(Clone, Copy, Debug)]
 pub struct Token;
@@ -107,7 +104,64 @@ pub trait Space {
     }
 }
 
-/// Only for a space that is a board.
+impl Board {
+    /// The open cells, in reading order.
+    ///
+    /// ```
+    /// use gridcomb::{Board, Pos};
+    ///
+    /// assert!(Board::new(2, 1).cells().eq([Pos::new(0, 0), Pos::new(1, 0)]));
+    /// ```
+    pub fn cells(&self) -> Cells<'_, Self> {
+        Space::cells(self)
+    }
+}
+
+impl Space for Board {
+    type Cell = Pos;
+
+    #[inline]
+    fn cell_count(&self) -> usize {
+        self.cell_count()
+    }
+
+    #[inline]
+    fn index_of(&self, pos: Pos) -> Option<usize> {
+        self.index_at(pos)
+    }
+
+    #[inline]
+    fn cell_at(&self, index: usize) -> Pos {
+        self.pos_of(index)
+    }
+
+    #[inline]
+    fn neighbors(&self, pos: Pos) -> impl Iterator<Item = Pos> {
+        self.neighbors(pos)
+    }
+
+    #[inline]
+    fn is_beyond_edge(&self, pos: Pos, _: Token) -> bool {
+        pos.to_flat(self.rows(), self.cols()).is_none()
+    }
+
+    #[inline]
+    fn as_board(&self, _: Token) -> Option<&Board> {
+        Some(self)
+    }
+
+    #[inline]
+    fn as_pos(pos: Pos, _: Token) -> Option<Pos> {
+        Some(pos)
+    }
+
+    #[inline]
+    fn pos_as_cell(pos: Pos, _: Token) -> Option<Pos> {
+        Some(pos)
+    }
+}
+
+/// The cell at `pos`, for a space that is a board.
 #[inline]
 pub(crate) fn cell_on_board<S: Space>(pos: Pos) -> S::Cell {
     S::pos_as_cell(pos, Token).expect("the space is a board")
