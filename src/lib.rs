@@ -29,7 +29,7 @@ pub use choose::{
     Combination, CombinationIntoIter, Combinations, CombinationsIter, Family, Placement,
     PlacementIntoIter, PlacementIter, Placements, PlacementsIter, RankError,
 };
-pub use connect::{Connectivity, GrowingSet, Labels};
+pub use connect::{Connectivity, GrowingSet, LabelBorders, Labels};
 pub use grid::{
     Border, Direction, DirectionError, Grid, IndexedIter, Neighborhood, Neighbors, OctileMoves,
     Offsets, Pos, Positions, Ray, Rows, ShapeError, TopologyError, Wrap,

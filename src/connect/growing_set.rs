@@ -25,8 +25,8 @@ use crate::util::{impl_clone, impl_debug, to_u32};
 /// ```
 ///
 /// # Complexity
-/// 8 bytes for each cell of the space. A question takes O(log cells) at worst, and an insertion that for each
-/// neighbour; on average both take nearly constant time.
+/// 8 bytes for each cell of the space. A question takes O(log cells) at worst, and an insertion
+/// that for each neighbour; on average both take nearly constant time.
 #[doc(alias = "union-find", alias = "union_find", alias = "dsu", alias = "disjoint set")]
 #[must_use = "a set does nothing until it is asked"]
 pub struct GrowingSet<'s, S> {
@@ -40,7 +40,8 @@ pub struct GrowingSet<'s, S> {
 struct Node {
     /// A root is its own parent.
     parent: u32,
-    /// The cells in its subtree, or 0 if the cell is not in the set. It is kept up to date only for a root.
+    /// The cells in its subtree, or 0 if the cell is not in the set. It is kept up to date only for
+    /// a root.
     size: u32,
 }
 
@@ -54,8 +55,8 @@ impl<'s, S: Space> GrowingSet<'s, S> {
         Self { space, nodes: vec![Node::default(); space.cell_count()], piece_count: 0 }
     }
 
-    /// Adds `cell`, joins it to its neighbours in the set, and tells whether it was new. A cell that is closed or
-    /// outside the space is not added.
+    /// Adds `cell`, joins it to its neighbours in the set, and tells whether it was new. A cell
+    /// that is closed or outside the space is not added.
     ///
     /// ```
     /// let row = gridcomb::Board::new(1, 3);

@@ -1,13 +1,12 @@
-//! Connectivity of given cells: whether they form one piece, which pieces there are, and which cells cut them.
+//! Connectivity of given cells: whether they form one piece, which pieces there are, and which
+//! cells cut them.
 
 mod articulation;
-mod check;
+mod connectivity;
 mod growing_set;
 mod labels;
-mod pieces;
-mod regions;
 mod runs;
 
-pub use check::Connectivity;
+pub use connectivity::Connectivity;
 pub use growing_set::GrowingSet;
-pub use labels::Labels;
+pub use labels::{LabelBorders, Labels};

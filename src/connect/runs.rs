@@ -1,269 +1,424 @@
-//! Connected-component labelling by runs (He, Chao and Suzuki, "A run-based two-scan labeling algorithm", 2008).
+//! Connected-component labelling by runs (He, Chao and Suzuki, "A run-based two-scan labeling
+//! algorithm", 2008), with the runs kept as bits.
 //!
-//! A *run* is a stretch of one row whose cells are all joined. The runs of neighbouring rows are compared as in a merge
-//! sort, and a union-find joins those that touch. So the work follows the number of runs, and not that of the cells:
+//! A row is cut into words of 64 columns. A *run* is a stretch of one word whose cells are all
+//! joined. Runs are numbered in reading order, so counting the starts up to a cell gives the number
+//! of its run. Bit operations find the runs that touch, and a union-find joins them:
 //!
 //! ```text
-//!   0 0 0 . 1 1 . 2      Runs are numbered in reading order.
-//!   . . 3 3 3 . . .      Run 3 joins 0 and 1, and 2 stays alone.
+//!   upper      0 0 0 . 1 1 . 2
+//!   lower      . . 3 3 3 . . .
+//!   contacts   . . x . x . . .     where one run starts above or below the other
 //! ```
 //!
-//! Rows that repeat the one above share its runs, which makes rooms, corridors and upright stripes nearly free.
+//! A word that repeats the one above shares its runs, which makes rooms, corridors and upright
+//! stripes nearly free.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
-use crate::grid::{Neighborhood, Pos, Wrap};
-use crate::space::Board;
-use crate::util::{UnionFind, set_bits, to_u32};
+use crate::grid::{Grid, Neighborhood, Pos, Wrap};
+use crate::space::{Board, Space, Token, cell_on_board};
+use crate::util::{UnionFind, pop_lowest, set_bits};
 
-/// The columns from `start` to before `end`.
-#[derive(Clone, Copy, Default, PartialEq)]
-struct Run {
-    start: u32,
-    end: u32,
-}
+/// In a table of labels, this marks a cell that is in no piece.
+pub(super) const NO_LABEL: u32 = u32::MAX;
+/// What one row adds to the key of a word.
+const ROW: u64 = 1 << 32;
 
-/// Consecutive rows with the same runs, which are not empty.
-struct RowOfRuns {
-    rows: Range<usize>,
-    runs: Range<usize>,
-}
-
-/// The cells of the row below that a cell touches, as offsets from its own column.
+/// So many cells in a line, from some first cell on.
 #[derive(Clone, Copy)]
-struct Reach {
-    first: i64,
-    last: i64,
+pub(super) enum Stretch {
+    Right(usize),
+    Down(usize),
 }
 
-impl Reach {
-    fn below(row: usize, neighborhood: &Neighborhood) -> Self {
-        let (first, last) = match neighborhood {
-            Neighborhood::Eight => (-1, 1),
-            Neighborhood::Hex if row.is_multiple_of(2) => (-1, 0),
-            Neighborhood::Hex => (0, 1),
-            _ => (0, 0),
+impl Stretch {
+    /// In a space that is no board, the only stretch is the `first` cell alone.
+    #[inline]
+    pub fn cells<S: Space>(self, first: S::Cell) -> impl ExactSizeIterator<Item = S::Cell> {
+        let (count, down, right) = match self {
+            Self::Right(count) => (count, 0, 1),
+            Self::Down(count) => (count, 1, 0),
         };
-        Self { first, last }
+        (0..count).map(move |step| moved::<S>(first, step * down, step * right))
     }
 }
 
-#[derive(Default)]
-pub(super) struct Runs {
-    runs: Vec<Run>,
-    rows: Vec<RowOfRuns>,
+/// The cell so far down and to the right on a board. In any other space it is `cell` itself.
+#[inline]
+pub(super) fn moved<S: Space>(cell: S::Cell, down: usize, right: usize) -> S::Cell {
+    let moved = |pos: Pos| cell_on_board::<S>(Pos::new(pos.row + down, pos.col + right));
+    S::as_pos(cell, Token).map_or(cell, moved)
 }
 
+/// The cells in 64 columns of a row, with the first in the lowest bit.
+#[derive(Clone, Copy, Default)]
+struct Word {
+    /// The row in the high half, and the first column in the low one.
+    key: u64,
+    cells: u64,
+    /// The first cell of each run.
+    starts: u64,
+    first_run: u32,
+    /// The number of rows that share the runs. It is 0 in all but the last of them.
+    height: u32,
+}
+
+#[inline]
+fn key_of(pos: Pos) -> u64 {
+    pos.row as u64 * ROW + (pos.col & !63) as u64
+}
+
+impl Word {
+    fn new(key: u64, cells: u64) -> Self {
+        Self { key, cells, starts: cells & !(cells << 1), first_run: 0, height: 1 }
+    }
+
+    #[inline]
+    fn pos(&self, bit: usize) -> Pos {
+        Pos::new((self.key / ROW) as usize, (self.key % ROW) as usize + bit)
+    }
+
+    #[inline]
+    fn holds(&self, bit: usize) -> bool {
+        self.cells >> bit & 1 == 1
+    }
+
+    /// The number of the last run that starts at `bit` or before it.
+    #[inline]
+    fn run_at(&self, bit: usize) -> u32 {
+        self.first_run + (self.starts << (63 - bit)).count_ones() - 1
+    }
+
+    #[inline]
+    fn bits_of_runs(&self) -> impl Iterator<Item = Range<usize>> {
+        let lasts = self.cells & !((self.cells & !self.starts) >> 1);
+        set_bits(self.starts).zip(set_bits(lasts)).map(|(first, last)| first..last + 1)
+    }
+
+    /// The bits and the label of each run, given the `labels` of all runs.
+    #[inline]
+    fn runs(&self, labels: &[u32]) -> impl Iterator<Item = (Range<usize>, u32)> {
+        self.bits_of_runs().zip(labels[self.first_run as usize..].iter().copied())
+    }
+
+    /// Short runs go cell by cell, since the end of a loop over each would be mispredicted.
+    #[inline]
+    fn for_each_stretch(&self, labels: &[u32], visit: &mut impl FnMut(u32, Pos, Stretch)) {
+        if self.cells.count_ones() > 4 * self.starts.count_ones() {
+            for (bits, label) in self.runs(labels) {
+                visit(label, self.pos(bits.start), Stretch::Right(bits.len()));
+            }
+        } else {
+            let mut runs = self.first_run as usize;
+            for bit in set_bits(self.cells) {
+                runs += usize::from(self.starts >> bit & 1 == 1);
+                visit(labels[runs - 1], self.pos(bit), Stretch::Right(1));
+            }
+        }
+    }
+
+    /// The label of each column, given the `labels` of all runs.
+    #[inline]
+    fn column_labels(&self, labels: &[u32]) -> [u32; 64] {
+        /// Most runs are this short, and a write of a fixed length needs no branch.
+        const SHORT: usize = 16;
+        // What is written beyond a run is overwritten by later runs, or masked below.
+        let mut written = [0; 64 + 64];
+        for (bits, label) in self.runs(labels) {
+            written[bits.start..][..SHORT].fill(label);
+            if bits.len() > SHORT {
+                written[bits.start..][..64].fill(label);
+            }
+        }
+        let mut columns = [0; 64];
+        for half in [0, 32] {
+            #[expect(clippy::cast_possible_truncation, reason = "32 bits can be vectorised")]
+            let cells = (self.cells >> half) as u32;
+            for bit in 0..32 {
+                let closed = if cells & 1 << bit == 0 { NO_LABEL } else { 0 };
+                columns[half + bit] = written[half + bit] | closed;
+            }
+        }
+        columns
+    }
+}
+
+/// The words of some cells of a board, in reading order.
+#[derive(Clone)]
+pub(super) struct Runs(Vec<Word>);
+
 impl Runs {
-    /// Whether a cell of `board` touches only those beside it and a stretch of each neighbouring row.
+    /// Whether a cell of `board` touches only those beside it and a stretch of the next rows.
     pub fn suit(board: &Board) -> bool {
         board.wrap() == Wrap::None && !matches!(board.neighborhood(), Neighborhood::Offsets(_))
     }
 
+    /// Keeps the empty words too, so that a [`table`](Self::table) can be written from them.
     pub fn of_open_cells(board: &Board) -> Self {
-        let mut all = Self::default();
+        let mut words = Vec::with_capacity(board.rows() * board.cols().div_ceil(64));
         for row in board.rows_with_cells() {
-            let mut ended = all.runs.len();
-            let mut carry = 0;
-            // A last empty word ends a run that reaches the edge.
-            for (word, first_col) in board.row_words(row).chain([0]).zip((0..).step_by(64)) {
-                let after_open = word << 1 | carry;
-                carry = word >> 63;
-                let starts = set_bits(word & !after_open);
-                all.runs.extend(starts.map(|bit| Run { start: first_col + to_u32(bit), end: 0 }));
-                for bit in set_bits(!word & after_open) {
-                    all.runs[ended].end = first_col + to_u32(bit);
-                    ended += 1;
-                }
-            }
-            all.end_row(row);
-            all.share_repeated_row();
+            let keys = (key_of(Pos::new(row, 0))..).step_by(64);
+            words.extend(board.row_words(row).zip(keys).map(|(cells, key)| Word::new(key, cells)));
         }
-        all
+        Self(words)
     }
 
-    /// `cells` are sorted and distinct, each as its row and its column in the halves of one word.
-    #[expect(clippy::cast_possible_truncation, reason = "the low half is the column")]
-    pub fn of_cells(cells: &[u64]) -> Self {
-        let mut all = Self::default();
-        for in_row in cells.chunk_by(|a, b| a >> 32 == b >> 32) {
-            all.push_cuts(
-                in_row.len(),
-                |at| in_row[at] as u32,
-                |at| in_row[at] != in_row[at - 1] + 1,
-            );
-            all.end_row((in_row[0] >> 32) as usize);
-            all.share_repeated_row();
-        }
-        all
-    }
-
-    /// The same cells, with the runs cut wherever two cells side by side do not join.
+    /// Keeps only the words that are needed. The `cells` may come in any order, with repeats.
     #[inline]
-    pub fn cut_unless(&self, joins: &mut impl FnMut(Pos, Pos) -> bool) -> Self {
-        let mut all = Self::default();
-        for (row, runs) in self.each_row() {
-            for &Run { start, end } in &self.runs[runs] {
-                let pos = |at| Pos::new(row, start as usize + at);
-                let is_cut = |at| !joins(pos(at - 1), pos(at));
-                all.push_cuts((end - start) as usize, |at| start + to_u32(at), is_cut);
+    pub fn of_cells(cells: impl Iterator<Item = Pos>) -> Self {
+        let mut keyed = Vec::new();
+        let last = cells.fold((0, 0), |(key, bits), pos| {
+            if key_of(pos) == key {
+                return (key, bits | 1 << (pos.col % 64));
             }
-            all.end_row(row);
-        }
-        all
+            keyed.push((key, bits));
+            (key_of(pos), 1 << (pos.col % 64))
+        });
+        keyed.push(last);
+        Self::of_keyed_bits(keyed)
     }
 
-    /// Adds so many `cells` of one row. A new run starts at the first, and at each later one that `is_cut`.
+    fn of_keyed_bits(mut keyed: Vec<(u64, u64)>) -> Self {
+        keyed.sort_unstable_by_key(|&(key, _)| key);
+        let union = |same: &[(u64, u64)]| same.iter().fold(0, |cells, (_, bits)| cells | bits);
+        let words = keyed.chunk_by(|a, b| a.0 == b.0).map(|same| Word::new(same[0].0, union(same)));
+        Self(words.collect())
+    }
+
+    /// Numbers the runs, and joins all that touch.
+    pub fn join_all(&mut self, neighborhood: &Neighborhood) -> UnionFind {
+        self.join::<false>(neighborhood, |_, _| true)
+    }
+
+    /// Numbers the runs, and joins them. If it `ASKS`, two neighbours join only if `joins` holds
+    /// for them. It is asked at most once about a pair, and not if they are in one set by then.
     #[inline]
-    fn push_cuts(
+    pub fn join<const ASKS: bool>(
         &mut self,
-        cells: usize,
-        col: impl Fn(usize) -> u32,
-        mut is_cut: impl FnMut(usize) -> bool,
-    ) {
-        let first = self.runs.len();
-        self.runs.resize(first + cells, Run { start: col(0), end: 0 });
-        let runs = &mut self.runs[first..];
-        let mut last = 0;
-        // Write a new run at every cell, and keep it only at a cut. A branch would be mispredicted.
-        for at in 1..cells {
-            runs[last].end = col(at - 1) + 1;
-            runs[last + 1].start = col(at);
-            last += usize::from(is_cut(at));
-        }
-        runs[last].end = col(cells - 1) + 1;
-        self.runs.truncate(first + last + 1);
-    }
+        neighborhood: &Neighborhood,
+        mut joins: impl FnMut(Pos, Pos) -> bool,
+    ) -> UnionFind {
+        let mut sets = UnionFind::new(0);
+        let mut postponed = [[0; 2]; 64];
+        // The first word that is not left of the one above, or in an earlier row.
+        let mut above = 0;
+        for at in 0..self.0.len() {
+            let (earlier, [word, ..]) = self.0.split_at_mut(at) else { break };
+            if word.cells == 0 {
+                continue;
+            }
+            while earlier.get(above).is_some_and(|other| other.key + ROW < word.key) {
+                above += 1;
+            }
+            let has_upper = earlier.get(above).is_some_and(|other| other.key + ROW == word.key);
+            let upper = if has_upper { earlier[above] } else { Word::default() };
+            let is_even = word.pos(0).row.is_multiple_of(2);
+            let [up_left, up_right] = match neighborhood {
+                Neighborhood::Eight => [true, true],
+                Neighborhood::Hex => [is_even, !is_even],
+                _ => [false, false],
+            };
 
-    fn end_row(&mut self, row: usize) {
-        let first = self.rows.last().map_or(0, |before| before.runs.end);
-        if first < self.runs.len() {
-            self.rows.push(RowOfRuns { rows: row..row + 1, runs: first..self.runs.len() });
-        }
-    }
+            let mut joined = 0;
+            if ASKS {
+                word.starts |= cuts(word, &mut joins);
+                joined = first_joins(&upper, word, &mut joins);
+            }
+            let repeats = (word.cells, word.starts) == (upper.cells, upper.starts);
+            if repeats && (!ASKS || joined.count_ones() == word.starts.count_ones()) {
+                word.first_run = upper.first_run;
+                word.height += std::mem::take(&mut earlier[above].height);
+            } else {
+                word.first_run = sets.add(word.starts.count_ones());
+                for bit in set_bits(joined) {
+                    sets.set_parent(word.run_at(bit), sets.ancestor(upper.run_at(bit)));
+                }
+                if !ASKS {
+                    join_touching(&mut sets, &upper, word, [up_left, up_right], &mut postponed);
+                }
+            }
+            for (shift, touches) in [(0, true), (-1, up_left), (1, up_right)] {
+                if ASKS && touches {
+                    join_where(&mut sets, &upper, word, shift, &mut joins);
+                }
+            }
 
-    /// Only where all runs that touch will be joined.
-    fn share_repeated_row(&mut self) {
-        if let [.., upper, lower] = &mut self.rows[..]
-            && upper.rows.end == lower.rows.start
-            && self.runs[upper.runs.clone()] == self.runs[lower.runs.clone()]
-        {
-            upper.rows.end += 1;
-            self.runs.truncate(lower.runs.start);
-            self.rows.pop();
-        }
-    }
-
-    /// Each row that has runs, with their numbers.
-    fn each_row(&self) -> impl Iterator<Item = (usize, Range<usize>)> {
-        self.rows
-            .iter()
-            .flat_map(|shared| shared.rows.clone().map(|row| (row, shared.runs.clone())))
-    }
-
-    /// Joins all runs that touch. The runs of a row must have gaps between them.
-    pub fn join_all(&self, neighborhood: &Neighborhood) -> UnionFind {
-        let mut pieces = UnionFind::new(self.runs.len());
-        let mut pairs = Vec::new();
-        for [upper, lower] in self.neighboring_rows() {
-            let reach = Reach::below(upper.rows.end - 1, neighborhood);
-            for &pair in self.touching(upper, lower, reach, &mut pairs) {
-                pieces.union(pair);
+            // The cells at the ends of the word also touch the earlier words to either side.
+            let mut join_across = |other: usize, key: u64, [other_bit, bit]: [usize; 2]| {
+                if let Some(other) = earlier.get(other)
+                    && (other.key == key) & other.holds(other_bit) & word.holds(bit)
+                {
+                    let runs = [other.run_at(other_bit), word.run_at(bit)];
+                    sets.union_if(runs, || joins(other.pos(other_bit), word.pos(bit)));
+                }
+            };
+            join_across(at.wrapping_sub(1), word.key.wrapping_sub(64), [63, 0]);
+            if up_left {
+                join_across(above.wrapping_sub(1), word.key.wrapping_sub(ROW + 64), [63, 0]);
+            }
+            if up_right {
+                let after_upper = above + usize::from(has_upper);
+                join_across(after_upper, word.key.wrapping_sub(ROW - 64), [0, 63]);
             }
         }
-        pieces
+        sets
     }
 
-    /// Joins the runs that have neighbouring cells for which `joins` holds.
+    /// Visits the cells in stretches, each with its label and its first cell. Those of one label
+    /// come in reading order.
     #[inline]
-    pub fn join_where(
-        &self,
-        neighborhood: &Neighborhood,
-        joins: &mut impl FnMut(Pos, Pos) -> bool,
-    ) -> UnionFind {
-        let mut pieces = UnionFind::new(self.runs.len());
-        let mut pairs = Vec::new();
-        for [upper, lower] in self.neighboring_rows() {
-            let row = upper.rows.end - 1;
-            let reach = Reach::below(row, neighborhood);
-            // These runs have no gaps, so one merge could miss a diagonal. Each direction gets a merge of its own.
-            for shift in reach.first..=reach.last {
-                for &pair in
-                    self.touching(upper, lower, Reach { first: shift, last: shift }, &mut pairs)
-                {
-                    let above = self.runs[pair[0] as usize];
-                    let below = self.runs[pair[1] as usize];
-                    let shift = isize::try_from(shift).unwrap_or(0);
-                    let first = (below.start as usize)
-                        .saturating_add_signed(-shift)
-                        .max(above.start as usize);
-                    let end =
-                        (below.end as usize).saturating_add_signed(-shift).min(above.end as usize);
-                    pieces.union_if(pair, || {
-                        (first..end).any(|col| {
-                            joins(
-                                Pos::new(row, col),
-                                Pos::new(row + 1, col.wrapping_add_signed(shift)),
-                            )
-                        })
-                    });
+    pub fn for_each_stretch(&self, labels: &[u32], mut visit: impl FnMut(u32, Pos, Stretch)) {
+        /// So many equal rows go label by label, so that the caller writes to one list at a time.
+        const BAND: usize = 8;
+        let mut rows = self.0.chunk_by(|a, b| a.key / ROW == b.key / ROW);
+        while let Some(words) = rows.next() {
+            let runs_of = |word: &Word| (word.cells, word.first_run);
+            let is_equal = |row: &&[Word]| row.iter().map(runs_of).eq(words.iter().map(runs_of));
+            let height = 1 + rows.clone().take_while(is_equal).count();
+            if height < BAND {
+                words.iter().for_each(|word| word.for_each_stretch(labels, &mut visit));
+                continue;
+            }
+            rows.nth(height - 2);
+            let mut runs = Vec::new();
+            for word in words {
+                runs.extend(
+                    word.runs(labels)
+                        .map(|(bits, label)| (label, word.pos(bits.start), bits.len())),
+                );
+            }
+            runs.sort_unstable();
+            for of_label in runs.chunk_by(|a, b| a.0 == b.0) {
+                if let [(label, first, 1)] = *of_label {
+                    visit(label, first, Stretch::Down(height));
+                    continue;
+                }
+                for down in 0..height {
+                    for &(label, first, len) in of_label {
+                        visit(label, Pos::new(first.row + down, first.col), Stretch::Right(len));
+                    }
                 }
             }
         }
-        pieces
     }
 
-    fn neighboring_rows(&self) -> impl Iterator<Item = [&RowOfRuns; 2]> {
-        let pairs = self.rows.windows(2).map(|pair| [&pair[0], &pair[1]]);
-        pairs.filter(|[upper, lower]| upper.rows.end == lower.rows.start)
-    }
-
-    /// The numbers of the runs of two rows that touch, in the `pairs` buffer.
-    fn touching<'a>(
+    /// The `value` of the label at each position, where these are all the open cells of `board`.
+    #[inline]
+    pub fn table<T>(
         &self,
-        upper: &RowOfRuns,
-        lower: &RowOfRuns,
-        reach: Reach,
-        pairs: &'a mut Vec<[u32; 2]>,
-    ) -> &'a [[u32; 2]] {
-        pairs.resize(pairs.len().max(upper.runs.len() + lower.runs.len()), [0; 2]);
-        let upper_runs = &self.runs[..upper.runs.end];
-        let lower_runs = &self.runs[..lower.runs.end];
-        let mut above = upper.runs.start;
-        let mut below = lower.runs.start;
-        let mut found = 0;
-        let shift = i64::midpoint(reach.first, reach.last);
-        while let (Some(a), Some(b)) = (upper_runs.get(above), lower_runs.get(below)) {
-            // Write every pair, and keep it only if it touches. A branch would be mispredicted.
-            pairs[found] = [to_u32(above), to_u32(below)];
-            let starts_in_time = i64::from(b.start) < i64::from(a.end) + reach.last;
-            let ends_in_time = i64::from(a.start) + reach.first < i64::from(b.end);
-            found += usize::from(starts_in_time & ends_in_time);
-            let lead = i64::from(a.end) + shift - i64::from(b.end);
-            above += usize::from(lead <= 0);
-            below += usize::from(lead >= 0);
+        board: &Board,
+        labels: &[u32],
+        mut value: impl FnMut(u32) -> T,
+    ) -> Grid<T> {
+        let (rows, cols) = board.shape();
+        let mut cells = Vec::with_capacity(rows * cols);
+        for word in &self.0 {
+            let labels = word.column_labels(labels);
+            cells.extend(labels.iter().take(cols - word.pos(0).col).map(|&label| value(label)));
         }
-        &pairs[..found]
+        Grid { rows, cols, cells }
     }
 
-    /// The cells in each of so many `pieces`, given the label of each run.
+    /// The number of cells in each of so many `pieces`, given the `labels` of all runs.
     pub fn sizes(&self, labels: &[u32], pieces: usize) -> Vec<usize> {
         let mut sizes = vec![0; pieces];
-        for RowOfRuns { rows, runs } in &self.rows {
-            for (run, &label) in self.runs[runs.clone()].iter().zip(&labels[runs.clone()]) {
-                sizes[label as usize] += (run.end - run.start) as usize * rows.len();
+        for word in self.0.iter().filter(|word| word.height > 0) {
+            for (bits, label) in word.runs(labels) {
+                sizes[label as usize] += bits.len() * word.height as usize;
             }
         }
         sizes
     }
+}
 
-    /// Visits the row, the columns and the label of each run, in reading order.
-    #[inline]
-    pub fn for_each(&self, labels: &[u32], mut visit: impl FnMut(usize, Range<usize>, u32)) {
-        for (row, runs) in self.each_row() {
-            for (run, &label) in self.runs[runs.clone()].iter().zip(&labels[runs]) {
-                visit(row, run.start as usize..run.end as usize, label);
-            }
+/// Joins the runs of `lower`, each of which is still alone in its set, to those of `upper` that
+/// they touch. The runs of a word must have gaps between them.
+#[inline]
+fn join_touching(
+    sets: &mut UnionFind,
+    upper: &Word,
+    lower: &Word,
+    [up_left, up_right]: [bool; 2],
+    postponed: &mut [[u32; 2]; 64],
+) {
+    // Runs that touch at a corner overlap once the left one is a cell longer.
+    let upper_cells = upper.cells | upper.cells << u8::from(up_left);
+    let lower_cells = lower.cells | lower.cells << u8::from(up_right);
+    let mut count = 0;
+    let (mut last_run, mut parent) = (u32::MAX, 0);
+    for bit in set_bits(upper.starts & lower_cells | lower.starts & upper_cells) {
+        // A run's first contact becomes its parent, with no search for a root. Any later contact
+        // is written down, and kept if it may be in another set. A branch would be mispredicted.
+        let run = lower.run_at(bit);
+        let contact = sets.ancestor(upper.run_at(bit));
+        parent = select_unpredictable(run == last_run, parent, contact);
+        sets.set_parent(run, parent);
+        last_run = run;
+        postponed[count % 64] = [contact, parent];
+        count += usize::from(contact != parent);
+    }
+    for &pair in &postponed[..count] {
+        sets.union(pair);
+    }
+}
+
+/// The cells of `word` that do not join the one to their left, in the same run.
+#[inline]
+fn cuts(word: &Word, joins: &mut impl FnMut(Pos, Pos) -> bool) -> u64 {
+    let mut cuts = 0;
+    for bits in word.bits_of_runs() {
+        let Pos { row, col: first } = word.pos(bits.start);
+        // Going from right to left, each answer is shifted in at the low end.
+        let cols = (first..first + bits.len() - 1).rev();
+        let cut = |col| u64::from(!joins(Pos::new(row, col), Pos::new(row, col + 1)));
+        cuts |= cols.map(cut).fold(0, |cuts, cut| 2 * cuts + cut) << bits.start << 1;
+    }
+    cuts
+}
+
+/// Asks whether each run of `lower` joins the run above its first cell, and gives a bit for each
+/// that does. The runs of `lower` are still alone in their sets, so no answer is known beforehand.
+#[inline]
+fn first_joins(upper: &Word, lower: &Word, joins: &mut impl FnMut(Pos, Pos) -> bool) -> u64 {
+    let within_both = upper.cells & lower.cells & !(upper.starts | lower.starts);
+    let firsts = upper.cells & lower.starts;
+    let answer = |bit| u64::from(joins(upper.pos(bit), lower.pos(bit))) << bit;
+    let mut joined: u64 = set_bits(firsts).map(answer).sum();
+    // Adding a bit to a mask clears the ones from that bit up to the next zero.
+    let mut untried = within_both & !within_both.wrapping_add((firsts & !joined) << 1);
+    while untried != 0 {
+        let bit = pop_lowest(&mut untried);
+        if joins(upper.pos(bit), lower.pos(bit)) {
+            joined |= 1 << bit;
+            untried &= untried.wrapping_add(2 << bit);
         }
+    }
+    joined
+}
+
+/// Joins the runs in which `joins` holds for a cell of `lower` and the cell of `upper` that is
+/// `shift` columns to its right. It leaves out the pairs of runs that [`first_joins`] has tried.
+#[inline]
+fn join_where(
+    sets: &mut UnionFind,
+    upper: &Word,
+    lower: &Word,
+    shift: isize,
+    joins: &mut impl FnMut(Pos, Pos) -> bool,
+) {
+    let aligned = |bits: u64| if shift < 0 { bits << 1 } else { bits >> shift };
+    let above = |bit: usize| bit.wrapping_add_signed(shift);
+    let both = aligned(upper.cells) & lower.cells;
+    let starts = both & (aligned(upper.starts) | lower.starts);
+    let within_both = both & !starts;
+    for first in set_bits(if shift == 0 { starts & !lower.starts } else { starts }) {
+        let len = 1 + (within_both >> first >> 1).trailing_ones() as usize;
+        let [a, b] = [upper.pos(above(first)), lower.pos(first)];
+        let mut joins = |step| joins(Pos::new(a.row, a.col + step), Pos::new(b.row, b.col + step));
+        sets.union_if([upper.run_at(above(first)), lower.run_at(first)], || {
+            (0..len).any(&mut joins)
+        });
     }
 }

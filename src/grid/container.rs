@@ -6,8 +6,8 @@ use super::pos::Pos;
 
 /// A rectangle of values, stored row by row. A side may be zero.
 ///
-/// It is indexed by [`Pos`] or `(row, col)`. A column past the edge is out of bounds: it never reads
-/// the next row. Grids compare by rows, then columns, then cells.
+/// It is indexed by [`Pos`] or `(row, col)`. A column past the edge is out of bounds: it never
+/// reads the next row. Grids compare by rows, then columns, then cells.
 ///
 /// ```
 /// use gridcomb::{Grid, Pos};
@@ -237,8 +237,8 @@ impl<T, P: Into<Pos>> IndexMut<P> for Grid<T> {
 }
 
 /// One line a row, with no newline after the last. Cells are packed if each prints as one
-/// character. Otherwise, and always with `{:#}`, they are aligned and set apart by spaces. A precision
-/// applies to each cell.
+/// character. Otherwise, and always with `{:#}`, they are aligned and set apart by spaces. A
+/// precision applies to each cell.
 ///
 /// ```
 /// use gridcomb::Grid;

@@ -210,7 +210,8 @@ impl<T, F: FnMut(&T) -> bool> Iterator for Positions<'_, T, F> {
         Some(Pos::from_flat(index, self.cols))
     }
 
-    /// Tests 64 cells before it visits those that passed, since a branch on each would often be mispredicted.
+    /// Tests 64 cells before it visits those that passed, since a branch on each would often be
+    /// mispredicted.
     #[inline]
     fn fold<B, G: FnMut(B, Pos) -> B>(mut self, mut state: B, mut visit: G) -> B {
         let mut row = 0;

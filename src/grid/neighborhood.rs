@@ -164,8 +164,8 @@ impl Wrap {
 pub struct Neighbors<'a> {
     around: Surroundings<'a>,
     tried: usize,
-    /// Whether every offset is known to stay within the edges. The compiler then makes a copy of the caller's loop
-    /// that is unrolled, and tests nothing.
+    /// Whether every offset is known to stay within the edges. The compiler then makes a copy of
+    /// the caller's loop that is unrolled, and tests nothing.
     is_interior: bool,
     /// Whether an offset has gone round a joined edge. Only from then on can a position come twice.
     has_wrapped: bool,
@@ -196,8 +196,8 @@ impl Surroundings<'_> {
         Some(Pos { row, col })
     }
 
-    /// Where the offset at `index` leads, unless that is a repeat. On a short wrapped side, two offsets can meet, or
-    /// one can come full circle.
+    /// Where the offset at `index` leads, unless that is a repeat. On a short wrapped side, two
+    /// offsets can meet, or one can come full circle.
     #[cold]
     fn new_target(self, index: usize) -> Option<Pos> {
         let pos = self.target(self.offsets[index])?;
@@ -228,8 +228,8 @@ impl<'a> Neighbors<'a> {
         let is_interior = !matches!(neighborhood, Neighborhood::Offsets(_))
             && center.row.wrapping_sub(1) < rows.saturating_sub(2)
             && center.col.wrapping_sub(1) < cols.saturating_sub(2);
-        // A position out of bounds gets an empty grid instead of no offsets. The offsets then stay a constant, over
-        // which the compiler unrolls the caller's loop.
+        // A position out of bounds gets an empty grid instead of no offsets. The offsets then stay
+        // a constant, over which the compiler unrolls the caller's loop.
         let is_inside = center.row < rows && center.col < cols;
         let rows = if is_inside { rows } else { 0 };
         let wrap = if is_inside { wrap } else { Wrap::None };

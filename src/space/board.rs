@@ -76,8 +76,8 @@ impl Board {
     /// If the grid has 2³¹ cells or more.
     ///
     /// # Complexity
-    /// O(cells) time, and a bit of memory for each cell. The first look-up by index adds 8 bytes a cell, or half a
-    /// bit on a board of more than 2²⁴.
+    /// O(cells) time, and a bit of memory for each cell. The first look-up by index adds 8 bytes a
+    /// cell, or half a bit on a board of more than 2²⁴.
     #[track_caller]
     pub fn from_grid<T>(grid: &Grid<T>, mut is_open: impl FnMut(&T) -> bool) -> Self {
         let whole = Self::new(grid.rows(), grid.cols());
@@ -209,8 +209,8 @@ impl Board {
         flat.is_some_and(|flat| self.open.as_ref().is_none_or(|open| open.contains(flat)))
     }
 
-    /// The open cells around `pos`: never `pos` itself, and none twice. `pos` may be closed; if it is
-    /// out of bounds there are none. Nothing is allocated.
+    /// The open cells around `pos`: never `pos` itself, and none twice. `pos` may be closed; if it
+    /// is out of bounds there are none. Nothing is allocated.
     ///
     /// ```
     /// use gridcomb::{Board, Pos};
@@ -223,7 +223,8 @@ impl Board {
         BoardNeighbors { board: self, around }
     }
 
-    /// The open cells in the first and the last row and column, each once, in reading order. A wrap changes nothing.
+    /// The open cells in the first and the last row and column, each once, in reading order. A wrap
+    /// changes nothing.
     ///
     /// ```
     /// use gridcomb::{Board, Grid, Spread};
@@ -260,7 +261,8 @@ impl Board {
         Pos::from_flat(flat, self.cols)
     }
 
-    /// All the rows, unless there is no column. A board without columns may have any number of rows.
+    /// All the rows, unless there is no column. A board without columns may have any number of
+    /// rows.
     pub(crate) fn rows_with_cells(&self) -> std::ops::Range<usize> {
         0..if self.cols == 0 { 0 } else { self.rows }
     }

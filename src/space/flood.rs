@@ -1,5 +1,5 @@
-//! Breadth-first searches on a table of neighbours, for the set-up of an engine. The engines' inner loops have
-//! floods of their own, which are tuned to their data.
+//! Breadth-first searches on a table of neighbours, for the set-up of an engine. The engines' inner
+//! loops have floods of their own, which are tuned to their data.
 
 use std::collections::VecDeque;
 
@@ -12,9 +12,9 @@ use crate::util::to_u32;
 pub(crate) const FAR: u32 = u32::MAX;
 
 impl Adjacency {
-    /// Appends to `order` all that `start` reaches, breadth first. `enter` is offered `start` and then each
-    /// neighbour that is met, and must accept a cell at most once. `each_ring` gets the cells at each
-    /// distance, and may reorder them.
+    /// Appends to `order` all that `start` reaches, breadth first. `enter` is offered `start` and
+    /// then each neighbour that is met, and must accept a cell at most once. `each_ring` gets the
+    /// cells at each distance, and may reorder them.
     pub fn flood(
         &self,
         start: usize,
@@ -35,7 +35,8 @@ impl Adjacency {
         }
     }
 
-    /// Each cell's distance from the nearest of `sources`, through `allowed` cells. From `limit` on it is [`FAR`].
+    /// Each cell's distance from the nearest of `sources`, through `allowed` cells. From `limit` on
+    /// it is [`FAR`].
     pub fn distances_from(&self, sources: &[u32], allowed: &[bool], limit: usize) -> Vec<u32> {
         let mut distances = vec![FAR; self.cell_count()];
         for &source in sources.iter().filter(|&&source| allowed[source as usize]) {
@@ -45,8 +46,8 @@ impl Adjacency {
         distances
     }
 
-    /// Lowers each distance to one more than a neighbour's, wherever that is below `limit`. The known
-    /// distances may differ, so they are sorted and merged with the queue.
+    /// Lowers each distance to one more than a neighbour's, wherever that is below `limit`. The
+    /// known distances may differ, so they are sorted and merged with the queue.
     pub fn relax_distances(&self, distances: &mut [u32], allowed: &[bool], limit: usize) {
         let known = distances.iter().copied().zip(0_u32..).filter(|&(distance, _)| distance != FAR);
         let mut starts = known.sorted_unstable().peekable();

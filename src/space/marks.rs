@@ -13,8 +13,8 @@ impl Marks {
         Self { waiting: vec![false; slots], members: Vec::new(), queue: Vec::new() }
     }
 
-    /// Replaces the subset by `slots`. If `is_worthwhile` rejects them, the subset becomes empty instead. It sees
-    /// them before any is used as an index, with repeats.
+    /// Replaces the subset by `slots`. If `is_worthwhile` rejects them, the subset becomes empty
+    /// instead. It sees them before any is used as an index, with repeats.
     #[inline]
     pub fn set_if(
         &mut self,
@@ -80,7 +80,8 @@ impl Marks {
         let mut head = 0;
         let mut tail = usize::from(std::mem::take(&mut waiting[start]));
         while head < tail {
-            // Write every neighbour, and advance the tail only for a new one. A branch would be mispredicted.
+            // Write every neighbour, and advance the tail only for a new one. A branch would be
+            // mispredicted.
             for neighbor in around(queue[head]) {
                 queue[tail] = neighbor;
                 tail += usize::from(std::mem::take(&mut waiting[neighbor]));

@@ -27,7 +27,8 @@ impl NeighborMasks {
         set != 0 && self.reaches_all(lowest_bit(set), set)
     }
 
-    /// Whether a flood that starts from the cells of `open`, and stays within `set`, reaches all of `set`.
+    /// Whether a flood that starts from the cells of `open`, and stays within `set`, reaches all of
+    /// `set`.
     #[inline]
     pub fn reaches_all(&self, mut open: u64, set: u64) -> bool {
         let mut unreached = set ^ open;

@@ -1,14 +1,15 @@
 //! Which positions of a board are open, at one bit each, and the numbering of those.
 //!
-//! A position is *flat*: its row times the columns, plus its column. An open cell's index is the number of open cells
-//! before it.
+//! A position is *flat*: its row times the columns, plus its column. An open cell's index is the
+//! number of open cells before it.
 
 use std::hash::{Hash, Hasher};
 use std::sync::OnceLock;
 
 use crate::util::{pack_flags, set_bits, to_u32};
 
-/// Larger boards look indices up by rank and select, which is slower than tables but takes half a bit a position.
+/// Larger boards look indices up by rank and select, which is slower than tables but takes half a
+/// bit a position.
 const MOST_POSITIONS_IN_TABLES: usize = 1 << 24;
 /// In the table of indices.
 const CLOSED: u32 = u32::MAX;
@@ -31,8 +32,8 @@ enum Numbering {
 }
 
 impl OpenCells {
-    /// Asks `fill` for the flags of 64 positions at a time, in order. It gets the first of them, and sets a flag to 1
-    /// for an open cell.
+    /// Asks `fill` for the flags of 64 positions at a time, in order. It gets the first of them,
+    /// and sets a flag to 1 for an open cell.
     pub fn from_flags(positions: usize, mut fill: impl FnMut(usize, &mut [u8])) -> Self {
         let word = |first: usize| {
             let mut flags = [0; 64];

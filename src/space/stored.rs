@@ -1,5 +1,6 @@
-//! The stored forms of grids and spaces, for serde. Some formats go by the order of a field and not by its
-//! name, so no field may be added, renamed, moved or removed. Reading goes through the checking constructors.
+//! The stored forms of grids and spaces, for serde. Some formats go by the order of a field and not
+//! by its name, so no field may be added, renamed, moved or removed. Reading goes through the
+//! checking constructors.
 
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -64,7 +65,8 @@ impl Serialize for Board {
     }
 }
 
-/// Only `rows` and `cols` are required. A board with closed cells takes a bit of memory for each of its cells.
+/// Only `rows` and `cols` are required. A board with closed cells takes a bit of memory for each of
+/// its cells.
 impl<'de> Deserialize<'de> for Board {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let StoredBoard { rows, cols, closed, neighborhood, wrap } =

@@ -2,7 +2,8 @@
 
 use super::casts::to_u32;
 
-/// Each element points to a lower one of its set, or to itself. So a set's root is its lowest element.
+/// Each element points to a lower one of its set, or to itself. So a set's root is its lowest
+/// element.
 #[derive(Clone, Debug)]
 pub(crate) struct UnionFind(Vec<u32>);
 
@@ -11,11 +12,32 @@ impl UnionFind {
         Self((0..to_u32(elements)).collect())
     }
 
+    /// Adds so many elements, each in a set of its own, and returns the first.
+    #[inline]
+    pub fn add(&mut self, elements: u32) -> u32 {
+        let first = to_u32(self.0.len());
+        self.0.extend(first..first + elements);
+        first
+    }
+
+    /// The grandparent of `element`, which nearly always is its root.
+    #[inline]
+    pub fn ancestor(&self, element: u32) -> u32 {
+        self.0[self.0[element as usize] as usize]
+    }
+
+    /// The `parent` must be lower than `element`. It must also be in the same set, unless `element`
+    /// is a root.
+    #[inline]
+    pub fn set_parent(&mut self, element: u32, parent: u32) {
+        self.0[element as usize] = parent;
+    }
+
     #[inline]
     fn find(&mut self, element: u32) -> u32 {
+        // Two steps without a test save a mispredicted branch.
+        let mut root = self.ancestor(element);
         let parents = self.0.as_mut_slice();
-        // Nearly all paths are this short, so two steps without a test save a mispredicted branch.
-        let mut root = parents[parents[element as usize] as usize];
         while parents[root as usize] != root {
             parents[root as usize] = parents[parents[root as usize] as usize];
             root = parents[root as usize];
@@ -44,7 +66,8 @@ impl UnionFind {
         }
     }
 
-    /// For each element, the number of its set, counted in the order of their lowest elements; and how many there are.
+    /// For each element, the number of its set, counted in the order of their lowest elements; and
+    /// how many there are.
     pub fn into_labels(mut self) -> (Vec<u32>, usize) {
         let mut count = 0;
         for element in 0..self.0.len() {

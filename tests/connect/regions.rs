@@ -1,10 +1,11 @@
 //! The questions about pieces, against brute force.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, VecDeque};
 
-use gridcomb::{Board, Connectivity, Graph, Neighborhood, Pos, Space, Wrap, strategy};
+use gridcomb::{Board, Connectivity, Graph, Layers, Neighborhood, Pos, Space, Wrap, strategy};
 use itertools::Itertools;
 use proptest::prelude::*;
+use proptest::sample::Index;
 
 use crate::common::{any_board, cases, graphs};
 
@@ -43,6 +44,35 @@ fn check_regions_and_cuts<S: Space>(space: &S, cells: &[S::Cell], salt: usize) {
     }
 }
 
+/// The steps from `from` to each cell, by index, that a flood reaches without entering `closed`.
+fn steps_from<S: Space>(space: &S, from: usize, closed: Option<usize>) -> Vec<Option<usize>> {
+    let mut steps = vec![None; space.cell_count()];
+    let mut queue = VecDeque::from([(from, 0)]);
+    while let Some((at, count)) = queue.pop_front() {
+        if steps[at].is_none() && Some(at) != closed {
+            steps[at] = Some(count);
+            let around = space.neighbors(space.cell_at(at)).filter_map(|cell| space.index_of(cell));
+            queue.extend(around.map(|next| (next, count + 1)));
+        }
+    }
+    steps
+}
+
+/// Closes each cell in turn, and floods.
+fn check_cuts_between<S: Space>(space: &S, pick: Index) {
+    let cells = space.cell_count();
+    let Some(from) = (cells > 0).then(|| pick.index(cells)) else { return };
+    let steps = steps_from(space, from, None);
+    let without = (0..cells).map(|closed| steps_from(space, from, Some(closed))).collect_vec();
+    let check = Connectivity::on(space);
+    for to in 0..cells {
+        let cuts = (0..cells).filter(|&cut| cut != from && cut != to && without[cut][to].is_none());
+        let in_order = cuts.sorted_by_key(|&cut| steps[cut]).map(|cut| space.cell_at(cut));
+        let found = check.cut_cells_between(space.cell_at(from), space.cell_at(to));
+        assert_eq!(found, steps[to].map(|_| in_order.collect_vec()));
+    }
+}
+
 proptest! {
     #![proptest_config(cases(150))]
 
@@ -58,6 +88,15 @@ proptest! {
         prop_assert_eq!(Connectivity::on(&graph).perimeter(cells.iter().chain(&cells)), leaving.count());
         prop_assert_eq!(graph.edges().len(), graph.edges().collect::<BTreeSet<_>>().len());
         prop_assert_eq!(&Graph::new(graph.cell_count(), graph.edges()).unwrap(), &graph);
+    }
+
+    #[test]
+    fn cuts_between_two_cells_equal_closing_each(board in any_board(), graph in graphs(12), pick: Index) {
+        check_cuts_between(&board, pick);
+        let plain = board.with_wrap(Wrap::None)?.with_neighborhood(Neighborhood::Four)?;
+        check_cuts_between(&plain, pick);
+        check_cuts_between(&graph, pick);
+        check_cuts_between(&Layers::new(&graph, 2)?, pick);
     }
 
     #[test]
@@ -95,7 +134,22 @@ fn a_long_corridor_needs_no_stack() {
                 .into_iter()
                 .eq((1..499_999).map(|col| Pos::new(0, col)))
         );
+        assert_eq!(check.cut_cells_between((0, 0), (0, 499_999)).unwrap().len(), 499_998);
         assert_eq!(check.regions(|_, _| true).len(), 1);
     };
     std::thread::Builder::new().stack_size(128 << 10).spawn(search).unwrap().join().unwrap();
+}
+
+#[test]
+fn a_closed_or_outside_cell_is_joined_to_none() {
+    for neighborhood in [Neighborhood::Four, Neighborhood::Eight] {
+        let board = Board::from_fn(2, 3, |pos| pos != Pos::new(0, 1)).unwrap();
+        let board = board.with_neighborhood(neighborhood).unwrap();
+        let check = Connectivity::on(&board);
+        for bad in [(0, 1), (0, 3), (usize::MAX, 0)] {
+            assert_eq!(check.cut_cells_between((0, 0), bad), None);
+            assert_eq!(check.cut_cells_between(bad, (0, 0)), None);
+            assert_eq!(check.cut_cells_between(bad, bad), None);
+        }
+    }
 }

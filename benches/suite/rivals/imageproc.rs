@@ -1,4 +1,5 @@
-//! For each line of input, labels a square image with imageproc and prints its pieces: SIDE NEIGHBORS FILE.
+//! For each line of input, labels a square image with imageproc and prints its pieces: SIDE
+//! NEIGHBORS FILE.
 
 use imageproc::image::{GrayImage, Luma};
 use imageproc::region_labelling::{Connectivity, connected_components};
