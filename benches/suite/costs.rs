@@ -1,10 +1,9 @@
 //! One run with costs against other searches. A cell's cost is the ticks to enter it, and each search
 //! gives the times of the four corners, seen from the middle.
 
-use std::cmp::Reverse;
-use std::collections::{BinaryHeap, VecDeque};
+use std::collections::VecDeque;
 
-use gridcomb::{Board, Grid, Pos, Spread};
+use gridcomb::{Board, Grid, Neighborhood, Pos, Spread};
 use pathfinding::prelude::dijkstra_all;
 
 use super::terrain::Random;
@@ -27,13 +26,16 @@ pub fn races() -> Vec<Race> {
     };
     vec![
         race("1 to 9", "pathfinding `dijkstra_all`", (1, 9), with_pathfinding),
-        race("1 to 9", "binary heap on a flat array", (1, 9), with_heap),
+        race("1 to 9", "Dial's buckets", (1, 9), with_buckets),
         race("0 and 1", "deque on a flat array", (0, 2), with_deque),
         Race::new("a run with costs of 0 and 1 by step", "deque on a flat array", by_step),
         Race::new("a run with costs of 4,000,000,000", "costs of 4", || {
             [1_000_000_000, 1].map(|scale| with_gridcomb(&ground(4, 1), scale))
         }),
-        from_the_grid("1 to 9", "binary heap on a flat array", (1, 9), with_heap),
+        Race::new("a run with costs of 1,000 and 1,414", "costs of 10 and 14", || {
+            [(1000, 1414), (10, 14)].map(with_diagonals)
+        }),
+        from_the_grid("1 to 9", "Dial's buckets", (1, 9), with_buckets),
         from_the_grid("0 and 1", "deque on a flat array", (0, 2), with_deque),
     ]
 }
@@ -128,22 +130,38 @@ fn by_hand(costs: Vec<u8>, mut search: impl FnMut(&[u8], &mut [u32]) + 'static) 
 }
 
 /// Where a cost belongs to the cell that is entered, the first time found for a cell is its best, so
-/// the heap never holds a stale entry.
-#[expect(clippy::cast_possible_truncation, reason = "a time and a slot share one word")]
-fn with_heap(costs: Vec<u8>) -> Runner {
-    let mut heap = BinaryHeap::new();
+/// no bucket holds a stale entry.
+#[expect(clippy::cast_possible_truncation, reason = "the map is small")]
+fn with_buckets(costs: Vec<u8>) -> Runner {
+    let mut buckets: [Vec<u32>; 16] = Default::default();
+    let mut due = Vec::new();
     by_hand(costs, move |costs, times| {
-        heap.push(Reverse(slot(START) as u64));
-        while let Some(Reverse(entry)) = heap.pop() {
-            for to in around(entry as u32 as usize) {
-                let time = (entry >> 32) as u32 + u32::from(costs[to]);
-                if time < times[to] {
-                    times[to] = time;
-                    heap.push(Reverse(u64::from(time) << 32 | to as u64));
+        buckets[0].push(slot(START) as u32);
+        let (mut now, mut last_tick) = (0, 0);
+        while now - last_tick < 10 {
+            std::mem::swap(&mut due, &mut buckets[now as usize % 16]);
+            last_tick = if due.is_empty() { last_tick } else { now };
+            for at in due.drain(..) {
+                for to in around(at as usize) {
+                    if times[to] == u32::MAX {
+                        times[to] = now + u32::from(costs[to]);
+                        buckets[times[to] as usize % 16].push(to as u32);
+                    }
                 }
             }
+            now += 1;
         }
     })
+}
+
+/// What suits the buckets least: costs that are too large for them, and have no large divisor.
+fn with_diagonals((straight, diagonal): (u32, u32)) -> Runner {
+    let ground = ground(0, 5);
+    let board = Board::from_grid(&ground, |&cell| cell != 0).with_neighborhood(Neighborhood::Eight);
+    let start = ground.positions(|&cell| cell != 0).find(|&pos| pos >= START).unwrap();
+    let cost = |from: Pos, to| Some(if from.manhattan(to) == 1 { straight } else { diagonal });
+    let mut spread = Spread::on(&board.unwrap()).with_costs(cost).into_owned();
+    Box::new(move || spread.run([start]).summary().cells(0) as u128)
 }
 
 fn with_deque(costs: Vec<u8>) -> Runner {

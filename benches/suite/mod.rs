@@ -7,6 +7,7 @@ mod costs;
 mod finding;
 mod garden;
 mod graphillion;
+mod one_run;
 mod or_library;
 mod pieces;
 mod process;
@@ -61,6 +62,7 @@ pub fn races() -> Vec<Race> {
         pieces::races(),
         garden::races(),
         sweeps::races(),
+        one_run::races(),
         spread::races(),
         costs::races(),
         states::races(),

@@ -1,6 +1,6 @@
 //! Gardens to measure on, the same on every machine.
 
-use gridcomb::{Grid, Pos};
+use gridcomb::{Grid, Neighborhood, Pos, Wrap};
 
 pub const LAKE: u8 = 0;
 pub const LAND: u8 = 1;
@@ -12,6 +12,8 @@ pub enum Terrain {
     Lakes,
     Corridor,
     Maze,
+    /// Noise that a cellular automaton has smoothed.
+    Cave,
 }
 
 /// Knuth's 64-bit linear congruential generator.
@@ -36,12 +38,20 @@ impl Terrain {
             Self::Open => true,
             Self::Lakes => random.below(5) != 0,
             Self::Corridor => row % 2 == 0 || col == if row % 4 == 1 { side - 1 } else { 0 },
+            Self::Cave => random.below(100) >= 45,
             Self::Maze => row + col == 0,
         };
         let mut soil =
             Grid::from_fn(side, side, is_land).unwrap().map(|&land| if land { LAND } else { LAKE });
         if matches!(self, Self::Maze) {
             dig_maze(&mut soil, &mut random);
+        }
+        for _ in (0..4).filter(|_| matches!(self, Self::Cave)) {
+            let around = |pos| {
+                soil.neighbors_in(pos, &Neighborhood::Eight, Wrap::None).unwrap().chain([pos])
+            };
+            let is_land = |pos| around(pos).filter(|&cell| soil[cell] == LAND).count() >= 5;
+            soil = Grid::from_fn(side, side, |pos| if is_land(pos) { LAND } else { LAKE }).unwrap();
         }
         let mut land: Vec<Pos> = soil.positions(|&s| s == LAND).collect();
         for _ in 0..sites {

@@ -311,7 +311,7 @@ where
     fn next(&mut self) -> Option<(S, u64)> {
         let search = &mut *self.search;
         let from = loop {
-            match search.queue.pop_due() {
+            match search.queue.due().pop() {
                 Some(step) if search.records.settle(step, search.queue.now()) => break step.number,
                 Some(_) => {}
                 None if search.queue.advance() => {
@@ -319,7 +319,7 @@ where
                     // A* takes the latest of equals, and so follows one way to the goal and not all
                     // at once. For any other search, the order of arrival is easier to predict.
                     if !E::IS_GIVEN {
-                        search.queue.reverse_due();
+                        search.queue.due().reverse();
                     }
                 }
                 None => return None,

@@ -74,7 +74,8 @@ impl Adjacency {
         self.end_row();
     }
 
-    /// It always writes, since a branch on whether there is a neighbour would often be mispredicted.
+    /// It always writes, since a branch on whether there is a neighbour would often be
+    /// mispredicted.
     #[inline]
     pub fn push_if_some(&mut self, neighbor: Option<usize>) {
         self.targets.push(to_u32(neighbor.unwrap_or(0)));

@@ -1,12 +1,15 @@
-//! The fast path for plain 4-neighbour boards: with a closed frame around the cells, neighbours
-//! are fixed distances away and need neither a table nor a test for the edge.
+//! The positions of a board as the *slots* of a flat array. With a closed frame around them, the
+//! neighbours of a slot are fixed distances away, and need neither a table nor a test for the edge.
 //!
 //! ```text
 //!   # # # #
-//!   a b c #     one frame column serves as the right edge of its row and the left of the next
+//!   a b c #     The same frame columns serve as the right edge of a row and the left of the next.
 //!   d e f #
 //!   # # # #
 //! ```
+//!
+//! The rows of a hex board are half a slot longer on average. That makes up for the shift of every
+//! other row, so its neighbours too are at fixed distances.
 
 use super::board::Board;
 use super::space_trait::{Space, Token};
@@ -15,22 +18,47 @@ use crate::util::set_bits;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Padded {
-    stride: usize,
+    /// The slots in two rows.
+    double_stride: usize,
+    /// The rows of the frame above the board.
+    top: usize,
     slots: usize,
+    /// 2⁶⁴ / `double_stride`, rounded up. A multiplication is several times as fast as a division.
+    reciprocal: u64,
 }
 
 impl Padded {
+    /// Only for a board on which [`around`](Self::around) gives the neighbours.
     pub fn of_space(space: &impl Space) -> Option<Self> {
-        let board = space.as_board(Token)?;
-        let plain = *board.neighborhood() == Neighborhood::Four && board.wrap() == Wrap::None;
-        let stride = board.cols().checked_add(1)?;
-        let slots = board.rows().checked_add(2)?.checked_mul(stride)?;
-        (plain && board.cell_count() > 0 && u32::try_from(slots).is_ok())
-            .then_some(Self { stride, slots })
+        let is_plain = |board: &&Board| {
+            *board.neighborhood() == Neighborhood::Four && board.wrap() == Wrap::None
+        };
+        Self::with_frame(space.as_board(Token).filter(is_plain)?, 1, 1)
     }
 
+    /// An array with so many rows of frame above and below, and so many columns between the rows.
+    /// `None` if the board has no open cell, or if the slots do not fit in 32 bits.
+    pub fn with_frame(board: &Board, rows: usize, cols: usize) -> Option<Self> {
+        let mut stride = board.cols().checked_add(cols).filter(|_| board.cell_count() > 0)?;
+        // With a stride near a power of two, the cells of a front would compete for a few cache
+        // sets.
+        if stride > 200 && (stride + 4) % 128 < 8 {
+            stride += 22;
+        }
+        let double_stride =
+            stride.checked_mul(2)? + usize::from(*board.neighborhood() == Neighborhood::Hex);
+        let slots = (board.rows() + 2 * rows).checked_mul(double_stride)?.div_ceil(2);
+        let reciprocal = u64::MAX / double_stride as u64 + 1;
+        // `pos_at` is exact while the product of its dividend and its divisor fits in 64 bits.
+        let fits = u32::try_from(slots).is_ok()
+            && (2 * slots as u64).checked_mul(double_stride as u64).is_some();
+        fits.then_some(Self { double_stride, top: rows, slots, reciprocal })
+    }
+
+    /// The slots in a row, rounded down.
+    #[inline]
     pub fn stride(self) -> usize {
-        self.stride
+        self.double_stride / 2
     }
 
     pub fn slots(self) -> usize {
@@ -47,33 +75,38 @@ impl Padded {
     /// Only for a position on the board, which may be closed.
     #[inline]
     pub fn slot_at(self, pos: Pos) -> usize {
-        (pos.row + 1) * self.stride + pos.col
+        self.row_start(pos.row + self.top) + pos.col
     }
 
-    /// Only for the slot of a position.
+    /// Rows are counted from the top of the frame here.
     #[inline]
-    pub fn pos_at(self, slot: usize) -> Pos {
-        Pos::from_flat(slot - self.stride, self.stride)
+    fn row_start(self, row: usize) -> usize {
+        (row * self.double_stride).div_ceil(2)
     }
 
-    /// A table by slot, with one value for the open cells of `board` and the default for all others.
-    pub fn table(self, board: &Board, open: u32) -> Vec<u32> {
-        let mut table = vec![0; self.slots];
-        for (row, slots) in
-            table.chunks_exact_mut(self.stride).skip(1).take(board.rows()).enumerate()
-        {
-            let halves = board.row_words(row).flat_map(|word| [word, word >> 32]);
-            for (slots, word) in slots.chunks_mut(32).zip(halves) {
-                #[expect(
-                    clippy::cast_possible_truncation,
-                    reason = "32 bits at a time can be vectorised"
-                )]
-                let bits = word as u32;
-                let values: [u32; 32] =
-                    std::array::from_fn(|bit| if bits & 1 << bit == 0 { 0 } else { open });
-                slots.copy_from_slice(&values[..slots.len()]);
+    /// For a slot of the frame, the position is out of bounds.
+    #[inline]
+    #[expect(clippy::cast_possible_truncation, reason = "a quotient is at most its dividend")]
+    pub fn pos_at(self, slot: usize) -> Pos {
+        let row = (((2 * slot) as u128 * u128::from(self.reciprocal)) >> 64) as usize;
+        Pos::new(row.wrapping_sub(self.top), slot - self.row_start(row))
+    }
+
+    /// A table by slot, with 0 for the open cells of `board` and `closed` for all other slots.
+    pub fn table(self, board: &Board, closed: u32) -> Vec<u32> {
+        let mut table = Vec::with_capacity(self.slots + 64);
+        for row in 0..board.rows() {
+            table.resize(self.row_start(row + self.top), closed);
+            for word in board.row_words(row) {
+                // Each half has 32 bits, as an entry does, which lets the loop be vectorised.
+                for half in
+                    word.to_le_bytes().as_chunks().0.iter().map(|half| u32::from_le_bytes(*half))
+                {
+                    table.extend((0..32).map(|bit| if half & 1 << bit == 0 { closed } else { 0 }));
+                }
             }
         }
+        table.resize(self.slots, closed);
         table
     }
 
@@ -89,25 +122,17 @@ impl Padded {
         }
     }
 
-    /// The neighbours of `pos`, in the order of [`around`](Self::around). Those over the edge are out of bounds.
-    #[inline]
-    pub fn positions_around(Pos { row, col }: Pos) -> [Pos; 4] {
-        let above = row.wrapping_sub(1);
-        let left = col.wrapping_sub(1);
-        [Pos::new(above, col), Pos::new(row, left), Pos::new(row, col + 1), Pos::new(row + 1, col)]
-    }
-
     /// False if a slot is out of range, or if they lie too many rows apart for so few to join up.
     #[inline]
     pub fn could_be_connected(self, slots: &[usize]) -> bool {
         let (low, high) = slots
             .iter()
             .fold((usize::MAX, 0), |(low, high), &slot| (slot.min(low), slot.max(high)));
-        high < self.slots && high.saturating_sub(low) < slots.len().saturating_mul(self.stride)
+        high < self.slots && high.saturating_sub(low) < slots.len().saturating_mul(self.stride())
     }
 
     #[inline]
     pub fn around(self, slot: usize) -> [usize; 4] {
-        [slot - self.stride, slot - 1, slot + 1, slot + self.stride]
+        [slot - self.stride(), slot - 1, slot + 1, slot + self.stride()]
     }
 }

@@ -170,18 +170,40 @@ impl<'s, S: Space> Spread<'s, S> {
     /// # Ok::<(), gridcomb::ShapeError>(())
     /// ```
     ///
-    /// A step of cost 0 is *free*. It takes no tick, but it is not nothing: arrivals are ordered by
-    /// their tick and then by the free steps taken since their source, and only arrivals that are
-    /// equal in both are a tie.
+    /// A step of cost 0 is *free*. It takes no tick, but between colours it is not nothing:
+    /// arrivals are ordered by their tick and then by the free steps taken since their source, and
+    /// only arrivals that are equal in both are a tie.
     ///
     /// # Complexity
     /// `cost` is called here, once for each direction between neighbours, or for each of the steps
     /// that were [given](Self::by_steps). The table takes a byte a step, or eight if there are more
-    /// than 63 different costs. How large they are does not matter. It is fastest where the cost
-    /// depends on `to` alone.
+    /// than 128 different costs above 126. Where the cost depends on `to` alone,
+    /// [`with_terrain`](Self::with_terrain) is quicker to set up.
     #[doc(alias = "dijkstra")]
     pub fn with_costs(mut self, cost: impl FnMut(S::Cell, S::Cell) -> Option<u32>) -> Self {
-        self.settings.costs = Some(Arc::new(Costs::new(&*self.space, &self.settings.layout, cost)));
+        self.settings.costs =
+            Some(Arc::new(Costs::by_step(&*self.space, &self.settings.layout, cost)));
+        self.changed()
+    }
+
+    /// Gives each cell the ticks that it takes to enter it, or `None` if no step may. It is
+    /// [`with_costs(|_, to| cost(to))`](Self::with_costs), but it asks only once for each cell.
+    ///
+    /// ```
+    /// use gridcomb::{Board, Grid, Spread};
+    ///
+    /// let risk = Grid::from_rows([
+    ///     [1, 9, 1],
+    ///     [2, 3, 1],
+    /// ])?;
+    /// let board = Board::new(2, 3);
+    /// let mut spread = Spread::on(&board).with_terrain(|pos| Some(risk[pos]));
+    /// assert_eq!(spread.run([(0, 0)]).time((0, 2)), Some(2 + 3 + 1 + 1));
+    /// # Ok::<(), gridcomb::ShapeError>(())
+    /// ```
+    pub fn with_terrain(mut self, cost: impl FnMut(S::Cell) -> Option<u32>) -> Self {
+        self.settings.costs =
+            Some(Arc::new(Costs::by_cell(&*self.space, &self.settings.layout, cost)));
         self.changed()
     }
 
@@ -375,7 +397,7 @@ impl<'s, S: Space> Spread<'s, S> {
         };
         let layout = &settings.layout;
         let search = self.search.get_or_insert_with(|| SearchState::new(space, layout));
-        search.reset(settings);
+        search.reset();
         for seed in seeds {
             let seed = seed.into_seed();
             search.seed(

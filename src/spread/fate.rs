@@ -21,7 +21,8 @@ pub enum TieRule {
     /// The cell is tied and passes nothing on.
     #[default]
     Stop,
-    /// The cell is tied, and ties every cell that it reaches first or jointly first: a Voronoi diagram.
+    /// The cell is tied, and ties every cell that it reaches first or jointly first: a Voronoi
+    /// diagram.
     Share,
     /// The lowest colour takes the cell, so no cell is tied.
     Priority,

@@ -31,6 +31,7 @@ impl<'a, S: Space> Outcome<'a, S> {
     /// let board = gridcomb::Board::new(3, 3);
     /// assert_eq!(gridcomb::Spread::on(&board).run([(0, 0)]).time((2, 2)), Some(4));
     /// ```
+    #[inline]
     pub fn time(&self, cell: impl IntoCell<S::Cell>) -> Option<u64> {
         Some(self.search.time(self.slot(cell.into_cell())?)?.tick)
     }
@@ -43,12 +44,14 @@ impl<'a, S: Space> Outcome<'a, S> {
     /// let row = Board::new(1, 3);
     /// assert_eq!(Spread::on(&row).run([((0, 0), 0), ((0, 2), 1)]).fate((0, 1)), Fate::Tied);
     /// ```
+    #[inline]
     pub fn fate(&self, cell: impl IntoCell<S::Cell>) -> Fate {
         self.slot(cell.into_cell()).map_or(Fate::Wall, |slot| self.search.fate(slot))
     }
 
     /// Each settled cell with its tick and its fate, by tick. Within a tick, those that took fewer
-    /// [free steps](crate::Spread::with_costs) come first, and then those of lower index.
+    /// [free steps](crate::Spread::with_costs) come first, and then those of lower index. With one
+    /// colour, only the free steps within that tick count.
     ///
     /// ```
     /// use gridcomb::{Board, Pos, Spread};
@@ -59,22 +62,17 @@ impl<'a, S: Space> Outcome<'a, S> {
     /// ```
     ///
     /// # Complexity
-    /// O(s log s) to start, for s settled cells.
+    /// O(s log s) to start, for s settled cells, or O(s) if they fill a good part of their rows.
     pub fn settled(&self) -> Settled<'a, S> {
-        let mut slots = Vec::with_capacity(self.search.settled().len());
-        for (_, together) in self.search.settled_by_time() {
-            let start = slots.len();
-            slots.extend_from_slice(together);
-            slots[start..].sort_unstable();
-        }
-        Settled { outcome: *self, slots: slots.into_iter() }
+        Settled { outcome: *self, slots: self.search.settled_in_order().into_iter() }
     }
 
     /// A shortest way from `cell` back to a source, both included; empty if `cell` was not settled.
     ///
-    /// Each step goes to the neighbour of lowest index whose arrival settled this cell and brought
-    /// its fate. From the cell where a tie arose, it goes to the lowest neighbour that brought
-    /// any colour.
+    /// Each step goes to a neighbour whose arrival settled this cell and brought its fate. From the
+    /// cell where a tie arose, it goes to one that brought any colour. Among those, on a board of
+    /// squares, a step along a row or a column comes before a diagonal one, and then the neighbour
+    /// of lowest index.
     ///
     /// ```
     /// use gridcomb::{Board, Pos, Spread};
@@ -90,6 +88,22 @@ impl<'a, S: Space> Outcome<'a, S> {
     pub fn path(&self, cell: impl IntoCell<S::Cell>) -> PathBack<'a, S> {
         let cell = cell.into_cell();
         PathBack { outcome: *self, next: self.time(cell).map(|_| cell) }
+    }
+
+    /// The [`path`](Self::path) the other way round: from a source to `cell`.
+    ///
+    /// ```
+    /// use gridcomb::{Board, Neighborhood, Spread};
+    ///
+    /// let board = Board::new(7, 7).with_neighborhood(Neighborhood::Eight)?;
+    /// let way = Spread::on(&board).run([(3, 0)]).path_to((3, 6));
+    /// assert!(way.into_iter().eq((0..7).map(|col| (3, col).into())));
+    /// # Ok::<(), gridcomb::TopologyError>(())
+    /// ```
+    pub fn path_to(&self, cell: impl IntoCell<S::Cell>) -> Vec<S::Cell> {
+        let mut path: Vec<S::Cell> = self.path(cell).collect();
+        path.reverse();
+        path
     }
 
     /// The run's totals, to keep. See [`Summary`] for an example.
@@ -119,24 +133,25 @@ impl<'a, S: Space> Outcome<'a, S> {
     /// ```
     ///
     /// # Complexity
-    /// O(log ticks), unless the summary is [confined](crate::Spread::summarize_within) to some
+    /// O(1), unless the summary is [confined](crate::Spread::summarize_within) to some
     /// cells.
     #[must_use]
     pub fn last_tick(&self) -> Option<u64> {
         scoring::last_tick(self.search, &self.settings.scope)
     }
 
+    #[inline]
     fn slot(&self, cell: S::Cell) -> Option<usize> {
         self.settings.layout.slot(self.space, cell)
     }
 
+    #[inline]
     fn cell(&self, slot: usize) -> S::Cell {
         self.settings.layout.cell(self.space, slot)
     }
 
     fn step_back(&self, cell: S::Cell) -> Option<S::Cell> {
-        let time_of = |slot| self.search.time(slot);
-        Some(self.cell(predecessor(self.search, self.settings, self.slot(cell)?, time_of)?))
+        Some(self.cell(predecessor(self.space, self.search, self.settings, self.slot(cell)?)?))
     }
 }
 
@@ -151,7 +166,33 @@ impl<S: Space<Cell = Pos> + Borrow<Board>> Outcome<'_, S> {
     #[doc(alias = "distance transform", alias = "distance_transform", alias = "distances")]
     #[must_use]
     pub fn times(&self) -> Grid<Option<u64>> {
-        self.grid(|pos| self.time(pos))
+        self.times_with(|time| time)
+    }
+
+    /// Like [`times`](Self::times), as a grid of any type. Small cells are much quicker to write.
+    /// `convert` is called for the times that occur, and not for each cell.
+    ///
+    /// ```
+    /// let row = gridcomb::Board::new(1, 3);
+    /// let mut spread = gridcomb::Spread::on(&row).until(1);
+    /// let times = spread.run([(0, 0)]).times_with(|time| time.map_or(-1, |tick| tick as i32));
+    /// assert_eq!(times.as_slice(), [0, 1, -1]);
+    /// ```
+    pub fn times_with<T: Clone>(&self, convert: impl FnMut(Option<u64>) -> T) -> Grid<T> {
+        let ticks = self.search.times().map(|time| Some(time.tick));
+        let by_round: Vec<T> = ticks.chain([None]).map(convert).collect();
+        let value = |round: u32| by_round[(round as usize).min(by_round.len() - 1)].clone();
+        let Some(padded) = self.settings.layout.padded() else {
+            return self.grid(|pos| {
+                value(self.slot(pos).map_or(u32::MAX, |slot| self.search.round_of(slot)))
+            });
+        };
+        let (rows, cols) = self.space.borrow().shape();
+        let mut cells = Vec::with_capacity(rows * cols);
+        for first in (0..rows).map(|row| padded.slot_at(Pos::new(row, 0))) {
+            cells.extend(self.search.rounds_of(first..first + cols).map(value));
+        }
+        Grid { rows, cols, cells }
     }
 
     /// The [`fate`](Self::fate) of every position of the board, to keep.
@@ -233,6 +274,7 @@ pub struct Settled<'a, S> {
 }
 
 impl<S: Space> Settled<'_, S> {
+    #[inline]
     fn item(&self, slot: u32) -> Option<(S::Cell, u64, Fate)> {
         let slot = slot as usize;
         let search = self.outcome.search;
@@ -243,6 +285,7 @@ impl<S: Space> Settled<'_, S> {
 impl<S: Space> Iterator for Settled<'_, S> {
     type Item = (S::Cell, u64, Fate);
 
+    #[inline]
     fn next(&mut self) -> Option<Self::Item> {
         self.slots.next().and_then(|slot| self.item(slot))
     }

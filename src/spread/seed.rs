@@ -35,8 +35,8 @@ impl<C> Seed<C> {
         Self::source_at(cell, color, 0)
     }
 
-    /// A source that arrives at tick `start`. It has no effect on a wall or on a cell reached earlier.
-    /// Starts have 32 bits and ticks have 64, so time cannot wrap.
+    /// A source that arrives at tick `start`. It has no effect on a wall or on a cell reached
+    /// earlier. Starts have 32 bits and ticks have 64, so time cannot wrap.
     ///
     /// ```
     /// use gridcomb::{Board, Fate, Seed, Spread};
@@ -90,8 +90,8 @@ impl<C> Seed<C> {
 }
 
 /// What can stand for a [`Seed`] on a cell of type `C`: a seed, a bare cell (a source of colour 0)
-/// or `(cell, color)`, by value or by reference. A [`Pos`](crate::Pos) may be written `(row, col)`. The trait is
-/// sealed.
+/// or `(cell, color)`, by value or by reference. A [`Pos`](crate::Pos) may be written `(row, col)`.
+/// The trait is sealed.
 ///
 /// ```
 /// let row = gridcomb::Board::new(1, 3);

@@ -9,8 +9,8 @@ type Erased = dyn Any + Send + Sync;
 
 pub(crate) enum SpaceRef<'s, S> {
     Borrowed(&'s S),
-    /// An `Arc<S>` would make even a spread that borrows its space need `S: Send` to be shared. So the
-    /// type is erased, and a function gives it back.
+    /// An `Arc<S>` would make even a spread that borrows its space need `S: Send` to be shared. So
+    /// the type is erased, and a function gives it back.
     Owned(Arc<AssertUnwindSafe<Box<Erased>>>, fn(&Erased) -> &S),
 }
 

@@ -62,7 +62,8 @@ pub(crate) fn pack_flags(bytes: &[u8; 64], bit: usize) -> u64 {
     u64::from_le_bytes(packed)
 }
 
-/// Mixes the bits of a counter into a pseudorandom word: one output of Steele, Lea and Flood's `SplitMix64`.
+/// Mixes the bits of a counter into a pseudorandom word: one output of Steele, Lea and Flood's
+/// `SplitMix64`.
 #[inline]
 pub(crate) fn splitmix64(counter: u64) -> u64 {
     let mut bits = counter.wrapping_add(1).wrapping_mul(0x9E37_79B9_7F4A_7C15);

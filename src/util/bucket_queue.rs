@@ -53,7 +53,7 @@ fn place_in_ring(key: u64) -> usize {
 }
 
 impl<T: Copy> BucketQueue<T> {
-    /// The key of the items that [`pop_due`](Self::pop_due) gives.
+    /// The key of the items that are [`due`](Self::due).
     #[inline]
     pub fn now(&self) -> u64 {
         self.now
@@ -86,16 +86,10 @@ impl<T: Copy> BucketQueue<T> {
         bucket.push(item);
     }
 
-    /// Makes the items that are due come out in the order in which they went in.
+    /// The items whose key is `now`, as they came. The caller takes them out.
     #[inline]
-    pub fn reverse_due(&mut self) {
-        self.ring[place_in_ring(self.now)].reverse();
-    }
-
-    /// The latest item whose key is `now`.
-    #[inline]
-    pub fn pop_due(&mut self) -> Option<T> {
-        self.ring[place_in_ring(self.now)].pop()
+    pub fn due(&mut self) -> &mut Vec<T> {
+        &mut self.ring[place_in_ring(self.now)]
     }
 
     /// Moves on to the least key, once nothing more is due now. Tells whether there may be more

@@ -1,7 +1,7 @@
 //! Conversions that may round or saturate.
 //!
-//! Estimates are floats, since they span hundreds of orders of magnitude. They use only operations whose
-//! results IEEE 754 fixes, so that every machine makes the same choices from them.
+//! Estimates are floats, since they span hundreds of orders of magnitude. They use only operations
+//! whose results IEEE 754 fixes, so that every machine makes the same choices from them.
 #![expect(
     clippy::cast_precision_loss,
     clippy::cast_possible_truncation,

@@ -1,4 +1,5 @@
-//! `Clone` and `Debug` for types that borrow a space. A derive would demand those traits of the space too.
+//! `Clone` and `Debug` for types that borrow a space. A derive would demand those traits of the
+//! space too.
 
 /// `impl_clone!([generics] Type { every, field });`
 macro_rules! impl_clone {
@@ -11,7 +12,8 @@ macro_rules! impl_clone {
     };
 }
 
-/// `impl_debug!([generics] Type);` prints the name alone. Append `, |this| { label: value }` to show more.
+/// `impl_debug!([generics] Type);` prints the name alone. Append `, |this| { label: value }` to
+/// show more.
 macro_rules! impl_debug {
     ([$($generics:tt)*] $name:ident $(<$($argument:tt),*>)? $(, |$this:ident| { $($label:ident: $value:expr),* $(,)? })?) => {
         impl<$($generics)*> std::fmt::Debug for $name $(<$($argument),*>)? {

@@ -6,7 +6,8 @@ use smallvec::SmallVec;
 pub(crate) const INLINE: usize = 8;
 
 /// Clones a slice. Where `T` owns nothing, filling the whole inline buffer in straight-line code is
-/// several times faster than a loop of unknown length; the last element pads it, and is never dropped.
+/// several times faster than a loop of unknown length; the last element pads it, and is never
+/// dropped.
 #[inline]
 pub(crate) fn clone_small<T: Clone, const N: usize>(items: &[T]) -> SmallVec<[T; N]> {
     match items.last() {

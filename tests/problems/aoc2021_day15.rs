@@ -9,7 +9,7 @@ pub fn solve(input: &mut Input<'_>) -> Answer {
 
     let (rows, cols) = risks.shape();
     let board = Board::new(rows, cols);
-    let mut spread = Spread::on(&board).with_costs(|_, to| Some(risks[to].into()));
+    let mut spread = Spread::on(&board).with_terrain(|to| Some(risks[to].into()));
     Ok(or_minus_one(spread.run([(0, 0)]).time((rows - 1, cols - 1))))
 }
 

@@ -35,7 +35,9 @@ impl<C: Copy> Rules<C> {
         if let Some(cells) = &self.within {
             spread = spread.summarize_within(cells);
         }
-        if self.costs.is_some() {
+        if self.costs.is_some() && self.by_entry && self.common.len() != 1 {
+            spread = spread.with_terrain(|to| self.cost(space, to, to));
+        } else if self.costs.is_some() {
             spread = spread.with_costs(|from, to| self.cost(space, from, to));
         }
         if self.weights.is_some() {
@@ -86,13 +88,14 @@ fn steps() -> impl Strategy<Value = Vec<Vec<(usize, u32)>>> {
     prop_oneof![lists(&[1]), lists(&[1, 1, 1, 2]), lists(&[0, 1, 3, u32::MAX])]
 }
 
-/// Small costs tie often; the others fill every level of the timing wheel, and the table for many costs.
+/// Small costs tie often; the others pass the ring of buckets, and the table for many costs.
 fn costs() -> impl Strategy<Value = Vec<Option<u32>>> {
     let few = |ticks: &'static [u32]| vec(option::weighted(0.9, select(ticks)), 1..40);
     prop_oneof![
         few(&[1, 2, 3]),
         few(&[0, 0, 1]),
-        few(&[0, 1, 2, 63, 64, 65, 4096]),
+        few(&[0, 1, 2, 126, 127, 255, 256, 4096]),
+        few(&[0, 4, 8, 12]),
         few(&[0, 1, 4_000_000_000, u32::MAX - 1, u32::MAX]),
         vec(option::weighted(0.9, 0..3000_u32), 700),
     ]

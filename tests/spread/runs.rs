@@ -5,14 +5,14 @@ use proptest::prelude::*;
 
 use crate::common::{any_board, assert_overrides_agree, cases, graphs};
 use crate::rules::{Rules, rules};
-use crate::simulation::{State, arrivals, simulate};
+use crate::simulation::{State, arrivals, simulate, tie_setting};
 
 type Case<S> = (S, Rules<<S as Space>::Cell>, Vec<Vec<Seed<<S as Space>::Cell>>>);
 
 fn with_runs<S: Space<Cell: 'static> + Clone + std::fmt::Debug>(
     spaces: impl Strategy<Value = S>,
 ) -> impl Strategy<Value = Case<S>> {
-    (spaces, 1..=11_usize).prop_flat_map(|(space, colors)| {
+    (spaces, prop_oneof![1 => Just(1), 2 => 2..=11_usize]).prop_flat_map(|(space, colors)| {
         (
             Just(space.clone()),
             rules(&space, colors),
@@ -24,7 +24,8 @@ fn with_runs<S: Space<Cell: 'static> + Clone + std::fmt::Debug>(
 fn plain_path<S: Space>(
     space: &S,
     steps: &[Vec<(usize, u32)>],
-    tie: TieRule,
+    tie: (TieRule, bool),
+    is_diagonal: impl Fn(usize, usize) -> bool,
     states: &[State],
     mut at: usize,
 ) -> Vec<S::Cell> {
@@ -35,7 +36,8 @@ fn plain_path<S: Space>(
             arrivals(&steps[at], tie, states).into_iter().filter(|&(when, brought, _)| {
                 when == moment && (brought == fate || fate == Fate::Tied)
             });
-        let Some((.., next)) = fitting.min_by_key(|&(_, brought, from)| (brought != fate, from))
+        let Some((.., next)) = fitting
+            .min_by_key(|&(_, brought, from)| (brought != fate, is_diagonal(from, at), from))
         else {
             break;
         };
@@ -45,7 +47,10 @@ fn plain_path<S: Space>(
 }
 
 /// One spread serves all the runs, so that what a run leaves behind is tested too.
-fn check_runs<S: Space>((space, rules, runs): &Case<S>) {
+fn check_runs<S: Space>(
+    (space, rules, runs): &Case<S>,
+    is_diagonal: impl Fn(usize, usize) -> bool,
+) {
     let mut spread = rules.spread(space);
     let steps = rules.steps_into(space);
     for seeds in runs {
@@ -56,7 +61,11 @@ fn check_runs<S: Space>((space, rules, runs): &Case<S>) {
         for (index, cell) in space.cells().enumerate() {
             assert_eq!((outcome.fate(cell), outcome.time(cell)), states[index], "at {cell:?}");
             let path = outcome.path(cell).collect_vec();
-            assert_eq!(path, plain_path(space, &steps, rules.tie, &exact, index));
+            assert_eq!(
+                path,
+                plain_path(space, &steps, tie_setting(rules, seeds), &is_diagonal, &exact, index)
+            );
+            assert!(outcome.path_to(cell).iter().eq(path.iter().rev()));
             if let Some(&end) = path.last() {
                 let fired = |seed: &Seed<_>| {
                     *seed.cell() == end && seed.start().map(u64::from) == outcome.time(end)
@@ -129,9 +138,10 @@ fn any_layers() -> impl Strategy<Value = Layers<'static, Board>> {
     (strategy::boards(1..=4, 1..=4), 0..=3_usize).prop_map(stack)
 }
 
-/// Boards with four neighbours and no wrap have a path of their own.
+/// Boards with four neighbours and no wrap have paths of their own, for rough walls and for few.
 fn often_plain_boards() -> impl Strategy<Value = Board> {
-    let plain = strategy::grids(proptest::bool::weighted(0.8), 1..=8, 1..=8);
+    let plain = prop_oneof![Just(0.8), Just(0.98)]
+        .prop_flat_map(|open| strategy::grids(proptest::bool::weighted(open), 1..=8, 1..=8));
     prop_oneof![any_board(), plain.prop_map(|grid| Board::from_grid(&grid, |&open| open))]
 }
 
@@ -146,18 +156,22 @@ proptest! {
     #![proptest_config(cases(700))]
 
     #[test]
-    fn runs_on_boards_equal_the_simulation(case in with_runs(any_board())) {
-        check_runs(&case);
+    fn runs_on_boards_equal_the_simulation(case in with_runs(often_plain_boards())) {
+        let board = &case.0;
+        check_runs(&case, |from, to| {
+            let (from, to) = (board.cell_at(from), board.cell_at(to));
+            from.row != to.row && from.col != to.col && *board.neighborhood() != gridcomb::Neighborhood::Hex
+        });
     }
 
     #[test]
     fn runs_on_graphs_equal_the_simulation(case in with_runs(graphs(20))) {
-        check_runs(&case);
+        check_runs(&case, |_, _| false);
     }
 
     #[test]
     fn runs_on_layers_equal_the_simulation(case in with_runs(any_layers())) {
-        check_runs(&case);
+        check_runs(&case, |_, _| false);
     }
 
     #[test]
@@ -272,7 +286,7 @@ fn extreme_starts_and_colors_neither_wrap_nor_cost() {
 #[test]
 fn costed_runs_on_a_large_board_equal_dijkstra() {
     let board = Board::from_fn(300, 300, |pos| (pos.row * 7 + pos.col * 3) % 11 != 5).unwrap();
-    let tables = [(1, 1), (2, 1), (9, 1), (63, 1), (64, 1), (9, 400_000_000), (50_000, 9)];
+    let tables = [(1, 1), (2, 1), (9, 1), (254, 1), (255, 1), (9, 400_000_000), (50_000, 9)];
     for ((kinds, scale), by_step) in tables.into_iter().cartesian_product([0, 1]) {
         let cost = |from: Pos, to: Pos| {
             let step = by_step * (from.row * 31 + from.col) * 7919 + to.row * to.col;
@@ -317,20 +331,35 @@ fn the_closures_are_read_once() {
     assert!(format!("{summary:?}").ends_with("weights: [6], weighted_time: 18 }"));
 }
 
-/// The buffers are not cleared between runs until their step numbers run out.
+/// Wide enough for a stride with spare columns, and for rows of several words.
 #[test]
-fn runs_stay_right_when_step_numbers_start_over() {
-    let board = Board::from_grid(
-        &Grid::from_fn(1024, 1024, |pos| pos != Pos::new(0, 1)).unwrap(),
-        |&open| open,
-    );
-    let (mut spread, mut costed) =
-        (Spread::on(&board).until(2), Spread::on(&board).until(5).with_costs(|_, _| Some(2)));
-    for run in 0..9000 {
-        let (source, cells) = if run % 2 == 0 { ((0, 0), 4) } else { ((2, 2), 13) };
-        assert_eq!(spread.run([source]).summary().cells(0), cells);
-        assert_eq!(costed.run([source]).summary().cells(0), cells);
+fn runs_on_wide_boards_equal_runs_on_their_graphs() {
+    use gridcomb::{Neighborhood, Wrap};
+    let far =
+        Neighborhood::from_offsets([(1, 2), (-1, -2), (0, 70), (0, -70), (9, 0), (-9, 0)]).unwrap();
+    let neighborhoods = [Neighborhood::Four, Neighborhood::Eight, Neighborhood::Hex, far];
+    for (neighborhood, wrap, cols) in
+        itertools::iproduct!(neighborhoods, [Wrap::None, Wrap::Both], [64, 255])
+    {
+        let board =
+            Board::from_fn(8, cols, |pos| (pos.row * 5 + pos.col * pos.col) % 13 != 4).unwrap();
+        let board = board.with_neighborhood(neighborhood).unwrap().with_wrap(wrap).unwrap();
+        let mut by_table = Spread::by_steps(&board, |pos| board.neighbors(pos).map(|to| (to, 1)));
+        let mut spread = Spread::on(&board);
+        let (found, expected) = (spread.run([(0, 0)]), by_table.run([(0, 0)]));
+        assert_eq!((found.times(), found.next_steps()), (expected.times(), expected.next_steps()));
+        assert!(found.settled().eq(expected.settled()) && found.settled().len() > 5);
     }
+}
+
+/// A long, thin run is sorted, where a dense one is counted.
+#[test]
+fn a_sparse_run_is_settled_in_order_too() {
+    let board = Board::new(40, 300);
+    let mut spread = Spread::on(&board).until(3);
+    let settled =
+        spread.run([(5, 5), (35, 200)]).settled().map(|(pos, tick, _)| (tick, pos)).collect_vec();
+    assert!(settled.len() == 50 && settled.is_sorted());
 }
 
 #[test]

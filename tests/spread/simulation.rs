@@ -5,22 +5,34 @@ use itertools::Itertools;
 
 use crate::rules::Rules;
 
-/// A tick, and the free steps since the source.
+/// A tick, and the free steps: since the source if the run has several colours, or else in that tick.
 pub type Moment = (u64, u32);
 pub type State = (Fate, Option<Moment>);
 
 /// What the `steps` into a cell bring to it from settled cells: when, which fate, and from which index.
 pub fn arrivals(
     steps: &[(usize, u32)],
-    tie: TieRule,
+    (tie, is_colored): (TieRule, bool),
     states: &[State],
 ) -> Vec<(Moment, Fate, usize)> {
     let arrival = |&(index, cost): &(usize, u32)| {
         let (fate, (tick, free)) = (states[index].0, states[index].1?);
-        let moment = (tick + u64::from(cost), free + u32::from(cost == 0));
+        let free = if cost == 0 {
+            free + 1
+        } else if is_colored {
+            free
+        } else {
+            0
+        };
+        let moment = (tick + u64::from(cost), free);
         (fate != Fate::Tied || tie == TieRule::Share).then_some((moment, fate, index))
     };
     steps.iter().filter_map(arrival).collect()
+}
+
+/// The rule for ties, and whether there can be any.
+pub fn tie_setting<C>(rules: &Rules<C>, seeds: &[Seed<C>]) -> (TieRule, bool) {
+    (rules.tie, !seeds.iter().chain(&rules.common).filter_map(Seed::color).all_equal())
 }
 
 /// Each cell's fate and moment, by index.
@@ -29,6 +41,7 @@ pub fn simulate<S: Space>(
     rules: &Rules<S::Cell>,
     seeds: &[Seed<S::Cell>],
 ) -> Vec<State> {
+    let tie = tie_setting(rules, seeds);
     let seeds = seeds.iter().chain(&rules.common).collect_vec();
     let seeds_on = |cell| seeds.iter().filter(move |seed| *seed.cell() == cell);
     let at_first = |cell| {
@@ -40,7 +53,7 @@ pub fn simulate<S: Space>(
         let mut coming = Vec::new();
         for (index, cell) in space.cells().enumerate() {
             if states[index].0 == Fate::Unreached {
-                let from_fronts = arrivals(&steps[index], rules.tie, &states).into_iter();
+                let from_fronts = arrivals(&steps[index], tie, &states).into_iter();
                 coming.extend(from_fronts.map(|(moment, fate, _)| (moment, index, fate)));
                 coming.extend(seeds_on(cell).map(|seed| {
                     ((seed.start().unwrap().into(), 0), index, Fate::Color(seed.color().unwrap()))

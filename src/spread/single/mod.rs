@@ -1,14 +1,13 @@
-//! One run. Without costs it is a breadth-first search ([`bfs`]), and with costs it is Dijkstra's method
-//! ([`dijkstra`]). Both fill the same [`SearchState`], from which [`scoring`] makes a summary.
+//! One run. Without costs it is a breadth-first search ([`bfs`]), and with costs it is Dijkstra's
+//! method ([`dijkstra`]). Both fill the same [`SearchState`], from which [`scoring`] makes a
+//! summary.
 //!
-//! All of this works on *slots*, which are the numbers that the [`Layout`] gives to cells. So it is compiled once,
-//! and not for each kind of space.
+//! All of this works on *slots*, which are the numbers that the [`Layout`] gives to cells. So it is
+//! compiled once, and not for each kind of space.
 
 mod bfs;
 mod costs;
 mod dijkstra;
-mod edge_queue;
-mod goals;
 mod layout;
 mod one_way;
 mod predecessor;

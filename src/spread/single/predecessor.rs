@@ -1,15 +1,16 @@
-//! The way back from a settled cell. A run stores no parents, so they are found again from the times of the neighbours.
+//! The way back from a settled cell. A run stores no parents, so they are found again from the
+//! times of the neighbours.
 
 use super::bfs::TIED;
 use super::layout::Layout;
 use super::settings::Settings;
 use super::state::SearchState;
-use super::time::ArrivalTime;
-use crate::grid::{Grid, Pos};
-use crate::space::{Board, Padded, Space};
+use crate::grid::{Grid, Neighborhood, Pos};
+use crate::space::{Board, Padded, Space, Token};
 use crate::spread::fate::TieRule;
 
-/// How good a predecessor is for a cell: 0 if it brought the cell's own fate, 1 if it brought one colour of a tie.
+/// How good a predecessor is for a cell: 0 if it brought the cell's own fate, and 1 if it brought
+/// one colour of a tie.
 #[inline]
 fn rank(brought: u32, fate: u32, rule: TieRule) -> Option<u8> {
     if brought == fate {
@@ -21,24 +22,28 @@ fn rank(brought: u32, fate: u32, rule: TieRule) -> Option<u8> {
 
 /// The slot that `slot` was reached from, by the rule of [`Outcome::path`](crate::Outcome::path).
 #[inline]
-pub(crate) fn predecessor(
+pub(crate) fn predecessor<S: Space>(
+    space: &S,
     search: &SearchState,
     settings: &Settings,
     slot: usize,
-    time_of: impl Fn(usize) -> Option<ArrivalTime>,
 ) -> Option<usize> {
-    let time = time_of(slot)?;
-    let fate = search.color_id(slot);
+    let (time, fate) = (search.time(slot)?, search.color_id(slot));
+    let has_squares =
+        space.as_board(Token).is_some_and(|board| *board.neighborhood() != Neighborhood::Hex);
+    let pos = |slot| S::as_pos(settings.layout.cell(space, slot), Token).filter(|_| has_squares);
     let mut best = None;
     settings.for_each_step_into(slot, |from, ticks| {
-        if time_of(from).is_some_and(|left| left.after(ticks) == time)
+        if search.time(from).is_some_and(|left| search.time_after(left, ticks) == time)
             && let Some(rank) = rank(search.color_id(from), fate, settings.rule)
-            && best.is_none_or(|best| (rank, from) < best)
         {
-            best = Some((rank, from));
+            let ends = pos(from).zip(pos(slot));
+            let is_diagonal = ends.is_some_and(|(a, b)| a.row != b.row && a.col != b.col);
+            let own = (rank, is_diagonal, from);
+            best = Some(best.map_or(own, |best| own.min(best)));
         }
     });
-    best.map(|(_, from)| from)
+    best.map(|(.., from)| from)
 }
 
 /// The predecessor of every position.
@@ -48,53 +53,37 @@ pub(crate) fn next_steps(
     board: &Board,
 ) -> Grid<Option<Pos>> {
     let layout = &settings.layout;
-    if let (&Layout::Padded(padded), None) = (layout, &settings.costs) {
-        return by_rounds(search, settings.rule, padded, board);
+    if let (&Layout::Padded(padded), None, 1) = (layout, &settings.costs, search.palette().len()) {
+        return by_rounds(search, padded, board);
     }
-    let times = search.time_table();
     Grid::tabulate(board.rows(), board.cols(), |pos| {
-        let slot = layout.slot(board, pos)?;
-        let from = predecessor(search, settings, slot, |slot| {
-            times.get(search.round_index(slot)).copied()
-        })?;
-        Some(match *layout {
-            Layout::Padded(padded) => {
-                side_of(pos, padded.around(slot).iter().position(|&at| at == from)?)
-            }
-            Layout::Table(_) => board.cell_at(from),
-        })
+        Some(layout.cell(board, predecessor(board, search, settings, layout.slot(board, pos)?)?))
     })
 }
 
-/// Where every step takes one tick, a predecessor is a neighbour that was settled one round earlier.
-fn by_rounds(
-    search: &SearchState,
-    rule: TieRule,
-    padded: Padded,
-    board: &Board,
-) -> Grid<Option<Pos>> {
-    let rounds = search.rounds() as usize;
-    let has_colors = search.palette().len() > 1;
-    Grid::tabulate(board.rows(), board.cols(), |pos| {
-        let slot = padded.slot_at(pos);
-        let round = search.round_index(slot);
-        // A bit for each side, so that finding the first takes no branch. Worse predecessors have higher bits.
-        let mut sides = 0_u32;
-        for (side, from) in padded.around(slot).into_iter().enumerate() {
-            let mut bit = u32::from(search.round_index(from) + 1 == round) << side;
-            if has_colors {
-                let rank = rank(search.color_id(from), search.color_id(slot), rule);
-                bit = rank.map_or(0, |rank| bit << (4 * rank));
+/// With one colour, where every step takes one tick, a predecessor is a neighbour that was settled
+/// one round earlier. It is found without a branch, for a row at a time.
+fn by_rounds(search: &SearchState, padded: Padded, board: &Board) -> Grid<Option<Pos>> {
+    const SIDES: &[(isize, isize); 4] = &[(-1, 0), (0, -1), (0, 1), (1, 0)];
+    let (rounds, cols) = (search.rounds(), board.cols());
+    let mut steps = Vec::with_capacity(board.rows() * cols);
+    let mut sides = vec![0_u32; cols];
+    for row in 0..board.rows() {
+        let first = padded.slot_at(Pos::new(row, 0));
+        sides.fill(0);
+        for (from, bit) in padded.around(first).into_iter().zip([1, 2, 4, 8]) {
+            let pairs =
+                search.rounds_of(first..first + cols).zip(search.rounds_of(from..from + cols));
+            for (sides, (own, beside)) in sides.iter_mut().zip(pairs) {
+                *sides |=
+                    if own.wrapping_sub(1) == beside && own < rounds && own > 0 { bit } else { 0 };
             }
-            sides |= bit;
         }
-        (sides != 0 && round < rounds).then(|| side_of(pos, sides.trailing_zeros() as usize % 4))
-    })
-}
-
-/// The neighbour on a `side`, as [`Padded::around`] orders them.
-#[inline]
-fn side_of(pos: Pos, side: usize) -> Pos {
-    let (down, right) = [(-1, 0), (0, -1), (0, 1), (1, 0)][side];
-    Pos::new(pos.row.wrapping_add_signed(down), pos.col.wrapping_add_signed(right))
+        steps.extend(sides.iter().zip(0..cols).map(|(&sides, col)| {
+            let (down, right) = SIDES[sides.trailing_zeros() as usize % 4];
+            let from = Pos::new(row.wrapping_add_signed(down), col.wrapping_add_signed(right));
+            (sides != 0).then_some(from)
+        }));
+    }
+    Grid { rows: board.rows(), cols, cells: steps }
 }

@@ -22,7 +22,7 @@ pub(crate) fn ties(search: &SearchState, scope: &SummaryScope) -> usize {
 pub(crate) fn summarize_with_ticks(search: &SearchState, settings: &Settings) -> Summary {
     let mut summary = summarize(search, &settings.scope);
     if settings.scope.weights.is_none() {
-        summary.weighing = Weighing::Unit(sum_of_ticks(search, settings));
+        summary.weighing = Weighing::Unit(sum_of_ticks(search, &settings.scope));
     }
     summary
 }
@@ -75,26 +75,12 @@ pub(crate) fn last_tick(search: &SearchState, scope: &SummaryScope) -> Option<u6
     Some(search.time(scope.counted_among(search.settled()).next_back()?)?.tick)
 }
 
-fn sum_of_ticks(search: &SearchState, settings: &Settings) -> u128 {
-    let Settings { scope, costs, .. } = settings;
-    let tick = |slot: Option<&u32>| Some(search.time(*slot? as usize)?.tick);
-    let settled = search.settled();
-    let (Some(first), Some(last)) = (tick(settled.first()), tick(settled.last())) else { return 0 };
-    if costs.is_some() || scope.counted.is_some() || last - first >= search.rounds().into() {
-        let at_each_time = search.settled_by_time().map(|(time, slots)| {
-            u128::from(time.tick) * scope.counted_among(slots).count() as u128
-        });
-        return at_each_time.sum();
+fn sum_of_ticks(search: &SearchState, scope: &SummaryScope) -> u128 {
+    if scope.counted.is_none() {
+        return search.tick_sum();
     }
-    // Each round comes one tick after the one before. The slots are in order of time, so a chunk
-    // whose ends are of one round is of that round throughout.
-    let round = |slot: &u32| search.round_index(*slot as usize) as u64;
-    let (chunks, rest) = settled.as_chunks::<16>();
-    let of_chunks = chunks.iter().map(|chunk @ [start, .., end]| {
-        if round(start) == round(end) { 16 * round(start) } else { chunk.iter().map(round).sum() }
-    });
-    let rounds: u64 = of_chunks.chain(rest.iter().map(round)).sum();
-    u128::from(first) * settled.len() as u128 + u128::from(rounds)
+    let counted = |slots| scope.counted_among(slots).count() as u128;
+    search.settled_by_time().map(|(time, slots)| u128::from(time.tick) * counted(slots)).sum()
 }
 
 fn weigh(search: &SearchState, scope: &SummaryScope, weights: &[u32], cells: &[usize]) -> Weighing {

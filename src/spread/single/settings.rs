@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::costs::{Costs, FORBIDDEN};
+use super::costs::Costs;
 use super::layout::Layout;
 use super::one_way::{GivenSteps, IncomingSteps};
-use crate::space::Space;
+use crate::space::{Board, Space, Token};
 use crate::spread::fate::TieRule;
 use crate::spread::seed::Seed;
 use crate::util::to_f64;
@@ -20,6 +20,8 @@ pub(crate) struct Settings {
     pub cells: usize,
     /// The steps out of a slot, on average; at least 1.
     pub degree: f64,
+    /// Whether a branch on each neighbour would often be mispredicted, as among scattered walls.
+    pub is_rough: bool,
     /// `None` while every step takes one tick.
     pub costs: Option<Arc<Costs>>,
     pub rule: TieRule,
@@ -45,11 +47,15 @@ impl Settings {
     }
 
     fn with_layout(space: &impl Space, layout: Layout) -> Self {
+        // With more than six neighbours, few are new, and the branches cost less than the writes.
+        let is_rough = layout.arcs() <= 6 * layout.slots()
+            && space.as_board(Token).is_some_and(has_rough_walls);
         Self {
             incoming: None,
             cells: space.cell_count(),
             degree: (to_f64(layout.arcs()) / to_f64(layout.slots())).max(1.0),
             layout,
+            is_rough: is_rough,
             costs: None,
             rule: TieRule::default(),
             until: u64::MAX,
@@ -81,8 +87,10 @@ impl Settings {
         let steps = if self.incoming.is_some() {
             Self::by_steps(space, steps_into)
         } else {
-            let costs =
-                self.costs.as_ref().map(|_| Arc::new(Costs::new(space, layout, opposite_ticks)));
+            let costs = self
+                .costs
+                .as_ref()
+                .map(|_| Arc::new(Costs::by_step(space, layout, opposite_ticks)));
             Self { costs, ..self.clone() }
         };
         let walls = self.common.iter().filter(|seed| seed.color().is_none());
@@ -126,9 +134,25 @@ impl Settings {
     /// The ticks of the step with the number `arc`, which enters `to`, unless it is forbidden.
     #[inline]
     pub fn ticks_of(&self, arc: usize, to: usize) -> Option<u64> {
-        let ticks = self.costs.as_ref().map_or(1, |costs| costs.ticks(arc, to));
-        (ticks != FORBIDDEN).then_some(ticks)
+        self.costs.as_ref().map_or(Some(1), |costs| costs.ticks(arc, to))
     }
+}
+
+/// Whether open and closed cells often alternate, both along rows and along columns, in a sample of
+/// the board. That holds for scattered walls, caves and mazes, but not for rooms or straight
+/// corridors.
+fn has_rough_walls(board: &Board) -> bool {
+    const SAMPLED_ROWS: usize = 8;
+    const OPEN_CELLS_FOR_EACH_CHANGE: u32 = 12;
+    let (mut open, mut along_rows, mut along_cols) = (0, 0, 0);
+    for row in board.rows_with_cells().skip(1).step_by(board.rows().div_ceil(SAMPLED_ROWS).max(1)) {
+        for (word, above) in board.row_words(row).zip(board.row_words(row - 1)).take(64) {
+            open += word.count_ones();
+            along_rows += (word ^ word.rotate_left(1)).count_ones();
+            along_cols += (word ^ above).count_ones();
+        }
+    }
+    along_rows.min(along_cols) * OPEN_CELLS_FOR_EACH_CHANGE > open
 }
 
 /// What a summary covers.

@@ -23,7 +23,7 @@ impl SearchState {
         settings: &Settings,
         seeds: impl IntoIterator<Item = &'a Seed<u32>>,
     ) {
-        self.reset(settings);
+        self.reset();
         for wall in settings.common.iter().filter(|seed| seed.kind == SeedKind::Wall) {
             self.seed(wall.cell as usize, wall.kind);
         }
@@ -32,6 +32,6 @@ impl SearchState {
                 self.seed(seed.cell as usize, SeedKind::Source { start, color: 0 });
             }
         }
-        self.run(settings);
+        self.run(settings, true);
     }
 }

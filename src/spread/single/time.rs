@@ -1,9 +1,9 @@
 //! When things happen in a run.
 
-/// Orders arrivals by their tick, and then by the number of free steps (of cost 0) since their source. Every step
-/// thus moves time forward, and only equal times tie.
+/// Orders arrivals by their tick, and then by a count of free steps (of cost 0). Every step thus
+/// moves time forward, and only equal times tie.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-// Without padding, an entry of the timing wheel takes half a cache line.
+// A run may keep a time for each cell, and padding would add a third.
 #[repr(Rust, packed(4))]
 pub(crate) struct ArrivalTime {
     pub tick: u64,
@@ -16,55 +16,48 @@ impl ArrivalTime {
         Self { tick: tick.into(), free: 0 }
     }
 
-    /// When a step of `ticks` ends that starts now.
+    /// When a step of `ticks` ends that starts now, where free steps are counted from the source.
     #[inline]
     pub fn after(self, ticks: u64) -> Self {
         Self { tick: self.tick + ticks, free: self.free + u32::from(ticks == 0) }
     }
 }
 
-/// The time of each round of a run.
+/// The time of each round of a run, from round 0.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct RoundTimes {
-    /// Only the rounds that do not simply come a tick after the one before.
-    jumps: Vec<(u32, ArrivalTime)>,
+    /// The times of the first rounds. Each later one comes a tick after the one before, so a search
+    /// without costs lists its rounds only up to its last start.
+    listed: Vec<ArrivalTime>,
 }
 
 impl RoundTimes {
     pub fn clear(&mut self) {
-        self.jumps.clear();
+        self.listed.clear();
     }
 
-    /// Rounds must be recorded in order. A round that is not recorded comes one tick after the one before.
+    /// Rounds must be recorded in order, but the last may be recorded anew.
     #[inline]
-    pub fn record(&mut self, round: u32, time: ArrivalTime) {
-        if self.jumps.last().is_none_or(|&jump| time_from(jump, round) != time) {
-            self.jumps.push((round, time));
+    pub fn record(&mut self, round: usize, time: ArrivalTime) {
+        self.listed.truncate(round);
+        while self.listed.len() < round {
+            self.listed.push(self.time(self.listed.len()));
         }
+        self.listed.push(time);
     }
 
-    /// The round that `tick` would be, were there no more jumps.
-    pub fn round_at(&self, tick: u64) -> u32 {
-        self.jumps.last().map_or(u32::MAX, |&(since, then)| {
-            since.saturating_add(u32::try_from(tick - then.tick).unwrap_or(u32::MAX))
-        })
+    /// The round of a `tick` that is not before the last one recorded, if each tick from there on
+    /// has a round. It saturates.
+    pub fn round_at(&self, tick: u64) -> usize {
+        let since = self.listed.last().and_then(|last| usize::try_from(tick - last.tick).ok());
+        since.map_or(usize::MAX, |since| since.saturating_add(self.listed.len() - 1))
     }
 
-    pub fn time(&self, round: u32) -> ArrivalTime {
-        time_from(self.jumps[self.jumps.partition_point(|&(since, _)| since <= round) - 1], round)
+    /// Only once some round is recorded.
+    #[inline]
+    pub fn time(&self, round: usize) -> ArrivalTime {
+        let known = round.min(self.listed.len().wrapping_sub(1));
+        let time = self.listed[known];
+        ArrivalTime { tick: time.tick + (round - known) as u64, ..time }
     }
-
-    /// The time of every round up to `last`, from the first.
-    pub fn times(&self, last: u32) -> impl Iterator<Item = ArrivalTime> {
-        let ends = self.jumps.iter().skip(1).map(|&(next, _)| next).chain([last + 1]);
-        self.jumps
-            .iter()
-            .zip(ends)
-            .flat_map(|(&jump, end)| (jump.0..end).map(move |round| time_from(jump, round)))
-    }
-}
-
-#[inline]
-fn time_from((since, then): (u32, ArrivalTime), round: u32) -> ArrivalTime {
-    ArrivalTime { tick: then.tick + u64::from(round - since), ..then }
 }

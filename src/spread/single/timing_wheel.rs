@@ -1,8 +1,8 @@
 //! A priority queue of future arrivals, which hands out all arrivals of one time together.
 //!
-//! It is a hierarchical timing wheel (Varghese and Lauck, "Hashed and hierarchical timing wheels", 1987). An arrival
-//! is stored under the highest base-64 digit in which its tick differs from the present one. So two bit scans find
-//! the next tick, however far off it is:
+//! It is a hierarchical timing wheel (Varghese and Lauck, "Hashed and hierarchical timing wheels",
+//! 1987). An arrival is stored under the highest base-64 digit in which its tick differs from the
+//! present one. So two bit scans find the next tick, however far off it is:
 //!
 //! ```text
 //!   now      3 7 2
@@ -83,8 +83,8 @@ impl<T: Copy> TimingWheel<T> {
         self.link(index, time.tick);
     }
 
-    /// Moves to the next time, unless it is past the tick `until`, and hands out its arrivals. Without free steps,
-    /// all arrivals of a tick have the same time and need no sorting.
+    /// Moves to the next time, unless it is past the tick `until`, and hands out its arrivals.
+    /// Without free steps, all arrivals of a tick have the same time and need no sorting.
     #[inline(always)]
     pub fn advance(
         &mut self,
@@ -121,8 +121,9 @@ impl<T: Copy> TimingWheel<T> {
                 are_simultaneous &= arrival.time == first_time;
                 waiting.push(arrival);
             });
-            // Within a tick, the new arrivals are one free step on, so nothing that waits is earlier. At a new
-            // tick, each earlier tick has inserted a sorted run, and the stable sort merges those runs.
+            // Within a tick, the new arrivals are one free step on, so nothing that waits is
+            // earlier. At a new tick, each earlier tick has inserted a sorted run, and the stable
+            // sort merges those runs.
             if !are_simultaneous {
                 waiting[before..].sort_by_key(|arrival| std::cmp::Reverse(arrival.time.free));
             }
@@ -142,7 +143,8 @@ impl<T: Copy> TimingWheel<T> {
         Some(first)
     }
 
-    /// Moves the clock to the earliest tick of the earliest bucket, and inserts that bucket's entries anew.
+    /// Moves the clock to the earliest tick of the earliest bucket, and inserts that bucket's
+    /// entries anew.
     fn cascade(&mut self) {
         let Some(mut index) = self.take_earliest_bucket() else { return };
         let bucket =

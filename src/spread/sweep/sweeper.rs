@@ -270,7 +270,7 @@ impl Scratch {
     #[inline]
     pub fn run(&mut self, settings: &Settings, seeds: impl Iterator<Item = Seed<u32>>) {
         let search = &mut self.search;
-        search.reset(settings);
+        search.reset();
         seeds.for_each(|seed| search.seed(seed.cell as usize, seed.kind));
         search.run_with_common(settings);
         self.planner.record_run(RunSample::of_run(search, settings));

@@ -43,6 +43,16 @@ impl DenseSpace {
             Layout::Table(table) if search.open_slots().any(|cell| table.arcs(cell).len() > 4) => {
                 LaneAdjacency::Table(Arc::clone(table))
             }
+            Layout::Offsets(table) if table.degree > 4 => {
+                let mut by_index =
+                    Adjacency::with_capacity(settings.cells, table.degree * settings.cells);
+                for slot in search.open_slots() {
+                    let around =
+                        table.offsets(slot).iter().map(|&by| index_by_slot[slot.wrapping_add(by)]);
+                    by_index.push_row(around.filter(|&index| index != missing));
+                }
+                LaneAdjacency::Table(Arc::new(by_index))
+            }
             _ => LaneAdjacency::Four(search.open_slots().map(four_around).collect()),
         };
         let by_index = |counted: &[bool]| search.open_slots().map(|slot| counted[slot]).collect();
