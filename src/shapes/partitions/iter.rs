@@ -65,8 +65,8 @@ impl<S: Space> FusedIterator for PartitionSamples<'_, S> {}
 impl_clone!([S] PartitionSamples<'_, S> { space, sampler });
 impl_debug!([S] PartitionSamples<'_, S>);
 
-/// A Markov chain of partitions. See [`Partitions::walk`]. A clone goes on with the same items.
-/// Needs the `shapes` feature.
+/// A Markov chain of partitions. See [`walk`](crate::Partitions::walk). A clone goes on with the
+/// same items. Needs the `shapes` feature.
 #[must_use = "iterators are lazy"]
 pub struct PartitionWalk<'s, S> {
     pub(super) space: &'s S,
