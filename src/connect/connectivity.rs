@@ -287,7 +287,8 @@ impl<'s, S: Space> Connectivity<'s, S> {
     /// Marks `cells` by index. Indices are slots too, as there are at least as many slots as cells.
     fn mark(&mut self, cells: impl IntoIterator<Item: IntoCell<S::Cell>>) {
         let space = self.space;
-        self.marks.set(cells.into_iter().filter_map(|cell| space.index_of(cell.into_cell())));
+        let indices = cells.into_iter().filter_map(|cell| space.index_of(cell.into_cell()));
+        self.marks.set_if(indices, |_| true);
     }
 }
 

@@ -43,12 +43,15 @@ enum Members {
     Runs(Runs),
     /// Indices of cells, in ascending order.
     Indices(Vec<u32>),
-    AllIndices,
 }
 
 /// The space as a board, if its cells are labelled by runs.
 fn board_of_runs(space: &impl Space) -> Option<&Board> {
     space.as_board(Token).filter(|board| Runs::suit(board))
+}
+
+fn all_indices(space: &impl Space) -> Vec<u32> {
+    (0..to_u32(space.cell_count())).collect()
 }
 
 impl<'s, S: Space> Labels<'s, S> {
@@ -57,7 +60,8 @@ impl<'s, S: Space> Labels<'s, S> {
             return Self::where_joined(space, |_, _| true);
         };
         let mut runs = Runs::of_open_cells(board);
-        Self::of_runs(space, runs.join_all(board.neighborhood()), runs)
+        let labels = runs.join_all(board.neighborhood()).into_labels();
+        Self::new(space, Members::Runs(runs), labels)
     }
 
     pub(super) fn where_joined(
@@ -65,12 +69,12 @@ impl<'s, S: Space> Labels<'s, S> {
         mut joins: impl FnMut(S::Cell, S::Cell) -> bool,
     ) -> Self {
         let Some(board) = board_of_runs(space) else {
-            let joined = join_indices(space, 0..space.cell_count(), |at| Some(to_u32(at)), joins);
-            return Self::of_indices(space, joined.into_labels(), Members::AllIndices);
+            return Self::of_indices(space, all_indices(space), |index| Some(to_u32(index)), joins);
         };
         let joins = |a, b| joins(cell_on_board::<S>(a), cell_on_board::<S>(b));
         let mut runs = Runs::of_open_cells(board);
-        Self::of_runs(space, runs.join::<true>(board.neighborhood(), joins), runs)
+        let labels = runs.join::<true>(board.neighborhood(), joins).into_labels();
+        Self::new(space, Members::Runs(runs), labels)
     }
 
     /// Labels the given `cells` alone, which can then be listed but not looked up. `numbers` is
@@ -83,7 +87,8 @@ impl<'s, S: Space> Labels<'s, S> {
         if let Some(board) = board_of_runs(space) {
             let positions = cells.filter_map(|cell| S::as_pos(cell, Token));
             let mut runs = Runs::of_cells(positions.filter(|pos| board.contains(pos)));
-            return Self::of_runs(space, runs.join_all(board.neighborhood()), runs);
+            let labels = runs.join_all(board.neighborhood()).into_labels();
+            return Self::new(space, Members::Runs(runs), labels);
         }
         let indices = cells.filter_map(|cell| space.index_of(cell)).map(to_u32);
         let members = indices.sorted_unstable().dedup().collect_vec();
@@ -92,9 +97,7 @@ impl<'s, S: Space> Labels<'s, S> {
         // Other entries of `numbers` are stale, so a member is known by pointing back at its index.
         let is_member = |index: usize| members.get(numbers[index] as usize) == Some(&to_u32(index));
         let number_of = |index| is_member(index).then(|| numbers[index]);
-        let indices = members.iter().map(|&index| index as usize);
-        let joined = join_indices(space, indices, number_of, |_, _| true);
-        Self::of_indices(space, joined.into_labels(), Members::Indices(members))
+        Self::of_indices(space, members.clone(), number_of, |_, _| true)
     }
 
     /// Each cell of a part gets that part's position. Cells outside the space are passed over.
@@ -109,25 +112,37 @@ impl<'s, S: Space> Labels<'s, S> {
             indices.for_each(|index| labels[index] = to_u32(count));
             count += 1;
         }
-        Self::of_indices(space, (labels, count), Members::AllIndices)
+        Self::new(space, Members::Indices(all_indices(space)), (labels, count))
     }
 
-    fn of_runs(space: &'s S, joined: UnionFind, runs: Runs) -> Self {
-        let (labels, count) = joined.into_labels();
-        let sizes = runs.sizes(&labels, count);
-        Self {
-            space,
-            members: Members::Runs(runs),
-            labels,
-            sizes,
-            table: OnceLock::new(),
-            sorted: OnceLock::new(),
+    /// `number_of` gives the position of an index among the `members`, if it is one.
+    fn of_indices(
+        space: &'s S,
+        members: Vec<u32>,
+        number_of: impl Fn(usize) -> Option<u32>,
+        mut joins: impl FnMut(S::Cell, S::Cell) -> bool,
+    ) -> Self {
+        let mut joined = UnionFind::new(members.len());
+        for (&index, number) in members.iter().zip(0..) {
+            let cell = space.cell_at(index as usize);
+            for other in space.neighbors(cell) {
+                let earlier = space.index_of(other).filter(|&other| other < index as usize);
+                if let Some(earlier) = earlier.and_then(&number_of) {
+                    joined.union_if([earlier, number], || joins(other, cell));
+                }
+            }
         }
+        Self::new(space, Members::Indices(members), joined.into_labels())
     }
 
-    fn of_indices(space: &'s S, (labels, count): (Vec<u32>, usize), members: Members) -> Self {
+    fn new(space: &'s S, members: Members, (labels, count): (Vec<u32>, usize)) -> Self {
         let mut sizes = vec![0; count];
-        labels.iter().copied().filter_map(checked).for_each(|label| sizes[label] += 1);
+        match &members {
+            Members::Runs(runs) => runs.add_sizes(&labels, &mut sizes),
+            Members::Indices(_) => {
+                labels.iter().copied().filter_map(checked).for_each(|label| sizes[label] += 1);
+            }
+        }
         Self { space, members, labels, sizes, table: OnceLock::new(), sorted: OnceLock::new() }
     }
 
@@ -240,19 +255,16 @@ impl<'s, S: Space> Labels<'s, S> {
     /// come in order of index.
     #[inline]
     fn for_each_stretch(&self, mut visit: impl FnMut(usize, S::Cell, Stretch)) {
-        let indices = match &self.members {
-            Members::Runs(runs) => {
-                return runs.for_each_stretch(&self.labels, |label, first, stretch| {
-                    visit(label as usize, cell_on_board::<S>(first), stretch);
-                });
-            }
-            Members::Indices(indices) => Some(indices),
-            Members::AllIndices => None,
-        };
-        for (member, &label) in self.labels.iter().enumerate() {
-            let index = indices.map_or(member, |indices| indices[member] as usize);
-            if let Some(label) = checked(label) {
-                visit(label, self.space.cell_at(index), Stretch::Right(1));
+        match &self.members {
+            Members::Runs(runs) => runs.for_each_stretch(&self.labels, |label, first, stretch| {
+                visit(label as usize, cell_on_board::<S>(first), stretch);
+            }),
+            Members::Indices(indices) => {
+                for (&index, &label) in indices.iter().zip(&self.labels) {
+                    if let Some(label) = checked(label) {
+                        visit(label, self.space.cell_at(index as usize), Stretch::Right(1));
+                    }
+                }
             }
         }
     }
@@ -297,7 +309,9 @@ impl<S: Space<Cell = Pos> + Borrow<Board>> Labels<'_, S> {
         let board: &Board = self.space.borrow();
         match &self.members {
             Members::Runs(runs) => runs.table(board, &self.labels, |label| value(checked(label))),
-            _ => Grid::tabulate(board.rows(), board.cols(), |pos| value(self.get(pos))),
+            Members::Indices(_) => {
+                Grid::tabulate(board.rows(), board.cols(), |pos| value(self.get(pos)))
+            }
         }
     }
 }
@@ -308,26 +322,6 @@ impl_debug!([S: Space] Labels<'_, S>, |this| { sizes: this.sizes });
 #[inline]
 fn checked(label: u32) -> Option<usize> {
     (label != NO_LABEL).then_some(label as usize)
-}
-
-/// Joins the neighbours among `members`. `number_of` gives the position of an index among them.
-fn join_indices<S: Space>(
-    space: &S,
-    members: impl ExactSizeIterator<Item = usize>,
-    number_of: impl Fn(usize) -> Option<u32>,
-    mut joins: impl FnMut(S::Cell, S::Cell) -> bool,
-) -> UnionFind {
-    let mut joined = UnionFind::new(members.len());
-    for (index, number) in members.zip(0..) {
-        let cell = space.cell_at(index);
-        for other in space.neighbors(cell) {
-            let earlier = space.index_of(other).filter(|&other| other < index);
-            if let Some(earlier) = earlier.and_then(&number_of) {
-                joined.union_if([earlier, number], || joins(other, cell));
-            }
-        }
-    }
-    joined
 }
 
 /// The pairs of neighbours whose labels differ. Made by [`Labels::borders`].

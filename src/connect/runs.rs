@@ -103,7 +103,7 @@ impl Word {
         self.bits_of_runs().zip(labels[self.first_run as usize..].iter().copied())
     }
 
-    /// Short runs go cell by cell, since the end of a loop over each would be mispredicted.
+    /// Visits the cells from left to right. Short runs go cell by cell, since the end of a loop over each would be mispredicted.
     #[inline]
     fn for_each_stretch(&self, labels: &[u32], visit: &mut impl FnMut(u32, Pos, Stretch)) {
         if self.cells.count_ones() > 4 * self.starts.count_ones() {
@@ -202,7 +202,7 @@ impl Runs {
     ) -> UnionFind {
         let mut sets = UnionFind::new(0);
         let mut postponed = [[0; 2]; 64];
-        // The first word that is not left of the one above, or in an earlier row.
+        // This is the word above the current one, or else the first that would follow it.
         let mut above = 0;
         for at in 0..self.0.len() {
             let (earlier, [word, ..]) = self.0.split_at_mut(at) else { break };
@@ -221,6 +221,7 @@ impl Runs {
                 _ => [false, false],
             };
 
+            // A word shares the runs above it if each of its own is the same, and joins that one.
             let mut joined = 0;
             if ASKS {
                 word.starts |= cuts(word, &mut joins);
@@ -321,15 +322,13 @@ impl Runs {
         Grid { rows, cols, cells }
     }
 
-    /// The number of cells in each of so many `pieces`, given the `labels` of all runs.
-    pub fn sizes(&self, labels: &[u32], pieces: usize) -> Vec<usize> {
-        let mut sizes = vec![0; pieces];
+    /// Adds the cells of each run to the size of its label.
+    pub fn add_sizes(&self, labels: &[u32], sizes: &mut [usize]) {
         for word in self.0.iter().filter(|word| word.height > 0) {
             for (bits, label) in word.runs(labels) {
                 sizes[label as usize] += bits.len() * word.height as usize;
             }
         }
-        sizes
     }
 }
 

@@ -38,11 +38,6 @@ impl Marks {
         }
     }
 
-    #[inline]
-    pub fn set(&mut self, slots: impl Iterator<Item = usize>) {
-        self.set_if(slots, |_| true);
-    }
-
     /// Whether `slot` is in the subset, and no flood has taken it out.
     #[inline]
     pub fn holds(&self, slot: usize) -> bool {
@@ -53,24 +48,13 @@ impl Marks {
         &self.members
     }
 
+    /// Whether the subset is one piece. The flood takes the slots that it reaches out of the subset.
     #[inline]
     pub fn is_connected<N: IntoIterator<Item = usize>>(
         &mut self,
         around: impl Fn(usize) -> N,
     ) -> bool {
-        self.members
-            .first()
-            .copied()
-            .is_some_and(|start| self.flood(start, around).len() == self.members.len())
-    }
-
-    /// Takes the component of `start` out of the subset; it is empty if that was done before.
-    #[inline]
-    fn flood<N: IntoIterator<Item = usize>>(
-        &mut self,
-        start: usize,
-        around: impl Fn(usize) -> N,
-    ) -> &[usize] {
+        let Some(&start) = self.members.first() else { return false };
         if self.queue.len() <= self.members.len() {
             self.queue.resize(self.members.len() + 1, 0);
         }
@@ -88,6 +72,6 @@ impl Marks {
             }
             head += 1;
         }
-        &queue[..tail]
+        tail == self.members.len()
     }
 }

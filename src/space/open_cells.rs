@@ -18,17 +18,15 @@ pub(crate) struct OpenCells {
     /// The bits after the last position are 0.
     words: Vec<u64>,
     count: usize,
-    /// Made on first use, since many algorithms need only the bits.
-    numbering: OnceLock<Numbering>,
+    /// These or the ranks are made on first use, since many algorithms need only the bits.
+    tables: OnceLock<Tables>,
+    /// For each word, the open cells before it.
+    ranks: OnceLock<Vec<u32>>,
 }
 
-enum Numbering {
-    Tables {
-        index_by_flat: Vec<u32>,
-        flat_by_index: Vec<u32>,
-    },
-    /// For each word, the open cells before it.
-    Ranks(Vec<u32>),
+struct Tables {
+    index_by_flat: Vec<u32>,
+    flat_by_index: Vec<u32>,
 }
 
 impl OpenCells {
@@ -54,7 +52,7 @@ impl OpenCells {
 
     fn from_words(words: Vec<u64>) -> Self {
         let count = words.iter().map(|word| word.count_ones() as usize).sum();
-        Self { words, count, numbering: OnceLock::new() }
+        Self { words, count, tables: OnceLock::new(), ranks: OnceLock::new() }
     }
 
     #[inline]
@@ -81,21 +79,15 @@ impl OpenCells {
 
     #[inline]
     pub fn index_of(&self, flat: usize) -> Option<usize> {
-        match self.numbering.get() {
-            Some(Numbering::Tables { index_by_flat, .. }) => index_in(index_by_flat, flat),
-            _ => self.index_without_table(flat),
-        }
-    }
-
-    /// It is kept out of line, so that the common case is small enough to be inlined.
-    #[cold]
-    fn index_without_table(&self, flat: usize) -> Option<usize> {
-        self.numbering().index_of(flat, &self.words)
+        let Some(tables) = self.tables() else { return self.rank(flat) };
+        let index = *tables.index_by_flat.get(flat)?;
+        (index != CLOSED).then_some(index as usize)
     }
 
     #[inline]
     pub fn flat_of(&self, index: usize) -> usize {
-        self.numbering().flat_of(index, &self.words)
+        self.tables()
+            .map_or_else(|| self.select(index), |tables| tables.flat_by_index[index] as usize)
     }
 
     /// What the numbering takes once it is made.
@@ -110,62 +102,46 @@ impl OpenCells {
     }
 
     #[inline]
-    fn numbering(&self) -> &Numbering {
-        self.numbering.get_or_init(|| if self.has_tables() { self.tables() } else { self.ranks() })
+    fn tables(&self) -> Option<&Tables> {
+        self.tables.get().or_else(|| self.new_tables())
     }
 
-    fn tables(&self) -> Numbering {
-        let mut index_by_flat = vec![CLOSED; 64 * self.words.len()];
-        let mut flat_by_index = Vec::with_capacity(self.count);
-        ones(self.words.iter().copied()).for_each(|flat| {
-            index_by_flat[flat] = to_u32(flat_by_index.len());
-            flat_by_index.push(to_u32(flat));
-        });
-        Numbering::Tables { index_by_flat, flat_by_index }
+    /// This and the ranks are kept out of line, so that the common case is small enough to be inlined.
+    #[cold]
+    fn new_tables(&self) -> Option<&Tables> {
+        let tables = || {
+            let mut index_by_flat = vec![CLOSED; 64 * self.words.len()];
+            let mut flat_by_index = Vec::with_capacity(self.count);
+            ones(self.words.iter().copied()).for_each(|flat| {
+                index_by_flat[flat] = to_u32(flat_by_index.len());
+                flat_by_index.push(to_u32(flat));
+            });
+            Tables { index_by_flat, flat_by_index }
+        };
+        self.has_tables().then(|| self.tables.get_or_init(tables))
     }
 
-    fn ranks(&self) -> Numbering {
+    fn ranks(&self) -> &[u32] {
         let mut before = 0;
         let rank = |word: &u64| {
             before += word.count_ones();
             before - word.count_ones()
         };
-        Numbering::Ranks(self.words.iter().map(rank).collect())
-    }
-}
-
-impl Numbering {
-    fn index_of(&self, flat: usize, words: &[u64]) -> Option<usize> {
-        match self {
-            Self::Tables { index_by_flat, .. } => index_in(index_by_flat, flat),
-            Self::Ranks(ranks) => {
-                let word = words[flat / 64];
-                let bit = 1 << (flat % 64);
-                (word & bit != 0)
-                    .then(|| (ranks[flat / 64] + (word & (bit - 1)).count_ones()) as usize)
-            }
-        }
+        self.ranks.get_or_init(|| self.words.iter().map(rank).collect())
     }
 
-    #[inline]
-    fn flat_of(&self, index: usize, words: &[u64]) -> usize {
-        match self {
-            Self::Tables { flat_by_index, .. } => flat_by_index[index] as usize,
-            Self::Ranks(ranks) => select(ranks, words, index),
-        }
+    #[cold]
+    fn rank(&self, flat: usize) -> Option<usize> {
+        let before = self.words[flat / 64] & ((1 << (flat % 64)) - 1);
+        self.contains(flat).then(|| (self.ranks()[flat / 64] + before.count_ones()) as usize)
     }
-}
 
-#[inline]
-fn index_in(index_by_flat: &[u32], flat: usize) -> Option<usize> {
-    let index = *index_by_flat.get(flat)?;
-    (index != CLOSED).then_some(index as usize)
-}
-
-fn select(ranks: &[u32], words: &[u64], index: usize) -> usize {
-    let word = ranks.partition_point(|&before| before as usize <= index) - 1;
-    let bit = set_bits(words[word]).nth(index - ranks[word] as usize);
-    64 * word + bit.expect("an index is below the count")
+    fn select(&self, index: usize) -> usize {
+        let ranks = self.ranks();
+        let word = ranks.partition_point(|&before| before as usize <= index) - 1;
+        let bit = set_bits(self.words[word]).nth(index - ranks[word] as usize);
+        64 * word + bit.expect("an index is below the count")
+    }
 }
 
 fn ones(words: impl Iterator<Item = u64>) -> impl Iterator<Item = usize> {
@@ -199,14 +175,12 @@ mod tests {
                 (first..).zip(flags).for_each(|(flat, flag)| *flag = is_open(&flat).into());
             });
             assert_eq!(open.count(), (0..positions).filter(is_open).count());
-            for numbering in [open.tables(), open.ranks()] {
-                for (index, flat) in (0..positions).filter(is_open).enumerate() {
-                    assert_eq!(numbering.index_of(flat, &open.words), Some(index));
-                    assert_eq!(numbering.flat_of(index, &open.words), flat);
-                }
-                let mut closed = (0..positions).filter(|flat| !is_open(flat));
-                assert!(closed.all(|flat| numbering.index_of(flat, &open.words).is_none()));
+            for (index, flat) in (0..positions).filter(is_open).enumerate() {
+                assert_eq!([open.index_of(flat), open.rank(flat)], [Some(index); 2]);
+                assert_eq!([open.flat_of(index), open.select(index)], [flat; 2]);
             }
+            let mut closed = (0..positions).filter(|flat| !is_open(flat));
+            assert!(closed.all(|flat| open.index_of(flat).or(open.rank(flat)).is_none()));
         }
     }
 }
