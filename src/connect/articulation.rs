@@ -12,7 +12,7 @@ pub(super) const UNMET: u32 = u32::MAX;
 
 struct Visit {
     cell: u32,
-    /// The lowest number that this cell, or any below it, touches, less one.
+    /// One less than the lowest number that this cell, or any below it, touches.
     low_link: u32,
     /// Where its neighbours start among those that are still to be tried.
     first_untried: usize,

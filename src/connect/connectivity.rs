@@ -33,9 +33,9 @@ pub struct Connectivity<'s, S> {
     space: &'s S,
     masks: Option<Box<NeighborMasks>>,
     padded: Option<Padded>,
-    /// By padded slot where there is one, or else by index.
+    /// They go by padded slot where there is one, or else by index.
     marks: Marks,
-    /// Scratch space by index; empty until it is needed.
+    /// This scratch space goes by index, and is empty until it is needed.
     numbers: Vec<u32>,
 }
 

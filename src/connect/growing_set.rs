@@ -8,7 +8,7 @@ use crate::util::{impl_clone, impl_debug, to_u32};
 /// Inserting cells in order of height or time answers "when do these two first meet?".
 ///
 /// ```
-/// use gridcomb::{Board, Grid, GrowingSet};
+/// use gridcomb::{Board, Grid, GrowingSet, Pos};
 ///
 /// let depth = Grid::from_rows([
 ///     [1, 7, 2],
@@ -19,8 +19,8 @@ use crate::util::{impl_clone, impl_debug, to_u32};
 /// rising.sort_by_key(|&pos| depth[pos]);
 ///
 /// let mut flooded = GrowingSet::on(&board);
-/// let link = rising.into_iter().find(|&pos| flooded.insert(pos) && flooded.are_joined((0, 0), (0, 2)));
-/// assert_eq!(link.map(|pos| depth[pos]), Some(4));
+/// let links = |&pos: &Pos| flooded.insert(pos) && flooded.are_joined((0, 0), (0, 2));
+/// assert_eq!(rising.into_iter().find(links).map(|pos| depth[pos]), Some(4));
 /// # Ok::<(), gridcomb::ShapeError>(())
 /// ```
 ///
@@ -31,7 +31,7 @@ use crate::util::{impl_clone, impl_debug, to_u32};
 #[must_use = "a set does nothing until it is asked"]
 pub struct GrowingSet<'s, S> {
     space: &'s S,
-    /// By index.
+    /// There is one for each index.
     nodes: Vec<Node>,
     piece_count: usize,
 }
@@ -75,7 +75,7 @@ impl<'s, S: Space> GrowingSet<'s, S> {
         for neighbor in space.neighbors(cell).filter_map(|other| space.index_of(other)) {
             if let Some(other) = self.root_of(neighbor) {
                 root = self.unite(root, other);
-                // Path compression, for the one cell that is most likely to be asked about again.
+                // Compress the path of the one cell that is most likely to be asked about again.
                 self.nodes[neighbor].parent = to_u32(root);
             }
         }

@@ -28,7 +28,7 @@ use crate::util::{UnionFind, impl_clone, impl_debug, pack_flags, pop_lowest, to_
 pub struct Labels<'s, S: Space> {
     space: &'s S,
     members: Members,
-    /// For each of the members. Pieces are numbered in the order of their first cells.
+    /// The label of each member. Pieces are numbered in the order of their first cells.
     labels: Vec<u32>,
     sizes: Vec<usize>,
     /// The label at each position of a board of runs. It is written on first use.
@@ -232,7 +232,7 @@ impl<'s, S: Space> Labels<'s, S> {
         lists
     }
 
-    /// A counting sort. The end of each label's cells moves up as they are written.
+    /// This is a counting sort. The end of each label's cells moves up as they are written.
     fn sort_by_label(&self) -> (Vec<S::Cell>, Vec<usize>) {
         let mut total = 0;
         let mut ends = self.sizes.clone();

@@ -103,7 +103,8 @@ impl Word {
         self.bits_of_runs().zip(labels[self.first_run as usize..].iter().copied())
     }
 
-    /// Visits the cells from left to right. Short runs go cell by cell, since the end of a loop over each would be mispredicted.
+    /// Visits the cells from left to right. Short runs go cell by cell, since the end of a loop
+    /// over each would be mispredicted.
     #[inline]
     fn for_each_stretch(&self, labels: &[u32], visit: &mut impl FnMut(u32, Pos, Stretch)) {
         if self.cells.count_ones() > 4 * self.starts.count_ones() {

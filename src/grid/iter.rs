@@ -30,7 +30,8 @@ impl<T> Grid<T> {
     /// use gridcomb::{Grid, Pos};
     ///
     /// let heights = Grid::from_rows([[1, 2], [9, 4]])?;
-    /// assert_eq!(heights.indexed_iter().max_by_key(|&(_, height)| height), Some((Pos::new(1, 0), &9)));
+    /// let peak = heights.indexed_iter().max_by_key(|&(_, height)| height);
+    /// assert_eq!(peak, Some((Pos::new(1, 0), &9)));
     /// # Ok::<(), gridcomb::ShapeError>(())
     /// ```
     #[doc(alias = "enumerate")]

@@ -61,7 +61,8 @@ impl Offsets {
     /// ```
     /// use gridcomb::Neighborhood;
     ///
-    /// let Neighborhood::Offsets(moves) = Neighborhood::from_offsets([(0, 2), (0, -2)])? else { panic!() };
+    /// let leaps = Neighborhood::from_offsets([(0, 2), (0, -2)])?;
+    /// let Neighborhood::Offsets(moves) = leaps else { panic!() };
     /// assert_eq!(moves.as_slice(), [(0, -2), (0, 2)]);
     /// # Ok::<(), gridcomb::TopologyError>(())
     /// ```
@@ -77,8 +78,8 @@ impl Neighborhood {
     /// ```
     /// use gridcomb::{Board, Neighborhood};
     ///
-    /// let leaps = [(1, 2), (2, 1), (1, -2), (2, -1)];
-    /// let knight = Neighborhood::from_offsets(leaps.into_iter().flat_map(|(r, c)| [(r, c), (-r, -c)]))?;
+    /// let leaps = [(1, 2), (2, 1), (1, -2), (2, -1)].map(|(r, c)| [(r, c), (-r, -c)]);
+    /// let knight = Neighborhood::from_offsets(leaps.concat())?;
     /// let chessboard = Board::new(8, 8).with_neighborhood(knight)?;
     /// assert_eq!(chessboard.neighbors((0, 0)).count(), 2);
     /// # Ok::<(), gridcomb::TopologyError>(())
@@ -242,7 +243,7 @@ impl<'a> Neighbors<'a> {
         }
     }
 
-    /// Where each offset leads, repeats and all; `None` for over the edge.
+    /// Where each offset leads, with any repeats. One that leads over the edge gives `None`.
     pub(crate) fn targets(self) -> impl Iterator<Item = Option<Pos>> {
         self.around.offsets.iter().map(move |&offset| self.around.target(offset))
     }
@@ -276,16 +277,6 @@ impl Iterator for Neighbors<'_> {
             }
         }
         None
-    }
-
-    #[inline]
-    fn fold<B, F: FnMut(B, Pos) -> B>(mut self, mut state: B, mut visit: F) -> B {
-        for index in self.tried..self.around.offsets.len() {
-            if let Some(pos) = self.try_offset(index) {
-                state = visit(state, pos);
-            }
-        }
-        state
     }
 }
 

@@ -27,7 +27,7 @@ pub struct Board {
     cols: usize,
     neighborhood: Neighborhood,
     wrap: Wrap,
-    /// `None` while every cell is open, so that an index is a flat position.
+    /// It is `None` while every cell is open, so that an index is a flat position.
     open: Option<Arc<OpenCells>>,
 }
 

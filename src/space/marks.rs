@@ -48,7 +48,8 @@ impl Marks {
         &self.members
     }
 
-    /// Whether the subset is one piece. The flood takes the slots that it reaches out of the subset.
+    /// Whether the subset is one piece. The flood takes the slots that it reaches out of the
+    /// subset.
     #[inline]
     pub fn is_connected<N: IntoIterator<Item = usize>>(
         &mut self,

@@ -11,7 +11,7 @@ use crate::util::{pack_flags, set_bits, to_u32};
 /// Larger boards look indices up by rank and select, which is slower than tables but takes half a
 /// bit a position.
 const MOST_POSITIONS_IN_TABLES: usize = 1 << 24;
-/// In the table of indices.
+/// In the table of indices, this marks a closed position.
 const CLOSED: u32 = u32::MAX;
 
 pub(crate) struct OpenCells {
@@ -106,7 +106,8 @@ impl OpenCells {
         self.tables.get().or_else(|| self.new_tables())
     }
 
-    /// This and the ranks are kept out of line, so that the common case is small enough to be inlined.
+    /// This and the ranks are kept out of line, so that the common case is small enough to be
+    /// inlined.
     #[cold]
     fn new_tables(&self) -> Option<&Tables> {
         let tables = || {

@@ -7,7 +7,8 @@ use std::fmt;
 ///
 /// let error = TextReader::new("SY\nSX".as_bytes()).chars(None, "SY").unwrap_err();
 /// assert_eq!(error.to_string(), "line 2, column 2: expected one of 'S', 'Y', found \"X\"");
-/// assert_eq!((error.kind(), error.line(), error.column()), (ParseErrorKind::BadValue, Some(2), Some(2)));
+/// assert_eq!(error.kind(), ParseErrorKind::BadValue);
+/// assert_eq!((error.line(), error.column()), (Some(2), Some(2)));
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ParseError {
