@@ -29,7 +29,7 @@ pub struct Labels<'s, S: Space> {
     space: &'s S,
     members: Members,
     /// The label of each member. Pieces are numbered in the order of their first cells.
-    labels: Vec<u32>,
+    by_member: Vec<u32>,
     sizes: Vec<usize>,
     /// The label at each position of a board of runs. It is written on first use.
     table: OnceLock<Grid<u32>>,
@@ -143,7 +143,14 @@ impl<'s, S: Space> Labels<'s, S> {
                 labels.iter().copied().filter_map(checked).for_each(|label| sizes[label] += 1);
             }
         }
-        Self { space, members, labels, sizes, table: OnceLock::new(), sorted: OnceLock::new() }
+        Self {
+            space,
+            members,
+            by_member: labels,
+            sizes,
+            table: OnceLock::new(),
+            sorted: OnceLock::new(),
+        }
     }
 
     /// The label of `cell`; `None` if it is closed or outside the space.
@@ -162,7 +169,7 @@ impl<'s, S: Space> Labels<'s, S> {
         let cell = cell.into_cell();
         checked(match self.table() {
             Some(table) => *table.get(S::as_pos(cell, Token)?)?,
-            None => self.labels[self.space.index_of(cell)?],
+            None => self.by_member[self.space.index_of(cell)?],
         })
     }
 
@@ -227,7 +234,7 @@ impl<'s, S: Space> Labels<'s, S> {
     pub(super) fn to_lists(&self) -> Vec<Vec<S::Cell>> {
         let mut lists = self.sizes.iter().map(|&size| Vec::with_capacity(size)).collect_vec();
         self.for_each_stretch(|label, first, stretch| {
-            lists[label].extend(stretch.cells::<S>(first))
+            lists[label].extend(stretch.cells::<S>(first));
         });
         lists
     }
@@ -256,11 +263,13 @@ impl<'s, S: Space> Labels<'s, S> {
     #[inline]
     fn for_each_stretch(&self, mut visit: impl FnMut(usize, S::Cell, Stretch)) {
         match &self.members {
-            Members::Runs(runs) => runs.for_each_stretch(&self.labels, |label, first, stretch| {
-                visit(label as usize, cell_on_board::<S>(first), stretch);
-            }),
+            Members::Runs(runs) => {
+                runs.for_each_stretch(&self.by_member, |label, first, stretch| {
+                    visit(label as usize, cell_on_board::<S>(first), stretch);
+                });
+            }
             Members::Indices(indices) => {
-                for (&index, &label) in indices.iter().zip(&self.labels) {
+                for (&index, &label) in indices.iter().zip(&self.by_member) {
                     if let Some(label) = checked(label) {
                         visit(label, self.space.cell_at(index as usize), Stretch::Right(1));
                     }
@@ -275,7 +284,7 @@ impl<'s, S: Space> Labels<'s, S> {
         self.table.get().or_else(|| {
             let Members::Runs(runs) = &self.members else { return None };
             let board = self.space.as_board(Token)?;
-            Some(self.table.get_or_init(|| runs.table(board, &self.labels, |label| label)))
+            Some(self.table.get_or_init(|| runs.table(board, &self.by_member, |label| label)))
         })
     }
 }
@@ -308,7 +317,9 @@ impl<S: Space<Cell = Pos> + Borrow<Board>> Labels<'_, S> {
     pub fn to_grid_with<T>(&self, mut value: impl FnMut(Option<usize>) -> T) -> Grid<T> {
         let board: &Board = self.space.borrow();
         match &self.members {
-            Members::Runs(runs) => runs.table(board, &self.labels, |label| value(checked(label))),
+            Members::Runs(runs) => {
+                runs.table(board, &self.by_member, |label| value(checked(label)))
+            }
             Members::Indices(_) => {
                 Grid::tabulate(board.rows(), board.cols(), |pos| value(self.get(pos)))
             }
@@ -316,7 +327,7 @@ impl<S: Space<Cell = Pos> + Borrow<Board>> Labels<'_, S> {
     }
 }
 
-impl_clone!([S: Space] Labels<'_, S> { space, members, labels, sizes, table, sorted });
+impl_clone!([S: Space] Labels<'_, S> { space, members, by_member, sizes, table, sorted });
 impl_debug!([S: Space] Labels<'_, S>, |this| { sizes: this.sizes });
 
 #[inline]
@@ -354,11 +365,11 @@ impl<S: Space> LabelBorders<'_, S> {
                 }
             }
         } else {
-            let &label = labels.labels.get(next)?;
+            let &label = labels.by_member.get(next)?;
             let cell = space.cell_at(next);
             for other in space.neighbors(cell) {
                 let later = space.index_of(other).filter(|&index| index > next);
-                if later.is_some_and(|index| differ(label, labels.labels[index])) {
+                if later.is_some_and(|index| differ(label, labels.by_member[index])) {
                     self.pairs.push(([cell, other], 1));
                 }
             }
@@ -373,7 +384,7 @@ impl<S: Space> LabelBorders<'_, S> {
 
 #[inline]
 fn differ(a: u32, b: u32) -> bool {
-    (a != b) & (a != NO_LABEL) & (b != NO_LABEL)
+    a != b && a != NO_LABEL && b != NO_LABEL
 }
 
 /// A bit for each place at which two lists of up to 64 labels differ.

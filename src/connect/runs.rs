@@ -280,7 +280,9 @@ impl Runs {
             let is_equal = |row: &&[Word]| row.iter().map(runs_of).eq(words.iter().map(runs_of));
             let height = 1 + rows.clone().take_while(is_equal).count();
             if height < BAND {
-                words.iter().for_each(|word| word.for_each_stretch(labels, &mut visit));
+                for word in words {
+                    word.for_each_stretch(labels, &mut visit);
+                }
                 continue;
             }
             rows.nth(height - 2);
