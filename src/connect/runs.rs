@@ -348,13 +348,15 @@ fn join_touching(
     // Runs that touch at a corner overlap once the left one is a cell longer.
     let upper_cells = upper.cells | upper.cells << u8::from(up_left);
     let lower_cells = lower.cells | lower.cells << u8::from(up_right);
+    let [upper_counts, lower_counts] = [prefix_counts(upper.starts), prefix_counts(lower.starts)];
     let mut count = 0;
     let (mut last_run, mut parent) = (u32::MAX, 0);
     for bit in set_bits(upper.starts & lower_cells | lower.starts & upper_cells) {
         // A run's first contact becomes its parent, with no search for a root. Any later contact
         // is written down, and kept if it may be in another set. A branch would be mispredicted.
-        let run = lower.run_at(bit);
-        let contact = sets.ancestor(upper.run_at(bit));
+        let run = lower.first_run + u32::from(lower_counts.as_flattened()[bit]) - 1;
+        let above = upper.first_run + u32::from(upper_counts.as_flattened()[bit]) - 1;
+        let contact = sets.ancestor(above);
         parent = select_unpredictable(run == last_run, parent, contact);
         sets.set_parent(run, parent);
         last_run = run;
@@ -364,6 +366,22 @@ fn join_touching(
     for &pair in &postponed[..count] {
         sets.union(pair);
     }
+}
+
+/// For each bit, the number of ones up to and including it. Without an instruction that counts
+/// ones, this is cheaper than a count for each contact.
+#[inline]
+fn prefix_counts(bits: u64) -> [[u8; 8]; 8] {
+    const ONES: u64 = 0x0101_0101_0101_0101;
+    let mut before = 0;
+    bits.to_le_bytes().map(|byte| {
+        // Byte i of `spread` keeps bit i, and adding 127 carries it to the top of that byte. The
+        // last product adds each byte to all that follow it.
+        let spread = (u64::from(byte) * ONES) & 0x8040_2010_0804_0201;
+        let counts = (((spread + 127 * ONES) >> 7 & ONES) + before).wrapping_mul(ONES);
+        before = counts >> 56;
+        counts.to_le_bytes()
+    })
 }
 
 /// The cells of `word` that do not join the one to their left, in the same run.
