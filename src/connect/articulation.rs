@@ -7,8 +7,10 @@ use std::ops::RangeInclusive;
 
 use crate::util::to_u32;
 
-/// The number of a cell that the search has yet to meet. A closed cell has the number 0.
-pub(super) const UNMET: u32 = u32::MAX;
+/// The number of a cell that the search has yet to meet.
+pub(super) const UNMET: u32 = 0;
+/// The number of a closed cell, which is too high to lower any link.
+pub(super) const CLOSED: u32 = u32::MAX;
 
 struct Visit {
     cell: u32,
@@ -80,7 +82,7 @@ impl Stacks {
                 numbers[cell as usize] = count;
                 let mut visit = Visit { cell, low_link: count - 1, first_untried: untried.len() };
                 for next in around(cell as usize) {
-                    // The 0 of a closed cell wraps round, and so lowers nothing.
+                    // The 0 of an unmet cell wraps round, and so lowers nothing.
                     visit.low_link = visit.low_link.min(numbers[next].wrapping_sub(1));
                     if numbers[next] == UNMET {
                         untried.push(to_u32(next));

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::articulation::{UNMET, cuts_among, cuts_between};
+use super::articulation::{CLOSED, UNMET, cuts_among, cuts_between};
 use super::labels::Labels;
 use crate::space::{
     Adjacency, IntoCell, Marks, NeighborMasks, Padded, Space, Token, cell_on_board,
@@ -275,7 +275,7 @@ impl<'s, S: Space> Connectivity<'s, S> {
         let (from, to) = (from.into_cell(), to.into_cell());
         if let Some((padded, board)) = self.padded.zip(space.as_board(Token)) {
             let ends = [padded.slot(space, from)?, padded.slot(space, to)?];
-            let cuts = cuts_between(ends, padded.table(board, UNMET), |slot| padded.around(slot))?;
+            let cuts = cuts_between(ends, padded.table(board, CLOSED), |slot| padded.around(slot))?;
             return Some(cuts.map(|slot| cell_on_board::<S>(padded.pos_at(slot))).collect());
         }
         let ends = [space.index_of(from)?, space.index_of(to)?];
