@@ -182,11 +182,6 @@ impl SweepPlanner {
         self.next_plan.start(self.work + estimate.setup, loss);
     }
 
-    /// The most work for each list at which the chosen engine is still the best method.
-    pub fn target(&self) -> f64 {
-        self.record.target
-    }
-
     /// The work above which the chosen engine should leave a list to a single run.
     pub fn work_of_a_run(&self) -> f64 {
         self.run.work.max(self.record.target)
@@ -225,13 +220,11 @@ impl SweepPlanner {
         }
     }
 
-    /// Records that the chosen engine gave up after this `work`, since each list would have taken
-    /// `running`.
-    pub fn record_abort(&mut self, work: Work, running: f64) {
-        self.work += work.running + work.setup;
-        self.record.done.setup += work.setup;
-        self.record.work_saved -= work.running;
-        self.fail(running);
+    /// Records that the chosen engine found, after this `work`, that it cannot run the batch.
+    pub fn record_refusal(&mut self, work: f64) {
+        self.work += work;
+        self.record.work_saved -= work;
+        self.fail(f64::INFINITY);
     }
 
     fn fail(&mut self, running: f64) {
@@ -263,70 +256,4 @@ impl SweepPlanner {
 /// The work of reading ahead so many `lists` of so many `seeds`, and taking their statistics.
 fn work_to_plan(lists: f64, seeds: f64) -> f64 {
     ITEM * (lists * (2.0 + seeds) + (lists * seeds).min(to_f64(SEEDS_TO_READ)))
-}
-
-/// Progress is measured once in this many visits, and taken to have kept that rate since the last
-/// time.
-const VISITS_PER_CHECK: usize = 512;
-
-/// Decides during a batch whether finishing it in lanes is still cheaper than starting over by
-/// another method.
-pub(super) struct AbortCheck {
-    work_per_visit: f64,
-    /// The work of the other method for each cell that it settles.
-    fallback_work_per_cell: f64,
-    /// The cells that the batch is expected to settle, over all lanes.
-    expected: f64,
-    settled: f64,
-    visits: usize,
-    visits_at_check: usize,
-}
-
-impl AbortCheck {
-    /// The other method would do the `fallback_work` to settle the `expected` cells.
-    pub fn new(work_per_visit: f64, fallback_work: f64, expected: f64) -> Self {
-        let expected = expected.max(1.0);
-        let fallback_work_per_cell = fallback_work / expected;
-        Self {
-            work_per_visit,
-            fallback_work_per_cell,
-            expected,
-            settled: 1.0,
-            visits: 0,
-            visits_at_check: 0,
-        }
-    }
-
-    /// Counts a tick that visited some cells, and tells whether it is time for
-    /// [`is_losing`](Self::is_losing).
-    #[inline]
-    pub fn is_due_after(&mut self, visits: usize) -> bool {
-        self.visits += visits;
-        self.visits - self.visits_at_check >= VISITS_PER_CHECK
-    }
-
-    /// Whether to give up, now that the `visits` of the last tick have `settled` so many cells over
-    /// all lanes.
-    pub fn is_losing(&mut self, visits: usize, settled: usize) -> bool {
-        let since = self.visits - self.visits_at_check;
-        self.visits_at_check = self.visits;
-        self.settled += to_f64(settled) * to_f64(since) / to_f64(visits);
-        let fallback_work = self.fallback_work_per_cell * self.cells_in_the_end();
-        self.work() > MAX_LOSS_SHARE * fallback_work
-            && self.projected_work() - self.work() > fallback_work
-    }
-
-    pub fn work(&self) -> f64 {
-        self.work_per_visit * to_f64(self.visits)
-    }
-
-    /// The work of the whole batch, at the rate so far.
-    pub fn projected_work(&self) -> f64 {
-        self.work() * self.cells_in_the_end() / self.settled
-    }
-
-    /// Runs that outlast the expectation are taken to be two thirds done.
-    fn cells_in_the_end(&self) -> f64 {
-        self.expected.max(1.5 * self.settled)
-    }
 }

@@ -10,7 +10,7 @@ use crate::spread::single::{STEP, Settings};
 use crate::spread::summary::{Summary, Weighing, cells_by_color};
 use crate::spread::sweep::backend::{Backend, Instructions};
 use crate::spread::sweep::batch::{Batch, BatchStats};
-use crate::spread::sweep::planner::{AbortCheck, SweepPlanner};
+use crate::spread::sweep::planner::SweepPlanner;
 use crate::spread::sweep::work::{FRESH_BYTE, ITEM, RunSample, WORD, Work, cache_penalty};
 use crate::util::to_f64;
 
@@ -39,7 +39,7 @@ impl LaneEngine {
         }
     }
 
-    /// An optimistic estimate, since a batch that goes badly is given up early.
+    /// An optimistic estimate, since the planner stops an engine that does worse.
     pub fn estimate(
         settings: &Settings,
         stats: &BatchStats,
@@ -75,7 +75,7 @@ impl LaneEngine {
         })
     }
 
-    /// Runs as many lists as there is room for, and returns their number, unless it gives up.
+    /// Runs as many lists as there is room for, and returns their number, unless they cannot run in lanes.
     /// Either way it tells the `planner` of its work.
     pub fn solve(
         &mut self,
@@ -87,7 +87,7 @@ impl LaneEngine {
         let lists = self.seeds.gather(batch, &settings.common);
         let seeds = to_f64(batch.lists().take(lists).map(<[_]>::len).sum());
         let Some(layout) = self.choose_words(settings, dense, lists) else {
-            planner.record_abort(Work { running: ITEM * seeds, setup: 0.0 }, f64::INFINITY);
+            planner.record_refusal(ITEM * seeds);
             return None;
         };
         let prices = Prices::new(settings, layout, self.backend);
@@ -95,9 +95,6 @@ impl LaneEngine {
             running: prices.of_seeds(to_f64(lists), seeds, to_f64(self.seeds.all().len())),
             setup: if self.buffers.prepare(settings.cells, layout) { prices.setup } else { 0.0 },
         };
-        let fallback_work = planner.target() * to_f64(lists);
-        let mut check =
-            AbortCheck::new(prices.visit, fallback_work, planner.run.settled * to_f64(lists));
         self.totals = LaneTotals::ZERO;
         let instructions = Instructions::choose(Some(self.backend));
         self.seeds.count_walls(instructions, dense, &mut self.totals.walls[..lists]);
@@ -111,16 +108,9 @@ impl LaneEngine {
                 layout,
                 lanes: first..lists.min(first + 64 * layout.limbs),
             };
-            let Some(chunks) = pass.run(&mut self.buffers, &mut self.totals, &mut check) else {
-                self.buffers = LaneBuffers::default();
-                let each_list = (work.running + check.projected_work()) / to_f64(lists);
-                work.running += check.work();
-                planner.record_abort(work, each_list);
-                return None;
-            };
-            work.running += prices.chunk * to_f64(chunks);
+            let (visits, chunks) = pass.run(&mut self.buffers, &mut self.totals);
+            work.running += prices.visit * to_f64(visits) + prices.chunk * to_f64(chunks);
         }
-        work.running += check.work();
         planner.record(work, lists);
         Some(lists)
     }

@@ -18,7 +18,6 @@ use crate::spread::single::Settings;
 use crate::spread::sweep::backend::{Instructions, WIDE_LIMBS};
 use crate::spread::sweep::batch::MOST_LISTS;
 use crate::spread::sweep::lane_bits::{LaneBits, count_lanes};
-use crate::spread::sweep::planner::AbortCheck;
 use crate::util::to_u32;
 
 pub(super) struct LanePass<'a> {
@@ -52,18 +51,12 @@ impl LaneTotals {
 }
 
 impl LanePass<'_> {
-    /// Returns the number of chunks that it used. If the `check` gives up, the buffers are unfit
-    /// for another pass.
-    pub fn run(
-        &self,
-        buffers: &mut LaneBuffers,
-        totals: &mut LaneTotals,
-        check: &mut AbortCheck,
-    ) -> Option<usize> {
+    /// Returns the numbers of visits and of chunks that it used.
+    pub fn run(&self, buffers: &mut LaneBuffers, totals: &mut LaneTotals) -> (usize, usize) {
         if self.layout.limbs == 1 {
-            self.run_on::<1>(buffers, totals, check)
+            self.run_on::<1>(buffers, totals)
         } else {
-            self.run_on::<WIDE_LIMBS>(buffers, totals, check)
+            self.run_on::<WIDE_LIMBS>(buffers, totals)
         }
     }
 
@@ -77,8 +70,7 @@ impl LanePass<'_> {
         &self,
         buffers: &mut LaneBuffers,
         totals: &mut LaneTotals,
-        check: &mut AbortCheck,
-    ) -> Option<usize> {
+    ) -> (usize, usize) {
         let settled = buffers.settled.words::<L>();
         for wall in self.seeds.walls() {
             let cell = wall.seed.cell as usize;
@@ -91,8 +83,8 @@ impl LanePass<'_> {
             4 => spread::<L, 4>,
             _ => spread::<L, MAX_COLORS>,
         };
-        let is_finished = spread(self, buffers, &mut totals.last_tick[self.lanes.start..], check);
-        is_finished.then(|| self.count_and_clear::<L>(buffers, totals))
+        let visits = spread(self, buffers, &mut totals.last_tick[self.lanes.start..]);
+        (visits, self.count_and_clear::<L>(buffers, totals))
     }
 
     fn count_and_clear<const L: usize>(
@@ -129,23 +121,18 @@ impl LanePass<'_> {
     }
 }
 
-/// To measure progress, the settled lanes are counted for one cell in this many.
-const SAMPLING: usize = 32;
-
-/// Spreads with `C` colour words of `L` limbs, and tells whether it finished before the `check`
-/// gave up.
+/// Spreads with `C` colour words of `L` limbs, and returns the number of visits.
 pub(super) fn spread<const L: usize, const C: usize>(
     pass: &LanePass<'_>,
     buffers: &mut LaneBuffers,
     last_ticks: &mut [u64],
-    check: &mut AbortCheck,
-) -> bool {
+) -> usize {
     if L == 1 {
-        return LaneKernel::<L, C>::new(pass, buffers).run(last_ticks, check);
+        return LaneKernel::<L, C>::new(pass, buffers).run(last_ticks);
     }
     pass.instructions.vectorize(
         #[inline(always)]
-        || LaneKernel::<L, C>::new(pass, buffers).run(last_ticks, check),
+        || LaneKernel::<L, C>::new(pass, buffers).run(last_ticks),
     )
 }
 
@@ -192,9 +179,10 @@ impl<'a, const L: usize, const C: usize> LaneKernel<'a, L, C> {
     }
 
     #[inline(always)]
-    fn run(mut self, last_ticks: &mut [u64], check: &mut AbortCheck) -> bool {
+    fn run(mut self, last_ticks: &mut [u64]) -> usize {
         let mut sources = self.pass.seeds.sources();
         let mut tick = 0;
+        let mut visits = 0;
         loop {
             let next_tick = match sources.first() {
                 _ if self.queue_len > 0 => tick + 1,
@@ -214,12 +202,7 @@ impl<'a, const L: usize, const C: usize> LaneKernel<'a, L, C> {
                 let cell = self.queue[index] as usize;
                 self.settle(cell, self.arrivals(cell));
             }
-            if check.is_due_after(self.queue_len) {
-                let gains = self.gains[..self.front_len].as_flattened();
-                if check.is_losing(self.queue_len, likely_settled(gains, C)) {
-                    return false;
-                }
-            }
+            visits += self.queue_len;
             self.store_gains();
             let ended = was_active & !self.active;
             if ended.any() {
@@ -231,7 +214,7 @@ impl<'a, const L: usize, const C: usize> LaneKernel<'a, L, C> {
         for &cell in &self.queue[..self.queue_len] {
             self.is_idle[cell as usize] = true;
         }
-        true
+        visits
     }
 
     /// A source counts as one more arrival on its cell, so it can tie with those from the
@@ -353,18 +336,6 @@ fn take_due<'a>(
             usize::from(due.binary_search_by_key(&cell, |source| source.seed.cell).is_err());
     }
     due
-}
-
-/// About how many lanes the `gains` hold, where each cell has so many `planes`.
-#[inline(never)]
-fn likely_settled<const L: usize>(gains: &[[u64; L]], planes: usize) -> usize {
-    let samples = gains.chunks_exact(planes).step_by(SAMPLING);
-    let count = samples.len();
-    let any_color =
-        |cell: &[[u64; L]]| cell.iter().fold(LaneBits::NONE, |any, &lanes| any | LaneBits(lanes));
-    let lanes: usize =
-        samples.flat_map(|cell| any_color(cell).0).map(|limb| limb.count_ones() as usize).sum();
-    lanes.saturating_mul(gains.len() / planes) / count.max(1)
 }
 
 /// A lane that becomes active again, through a later source, is set again.
