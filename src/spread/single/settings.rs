@@ -166,6 +166,12 @@ pub(crate) struct SummaryScope {
 }
 
 impl SummaryScope {
+    #[cfg(feature = "sweep")]
+    #[inline]
+    pub fn counts(&self, slot: usize) -> bool {
+        self.counted.as_ref().is_none_or(|counted| counted[slot])
+    }
+
     #[inline]
     pub fn counted_among(&self, slots: &[u32]) -> impl DoubleEndedIterator<Item = usize> {
         let counted = self.counted.as_deref();

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::backend::{Backend, Instructions};
 use super::batch::{Batch, BatchStats, MOST_LISTS};
-use super::lanes::{DenseSpace, LaneEngine};
+use super::lanes::LaneEngine;
 use super::maps::{AnyDistanceCache, Colorings, MOST_COLORINGS, SiteMaps};
 use super::planner::{Method, SweepPlanner};
 use super::work::{MemoryShares, RunSample};
@@ -194,9 +194,8 @@ impl Sweeper {
         let room = self.room_for_lanes();
         let Scratch { search, planner, .. } = &mut self.scratch;
         let forced = self.shared.forced_backend();
-        let lanes = self.lanes.get_or_insert_with(|| Box::new(LaneEngine::new(room, forced)));
-        let dense = self.shared.dense.get_or_init(|| DenseSpace::new(&self.settings, search));
-        match lanes.solve(&self.batch, &self.settings, dense, planner) {
+        let new_lanes = || Box::new(LaneEngine::new(&self.settings, search, room, forced));
+        match self.lanes.get_or_insert_with(new_lanes).solve(&self.batch, &self.settings, planner) {
             Some(lists) => self.set_ready(Method::Lanes, lists),
             None => self.set_ready(Method::Single, 1),
         }
@@ -249,7 +248,6 @@ impl Drop for Sweeper {
 /// What the sweeps of one spread share, on any thread.
 #[derive(Debug, Default)]
 pub(crate) struct Shared {
-    pub dense: OnceLock<DenseSpace>,
     pub cache: OnceLock<AnyDistanceCache>,
     /// Sweeps that have ended leave their scratch here. The next ones carry on with it, so that
     /// many short sweeps cost no more than one long one.

@@ -1,9 +1,6 @@
 //! The memory of the lanes, kept between passes.
 
 const LIMBS_PER_CACHE_LINE: usize = 8;
-/// Cells are counted and cleared in chunks of this many, so that a short run need not pay for the
-/// whole space.
-pub(super) const CHUNK: usize = 16;
 
 /// The size of the words of a cell.
 #[derive(Clone, Copy, Debug)]
@@ -13,7 +10,7 @@ pub(super) struct LaneLayout {
     pub limbs: usize,
 }
 
-/// Between passes, `settled` and `colors` are zero, every cell is idle, and no chunk is dirty.
+/// The tables are by slot. Between passes, `settled` and `colors` are zero.
 #[derive(Clone, Debug, Default)]
 pub(super) struct LaneBuffers {
     pub settled: Aligned,
@@ -25,28 +22,28 @@ pub(super) struct LaneBuffers {
     pub queue: Vec<u32>,
     /// Whether a cell has a free lane and is not in the queue.
     pub is_idle: Vec<bool>,
-    /// Whether anything in a chunk was settled.
-    pub is_dirty: Vec<bool>,
+    pub is_open: Vec<bool>,
 }
 
 impl LaneBuffers {
-    /// The most that a pass can take, with its table of neighbours.
-    pub fn bytes(cells: usize, layout: LaneLayout) -> usize {
-        const OTHER_BYTES_PER_CELL: usize = 26;
+    pub fn new(slots: usize, open_slots: impl Iterator<Item = usize>) -> Self {
+        // The queue is written one entry beyond its end.
+        let len = slots + 1;
+        let mut is_open = vec![false; len];
+        open_slots.for_each(|slot| is_open[slot] = true);
+        Self { front: vec![0; len], queue: vec![0; len], is_open, ..Self::default() }
+    }
+
+    /// The most that a pass can take.
+    pub fn bytes(slots: usize, layout: LaneLayout) -> usize {
+        const OTHER_BYTES_PER_SLOT: usize = 10;
         let words = (2 * layout.planes + 1) * layout.limbs * size_of::<u64>();
-        padded(cells).saturating_mul(words + OTHER_BYTES_PER_CELL)
+        slots.saturating_mul(words + OTHER_BYTES_PER_SLOT)
     }
 
     /// Tells whether new memory was needed.
-    pub fn prepare(&mut self, cells: usize, layout: LaneLayout) -> bool {
-        let len = padded(cells);
-        if self.is_idle.is_empty() {
-            self.is_idle = (0..len).map(|cell| cell < cells).collect();
-            self.is_dirty = vec![false; len / CHUNK];
-            self.front = vec![0; len];
-            self.queue = vec![0; len];
-        }
-        let limbs = len * layout.limbs;
+    pub fn prepare(&mut self, layout: LaneLayout) -> bool {
+        let limbs = self.is_open.len() * layout.limbs;
         let is_new = self.settled.len != limbs || self.colors.len != limbs * layout.planes;
         if is_new {
             // Free the old buffers first, or the old and the new together could pass the limit.
@@ -61,13 +58,7 @@ impl LaneBuffers {
     }
 }
 
-/// The cells, one more that stands for a missing neighbour, and enough to end on a whole chunk.
-fn padded(cells: usize) -> usize {
-    (cells + 1).next_multiple_of(CHUNK)
-}
-
-/// Limbs that start on a cache line. They come from zeroed memory, so pages that stay unused cost
-/// nothing.
+/// Limbs that start on a cache line, so that no wide word lies across two.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Aligned {
     limbs: Vec<u64>,

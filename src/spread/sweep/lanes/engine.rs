@@ -1,12 +1,11 @@
 //! Runs a batch on the widest words that fit in memory, and counts the work.
 
-use super::buffers::{CHUNK, LaneBuffers, LaneLayout};
-use super::dense::DenseSpace;
+use super::buffers::{LaneBuffers, LaneLayout};
 use super::pass::{LanePass, LaneTotals};
 use super::seeds::{LaneSeeds, MAX_COLORS, Palette};
 use crate::spread::fate::TieRule;
 use crate::spread::seed::Seed;
-use crate::spread::single::{STEP, Settings};
+use crate::spread::single::{STEP, SearchState, Settings};
 use crate::spread::summary::{Summary, Weighing, cells_by_color};
 use crate::spread::sweep::backend::{Backend, Instructions};
 use crate::spread::sweep::batch::{Batch, BatchStats};
@@ -27,13 +26,18 @@ pub(crate) struct LaneEngine {
 }
 
 impl LaneEngine {
-    pub fn new(room: usize, forced: Option<Backend>) -> Self {
+    pub fn new(
+        settings: &Settings,
+        search: &SearchState,
+        room: usize,
+        forced: Option<Backend>,
+    ) -> Self {
         Self {
             backend: Backend::Portable,
             forced,
             room,
             seeds: LaneSeeds::new(room),
-            buffers: LaneBuffers::default(),
+            buffers: LaneBuffers::new(settings.layout.slots(), search.open_slots()),
             totals: LaneTotals::ZERO,
             palette: Palette::new(),
         }
@@ -52,7 +56,7 @@ impl LaneEngine {
             return None;
         }
         let planes = stats.colors.next_power_of_two();
-        let backend = widest_that_fits(settings.cells, planes, lists, room)?;
+        let backend = widest_that_fits(settings.layout.slots(), planes, lists, room)?;
         let limbs = backend.limbs();
         let prices = Prices::new(settings, LaneLayout { planes, limbs }, backend);
         let cells = to_f64(settings.cells);
@@ -65,10 +69,9 @@ impl LaneEngine {
         let visits =
             visits_by_sites.min(passes * cells * run.rounds / 2.0).max(passes * run.settled);
         let distinct_seeds = stats.sites + stats.walls + to_f64(settings.common.len());
-        let chunks = (distinct_seeds + visits / to_f64(CHUNK)).min(passes * cells / to_f64(CHUNK));
         let work = prices.visit * visits
-            + prices.chunk * chunks
-            + prices.of_seeds(to_f64(lists), stats.mean.seeds * to_f64(lists), distinct_seeds);
+            + prices.pass * passes
+            + work_of_seeds(to_f64(lists), stats.mean.seeds * to_f64(lists), distinct_seeds);
         Some(Work {
             running: work / to_f64(lists),
             setup: if is_set_up { 0.0 } else { prices.setup },
@@ -81,35 +84,33 @@ impl LaneEngine {
         &mut self,
         batch: &Batch,
         settings: &Settings,
-        dense: &DenseSpace,
         planner: &mut SweepPlanner,
     ) -> Option<usize> {
         let lists = self.seeds.gather(batch, &settings.common);
         let seeds = to_f64(batch.lists().take(lists).map(<[_]>::len).sum());
-        let Some(layout) = self.choose_words(settings, dense, lists) else {
+        let Some(layout) = self.choose_words(settings, lists) else {
             planner.record_refusal(ITEM * seeds);
             return None;
         };
         let prices = Prices::new(settings, layout, self.backend);
         let mut work = Work {
-            running: prices.of_seeds(to_f64(lists), seeds, to_f64(self.seeds.all().len())),
-            setup: if self.buffers.prepare(settings.cells, layout) { prices.setup } else { 0.0 },
+            running: work_of_seeds(to_f64(lists), seeds, to_f64(self.seeds.all().len())),
+            setup: if self.buffers.prepare(layout) { prices.setup } else { 0.0 },
         };
         self.totals = LaneTotals::ZERO;
         let instructions = Instructions::choose(Some(self.backend));
-        self.seeds.count_walls(instructions, dense, &mut self.totals.walls[..lists]);
+        self.seeds.count_walls(instructions, settings, &mut self.totals.walls[..lists]);
         for first in (0..lists).step_by(64 * layout.limbs) {
             let pass = LanePass {
                 settings,
-                dense,
                 instructions,
                 seeds: &self.seeds,
                 palette: &self.palette,
                 layout,
                 lanes: first..lists.min(first + 64 * layout.limbs),
             };
-            let (visits, chunks) = pass.run(&mut self.buffers, &mut self.totals);
-            work.running += prices.visit * to_f64(visits) + prices.chunk * to_f64(chunks);
+            let visits = pass.run(&mut self.buffers, &mut self.totals);
+            work.running += prices.visit * to_f64(visits) + prices.pass;
         }
         planner.record(work, lists);
         Some(lists)
@@ -117,17 +118,13 @@ impl LaneEngine {
 
     /// Sets the palette and the back end for the seeds that were gathered, unless they cannot run
     /// in lanes.
-    fn choose_words(
-        &mut self,
-        settings: &Settings,
-        dense: &DenseSpace,
-        lists: usize,
-    ) -> Option<LaneLayout> {
-        self.palette = self.seeds.finish(&dense.index_by_slot).filter(|_| can_run(settings))?;
+    fn choose_words(&mut self, settings: &Settings, lists: usize) -> Option<LaneLayout> {
+        self.palette = self.seeds.finish().filter(|_| can_run(settings))?;
         let planes = self.planes();
         let room = self.room.saturating_sub(self.seeds.bytes());
-        self.backend =
-            self.forced.or_else(|| widest_that_fits(settings.cells, planes, lists, room))?;
+        self.backend = self
+            .forced
+            .or_else(|| widest_that_fits(settings.layout.slots(), planes, lists, room))?;
         Some(LaneLayout { planes, limbs: self.backend.limbs() })
     }
 
@@ -166,10 +163,10 @@ fn can_run(settings: &Settings) -> bool {
     settings.is_plain() && settings.scope.weights.is_none()
 }
 
-fn widest_that_fits(cells: usize, planes: usize, lists: usize, room: usize) -> Option<Backend> {
+fn widest_that_fits(slots: usize, planes: usize, lists: usize, room: usize) -> Option<Backend> {
     let mut backends = Backend::available().filter(|backend| lists > 64 || backend.limbs() == 1);
     backends.find(|backend| {
-        LaneBuffers::bytes(cells, LaneLayout { planes, limbs: backend.limbs() }) <= room
+        LaneBuffers::bytes(slots, LaneLayout { planes, limbs: backend.limbs() }) <= room
     })
 }
 
@@ -177,31 +174,29 @@ fn widest_that_fits(cells: usize, planes: usize, lists: usize, room: usize) -> O
 struct Prices {
     /// The work of visiting a cell in one tick.
     visit: f64,
-    /// The work of counting and clearing a chunk of cells.
-    chunk: f64,
-    /// The work of finding the chunks that were used.
-    scan: f64,
+    /// The work of counting and clearing all slots, after a pass.
+    pass: f64,
     setup: f64,
 }
 
 impl Prices {
     fn new(settings: &Settings, layout: LaneLayout, backend: Backend) -> Self {
-        let bytes = LaneBuffers::bytes(settings.cells, layout);
+        let slots = settings.layout.slots();
+        let bytes = LaneBuffers::bytes(slots, layout);
         let cell_words = WORD * to_f64((layout.planes + 1) * layout.limbs);
         // AVX-512 does twice the words at a time, as long as they come from the cache.
         let is_wide = backend == Backend::Avx512 && cache_penalty(bytes) <= 1.0;
         let visited_words = if is_wide { cell_words / 2.0 } else { cell_words };
         Self {
             visit: (settings.degree + 2.0) * (STEP + visited_words) * cache_penalty(bytes),
-            chunk: to_f64(CHUNK) * 2.0 * cell_words * cache_penalty(bytes),
-            scan: to_f64(settings.cells / CHUNK),
+            pass: to_f64(slots) * 2.0 * cell_words * cache_penalty(bytes),
             setup: ITEM * to_f64(settings.cells) + FRESH_BYTE * to_f64(bytes),
         }
     }
+}
 
-    /// The work that does not depend on how far the runs spread. Each list is read ahead and gets a
-    /// summary, and each distinct seed is stored and sorted.
-    fn of_seeds(&self, lists: f64, seeds: f64, distinct_seeds: f64) -> f64 {
-        self.scan + ITEM * (4.0 * lists + seeds / 2.0 + 10.0 * distinct_seeds)
-    }
+/// The work that does not depend on how far the runs spread. Each list is read ahead and gets a
+/// summary, and each distinct seed is stored and sorted.
+fn work_of_seeds(lists: f64, seeds: f64, distinct_seeds: f64) -> f64 {
+    ITEM * (4.0 * lists + seeds / 2.0 + 10.0 * distinct_seeds)
 }

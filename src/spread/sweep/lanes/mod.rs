@@ -19,10 +19,8 @@
 //! where their sources lie far apart.
 
 mod buffers;
-mod dense;
 mod engine;
 mod pass;
 mod seeds;
 
-pub(crate) use dense::DenseSpace;
 pub(crate) use engine::LaneEngine;

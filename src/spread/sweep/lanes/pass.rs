@@ -10,8 +10,7 @@
 
 use std::ops::Range;
 
-use super::buffers::{CHUNK, LaneBuffers, LaneLayout};
-use super::dense::DenseSpace;
+use super::buffers::{LaneBuffers, LaneLayout};
 use super::seeds::{LaneSeed, LaneSeeds, MAX_COLORS};
 use crate::spread::fate::TieRule;
 use crate::spread::single::Settings;
@@ -22,7 +21,6 @@ use crate::util::to_u32;
 
 pub(super) struct LanePass<'a> {
     pub settings: &'a Settings,
-    pub dense: &'a DenseSpace,
     pub instructions: Instructions,
     pub seeds: &'a LaneSeeds,
     /// The colour of each plane.
@@ -51,8 +49,8 @@ impl LaneTotals {
 }
 
 impl LanePass<'_> {
-    /// Returns the numbers of visits and of chunks that it used.
-    pub fn run(&self, buffers: &mut LaneBuffers, totals: &mut LaneTotals) -> (usize, usize) {
+    /// Returns the number of visits.
+    pub fn run(&self, buffers: &mut LaneBuffers, totals: &mut LaneTotals) -> usize {
         if self.layout.limbs == 1 {
             self.run_on::<1>(buffers, totals)
         } else {
@@ -66,17 +64,13 @@ impl LanePass<'_> {
         LaneBits(seed.lanes.0.as_chunks().0[self.lanes.start / (64 * L)])
     }
 
-    fn run_on<const L: usize>(
-        &self,
-        buffers: &mut LaneBuffers,
-        totals: &mut LaneTotals,
-    ) -> (usize, usize) {
+    fn run_on<const L: usize>(&self, buffers: &mut LaneBuffers, totals: &mut LaneTotals) -> usize {
         let settled = buffers.settled.words::<L>();
         for wall in self.seeds.walls() {
             let cell = wall.seed.cell as usize;
             settled[cell] = (LaneBits(settled[cell]) | self.lanes_of(wall)).0;
-            buffers.is_dirty[cell / CHUNK] = true;
         }
+        buffers.is_idle.clone_from(&buffers.is_open);
         let spread = match self.layout.planes {
             1 => spread::<L, 1>,
             2 => spread::<L, 2>,
@@ -84,40 +78,26 @@ impl LanePass<'_> {
             _ => spread::<L, MAX_COLORS>,
         };
         let visits = spread(self, buffers, &mut totals.last_tick[self.lanes.start..]);
-        (visits, self.count_and_clear::<L>(buffers, totals))
+        self.count_and_clear::<L>(buffers, totals);
+        visits
     }
 
-    fn count_and_clear<const L: usize>(
-        &self,
-        buffers: &mut LaneBuffers,
-        totals: &mut LaneTotals,
-    ) -> usize {
+    fn count_and_clear<const L: usize>(&self, buffers: &mut LaneBuffers, totals: &mut LaneTotals) {
         let planes = self.layout.planes;
         let settled = buffers.settled.words::<L>();
         let colors = buffers.colors.words::<L>();
-        // The queue is empty now, so it can hold the first cell of each dirty chunk.
-        let mut chunks = 0;
-        for (is_dirty, first) in buffers.is_dirty.iter_mut().zip((0..).step_by(CHUNK)) {
-            buffers.queue[chunks] = first;
-            chunks += usize::from(std::mem::take(is_dirty));
-        }
-        let dirty =
-            buffers.queue[..chunks].iter().map(|&first| first as usize..first as usize + CHUNK);
         let count = |words: &[[u64; L]], stride: usize, counts: &mut [u32]| {
-            let counted = dirty.clone().flatten().filter(|&cell| self.dense.is_counted(cell));
-            let words = counted.map(|cell| LaneBits(words[cell * stride]));
+            let counted =
+                (0..self.settings.layout.slots()).filter(|&slot| self.settings.scope.counts(slot));
+            let words = counted.map(|slot| LaneBits(words[slot * stride]));
             count_lanes(self.instructions, words, &mut counts[self.lanes.clone()]);
         };
         count(settled, 1, &mut totals.settled);
         for (plane, counts) in totals.colors[..planes].iter_mut().enumerate() {
             count(&colors[plane..], planes, counts);
         }
-        for cells in dirty {
-            colors[cells.start * planes..cells.end * planes].fill([0; L]);
-            settled[cells.clone()].fill([0; L]);
-            buffers.is_idle[cells.start..cells.end.min(self.settings.cells)].fill(true);
-        }
-        chunks
+        colors.fill([0; L]);
+        settled.fill([0; L]);
     }
 }
 
@@ -139,7 +119,7 @@ pub(super) fn spread<const L: usize, const C: usize>(
 /// The buffers as slices of words. See [`LaneBuffers`] for their meaning.
 struct LaneKernel<'a, const L: usize, const C: usize> {
     pass: &'a LanePass<'a>,
-    dense: &'a DenseSpace,
+    settings: &'a Settings,
     rule: TieRule,
     in_use: LaneBits<L>,
     /// The lanes that settled a counted cell in this tick.
@@ -152,7 +132,6 @@ struct LaneKernel<'a, const L: usize, const C: usize> {
     queue: &'a mut [u32],
     queue_len: usize,
     is_idle: &'a mut [bool],
-    is_dirty: &'a mut [bool],
 }
 
 impl<'a, const L: usize, const C: usize> LaneKernel<'a, L, C> {
@@ -162,7 +141,7 @@ impl<'a, const L: usize, const C: usize> LaneKernel<'a, L, C> {
         let len = buffers.is_idle.len();
         Self {
             pass,
-            dense: pass.dense,
+            settings: pass.settings,
             rule: pass.settings.rule,
             in_use: LaneBits::first(pass.lanes.len()),
             active: LaneBits::NONE,
@@ -174,7 +153,6 @@ impl<'a, const L: usize, const C: usize> LaneKernel<'a, L, C> {
             queue: &mut buffers.queue[..len],
             queue_len: 0,
             is_idle: &mut buffers.is_idle[..len],
-            is_dirty: &mut buffers.is_dirty,
         }
     }
 
@@ -189,7 +167,7 @@ impl<'a, const L: usize, const C: usize> LaneKernel<'a, L, C> {
                 Some(source) => source.start(),
                 None => break,
             };
-            if next_tick > self.pass.settings.until {
+            if next_tick > self.settings.until {
                 break;
             }
             let was_active = std::mem::replace(&mut self.active, LaneBits::NONE);
@@ -211,9 +189,6 @@ impl<'a, const L: usize, const C: usize> LaneKernel<'a, L, C> {
             tick = next_tick;
         }
         set_last_tick(self.active, tick, last_ticks);
-        for &cell in &self.queue[..self.queue_len] {
-            self.is_idle[cell as usize] = true;
-        }
         visits
     }
 
@@ -236,10 +211,10 @@ impl<'a, const L: usize, const C: usize> LaneKernel<'a, L, C> {
     #[inline(always)]
     fn arrivals(&self, cell: usize) -> [LaneBits<L>; C] {
         let mut arrivals = [LaneBits::NONE; C];
-        self.dense.adjacency.for_each_neighbor(
+        self.settings.layout.for_each_arc(
             cell,
             #[inline(always)]
-            |neighbor| {
+            |_, neighbor| {
                 for (lanes, &passed_on) in arrivals.iter_mut().zip(&self.colors[neighbor]) {
                     *lanes = *lanes | LaneBits(passed_on);
                 }
@@ -263,7 +238,7 @@ impl<'a, const L: usize, const C: usize> LaneKernel<'a, L, C> {
         }
         self.front[self.front_len] = to_u32(cell);
         self.front_len += 1;
-        if self.dense.is_counted(cell) {
+        if self.settings.scope.counts(cell) {
             self.active = self.active | reached;
         }
     }
@@ -302,13 +277,12 @@ impl<'a, const L: usize, const C: usize> LaneKernel<'a, L, C> {
             for (lanes, &gain) in self.colors[cell].iter_mut().zip(gains) {
                 *lanes = (LaneBits(*lanes) | LaneBits(gain)).0;
             }
-            self.is_dirty[cell / CHUNK] = true;
             // Write every neighbour, and advance the end only for an idle one. A branch would be
             // mispredicted.
-            self.dense.adjacency.for_each_neighbor(
+            self.settings.layout.for_each_arc(
                 cell,
                 #[inline(always)]
-                |neighbor| {
+                |_, neighbor| {
                     self.queue[queue_len] = to_u32(neighbor);
                     queue_len += usize::from(std::mem::take(&mut self.is_idle[neighbor]));
                 },

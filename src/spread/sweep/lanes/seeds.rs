@@ -2,8 +2,8 @@
 
 use smallvec::SmallVec;
 
-use super::dense::DenseSpace;
 use crate::spread::seed::{Seed, SeedKind};
+use crate::spread::single::Settings;
 use crate::spread::sweep::backend::{Instructions, WIDE_LIMBS};
 use crate::spread::sweep::batch::Batch;
 use crate::spread::sweep::lane_bits::{LaneBits, count_lanes};
@@ -107,9 +107,9 @@ impl LaneSeeds {
         self.seeds.push(new);
     }
 
-    /// Turns slots into indices and sorts the seeds. Returns their colours, unless the batch cannot
+    /// Sorts the seeds. Returns their colours, unless the batch cannot
     /// run in lanes.
-    pub fn finish(&mut self, index_by_slot: &[u32]) -> Option<Palette> {
+    pub fn finish(&mut self) -> Option<Palette> {
         if self.has_overflowed {
             return None;
         }
@@ -121,9 +121,6 @@ impl LaneSeeds {
                 }
                 palette.insert(index, color);
             }
-        }
-        for known in &mut self.seeds {
-            known.seed.cell = index_by_slot[known.seed.cell as usize];
         }
         self.seeds.sort_unstable_by_key(|known| (known.seed.start(), known.seed.cell));
         Some(palette)
@@ -144,9 +141,9 @@ impl LaneSeeds {
     }
 
     /// Adds to each lane's count its walls on counted cells. Repeats count once.
-    pub fn count_walls(&self, instructions: Instructions, dense: &DenseSpace, counts: &mut [u32]) {
+    pub fn count_walls(&self, instructions: Instructions, settings: &Settings, counts: &mut [u32]) {
         let by_cell = self.walls().chunk_by(|a, b| a.seed.cell == b.seed.cell);
-        let counted = by_cell.filter(|walls| dense.is_counted(walls[0].seed.cell as usize));
+        let counted = by_cell.filter(|walls| settings.scope.counts(walls[0].seed.cell as usize));
         let lanes =
             counted.map(|walls| walls.iter().fold(LaneBits::NONE, |any, wall| any | wall.lanes));
         count_lanes(instructions, lanes, counts);
