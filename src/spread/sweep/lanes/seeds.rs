@@ -1,5 +1,6 @@
 //! The seeds of a batch. Each distinct seed is stored once, with the lanes that have it.
 
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::spread::seed::{Seed, SeedKind};
@@ -9,8 +10,8 @@ use crate::spread::sweep::batch::Batch;
 use crate::spread::sweep::lane_bits::{LaneBits, count_lanes};
 
 pub(super) const MAX_COLORS: usize = 8;
-const CACHE_BITS: u32 = 10;
-const VACANT: usize = usize::MAX;
+/// A seed is stored once, and has an entry in a hash table.
+const BYTES_PER_SEED: usize = size_of::<LaneSeed>() + size_of::<(Seed<u32>, usize)>();
 
 /// The colours of a batch, sorted.
 pub(super) type Palette = SmallVec<[usize; MAX_COLORS]>;
@@ -32,19 +33,12 @@ impl LaneSeed {
     pub fn plane(&self, palette: &[usize]) -> usize {
         palette.iter().take_while(|&&color| Some(color) < self.seed.color()).count()
     }
-
-    #[inline]
-    fn add_lane(&mut self, lane: usize) {
-        self.lanes.0[lane / 64 % WIDE_LIMBS] |= 1 << (lane % 64);
-    }
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct LaneSeeds {
     seeds: Vec<LaneSeed>,
-    /// A two-way cache from a seed's hash to its index. A miss only stores the seed again, which
-    /// does no harm.
-    cache: Box<[usize; (1 << CACHE_BITS) + 1]>,
+    indices: FxHashMap<Seed<u32>, usize>,
     most: usize,
     /// Whether seeds were dropped for lack of room.
     has_overflowed: bool,
@@ -53,18 +47,18 @@ pub(super) struct LaneSeeds {
 impl LaneSeeds {
     pub fn new(room: usize) -> Self {
         // The seeds take a quarter of the room, or half with a vector's spare capacity.
-        let most = room / 4 / size_of::<LaneSeed>();
-        Self { seeds: Vec::new(), cache: Box::new([VACANT; _]), most, has_overflowed: false }
+        let most = room / 4 / BYTES_PER_SEED;
+        Self { seeds: Vec::new(), indices: FxHashMap::default(), most, has_overflowed: false }
     }
 
     pub fn bytes(&self) -> usize {
-        self.seeds.capacity() * size_of::<LaneSeed>()
+        self.seeds.capacity() * BYTES_PER_SEED
     }
 
     /// Starts over with the `common` seeds and as many lists as there is room for, and returns
     /// their number.
     pub fn gather(&mut self, batch: &Batch, common: &[Seed<u32>]) -> usize {
-        self.cache.fill(VACANT);
+        self.indices.clear();
         self.seeds.clear();
         self.has_overflowed = common.len() > self.most;
         let in_all_lanes = common.iter().map(|&seed| LaneSeed { seed, lanes: !LaneBits::NONE });
@@ -83,28 +77,19 @@ impl LaneSeeds {
 
     #[inline]
     fn add(&mut self, seed: Seed<u32>, lane: usize) {
-        let entry = hash(seed);
-        match self.seeds.get_mut(self.cache[entry]) {
-            Some(known) if known.seed == seed => known.add_lane(lane),
-            _ => self.add_after_miss(seed, lane, entry),
-        }
-    }
-
-    #[cold]
-    fn add_after_miss(&mut self, seed: Seed<u32>, lane: usize, entry: usize) {
-        if let Some(known) =
-            self.seeds.get_mut(self.cache[entry + 1]).filter(|known| known.seed == seed)
-        {
-            return known.add_lane(lane);
-        }
-        if self.seeds.len() >= self.most {
-            self.has_overflowed = true;
-            return;
-        }
-        let mut new = LaneSeed { seed, lanes: LaneBits::NONE };
-        new.add_lane(lane);
-        self.cache[entry + usize::from(self.cache[entry] != VACANT)] = self.seeds.len();
-        self.seeds.push(new);
+        let index = match self.indices.get(&seed) {
+            Some(&index) => index,
+            None if self.seeds.len() < self.most => {
+                self.indices.insert(seed, self.seeds.len());
+                self.seeds.push(LaneSeed { seed, lanes: LaneBits::NONE });
+                self.seeds.len() - 1
+            }
+            None => {
+                self.has_overflowed = true;
+                return;
+            }
+        };
+        self.seeds[index].lanes.0[lane / 64 % WIDE_LIMBS] |= 1 << (lane % 64);
     }
 
     /// Sorts the seeds. Returns their colours, unless the batch cannot
@@ -148,15 +133,4 @@ impl LaneSeeds {
             counted.map(|walls| walls.iter().fold(LaneBits::NONE, |any, wall| any | wall.lanes));
         count_lanes(instructions, lanes, counts);
     }
-}
-
-/// Fibonacci hashing: the top bits of a product with 2^64 over the golden ratio.
-#[inline]
-fn hash(seed: Seed<u32>) -> usize {
-    let kind = match seed.kind {
-        SeedKind::Wall => u64::MAX,
-        SeedKind::Source { start, color } => (u64::from(start) << 3).wrapping_add(color as u64),
-    };
-    let key = u64::from(seed.cell) ^ kind.rotate_left(32);
-    (key.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - CACHE_BITS)) as usize % (1 << CACHE_BITS)
 }
