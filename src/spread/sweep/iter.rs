@@ -2,16 +2,15 @@
 //! it.
 
 use std::collections::VecDeque;
-use std::iter::{Fuse, FusedIterator, Take};
+use std::iter::{Fuse, FusedIterator};
 
 use super::sweeper::Sweeper;
 #[cfg(feature = "_switches")]
 use super::{Backend, Method, sweeper::Forced};
 use crate::space::Space;
 use crate::spread::builder::Spread;
-use crate::spread::seed::{IntoSeed, SeedError, outside};
+use crate::spread::seed::{IntoSeed, Seed, SeedError, outside};
 use crate::spread::single::SearchState;
-use crate::spread::space_ref::SpaceRef;
 use crate::spread::summary::Summary;
 use crate::util::{impl_clone, impl_debug, to_u32};
 
@@ -67,7 +66,13 @@ impl<'s, S: Space> Spread<'s, S> {
         I: IntoIterator<Item: IntoIterator<Item: IntoSeed<S::Cell>> + Clone>,
     {
         let lists = lists.into_iter().fuse();
-        Sweep { spread: self.clone(), lists, waiting: VecDeque::new(), sweeper: None }
+        Sweep {
+            spread: self.clone(),
+            lists,
+            waiting: VecDeque::new(),
+            sweeper: None,
+            skips_bad_seeds: false,
+        }
     }
 
     #[track_caller]
@@ -79,11 +84,20 @@ impl<'s, S: Space> Spread<'s, S> {
         Box::new(Sweeper::new(&self.settings, &self.shared, search))
     }
 
+    /// The seeds of `list`, on their slots. A seed that has none is skipped, or else causes a panic.
     #[inline]
-    #[track_caller]
-    fn slot_of(&self, cell: S::Cell) -> u32 {
-        let Some(slot) = self.settings.layout.slot(&*self.space, cell) else { outside(cell) };
-        to_u32(slot)
+    fn on_slots(
+        &self,
+        list: impl IntoIterator<Item: IntoSeed<S::Cell>>,
+        skips_bad_seeds: bool,
+    ) -> impl Iterator<Item = Seed<u32>> {
+        list.into_iter().map(IntoSeed::into_seed).filter_map(move |seed| {
+            match self.settings.layout.slot(&*self.space, seed.cell) {
+                Some(slot) => Some(seed.with_cell(to_u32(slot))),
+                None if skips_bad_seeds => None,
+                None => outside(seed.cell),
+            }
+        })
     }
 }
 
@@ -117,6 +131,8 @@ pub struct Sweep<'s, S: Space, I: Iterator> {
     waiting: VecDeque<I::Item>,
     /// It is made when the first list arrives, so an empty sweep costs nothing.
     sweeper: Option<Box<Sweeper>>,
+    /// A [`TrySweep`] sets this, and reports those seeds itself.
+    skips_bad_seeds: bool,
 }
 
 impl<S: Space, I> Sweep<'_, S, I>
@@ -148,10 +164,8 @@ where
         }
         let batch = &mut sweeper.batch;
         for list in self.waiting.range(batch.len()..) {
-            for seed in list.clone() {
-                let seed = seed.into_seed();
-                batch.seeds.push(seed.with_cell(self.spread.slot_of(seed.cell)));
-            }
+            let seeds = self.spread.on_slots(list.clone(), self.skips_bad_seeds);
+            seeds.for_each(|seed| batch.seeds.push(seed));
             batch.end_list();
             if batch.is_full() {
                 break;
@@ -176,9 +190,7 @@ where
             && sweeper.runs_singly()
         {
             let list = self.waiting.pop_front().or_else(|| self.lists.next())?;
-            let seeds = list.clone().into_iter().map(IntoSeed::into_seed);
-            let summary =
-                sweeper.run(seeds.map(|seed| seed.with_cell(self.spread.slot_of(seed.cell))));
+            let summary = sweeper.run(self.spread.on_slots(list.clone(), self.skips_bad_seeds));
             return Some((list, summary));
         }
         while !self.sweeper.as_mut().is_some_and(|sweeper| sweeper.is_ready()) {
@@ -207,7 +219,7 @@ impl<S: Space, I> FusedIterator for Sweep<'_, S, I> where
 {
 }
 
-impl_clone!([S: Space, I: Iterator<Item: Clone> + Clone] Sweep<'_, S, I> { spread, lists, waiting, sweeper });
+impl_clone!([S: Space, I: Iterator<Item: Clone> + Clone] Sweep<'_, S, I> { spread, lists, waiting, sweeper, skips_bad_seeds });
 impl_debug!([S: Space, I: Iterator] Sweep<'_, S, I>, |this| { spread: this.spread, waiting: this.waiting.len() });
 
 impl<'s, S: Space> Spread<'s, S> {
@@ -227,63 +239,18 @@ impl<'s, S: Space> Spread<'s, S> {
     where
         I: IntoIterator<Item: IntoIterator<Item: IntoSeed<S::Cell>> + Clone>,
     {
-        let mut spread = self.clone();
-        let misplaced = spread.misplaced.take();
-        TrySweep(spread.sweep(CheckedLists {
-            space: self.space.clone(),
-            misplaced,
-            lists: lists.into_iter(),
-        }))
+        let mut sweep = Sweep { skips_bad_seeds: true, ..self.sweep(lists) };
+        TrySweep { misplaced: sweep.spread.misplaced.take(), sweep }
     }
 }
 
 /// Lists of seeds, each with its [`Summary`] or an error. Made by [`Spread::try_sweep`]. Needs the
 /// `sweep` feature.
 #[must_use = "iterators are lazy"]
-pub struct TrySweep<'s, S: Space, I: Iterator<Item: IntoIterator<Item: IntoSeed<S::Cell>> + Clone>>(
-    Sweep<'s, S, CheckedLists<'s, S, I>>,
-);
-
-struct CheckedLists<'s, S: Space, I> {
-    space: SpaceRef<'s, S>,
+pub struct TrySweep<'s, S: Space, I: Iterator> {
+    sweep: Sweep<'s, S, I>,
     /// A common seed that is not in the space, which spoils every list.
     misplaced: Option<S::Cell>,
-    lists: I,
-}
-
-/// A list that counts as empty if it has a seed outside the space.
-#[derive(Clone)]
-struct CheckedList<L, C> {
-    list: L,
-    outside: Option<C>,
-}
-
-impl<L: IntoIterator, C> IntoIterator for CheckedList<L, C> {
-    type Item = L::Item;
-    type IntoIter = Take<L::IntoIter>;
-
-    fn into_iter(self) -> Self::IntoIter {
-        self.list.into_iter().take(if self.outside.is_some() { 0 } else { usize::MAX })
-    }
-}
-
-impl<S: Space, I> Iterator for CheckedLists<'_, S, I>
-where
-    I: Iterator<Item: IntoIterator<Item: IntoSeed<S::Cell>> + Clone>,
-{
-    type Item = CheckedList<I::Item, S::Cell>;
-
-    fn next(&mut self) -> Option<Self::Item> {
-        let list = self.lists.next()?;
-        let mut cells = list.clone().into_iter().map(|seed| seed.into_seed().cell);
-        let outside =
-            self.misplaced.or_else(|| cells.find(|&cell| self.space.index_of(cell).is_none()));
-        Some(CheckedList { list, outside })
-    }
-
-    fn size_hint(&self) -> (usize, Option<usize>) {
-        self.lists.size_hint()
-    }
 }
 
 impl<S: Space, I> Iterator for TrySweep<'_, S, I>
@@ -293,12 +260,15 @@ where
     type Item = (I::Item, Result<Summary, SeedError<S::Cell>>);
 
     fn next(&mut self) -> Option<Self::Item> {
-        let (CheckedList { list, outside }, summary) = self.0.next()?;
+        let (list, summary) = self.sweep.next()?;
+        let mut cells = list.clone().into_iter().map(|seed| seed.into_seed().cell);
+        let space = self.sweep.spread.space();
+        let outside = self.misplaced.or_else(|| cells.find(|&cell| space.index_of(cell).is_none()));
         Some((list, outside.map_or(Ok(summary), |cell| Err(SeedError { cell }))))
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
-        self.0.size_hint()
+        self.sweep.size_hint()
     }
 }
 
@@ -312,14 +282,5 @@ impl<S: Space, I> FusedIterator for TrySweep<'_, S, I> where
 {
 }
 
-impl<S: Space, I> Clone for TrySweep<'_, S, I>
-where
-    I: Iterator<Item: IntoIterator<Item: IntoSeed<S::Cell>> + Clone> + Clone,
-{
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
-    }
-}
-
-impl_clone!([S: Space, I: Clone] CheckedLists<'_, S, I> { space, misplaced, lists });
-impl_debug!([S: Space, I: Iterator<Item: IntoIterator<Item: IntoSeed<S::Cell>> + Clone>] TrySweep<'_, S, I>, |this| { sweep: this.0 });
+impl_clone!([S: Space, I: Iterator<Item: Clone> + Clone] TrySweep<'_, S, I> { sweep, misplaced });
+impl_debug!([S: Space, I: Iterator] TrySweep<'_, S, I>, |this| { sweep: this.sweep });
