@@ -31,7 +31,7 @@ impl StepSchedule {
     const SHRINK: f64 = 0.7;
     /// The root starts from nothing, and what it fixes holds for the whole tree.
     const ROOT: Self = Self { first_step: 2.0, least_step: 0.02, least_progress: 0.03 };
-    /// Any other node starts from its parent's prices, and branches after its first slow round.
+    /// Any other node starts from the last node's prices, and branches after its first slow round.
     const NODE: Self = Self { first_step: 1.0, least_step: 1.0, least_progress: 0.5 };
 }
 
@@ -41,8 +41,6 @@ struct Pending {
     /// How many sites were fixed at the parent.
     fixed: usize,
     bound: u128,
-    /// The prices of the parent, if there was room to keep them.
-    prices: Option<Vec<f64>>,
 }
 
 pub(super) struct BranchAndBound<'a> {
@@ -97,24 +95,13 @@ impl<'a> BranchAndBound<'a> {
         let mut schedule = &StepSchedule::ROOT;
         loop {
             if let Some(site) = self.bound_node(schedule)? {
-                let has_room =
-                    (self.pending.len() + 1) * size_of_val(&*self.prices) <= self.scope.memory();
-                let prices = has_room.then(|| self.prices.clone());
-                self.pending.push(Pending {
-                    site,
-                    fixed: self.fixed.len(),
-                    bound: self.bound,
-                    prices,
-                });
+                self.pending.push(Pending { site, fixed: self.fixed.len(), bound: self.bound });
                 self.fix(site, SiteState::Open);
-            } else if let Some(Pending { site, fixed, bound, prices }) = self.pending.pop() {
+            } else if let Some(Pending { site, fixed, bound }) = self.pending.pop() {
                 for site in self.fixed.drain(fixed..) {
                     self.states[site as usize] = SiteState::Free;
                 }
                 self.bound = bound;
-                if let Some(prices) = prices {
-                    self.prices = prices;
-                }
                 self.fix(site, SiteState::Closed);
             } else {
                 self.bound = self.cutoff;

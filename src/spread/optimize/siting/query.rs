@@ -184,7 +184,6 @@ impl<'s, S: Space> Siting<'s, S> {
         )
         .map_err(|abort| self.error(abort, Burden::Distances))?;
 
-        let scope = scope.with_memory(table.spare_bytes);
         let found =
             goal(&table, self.k, &scope).map_err(|abort| self.error(abort, Burden::FirstChoice))?;
         Ok(found.map(|Solution { sites, value, bound }| Sites {

@@ -57,8 +57,6 @@ pub(super) struct DistanceTable {
     pub site_count: usize,
     pub demands: Vec<Demand>,
     by_demand: Groups<SiteLink>,
-    /// What the memory limit leaves, beside the table and the solvers' own tables.
-    pub spare_bytes: usize,
 }
 
 impl DistanceTable {
@@ -89,7 +87,7 @@ impl DistanceTable {
         }
         links.sort_by_key(|(_, link)| link.ticks);
         let by_demand = Groups::new(demand_count, links.into_iter());
-        Self { site_count, demands, by_demand, spare_bytes: 0 }
+        Self { site_count, demands, by_demand }
     }
 }
 
@@ -153,7 +151,7 @@ impl<'a> TableBuilder<'a> {
         #[cfg(feature = "rayon")]
         let threads = threads.min(if parallel { rayon::current_num_threads() } else { 1 });
         let runs = builder.run_all(vec![search; threads.min(slots.len()).max(1)], fixed_bytes)?;
-        builder.transpose(runs, room)
+        builder.transpose(runs)
     }
 
     /// Runs every site and keeps its links, unless they or the work would pass a limit.
@@ -264,8 +262,8 @@ impl<'a> TableBuilder<'a> {
         })
     }
 
-    /// Groups the links by demand, and sorts those of each. `room` is the memory for links.
-    fn transpose(self, runs: Vec<SiteRun>, room: usize) -> Result<DistanceTable, Abort> {
+    /// Groups the links by demand, and sorts those of each.
+    fn transpose(self, runs: Vec<SiteRun>) -> Result<DistanceTable, Abort> {
         let site_count = runs.len();
         let mut by_site = vec![Vec::new(); site_count];
         for run in runs {
@@ -287,8 +285,7 @@ impl<'a> TableBuilder<'a> {
             own.iter_mut().zip(&keys).for_each(|(link, &key)| *link = SiteLink::of_key(key));
             self.scope.spend(WORK_PER_LINK * own.len() as u64)?;
         }
-        let spare_bytes = room - by_demand.item_count() * BYTES_PER_LINK;
-        Ok(DistanceTable { site_count, demands: self.demands, by_demand, spare_bytes })
+        Ok(DistanceTable { site_count, demands: self.demands, by_demand })
     }
 }
 
