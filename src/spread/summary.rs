@@ -9,7 +9,6 @@ pub(super) type CellsByColor = SmallVec<[(usize, usize); 4]>;
 pub(super) type WeightsByColor = SmallVec<[u64; 2]>;
 
 /// Lists the colours that hold a cell, where `cells` gives the count for an index in the `palette`.
-/// With up to four colours, it takes no branch on their counts.
 #[expect(clippy::inline_always, reason = "a summary is then made in its place, and not copied")]
 #[inline(always)]
 pub(super) fn cells_by_color(palette: &[usize], cells: impl Fn(usize) -> usize) -> CellsByColor {
@@ -18,10 +17,13 @@ pub(super) fn cells_by_color(palette: &[usize], cells: impl Fn(usize) -> usize) 
     if palette.len() > few.len() {
         return CellsByColor::from_vec(many_colors(palette, cells));
     }
-    for (id, &color) in palette.iter().enumerate() {
-        let cells = cells(id);
-        few[len % 4] = (color, cells);
-        len += usize::from(cells > 0);
+    // Fixed indices keep the array in registers. Copying it just after a store would stall.
+    for id in (0..4).rev() {
+        if let Some(&color) = palette.get(id) {
+            let held = (color, cells(id));
+            few = if held.1 > 0 { [held, few[0], few[1], few[2]] } else { few };
+            len += usize::from(held.1 > 0);
+        }
     }
     CellsByColor::from_buf_and_len(few, len)
 }

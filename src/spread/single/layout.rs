@@ -164,15 +164,6 @@ impl Layout {
         });
     }
 
-    /// A neighbour of `slot` that lies at least `gap` slots further on. On a board, that
-    /// is one in the row below.
-    pub fn below(&self, slot: usize, gap: usize) -> Option<usize> {
-        match self {
-            Self::Table(table) => table.indices_around(slot).find(|&to| to >= slot + gap),
-            _ => Some(slot + self.padded()?.stride()).filter(|&to| to >= slot + gap),
-        }
-    }
-
     /// The number of the step between two slots, if they are neighbours. It needs sorted rows.
     #[inline]
     pub fn arc(&self, from: usize, to: usize) -> Option<usize> {

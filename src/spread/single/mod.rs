@@ -16,7 +16,6 @@ mod settings;
 mod site_runs;
 mod state;
 mod time;
-mod timing_wheel;
 
 pub(crate) use costs::Costs;
 pub(crate) use layout::Layout;
@@ -26,4 +25,3 @@ pub(crate) use settings::Settings;
 pub(crate) use site_runs::{STEP, work_to_settle};
 pub(crate) use state::SearchState;
 pub(crate) use time::ArrivalTime;
-pub(crate) use timing_wheel::{Arrival, TimingWheel};

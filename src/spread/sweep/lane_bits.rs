@@ -1,6 +1,7 @@
 //! One bit for each of many runs. A run's bit position is its *lane*.
 #![expect(clippy::inline_always, reason = "only inlined code gets its caller's instruction set")]
 
+use std::iter::FusedIterator;
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
 use super::backend::Instructions;
@@ -75,60 +76,35 @@ const ADDER_INPUTS: usize = 1 << ADDER_LEVELS;
 /// most 64 × `L` counts.
 pub(crate) fn count_lanes<const L: usize>(
     instructions: Instructions,
-    words: impl Iterator<Item = LaneBits<L>>,
+    mut words: impl FusedIterator<Item = LaneBits<L>>,
     counts: &mut [u32],
 ) {
-    let mut counter = BitSlicedCounter { bits: [[0; L]; _], added: 0 };
-    let mut inputs = [LaneBits::NONE; ADDER_INPUTS];
-    let mut len = 0;
-    words.for_each(|word| {
-        inputs[len % ADDER_INPUTS] = word;
-        len += 1;
-        if len == ADDER_INPUTS {
-            counter.add(instructions, &inputs);
-            len = 0;
-        }
-    });
-    if len > 0 {
-        inputs[len..].fill(LaneBits::NONE);
-        counter.add(instructions, &inputs);
-    }
-    transpose(instructions, counter.bits[..counter.width()].as_flattened(), L, counts);
-}
-
-struct BitSlicedCounter<const L: usize> {
-    bits: [[u64; L]; u32::BITS as usize],
-    added: usize,
-}
-
-impl<const L: usize> BitSlicedCounter<L> {
-    /// The bits that a count can have by now.
-    #[inline]
-    fn width(&self) -> usize {
-        (usize::BITS - self.added.leading_zeros()).min(u32::BITS) as usize
-    }
-
-    #[inline(never)]
-    fn add(&mut self, instructions: Instructions, inputs: &[LaneBits<L>; ADDER_INPUTS]) {
-        self.added += ADDER_INPUTS;
-        let width = self.width();
-        let (low, high) = self.bits[..width].split_at_mut(ADDER_LEVELS);
-        instructions.vectorize(
-            #[inline(always)]
-            || {
-                let mut carries = *inputs;
-                for (level, sum) in low.iter_mut().enumerate() {
+    let mut bits = [[0; L]; u32::BITS as usize];
+    let mut added = 0_usize;
+    // The bits that a count can have, once so many words are added.
+    let width = |added: usize| (usize::BITS - added.leading_zeros()).min(u32::BITS) as usize;
+    instructions.vectorize(
+        #[inline(always)]
+        || {
+            while let Some(first) = words.next() {
+                let mut carries = [first; ADDER_INPUTS];
+                for carry in &mut carries[1..] {
+                    *carry = words.next().unwrap_or(LaneBits::NONE);
+                }
+                added += ADDER_INPUTS;
+                for (level, sum) in bits[..ADDER_LEVELS].iter_mut().enumerate() {
                     for pair in 0..ADDER_INPUTS >> (level + 1) {
                         carries[pair] = full_add(sum, carries[2 * pair], carries[2 * pair + 1]);
                     }
                 }
                 let mut carry = carries[0];
-                for sum in high {
+                for sum in &mut bits[ADDER_LEVELS..width(added)] {
                     carry = full_add(sum, carry, LaneBits::NONE);
                 }
-            },
-        );
-    }
+            }
+        },
+    );
+    transpose(instructions, &bits[..width(added)], counts);
 }
 
 /// Adds two words to one bit of the counts, and returns the carry.
@@ -144,21 +120,31 @@ fn full_add<const L: usize>(
     (first & second) | (before & differ)
 }
 
-/// Adds bit-sliced numbers, whose words have so many `limbs`, to ordinary ones.
-fn transpose(instructions: Instructions, bits: &[u64], limbs: usize, counts: &mut [u32]) {
+/// Adds bit-sliced numbers to ordinary ones. It takes 32 lanes and eight bits at a time, with a byte
+/// for each lane.
+fn transpose<const L: usize>(instructions: Instructions, bits: &[[u64; L]], counts: &mut [u32]) {
     instructions.vectorize(
         #[inline(always)]
         || {
             for (half, counts) in counts.chunks_mut(32).enumerate() {
-                let mut numbers = [0; 32];
-                for word in bits.rchunks_exact(limbs) {
-                    #[expect(clippy::cast_possible_truncation, reason = "takes half of the limb")]
-                    let bits = (word[half / 2] >> (32 * (half % 2))) as u32;
-                    for (lane, number) in numbers.iter_mut().enumerate() {
-                        *number = 2 * *number + u32::from(bits & (1 << lane) != 0);
+                let mut numbers = [[0; 8]; 4];
+                for eight_bits in bits.chunks(8).rev() {
+                    // Lane `8 * i + j` is in byte `i` of `bytes[j]`.
+                    let mut bytes = [0; 8];
+                    for word in eight_bits.iter().rev() {
+                        #[expect(clippy::cast_possible_truncation, reason = "takes half a limb")]
+                        let lanes = (word[half / 2 % L] >> (32 * (half % 2))) as u32;
+                        for (j, bytes) in bytes.iter_mut().enumerate() {
+                            *bytes = 2 * *bytes + (lanes >> j & 0x0101_0101);
+                        }
+                    }
+                    for (i, numbers) in numbers.iter_mut().enumerate() {
+                        for (number, bytes) in numbers.iter_mut().zip(bytes) {
+                            *number = *number << 8 | bytes >> (8 * i) & 0xFF;
+                        }
                     }
                 }
-                for (count, number) in counts.iter_mut().zip(numbers) {
+                for (count, number) in counts.iter_mut().zip(numbers.as_flattened()) {
                     *count += number;
                 }
             }

@@ -172,6 +172,13 @@ impl Iterator for Summaries {
         Some(self.sweeper.take())
     }
 
+    fn fold<T, F: FnMut(T, Summary) -> T>(mut self, mut state: T, mut fold: F) -> T {
+        while let Some(summary) = self.next() {
+            state = self.sweeper.fold_mapped(fold(state, summary), &mut fold);
+        }
+        state
+    }
+
     fn size_hint(&self) -> (usize, Option<usize>) {
         let left = self.unread.and_then(|left| usize::try_from(left).ok());
         let exact = left.and_then(|left| left.checked_add(self.sweeper.in_hand()));

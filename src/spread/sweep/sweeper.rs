@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use super::backend::{Backend, Instructions};
 use super::batch::{Batch, BatchStats, MOST_LISTS};
 use super::lanes::LaneEngine;
-use super::maps::{AnyDistanceCache, Colorings, MOST_COLORINGS, SiteMaps};
+use super::maps::{Colorings, DistanceCache, MOST_COLORINGS, SiteMaps};
 use super::planner::{Method, SweepPlanner};
 use super::work::{MemoryShares, RunSample};
 use crate::spread::seed::Seed;
@@ -76,6 +76,18 @@ impl Sweeper {
             (Method::Maps, _, Some(maps)) => maps.totals.summary(list),
             _ => self.run_first(),
         }
+    }
+
+    /// Takes all the summaries that the maps have ready. In a loop of their own, the compiler can
+    /// leave out the totals that `fold` does not read.
+    #[inline]
+    pub fn fold_mapped<T>(&mut self, mut state: T, mut fold: impl FnMut(T, Summary) -> T) -> T {
+        if let (Method::Maps, Some(maps)) = (self.ready_by, &self.scratch.maps) {
+            for list in std::mem::take(&mut self.ready) {
+                state = fold(state, maps.totals.summary(list));
+            }
+        }
+        state
     }
 
     /// The lists that the batch should be filled to.
@@ -181,7 +193,7 @@ impl Sweeper {
         let Scratch { search, planner, maps } = &mut self.scratch;
         let maps = maps.get_or_insert_with(|| {
             let instructions = Instructions::choose(self.shared.forced_backend());
-            let new_cache = || AnyDistanceCache::new(&self.settings, instructions);
+            let new_cache = || Arc::new(DistanceCache::new(&self.settings, instructions));
             Box::new(SiteMaps::new(self.shared.cache.get_or_init(new_cache)))
         });
         let attempt = maps.solve_first(&self.batch, search, planner.work_of_a_run());
@@ -202,7 +214,7 @@ impl Sweeper {
     }
 
     fn room_for_lanes(&self) -> usize {
-        let maps = self.shared.cache.get().map_or(0, |cache| cache.usage().bytes);
+        let maps = self.shared.cache.get().map_or(0, |cache| cache.bytes());
         let seeds = self.batch.seeds.capacity() * size_of::<Seed<u32>>();
         self.settings.memory_limit.saturating_sub(maps + seeds)
     }
@@ -226,7 +238,7 @@ impl Sweeper {
         let lists = self.batch.len();
         let room = self.room_for_lanes();
         let settings = &self.settings;
-        let cache = self.shared.cache.get();
+        let cache = self.shared.cache.get().map(Arc::as_ref);
         let has_map = |site| cache.is_some_and(|cache| cache.has_map(site));
         let stats = BatchStats::new(&self.batch, &settings.common, has_map);
         let planner = &mut self.scratch.planner;
@@ -248,7 +260,7 @@ impl Drop for Sweeper {
 /// What the sweeps of one spread share, on any thread.
 #[derive(Debug, Default)]
 pub(crate) struct Shared {
-    pub cache: OnceLock<AnyDistanceCache>,
+    pub cache: OnceLock<Arc<DistanceCache>>,
     /// Sweeps that have ended leave their scratch here. The next ones carry on with it, so that
     /// many short sweeps cost no more than one long one.
     idle: Mutex<Vec<Scratch>>,

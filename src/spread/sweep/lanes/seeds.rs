@@ -46,8 +46,8 @@ pub(super) struct LaneSeeds {
 
 impl LaneSeeds {
     pub fn new(room: usize) -> Self {
-        // The seeds take a quarter of the room, or half with a vector's spare capacity.
-        let most = room / 4 / BYTES_PER_SEED;
+        // The seeds take a third of the room, or twice that with their spare capacity.
+        let most = room / 3 / BYTES_PER_SEED;
         Self { seeds: Vec::new(), indices: FxHashMap::default(), most, has_overflowed: false }
     }
 

@@ -1,276 +1,195 @@
 //! The maps and the dominance regions that all sweeps of one spread share. They are added until
 //! their share of the memory limit is full, and are never changed or dropped.
+#![expect(clippy::inline_always, reason = "only inlined code gets its caller's instruction set")]
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::any::Any;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use rustc_hash::FxHashMap;
 
-use super::key::Key;
+use super::key::{self, Key, KeyBlock};
 use super::prices;
-use super::site_map::{DominanceRegions, RangeBitSet, SiteMap};
 use super::tables::SpaceTables;
 use crate::spread::single::{SearchState, Settings};
 use crate::spread::sweep::backend::Instructions;
 use crate::spread::sweep::batch::Site;
-use crate::spread::sweep::work::{MemoryShares, RunSample, Work};
+use crate::spread::sweep::work::{FRESH_BYTE, MemoryShares, RunSample, Work};
 use crate::util::to_f64;
 
-/// The bytes for the table entries of a map or a pair: those in the shared cache, and those in a
-/// sweep's local cache.
-const ENTRY_BYTES: usize = 512;
-/// Keys have 32 bits if that leaves room for starts up to this tick.
-const LIKELY_STARTS: u64 = 1 << 12;
+/// The bytes that a map or a pair takes beside its tables.
+const ENTRY_BYTES: usize = 256;
 
-/// A cache with keys of either width.
+/// The cells that are strictly nearer to the first of two sites, and those that are strictly nearer
+/// to the second.
+type DominanceRegions = [Vec<u64>; 2];
+/// It is filled when it is first needed, with `None` if there is no room then.
+type Kept<T> = OnceLock<Option<Box<T>>>;
+
+/// The distances from one site.
 #[derive(Debug)]
-pub(crate) enum AnyDistanceCache {
-    Short(Arc<DistanceCache<u32>>),
-    Long(Arc<DistanceCache<u64>>),
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct CacheUsage {
-    pub bytes: usize,
-    pub pairs: usize,
-}
-
-#[derive(Debug)]
-pub(crate) struct DistanceCache<K> {
-    pub tables: SpaceTables,
-    inner: Mutex<CacheInner<K>>,
-}
-
-#[derive(Debug, Default)]
-struct CacheInner<K> {
-    /// A site whose times do not fit the keys has `None`.
-    maps: FxHashMap<Site, Option<Arc<SiteMap<K>>>>,
-    pairs: FxHashMap<[Site; 2], Arc<DominanceRegions>>,
-    reach_ids: FxHashMap<Vec<u64>, usize>,
-    bytes: usize,
-}
-
-impl AnyDistanceCache {
-    pub fn new(settings: &Settings, instructions: Instructions) -> Self {
-        let tables = SpaceTables::new(settings, instructions);
-        let longest_step = settings.costs.as_ref().map_or(1, |costs| costs.most);
-        let last_tick = settings.until.min(longest_step * settings.cells as u64 + LIKELY_STARTS);
-        if last_tick < u64::from(u32::MAX) >> tables.packing.zero_cost_bits {
-            Self::Short(Arc::new(DistanceCache { tables, inner: Mutex::default() }))
-        } else {
-            Self::Long(Arc::new(DistanceCache { tables, inner: Mutex::default() }))
-        }
-    }
-
-    pub fn usage(&self) -> CacheUsage {
-        match self {
-            Self::Short(cache) => cache.usage(),
-            Self::Long(cache) => cache.usage(),
-        }
-    }
-
-    pub fn has_map(&self, site: Site) -> bool {
-        match self {
-            Self::Short(cache) => cache.inner().maps.contains_key(&site),
-            Self::Long(cache) => cache.inner().maps.contains_key(&site),
-        }
-    }
-
-    pub(super) fn tables(&self) -> &SpaceTables {
-        match self {
-            Self::Short(cache) => &cache.tables,
-            Self::Long(cache) => &cache.tables,
-        }
-    }
+pub(super) struct SiteMap<K> {
+    pub keys: Vec<KeyBlock<K>>,
+    /// The cells that the site reaches.
+    pub reach: Vec<u64>,
+    /// For each block, the [`max_plus_one`](key::max_plus_one) of its counted cells.
+    pub ends: Vec<K>,
+    /// How many maps were made before it.
+    number: usize,
+    /// Its regions against each map up to itself, by that map's number. Reading them takes no lock.
+    pairs: Kept<[Kept<DominanceRegions>]>,
 }
 
 /// What a map takes from the cache's memory.
 pub(super) fn map_bytes<K: Key>(blocks: usize) -> usize {
-    SiteMap::<K>::bytes(blocks) + ENTRY_BYTES
+    blocks * (65 * size_of::<K>() + size_of::<u64>()) + ENTRY_BYTES
 }
 
-impl<K: Key> DistanceCache<K> {
-    fn inner(&self) -> MutexGuard<'_, CacheInner<K>> {
-        self.inner.lock().unwrap_or_else(PoisonError::into_inner)
+/// Each is a [`SiteMap`] with the spread's type of key, or `None` if its times do not fit that.
+type MapsBySite = FxHashMap<Site, Option<Arc<dyn Any + Send + Sync>>>;
+
+#[derive(Debug)]
+pub(crate) struct DistanceCache {
+    pub(super) tables: SpaceTables,
+    maps: Mutex<MapsBySite>,
+    bytes: AtomicUsize,
+    pub(super) pair_count: AtomicUsize,
+}
+
+impl DistanceCache {
+    pub fn new(settings: &Settings, instructions: Instructions) -> Self {
+        let tables = SpaceTables::new(settings, instructions);
+        Self { tables, maps: Mutex::default(), bytes: 0.into(), pair_count: 0.into() }
     }
 
-    fn usage(&self) -> CacheUsage {
-        let inner = self.inner();
-        CacheUsage { bytes: inner.bytes, pairs: inner.pairs.len() }
+    pub fn bytes(&self) -> usize {
+        self.bytes.load(Relaxed)
     }
 
-    fn room(&self) -> usize {
-        MemoryShares::of(&self.tables.settings).maps_cache
+    pub fn has_map(&self, site: Site) -> bool {
+        self.maps().contains_key(&site)
+    }
+
+    fn maps(&self) -> MutexGuard<'_, MapsBySite> {
+        self.maps.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Takes so many `bytes` if there is room, and tells whether there was.
+    fn reserve(&self, bytes: usize) -> bool {
+        let room = MemoryShares::of(&self.tables.settings).maps_cache;
+        let add = |used: usize| used.checked_add(bytes).filter(|&sum| sum <= room);
+        self.bytes.fetch_update(Relaxed, Relaxed, add).is_ok()
     }
 
     /// The map of `site`, unless there is no room for it or its times do not fit the keys.
-    pub fn map(
+    pub(super) fn map<K: Key>(
         &self,
         site: Site,
         search: &mut SearchState,
         work: &mut Work,
     ) -> Option<Arc<SiteMap<K>>> {
+        if let Some(map) = self.maps().get(&site) {
+            return map.clone()?.downcast().ok();
+        }
         let tables = &self.tables;
         let bytes = map_bytes::<K>(tables.blocks());
-        let mut inner = self.inner();
-        if let Some(map) = inner.maps.get(&site) {
-            return map.clone();
-        }
-        if inner.bytes + bytes > self.room() {
+        if !self.reserve(bytes) {
             return None;
         }
-        // Reserve the memory, and let other threads go on while the map is made.
-        inner.bytes += bytes;
-        drop(inner);
+        // Other threads go on while the map is made, and one of them may make it too.
         tables.run_from(site, search);
         work.setup +=
             RunSample::of_run(search, &tables.settings).work + prices::of_new_map(to_f64(bytes));
         let keys = search.label_slots(|time| tables.packing.pack(time), K::UNREACHED);
-        let mut map = keys
-            .map(|keys| SiteMap::new(keys, &tables.planes, &tables.tiling, tables.instructions));
+        let map = keys.map(|keys| SiteMap::new(keys, tables));
 
-        let mut inner = self.inner();
-        if let Some(made_meanwhile) = inner.maps.get(&site).cloned() {
-            inner.bytes -= bytes;
-            return made_meanwhile;
+        let mut maps = self.maps();
+        if maps.contains_key(&site) {
+            self.bytes.fetch_sub(bytes, Relaxed);
         }
-        if let Some(map) = &mut map {
-            let unused_id = inner.reach_ids.len();
-            map.reach_id = *inner.reach_ids.entry(map.reach.clone()).or_insert(unused_id);
-        }
-        inner.maps.entry(site).or_insert(map.map(Arc::new)).clone()
+        let map = map.map(|map| Arc::new(SiteMap { number: maps.len(), ..map }) as _);
+        maps.entry(site).or_insert(map).clone()?.downcast().ok()
     }
 
-    pub fn kept_pair(&self, sites: [Site; 2]) -> Option<Arc<DominanceRegions>> {
-        self.inner().pairs.get(&sites).cloned()
-    }
-
-    /// Keeps `pair` if there is room, and tells whether there was. If another thread has kept the
-    /// same pair meanwhile, `pair` becomes that one.
-    pub fn keep_pair(&self, sites: [Site; 2], pair: &mut Arc<DominanceRegions>) -> bool {
-        let bytes =
-            pair.iter().map(|side| size_of_val(&side.words[..])).sum::<usize>() + ENTRY_BYTES;
-        let mut inner = self.inner();
-        if let Some(kept) = inner.pairs.get(&sites) {
-            *pair = Arc::clone(kept);
-        } else if inner.bytes + bytes <= self.room() {
-            inner.pairs.insert(sites, Arc::clone(pair));
-            inner.bytes += bytes;
+    /// Calls `visit` with the cells that are strictly nearer to the `first` site, and with those
+    /// that are strictly nearer to the `second`.
+    #[inline(always)]
+    pub(super) fn with_dominance<K: Key>(
+        &self,
+        [first, second]: [&SiteMap<K>; 2],
+        work: &mut Work,
+        visit: impl FnOnce(&[u64], &[u64]),
+    ) {
+        let side = usize::from(first.number < second.number);
+        let [later, earlier] = if side == 0 { [first, second] } else { [second, first] };
+        let row = later.pairs.get().and_then(Option::as_deref);
+        let temporary;
+        let kept = row.and_then(|row| row[earlier.number].get()?.as_deref());
+        let pair = if let Some(pair) = kept.or_else(|| self.keep_pair(later, earlier, work)) {
+            pair
         } else {
-            return false;
-        }
-        true
-    }
-}
-
-/// Numbers the maps in the order in which this sweep met their sites.
-pub(super) type MapId = usize;
-
-/// Refers to the cells that are strictly nearer to one site than to another.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct DominanceId {
-    pair: usize,
-    side: usize,
-}
-
-impl DominanceId {
-    #[inline]
-    pub fn reversed(self) -> Self {
-        Self { side: 1 - self.side, ..self }
-    }
-}
-
-/// One sweep's own index into the shared cache, so that a look-up takes no lock.
-#[derive(Clone, Debug)]
-pub(crate) struct LocalCache<K> {
-    /// All the work on the group at hand.
-    pub work: Work,
-    cache: Arc<DistanceCache<K>>,
-    /// The maps that this sweep has used, by id.
-    maps: Vec<(Site, Arc<SiteMap<K>>)>,
-    map_ids: FxHashMap<Site, MapId>,
-    pairs: Vec<Arc<DominanceRegions>>,
-    /// The index in `pairs` for each two maps.
-    pair_ids: FxHashMap<(MapId, MapId), usize>,
-    /// Once the shared cache is full, the pairs from this index on are temporary.
-    first_temporary: Option<usize>,
-}
-
-impl<K: Key> LocalCache<K> {
-    pub fn new(cache: Arc<DistanceCache<K>>) -> Self {
-        Self {
-            work: Work::default(),
-            cache,
-            maps: Vec::new(),
-            map_ids: FxHashMap::default(),
-            pairs: Vec::new(),
-            pair_ids: FxHashMap::default(),
-            first_temporary: None,
-        }
+            work.running += prices::of_new_pair(to_f64(later.keys.len()));
+            temporary = later.dominance_regions(earlier, self.tables.instructions);
+            &temporary
+        };
+        visit(&pair[side], &pair[1 - side]);
     }
 
-    #[inline]
-    pub fn tables(&self) -> &SpaceTables {
-        &self.cache.tables
-    }
-
-    /// The id of the site's map, or `None` if it can have no map.
-    #[inline]
-    pub fn map_id(&mut self, site: Site, search: &mut SearchState) -> Option<MapId> {
-        self.map_ids.get(&site).copied().or_else(|| self.add_map(site, search))
-    }
-
+    /// Makes the regions of two maps, if there is room to keep them.
     #[cold]
-    fn add_map(&mut self, site: Site, search: &mut SearchState) -> Option<MapId> {
-        let id = self.maps.len();
-        self.maps.push((site, self.cache.map(site, search, &mut self.work)?));
-        self.map_ids.insert(site, id);
-        Some(id)
-    }
-
-    #[inline]
-    pub fn map(&self, id: MapId) -> &SiteMap<K> {
-        &self.maps[id].1
-    }
-
-    #[inline]
-    pub fn nearer(&mut self, to: MapId, than: MapId) -> DominanceId {
-        // A pair is stored with its sites in order, on which all sweeps agree.
-        let side = usize::from(self.maps[to].0 > self.maps[than].0);
-        let (first, second) = if side == 0 { (to, than) } else { (than, to) };
-        let known = self.pair_ids.get(&(first, second)).copied();
-        DominanceId { pair: known.unwrap_or_else(|| self.add_pair(first, second)), side }
-    }
-
-    #[cold]
-    fn add_pair(&mut self, first: MapId, second: MapId) -> usize {
-        let sites = [self.maps[first].0, self.maps[second].0];
-        let is_full = self.first_temporary.is_some();
-        let mut pair = self.cache.kept_pair(sites).unwrap_or_else(|| {
-            let work = if is_full { &mut self.work.running } else { &mut self.work.setup };
-            *work += prices::of_new_pair(to_f64(self.cache.tables.blocks()));
-            Arc::new(
-                self.map(first).dominance_regions(self.map(second), self.tables().instructions),
-            )
+    fn keep_pair<'a, K: Key>(
+        &self,
+        later: &'a SiteMap<K>,
+        earlier: &SiteMap<K>,
+        work: &mut Work,
+    ) -> Option<&'a DominanceRegions> {
+        let row = later.pairs.get_or_init(|| {
+            let bytes = (later.number + 1) * size_of::<Kept<DominanceRegions>>();
+            work.setup += FRESH_BYTE * to_f64(bytes);
+            self.reserve(bytes).then(|| vec![Kept::new(); later.number + 1].into())
         });
-        let id = self.pairs.len();
-        if !is_full && self.cache.keep_pair(sites, &mut pair) {
-            self.pair_ids.insert((first, second), id);
-        } else {
-            self.first_temporary.get_or_insert(id);
-        }
-        self.pairs.push(pair);
-        id
+        let pair = row.as_ref()?[earlier.number].get_or_init(|| {
+            self.reserve(2 * size_of_val(&later.reach[..]) + ENTRY_BYTES).then(|| {
+                self.pair_count.fetch_add(1, Relaxed);
+                work.setup += prices::of_new_pair(to_f64(later.keys.len()));
+                Box::new(later.dominance_regions(earlier, self.tables.instructions))
+            })
+        });
+        pair.as_deref()
+    }
+}
+
+impl<K: Key> SiteMap<K> {
+    fn new(keys: Vec<KeyBlock<K>>, tables: &SpaceTables) -> Self {
+        let mut reach = vec![0; keys.len()];
+        let mut ends = vec![K::default(); keys.len()];
+        K::vectorize(
+            tables.instructions,
+            #[inline(always)]
+            || {
+                for (block, own) in keys.iter().enumerate() {
+                    reach[block] = key::less_than_mask(own, &[K::UNREACHED; 64]);
+                    ends[block] = key::max_plus_one(own, tables.counted[block]);
+                }
+            },
+        );
+        Self { keys, reach, ends, number: 0, pairs: Kept::new() }
     }
 
-    #[inline]
-    pub fn cells(&self, nearer: DominanceId) -> &RangeBitSet {
-        &self.pairs[nearer.pair][nearer.side]
-    }
-
-    /// Drops the pairs that the shared cache had no room for. No earlier [`DominanceId`] may be
-    /// used after this.
-    #[inline]
-    pub fn drop_temporary_pairs(&mut self) {
-        self.pairs.truncate(self.first_temporary.unwrap_or(usize::MAX));
+    #[inline(never)]
+    fn dominance_regions(&self, other: &Self, instructions: Instructions) -> DominanceRegions {
+        let mut nearer = vec![0; self.keys.len()];
+        let mut farther = vec![0; self.keys.len()];
+        K::vectorize(
+            instructions,
+            #[inline(always)]
+            || {
+                for (block, (own, others)) in self.keys.iter().zip(&other.keys).enumerate() {
+                    nearer[block] = key::less_than_mask(own, others);
+                    farther[block] = key::less_than_mask(others, own);
+                }
+            },
+        );
+        [nearer, farther]
     }
 }

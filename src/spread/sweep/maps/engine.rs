@@ -1,7 +1,10 @@
 //! The engine as the sweeper sees it. It collects consecutive lists that have the same sites into a
 //! group for the solver, and estimates the work of doing so for the planner.
 
-use super::cache::{AnyDistanceCache, map_bytes};
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::cache::{DistanceCache, map_bytes};
 use super::colorings::{Colorings, MOST_COLORINGS, MOST_SITES};
 use super::prices;
 use super::solver::{Attempt, GroupSolver, SiteGroup};
@@ -53,17 +56,18 @@ pub(crate) struct SiteMaps {
 }
 
 impl SiteMaps {
-    pub fn new(cache: &AnyDistanceCache) -> Self {
-        let tables = cache.tables();
+    pub fn new(cache: &Arc<DistanceCache>) -> Self {
+        let tables = &cache.tables;
         Self {
             totals: GroupTotals::new(tables),
-            solver: match cache {
-                AnyDistanceCache::Short(cache) => AnySolver::Short(GroupSolver::new(cache)),
-                AnyDistanceCache::Long(cache) => AnySolver::Long(GroupSolver::new(cache)),
+            solver: if tables.packing.is_short {
+                AnySolver::Short(GroupSolver::new(cache))
+            } else {
+                AnySolver::Long(GroupSolver::new(cache))
             },
             common_colors: tables.common_colors.clone(),
-            has_weights: tables.planes.has_weights(),
             sites: (0..).map(Site::common).take(tables.common_colors.len()).collect(),
+            has_weights: tables.has_weights(),
             last_sites: Vec::new(),
             position_by_slot: vec![0; tables.settings.layout.slots()],
             colorings: Colorings::default(),
@@ -77,14 +81,15 @@ impl SiteMaps {
         stats: &BatchStats,
         run: RunSample,
         horizon: f64,
-        cache: Option<&AnyDistanceCache>,
+        cache: Option<&DistanceCache>,
     ) -> Option<Work> {
         let mean = &stats.mean;
         let blocks = settings.layout.slots().div_ceil(64);
         let has_weights = settings.scope.weights.is_some();
         let stops_ties = settings.rule == TieRule::Stop && mean.has_colors > 0.0;
         let shares = MemoryShares::of(settings);
-        let usage = cache.map(AnyDistanceCache::usage).unwrap_or_default();
+        let (kept_bytes, kept_pairs) =
+            cache.map_or((0, 0), |cache| (cache.bytes(), cache.pair_count.load(Relaxed)));
         let common_sites = to_f64(stats.common_colors);
         let sites = mean.sources + common_sites;
         let new_maps = stats.unmapped_sites + if cache.is_none() { common_sites } else { 0.0 };
@@ -94,7 +99,7 @@ impl SiteMaps {
                 <= shares.maps_scratch
         };
         if sites > to_f64((0..=MOST_SITES).rfind(fits)?)
-            || new_maps * map_bytes > to_f64(shares.maps_cache.saturating_sub(usage.bytes))
+            || new_maps * map_bytes > to_f64(shares.maps_cache.saturating_sub(kept_bytes))
         {
             return None;
         }
@@ -119,7 +124,7 @@ impl SiteMaps {
         let each_map = work_to_settle(settings) * reach + prices::of_new_map(map_bytes);
         let all_sites = stats.all_sites + common_sites;
         let unpaired =
-            (all_sites * all_sites / 2.0 - to_f64(usage.pairs)).max(new_maps * all_sites / 2.0);
+            (all_sites * all_sites / 2.0 - to_f64(kept_pairs)).max(new_maps * all_sites / 2.0);
         let pairs = unpaired.min(horizon * mean.new_sites * sites / 2.0 + sites * sites);
         let tables = if cache.is_none() { ITEM * (200.0 + 16.0 * blocks) } else { 0.0 };
         let setup =

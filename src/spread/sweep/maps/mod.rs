@@ -39,7 +39,6 @@ mod colorings;
 mod engine;
 mod key;
 mod prices;
-mod site_map;
 mod solver;
 mod tables;
 mod tie_classes;
@@ -47,6 +46,6 @@ mod tie_simulation;
 mod totals;
 mod voronoi;
 
-pub(crate) use cache::AnyDistanceCache;
+pub(crate) use cache::DistanceCache;
 pub(crate) use colorings::{Colorings, MOST_COLORINGS};
 pub(crate) use engine::SiteMaps;

@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use super::cache::{DistanceCache, LocalCache};
+use super::cache::DistanceCache;
 use super::colorings::Colorings;
-use super::key::{self, Key};
+use super::key::Key;
 use super::prices;
+use super::tables::Area;
 use super::tie_classes::TieClasses;
-use super::tie_simulation::{TieInput, TieSimulation};
+use super::tie_simulation::TieSimulation;
 use super::totals::GroupTotals;
 use super::voronoi::VoronoiStack;
 use crate::spread::fate::TieRule;
@@ -45,21 +46,21 @@ impl Attempt {
 
 #[derive(Clone, Debug)]
 pub(super) struct GroupSolver<K> {
-    local: LocalCache<K>,
     stack: VoronoiStack<K>,
-    /// The reached cells that are in no region, as a bit set.
+    /// The reached cells that are in no region, as a bit set and as a list.
     equidistant: Vec<u64>,
+    equidistant_slots: Vec<u32>,
     classes: TieClasses,
     two_colors: Option<Box<TieSimulation<1>>>,
     many_colors: Option<Box<TieSimulation<MOST_COLOR_BITS>>>,
 }
 
 impl<K: Key> GroupSolver<K> {
-    pub fn new(cache: &Arc<DistanceCache<K>>) -> Self {
+    pub fn new(cache: &Arc<DistanceCache>) -> Self {
         Self {
-            local: LocalCache::new(Arc::clone(cache)),
-            stack: VoronoiStack::default(),
+            stack: VoronoiStack::new(cache),
             equidistant: Vec::new(),
+            equidistant_slots: Vec::new(),
             classes: TieClasses::default(),
             two_colors: None,
             many_colors: None,
@@ -74,9 +75,9 @@ impl<K: Key> GroupSolver<K> {
         totals: &mut GroupTotals,
     ) -> Attempt {
         let lists = group.colorings.len();
-        self.local.work = Work { running: prices::of_lists(1.0, to_f64(lists)), setup: 0.0 };
+        self.stack.work = Work { running: prices::of_lists(1.0, to_f64(lists)), setup: 0.0 };
         let is_solved = self.fill_totals(group, search, totals);
-        Attempt { lists, is_solved, work: self.local.work }
+        Attempt { lists, is_solved, work: self.stack.work }
     }
 
     /// Returns false if the group needs more memory than there is, or single runs are cheaper.
@@ -86,13 +87,12 @@ impl<K: Key> GroupSolver<K> {
         search: &mut SearchState,
         totals: &mut GroupTotals,
     ) -> bool {
-        let SiteGroup { sites, last_sites, colorings, .. } = *group;
-        let tables = self.local.tables();
-        let rule = tables.settings.rule;
-        let has_weights = tables.planes.has_weights();
+        let SiteGroup { sites, colorings, .. } = *group;
+        let tables = &self.stack.cache.tables;
+        let (rule, blocks, has_weights) =
+            (tables.settings.rule, tables.blocks(), tables.has_weights());
         let stops_ties = rule == TieRule::Stop && colorings.palette.len() > 1;
-        let stack_bytes =
-            VoronoiStack::<K>::bytes(sites.len(), tables.blocks(), has_weights || stops_ties);
+        let stack_bytes = VoronoiStack::<K>::bytes(sites.len(), blocks, has_weights || stops_ties);
         let Some(room) = MemoryShares::of(&tables.settings).maps_scratch.checked_sub(stack_bytes)
         else {
             return false;
@@ -101,98 +101,121 @@ impl<K: Key> GroupSolver<K> {
         if sites.is_empty() {
             return true;
         }
-        if !self.stack.set_sites(sites, &mut self.local, search) {
+        if !self.stack.set_sites(sites, search) {
             return false;
         }
-        if !last_sites.is_empty() {
-            return solve_with_shared_prefix(
-                last_sites,
-                &mut self.stack,
-                &mut self.local,
-                search,
-                totals,
-            );
+        let area = self.stack.cache.tables.area(0, self.stack.reach());
+        if !group.last_sites.is_empty() {
+            return self.add_last_sites(group.last_sites, area, search, totals);
         }
-        totals.base.settled = self.stack.area().cells;
-        if has_weights {
-            self.stack.merge_keys(&mut self.local);
-            let keys = self.stack.keys();
-            totals.base.weighted_time = self.local.tables().weighted_time(keys, keys);
-            self.local.work.running += 2.0 * prices::KEY_BLOCK * to_f64(keys.len());
-        }
-
+        totals.base.settled = area.cells;
         if colorings.palette.len() == 1 {
-            totals.add_to_site(colorings, 0, self.stack.area());
+            totals.add_to_site(colorings, 0, area);
         } else {
-            self.add_regions(colorings, totals);
-            if stops_ties {
-                let cells = self.find_equidistant();
-                if cells > 0 {
-                    return self.simulate_ties(group, cells, room, totals);
-                }
-            } else if rule == TieRule::Priority || !colorings.are_all_different() {
-                // Otherwise ties are shared and no two sites are alike, so every equidistant cell
-                // is tied.
+            let in_regions = self.add_regions(colorings, totals);
+            // Where ties are shared and no two sites are alike, every equidistant cell is tied.
+            if rule != TieRule::Share || !colorings.are_all_different() {
                 self.find_equidistant();
-                self.classes.classify(&self.equidistant, &self.stack, &mut self.local);
-                self.local.work.running += self.classes.add_to(totals, rule, colorings);
+                if !stops_ties {
+                    self.classes.classify(&self.equidistant, &mut self.stack);
+                    self.stack.work.running += self.classes.add_to(totals, rule, colorings);
+                } else if self.list_equidistant() {
+                    totals.base.settled = in_regions;
+                    return self.simulate_ties(group, room, totals);
+                }
             }
         }
-        totals.base.last_tick = self.stack.last_tick(has_weights, &mut self.local);
+        if has_weights {
+            self.stack.merge_keys();
+            self.add_times(totals);
+        } else {
+            totals.base.last_tick = self.stack.last_tick();
+        }
         true
     }
 
-    fn add_regions(&mut self, colorings: &Colorings, totals: &mut GroupTotals) {
-        self.stack.find_regions(&mut self.local);
-        let planes = &self.local.tables().planes;
-        let mut words = 0;
-        for (region, &position) in self.stack.regions().iter().zip(&self.stack.positions) {
-            if !region.words.is_empty() {
-                totals.add_to_site(colorings, position, planes.area(region.first, &region.words));
-                words += region.words.len();
-            }
+    /// Solves lists of one colour, with weights, that each add one site to those of the stack, which
+    /// reach the `shared` area. Returns false if one of them can have no map.
+    fn add_last_sites(
+        &mut self,
+        last_sites: &[Site],
+        shared: Area,
+        search: &mut SearchState,
+        totals: &mut GroupTotals,
+    ) -> bool {
+        self.stack.merge_keys();
+        for (list, &site) in last_sites.iter().enumerate() {
+            let Some(index) = self.stack.map_index(site, search) else { return false };
+            let (map, tables) = (&self.stack.maps[index], &self.stack.cache.tables);
+            let either =
+                self.stack.reach().iter().zip(&map.reach).map(|(shared, own)| shared | own);
+            let adds_cells = either.clone().ne(self.stack.reach().iter().copied());
+            let area =
+                if adds_cells { tables.area(0, &either.collect::<Vec<_>>()) } else { shared };
+            let (last_tick, weighted_time) = tables.times(self.stack.keys(), &map.keys);
+            totals.add(list, 0, area);
+            totals.settled.push(to_u32(area.cells));
+            totals.weighted_times.push(weighted_time);
+            totals.last_ticks.push(last_tick);
         }
-        self.local.work.running += prices::SET_WORD * to_f64(words * planes.passes());
+        self.stack.work.running +=
+            2.0 * prices::KEY_BLOCK * to_f64(last_sites.len() * self.stack.keys().len());
+        true
     }
 
-    /// Finds the equidistant cells, and returns their number, whether or not a summary counts them.
-    fn find_equidistant(&mut self) -> usize {
+    /// Takes the last tick and the weighted time from the merged keys.
+    fn add_times(&mut self, totals: &mut GroupTotals) {
+        let (tables, keys) = (&self.stack.cache.tables, self.stack.keys());
+        (totals.base.last_tick, totals.base.weighted_time) = tables.times(keys, keys);
+        self.stack.work.running += 2.0 * prices::KEY_BLOCK * to_f64(tables.weights.len());
+    }
+
+    /// Returns the counted cells of all the regions.
+    fn add_regions(&mut self, colorings: &Colorings, totals: &mut GroupTotals) -> usize {
+        self.stack.find_regions();
+        let tables = &self.stack.cache.tables;
+        let mut cells = 0;
+        for (region, &position) in self.stack.regions().zip(&self.stack.positions) {
+            let area = tables.area(0, region);
+            totals.add_to_site(colorings, position, area);
+            cells += area.cells;
+        }
+        self.stack.work.running += prices::SET_WORD * to_f64(colorings.sites * tables.blocks())
+            + prices::KEY_BLOCK * to_f64(tables.weights.len());
+        cells
+    }
+
+    /// Finds the equidistant cells, whether or not a summary counts them.
+    fn find_equidistant(&mut self) {
         let cells = &mut self.equidistant;
         cells.clear();
-        cells.extend_from_slice(self.stack.reach(&self.local));
-        self.local.work.running += 4.0 * prices::SET_WORD * to_f64(cells.len());
-        let regions = self.stack.regions();
-        K::vectorize(
-            self.local.tables().instructions,
-            #[inline(always)]
-            || {
-                for region in regions {
-                    for (word, taken) in cells.iter_mut().skip(region.first).zip(&region.words) {
-                        *word ^= taken;
-                    }
-                }
-                let mut count = 0;
-                for word in cells {
-                    count += word.count_ones() as usize;
-                }
-                count
-            },
-        )
+        cells.extend_from_slice(self.stack.reach());
+        for region in self.stack.regions() {
+            cells.iter_mut().zip(region).for_each(|(word, taken)| *word ^= taken);
+        }
+        self.stack.work.running += 4.0 * prices::SET_WORD * to_f64(cells.len());
     }
 
-    /// Simulates so many equidistant `cells`, unless that takes more than the `room` or than single
-    /// runs.
+    /// Lists the equidistant cells, and tells whether there are any.
+    fn list_equidistant(&mut self) -> bool {
+        self.equidistant_slots.clear();
+        for (&word, first) in self.equidistant.iter().zip((0..).step_by(64)) {
+            set_bits(word).for_each(|bit| self.equidistant_slots.push(to_u32(first + bit)));
+        }
+        !self.equidistant_slots.is_empty()
+    }
+
+    /// Simulates the equidistant cells, unless that takes more than the `room` or than single runs.
     fn simulate_ties(
         &mut self,
         group: &SiteGroup<'_>,
-        cells: usize,
         room: usize,
         totals: &mut GroupTotals,
     ) -> bool {
-        let SiteGroup { sites, colorings, work_of_a_run, .. } = *group;
-        let settings = &self.local.tables().settings;
-        let colors = colorings.palette.len();
-        let degree = settings.degree;
+        let SiteGroup { colorings, work_of_a_run, .. } = *group;
+        let settings = &self.stack.cache.tables.settings;
+        let cells = self.equidistant_slots.len();
+        let (colors, degree) = (colorings.palette.len(), settings.degree);
         let work_for = |cells| prices::of_simulation(to_f64(cells), degree, to_f64(colors));
         let bytes = if colors > 2 {
             TieSimulation::<MOST_COLOR_BITS>::bytes(cells, &settings.layout)
@@ -202,85 +225,17 @@ impl<K: Key> GroupSolver<K> {
         if bytes > room || work_for(cells) > work_of_a_run * to_f64(colorings.len()) {
             return false;
         }
-        self.remove_equidistant(totals);
-        totals.base.last_tick = self.stack.last_tick(true, &mut self.local);
-        let tables = self.local.tables();
-        let input = TieInput {
-            equidistant: &self.equidistant,
-            sites,
-            colorings,
-            stack: &self.stack,
-            tables,
-        };
+        // A tie that stops can delay the equidistant cells behind it, so their keys do not hold.
+        self.stack.merge_keys();
+        self.stack.erase_keys(&self.equidistant_slots);
+        self.add_times(totals);
+        let (slots, stack) = (&self.equidistant_slots, &self.stack);
         let settlements = if colors > 2 {
-            self.many_colors.get_or_insert_default().run(&input, totals)
+            self.many_colors.get_or_insert_default().run(slots, stack, colorings, totals)
         } else {
-            self.two_colors.get_or_insert_default().run(&input, totals)
+            self.two_colors.get_or_insert_default().run(slots, stack, colorings, totals)
         };
-        self.local.work.running += work_for(settlements.max(cells));
+        self.stack.work.running += work_for(settlements.max(cells));
         true
     }
-
-    /// A tie that stops can delay the equidistant cells behind it, so their times in the maps do
-    /// not hold. This takes them out of the totals and the keys.
-    fn remove_equidistant(&mut self, totals: &mut GroupTotals) {
-        self.stack.merge_keys(&mut self.local);
-        let tables = self.local.tables();
-        totals.base.settled -= tables.planes.area(0, &self.equidistant).cells;
-        let blocks = tables.planes.weights.iter().zip(self.stack.keys());
-        for ((weights, keys), &word) in blocks.zip(&self.equidistant) {
-            for bit in set_bits(word) {
-                let tick = tables.packing.unpack(keys[bit].into()).tick;
-                totals.base.weighted_time -= u128::from(weights[bit]) * u128::from(tick);
-            }
-        }
-        self.stack.erase_keys(&self.equidistant);
-    }
-}
-
-/// Solves lists of one colour, with weights, that share all their sites but the last.
-///
-/// Weights make every cell matter, so no bound can skip any. Each list takes a pass over two maps:
-/// the merged one of the shared sites, and that of its last site.
-///
-/// The `stack` holds the shared sites. Returns false if one of the `last_sites` can have no map.
-fn solve_with_shared_prefix<K: Key>(
-    last_sites: &[Site],
-    stack: &mut VoronoiStack<K>,
-    local: &mut LocalCache<K>,
-    search: &mut SearchState,
-    totals: &mut GroupTotals,
-) -> bool {
-    stack.merge_keys(local);
-    for (list, &last_site) in last_sites.iter().enumerate() {
-        let Some(id) = local.map_id(last_site, search) else { return false };
-        let map = local.map(id);
-        let tables = local.tables();
-        let end = K::vectorize(
-            tables.instructions,
-            #[inline(always)]
-            || {
-                let mut end = K::default();
-                for ((shared, own), &counted) in
-                    stack.keys().iter().zip(&map.keys).zip(&tables.planes.counted)
-                {
-                    end = end.max(key::max_plus_one(&key::elementwise_min(shared, own), counted));
-                }
-                end
-            },
-        );
-        let area = if stack.reaches_like(map, local) {
-            map.area
-        } else {
-            let either =
-                stack.reach(local).iter().zip(&map.reach).map(|(shared, own)| shared | own);
-            tables.planes.area(0, &either.collect::<Vec<_>>())
-        };
-        totals.add(list, 0, area);
-        totals.settled.push(to_u32(area.cells));
-        totals.weighted_times.push(tables.weighted_time(stack.keys(), &map.keys));
-        totals.last_ticks.push(tables.packing.last_tick(end));
-    }
-    local.work.running += 2.0 * prices::KEY_BLOCK * to_f64(last_sites.len() * stack.keys().len());
-    true
 }

@@ -1,22 +1,30 @@
 //! The tables that follow from the settings alone, whatever the sites are.
 #![expect(clippy::inline_always, reason = "only inlined code gets its caller's instruction set")]
 
-use std::ops::AddAssign;
-
 use super::key::{self, Key, KeyBlock, Packing};
 use crate::spread::seed::{Seed, SeedKind};
-use crate::spread::single::{Layout, SearchState, Settings};
+use crate::spread::single::{SearchState, Settings};
 use crate::spread::sweep::backend::Instructions;
 use crate::spread::sweep::batch::Site;
-use crate::util::{mask_of, to_u32};
+use crate::util::mask_of;
+
+/// A number of counted cells, and their weight.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Area {
+    pub cells: usize,
+    pub weight: u64,
+}
 
 #[derive(Debug)]
 pub(crate) struct SpaceTables {
     pub settings: Settings,
     pub instructions: Instructions,
     pub packing: Packing,
-    pub planes: WeightPlanes,
-    pub tiling: Tiling,
+    /// The slots that a summary covers.
+    pub counted: Vec<u64>,
+    /// The weight of each slot, or 0 if it is not counted. Without weights, it is empty.
+    pub weights: Vec<KeyBlock<u32>>,
+    total_weight: u64,
     /// The colours of the common sources, sorted.
     pub common_colors: Vec<usize>,
     /// The counted cells that are not common walls.
@@ -33,16 +41,24 @@ impl SpaceTables {
             settings.common.iter().filter_map(Seed::color).collect();
         common_colors.sort_unstable();
         common_colors.dedup();
-        let has_free_steps = settings.costs.as_ref().is_some_and(|costs| costs.has_free_steps);
-        let zero_cost_bits =
-            if has_free_steps { usize::BITS - settings.cells.leading_zeros() } else { 0 };
-        let planes = WeightPlanes::new(settings, instructions);
+        let (scope, slots) = (&settings.scope, settings.layout.slots());
+        let is_counted = |slot| scope.counted.is_none() || slot < slots && scope.counts(slot);
+        let blocks = 0..slots.div_ceil(64);
+        let mut weights = Vec::new();
+        if let Some(by_slot) = &scope.weights {
+            weights = vec![[0; 64]; blocks.len()];
+            for (slot, &weight) in by_slot.iter().enumerate() {
+                weights.as_flattened_mut()[slot] = if is_counted(slot) { weight } else { 0 };
+            }
+        }
+        let counted_in = |block| mask_of((0..64).filter(|bit| is_counted(64 * block + bit)));
         Self {
             settings: settings.clone(),
             instructions,
-            packing: Packing { zero_cost_bits },
-            tiling: Tiling::new(&settings.layout, &planes.counted),
-            planes,
+            packing: Packing::new(settings),
+            counted: blocks.map(counted_in).collect(),
+            total_weight: weights.as_flattened().iter().map(|&weight| u64::from(weight)).sum(),
+            weights,
             common_colors,
             open_cells: settings.scope.cells - settings.scope.counted_among(&walls).count(),
         }
@@ -50,7 +66,12 @@ impl SpaceTables {
 
     #[inline]
     pub fn blocks(&self) -> usize {
-        self.planes.counted.len()
+        self.counted.len()
+    }
+
+    #[inline]
+    pub fn has_weights(&self) -> bool {
+        self.settings.scope.weights.is_some()
     }
 
     /// Spreads from the `site` alone, among the common walls.
@@ -64,219 +85,58 @@ impl SpaceTables {
         }
     }
 
-    /// Weight × tick, summed over all cells, each at the lower of its two keys.
-    pub fn weighted_time<K: Key>(&self, first: &[KeyBlock<K>], second: &[KeyBlock<K>]) -> u128 {
-        let weights = self.planes.weights.as_flattened();
-        let shift = self.packing.zero_cost_bits;
-        let cells = first.as_flattened().iter().zip(second.as_flattened()).zip(weights);
-        let tick = move |key: K| {
-            if key == K::UNREACHED { K::default() } else { key.shifted(shift) }.into()
-        };
-        let may_overflow = K::UNREACHED.into().checked_mul(self.planes.total_weight).is_none();
-        if may_overflow {
-            return cells
-                .map(|((&a, &b), &weight)| u128::from(tick(a.min(b))) * u128::from(weight))
-                .sum();
-        }
-        K::vectorize(
-            self.instructions,
-            #[inline(always)]
-            move || {
-                let mut sum = 0;
-                for ((&a, &b), &weight) in cells {
-                    sum += tick(a.min(b)) * u64::from(weight);
-                }
-                sum.into()
-            },
-        )
-    }
-}
-
-/// A number of counted cells, and their weight.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Area {
-    pub cells: usize,
-    pub weight: u64,
-}
-
-impl AddAssign for Area {
-    #[inline]
-    fn add_assign(&mut self, other: Self) {
-        self.cells += other.cells;
-        self.weight += other.weight;
-    }
-}
-
-/// Counts and weighs a bit set of slots by population counts.
-///
-/// The weights are bit-sliced: plane `i` is the set of the cells whose weight has bit `i`. A set's
-/// weight is then the sum of its count in each plane, times 2^`i`.
-#[derive(Debug)]
-pub(crate) struct WeightPlanes {
-    /// The cells that a summary covers.
-    pub counted: Vec<u64>,
-    pub counts_all: bool,
-    /// The weight of each slot, or 0 if it is not counted. Without weights, it is empty.
-    pub weights: Vec<KeyBlock<u32>>,
-    pub total_weight: u64,
-    has_weights: bool,
-    planes: Vec<Vec<u64>>,
-    instructions: Instructions,
-}
-
-impl WeightPlanes {
-    pub fn new(settings: &Settings, instructions: Instructions) -> Self {
-        let scope = &settings.scope;
-        let blocks = settings.layout.slots().div_ceil(64);
-        let set_of = |has: &dyn Fn(usize) -> bool| -> Vec<u64> {
-            (0..blocks).map(|block| mask_of((0..64).filter(|bit| has(64 * block + bit)))).collect()
-        };
-        let counted = match &scope.counted {
-            Some(counted) => set_of(&|slot| counted.get(slot) == Some(&true)),
-            None => vec![u64::MAX; blocks],
-        };
-        let mut weights = Vec::new();
-        if let Some(by_slot) = &scope.weights {
-            weights = vec![[0; 64]; blocks];
-            for (slot, &weight) in by_slot.iter().enumerate() {
-                weights.as_flattened_mut()[slot] = if has(&counted, slot) { weight } else { 0 };
-            }
-        }
-        let flat = weights.as_flattened();
-        let bits = u32::BITS - flat.iter().max().unwrap_or(&0).leading_zeros();
-        Self {
-            planes: (0..bits).map(|bit| set_of(&|slot| flat[slot] >> bit & 1 != 0)).collect(),
-            total_weight: flat.iter().map(|&weight| u64::from(weight)).sum(),
-            counts_all: scope.counted.is_none(),
-            has_weights: scope.weights.is_some(),
-            counted,
-            weights,
-            instructions,
-        }
-    }
-
-    #[inline]
-    pub fn has_weights(&self) -> bool {
-        self.has_weights
-    }
-
-    #[inline]
-    pub fn is_counted(&self, slot: usize) -> bool {
-        has(&self.counted, slot)
-    }
-
-    /// The passes over a set that it takes to find its [`area`](Self::area).
-    pub fn passes(&self) -> usize {
-        1 + self.planes.len()
-    }
-
     /// The area of the set whose `words` start at word `first`.
     pub fn area(&self, first: usize, words: &[u64]) -> Area {
         self.instructions.vectorize(
             #[inline(always)]
             || {
-                let mut area =
-                    Area { cells: count_common(words, &self.counted[first..]), weight: 0 };
-                for (bit, plane) in self.planes.iter().enumerate() {
-                    area.weight += (count_common(words, &plane[first..]) as u64) << bit;
+                let mut area = Area::default();
+                for (word, counted) in words.iter().zip(&self.counted[first..]) {
+                    area.cells += (word & counted).count_ones() as usize;
+                }
+                for (&word, weights) in words.iter().zip(self.weights.iter().skip(first)) {
+                    if word != 0 {
+                        for (bit, &weight) in weights.iter().enumerate() {
+                            area.weight += if word & 1 << bit == 0 { 0 } else { weight.into() };
+                        }
+                    }
                 }
                 area
             },
         )
     }
-}
 
-#[inline]
-fn has(words: &[u64], slot: usize) -> bool {
-    words[slot / 64] >> (slot % 64) & 1 != 0
-}
-
-#[inline(always)]
-fn count_common(a: &[u64], b: &[u64]) -> usize {
-    let mut count = 0;
-    for (a, b) in a.iter().zip(b) {
-        count += (a & b).count_ones() as usize;
-    }
-    count
-}
-
-/// The number of slots in a strip, which is one byte of a bit set, and of strips in a tile.
-const SIDE: usize = 8;
-
-/// Groups the slots into compact tiles of 64, to find a run's last tick without looking at every
-/// cell.
-///
-/// Distances differ little within a tile, so a bound for the tile is nearly tight for each of its
-/// cells. A bound for 64 slots in one row would not be.
-///
-/// ```text
-///   a a a a b b b b c c     A strip is some consecutive slots (4 here), and a tile is some strips
-///   a a a a b b b b c c     above each other (2 here).
-///   d d d d e e e e f f
-/// ```
-///
-/// There are as many tiles as blocks, and every strip is in one of them.
-#[derive(Debug)]
-pub(crate) struct Tiling {
-    /// The numbers of each tile's strips.
-    tiles: Vec<[u32; SIDE]>,
-    /// The counted cells of each tile.
-    counted: Vec<u64>,
-}
-
-impl Tiling {
-    pub fn new(layout: &Layout, counted: &[u64]) -> Self {
-        let mut is_free = vec![true; SIDE * counted.len()];
-        let mut first_free = 0;
-        let mut tiles = vec![[0; SIDE]; counted.len()];
-        for tile in &mut tiles {
-            let mut below = None;
-            for member in tile {
-                while !is_free[first_free] {
-                    first_free += 1;
-                }
-                let strip =
-                    below.filter(|&strip| is_free.get(strip) == Some(&true)).unwrap_or(first_free);
-                is_free[strip] = false;
-                *member = to_u32(strip);
-                below = strip_below(layout, strip);
-            }
-        }
-        let mut tiling = Self { tiles, counted: Vec::new() };
-        tiling.counted = tiling.rearrange(counted);
-        tiling
-    }
-
-    /// The same set, with a word for each tile.
-    pub fn rearrange(&self, words: &[u64]) -> Vec<u64> {
-        let byte = |strip: u32| words[strip as usize / SIDE].to_le_bytes()[strip as usize % SIDE];
-        self.tiles.iter().map(|tile| u64::from_le_bytes(tile.map(byte))).collect()
-    }
-
-    /// The [`max_plus_one`](key::max_plus_one) of the counted cells of a `tile`, each at its least
-    /// key in the `maps`.
-    #[inline(always)]
-    pub fn end<'a, K: Key + 'a>(
+    /// The last tick of the counted cells, and their sum of weight × tick. Each is at the lower of
+    /// its two keys.
+    pub fn times<K: Key>(
         &self,
-        tile: usize,
-        maps: impl IntoIterator<Item = &'a [KeyBlock<K>]>,
-    ) -> K {
-        let mut least = [K::UNREACHED; 64];
-        for map in maps {
-            let strips = map.as_flattened().as_chunks::<SIDE>().0;
-            for (least, strip) in least.as_chunks_mut::<SIDE>().0.iter_mut().zip(self.tiles[tile]) {
-                let keys = &strips[strip as usize];
-                for slot in 0..SIDE {
-                    least[slot] = least[slot].min(keys[slot]);
+        first: &[KeyBlock<K>],
+        second: &[KeyBlock<K>],
+    ) -> (Option<u64>, u128) {
+        let packing = self.packing;
+        let keys = first.as_flattened().iter().zip(second.as_flattened()).map(|(&a, &b)| a.min(b));
+        let cells = keys.zip(self.weights.as_flattened());
+        let tick = move |key: K| if key == K::UNREACHED { K::default() } else { packing.tick(key) };
+        let products = cells.map(move |(key, &weight)| (tick(key).into(), u64::from(weight)));
+        K::vectorize(
+            self.instructions,
+            #[inline(always)]
+            move || {
+                let mut end = K::default();
+                for ((first, second), &counted) in first.iter().zip(second).zip(&self.counted) {
+                    end = end.max(key::max_plus_one(&key::elementwise_min(first, second), counted));
                 }
-            }
-        }
-        key::max_plus_one(&least, self.counted[tile])
+                let last_tick = packing.last_tick(end);
+                if last_tick.unwrap_or(0).checked_mul(self.total_weight).is_none() {
+                    let wide = products.map(|(tick, weight)| u128::from(tick) * u128::from(weight));
+                    return (last_tick, wide.sum());
+                }
+                let mut sum = 0;
+                for (tick, weight) in products {
+                    sum += tick * weight;
+                }
+                (last_tick, sum.into())
+            },
+        )
     }
-}
-
-/// The strip that holds the cell below the middle of this one.
-fn strip_below(layout: &Layout, strip: usize) -> Option<usize> {
-    let mut slots = SIDE * strip + SIDE / 2..layout.slots().min(SIDE * (strip + 1));
-    slots.find_map(|slot| layout.below(slot, SIDE)).map(|slot| slot / SIDE)
 }

@@ -5,8 +5,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::cache::{DominanceId, LocalCache};
-use super::colorings::{Colorings, MOST_SITES};
+use super::colorings::Colorings;
 use super::key::Key;
 use super::prices;
 use super::tables::Area;
@@ -19,59 +18,35 @@ use crate::util::{set_bits, to_f64};
 pub(super) struct TieClasses {
     /// The key is the set of the positions of the nearest sites.
     areas: FxHashMap<u64, Area>,
-    /// For each level of the stack and each level below it, the cells that are nearer to the upper
-    /// one.
-    pairs: Vec<DominanceId>,
+    /// For each level of the stack in turn, the cells to which some other site is nearer.
+    beaten: Vec<u64>,
 }
 
 impl TieClasses {
-    pub fn classify<K: Key>(
-        &mut self,
-        equidistant: &[u64],
-        stack: &VoronoiStack<K>,
-        local: &mut LocalCache<K>,
-    ) {
+    pub fn classify<K: Key>(&mut self, equidistant: &[u64], stack: &mut VoronoiStack<K>) {
         self.areas.clear();
-        self.pairs.clear();
-        for (level, &map) in stack.maps.iter().enumerate() {
-            for &lower in &stack.maps[..level] {
-                self.pairs.push(local.nearer(map, lower));
-            }
-        }
-        let planes = &local.tables().planes;
-        let mut blocks = 0;
-        // For each level, the cells of one block to which some other site is nearer.
-        let mut beaten = [0_u64; MOST_SITES];
-        let beaten = &mut beaten[..stack.maps.len()];
-        for (block, (&cells, &counted)) in equidistant.iter().zip(&planes.counted).enumerate() {
+        stack.find_beaten(&mut self.beaten);
+        let tables = &stack.cache.tables;
+        for (block, (&cells, &counted)) in equidistant.iter().zip(&tables.counted).enumerate() {
             let mut unclassified = cells & counted;
-            if unclassified == 0 {
-                continue;
-            }
-            blocks += 1;
-            let mut pairs = self.pairs.iter();
-            for level in 0..beaten.len() {
-                beaten[level] = 0;
-                for (lower, &nearer) in (0..level).zip(&mut pairs) {
-                    beaten[lower] |= local.cells(nearer).word(block);
-                    beaten[level] |= local.cells(nearer.reversed()).word(block);
-                }
-            }
             while unclassified != 0 {
                 let cell = unclassified.trailing_zeros();
                 let mut class = unclassified;
                 let mut nearest = 0;
-                for (&beaten, &position) in beaten.iter().zip(&stack.positions) {
+                for (level, &position) in stack.positions.iter().enumerate() {
+                    let beaten = self.beaten[level * equidistant.len() + block];
                     let is_nearest = beaten >> cell & 1 == 0;
                     class &= if is_nearest { !beaten } else { beaten };
                     nearest |= u64::from(is_nearest) << position;
                 }
-                *self.areas.entry(nearest).or_default() += planes.area(block, &[class]);
+                let (sum, area) =
+                    (self.areas.entry(nearest).or_default(), tables.area(block, &[class]));
+                sum.cells += area.cells;
+                sum.weight += area.weight;
                 unclassified ^= class;
+                stack.work.running += prices::SMALL_ITEM * to_f64(stack.positions.len());
             }
         }
-        local.drop_temporary_pairs();
-        local.work.running += prices::SMALL_ITEM * to_f64(blocks * (self.pairs.len() + 8));
     }
 
     /// Gives each class to its colour in each list, unless it is tied there. Returns the work.

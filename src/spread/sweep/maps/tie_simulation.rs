@@ -5,38 +5,83 @@
 //! the maps give. It is Dijkstra's method, in which a cell may be settled several times, each time
 //! in other lanes.
 //!
-//! A lane's colour id is stored in binary, with one word for each bit. Two arrivals then tie in the
-//! lanes where any of their words differ.
+//! A colour id is stored in binary, with two words for each bit: the lanes in which it is 0, and
+//! those in which it is 1. Arrivals then merge by OR, and tie in the lanes that are in both words.
 #![expect(clippy::inline_always, reason = "only inlined code gets its caller's instruction set")]
 
-use super::colorings::{Colorings, MOST_COLORINGS, MOST_SITES};
-use super::key::Key;
+use super::colorings::{Colorings, MOST_COLORINGS};
+use super::key::{self, Key};
 use super::tables::SpaceTables;
 use super::totals::GroupTotals;
 use super::voronoi::VoronoiStack;
 use crate::space::Padded;
 use crate::spread::seed::SeedKind;
-use crate::spread::single::{Arrival, ArrivalTime, Layout, Settings, TimingWheel};
+use crate::spread::single::Layout;
 use crate::spread::sweep::batch::Site;
 use crate::spread::sweep::lane_bits::{LaneBits, count_lanes};
-use crate::util::{pack_flags, set_bits, to_u32};
+use crate::util::{BucketQueue, pack_flags, set_bits, to_u32};
 
 const NOT_SIMULATED: u32 = u32::MAX;
-const POSITION_BITS: usize = MOST_SITES.ilog2() as usize;
+
+/// A bit for each list of a group.
+type Lanes = LaneBits<{ MOST_COLORINGS / 64 }>;
+
+/// Some lanes, each with a colour id of `BITS` bits.
+#[derive(Clone, Copy, Debug)]
+#[repr(align(32))]
+struct Colors<const BITS: usize>([[Lanes; 2]; BITS]);
+
+impl<const BITS: usize> Colors<BITS> {
+    #[inline(always)]
+    fn lanes(&self) -> Lanes {
+        self.0[0][0] | self.0[0][1]
+    }
+
+    #[inline(always)]
+    fn merge(&mut self, other: &Self) {
+        for (own, &other) in self.0.as_flattened_mut().iter_mut().zip(other.0.as_flattened()) {
+            *own = *own | other;
+        }
+    }
+
+    /// Keeps those of the `lanes` that are not tied, and returns them.
+    #[inline(always)]
+    fn keep_untied(&mut self, mut lanes: Lanes) -> Lanes {
+        for &[zeros, ones] in &self.0 {
+            lanes = lanes & (zeros ^ ones);
+        }
+        for word in self.0.as_flattened_mut() {
+            *word = *word & lanes;
+        }
+        lanes
+    }
+
+    #[inline(always)]
+    fn with_color(&self, id: usize) -> Lanes {
+        (0..BITS).fold(!Lanes::NONE, |lanes, bit| lanes & self.0[bit][id >> bit & 1])
+    }
+}
 
 #[derive(Clone, Copy, Debug)]
 struct EquidistantCell {
-    slot: usize,
-    /// The key at which a neighbour in a region settles all the lanes that are left. No later
-    /// arrival matters.
-    deadline: u64,
+    /// The lanes in which it is not settled yet.
+    free: Lanes,
+    slot: u32,
     /// The index of its last settlement.
-    last_settlement: usize,
-    /// The lanes of all its settlements.
-    settled: Lanes,
+    last_settlement: u32,
 }
 
-/// The coloured lanes of a settlement arrive at a cell. Both are given by their indices.
+/// A cell is settled at one time in some of the lanes.
+#[derive(Clone, Copy, Debug)]
+struct Settlement<const BITS: usize> {
+    /// All that arrives at that time, and afterwards only the settled lanes that are not tied.
+    colors: Colors<BITS>,
+    settled: Lanes,
+    slot: usize,
+    tick: u64,
+}
+
+/// The colours of a settlement arrive at a cell. Both are given by their indices.
 #[derive(Clone, Copy, Debug)]
 struct Message {
     settlement: u32,
@@ -48,20 +93,9 @@ pub(super) struct TieSimulation<const BITS: usize> {
     cells: Vec<EquidistantCell>,
     /// For each slot, its index in `cells`, or `NOT_SIMULATED`.
     index_by_slot: Vec<u32>,
-    /// For each block, the position of the site whose region holds each cell, bit-sliced.
-    owners: Vec<[u64; POSITION_BITS]>,
-    /// The settlements in order of time, after one that stands for each site.
+    /// The settlements in order of time, after one that stands for each level's site.
     settlements: Vec<Settlement<BITS>>,
-    wheel: TimingWheel<Message>,
-}
-
-pub(super) struct TieInput<'a, K> {
-    pub equidistant: &'a [u64],
-    pub sites: &'a [Site],
-    pub colorings: &'a Colorings,
-    /// The keys of the equidistant cells must have been erased.
-    pub stack: &'a VoronoiStack<K>,
-    pub tables: &'a SpaceTables,
+    queue: BucketQueue<Message>,
 }
 
 impl<const BITS: usize> TieSimulation<BITS> {
@@ -70,252 +104,181 @@ impl<const BITS: usize> TieSimulation<BITS> {
         let degree = layout.arcs().div_ceil(layout.slots());
         let each_cell = size_of::<EquidistantCell>()
             + 2 * size_of::<Settlement<BITS>>()
-            + 2 * degree * size_of::<Arrival<Message>>();
-        2 * cells * each_cell + 5 * layout.slots()
+            + 2 * degree * size_of::<(u64, Message)>();
+        2 * cells * each_cell + 8 * layout.slots()
     }
 
-    /// Adds the equidistant cells to `totals`, and returns the number of settlements.
-    pub fn run<K: Key>(&mut self, input: &TieInput<'_, K>, totals: &mut GroupTotals) -> usize {
-        let tables = input.tables;
-        self.wheel.clear();
-        self.settle_sites(input.colorings);
-        self.find_owners(input);
-        // Two colours on a plain board are the common case, and the only one that gets loops of its
-        // own.
-        if const { BITS == 1 }
-            && let (&Layout::Padded(padded), None) =
-                (&tables.settings.layout, &tables.settings.costs)
-        {
-            let steps = UnitSteps(padded);
-            self.start(input, &steps);
-            self.propagate_by_unit_steps(tables, &steps);
-        } else {
-            self.start(input, &tables.settings);
-            self.propagate_by_table(tables);
+    /// Adds the equidistant `slots` to `totals`, and returns the number of settlements. Their keys
+    /// in the `stack` must have been erased.
+    pub fn run<K: Key>(
+        &mut self,
+        slots: &[u32],
+        stack: &VoronoiStack<K>,
+        colorings: &Colorings,
+        totals: &mut GroupTotals,
+    ) -> usize {
+        let tables = &stack.cache.tables;
+        self.settle_sites(colorings, &stack.positions);
+        self.list_cells(slots, Lanes::first(colorings.len()), 64 * tables.blocks());
+        self.send_sources(&stack.sites, tables);
+        let keys = stack.keys().as_flattened();
+        match (&tables.settings.layout, &tables.settings.costs) {
+            // Two colours on a plain board are the common case, and get loops of their own.
+            (&Layout::Padded(padded), None) if BITS == 1 => self.spread(keys, tables, &padded),
+            _ => self.spread(keys, tables, tables),
         }
-        let count = self.settlements.len();
-        let sites = input.sites.len();
-        if !tables.planes.counts_all {
-            let is_uncounted =
-                |settlement: &mut Settlement<BITS>| !tables.planes.is_counted(settlement.slot);
-            self.settlements.extract_if(sites.., is_uncounted).for_each(drop);
+        self.queue.clear(drop);
+        for &slot in slots {
+            self.index_by_slot[slot as usize] = NOT_SIMULATED;
+        }
+        let (count, sites, scope) =
+            (self.settlements.len(), colorings.sites, &tables.settings.scope);
+        if scope.counted.is_some() {
+            self.settlements.extract_if(sites.., |it| !scope.counts(it.slot)).for_each(drop);
         }
         add_up(&self.settlements[sites..], tables, totals);
         count
     }
 
-    fn settle_sites(&mut self, colorings: &Colorings) {
-        let lanes = Lanes::first(colorings.len());
+    fn settle_sites(&mut self, colorings: &Colorings, positions: &[usize]) {
         self.settlements.clear();
-        for ids in &colorings.color_ids[..colorings.sites] {
-            let mut color = [Lanes::NONE; BITS];
-            for (bit, word) in color.iter_mut().enumerate() {
-                let limbs = &ids.as_chunks().0[..colorings.len().div_ceil(64)];
-                for (limb, ids) in word.0.iter_mut().zip(limbs) {
-                    *limb = pack_flags(ids, bit);
-                }
-            }
-            let colored = ColoredLanes { lanes, color };
-            self.settlements.push(Settlement { slot: 0, tick: 0, settled: Lanes::NONE, colored });
+        for &position in positions {
+            let ids = &colorings.color_ids[position].as_chunks().0[..colorings.len().div_ceil(64)];
+            let colors = Colors(std::array::from_fn(|bit| {
+                let mut ones = Lanes::NONE;
+                ones.0.iter_mut().zip(ids).for_each(|(limb, ids)| *limb = pack_flags(ids, bit));
+                [!ones, ones]
+            }));
+            self.settlements.push(Settlement { colors, settled: Lanes::NONE, slot: 0, tick: 0 });
         }
     }
 
-    fn find_owners<K: Key>(&mut self, input: &TieInput<'_, K>) {
-        self.owners.clear();
-        self.owners.resize(input.equidistant.len(), [0; _]);
-        for (region, &position) in input.stack.regions().iter().zip(&input.stack.positions) {
-            for bit in set_bits(position as u64) {
-                for (owner, word) in self.owners.iter_mut().skip(region.first).zip(&region.words) {
-                    owner[bit] |= word;
-                }
-            }
-        }
-    }
-
-    /// Lists the equidistant cells, and sends each the earliest arrivals from its neighbours in the
-    /// regions.
-    fn start<K: Key>(&mut self, input: &TieInput<'_, K>, steps: &impl Steps) {
-        let keys = input.stack.keys().as_flattened();
-        let packing = input.tables.packing;
-        self.index_by_slot.resize(keys.len(), NOT_SIMULATED);
+    fn list_cells(&mut self, slots: &[u32], free: Lanes, slot_count: usize) {
         self.cells.clear();
-        for (block, &word) in input.equidistant.iter().enumerate() {
-            for slot in set_bits(word).map(|bit| 64 * block + bit) {
-                let cell = to_u32(self.cells.len());
-                let mut deadline = u64::MAX;
-                steps.toward(slot, |from, ticks| {
-                    deadline = deadline.min(packing.after(keys[from], ticks));
-                });
-                self.index_by_slot[slot] = cell;
-                self.cells.push(EquidistantCell {
-                    slot,
-                    deadline,
-                    last_settlement: 0,
-                    settled: Lanes::NONE,
-                });
-                if deadline == u64::MAX {
-                    continue;
-                }
-                let mut positions = 0_u64;
-                steps.toward(
-                    slot,
-                    #[inline(always)]
-                    |from, ticks| {
-                        if packing.after(keys[from], ticks) == deadline {
-                            positions |= 1 << owner(&self.owners, from);
-                        }
-                    },
-                );
-                for position in set_bits(positions) {
-                    self.wheel.insert(
-                        packing.unpack(deadline),
-                        Message { settlement: to_u32(position), cell },
-                    );
-                }
-            }
+        self.cells.extend(slots.iter().map(|&slot| EquidistantCell {
+            free,
+            slot,
+            last_settlement: 0,
+        }));
+        self.index_by_slot.resize(slot_count, NOT_SIMULATED);
+        for (&slot, index) in slots.iter().zip(0..) {
+            self.index_by_slot[slot as usize] = index;
         }
-        self.send_sources(input.sites, input.tables);
     }
 
     /// Sends the sources that lie on equidistant cells.
     fn send_sources(&mut self, sites: &[Site], tables: &SpaceTables) {
-        let mut send = |site: Site, position: usize| {
-            let cell = self.index_by_slot[site.slot as usize];
+        let mut send = |slot: u32, start: u32, settlement| {
+            let (cell, time) =
+                (self.index_by_slot[slot as usize], tables.packing.time_at(start.into()));
             if cell != NOT_SIMULATED {
-                self.wheel.insert(
-                    ArrivalTime::at(site.start),
-                    Message { settlement: to_u32(position), cell },
-                );
+                self.queue.push(time, time, Message { settlement, cell });
             }
         };
-        for seed in tables.settings.common.iter() {
-            if let SeedKind::Source { start, color } = seed.kind {
-                let position = tables.common_colors.partition_point(|&other| other < color);
-                send(Site { slot: seed.cell, start }, position);
+        for (site, level) in sites.iter().zip(0..) {
+            let Some(index) = site.common_index() else {
+                send(site.slot, site.start, level);
+                continue;
+            };
+            for seed in tables.settings.common.iter() {
+                if let SeedKind::Source { start, color } = seed.kind
+                    && color == tables.common_colors[index]
+                {
+                    send(seed.cell, start, level);
+                }
             }
         }
-        for (position, &site) in sites.iter().enumerate().skip(tables.common_colors.len()) {
-            send(site, position);
+    }
+
+    /// Sends each cell the earliest arrivals from its neighbours in the regions, and spreads them.
+    /// They come in every lane, so no later one matters.
+    fn spread<K: Key>(&mut self, keys: &[K], tables: &SpaceTables, steps: &impl Steps) {
+        for (own, cell) in self.cells.iter().zip(0..) {
+            let mut earliest = u64::MAX;
+            let mut levels = 0_u64;
+            steps.toward(
+                own.slot as usize,
+                #[inline(always)]
+                |from, duration| {
+                    let (time, level) = key::time_and_level(keys[from]);
+                    if keys[from] != K::UNREACHED && time + duration <= earliest {
+                        levels = if time + duration < earliest { 0 } else { levels } | 1 << level;
+                        earliest = time + duration;
+                    }
+                },
+            );
+            for level in set_bits(levels) {
+                self.queue.push(earliest, earliest, Message { settlement: to_u32(level), cell });
+            }
         }
+        self.propagate(tables, steps);
     }
 
     /// This is not inlined, so that it is compiled once and not for each type of key.
     #[inline(never)]
-    fn propagate_by_unit_steps(&mut self, tables: &SpaceTables, steps: &UnitSteps) {
+    fn propagate(&mut self, tables: &SpaceTables, steps: &impl Steps) {
         tables.instructions.vectorize(
             #[inline(always)]
-            || self.propagate(tables, false, steps),
+            || loop {
+                let tick = tables.packing.tick_at(self.queue.now());
+                if tick > tables.settings.until {
+                    break;
+                }
+                let first_new = self.settlements.len();
+                self.receive(tick);
+                self.settle(first_new, steps);
+                if !self.queue.advance() {
+                    break;
+                }
+            },
         );
     }
 
-    #[inline(never)]
-    fn propagate_by_table(&mut self, tables: &SpaceTables) {
-        self.propagate(tables, tables.packing.zero_cost_bits > 0, &tables.settings);
-    }
-
+    /// Gathers the arrivals of the present time into one new settlement for each cell.
     #[inline(always)]
-    fn propagate(&mut self, tables: &SpaceTables, has_free_steps: bool, steps: &impl Steps) {
-        let Self { cells, settlements, wheel, index_by_slot, .. } = self;
-        let cells = cells.as_mut_slice();
-        let index_by_slot = index_by_slot.as_mut_slice();
-        // The settlements from this one on are those of the present time.
-        let mut first_new = settlements.len();
-        while let Some(now) = wheel.advance(
-            tables.settings.until,
-            has_free_steps,
-            #[inline(always)]
-            |Message { settlement, cell }| {
-                cells[cell as usize].receive(settlement as usize, settlements, first_new);
-            },
-        ) {
-            for (index, settlement) in (to_u32(first_new)..).zip(&mut settlements[first_new..]) {
-                settlement.tick = now.tick;
-                steps.out_of(
-                    settlement.slot,
-                    #[inline(always)]
-                    |to, ticks| {
-                        let time = now.after(ticks);
-                        if let Some(cell) = cells.get(index_by_slot[to] as usize)
-                            && tables.packing.pack_wrapping(time) <= cell.deadline
-                            && (settlement.colored.lanes & !cell.settled).any()
-                        {
-                            wheel.insert(
-                                time,
-                                Message { settlement: index, cell: index_by_slot[to] },
-                            );
-                        }
-                    },
-                );
+    fn receive(&mut self, tick: u64) {
+        let Self { cells, settlements, queue, .. } = self;
+        let first_new = to_u32(settlements.len());
+        for message in queue.due().drain(..) {
+            let cell = &mut cells[message.cell as usize];
+            let colors = settlements[message.settlement as usize].colors;
+            if cell.last_settlement >= first_new {
+                settlements[cell.last_settlement as usize].colors.merge(&colors);
+            } else if (colors.lanes() & cell.free).any() {
+                cell.last_settlement = to_u32(settlements.len());
+                let (settled, slot) = (Lanes::NONE, cell.slot as usize);
+                settlements.push(Settlement { colors, settled, slot, tick });
             }
-            first_new = settlements.len();
-        }
-        for cell in cells {
-            index_by_slot[cell.slot] = NOT_SIMULATED;
         }
     }
-}
 
-impl EquidistantCell {
-    /// Takes the lanes of the settlement `from`. The settlements of the present time start at
-    /// `first_new`.
+    /// Settles the free lanes of the settlements from `first_new` on, and passes their colours on.
     #[inline(always)]
-    fn receive<const BITS: usize>(
-        &mut self,
-        from: usize,
-        settlements: &mut Vec<Settlement<BITS>>,
-        first_new: usize,
-    ) {
-        let arriving = settlements[from].colored;
-        let fresh = arriving.lanes & !self.settled;
-        if self.last_settlement >= first_new {
-            // Something else has arrived at the same time. Where their colours differ, the cell is
-            // tied.
-            let Settlement { settled, colored, .. } = &mut settlements[self.last_settlement];
-            let mut differ = Lanes::NONE;
-            for (own, &other) in colored.color.iter_mut().zip(&arriving.color) {
-                differ = differ | (*own ^ other);
-                *own = (*own & *settled) | (other & !*settled);
-            }
-            colored.lanes = (colored.lanes & !(differ & arriving.lanes)) | fresh;
-            *settled = *settled | fresh;
-        } else if fresh.any() {
-            self.last_settlement = settlements.len();
-            let colored = ColoredLanes { lanes: fresh, ..arriving };
-            settlements.push(Settlement { slot: self.slot, tick: 0, settled: fresh, colored });
+    fn settle(&mut self, first_new: usize, steps: &impl Steps) {
+        let (cells, index_by_slot) = (self.cells.as_mut_slice(), self.index_by_slot.as_slice());
+        let now = self.queue.now();
+        for (new, settlement) in self.settlements[first_new..].iter_mut().zip(to_u32(first_new)..) {
+            let free = &mut cells[index_by_slot[new.slot] as usize].free;
+            new.settled = new.colors.lanes() & *free;
+            *free = *free ^ new.settled;
+            let untied = new.colors.keep_untied(new.settled);
+            steps.out_of(
+                new.slot,
+                #[inline(always)]
+                |to, duration| {
+                    let cell = index_by_slot[to];
+                    if cells.get(cell as usize).is_some_and(|next| (untied & next.free).any()) {
+                        self.queue.push(duration, now + duration, Message { settlement, cell });
+                    }
+                },
+            );
         }
-        self.settled = self.settled | fresh;
     }
 }
 
-/// The position of the site whose region holds `slot`.
-#[inline(always)]
-fn owner(owners: &[[u64; POSITION_BITS]], slot: usize) -> usize {
-    let mut position = 0;
-    for (bit, word) in owners[slot / 64].iter().enumerate() {
-        position |= usize::from(word >> (slot % 64) & 1 != 0) << bit;
-    }
-    position
-}
-
-/// The steps into and out of an equidistant cell, with their ticks.
+/// Each method calls `visit` with the other slot and the duration of each step that is allowed.
 trait Steps {
-    /// Both call `visit` with the other slot and the ticks of each step that is allowed.
     fn out_of(&self, slot: usize, visit: impl FnMut(usize, u64));
-    fn toward(&self, slot: usize, visit: impl FnMut(usize, u64));
-}
-
-/// A board with four neighbours and no costs, where nothing needs looking up.
-struct UnitSteps(pub Padded);
-
-impl Steps for UnitSteps {
-    #[inline(always)]
-    fn out_of(&self, slot: usize, mut visit: impl FnMut(usize, u64)) {
-        let [up, left, right, down] = self.0.around(slot);
-        visit(up, 1);
-        visit(left, 1);
-        visit(right, 1);
-        visit(down, 1);
-    }
 
     #[inline(always)]
     fn toward(&self, slot: usize, visit: impl FnMut(usize, u64)) {
@@ -323,57 +286,36 @@ impl Steps for UnitSteps {
     }
 }
 
-impl Steps for Settings {
+impl Steps for Padded {
     #[inline(always)]
     fn out_of(&self, slot: usize, mut visit: impl FnMut(usize, u64)) {
-        self.layout.for_each_arc(
+        let [up, left, right, down] = self.around(slot);
+        visit(up, 1);
+        visit(left, 1);
+        visit(right, 1);
+        visit(down, 1);
+    }
+}
+
+impl Steps for SpaceTables {
+    #[inline(always)]
+    fn out_of(&self, slot: usize, mut visit: impl FnMut(usize, u64)) {
+        self.settings.layout.for_each_arc(
             slot,
             #[inline(always)]
             |arc, to| {
-                if let Some(ticks) = self.ticks_of(arc, to) {
-                    visit(to, ticks);
+                if let Some(ticks) = self.settings.ticks_of(arc, to) {
+                    visit(to, self.packing.duration(ticks));
                 }
             },
         );
     }
 
     #[inline(always)]
-    fn toward(&self, slot: usize, visit: impl FnMut(usize, u64)) {
-        self.for_each_step_into(slot, visit);
+    fn toward(&self, slot: usize, mut visit: impl FnMut(usize, u64)) {
+        self.settings
+            .for_each_step_into(slot, |from, ticks| visit(from, self.packing.duration(ticks)));
     }
-}
-
-/// A bit for each list of a group.
-pub(super) type Lanes = LaneBits<{ MOST_COLORINGS / 64 }>;
-
-/// Some lanes, each with a colour id of `BITS` bits.
-#[derive(Clone, Copy, Debug)]
-struct ColoredLanes<const BITS: usize> {
-    pub lanes: Lanes,
-    /// Bit-sliced: word `i` holds bit `i` of every lane's id.
-    pub color: [Lanes; BITS],
-}
-
-impl<const BITS: usize> ColoredLanes<BITS> {
-    #[inline]
-    fn with_color(&self, id: usize) -> Lanes {
-        let mut lanes = self.lanes;
-        for (bit, &word) in self.color.iter().enumerate() {
-            let flip_unless_set = LaneBits([(id as u64 >> bit & 1).wrapping_sub(1); _]);
-            lanes = lanes & (word ^ flip_unless_set);
-        }
-        lanes
-    }
-}
-
-/// A cell is settled at one time in some of the lanes.
-#[derive(Clone, Copy, Debug)]
-struct Settlement<const BITS: usize> {
-    pub slot: usize,
-    pub tick: u64,
-    pub settled: Lanes,
-    /// Those of the lanes in which it is not tied.
-    pub colored: ColoredLanes<BITS>,
 }
 
 /// Adds the `settlements` to the totals of each list. They must be of counted cells, and in order
@@ -394,7 +336,7 @@ fn add_up<const BITS: usize>(
         first.settled.for_each_lane(|lane| totals.settled[lane] = to_u32(settlements.len()));
     }
     for (id, cells) in totals.cells.chunks_mut(stride).enumerate() {
-        let lanes = settlements.iter().map(|settlement| settlement.colored.with_color(id));
+        let lanes = settlements.iter().map(|settlement| settlement.colors.with_color(id));
         count_lanes(tables.instructions, lanes, cells);
     }
 
@@ -408,14 +350,14 @@ fn add_up<const BITS: usize>(
         done = done | settlement.settled;
     }
 
-    if tables.planes.has_weights() {
+    if tables.has_weights() {
         totals.weighted_times.resize(stride, 0);
         for settlement in settlements {
-            let weight = u64::from(tables.planes.weights.as_flattened()[settlement.slot]);
+            let weight = u64::from(tables.weights.as_flattened()[settlement.slot]);
             let time = u128::from(weight) * u128::from(settlement.tick);
             settlement.settled.for_each_lane(|lane| totals.weighted_times[lane] += time);
             for (id, weights) in totals.weights.chunks_mut(stride).enumerate() {
-                settlement.colored.with_color(id).for_each_lane(|lane| weights[lane] += weight);
+                settlement.colors.with_color(id).for_each_lane(|lane| weights[lane] += weight);
             }
         }
     }

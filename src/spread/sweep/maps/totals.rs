@@ -49,7 +49,7 @@ impl GroupTotals {
             last_ticks: Vec::new(),
             palette: Vec::new(),
             open_cells: tables.open_cells,
-            has_weights: tables.planes.has_weights(),
+            has_weights: tables.has_weights(),
             instructions: tables.instructions,
         }
     }
@@ -65,18 +65,10 @@ impl GroupTotals {
         self.settled.clear();
         self.last_ticks.clear();
         self.weighted_times.clear();
-        if let ([color], 1) = (&colorings.palette[..], lists) {
-            // For one value, the calls that copy and fill memory would take longer than the rest of
-            // the group.
-            self.palette.push(*color);
-            self.cells.push(0);
-            self.weights.extend(self.has_weights.then_some(0));
-        } else {
-            let len = colorings.palette.len() * self.stride;
-            self.palette.extend_from_slice(&colorings.palette);
-            self.cells.resize(len, 0);
-            self.weights.resize(if self.has_weights { len } else { 0 }, 0);
-        }
+        let len = colorings.palette.len() * self.stride;
+        self.palette.extend_from_slice(&colorings.palette);
+        self.cells.resize(len, 0);
+        self.weights.resize(if self.has_weights { len } else { 0 }, 0);
     }
 
     #[inline]
@@ -120,7 +112,9 @@ impl GroupTotals {
     #[inline(always)]
     pub fn summary(&self, list: usize) -> Summary {
         let settled = self.base.settled + self.settled.get(list).map_or(0, |&more| more as usize);
-        let cells = |id| self.cells[id * self.stride + list] as usize;
+        // Without a bounds check, the compiler can drop the counts that the caller does not read.
+        let cells =
+            |id: usize| self.cells.get(id * self.stride + list).map_or(0, |&cells| cells as usize);
         Summary {
             cells_by_color: cells_by_color(&self.palette, cells),
             weighing: if self.has_weights { self.weigh(list) } else { Weighing::Unsummed },

@@ -4,37 +4,44 @@
 //! groups mostly share their leading sites, so the next group pays only for the levels above those.
 #![expect(clippy::inline_always, reason = "only inlined code gets its caller's instruction set")]
 
-use super::cache::{DominanceId, LocalCache, MapId};
+use std::slice::ChunksExact;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::cache::{DistanceCache, SiteMap};
 use super::key::{self, Key, KeyBlock};
 use super::prices;
-use super::site_map::{RangeBitSet, SiteMap, overlap};
-use super::tables::Area;
 use crate::spread::single::SearchState;
 use crate::spread::sweep::batch::Site;
-use crate::util::{set_bits, to_f64};
+use crate::spread::sweep::work::Work;
+use crate::util::to_f64;
 
 #[derive(Clone, Debug, Default)]
 struct VoronoiLevel<K> {
-    /// A map that reaches the same cells as all the sites so far. If there is none, the next two
-    /// fields hold them.
-    reach_as: Option<MapId>,
+    /// The index of its site's map.
+    map: usize,
+    /// The cells that any of the sites so far reaches.
     reach: Vec<u64>,
-    reach_by_tile: Vec<u64>,
-    area: Area,
-    /// For each tile, an upper bound on the [`max_plus_one`](key::max_plus_one) of its counted
+    /// For each block, an upper bound on the [`max_plus_one`](key::max_plus_one) of its counted
     /// cells.
     bounds: Vec<K>,
-    /// The least key of each cell.
+    /// The least key of each cell, with the level of the site that has it.
     keys: Vec<KeyBlock<K>>,
-    /// For each site so far, the cells that are strictly nearest to it.
-    regions: Vec<RangeBitSet>,
+    /// For each site so far in turn, the cells that are strictly nearest to it.
+    regions: Vec<u64>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub(super) struct VoronoiStack<K> {
-    /// For each level: its site, that site's map, and its position in the group.
-    sites: Vec<Site>,
-    pub maps: Vec<MapId>,
+    pub cache: Arc<DistanceCache>,
+    /// All the work on the group at hand.
+    pub work: Work,
+    /// The maps that this sweep has used, so that finding one again takes no lock.
+    pub maps: Vec<Arc<SiteMap<K>>>,
+    map_indices: FxHashMap<Site, usize>,
+    /// For each level: its site, and that site's position in the group.
+    pub sites: Vec<Site>,
     pub positions: Vec<usize>,
     /// Levels above the top are kept for their memory.
     levels: Vec<VoronoiLevel<K>>,
@@ -42,26 +49,32 @@ pub(super) struct VoronoiStack<K> {
     /// neither.
     with_regions: usize,
     with_keys: usize,
-    /// While a level's regions are found: the cells that are nearer to its site than to each one
-    /// below.
-    nearer: Vec<DominanceId>,
 }
 
 impl<K: Key> VoronoiStack<K> {
-    /// The most memory that so many sites can take, with their temporary pairs.
+    pub fn new(cache: &Arc<DistanceCache>) -> Self {
+        Self {
+            cache: Arc::clone(cache),
+            work: Work::default(),
+            maps: Vec::new(),
+            map_indices: FxHashMap::default(),
+            sites: Vec::new(),
+            positions: Vec::new(),
+            levels: Vec::new(),
+            with_regions: 0,
+            with_keys: 0,
+        }
+    }
+
+    /// The most memory that so many sites can take.
     pub fn bytes(sites: usize, blocks: usize, needs_keys: bool) -> usize {
         let keys = if needs_keys { 65 } else { 1 } * size_of::<K>();
-        (sites * (blocks + 8)).saturating_mul((2 * sites + 3) * size_of::<u64>() + keys)
+        (sites * (blocks + 8)).saturating_mul((sites + 5) * size_of::<u64>() + keys)
     }
 
     /// Keeps the bottom levels whose sites are among the new `sites`, and pushes the others.
     /// Returns false if one of them can have no map.
-    pub fn set_sites(
-        &mut self,
-        sites: &[Site],
-        local: &mut LocalCache<K>,
-        search: &mut SearchState,
-    ) -> bool {
+    pub fn set_sites(&mut self, sites: &[Site], search: &mut SearchState) -> bool {
         let mut stacked = 0_u64;
         self.positions.clear();
         for (level, site) in self.sites.iter().enumerate() {
@@ -75,96 +88,138 @@ impl<K: Key> VoronoiStack<K> {
         }
         let kept = self.positions.len();
         self.sites.truncate(kept);
-        self.maps.truncate(kept);
         self.with_regions = self.with_regions.min(kept);
         self.with_keys = self.with_keys.min(kept);
         for (position, &site) in sites.iter().enumerate() {
             if stacked >> position & 1 == 0 {
-                let Some(map) = local.map_id(site, search) else { return false };
-                self.push_level(map, local);
+                let Some(map) = self.map_index(site, search) else { return false };
+                self.push_level(map);
                 self.sites.push(site);
-                self.maps.push(map);
                 self.positions.push(position);
             }
         }
         true
     }
 
-    fn push_level(&mut self, id: MapId, local: &mut LocalCache<K>) {
-        let depth = self.sites.len();
+    /// The index of the site's map in `maps`, unless it can have none.
+    #[inline]
+    pub fn map_index(&mut self, site: Site, search: &mut SearchState) -> Option<usize> {
+        self.map_indices.get(&site).copied().or_else(|| {
+            self.maps.push(self.cache.map(site, search, &mut self.work)?);
+            self.map_indices.insert(site, self.maps.len() - 1);
+            Some(self.maps.len() - 1)
+        })
+    }
+
+    fn push_level(&mut self, index: usize) {
+        let (depth, map) = (self.sites.len(), &self.maps[index]);
         if self.levels.len() == depth {
-            self.levels.push(VoronoiLevel::default());
+            let (reach, bounds) = (map.reach.clone(), map.ends.clone());
+            self.levels.push(VoronoiLevel { reach, bounds, ..VoronoiLevel::default() });
         }
-        let map = local.map(id);
-        let blocks = map.keys.len();
         let (below, above) = self.levels.split_at_mut(depth);
         let level = &mut above[0];
-        level.bounds.resize(blocks, K::default());
-        if let Some(below) = below.last() {
-            level.extend(below, map, local);
-        } else {
-            level.reach_as = Some(id);
-            level.area = map.area;
-            level.bounds.copy_from_slice(&map.tile_ends);
-        }
-        local.work.running += prices::SET_WORD * to_f64(blocks);
+        level.map = index;
+        let before = below.last().map_or((&map.reach, &map.ends), |it| (&it.reach, &it.bounds));
+        let old = before.0.iter().zip(before.1).zip(map.reach.iter().zip(&map.ends));
+        let blocks = level.reach.iter_mut().zip(&mut level.bounds).zip(old);
+        K::vectorize(
+            self.cache.tables.instructions,
+            #[inline(always)]
+            || {
+                for ((reach, bound), ((&reached, &before), (&own_reach, &own))) in blocks {
+                    *reach = reached | own_reach;
+                    // A bound holds for a block only if its sites reach all that is reached there.
+                    let either = before.max(own);
+                    let for_block = |bound, part| if part == *reach { bound } else { either };
+                    *bound = for_block(before, reached).min(for_block(own, own_reach));
+                }
+            },
+        );
+        self.work.running += prices::SET_WORD * to_f64(map.reach.len());
     }
 
     /// Brings the keys up to date.
-    pub fn merge_keys(&mut self, local: &mut LocalCache<K>) {
+    pub fn merge_keys(&mut self) {
         for depth in self.with_keys..self.sites.len() {
             let (below, above) = self.levels.split_at_mut(depth);
+            let own = &self.maps[above[0].map].keys;
             let keys = &mut above[0].keys;
-            let own = &local.map(self.maps[depth]).keys;
             keys.resize(own.len(), [K::UNREACHED; 64]);
-            let below = below.last().map_or(own, |below| &below.keys);
+            let below = below.last().map_or(own, |below| &below.keys).as_flattened();
+            let slots = keys.as_flattened_mut().iter_mut().zip(below).zip(own.as_flattened());
+            let level = K::from(depth.to_le_bytes()[0]);
             K::vectorize(
-                local.tables().instructions,
+                self.cache.tables.instructions,
                 #[inline(always)]
-                || {
-                    for ((keys, below), own) in keys.iter_mut().zip(below).zip(own) {
-                        *keys = key::elementwise_min(below, own);
+                move || {
+                    for ((key, &below), &own) in slots {
+                        *key = below.min(own | level);
                     }
                 },
             );
-            local.work.running += prices::KEY_BLOCK * to_f64(keys.len());
+            self.work.running += prices::KEY_BLOCK * to_f64(own.len());
         }
         self.with_keys = self.sites.len();
     }
 
     /// Brings the regions up to date.
-    pub fn find_regions(&mut self, local: &mut LocalCache<K>) {
+    pub fn find_regions(&mut self) {
         for depth in self.with_regions..self.sites.len() {
             let (below, above) = self.levels.split_at_mut(depth);
-            let regions = &mut above[0].regions;
-            let map = self.maps[depth];
-            regions.resize_with(depth + 1, RangeBitSet::default);
-            let Some(below) = below.last() else {
-                regions[0] = RangeBitSet::trimmed(&local.map(map).reach);
-                continue;
-            };
-            self.nearer.clear();
-            self.nearer.extend(self.maps[..depth].iter().map(|&other| local.nearer(map, other)));
-            let words = add_region(&below.regions, &self.nearer, local, regions);
-            // Trimming pays only for a level that others are built on.
-            if depth + 1 < self.sites.len() {
-                regions.iter_mut().for_each(RangeBitSet::trim);
-            }
-            local.drop_temporary_pairs();
-            local.work.running +=
-                prices::LOOK_UP_PAIR * to_f64(depth) + prices::SET_WORD * to_f64(words);
+            let map = &*self.maps[above[0].map];
+            let blocks = map.reach.len();
+            above[0].regions.resize((depth + 1) * blocks, 0);
+            let (others, own) = above[0].regions.split_at_mut(depth * blocks);
+            own.copy_from_slice(&map.reach);
+            let Some(last) = below.last() else { continue };
+            let others = others.chunks_exact_mut(blocks).zip(last.regions.chunks_exact(blocks));
+            K::vectorize(
+                self.cache.tables.instructions,
+                #[inline(always)]
+                || {
+                    for ((region, before), lower) in others.zip(&*below) {
+                        self.cache.with_dominance(
+                            [map, &self.maps[lower.map]],
+                            &mut self.work,
+                            #[inline(always)]
+                            |won, lost| split_region(before, [won, lost], own, region),
+                        );
+                    }
+                },
+            );
+            self.work.running +=
+                to_f64(depth) * (prices::LOOK_UP_PAIR + prices::SET_WORD * to_f64(blocks));
         }
         self.with_regions = self.sites.len();
     }
 
-    /// Marks `cells` as unreached in the top level's keys, which are then merged anew for the next
-    /// group.
-    pub fn erase_keys(&mut self, cells: &[u64]) {
-        let top = self.sites.len() - 1;
-        for (keys, &word) in self.levels[top].keys.iter_mut().zip(cells) {
-            set_bits(word).for_each(|bit| keys[bit] = K::UNREACHED);
+    /// For each level's site in turn, writes the cells to which some other site is nearer.
+    pub fn find_beaten(&mut self, beaten: &mut Vec<u64>) {
+        let blocks = self.cache.tables.blocks();
+        beaten.clear();
+        beaten.resize(self.sites.len() * blocks, 0);
+        for depth in 1..self.sites.len() {
+            let (below, own) = beaten.split_at_mut(depth * blocks);
+            for (other, lower) in below.chunks_exact_mut(blocks).zip(&self.levels) {
+                let maps = [&self.levels[depth], lower].map(|level| &*self.maps[level.map]);
+                self.cache.with_dominance(maps, &mut self.work, |won, lost| {
+                    other.iter_mut().zip(won).for_each(|(word, won)| *word |= won);
+                    own.iter_mut().zip(lost).for_each(|(word, lost)| *word |= lost);
+                });
+            }
+            self.work.running += 2.0 * prices::SET_WORD * to_f64(depth * blocks);
         }
-        self.with_keys = top;
+    }
+
+    /// Marks `slots` as unreached in the top level's keys, which are then merged anew for the next
+    /// group.
+    pub fn erase_keys(&mut self, slots: &[u32]) {
+        self.with_keys = self.sites.len() - 1;
+        let keys = self.levels[self.with_keys].keys.as_flattened_mut();
+        for &slot in slots {
+            keys[slot as usize] = K::UNREACHED;
+        }
     }
 
     #[inline]
@@ -174,8 +229,8 @@ impl<K: Key> VoronoiStack<K> {
 
     /// The region of each level's site. [`find_regions`](Self::find_regions) must come first.
     #[inline]
-    pub fn regions(&self) -> &[RangeBitSet] {
-        &self.top().regions
+    pub fn regions(&self) -> ChunksExact<'_, u64> {
+        self.top().regions.chunks_exact(self.reach().len())
     }
 
     /// The least key of each cell. [`merge_keys`](Self::merge_keys) must come first.
@@ -186,160 +241,59 @@ impl<K: Key> VoronoiStack<K> {
 
     /// The cells that any of the sites reaches.
     #[inline]
-    pub fn reach<'a>(&'a self, local: &'a LocalCache<K>) -> &'a [u64] {
-        self.top().reach(local)
+    pub fn reach(&self) -> &[u64] {
+        &self.top().reach
     }
 
-    /// The area of the [`reach`](Self::reach).
-    #[inline]
-    pub fn area(&self) -> Area {
-        self.top().area
-    }
-
-    /// Whether `map` is known to reach just the cells that the sites do.
-    #[inline]
-    pub fn reaches_like(&self, map: &SiteMap<K>, local: &LocalCache<K>) -> bool {
-        self.top().reach_as.is_some_and(|id| local.map(id).reach_id == map.reach_id)
-    }
-
-    /// The last tick of a counted cell, from the merged keys if they are up to date, or else from
-    /// the sites' maps.
+    /// The last tick of a counted cell, without merging all the keys.
     ///
-    /// The tile with the highest bound is searched first. It mostly holds the answer, which then
-    /// exceeds the bounds of nearly all other tiles.
-    pub fn last_tick(&self, has_keys: bool, local: &mut LocalCache<K>) -> Option<u64> {
-        const CHUNK: usize = 32;
-        let bounds = self.top().bounds.as_slice();
+    /// The block with the highest bound is searched first. Its result then exceeds the bounds of
+    /// most other blocks.
+    pub fn last_tick(&mut self) -> Option<u64> {
+        let (bounds, tables) = (self.top().bounds.as_slice(), &self.cache.tables);
         let mut searched = 0;
         let end = K::vectorize(
-            local.tables().instructions,
+            tables.instructions,
             #[inline(always)]
             || {
-                let mut highest = K::default();
-                let mut first = 0;
-                for (chunk, bounds) in bounds.chunks(CHUNK).enumerate() {
-                    let bound = greatest(bounds);
-                    if bound > highest {
-                        highest = bound;
-                        first = CHUNK * chunk;
-                    }
-                }
-                first += bounds[first..].iter().position(|&bound| bound == highest).unwrap_or(0);
-                let mut end = self.tile_end(first, has_keys, local);
-                for (chunk, bounds) in bounds.chunks(CHUNK).enumerate() {
-                    if end < highest && greatest(bounds) > end {
-                        for (tile, &bound) in (CHUNK * chunk..).zip(bounds) {
-                            if bound > end && tile != first {
-                                end = end.max(self.tile_end(tile, has_keys, local));
-                                searched += 1;
-                            }
+                let highest = bounds.iter().fold(K::default(), |highest, &it| highest.max(it));
+                let first = bounds.iter().position(|&bound| bound == highest).unwrap_or(0);
+                let mut end = self.block_end(first);
+                // A coarse pass comes first, or the end would often rise only a little at a time.
+                for step in [17, 1] {
+                    for (block, &bound) in bounds.iter().enumerate().step_by(step) {
+                        if bound > end && block != first {
+                            end = end.max(self.block_end(block));
+                            searched += 1;
                         }
                     }
                 }
                 end
             },
         );
-        local.work.running += prices::KEY_BLOCK * to_f64(searched * self.maps.len());
-        local.tables().packing.last_tick(end)
+        self.work.running += prices::KEY_BLOCK * to_f64(searched * self.sites.len());
+        tables.packing.last_tick(end)
     }
 
+    /// The [`max_plus_one`](key::max_plus_one) of a block's counted cells, each at its least key.
     #[inline(always)]
-    fn tile_end(&self, tile: usize, has_keys: bool, local: &LocalCache<K>) -> K {
-        let maps = if has_keys { &self.maps[..1] } else { &self.maps };
-        let keys = maps.iter().map(|&id| if has_keys { self.keys() } else { &local.map(id).keys });
-        local.tables().tiling.end(tile, keys)
-    }
-}
-
-/// Writes the `regions` that result from adding a site to those `below`. It is `nearer` than each
-/// of those sites to some cells. Returns the number of words that it handled.
-fn add_region<K: Key>(
-    below: &[RangeBitSet],
-    nearer: &[DominanceId],
-    local: &LocalCache<K>,
-    regions: &mut [RangeBitSet],
-) -> usize {
-    let range =
-        nearer.iter().fold(0..usize::MAX, |range, &won| overlap(&range, &local.cells(won).range()));
-    let own = &mut regions[below.len()];
-    own.first = range.start;
-    own.words.clear();
-    own.words.extend_from_slice(local.cells(nearer[0]).slice(&range));
-    K::vectorize(
-        local.tables().instructions,
-        #[inline(always)]
-        || {
-            for &won in &nearer[1..] {
-                for (word, won) in
-                    regions[below.len()].words.iter_mut().zip(local.cells(won).slice(&range))
-                {
-                    *word &= won;
-                }
-            }
-            let mut words = range.len() * nearer.len();
-            for ((region, before), won) in regions.iter_mut().zip(below).zip(nearer) {
-                region.set_to_intersection(before, local.cells(won.reversed()));
-                words += region.words.len();
-            }
-            words
-        },
-    )
-}
-
-#[inline(always)]
-fn greatest<K: Key>(keys: &[K]) -> K {
-    let mut greatest = K::default();
-    for &key in keys {
-        greatest = greatest.max(key);
-    }
-    greatest
-}
-
-impl<K: Key> VoronoiLevel<K> {
-    #[inline]
-    fn reach<'a>(&'a self, local: &'a LocalCache<K>) -> &'a [u64] {
-        self.reach_as.map_or(&self.reach, |id| &local.map(id).reach)
-    }
-
-    /// Sets the reach and the bounds to those of the level `below` with one more `map`.
-    fn extend(&mut self, below: &Self, map: &SiteMap<K>, local: &LocalCache<K>) {
-        let tables = local.tables();
-        let bounds = self.bounds.iter_mut().zip(below.bounds.iter().zip(&map.tile_ends));
-        self.reach_as = below.reach_as.filter(|&id| local.map(id).reach_id == map.reach_id);
-        if self.reach_as.is_some() {
-            self.area = below.area;
-            return K::vectorize(
-                tables.instructions,
-                #[inline(always)]
-                || {
-                    for (bound, (&before, &own)) in bounds {
-                        *bound = before.min(own);
-                    }
-                },
-            );
+    fn block_end(&self, block: usize) -> K {
+        let mut least = [K::UNREACHED; 64];
+        for level in &self.levels[..self.sites.len()] {
+            least = key::elementwise_min(&least, &self.maps[level.map].keys[block]);
         }
-        self.reach.clear();
-        self.reach
-            .extend(below.reach(local).iter().zip(&map.reach).map(|(before, own)| before | own));
-        self.area = tables.planes.area(0, &self.reach);
-        self.reach_by_tile.resize(map.reach.len(), 0);
-        let before = below.reach_as.map_or(&below.reach_by_tile, |id| &local.map(id).reach_by_tile);
-        let reaches = self.reach_by_tile.iter_mut().zip(before.iter().zip(&map.reach_by_tile));
-        K::vectorize(
-            tables.instructions,
-            #[inline(always)]
-            || {
-                for ((bound, (&before, &own)), (reach, (&reached, &own_reach))) in
-                    bounds.zip(reaches)
-                {
-                    *reach = reached | own_reach;
-                    // A bound holds for the whole tile only if its sites reach all that is reached
-                    // there.
-                    let either = before.max(own);
-                    let for_tile = |bound, part| if part == *reach { bound } else { either };
-                    *bound = for_tile(before, reached).min(for_tile(own, own_reach));
-                }
-            },
-        );
+        key::max_plus_one(&least, self.cache.tables.counted[block])
+    }
+}
+
+/// A new site has `won` some cells from an old one, and `lost` others to it. This narrows the `own`
+/// region of the new one, and writes what is `left` of the region that the old one had `before`.
+#[inline(always)]
+fn split_region(before: &[u64], [won, lost]: [&[u64]; 2], own: &mut [u64], left: &mut [u64]) {
+    for (word, won) in own.iter_mut().zip(won) {
+        *word &= won;
+    }
+    for ((word, before), lost) in left.iter_mut().zip(before).zip(lost) {
+        *word = before & lost;
     }
 }
