@@ -53,8 +53,8 @@ pub use shapes::{
     Partitions, PartitionsIter, Parts,
 };
 pub use space::{
-    Board, BoardBorder, BoardNeighbors, Cells, Graph, GraphEdges, GraphError, GraphNeighbors,
-    IntoCell, Layers, Space,
+    Board, BoardBorder, BoardNeighbors, Cells, FormPositions, Graph, GraphEdges, GraphError,
+    GraphNeighbors, IntoCell, Layers, Polyform, Space, Symmetry,
 };
 #[cfg(all(feature = "_switches", feature = "sweep"))]
 #[doc(hidden)]

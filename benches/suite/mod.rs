@@ -16,6 +16,7 @@ mod redelmeier;
 mod spread;
 mod states;
 mod sweeps;
+mod symmetry;
 mod terrain;
 mod walks;
 
@@ -69,6 +70,7 @@ pub fn races() -> Vec<Race> {
         choose::races(),
         connect::races(),
         finding::races(),
+        symmetry::races(),
         walks::races(),
         graphillion::races(),
     ]

@@ -9,8 +9,8 @@ use super::error::ShapeError;
 use super::pos::Pos;
 
 impl Grid<bool> {
-    /// The shape of a set of cells: the least rectangle around them, true where they are. No cells give
-    /// an empty grid.
+    /// A picture of a set of cells: the least rectangle around them, true where they are. No cells
+    /// give an empty grid.
     ///
     /// ```
     /// let corner = gridcomb::Grid::from_positions([(5, 7), (6, 7), (6, 8)])?;
@@ -36,8 +36,11 @@ impl Grid<bool> {
     }
 }
 
+/// These move square cells. To turn hex cells, use a [`Polyform`](crate::Polyform) or a
+/// [`Symmetry`](crate::Symmetry).
 impl<T: Clone> Grid<T> {
-    /// The grid inside a frame of `value`, `width` cells thick.
+    /// The grid inside a frame of `value`, `width` cells thick. Hex cells keep their neighbours if
+    /// the width is even.
     ///
     /// ```
     /// let dot: gridcomb::Grid<char> = "o".parse()?;
@@ -56,7 +59,8 @@ impl<T: Clone> Grid<T> {
         Ok(padded)
     }
 
-    /// The part within the given rows and columns.
+    /// The part within the given rows and columns. Hex cells keep their neighbours if the first row
+    /// is even.
     ///
     /// ```
     /// let grid: gridcomb::Grid<char> = "abc\ndef".parse()?;
@@ -80,7 +84,7 @@ impl<T: Clone> Grid<T> {
         Ok(self.gather(rows.len(), cols.len(), |pos| (rows.start + pos.row, cols.start + pos.col)))
     }
 
-    /// The grid turned a quarter clockwise.
+    /// The grid turned a quarter clockwise. This is for square cells only.
     ///
     /// ```
     /// let grid: gridcomb::Grid<char> = "ab\ncd".parse()?;
@@ -92,7 +96,7 @@ impl<T: Clone> Grid<T> {
         self.gather(self.cols, self.rows, |pos| (self.rows - 1 - pos.col, pos.row))
     }
 
-    /// The grid turned a quarter counterclockwise.
+    /// The grid turned a quarter counterclockwise. This is for square cells only.
     ///
     /// ```
     /// let grid: gridcomb::Grid<char> = "ab\ncd".parse()?;
@@ -104,7 +108,8 @@ impl<T: Clone> Grid<T> {
         self.gather(self.cols, self.rows, |pos| (pos.col, self.cols - 1 - pos.row))
     }
 
-    /// The grid upside down: its rows in reverse order.
+    /// The grid upside down: its rows in reverse order. Hex cells keep their neighbours if the
+    /// number of rows is odd.
     ///
     /// ```
     /// let grid: gridcomb::Grid<char> = "ab\ncd".parse()?;
@@ -116,7 +121,7 @@ impl<T: Clone> Grid<T> {
         self.gather(self.rows, self.cols, |pos| (self.rows - 1 - pos.row, pos.col))
     }
 
-    /// The grid in a mirror: its columns in reverse order.
+    /// The grid in a mirror: its columns in reverse order. This is for square cells only.
     ///
     /// ```
     /// let grid: gridcomb::Grid<char> = "ab\ncd".parse()?;
@@ -128,7 +133,7 @@ impl<T: Clone> Grid<T> {
         self.gather(self.rows, self.cols, |pos| (pos.row, self.cols - 1 - pos.col))
     }
 
-    /// The grid with rows and columns swapped.
+    /// The grid with rows and columns swapped. This is for square cells only.
     ///
     /// ```
     /// let grid: gridcomb::Grid<char> = "ab\ncd".parse()?;
@@ -141,13 +146,13 @@ impl<T: Clone> Grid<T> {
     }
 
     /// The grid turned clockwise by 0, 1, 2 and 3 quarters, and then each of those in a
-    /// [mirror](Self::flip_cols). Grids that differ only by turns and mirrors have the same least one.
+    /// [mirror](Self::flip_cols). Pictures of square cells that differ only by turns and mirrors
+    /// have the same least one. For a set of cells, a [`Polyform`](crate::Polyform) is far quicker.
     ///
     /// ```
-    /// use gridcomb::Grid;
-    ///
-    /// let canonical = |cells| Grid::from_positions(cells).map(|shape| shape.symmetries().into_iter().min());
-    /// assert_eq!(canonical([(0, 0), (0, 1), (0, 2), (1, 0)]), canonical([(4, 4), (5, 4), (6, 4), (6, 3)]));
+    /// let [tile, turned]: [gridcomb::Grid<char>; 2] = ["ab\ncd".parse()?, "db\nca".parse()?];
+    /// assert_eq!(tile.symmetries().iter().min(), turned.symmetries().iter().min());
+    /// # Ok::<(), gridcomb::ParseError>(())
     /// ```
     #[must_use = "this returns new grids"]
     pub fn symmetries(&self) -> [Self; 8] {

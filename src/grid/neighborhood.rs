@@ -149,12 +149,12 @@ pub enum Wrap {
 
 impl Wrap {
     #[inline]
-    pub(super) fn joins_rows(self) -> bool {
+    pub(crate) fn joins_rows(self) -> bool {
         matches!(self, Self::Rows | Self::Both)
     }
 
     #[inline]
-    pub(super) fn joins_cols(self) -> bool {
+    pub(crate) fn joins_cols(self) -> bool {
         matches!(self, Self::Cols | Self::Both)
     }
 }

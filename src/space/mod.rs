@@ -16,9 +16,11 @@ mod offset_table;
 mod open_cells;
 mod outline;
 mod padded;
+mod polyform;
 mod space_trait;
 #[cfg(feature = "serde")]
 mod stored;
+mod symmetry;
 
 pub(crate) use adjacency::Adjacency;
 pub use board::{Board, BoardBorder, BoardNeighbors};
@@ -36,3 +38,5 @@ pub(crate) use space_trait::{Token, cell_on_board};
 
 /// The most cells in a space. Engines hold indices in `u32`, and need the values above this as markers.
 pub(crate) const MAX_CELLS: usize = (1 << 31) - 1;
+pub use polyform::{FormPositions, Polyform};
+pub use symmetry::Symmetry;

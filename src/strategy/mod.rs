@@ -43,4 +43,7 @@ mod on_spaces;
 pub use grids::{GridTree, Grids, grids};
 #[cfg(feature = "shapes")]
 pub use on_spaces::partitions;
-pub use on_spaces::{boards, connected_subsets, costs, directions, neighborhoods, seeds, subsets};
+pub use on_spaces::{
+    boards, connected_subsets, costs, directions, neighborhoods, polyhexes, polyominoes, seeds,
+    subsets,
+};

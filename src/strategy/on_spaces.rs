@@ -15,7 +15,7 @@ use crate::connect::Connectivity;
 use crate::grid::{Direction, Neighborhood, Wrap};
 #[cfg(feature = "shapes")]
 use crate::shapes::Partition;
-use crate::space::{Adjacency, Board, Graph, Space};
+use crate::space::{Adjacency, Board, Graph, Polyform, Space};
 use crate::spread::Seed;
 use crate::util::UnionFind;
 
@@ -159,6 +159,34 @@ pub fn connected_subsets<S: Space<Cell: 'static>>(
         ConnectedTree::new(set.iter().map(|&index| cells[index]).collect(), graph, least_size)
     };
     SelfShrinking(vec(any::<Index>(), size).prop_map(grow)).boxed()
+}
+
+/// Connected forms of square cells, which shrink toward fewer cells.
+///
+/// ```
+/// use proptest::prelude::*;
+///
+/// proptest!(|(piece in gridcomb::strategy::polyominoes(4..=6))| {
+///     prop_assert!(piece.orientations().contains(&piece.free()));
+/// });
+/// ```
+///
+/// # Panics
+/// If the range is empty, or reaches 46,341 cells.
+pub fn polyominoes(cells: impl Into<SizeRange>) -> BoxedStrategy<Polyform> {
+    let cells = cells.into();
+    let room = Board::new(cells.end_incl(), cells.end_incl());
+    connected_subsets(&room, cells).prop_map(Polyform::square).boxed()
+}
+
+/// Like [`polyominoes`], of hex cells.
+///
+/// # Panics
+/// If the range is empty, or reaches 46,341 cells.
+pub fn polyhexes(cells: impl Into<SizeRange>) -> BoxedStrategy<Polyform> {
+    let cells = cells.into();
+    let room = Board::new(cells.end_incl(), cells.end_incl()).with_neighborhood(Neighborhood::Hex);
+    connected_subsets(&room.expect("it does not wrap"), cells).prop_map(Polyform::hex).boxed()
 }
 
 /// Partitions into connected parts, which shrink toward fewer parts. `parts` is raised to the

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use gridcomb::{Board, Connectivity, Grid};
+use gridcomb::{Board, Connectivity, Polyform};
 
 use crate::{Answer, Input, check};
 
@@ -12,7 +12,7 @@ pub fn solve(input: &mut Input<'_>) -> Answer {
     let board = Board::from_grid(&sea, |&c| c == 1);
     let mut shapes = HashSet::new();
     for island in Connectivity::on(&board).components(board.cells()) {
-        shapes.insert(Grid::from_positions(island)?.symmetries().into_iter().min());
+        shapes.insert(Polyform::square(island).free());
     }
     Ok(shapes.len().to_string())
 }
