@@ -10,8 +10,8 @@ use std::fmt::Display;
 use std::time::{Duration, Instant};
 
 use gridcomb::{
-    BigUint, Board, ConnectedSets, CountError, Crossings, Engine, Grid, Neighborhood, Partitions,
-    Placements, Spread, Wrap,
+    BigUint, Board, ConnectedSets, CountError, Crossings, Direction, Engine, Grid, Neighborhood,
+    Partitions, Placements, Pos, Spread, StateSearch, Wrap,
 };
 use terrain::{LAKE, SITE, Terrain};
 
@@ -60,6 +60,34 @@ fn growth() {
             );
         });
     }
+    for (side, runs) in [(200, 11), (2000, 3)] {
+        let map = Grid::filled(side, side, ()).unwrap();
+        let states = 4 * side * side;
+        report(
+            &format!("a `StateSearch`, {side}x{side} with a heading, by state"),
+            runs,
+            states,
+            || {
+                let mut search = StateSearch::over((&map, Direction::ALL));
+                let run =
+                    search.run([(Pos::new(0, 0), Direction::Right)], |(pos, heading), next| {
+                        next.step((pos, heading.turn_right()), 3);
+                        if let Some(ahead) = map.step(pos, heading) {
+                            next.step((ahead, heading), 1);
+                        }
+                    });
+                assert_eq!(run.count(), states);
+            },
+        );
+    }
+    let map = Grid::filled(10_000, 10_000, ()).unwrap();
+    report("a new `StateSearch`, 10000x10000, to the 100th state", 51, 1, || {
+        let mut search = StateSearch::over(&map);
+        let mut run = search.run([Pos::new(5000, 5000)], |pos, next| {
+            map.neighbors(pos).for_each(|to| next.step(to, 1));
+        });
+        assert_eq!(run.nth(99).map(|(_, time)| time), Some(7));
+    });
     let board = Board::new(8, 8);
     for (power, runs) in [(4, 51), (6, 5), (8, 1)] {
         let count = 10_usize.pow(power);

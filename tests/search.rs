@@ -297,7 +297,7 @@ fn an_inconsistent_estimate_panics_and_leaves_the_search_sound() {
             .count()
     }));
     let message = panic.unwrap_err().downcast::<String>().unwrap();
-    assert!(message.contains("not consistent") && message.contains("by 3 more"), "{message}");
+    assert!(message.contains("not consistent") && message.contains("no less than 3"), "{message}");
     let run = search
         .run([0], |from, next| steps[from].iter().for_each(|&(to, ticks)| next.step(to, ticks)));
     assert!(run.eq([(0, 0), (1, 1), (2, 2), (3, 7)]));

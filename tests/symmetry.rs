@@ -103,7 +103,7 @@ fn boards_have_all_their_symmetries() {
 fn a_small_form_stays_off_the_heap_and_a_sparse_one_is_small() {
     let pentomino = [(0, 1), (1, 0), (1, 1), (1, 2), (2, 0)];
     let used = allocation_counter::measure(|| {
-        assert!(Polyform::square(pentomino).free() != Polyform::hex(pentomino).one_sided())
+        assert!(Polyform::square(pentomino).free() != Polyform::hex(pentomino).one_sided());
     });
     assert_eq!(used.count_total, 0);
     let far = Polyform::square([(0, 0), (1 << 30, 1 << 29), (0, 0)]);

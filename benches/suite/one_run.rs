@@ -88,6 +88,7 @@ pub fn races() -> Vec<Race> {
         let sides = [on_terrain::<1>, by_buckets::<1>];
         races.push(race("`with_terrain` of 0 and 1", DIAL, (terrain, side, 2), sides));
     }
+    #[expect(clippy::redundant_closure_for_method_calls, reason = "a path would fix the lifetime")]
     let readings: [(&str, Solver); 4] = [
         ("a run and `settled`", |map| {
             reading(map, |run| run.settled().fold(0, |sum, (pos, ..)| sum ^ pos.col))

@@ -7,18 +7,13 @@ use crate::grid::{Direction, Grid, Pos};
 /// The most numbers in a state, which four positions have.
 const MOST_DIGITS: usize = 8;
 
-/// What the states of a dense [`StateSearch`](crate::StateSearch) range over. The trait is sealed.
-///
-/// | Axis | Its part of a state |
-/// |---|---|
-/// | `&grid` | A [`Pos`] within the grid |
-/// | `n`, a `usize` | A `usize` in `0..n` |
-/// | [`Direction::ALL`] | A [`Direction`] |
-/// | A tuple of up to four axes | The tuple of their parts |
+/// What the states of a dense [`StateSearch`](crate::StateSearch) range over, as listed at
+/// [`over`](crate::StateSearch::over). The trait is sealed.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not an axis of a `StateSearch`",
     label = "expected `&grid`, a `usize`, `Direction::ALL`, or a tuple of up to four of these",
     note = "an axis `n` stands for the numbers `0..n`, and a flag can be an axis of 2",
+    note = "for a `Board`, give the grid that it was made from",
     note = "`StateSearch::hashed()` takes states of any type that is `Copy + Eq + Hash`"
 )]
 pub trait Axes {

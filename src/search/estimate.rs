@@ -49,7 +49,7 @@ fn refuse_estimate(estimate: u64, tick: u64, least: u64) -> ! {
     };
     panic!(
         "the estimate is not consistent, which would give wrong times: along a step that arrives at \
-         tick {tick}, it falls to {estimate}, by {} more than the step's cost",
-        least - key
+         tick {tick} it falls to {estimate}, and the step's cost allows no less than {}",
+        estimate + (least - key)
     )
 }

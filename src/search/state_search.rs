@@ -68,6 +68,14 @@ impl<S: Copy + Eq + Hash> StateSearch<S> {
     /// A search whose states lie on the given [`Axes`]. It copies their extents. A state beyond an
     /// axis is passed over, so an axis also bounds the search.
     ///
+    /// | To keep | The axis is | Its part of a state is |
+    /// |---|---|---|
+    /// | A cell | `&grid` | A [`Pos`](crate::Pos) |
+    /// | A heading | `Direction::ALL` | A [`Direction`](crate::Direction) |
+    /// | A count of at most n | `n + 1` | A `usize` in `0..=n` |
+    /// | A set of k keys | `1 << k` | A `usize`, as a bit mask |
+    /// | Up to four of these | Their tuple | The tuple of their parts |
+    ///
     /// ```
     /// use gridcomb::{Grid, Pos, StateSearch};
     ///
@@ -111,7 +119,7 @@ impl<S: Copy + Eq + Hash> StateSearch<S> {
 
 impl<S: Copy + Eq + Hash, N: Numbering<S>> StateSearch<S, N> {
     /// Searches from `starts`, which are reached at tick 0. As each state is settled, `steps` is
-    /// called once with it and with the [`NextSteps`], to which it gives the ways on.
+    /// called once with it and with the [`NextSteps`], to which it gives the ways on. It returns nothing.
     ///
     /// ```
     /// // From 1 to 10, by doubling or by adding 1.
@@ -170,7 +178,7 @@ impl<S: Copy + Eq + Hash, N: Numbering<S>> StateSearch<S, N> {
     /// ```
     ///
     /// The estimate must be *consistent*: along a step, it falls by at most the step's ticks. The
-    /// time that would remain on a map without walls is such an estimate. One above 2⁶³ counts as
+    /// distance on a map without walls, times the least cost of a step, is such an estimate. One above 2⁶³ counts as
     /// 2⁶³.
     ///
     /// # Panics

@@ -171,9 +171,13 @@ impl Polyform {
         for _ in 0..sides {
             for _ in 0..self.lattice.turns() {
                 visit(Shape::of(points));
-                points.iter_mut().for_each(|point| *point = self.lattice.turn(*point));
+                for point in &mut *points {
+                    *point = self.lattice.turn(*point);
+                }
             }
-            points.iter_mut().for_each(|point| point.reverse());
+            for point in &mut *points {
+                point.reverse();
+            }
         }
     }
 

@@ -3,7 +3,7 @@ use std::str::FromStr;
 
 use super::error::ParseError;
 use super::fields::{Syntax, without_style_marks};
-use super::rows::{WHOLE_NUMBER, as_typed, describe, in_any_case, read_chars, read_tokens};
+use super::rows::{DIGITS, WHOLE_NUMBER, as_typed, describe, in_any_case, read_chars, read_tokens};
 use super::scanner::{Format, Scanner};
 use super::title;
 use crate::grid::container::Grid;
@@ -233,7 +233,7 @@ impl<R: Read> TextReader<R> {
         &mut self,
         shape: impl Into<Option<(usize, usize)>>,
     ) -> Result<Grid<u8>, ParseError> {
-        let syntax = Syntax::Alphabet { letters: "0123456789", ignore_case: false };
+        let syntax = Syntax::Alphabet { letters: DIGITS, ignore_case: false };
         Ok(self
             .char_grid(shape.into(), syntax, |fill| syntax.cell(fill))?
             .map(|&digit| digit as u8 - b'0'))

@@ -33,6 +33,8 @@ pub(super) fn in_any_case<T: FromStr>(token: &str) -> Option<T> {
     })
 }
 
+pub(super) const DIGITS: &str = "0123456789";
+
 /// Appends the line's characters to `cells`. If the line `is_row`, they are either all packed or
 /// all set apart: `1 12 1` is a typo, not four cells.
 pub(super) fn read_chars(
@@ -44,7 +46,9 @@ pub(super) fn read_chars(
     let bad = |column, found: &str| {
         let letters = syntax.letters().unwrap_or_default();
         let expected = letters.chars().unique().map(|letter| format!("{letter:?}")).join(", ");
-        bad_value(line, column, &format!("one of {expected}"), found)
+        let expected =
+            if letters == DIGITS { "a digit".into() } else { format!("one of {expected}") };
+        bad_value(line, column, &expected, found)
     };
     let mut packed: Option<(usize, String)> = None;
     let mut fields = 0;

@@ -56,7 +56,7 @@ impl<'a, const COLORED: bool> Kernel<'a, COLORED> {
                 (_, Some(eight)) => return self.advance_unrolled(last, by_offsets(eight)),
                 _ if self.is_rough => {
                     return self.advance_by(last, |own, slot, mark| {
-                        own.spread_from::<true>(slot, mark, &**table)
+                        own.spread_from::<true>(slot, mark, &**table);
                     });
                 }
                 _ => {}

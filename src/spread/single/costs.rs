@@ -80,7 +80,7 @@ impl Costs {
     ) -> Self {
         let mut table = CostTable::new(layout.slots());
         layout.for_each_cell(space, |cell, slot| {
-            table.set(slot, cost(cell).map_or(FORBIDDEN, u64::from))
+            table.set(slot, cost(cell).map_or(FORBIDDEN, u64::from));
         });
         Self::of_table(table, true)
     }

@@ -55,7 +55,7 @@ impl Settings {
             cells: space.cell_count(),
             degree: (to_f64(layout.arcs()) / to_f64(layout.slots())).max(1.0),
             layout,
-            is_rough: is_rough,
+            is_rough,
             costs: None,
             rule: TieRule::default(),
             until: u64::MAX,
