@@ -93,6 +93,11 @@ impl Meter {
         }
     }
 
+    /// A scope for a listing that may take all the work that is left, and shows no progress.
+    pub fn listing(&self) -> MeterScope<'_> {
+        self.counting(Engine::Listing, u64::MAX, ProgressRange::NONE)
+    }
+
     /// A scope that may take up to `most` work, within the limit.
     pub fn counting(&self, engine: Engine, most: u64, progress: ProgressRange) -> MeterScope<'_> {
         let start = self.spent();

@@ -6,14 +6,13 @@ use proptest::prelude::*;
 use crate::common::{cases, graphs};
 use crate::conditions::{Conditions, with_a_rest, with_conditions};
 
-/// The query on each engine, with each kind of untried set and each index.
-pub fn on_every_engine<'s, S: Space>(query: &ConnectedSets<'s, S>) -> [ConnectedSets<'s, S>; 5] {
+/// The query on each engine, and with each index.
+pub fn on_every_engine<'s, S: Space>(query: &ConnectedSets<'s, S>) -> [ConnectedSets<'s, S>; 4] {
     let (listed, swept) =
         (query.clone().with_engine(Engine::Listing), query.clone().with_engine(Engine::Frontier));
     [
         query.clone(),
-        listed.clone(),
-        listed.force_lists(),
+        listed,
         swept.clone().force_indexing(IndexKind::Hashed),
         swept.force_indexing(IndexKind::Ranked),
     ]

@@ -25,26 +25,22 @@ fn check_listing<S: Space<Cell: Ord>>((space, conditions): &(S, Conditions<S::Ce
         .map(|size| expected.iter().filter(|set| set.len() == size).count() as u128)
         .collect_vec();
 
-    for query in [conditions.query(space), conditions.query(space).force_lists()] {
-        assert_eq!(sorted(&query), expected);
-        let mut borrowed = Vec::new();
-        query.iter().for_each_ref(|set| borrowed.push(set.iter().copied().sorted().collect_vec()));
-        assert!(borrowed.into_iter().eq(query.iter().map(Vec::from)));
-        assert_eq!(query.total(), Ok(expected.len() as u128));
-        assert_eq!(
-            query.clone().with_engine(Engine::Listing).totals_by_size().as_ref(),
-            Ok(&by_size)
-        );
-        assert_overrides_agree(|| query.iter());
+    let query = conditions.query(space);
+    assert_eq!(sorted(&query), expected);
+    let mut borrowed = Vec::new();
+    query.iter().for_each_ref(|set| borrowed.push(set.iter().copied().sorted().collect_vec()));
+    assert!(borrowed.into_iter().eq(query.iter().map(Vec::from)));
+    assert_eq!(query.total(), Ok(expected.len() as u128));
+    assert_eq!(query.clone().with_engine(Engine::Listing).totals_by_size().as_ref(), Ok(&by_size));
+    assert_overrides_agree(|| query.iter());
 
-        let halves = [query.shard(0, 2).unwrap(), query.shard(1, 2).unwrap()];
-        let shards = (0..3)
-            .map(|index| halves[0].shard(index, 3).unwrap())
-            .chain([halves[1].clone()])
-            .collect_vec();
-        assert_eq!(shards.iter().flat_map(sorted).sorted().collect_vec(), expected);
-        assert!(shards.iter().all(|shard| shard.total() == Ok(sorted(shard).len() as u128)));
-    }
+    let halves = [query.shard(0, 2).unwrap(), query.shard(1, 2).unwrap()];
+    let shards = (0..3)
+        .map(|index| halves[0].shard(index, 3).unwrap())
+        .chain([halves[1].clone()])
+        .collect_vec();
+    assert_eq!(shards.iter().flat_map(sorted).sorted().collect_vec(), expected);
+    assert!(shards.iter().all(|shard| shard.total() == Ok(sorted(shard).len() as u128)));
 }
 
 proptest! {
@@ -155,7 +151,7 @@ fn threads_change_neither_sets_nor_their_order() {
     assert_eq!(on_threads(3, || canceled.total()), Err(gridcomb::CountError::Canceled));
 }
 
-/// The last levels take a faster way for up to four quotas and seven cells.
+/// The last levels take a faster way, on masks of the cells nearby.
 #[test]
 fn visits_and_totals_agree_with_plain_steps_for_any_number_of_quotas() {
     for (board, sizes) in

@@ -16,8 +16,14 @@ fn check<S: Space>((space, conditions): &(S, Conditions<S::Cell>)) {
     let expected =
         all.iter().filter(|set| conditions.accept(space, &mut check, set)).count() as u128;
     let listed = query.clone().with_engine(Engine::Listing);
-    assert_eq!([listed.total(), listed.force_lists().total()], [Ok(expected), Ok(expected)]);
+    assert_eq!(listed.total(), Ok(expected));
     assert_eq!(query.with_engine(Engine::Frontier).total(), Ok(expected));
+}
+
+/// Adds a path that starts at the last vertex.
+fn with_tail(graph: Graph) -> Graph {
+    let tail = (graph.cell_count().max(1)..66).map(|vertex| (vertex - 1, vertex));
+    Graph::new(66, graph.edges().chain(tail)).unwrap()
 }
 
 proptest! {
@@ -30,6 +36,12 @@ proptest! {
 
     #[test]
     fn both_engines_equal_a_filter_on_graphs(case in with_a_rest(graphs(11), usize::MAX)) {
+        check(&case);
+    }
+
+    /// Listing checks the rest in another way on more than 64 cells.
+    #[test]
+    fn both_engines_equal_a_filter_on_graphs_with_a_long_tail(case in with_a_rest(graphs(8).prop_map(with_tail), 9)) {
         check(&case);
     }
 
@@ -91,7 +103,6 @@ fn board_of(map: &str) -> Board {
 fn totals_of_every_engine<S: Space>(query: &ConnectedSets<'_, S>) -> u128 {
     let listed = query.clone().with_engine(Engine::Listing);
     let total = listed.total().unwrap();
-    assert_eq!(listed.force_lists().total(), Ok(total));
     assert_eq!(query.clone().with_engine(Engine::Frontier).total(), Ok(total));
     total
 }

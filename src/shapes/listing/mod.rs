@@ -10,4 +10,4 @@ pub(crate) use partitions::count_partitions_in_parallel;
 pub(crate) use partitions::{
     PartitionDfs, PartitionLister, PartitionUnranker, estimate_partition_work,
 };
-pub(crate) use sets::{AnyDfs, Granularity, SetListing, SetUnranker, Shard, count_by_size};
+pub(crate) use sets::{Dfs, Granularity, SetListing, SetUnranker, Shard, Visitor, count_by_size};

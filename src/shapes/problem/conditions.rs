@@ -55,13 +55,10 @@ impl Conditions {
 
     /// An upper bound on the tables that these conditions add to a problem of so many `cells`.
     pub fn table_bytes(&self, cells: usize) -> usize {
-        /// With any quota, listing keeps a word of packed counters for each cell.
-        const ANY_QUOTA: usize = 4;
-        /// Listing keeps distances from the outside, and the frontier keeps a copy of the problem.
+        /// Listing keeps a flag for the outside, and the frontier keeps a copy of the problem.
         const COMPLEMENT: usize = 24;
         let quotas = self.quotas.len();
-        let each_cell = if quotas > 0 { quotas + ANY_QUOTA } else { 0 }
-            + if self.concern_complement() { quotas + COMPLEMENT } else { 0 };
+        let each_cell = quotas + if self.concern_complement() { quotas + COMPLEMENT } else { 0 };
         let has_steiner_table = self.sizes.most < cells && self.terminals().nth(1).is_some();
         let steiner = if has_steiner_table { SteinerTable::most_bytes(cells) } else { 0 };
         cells.saturating_mul(each_cell).saturating_add(steiner)

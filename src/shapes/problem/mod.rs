@@ -8,6 +8,7 @@
 mod components;
 mod conditions;
 mod crossings;
+mod local_check;
 mod part_rules;
 mod partitions;
 mod sets;
@@ -16,8 +17,8 @@ mod steiner;
 pub(crate) use components::Components;
 pub(crate) use conditions::{Complement, Conditions};
 pub(crate) use crossings::CrossingProblem;
+pub(crate) use local_check::LocalCheck;
 pub(crate) use part_rules::{Measure, PartBounds, PartConditions, PartRules};
 pub(crate) use partitions::PartitionProblem;
 pub(crate) use sets::{Component, Quota, SetProblem, WeightedSet};
-
 pub(crate) use steiner::{MOST_SUBSETS, SteinerBound};

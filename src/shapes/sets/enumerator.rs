@@ -58,7 +58,7 @@ impl Enumerator for SetEnumerator {
         // A shard is defined on the search tree of the whole problem.
         let components = (!self.is_shard()).then(|| self.problem().split())??;
         Some(Box::new(components.map(|Component { problem, cells, is_connected }| {
-            let listing = Arc::new(SetListing::new(problem, self.listing.allows_masks));
+            let listing = Arc::new(SetListing::new(problem));
             Subproblem {
                 enumerator: Arc::new(Self { listing, shard: Shard::WHOLE }),
                 cells: Some(cells.into()),

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use crate::limits::{Engine, Meter, ProgressRange};
-use crate::shapes::listing::{AnyDfs, SetListing, Shard, count_by_size};
+use crate::limits::Meter;
+use crate::shapes::listing::{Dfs, SetListing, Shard, Visitor, count_by_size};
 use crate::space::Space;
 use crate::util::{INLINE, impl_clone, impl_debug, small_list};
 
@@ -37,8 +37,8 @@ small_list!(ConnectedSet, ConnectedSetIntoIter);
 const MOST_LOOKED_UP: usize = 4096;
 
 #[inline]
-fn look_up<S: Space>(by_index: &[S::Cell], space: &S, index: usize) -> S::Cell {
-    by_index.get(index).copied().unwrap_or_else(|| space.cell_at(index))
+fn look_up<S: Space>(by_index: &[S::Cell], space: &S, index: u32) -> S::Cell {
+    by_index.get(index as usize).copied().unwrap_or_else(|| space.cell_at(index as usize))
 }
 
 /// The sets of a [`ConnectedSets`](crate::ConnectedSets) query, owned or
@@ -50,9 +50,8 @@ fn look_up<S: Space>(by_index: &[S::Cell], space: &S, index: usize) -> S::Cell {
 pub struct ConnectedSetsIter<'s, S: Space> {
     space: &'s S,
     listing: Arc<SetListing>,
-    dfs: AnyDfs,
-    /// The last cells of the current leaf batch that are still to come; the next one is at the end.
-    last_cells: Vec<usize>,
+    /// Its last cells are those of the current leaf batch that are still to come.
+    dfs: Dfs,
     /// The set that was lent last.
     cells: Vec<S::Cell>,
     /// The first cells of the space. Looking one up is faster than working it out.
@@ -63,7 +62,7 @@ impl<'s, S: Space> ConnectedSetsIter<'s, S> {
     pub(crate) fn new(space: &'s S, listing: Arc<SetListing>, shard: Shard) -> Self {
         let by_index = space.cells().take(MOST_LOOKED_UP).collect();
         let dfs = listing.dfs(shard);
-        Self { space, listing, dfs, last_cells: Vec::new(), cells: Vec::new(), by_index }
+        Self { space, listing, dfs, cells: Vec::new(), by_index }
     }
 
     /// Lends the next set, without allocating for it. Its cells come in no promised order.
@@ -108,31 +107,61 @@ impl<'s, S: Space> ConnectedSetsIter<'s, S> {
             *last = cell;
             visit(&self.cells);
         }
-        let by_index = self.by_index.as_slice();
-        let space = self.space;
+        let Some(&filler) = self.by_index.first() else { return };
+        self.cells.resize(self.listing.problem().sizes.most, filler);
+        let (by_index, space) = (self.by_index.as_slice(), self.space);
         let cell_at = move |index| look_up(by_index, space, index);
-        self.dfs.visit_rest(&self.listing.tables, self.cells, cell_at, visit);
+        let mut lender = Lender { cells: &mut self.cells, cell_at, visit };
+        let visited =
+            self.dfs.visit_rest(&self.listing.tables, &mut lender, &Meter::unlimited().listing());
+        visited.expect("there is no limit");
     }
 
     #[inline]
     fn next_last_cell(&mut self) -> Option<S::Cell> {
-        self.last_cells.pop().map(|index| look_up(&self.by_index, self.space, index))
+        self.dfs.last_cells.pop().map(|index| look_up(&self.by_index, self.space, index))
     }
 
     #[inline]
     fn next_leaf_batch(&mut self) -> bool {
-        let Some((set, shared)) =
-            self.dfs.next_leaf_batch(&self.listing.tables, &mut self.last_cells)
-        else {
-            return false;
-        };
-        self.cells.truncate(shared);
-        for &index in &set[shared..] {
+        while self.dfs.last_cells.is_empty() {
+            if !self.dfs.advance(&self.listing.tables) {
+                return false;
+            }
+            self.dfs.find_last_cells(&self.listing.tables);
+        }
+        self.cells.truncate(self.dfs.take_unchanged());
+        for &index in &self.dfs.set[self.cells.len()..] {
             self.cells.push(look_up(&self.by_index, self.space, index));
         }
         // Any cell will do here, since a last cell overwrites it.
         self.cells.push(self.by_index[0]);
         true
+    }
+}
+
+/// Lends each set to the user's closure.
+struct Lender<'a, C, A, F> {
+    /// These are as many as the largest set has.
+    cells: &'a mut [C],
+    cell_at: A,
+    visit: F,
+}
+
+impl<C, A: Fn(u32) -> C + Copy, F: FnMut(&[C])> Visitor for Lender<'_, C, A, F> {
+    #[inline]
+    fn set_cell(&mut self, depth: usize, cell: u32) {
+        self.cells[depth] = (self.cell_at)(cell);
+    }
+
+    #[inline]
+    fn leaf_batch(&mut self, depth: usize, _: usize, last_cells: impl Iterator<Item = u32>) {
+        let set = &mut self.cells[..=depth];
+        let cell_at = self.cell_at;
+        for last in last_cells {
+            set[depth] = cell_at(last);
+            (self.visit)(set);
+        }
     }
 }
 
@@ -152,11 +181,10 @@ impl<S: Space> Iterator for ConnectedSetsIter<'_, S> {
     }
 
     fn count(mut self) -> usize {
-        let in_hand = self.last_cells.len() as u128;
+        let in_hand = self.dfs.last_cells.len() as u128;
         let meter = Meter::unlimited();
-        let scope = meter.counting(Engine::Listing, u64::MAX, ProgressRange::NONE);
-        let to_come =
-            count_by_size(&mut self.dfs, &self.listing.tables, &scope).unwrap_or_default();
+        let to_come = count_by_size(&mut self.dfs, &self.listing.tables, &meter.listing())
+            .unwrap_or_default();
         usize::try_from(in_hand + to_come.into_iter().map(u128::from).sum::<u128>())
             .unwrap_or(usize::MAX)
     }
@@ -165,6 +193,6 @@ impl<S: Space> Iterator for ConnectedSetsIter<'_, S> {
 impl<S: Space> FusedIterator for ConnectedSetsIter<'_, S> {}
 
 impl_clone!([S: Space] ConnectedSetsIter<'_, S> {
-    space, listing, dfs, last_cells, cells, by_index
+    space, listing, dfs, cells, by_index
 });
 impl_debug!([S: Space] ConnectedSetsIter<'_, S>);

@@ -221,13 +221,6 @@ impl<'s, S: Space> ConnectedSets<'s, S> {
 
     #[cfg(feature = "_switches")]
     #[doc(hidden)]
-    pub fn force_lists(mut self) -> Self {
-        self.options.allow_masks = false;
-        Self { listing: Arc::default(), ..self }
-    }
-
-    #[cfg(feature = "_switches")]
-    #[doc(hidden)]
     pub fn force_indexing(mut self, index_kind: IndexKind) -> Self {
         self.options.index_kind = Some(index_kind);
         self
@@ -249,7 +242,7 @@ impl<'s, S: Space> ConnectedSets<'s, S> {
             let adjacency = Adjacency::of_space(self.space);
             let conditions = self.checked_conditions(&adjacency)?;
             let problem = SetProblem::new(adjacency, &conditions);
-            Ok(Arc::new(SetListing::new(problem, self.options.allow_masks)))
+            Ok(Arc::new(SetListing::new(problem)))
         };
         self.listing.get_or_init(build).as_ref().map_err(CountError::clone)
     }

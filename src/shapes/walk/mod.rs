@@ -5,7 +5,6 @@
 //! that finds its start, or checks the user's. [`invasion`] estimates how likely a crossing is.
 
 mod invasion;
-mod local_check;
 mod partition_start;
 mod piece_choice;
 mod recombination;

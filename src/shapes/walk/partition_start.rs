@@ -12,12 +12,13 @@ use std::sync::Arc;
 use itertools::Itertools;
 use rand::RngExt;
 
-use super::local_check::LocalCheck;
 use super::recombination::Recombination;
 use super::{find_start, out_of_range};
 use crate::limits::{Abort, CountError, MeterScope};
 use crate::shapes::options::CountOptions;
-use crate::shapes::problem::{Components, Measure, PartBounds, PartConditions, PartRules};
+use crate::shapes::problem::{
+    Components, LocalCheck, Measure, PartBounds, PartConditions, PartRules,
+};
 use crate::util::{saturating_u64, to_f64, to_u32, u64_to_f64};
 
 /// The work of drawing a tree and cutting it, for each of its edges and cells.
@@ -311,7 +312,7 @@ impl Recombination {
                 continue;
             }
             idle += 1;
-            work += WORK_PER_MOVE * (1 + std::mem::take(&mut check.work));
+            work += WORK_PER_MOVE * (1 + std::mem::take(&mut check.work) as u64);
             scope.spend_if_due(&mut work)?;
             let cell = cut[at][random.random_range(..2_usize)];
             let side = tree.side_of(cell);
@@ -326,7 +327,7 @@ impl Recombination {
             let added: i64 = sides.map(|other| if Some(other) == side { 1 } else { -1 }).sum();
             let stays = |other: u32| other != cell && tree.side_of(other) == side;
             if 2 * added > random.random::<u32>().trailing_zeros().into()
-                || !check.are_joined(adjacency, cell, stays, |_| false, CHECK_BUDGET)
+                || !check.are_joined(adjacency, &[cell], stays, |_| false, CHECK_BUDGET)
             {
                 continue;
             }

@@ -17,9 +17,8 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
 use super::Footprint;
-use super::local_check::LocalCheck;
 use crate::shapes::interval::Interval;
-use crate::shapes::problem::{Complement, Conditions};
+use crate::shapes::problem::{Complement, Conditions, LocalCheck};
 use crate::space::Adjacency;
 use crate::util::to_u32;
 
@@ -243,7 +242,7 @@ impl SetChain {
         let on_side = |other: u32| is_member[other as usize] == side;
         let is_anchor = |other: u32| !side && rules.is_outside[other as usize];
         (!side && rules.complement.is_none())
-            || check.are_joined(&rules.adjacency, cell, on_side, is_anchor, budget)
+            || check.are_joined(&rules.adjacency, &[cell], on_side, is_anchor, budget)
     }
 
     /// Adds `cell`, or removes it.

@@ -245,7 +245,7 @@ impl SetChain {
             self.step_within(kind, self.gap() + usize::from(setback));
             idle = if self.gap() < lowest { 0 } else { idle + 1 };
             lowest = lowest.min(self.gap());
-            work += WORK_PER_STEP + WORK_PER_CELL_MET * std::mem::take(&mut self.check.work);
+            work += WORK_PER_STEP + WORK_PER_CELL_MET * std::mem::take(&mut self.check.work) as u64;
             scope.spend_if_due(&mut work)?;
         }
         scope.spend(work).map(|()| lowest == 0)

@@ -1,24 +1,32 @@
 //! Redelmeier's search with its stack on the heap, so that it can pause and go to any depth.
 
+use super::complement::ComplementCheck;
 use super::quotas::QuotaStack;
 use super::shard::Shard;
 use super::tables::SearchTables;
-use super::untried::{BitUntried, UntriedSet, VecUntried};
+use super::untried::{Node, Untried, WINDOW_CELLS};
 use crate::shapes::problem::SteinerBound;
+use crate::util::to_u32;
 
-#[derive(Clone, Debug)]
-pub(crate) struct Dfs<U: UntriedSet> {
-    pub untried: U,
-    pub node: U::Node,
+/// So many looks at a cell count as one step of work.
+pub(super) const LOOKS_PER_WORK: usize = 4;
+
+#[derive(Clone)]
+pub(crate) struct Dfs {
+    pub untried: Untried,
+    pub node: Node,
     /// The node's set, in the order in which it grew.
-    pub set: Vec<usize>,
+    pub set: Vec<u32>,
+    /// The cells that complete the set, as they were last found. They are listed from the back.
+    pub last_cells: Vec<u32>,
     /// How many more cells the node can exclude and still reach the least size.
     pub exclusions_left: i64,
     /// Whether the node's children are still to be walked. Clear it to skip them.
     pub visits_children: bool,
     pub quotas: QuotaStack,
     steiner_bound: SteinerBound,
-    ancestors: Vec<Ancestor<U::Node>>,
+    complement: Option<ComplementCheck>,
+    ancestors: Vec<Ancestor>,
     next_root: usize,
     /// The length of the prefix of `set` that has not changed since `take_unchanged` was last
     /// called.
@@ -33,13 +41,13 @@ pub(crate) struct Dfs<U: UntriedSet> {
     /// number.
     pub assigned: u64,
     assigned_before_root: u64,
-    /// The rejected cells, and the nodes of other shards, that are not reported as work yet.
-    skipped: u64,
+    /// The work that is not reported yet.
+    pub work: u64,
 }
 
-#[derive(Clone, Copy, Debug)]
-struct Ancestor<N> {
-    node: N,
+#[derive(Clone, Copy)]
+struct Ancestor {
+    node: Node,
     exclusions_left: i64,
 }
 
@@ -50,16 +58,21 @@ pub(crate) struct Checkpoint {
     assigned: u64,
 }
 
-impl<U: UntriedSet> Dfs<U> {
-    fn new(untried: U, tables: &SearchTables, shard: Shard, split_level: Option<usize>) -> Self {
+impl Dfs {
+    pub fn new(tables: &SearchTables, shard: Shard, split_level: Option<usize>) -> Self {
         Self {
-            untried,
-            node: U::Node::default(),
+            untried: Untried::new(tables),
+            node: Node::EMPTY,
             set: Vec::new(),
+            last_cells: Vec::new(),
             exclusions_left: 0,
             visits_children: false,
             quotas: QuotaStack::new(&tables.problem),
             steiner_bound: SteinerBound::default(),
+            complement: tables
+                .complement
+                .as_ref()
+                .map(|_| ComplementCheck::new(tables.root_order.len())),
             ancestors: Vec::new(),
             next_root: 0,
             unchanged: 0,
@@ -68,7 +81,7 @@ impl<U: UntriedSet> Dfs<U> {
             owned_from: None,
             assigned: 0,
             assigned_before_root: 0,
-            skipped: 0,
+            work: 0,
         }
     }
 
@@ -90,7 +103,7 @@ impl<U: UntriedSet> Dfs<U> {
                 return true;
             }
             self.visits_children &= !is_at_split;
-            self.skipped += 1;
+            self.work += 1;
         }
         false
     }
@@ -108,19 +121,47 @@ impl<U: UntriedSet> Dfs<U> {
         self.split_level.is_none() || self.owned_from.is_some()
     }
 
-    /// Whether the node's children are large enough to be listed.
+    /// Finds the `last_cells` of the node's leaf batch.
     #[inline]
-    pub fn has_leaf_batch(&self, tables: &SearchTables) -> bool {
-        self.set.len() + 1 >= tables.problem.sizes.least
+    pub fn find_last_cells(&mut self, tables: &SearchTables) {
+        let Self { last_cells, quotas, set, untried, .. } = self;
+        let problem = &tables.problem;
+        last_cells.clear();
+        let mut node = if set.len() + 1 >= problem.sizes.least { self.node } else { return };
+        let mut looks = 0;
+        while let Some(last) = untried.pop(&mut node) {
+            looks += 1 + 2 * problem.quotas.len();
+            if quotas.admit(problem, last, 0) {
+                last_cells.push(to_u32(last));
+            }
+        }
+        last_cells.reverse();
+        if let Some((check, rule)) = self.complement.as_mut().zip(tables.complement.as_ref())
+            && !last_cells.is_empty()
+        {
+            let met = check.retain(&problem.adjacency, rule, set, last_cells);
+            self.work += (met * tables.mean_degree) as u64;
+        }
+        self.work += (looks / LOOKS_PER_WORK) as u64;
     }
 
-    /// The node's leaf batch: its set, and each cell that completes it.
+    /// Moves to a window if the node's children are to be walked, and one is small enough. That
+    /// changes the order of the nodes below, so it must not depend on what the search is for.
     #[inline]
-    pub fn last_cells<'a>(
-        &'a mut self,
-        tables: &'a SearchTables,
-    ) -> (&'a [usize], impl Iterator<Item = usize>) {
-        (&self.set, self.untried.last_cells(tables, self.node, &self.set, &self.quotas))
+    pub fn try_window(&mut self, tables: &SearchTables) {
+        let problem = &tables.problem;
+        let cells_left = problem.sizes.most - self.set.len();
+        if let Node::Listed { start, end, is_too_wide: false } = self.node
+            && self.visits_children
+            && cells_left <= WINDOW_CELLS
+            && !self.set.is_empty()
+            && problem.complement.is_none()
+            && problem.steiner.is_none()
+        {
+            let masks = self.untried.open_window(tables, start..end, cells_left);
+            self.node = masks.map_or(Node::Listed { start, end, is_too_wide: true }, Node::Masked);
+            self.work += (self.untried.window.len * tables.mean_degree.div_ceil(8)) as u64;
+        }
     }
 
     /// How many cells at the start of the set have not changed since the last call.
@@ -132,6 +173,7 @@ impl<U: UntriedSet> Dfs<U> {
     /// Goes to the next node of the whole tree, in preorder.
     #[inline]
     fn next_node(&mut self, tables: &SearchTables) -> bool {
+        self.try_window(tables);
         loop {
             while self.visits_children
                 && let Some(cell) = self.pop_untried(tables)
@@ -141,9 +183,9 @@ impl<U: UntriedSet> Dfs<U> {
                     return true;
                 }
                 self.exclude(tables, cell);
-                self.skipped += 1;
+                self.work += 1;
             }
-            let Some(cell) = self.ascend() else {
+            let Some(cell) = self.ascend(tables) else {
                 self.visits_children = false;
                 let has_root = self.next_root < tables.roots.len();
                 if has_root {
@@ -157,8 +199,8 @@ impl<U: UntriedSet> Dfs<U> {
     }
 
     pub fn start_root(&mut self, tables: &SearchTables, root: usize) {
-        while self.ascend().is_some() {}
-        self.node = self.untried.root(tables, tables.roots[root].cell as usize);
+        while self.ascend(tables).is_some() {}
+        self.node = self.untried.root(tables.roots[root].cell);
         self.quotas.start_root(&tables.problem);
         self.exclusions_left = tables.roots[root].exclusions_left.into();
         self.next_root = root + 1;
@@ -171,8 +213,8 @@ impl<U: UntriedSet> Dfs<U> {
         Checkpoint { root: self.next_root - 1, assigned: self.assigned_before_root }
     }
 
-    pub fn jump_to(&mut self, Checkpoint { root, assigned }: Checkpoint) {
-        while self.ascend().is_some() {}
+    pub fn jump_to(&mut self, tables: &SearchTables, Checkpoint { root, assigned }: Checkpoint) {
+        while self.ascend(tables).is_some() {}
         self.visits_children = false;
         self.next_root = root;
         self.assigned = assigned;
@@ -182,7 +224,7 @@ impl<U: UntriedSet> Dfs<U> {
     #[inline]
     pub fn pop_untried(&mut self, tables: &SearchTables) -> Option<usize> {
         let is_hopeless = self.exclusions_left < 0 || self.quotas.are_out_of_reach(&tables.problem);
-        if is_hopeless { None } else { self.untried.pop_untried(&mut self.node) }
+        if is_hopeless { None } else { self.untried.pop(&mut self.node) }
     }
 
     /// Whether a set that holds `cell` could still meet the conditions.
@@ -199,12 +241,6 @@ impl<U: UntriedSet> Dfs<U> {
         tables.problem.sizes.most - self.set.len() - 1
     }
 
-    /// The work since the last call, beyond the fixed work of each node.
-    #[inline]
-    pub fn take_work(&mut self) -> u64 {
-        std::mem::take(&mut self.skipped) + self.untried.take_work()
-    }
-
     #[inline]
     pub fn exclude(&mut self, tables: &SearchTables, cell: usize) {
         self.exclusions_left -= 1;
@@ -214,80 +250,34 @@ impl<U: UntriedSet> Dfs<U> {
     #[inline]
     pub fn descend(&mut self, tables: &SearchTables, cell: usize) {
         self.ancestors.push(Ancestor { node: self.node, exclusions_left: self.exclusions_left });
+        self.work += (tables.problem.adjacency.arcs(cell).len() / LOOKS_PER_WORK) as u64;
         self.node = self.untried.child(tables, self.node, cell);
         self.quotas.descend(&tables.problem, cell);
         self.steiner_bound.descend(tables.problem.steiner.as_ref(), cell, self.cells_left(tables));
-        self.set.push(cell);
+        self.set.push(to_u32(cell));
     }
 
     /// Returns the cell that left the set.
     #[inline]
-    fn ascend(&mut self) -> Option<usize> {
+    fn ascend(&mut self, tables: &SearchTables) -> Option<usize> {
         let parent = self.ancestors.pop()?;
-        self.untried.undo(parent.node, self.node);
+        self.untried.undo(tables, parent.node);
         self.node = parent.node;
         self.exclusions_left = parent.exclusions_left;
         self.quotas.ascend();
         self.steiner_bound.ascend();
         self.unchanged = self.unchanged.min(self.ancestors.len());
-        self.set.pop()
-    }
-}
-
-/// A search on whichever kind of untried set suits the space.
-#[derive(Clone, Debug)]
-pub(crate) enum AnyDfs {
-    Bits(Box<Dfs<BitUntried>>),
-    List(Box<Dfs<VecUntried>>),
-}
-
-/// Evaluates `$body` for whichever search `$any` holds.
-macro_rules! with_dfs {
-    ($any:expr, $dfs:ident => $body:expr) => {
-        match $any {
-            $crate::shapes::listing::sets::dfs::AnyDfs::Bits($dfs) => $body,
-            $crate::shapes::listing::sets::dfs::AnyDfs::List($dfs) => $body,
-        }
-    };
-}
-
-pub(super) use with_dfs;
-
-impl AnyDfs {
-    pub fn new(tables: &SearchTables, shard: Shard, split_level: Option<usize>) -> Self {
-        if let Some(masks) = &tables.masks {
-            let untried = BitUntried::new(tables, masks);
-            return Self::Bits(Box::new(Dfs::new(untried, tables, shard, split_level)));
-        }
-        Self::List(Box::new(Dfs::new(VecUntried::new(tables), tables, shard, split_level)))
-    }
-
-    /// Goes to the next leaf batch, and fills the empty `last_cells` from the back. Returns its
-    /// set, and how long a prefix that shares with the last batch's.
-    pub fn next_leaf_batch(
-        &mut self,
-        tables: &SearchTables,
-        last_cells: &mut Vec<usize>,
-    ) -> Option<(&[usize], usize)> {
-        with_dfs!(self, dfs => while dfs.advance(tables) {
-            if dfs.has_leaf_batch(tables) {
-                dfs.last_cells(tables).1.for_each(|cell| last_cells.push(cell));
-                last_cells.reverse();
-                let unchanged = dfs.take_unchanged();
-                return Some((&dfs.set, unchanged));
-            }
-        });
-        None
+        self.set.pop().map(|cell| cell as usize)
     }
 
     /// The number of nodes down to `level`, counted no further than `most`.
     pub fn nodes_down_to(tables: &SearchTables, level: usize, most: u64) -> u64 {
-        let mut search = Self::new(tables, Shard::WHOLE, None);
+        let mut dfs = Self::new(tables, Shard::WHOLE, None);
         let mut nodes = 0;
-        with_dfs!(&mut search, dfs => while nodes < most && dfs.advance(tables) {
+        while nodes < most && dfs.advance(tables) {
             dfs.visits_children &= dfs.level(tables) < level;
             nodes += 1;
-        });
+        }
         nodes
     }
 }

@@ -6,31 +6,29 @@ use std::sync::OnceLock;
 
 use itertools::Itertools;
 
-use super::dfs::{AnyDfs, Dfs, with_dfs};
+use super::complement::ComplementCheck;
+use super::dfs::Dfs;
 use super::estimate::estimate_set_work;
 use super::recursive::Visitor;
 use super::shard::{Granularity, Shard, SplitLevel};
 use super::tables::SearchTables;
-use super::untried::{UntriedSet, VecUntried};
+use super::untried::Untried;
 use crate::limits::{Abort, Engine, Meter, MeterScope};
 use crate::shapes::problem::{SetProblem, WeightedSet};
-use crate::util::{saturating_u64, to_u32};
+use crate::util::{VEC_GROWTH, saturating_u64};
 
 #[derive(Debug)]
 pub(crate) struct SetListing {
     pub tables: SearchTables,
-    /// Whether a small space may use bit masks. Only tests forbid that.
-    pub allows_masks: bool,
     work: OnceLock<f64>,
     /// There is one level for each granularity.
     split_levels: [OnceLock<SplitLevel>; 2],
 }
 
 impl SetListing {
-    pub fn new(problem: SetProblem, allow_masks: bool) -> Self {
+    pub fn new(problem: SetProblem) -> Self {
         Self {
-            tables: SearchTables::new(problem, allow_masks),
-            allows_masks: allow_masks,
+            tables: SearchTables::new(problem),
             work: OnceLock::new(),
             split_levels: Default::default(),
         }
@@ -66,7 +64,14 @@ impl SetListing {
         const BYTES_PER_SIZE: usize = 32;
         let sizes = self.problem().sizes.most;
         let stack = depth.min(sizes).saturating_mul(self.tables.bytes_per_level());
-        stack.saturating_add(BYTES_PER_SIZE * sizes + VecUntried::bytes(&self.tables))
+        // The untried cells are in one list, and may be copied to that of the last cells.
+        let untried =
+            sizes.saturating_mul(self.tables.max_degree).min(self.problem().allowed_count);
+        let lists = 2 * VEC_GROWTH * size_of::<u32>() * (untried + 1);
+        let complement =
+            self.tables.complement.as_ref().map_or(0, |_| ComplementCheck::BYTES_PER_CELL);
+        let by_cell = (Untried::BYTES_PER_CELL + complement) * self.tables.root_order.len();
+        stack.saturating_add(BYTES_PER_SIZE * sizes + lists + by_cell)
     }
 
     /// The memory that is left beside a search of `shard`. It fails if the search does not fit.
@@ -81,9 +86,9 @@ impl SetListing {
         scope.memory_beyond(self.search_bytes(usize::try_from(work).unwrap_or(usize::MAX)))
     }
 
-    pub fn dfs(&self, shard: Shard) -> AnyDfs {
+    pub fn dfs(&self, shard: Shard) -> Dfs {
         let level = shard.granularity.map(|granularity| self.split_level(granularity).level);
-        AnyDfs::new(&self.tables, shard, level)
+        Dfs::new(&self.tables, shard, level)
     }
 
     /// The sets of `shard` by size. Threads may split it into `sub_shards`.
@@ -108,7 +113,7 @@ impl SetListing {
             let work = self.unmetered_work();
             let light = saturating_u64(work / 256.0).min(8 * problem.allowed_count as u64);
             let enough = granularity.nodes(work).max(light);
-            let is_deep = |level| AnyDfs::nodes_down_to(&self.tables, level, enough) >= enough;
+            let is_deep = |level| Dfs::nodes_down_to(&self.tables, level, enough) >= enough;
             let deepest = 2 * problem.allowed_count;
             let mut low = 0;
             let mut high = 0;
@@ -120,7 +125,7 @@ impl SetListing {
                 let middle = low.midpoint(high);
                 if is_deep(middle) { high = middle } else { low = middle + 1 }
             }
-            let nodes = AnyDfs::nodes_down_to(&self.tables, high, 16 * enough);
+            let nodes = Dfs::nodes_down_to(&self.tables, high, 16 * enough);
             SplitLevel { level: high, nodes }
         })
     }
@@ -148,10 +153,7 @@ impl SetListing {
             bounds.by_count.push(bounds.by_count[count] + i64::from(weight));
             bounds.peak += usize::from(weight > 0);
         }
-        let search = |shard| {
-            let mut dfs = self.dfs(shard);
-            with_dfs!(&mut dfs, dfs => branch_and_bound(dfs, tables, weights, &bounds, scope))
-        };
+        let search = |shard| branch_and_bound(self.dfs(shard), tables, weights, &bounds, scope);
         let better = |a: Option<Best>, b| {
             a.into_iter().chain(b).min_by_key(|best| (-best.set.weight, best.node))
         };
@@ -193,8 +195,8 @@ struct UpperBounds {
     peak: usize,
 }
 
-fn branch_and_bound<U: UntriedSet>(
-    dfs: &mut Dfs<U>,
+fn branch_and_bound(
+    mut dfs: Dfs,
     tables: &SearchTables,
     weights: &[i32],
     bounds: &UpperBounds,
@@ -203,89 +205,55 @@ fn branch_and_bound<U: UntriedSet>(
     let sizes = tables.problem.sizes;
     let mut best = None;
     let mut most = i64::MIN;
-    let mut work = 0;
     // These are the weights of all prefixes of the set.
     let mut sums = vec![0_i64];
     while dfs.advance(tables) {
         let depth = dfs.set.len();
         sums.truncate(dfs.take_unchanged() + 1);
         for index in sums.len() - 1..depth {
-            sums.push(sums[index] + i64::from(weights[dfs.set[index]]));
+            sums.push(sums[index] + i64::from(weights[dfs.set[index] as usize]));
         }
         let added = bounds.peak.clamp(sizes.least.saturating_sub(depth).max(1), sizes.most - depth);
         if sums[depth] + bounds.by_count[added] <= most {
             // Above the split level, all shards must walk the same nodes, or their numbers would
             // differ.
             dfs.visits_children &= !dfs.owns_subtree();
-        } else if dfs.has_leaf_batch(tables) {
-            let node = dfs.assigned;
-            let (set, last_cells) = dfs.last_cells(tables);
-            last_cells.for_each(|last| {
-                let weight = sums[depth] + i64::from(weights[last]);
+        } else {
+            dfs.find_last_cells(tables);
+            for &last in dfs.last_cells.iter().rev() {
+                let weight = sums[depth] + i64::from(weights[last as usize]);
                 if weight > most {
-                    let cells = set.iter().copied().chain([last]).map(to_u32).collect();
+                    let cells = [&dfs.set[..], &[last]].concat();
                     most = weight;
-                    best = Some(Best { set: WeightedSet { weight, cells }, node });
-                    work += depth as u64 / 4;
+                    best = Some(Best { set: WeightedSet { weight, cells }, node: dfs.assigned });
+                    dfs.work += depth as u64 / 4;
                 }
-            });
+            }
         }
-        work += tables.node_work + dfs.take_work();
-        scope.spend_if_due(&mut work)?;
+        dfs.work += tables.node_work;
+        scope.spend_if_due(&mut dfs.work)?;
     }
-    scope.spend(work)?;
+    scope.spend(dfs.work)?;
     Ok(best)
 }
 
 /// Counts the remaining sets of a search by size, without visiting those of a leaf batch. Counting
 /// to 2^64 this way would take centuries.
 pub(crate) fn count_by_size(
-    dfs: &mut AnyDfs,
+    dfs: &mut Dfs,
     tables: &SearchTables,
     scope: &MeterScope<'_>,
 ) -> Result<Vec<u64>, Abort> {
-    let totals = vec![0; tables.problem.sizes.most + 1];
-    let mut counter = SetCounter { totals, scope, node_work: tables.node_work, pending_work: 0 };
-    with_dfs!(dfs, dfs => {
-        while dfs.advance(tables) {
-            dfs.visit_node(tables, &mut counter)?;
-            counter.spend(tables.node_work + dfs.take_work())?;
-        }
-    });
-    scope.spend(counter.pending_work)?;
-    Ok(counter.totals)
+    let mut totals = TotalsBySize(vec![0; tables.problem.sizes.most + 1]);
+    dfs.visit_rest(tables, &mut totals, scope)?;
+    Ok(totals.0)
 }
 
-struct SetCounter<'a> {
-    totals: Vec<u64>,
-    scope: &'a MeterScope<'a>,
-    node_work: u64,
-    pending_work: u64,
-}
+struct TotalsBySize(Vec<u64>);
 
-impl SetCounter<'_> {
+impl Visitor for TotalsBySize {
     #[inline]
-    fn spend(&mut self, work: u64) -> Result<(), Abort> {
-        self.pending_work += work;
-        self.scope.spend_if_due(&mut self.pending_work)
-    }
-}
-
-impl Visitor for SetCounter<'_> {
-    type Stop = Abort;
-
-    #[inline]
-    fn leaf_batch(&mut self, depth: usize, last_cells: impl Iterator<Item = usize>) {
-        // An unoptimised `count` steps through the cells even where their number is known.
-        let sets = match last_cells.size_hint() {
-            (least, Some(most)) if least == most => least,
-            _ => last_cells.count(),
-        };
-        self.totals[depth + 1] += sets as u64;
-    }
-
-    #[inline]
-    fn report_work(&mut self, nodes: u64, untried: &mut impl UntriedSet) -> Result<(), Abort> {
-        self.spend(nodes * self.node_work + untried.take_work())
+    fn leaf_batch(&mut self, depth: usize, count: usize, _: impl Iterator<Item = u32>) {
+        self.0[depth + 1] += count as u64;
     }
 }

@@ -10,10 +10,10 @@
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
-use super::dfs::{AnyDfs, Dfs, with_dfs};
+use super::dfs::{Dfs, LOOKS_PER_WORK};
 use super::shard::Shard;
 use super::tables::{Root, SearchTables};
-use super::untried::UntriedSet;
+use super::untried::WINDOW_CELLS;
 use crate::limits::{Abort, MeterScope};
 use crate::util::{to_f64, u64_to_f64};
 
@@ -42,7 +42,7 @@ pub(super) fn estimate_set_work(
         return Ok(0.0);
     }
     let odds = RootDistribution::new(tables, scope)?;
-    let mut dfs = AnyDfs::new(tables, Shard::WHOLE, None);
+    let mut dfs = Dfs::new(tables, Shard::WHOLE, None);
     let random = Xoshiro256PlusPlus::seed_from_u64(0);
     let mut estimator = KnuthEstimator { tables, scope, random, pending_work: 0, spent: 0 };
     let mut work = 0.0;
@@ -50,7 +50,7 @@ pub(super) fn estimate_set_work(
     while samples < ROUNDS * BIASES && estimator.spent < ENOUGH_WORK && work < MAX_TOTAL_ESTIMATE {
         for bias_index in 0..BIASES {
             let (root, chance) = odds.pick(estimator.random.random());
-            work += with_dfs!(&mut dfs, dfs => estimator.probe(dfs, root, bias_index))? / chance;
+            work += estimator.probe(&mut dfs, root, bias_index)? / chance;
             samples += 1;
             if work >= MAX_PROBE_ESTIMATE {
                 break;
@@ -69,12 +69,7 @@ struct KnuthEstimator<'a> {
 }
 
 impl KnuthEstimator<'_> {
-    fn probe<U: UntriedSet>(
-        &mut self,
-        dfs: &mut Dfs<U>,
-        root: usize,
-        bias_index: usize,
-    ) -> Result<f64, Abort> {
+    fn probe(&mut self, dfs: &mut Dfs, root: usize, bias_index: usize) -> Result<f64, Abort> {
         let tables = self.tables;
         let sizes = self.tables.problem.sizes;
         dfs.start_root(tables, root);
@@ -88,10 +83,9 @@ impl KnuthEstimator<'_> {
         {
             let admitted = dfs.admits(tables, cell);
             let size = dfs.set.len() + 1;
-            let untried = dfs.untried.cells(dfs.node).count();
+            let untried = dfs.node.len();
             if admitted {
-                let own = u64_to_f64(tables.node_work)
-                    + U::likely_work(tables, cell, untried, size, size == deepest);
+                let own = likely_work(tables, dfs, cell, size == deepest);
                 work += own * to_f64(BIASES) / odds.iter().sum::<f64>();
             }
             // Toss the coin only if both outcomes lead somewhere.
@@ -108,13 +102,38 @@ impl KnuthEstimator<'_> {
             } else {
                 dfs.exclude(tables, cell);
             }
-            let spent = WORK_PER_DECISION + dfs.take_work();
+            let spent = WORK_PER_DECISION + std::mem::take(&mut dfs.work);
             self.spent += spent;
             self.pending_work += spent;
             self.scope.spend_if_due(&mut self.pending_work)?;
         }
         Ok(work)
     }
+}
+
+/// The work of the child that holds `cell`. `is_deepest` says that a count goes no further down.
+fn likely_work(tables: &SearchTables, dfs: &Dfs, cell: usize, is_deepest: bool) -> f64 {
+    let problem = &tables.problem;
+    let (size, untried) = (dfs.set.len() + 1, dfs.node.len());
+    let degree = problem.adjacency.arcs(cell).len();
+    let in_reach = (problem.sizes.least + usize::try_from(dfs.exclusions_left).unwrap_or(0))
+        .saturating_sub(size);
+    let has_window = in_reach.min(2 * untried.max(degree)) <= WINDOW_CELLS;
+    if has_window && problem.complement.is_none() {
+        return u64_to_f64(tables.node_work);
+    }
+    let looks = match problem.is_plain() {
+        // Take this cell's degree for that of the untried cells, unless it is far above the mean.
+        true if is_deepest => 2 * LOOKS_PER_WORK + degree.min(2 * tables.mean_degree),
+        false if size + 1 >= problem.sizes.least => {
+            // A check of the complement meets about a dozen cells for each last cell.
+            let met = if problem.complement.is_some() { problem.allowed.len().min(12) } else { 0 };
+            2 * problem.quotas.len() + met * tables.mean_degree * LOOKS_PER_WORK
+        }
+        _ => 0,
+    };
+    u64_to_f64(tables.node_work)
+        + (to_f64(degree) + to_f64(untried + degree / 2) * to_f64(looks)) / to_f64(LOOKS_PER_WORK)
 }
 
 /// Up to this many roots, uniform draws meet them all.

@@ -25,8 +25,8 @@
 //! - `recursive` is a plain recursion, which is faster. The `dfs` hands it the subtrees that need
 //!   none of that.
 //!
-//! Both keep their cells in an `untried` set: two words for up to 64 cells, or else a list. The
-//! conditions are checked by `quotas` and `complement`, in forms that cut the search short.
+//! The `untried` cells are a list near the top of the tree, and bit masks further down. The conditions are checked by `quotas` and
+//! `complement`, in forms that cut the search short.
 
 mod complement;
 mod dfs;
@@ -39,7 +39,8 @@ mod tables;
 mod unranker;
 mod untried;
 
-pub(crate) use dfs::AnyDfs;
+pub(crate) use dfs::Dfs;
 pub(crate) use engine::{SetListing, count_by_size};
+pub(crate) use recursive::Visitor;
 pub(crate) use shard::{Granularity, Shard};
 pub(crate) use unranker::SetUnranker;

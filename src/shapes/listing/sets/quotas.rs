@@ -3,12 +3,6 @@
 
 use crate::shapes::problem::{Quota, SetProblem};
 
-/// Whether one quota is met if the last cell is one of its members, and if it is any other cell.
-pub(crate) struct QuotaVerdict {
-    pub member: bool,
-    pub other: bool,
-}
-
 #[derive(Clone, Copy, Debug)]
 struct QuotaCount {
     held: usize,
@@ -51,26 +45,10 @@ impl QuotaStack {
             })
     }
 
-    /// Judges all possible last cells at once.
+    /// Each quota, with the members that the set holds.
     #[inline]
-    pub fn verdicts<'a>(&'a self, problem: &'a SetProblem) -> impl Iterator<Item = QuotaVerdict> {
-        self.counts(problem).map(|(quota, count)| QuotaVerdict {
-            member: quota.wanted.contains(count.held + 1),
-            other: quota.wanted.contains(count.held),
-        })
-    }
-
-    /// Packs the quotas for the set's last `cells_left` cells, which are at most
-    /// [`MAX_PACKED_CELLS`]. Returns `None` if no set can meet them.
-    #[inline]
-    pub fn packed(&self, problem: &SetProblem, cells_left: usize) -> Option<PackedQuotas> {
-        let mut word = 0;
-        for (quota, &QuotaCount { held, .. }) in self.counts(problem).rev() {
-            let members = quota.wanted.most.checked_sub(held)?.min(cells_left);
-            let others = (held + cells_left).checked_sub(quota.wanted.least)?.min(cells_left);
-            word = word << 8 | members << MEMBERS_SHIFT | others;
-        }
-        Some(PackedQuotas(u32::try_from(word).ok()? | GUARDS))
+    pub fn held<'a>(&'a self, problem: &'a SetProblem) -> impl Iterator<Item = (&'a Quota, usize)> {
+        self.counts(problem).map(|(quota, count)| (quota, count.held))
     }
 
     #[inline]
@@ -102,61 +80,7 @@ impl QuotaStack {
     fn counts<'a>(
         &'a self,
         problem: &'a SetProblem,
-    ) -> impl DoubleEndedIterator<Item = (&'a Quota, &'a QuotaCount)> {
+    ) -> impl Iterator<Item = (&'a Quota, &'a QuotaCount)> {
         problem.quotas.iter().zip(&self.stack[self.stack.len() - self.count..])
-    }
-}
-
-/// A counter of three bits can count this many cells.
-pub(crate) const MAX_PACKED_CELLS: usize = 7;
-pub(crate) const MAX_PACKED_QUOTAS: usize = 4;
-const GUARDS: u32 = 0x8888_8888;
-const EACH_OTHER: u32 = 0x0101_0101;
-const MEMBERS_SHIFT: u32 = 4;
-
-/// What one cell subtracts from the counters.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct QuotaDelta(u32);
-
-impl QuotaDelta {
-    pub fn of_cells(problem: &SetProblem) -> Vec<Self> {
-        let delta = |cell: usize| {
-            let kind = |quota: &Quota| 1 << (MEMBERS_SHIFT * u32::from(quota.members[cell]));
-            Self(problem.quotas.iter().rfold(0, |word, quota| word << 8 | kind(quota)))
-        };
-        (0..problem.allowed.len()).map(delta).collect()
-    }
-}
-
-/// The quotas for the last few cells of a set, as counters packed into one word (SWAR), so that one
-/// subtraction checks them all.
-///
-/// A quota limits two kinds of cell. Its maximum limits its members. Its minimum limits all other
-/// cells, since they use up the room that members need. Each kind has a counter of three bits under
-/// a guard bit. A counter that goes below 0 borrows its guard:
-///
-/// ```text
-///   counters   1 010  1 000      room for two more members, and for no other cell
-///   delta      0 000  0 001      a cell that is not a member
-///   result     1 010  0 111      a guard is gone, so the cell does not fit
-/// ```
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct PackedQuotas(u32);
-
-impl PackedQuotas {
-    pub const NONE: Self = Self(GUARDS);
-
-    #[inline]
-    pub fn after(self, QuotaDelta(delta): QuotaDelta) -> Option<Self> {
-        let left = self.0 - delta;
-        (left & GUARDS == GUARDS).then_some(Self(left))
-    }
-
-    /// What is left for a set that ends with `unused` room. That room counts against the minimums,
-    /// as non-members would.
-    #[inline]
-    pub fn leaving(self, unused: usize, quotas: usize) -> Option<Self> {
-        let others = u64::from(EACH_OTHER) & ((1 << (8 * quotas)) - 1);
-        self.after(QuotaDelta(u32::try_from(others * unused as u64).ok()?))
     }
 }

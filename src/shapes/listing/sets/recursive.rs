@@ -1,228 +1,209 @@
-//! The last levels of the search tree, where nearly all the sets are, by plain recursion. It cannot
-//! pause or split into shards, and the only conditions that it knows are sizes and
-//! [`PackedQuotas`].
+//! Visits the last levels of the search tree, where nearly all the sets are, by plain recursion on
+//! the bit masks of a window. It cannot pause or split into shards, and the only conditions that it
+//! knows are sizes and quotas.
+#![expect(clippy::inline_always, reason = "a call costs as much as a leaf batch")]
 
-use std::convert::Infallible;
+use smallvec::SmallVec;
 
-use super::dfs::{AnyDfs, Dfs, with_dfs};
-use super::quotas::{MAX_PACKED_CELLS, PackedQuotas};
+use super::dfs::Dfs;
 use super::tables::SearchTables;
-use super::untried::UntriedSet;
-
-/// Bounds the depth of the recursion.
-const MAX_LEVELS: usize = 64;
+use super::untried::{Masks, Node, Window};
+use crate::limits::{Abort, MeterScope};
+use crate::shapes::interval::Interval;
+use crate::util::{mask_of, pop_lowest};
 
 /// Receives the sets of a search.
 pub(crate) trait Visitor {
-    type Stop;
-
     /// The set's cell at index `depth` is now `cell`.
     #[inline]
-    fn set_cell(&mut self, _depth: usize, _cell: usize) {}
+    fn set_cell(&mut self, _depth: usize, _cell: u32) {}
 
-    /// The first `depth` cells make a set with each of the `last_cells`.
-    fn leaf_batch(&mut self, depth: usize, last_cells: impl Iterator<Item = usize>);
-
-    /// Reports that the search has passed this many more `nodes`. An error ends it.
-    fn report_work(&mut self, _nodes: u64, _: &mut impl UntriedSet) -> Result<(), Self::Stop> {
-        Ok(())
-    }
+    /// The first `depth` cells make a set with each of the `count` many `last_cells`.
+    fn leaf_batch(&mut self, depth: usize, count: usize, last_cells: impl Iterator<Item = u32>);
 }
 
-impl<U: UntriedSet> Dfs<U> {
-    /// Whether the recursion can take over the whole subtree of the current node.
+impl Dfs {
+    /// Visits all the sets after the current leaf batch.
     #[inline]
-    pub fn can_finish_subtree(&self, tables: &SearchTables) -> bool {
-        let problem = &tables.problem;
-        let levels = if problem.quotas.is_empty() { MAX_LEVELS } else { MAX_PACKED_CELLS };
-        tables.supports_recursion
-            && self.visits_children
-            && self.owns_subtree()
-            && problem.sizes.most - self.set.len() <= levels
-    }
-
-    /// Visits the sets of the current node's subtree, where
-    /// [`can_finish_subtree`](Self::can_finish_subtree) holds. The node itself does not change.
-    #[inline]
-    pub fn visit_subtree<V: Visitor>(
+    pub fn visit_rest(
         &mut self,
         tables: &SearchTables,
-        visitor: &mut V,
-    ) -> Result<(), V::Stop> {
-        let Self { ref mut untried, node, exclusions_left, ref quotas, .. } = *self;
+        visitor: &mut impl Visitor,
+        scope: &MeterScope<'_>,
+    ) -> Result<(), Abort> {
+        while self.advance(tables) {
+            self.visit_node(tables, visitor, scope)?;
+        }
+        scope.spend(self.work)
+    }
+
+    /// Visits the current node's leaf batch. If the recursion can take over, it visits the rest of
+    /// the subtree too, and closes it.
+    #[inline]
+    pub fn visit_node(
+        &mut self,
+        tables: &SearchTables,
+        visitor: &mut impl Visitor,
+        scope: &MeterScope<'_>,
+    ) -> Result<(), Abort> {
         let (problem, depth) = (&tables.problem, self.set.len());
-        if problem.quotas.is_empty() {
-            let mut search = RecursiveSearch::<_, _, false> { untried, tables, visitor };
-            search.below(node, depth, exclusions_left, PackedQuotas::NONE)
-        } else if let Some(quotas) = quotas.packed(problem, problem.sizes.most - depth) {
-            let mut search = RecursiveSearch::<_, _, true> { untried, tables, visitor };
-            search.below(node, depth, exclusions_left, quotas)
-        } else {
-            Ok(())
+        for changed in self.take_unchanged()..depth {
+            visitor.set_cell(changed, self.set[changed]);
         }
-    }
-
-    /// Visits the current node's leaf batch. If it can, it visits the rest of the subtree too, and
-    /// closes it.
-    #[inline]
-    pub fn visit_node<V: Visitor>(
-        &mut self,
-        tables: &SearchTables,
-        visitor: &mut V,
-    ) -> Result<(), V::Stop> {
-        if self.can_finish_subtree(tables) {
-            self.visits_children = false;
-            return self.visit_subtree(tables, visitor);
-        }
-        if self.has_leaf_batch(tables) {
-            visitor.leaf_batch(self.set.len(), self.last_cells(tables).1);
-        }
-        Ok(())
-    }
-}
-
-struct RecursiveSearch<'a, U, V, const HAS_QUOTAS: bool> {
-    untried: &'a mut U,
-    tables: &'a SearchTables,
-    visitor: &'a mut V,
-}
-
-#[expect(clippy::inline_always, reason = "a call costs as much as a leaf batch")]
-impl<U: UntriedSet, V: Visitor, const HAS_QUOTAS: bool> RecursiveSearch<'_, U, V, HAS_QUOTAS> {
-    /// Visits the subtree of a node that has `depth` cells, and room for at least two more.
-    /// `exclusions_left` is as in [`Dfs`].
-    fn below(
-        &mut self,
-        mut node: U::Node,
-        depth: usize,
-        mut exclusions_left: i64,
-        quotas: PackedQuotas,
-    ) -> Result<(), V::Stop> {
-        let most = self.tables.problem.sizes.most;
-        if depth + 2 == most {
-            let nodes = self.last_two_levels(node, depth, quotas);
-            return self.visitor.report_work(nodes, self.untried);
-        }
-        self.short_sets(node, depth, quotas);
-        let mut nodes = 0;
-        while exclusions_left >= 0
-            && let Some(cell) = self.untried.pop_untried(&mut node)
-        {
-            if let Some(quotas) = self.with_cell(quotas, cell) {
-                self.visitor.set_cell(depth, cell);
-                let child = self.untried.child(self.tables, node, cell);
-                if depth + 3 == most {
-                    nodes += self.last_two_levels(child, depth + 1, quotas);
+        self.work += tables.node_work;
+        self.try_window(tables);
+        match self.node {
+            Node::Masked(masks) if self.visits_children && self.owns_subtree() => {
+                self.visits_children = false;
+                let window = &self.untried.window;
+                let quotas = self.quotas.held(problem).map(|(quota, held)| {
+                    let is_member = |&number: &usize| quota.members[window.cell(number) as usize];
+                    WindowQuota {
+                        members: mask_of((0..window.len).filter(is_member)),
+                        held,
+                        wanted: quota.wanted,
+                    }
+                });
+                let quotas = &mut quotas.collect::<SmallVec<[_; 4]>>();
+                let (sizes, work) = (problem.sizes, &mut self.work);
+                if quotas.is_empty() {
+                    Recursion::<_, false> { window, quotas, sizes, visitor, work, scope }
+                        .below(masks, depth)?;
                 } else {
-                    self.below(child, depth + 1, exclusions_left, quotas)?;
+                    Recursion::<_, true> { window, quotas, sizes, visitor, work, scope }
+                        .below(masks, depth)?;
                 }
-                self.untried.undo(node, child);
-                nodes += 1;
             }
-            exclusions_left -= 1;
-        }
-        self.visitor.report_work(nodes, self.untried)
-    }
-
-    /// Nearly all the time is spent here. Returns the nodes to report: without quotas, the children
-    /// take so little that they count as part of their parent.
-    #[inline(always)]
-    fn last_two_levels(&mut self, mut node: U::Node, depth: usize, quotas: PackedQuotas) -> u64 {
-        self.short_sets(node, depth, quotas);
-        let mut nodes = 0;
-        while let Some(cell) = self.untried.pop_untried(&mut node) {
-            if let Some(quotas) = self.with_cell(quotas, cell) {
-                self.visitor.set_cell(depth, cell);
-                let child = self.untried.peek(self.tables, node, cell);
-                self.leaf_batch(child, depth + 1, quotas);
-                nodes += u64::from(HAS_QUOTAS);
+            Node::Listed { start, end, .. }
+                if problem.is_plain() && depth + 1 >= problem.sizes.least =>
+            {
+                visitor.leaf_batch(
+                    depth,
+                    end - start,
+                    self.untried.list[start..end].iter().copied(),
+                );
+            }
+            _ => {
+                self.find_last_cells(tables);
+                visitor.leaf_batch(depth, self.last_cells.len(), self.last_cells.drain(..).rev());
             }
         }
-        nodes
+        scope.spend_if_due(&mut self.work)
+    }
+}
+
+struct WindowQuota {
+    members: u64,
+    held: usize,
+    wanted: Interval,
+}
+
+impl WindowQuota {
+    /// The cells that the set can take next, if it holds so many members and may then take
+    /// `cells_left` more.
+    #[inline(always)]
+    fn admitted(&self, held: usize, cells_left: usize) -> u64 {
+        let fits = |held| (held <= self.wanted.most) & (held + cells_left >= self.wanted.least);
+        let all_if = |fits: bool| u64::from(fits).wrapping_neg();
+        all_if(fits(held + 1)) & self.members | all_if(fits(held)) & !self.members
     }
 
-    /// Visits the leaf batch of a node whose children are below the largest size, if they are large
-    /// enough.
     #[inline(always)]
-    fn short_sets(&mut self, node: U::Node, depth: usize, quotas: PackedQuotas) {
-        let problem = &self.tables.problem;
-        if depth + 1 >= problem.sizes.least {
-            let unused = problem.sizes.most - depth - 1;
-            let left = if HAS_QUOTAS {
-                quotas.leaving(unused, problem.quotas.len())
+    fn gain(&self, number: usize) -> usize {
+        usize::from(self.members >> number & 1 == 1)
+    }
+}
+
+struct Recursion<'a, V, const HAS_QUOTAS: bool> {
+    window: &'a Window,
+    quotas: &'a mut [WindowQuota],
+    sizes: Interval,
+    visitor: &'a mut V,
+    work: &'a mut u64,
+    scope: &'a MeterScope<'a>,
+}
+
+impl<V: Visitor, const HAS_QUOTAS: bool> Recursion<'_, V, HAS_QUOTAS> {
+    /// Visits the subtree of a node that has `depth` cells, and room for at least two more.
+    fn below(&mut self, mut node: Masks, depth: usize) -> Result<(), Abort> {
+        let cells_left = self.sizes.most - depth - 1;
+        if cells_left == 1 {
+            self.last_two_levels(node, depth);
+            return Ok(());
+        }
+        self.begin(&mut node, depth, cells_left);
+        while node.untried != 0 && self.is_within_reach(node, depth) {
+            let number = pop_lowest(&mut node.untried);
+            self.visitor.set_cell(depth, self.window.cell(number));
+            let child = self.window.child(node, number);
+            self.quotas().iter_mut().for_each(|quota| quota.held += quota.gain(number));
+            if cells_left == 2 {
+                self.last_two_levels(child, depth + 1);
             } else {
-                Some(quotas)
-            };
-            if let Some(left) = left {
-                self.leaf_batch(node, depth, left);
+                self.below(child, depth + 1)?;
             }
+            self.quotas().iter_mut().for_each(|quota| quota.held -= quota.gain(number));
         }
+        self.scope.spend_if_due(self.work)
+    }
+
+    /// Nearly all the time is spent here.
+    #[inline(always)]
+    fn last_two_levels(&mut self, mut node: Masks, depth: usize) {
+        self.begin(&mut node, depth, 1);
+        let window = self.window;
+        let mut work = 0;
+        while node.untried != 0 {
+            let number = pop_lowest(&mut node.untried);
+            self.visitor.set_cell(depth, window.cell(number));
+            let mut last_cells = window.child(node, number).untried;
+            for quota in self.quotas() {
+                last_cells &= quota.admitted(quota.held + quota.gain(number), 0);
+                work += 1;
+            }
+            self.visitor.leaf_batch(
+                depth + 1,
+                last_cells.count_ones() as usize,
+                window.cells_of(last_cells),
+            );
+        }
+        *self.work += work;
+    }
+
+    /// Visits a node's own leaf batch, if those sets are large enough. It then drops the cells
+    /// that the quotas no longer admit.
+    #[inline(always)]
+    fn begin(&mut self, node: &mut Masks, depth: usize, cells_left: usize) {
+        *self.work += 2 + self.quotas().len() as u64;
+        if depth + 1 >= self.sizes.least {
+            let quotas = self.quotas().iter();
+            let last_cells =
+                quotas.fold(node.untried, |cells, quota| cells & quota.admitted(quota.held, 0));
+            self.visitor.leaf_batch(
+                depth,
+                last_cells.count_ones() as usize,
+                self.window.cells_of(last_cells),
+            );
+        }
+        for quota in self.quotas() {
+            let admitted = quota.admitted(quota.held, cells_left);
+            *node = Masks { untried: node.untried & admitted, fresh: node.fresh & admitted };
+        }
+    }
+
+    /// Whether enough cells are left for the least size and the quotas.
+    #[inline(always)]
+    fn is_within_reach(&mut self, node: Masks, depth: usize) -> bool {
+        let left = |among: u64| ((node.untried | node.fresh) & among).count_ones() as usize;
+        depth + left(u64::MAX) >= self.sizes.least
+            && self
+                .quotas()
+                .iter()
+                .all(|quota| quota.held + left(quota.members) >= quota.wanted.least)
     }
 
     #[inline(always)]
-    fn leaf_batch(&mut self, node: U::Node, depth: usize, quotas: PackedQuotas) {
-        if HAS_QUOTAS {
-            let deltas = self.tables.quota_deltas.as_slice();
-            let fits = move |cell: usize| quotas.after(deltas[cell]).is_some();
-            self.visitor.leaf_batch(depth, self.untried.cells_where(self.tables, node, fits));
-        } else {
-            self.visitor.leaf_batch(depth, self.untried.cells(node));
-        }
-    }
-
-    #[inline(always)]
-    fn with_cell(&self, quotas: PackedQuotas, cell: usize) -> Option<PackedQuotas> {
-        if HAS_QUOTAS { quotas.after(self.tables.quota_deltas[cell]) } else { Some(quotas) }
-    }
-}
-
-/// Lends each set to the user's closure.
-struct CallbackVisitor<C, A, F> {
-    /// As long as the largest set.
-    cells: Vec<C>,
-    cell_at: A,
-    visit: F,
-}
-
-impl<C, A: Fn(usize) -> C + Copy, F: FnMut(&[C])> Visitor for CallbackVisitor<C, A, F> {
-    type Stop = Infallible;
-
-    #[inline]
-    fn set_cell(&mut self, depth: usize, cell: usize) {
-        self.cells[depth] = (self.cell_at)(cell);
-    }
-
-    #[inline]
-    fn leaf_batch(&mut self, depth: usize, last_cells: impl Iterator<Item = usize>) {
-        let set = &mut self.cells[..=depth];
-        let cell_at = self.cell_at;
-        for last in last_cells {
-            set[depth] = cell_at(last);
-            (self.visit)(set);
-        }
-    }
-}
-
-impl AnyDfs {
-    /// Lends `visit` all the sets after the current leaf batch. `cells` starts with that batch's
-    /// set.
-    #[inline]
-    pub fn visit_rest<C: Copy>(
-        &mut self,
-        tables: &SearchTables,
-        mut cells: Vec<C>,
-        cell_at: impl Fn(usize) -> C + Copy,
-        visit: impl FnMut(&[C]),
-    ) {
-        if !tables.roots.is_empty() {
-            cells.resize(tables.problem.sizes.most, cell_at(0));
-            let mut visitor = CallbackVisitor { cells, cell_at, visit };
-            with_dfs!(self, dfs => while dfs.advance(tables) {
-                for depth in dfs.take_unchanged()..dfs.set.len() {
-                    visitor.set_cell(depth, dfs.set[depth]);
-                }
-                let Ok(()) = dfs.visit_node(tables, &mut visitor);
-            });
-        }
+    fn quotas(&mut self) -> &mut [WindowQuota] {
+        if HAS_QUOTAS { self.quotas } else { &mut [] }
     }
 }

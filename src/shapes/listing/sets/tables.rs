@@ -1,14 +1,12 @@
 //! The read-only tables that all searches of one query share.
 
-use super::complement::Anchors;
-use super::quotas::{MAX_PACKED_QUOTAS, QuotaDelta};
+use super::complement::ComplementRule;
 use crate::shapes::problem::{MOST_SUBSETS, SetProblem};
-use crate::space::NeighborMasks;
 use crate::util::{VEC_GROWTH, to_u32};
 
 /// In `root_order`, these mark a cell that is no root, and a cell that no set may hold.
 const NOT_A_ROOT: u32 = u32::MAX;
-const AVOIDED: u32 = 0;
+pub(super) const AVOIDED: u32 = 0;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Root {
@@ -26,20 +24,15 @@ pub(crate) struct SearchTables {
     /// Each cell's place in the order of the roots. A set may hold only cells that come later in
     /// this order than its root.
     pub root_order: Vec<u32>,
-    pub masks: Option<NeighborMasks>,
-    /// They serve to check a condition on the complement, where there are no masks.
-    pub anchors: Option<Anchors>,
-    /// Whether the recursive search can check all the conditions.
-    pub supports_recursion: bool,
-    /// What each cell takes of the quotas. It is empty unless the recursive search checks quotas.
-    pub quota_deltas: Vec<QuotaDelta>,
+    pub complement: Option<ComplementRule>,
     pub max_degree: usize,
-    /// The fixed work of a node. The untried set reports the rest.
+    pub mean_degree: usize,
+    /// The work of any node, beside its looks at neighbours and last cells.
     pub node_work: u64,
 }
 
 impl SearchTables {
-    pub fn new(problem: SetProblem, allow_masks: bool) -> Self {
+    pub fn new(problem: SetProblem) -> Self {
         let mut root_order: Vec<u32> =
             problem.allowed.iter().map(|&ok| if ok { NOT_A_ROOT } else { AVOIDED }).collect();
         let component_of = &problem.components.of_cell;
@@ -61,36 +54,22 @@ impl SearchTables {
             }
             roots_in[component] += 1;
         }
-        let masks = (allow_masks && root_order.len() <= NeighborMasks::MAX_CELLS)
-            .then(|| NeighborMasks::new(&problem.adjacency));
-        // On masks, the check of the complement floods the whole space for each last cell.
-        let complement =
-            if problem.complement.is_some() && masks.is_some() { 2 * root_order.len() } else { 0 };
-        let node_work = 2 + (complement + problem.quotas.len()) as u64;
-        let flooded = problem.complement.as_ref().filter(|_| masks.is_none());
-        let anchors = flooded.map(|complement| Anchors::new(&problem, complement));
-        let supports_recursion = problem.quotas.len() <= MAX_PACKED_QUOTAS
-            && problem.complement.is_none()
-            && problem.steiner.is_none();
         let degrees = problem.allowed_cells().map(|cell| problem.adjacency.arcs(cell).len());
-        let has_deltas = supports_recursion && !problem.quotas.is_empty();
         Self {
-            supports_recursion,
-            quota_deltas: if has_deltas { QuotaDelta::of_cells(&problem) } else { Vec::new() },
             max_degree: degrees.max().unwrap_or(0),
+            mean_degree: problem.adjacency.arc_count().div_ceil(root_order.len().max(1)),
+            node_work: 2 + problem.quotas.len() as u64,
+            complement: problem.complement.as_ref().map(|rule| ComplementRule::new(&problem, rule)),
             problem,
             roots,
             root_order,
-            masks,
-            anchors,
-            node_work,
         }
     }
 
     /// What a search takes for each cell of its set.
     pub fn bytes_per_level(&self) -> usize {
         /// Every search keeps the cell, the node above it, and the weight so far.
-        const PLAIN: usize = 40;
+        const PLAIN: usize = 44;
         const PER_QUOTA: usize = 16;
         let steiner = if self.problem.steiner.is_some() { 8 + 4 * MOST_SUBSETS } else { 0 };
         VEC_GROWTH * (PLAIN + PER_QUOTA * self.problem.quotas.len() + steiner)

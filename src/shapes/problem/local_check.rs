@@ -1,4 +1,4 @@
-//! Tells whether the neighbours of a cell are joined without it, by looking no further than needed.
+//! Tells whether the neighbours of some cells are joined without them, by looking no further than needed.
 //!
 //! A breadth-first search starts from each of those neighbours, and searches that meet are merged
 //! into one *group*. It ends as soon as one group is left, or some group has nowhere to go.
@@ -20,7 +20,7 @@ struct Group {
 }
 
 #[derive(Clone)]
-pub(super) struct LocalCheck {
+pub(crate) struct LocalCheck {
     /// The group that first met each cell.
     met_by: Vec<u32>,
     queue: Vec<u32>,
@@ -29,7 +29,7 @@ pub(super) struct LocalCheck {
     open: usize,
     has_anchor: bool,
     /// The cells that were met, over all checks.
-    pub work: u64,
+    pub work: usize,
 }
 
 impl LocalCheck {
@@ -44,14 +44,13 @@ impl LocalCheck {
         }
     }
 
-    /// Whether the neighbours of `cell` that are `on_side` are joined within that side, as far as a
-    /// search of `budget` cells can tell. It also holds if each is joined to an anchor. If `cell`
-    /// itself is an anchor, only that will do.
+    /// Whether the neighbours of `cells` that are `on_side` are joined within that side, as far as a
+    /// search of `budget` cells can tell. It also holds if each is joined to an anchor. If one of the `cells` is an anchor, only that will do.
     #[inline]
     pub fn are_joined(
         &mut self,
         adjacency: &Adjacency,
-        cell: u32,
+        cells: &[u32],
         on_side: impl Fn(u32) -> bool,
         is_anchor: impl Fn(u32) -> bool,
         budget: usize,
@@ -59,14 +58,14 @@ impl LocalCheck {
         self.groups.clear();
         self.groups.push(Group { parent: ANCHORED, queued: 0 });
         self.open = 0;
-        self.has_anchor = is_anchor(cell);
-        for &neighbor in
-            adjacency.around(cell as usize).iter().filter(|&&neighbor| on_side(neighbor))
-        {
-            let group = to_u32(self.groups.len());
-            self.groups.push(Group { parent: group, queued: 0 });
-            self.open += 1;
-            self.meet(neighbor, group, is_anchor(neighbor));
+        self.has_anchor = cells.iter().any(|&cell| is_anchor(cell));
+        for &neighbor in cells.iter().flat_map(|&cell| adjacency.around(cell as usize)) {
+            if on_side(neighbor) && self.met_by[neighbor as usize] == UNMET {
+                let group = to_u32(self.groups.len());
+                self.groups.push(Group { parent: group, queued: 0 });
+                self.open += 1;
+                self.meet(neighbor, group, is_anchor(neighbor));
+            }
         }
         let mut head = 0;
         while !self.is_done() && head < budget {
@@ -88,7 +87,7 @@ impl LocalCheck {
                 break;
             }
         }
-        self.work += self.queue.len() as u64;
+        self.work += self.queue.len();
         for cell in self.queue.drain(..) {
             self.met_by[cell as usize] = UNMET;
         }
