@@ -23,11 +23,8 @@ use crate::util::{set_bits, to_u32};
 const LAST_CELL: u64 = 1 << 32;
 const WEIGHT: u64 = LAST_CELL - 1;
 
-/// The two lengths of a [`PartitionState`]'s arrays. Narrow frontiers get the short one, as it is
-/// quicker to clear. Labels index the arrays modulo their length, so [`JOINED`] has the last entry
-/// in both.
-const FEW_LABELS: usize = 16;
-const ALL_LABELS: usize = 1 << LABEL_BITS;
+/// Labels index arrays modulo this length, which spares the bounds checks.
+const LABELS: usize = 1 << LABEL_BITS;
 
 pub(crate) struct PartitionTransition<'a> {
     rules: &'a PartRules,
@@ -60,58 +57,21 @@ impl<'a> PartitionTransition<'a> {
         measure.is_within(self.rules.most).then(|| measure.zip(self.ceiling, u64::min))
     }
 
-    fn successors_within<const LABELS: usize>(
-        &self,
-        state: &[u64],
-        step: Step,
-        pair: &mut [u64],
-    ) -> [bool; 2] {
-        let mut unpacked = PartitionState::<LABELS>::EMPTY;
-        unpacked.unpack(state, step.width, self.bits);
-        let is_new = step.flags & SAME_CELL == 0;
-        let own = if is_new { JOINED.into() } else { unpacked.pieces.label_at(step.width - 1) };
-        let other = step
-            .touching
-            .checked_ilog2()
-            .map_or(0, |place| unpacked.pieces.label_at(place as usize));
-        let lower = own.min(other);
-        let higher = own.max(other);
-        let is_one_piece = own == other && own > 0;
-        let are_apart = lower == 0 || unpacked.apart[higher % LABELS] >> lower & 1 == 1;
-        let own_measure = if is_new {
-            Measure { size: 1, weight: step.flags & WEIGHT }
-        } else {
-            unpacked.measures[own % LABELS]
-        };
-        skip_and_take(pair, |take, next| {
-            if if take { are_apart } else { is_one_piece } {
-                return false;
-            }
-            let measure = if take && !is_one_piece {
-                own_measure + unpacked.measures[other % LABELS]
-            } else {
-                own_measure
-            };
-            let Some(kept) = self.kept(measure) else { return false };
-            unpacked.measures[LABELS - 1] = kept;
-            self.after(&unpacked, step, [own, other], take, next)
-        })
-    }
-
     /// Decides the edge between the labels `own` and `other`. The measure of the new cell's piece
     /// is under [`JOINED`].
     #[inline]
-    fn after<const LABELS: usize>(
+    fn after(
         &self,
-        unpacked: &PartitionState<LABELS>,
+        unpacked: &PartitionState,
         step: Step,
         [own, other]: [usize; 2],
         take: bool,
         next: &mut [u64],
     ) -> bool {
         let is_pooled = self.rules.count.is_some_and(|parts| parts - unpacked.closed <= 2);
-        let is_full =
-            own > 0 && !is_pooled && unpacked.measures[LABELS - 1].size == self.rules.most.size;
+        let is_full = own > 0
+            && !is_pooled
+            && unpacked.measures[usize::from(JOINED)].size == self.rules.most.size;
         let joined = (1 << own | u32::from(take) << other) & !1;
         let mut relabeled =
             unpacked.pieces.after::<0>(step, joined, if own == 0 || is_full { 0 } else { JOINED });
@@ -121,16 +81,16 @@ impl<'a> PartitionTransition<'a> {
             return false;
         }
 
-        let mut after = PartitionState::<LABELS>::EMPTY;
+        let mut after = PartitionState::EMPTY;
         after.pieces = relabeled.pieces;
         after.count = relabeled.staying.count_ones() as usize;
         for label in set_bits(relabeled.staying.into()) {
-            after.measures[usize::from(relabeled.renamed[label % ALL_LABELS]) % LABELS] =
+            after.measures[usize::from(relabeled.renamed[label % LABELS]) % LABELS] =
                 unpacked.measures[label % LABELS];
         }
-        relabeled.renamed[own % ALL_LABELS] = relabeled.renamed[usize::from(JOINED)];
+        relabeled.renamed[own % LABELS] = relabeled.renamed[usize::from(JOINED)];
         if take {
-            relabeled.renamed[other % ALL_LABELS] = relabeled.renamed[usize::from(JOINED)];
+            relabeled.renamed[other % LABELS] = relabeled.renamed[usize::from(JOINED)];
         } else {
             self.set_apart(&mut after, &relabeled, [own, other]);
         }
@@ -160,14 +120,8 @@ impl<'a> PartitionTransition<'a> {
     /// frontier.
     #[inline]
     #[expect(clippy::needless_bitwise_bool, reason = "branches here would be mispredicted")]
-    fn set_apart<const LABELS: usize>(
-        &self,
-        unpacked: &mut PartitionState<LABELS>,
-        relabeled: &Relabeling,
-        labels: [usize; 2],
-    ) {
-        let [a, b] =
-            labels.map(|label| usize::from(relabeled.renamed[label % ALL_LABELS]) % LABELS);
+    fn set_apart(&self, unpacked: &mut PartitionState, relabeled: &Relabeling, labels: [usize; 2]) {
+        let [a, b] = labels.map(|label| usize::from(relabeled.renamed[label % LABELS]) % LABELS);
         // Pieces that are too large to join need no record, unless `two_color` may need it later.
         let matters = self.rules.count.is_some()
             | (unpacked.measures[a] + unpacked.measures[b]).is_within(self.rules.most);
@@ -183,11 +137,36 @@ impl Transition for PartitionTransition<'_> {
     }
 
     fn successors(&self, state: &[u64], step: Step, pair: &mut [u64]) -> [bool; 2] {
-        if step.width + 2 < FEW_LABELS {
-            self.successors_within::<FEW_LABELS>(state, step, pair)
+        let mut unpacked = PartitionState::EMPTY;
+        unpacked.unpack(state, step.width, self.bits);
+        let is_new = step.flags & SAME_CELL == 0;
+        let own = if is_new { JOINED.into() } else { unpacked.pieces.label_at(step.width - 1) };
+        let other = step
+            .touching
+            .checked_ilog2()
+            .map_or(0, |place| unpacked.pieces.label_at(place as usize));
+        let lower = own.min(other);
+        let higher = own.max(other);
+        let is_one_piece = own == other && own > 0;
+        let are_apart = lower == 0 || unpacked.apart[higher % LABELS] >> lower & 1 == 1;
+        let own_measure = if is_new {
+            Measure { size: 1, weight: step.flags & WEIGHT }
         } else {
-            self.successors_within::<ALL_LABELS>(state, step, pair)
-        }
+            unpacked.measures[own % LABELS]
+        };
+        skip_and_take(pair, |take, next| {
+            if if take { are_apart } else { is_one_piece } {
+                return false;
+            }
+            let measure = if take && !is_one_piece {
+                own_measure + unpacked.measures[other % LABELS]
+            } else {
+                own_measure
+            };
+            let Some(kept) = self.kept(measure) else { return false };
+            unpacked.measures[usize::from(JOINED)] = kept;
+            self.after(&unpacked, step, [own, other], take, next)
+        })
     }
 
     fn decides_edges(&self) -> bool {
@@ -225,9 +204,9 @@ impl FieldWidths {
     }
 }
 
-/// An unpacked state, whose labels are below `LABELS`. It is too large to move cheaply, so it is
+/// An unpacked state. It is too large to move cheaply, so it is
 /// filled in place.
-struct PartitionState<const LABELS: usize> {
+struct PartitionState {
     pub pieces: FrontierLabels,
     /// The highest label.
     pub count: usize,
@@ -248,7 +227,7 @@ fn label_fields(width: usize) -> impl Iterator<Item = (usize, u32)> {
     })
 }
 
-impl<const LABELS: usize> PartitionState<LABELS> {
+impl PartitionState {
     pub const EMPTY: Self = Self {
         pieces: FrontierLabels(0),
         count: 0,
