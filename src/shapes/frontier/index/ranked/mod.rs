@@ -49,8 +49,7 @@ pub(crate) struct Ranked<'a> {
     /// The matrix of each phase, which is kept until its last step.
     transfers: FxHashMap<u32, Arc<TransferBlocks>>,
     phase: u32,
-    /// The phases from this one on were never made.
-    made: u32,
+    #[cfg_attr(not(feature = "rayon"), expect(dead_code, reason = "there is one thread"))]
     parallel: bool,
 }
 
@@ -63,7 +62,7 @@ struct MultiplyTask<'a, W> {
 
 impl<'a> Ranked<'a> {
     pub fn new(schedule: &'a PhaseSchedule<PlanarStep>, parallel: bool) -> Self {
-        Self { schedule, transfers: FxHashMap::default(), phase: 0, made: 0, parallel }
+        Self { schedule, transfers: FxHashMap::default(), phase: 0, parallel }
     }
 
     fn forget(&mut self, phase: u32, budget: &mut Budget) {
@@ -91,27 +90,15 @@ impl StateIndex for Ranked<'_> {
         scope: &MeterScope<'_>,
     ) -> Result<usize, Abort> {
         if !self.transfers.contains_key(&self.phase) {
-            // Phases are numbered as they first come, so a second thread can make the next one
-            // meanwhile.
-            let next = Some(self.phase + 1).filter(|&next| {
-                self.parallel && (next as usize) < self.schedule.phases.len() && self.made <= next
-            });
-            let steps =
-                [Some(self.phase), next].map(|phase| Some(self.schedule.phases[phase? as usize]));
-            let halves = steps
-                .iter()
-                .flatten()
-                .map(|planar_step| MotzkinRanker::halves(MotzkinRanker::count(planar_step.before)));
-            let scratch = saturating_usize(halves.sum::<f64>() * to_f64(BYTES_PER_HALF));
-            self.made = self.made.max(next.unwrap_or(self.phase) + 1);
+            let step = self.schedule.phases[self.phase as usize];
+            let halves = MotzkinRanker::halves(MotzkinRanker::count(step.before));
+            let scratch = saturating_usize(halves * to_f64(BYTES_PER_HALF));
             budget.claim(scratch)?;
-            let made = make(steps);
+            let transfers = TransferBlocks::new(step);
             budget.release(scratch);
-            for (phase, transfers) in (self.phase..).zip(made.into_iter().flatten()) {
-                budget.claim(transfers.bytes())?;
-                scope.spend(saturating_u64(prices::NEW_HALF * to_f64(transfers.halves)))?;
-                self.transfers.insert(phase, Arc::new(transfers));
-            }
+            budget.claim(transfers.bytes())?;
+            scope.spend(saturating_u64(prices::NEW_HALF * to_f64(transfers.halves)))?;
+            self.transfers.insert(self.phase, Arc::new(transfers));
         }
         Ok(self.transfers[&self.phase].rows)
     }
@@ -165,15 +152,6 @@ impl StateIndex for Ranked<'_> {
         let idle = unshared.map(|(&phase, _)| phase).filter(|&phase| phase != self.phase).max();
         idle.inspect(|&phase| self.forget(phase, budget)).is_some()
     }
-}
-
-fn make(steps: [Option<PlanarStep>; 2]) -> [Option<TransferBlocks>; 2] {
-    #[cfg(feature = "rayon")]
-    if let [Some(first), Some(second)] = steps {
-        let made = rayon::join(|| TransferBlocks::new(first), || TransferBlocks::new(second));
-        return [Some(made.0), Some(made.1)];
-    }
-    steps.map(|planar_step| planar_step.map(TransferBlocks::new))
 }
 
 fn tasks<'a, W>(
