@@ -6,7 +6,7 @@ use std::iter::FusedIterator;
 
 use crate::connect::Labels;
 use crate::space::Space;
-use crate::util::impl_clone;
+use crate::util::{Groups, impl_clone};
 
 /// One item of [`Partitions`](crate::Partitions). Each part is sorted by index, and the parts are
 /// ordered by their first cells, so equal partitions compare equal. Partitions are ordered as their
@@ -30,28 +30,16 @@ pub struct Partition<T> {
 impl<T> Partition<T> {
     /// `owners` gives each cell a number for its part, which is below the number of cells.
     pub(crate) fn of_owners(owners: &[u32], cell_at: impl Fn(usize) -> T) -> Self {
-        // A counting sort. For each owner, `offsets` first holds the size of its part, and then
-        // where its next cell goes.
-        let mut offsets = vec![0; owners.len()];
-        let mut in_order = Vec::new();
-        for &owner in owners {
-            in_order.extend((offsets[owner as usize] == 0).then_some(owner as usize));
-            offsets[owner as usize] += 1;
-        }
-        let mut bounds = Vec::with_capacity(in_order.len() + 1);
-        let mut end = 0;
-        for owner in in_order {
-            bounds.push(end);
-            let size = std::mem::replace(&mut offsets[owner], end);
-            end += size;
-        }
-        bounds.push(end);
-        let mut indices = vec![0; owners.len()];
+        let groups = Groups::new(owners.len(), owners.iter().map(|&owner| owner as usize).zip(0..));
+        let mut partition = Self { cells: Vec::with_capacity(owners.len()), bounds: vec![0] };
         for (index, &owner) in owners.iter().enumerate() {
-            indices[offsets[owner as usize]] = index;
-            offsets[owner as usize] += 1;
+            let part = groups.get(owner as usize);
+            if part[0] == index {
+                partition.cells.extend(part.iter().map(|&index| cell_at(index)));
+                partition.bounds.push(partition.cells.len());
+            }
         }
-        Self { cells: indices.into_iter().map(cell_at).collect(), bounds }
+        partition
     }
 
     /// The parts, as slices of cells.

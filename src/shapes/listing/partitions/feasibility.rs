@@ -115,7 +115,7 @@ impl RegionFinder {
         &mut self,
         problem: &PartitionProblem,
         free: &FreeCells<'_>,
-        mut accepts: impl FnMut(Region) -> bool,
+        accepts: impl FnMut(Region) -> bool,
     ) -> bool {
         if self.last_mark > u32::MAX - 3 {
             self.marks.fill(0);
@@ -126,52 +126,29 @@ impl RegionFinder {
         for tried in free.tried {
             self.marks[tried.cell as usize] = excluded;
         }
-        self.flood(
-            problem,
-            free,
-            free.untried.iter().map(|untried| untried.cell),
-            reachable,
-            |_, _| (),
-        );
-        free.in_order.iter().all(|&root| {
-            let mut region = Region { root, ..Region::default() };
-            self.flood(problem, free, [root].into_iter(), in_region, |cell, earlier_mark| {
-                let measure = problem.rules.measure_of(cell);
-                region.measure += measure;
-                region.in_reach += if earlier_mark == reachable { measure } else { Measure::ZERO };
-            });
-            region.measure.size == 0 || accepts(region)
-        })
-    }
-
-    /// Gives the `mark` to the free cells that the `starts` reach, and visits each with the mark
-    /// that it had. The flood does not enter cells with that mark or a higher one.
-    #[inline]
-    fn flood(
-        &mut self,
-        problem: &PartitionProblem,
-        free: &FreeCells<'_>,
-        starts: impl Iterator<Item = u32>,
-        mark: u32,
-        mut visit: impl FnMut(usize, u32),
-    ) {
+        // A flood enters the free cells whose marks are below its own.
         let Self { marks, queue, .. } = self;
-        let mut enter = |cell: u32, queue: &mut Vec<u32>| {
-            let index = cell as usize;
-            if free.owners[index] == FREE && marks[index] < mark {
-                visit(index, std::mem::replace(&mut marks[index], mark));
-                queue.push(cell);
-            }
+        let mut flood = |start: u32, mark: u32| {
+            let mut region = Region { root: start, ..Region::default() };
+            let enter = |cell: usize| {
+                let is_new = free.owners[cell] == FREE && marks[cell] < mark;
+                if is_new {
+                    let measure = problem.rules.measure_of(cell);
+                    let is_reachable = std::mem::replace(&mut marks[cell], mark) == reachable;
+                    region.measure += measure;
+                    region.in_reach += if is_reachable { measure } else { Measure::ZERO };
+                }
+                is_new
+            };
+            queue.clear();
+            problem.graph.adjacency.flood(start as usize, queue, enter, |_| ());
+            region
         };
-        queue.clear();
-        starts.for_each(|start| enter(start, queue));
-        let mut next = 0;
-        while let Some(&cell) = queue.get(next) {
-            next += 1;
-            for &other in problem.graph.adjacency.around(cell as usize) {
-                enter(other, queue);
-            }
+        for untried in free.untried {
+            flood(untried.cell, reachable);
         }
+        let regions = free.in_order.iter().map(|&root| flood(root, in_region));
+        regions.filter(|region| region.measure.size > 0).all(accepts)
     }
 }
 
