@@ -259,3 +259,10 @@ fn both_engines_report_progress_and_can_be_canceled() {
         );
     }
 }
+
+/// It has too many cells for a wide beam, and too many teeth for a scan.
+#[test]
+fn a_large_comb_is_narrow() {
+    let comb = Board::from_fn(330, 330, |pos| pos.row % 3 < 2 || pos.col < 2).unwrap();
+    assert_eq!(ConnectedSets::on(&comb).engine(), Ok(Engine::Frontier));
+}

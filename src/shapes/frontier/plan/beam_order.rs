@@ -1,9 +1,10 @@
 //! An order by beam search, for tangled spaces where no simple rule finds a narrow way through.
-//! Partial orders are judged by the sum of the squares of their widths.
+//! Partial orders are judged by the sum of the squares of their widths. A beam of width 1 is the
+//! greedy order, which takes linear time.
 
 use rustc_hash::FxHashSet;
 
-use super::greedy_order::indices_in;
+use super::search_order::indices_in;
 use crate::limits::{Abort, MAX_WIDTH, MeterScope};
 use crate::shapes::frontier::step::WaitingCell;
 use crate::shapes::problem::SetProblem;
@@ -93,14 +94,15 @@ pub(super) fn search(
     let indices = indices_in(bfs_order, problem.allowed.len());
     let decided = vec![0; indices.len().div_ceil(64)];
     let mut beam = vec![PartialOrder { decided, ..PartialOrder::default() }];
-    let mut history = vec![HistoryEntry { previous: 0, cell: 0 }];
+    let mut history = Vec::with_capacity(beam_width * bfs_order.len() + 1);
+    history.push(HistoryEntry { previous: 0, cell: 0 });
     let mut extensions = Vec::new();
     let mut seen = FxHashSet::default();
     // In a dense graph, most cells lie beside many of the frontier, and each is worth looking at
     // only once.
     let mut looked_at_by = vec![0_usize; indices.len()];
     let mut visit = 0;
-    for _ in bfs_order {
+    for &next_start in bfs_order {
         for (parent, node) in beam.iter().enumerate() {
             visit += 1;
             let around =
@@ -109,10 +111,8 @@ pub(super) fn search(
                 node.is_undecided(cell)
                     && std::mem::replace(&mut looked_at_by[cell], visit) != visit
             });
-            // With an empty frontier, the next component begins.
-            let starts = if node.frontier.is_empty() { bfs_order } else { &[] };
-            let start =
-                starts.iter().map(|&cell| cell as usize).find(|&cell| node.is_undecided(cell));
+            // With an empty frontier, whole components are done, and the next one begins.
+            let start = node.frontier.is_empty().then_some(next_start as usize);
             for cell in around.chain(start) {
                 let width = node.width_after(problem, cell);
                 if width <= MAX_WIDTH {
@@ -125,18 +125,24 @@ pub(super) fn search(
         seen.clear();
         let children =
             extensions.drain(..).filter_map(|Extension { cost, parent, bfs_index, .. }| {
-                let parent: &PartialOrder = &beam[parent];
+                let parent: &mut PartialOrder = &mut beam[parent];
                 let cell = bfs_order[bfs_index as usize];
                 let hash = Some(parent.hash ^ splitmix64(cell.into()))
                     .filter(|&hash| seen.insert(hash))?;
                 history.push(HistoryEntry { previous: parent.end, cell });
-                let mut child =
-                    PartialOrder { hash, cost, end: history.len() - 1, ..parent.clone() };
+                // An only child needs no copy.
+                let before = if beam_width == 1 { std::mem::take(parent) } else { parent.clone() };
+                let mut child = PartialOrder { hash, cost, end: history.len() - 1, ..before };
                 child.decide(problem, cell as usize);
                 Some(child)
             });
         beam = children.take(beam_width).collect();
-        scope.spend((beam.len() * work_for_each(problem) / bfs_order.len()) as u64)?;
+        let each = if beam_width == 1 {
+            WORK_PER_NODE / 4
+        } else {
+            work_for_each(problem) / bfs_order.len()
+        };
+        scope.spend((beam.len() * each) as u64)?;
     }
     Ok(beam.first().map(|best| {
         let back =

@@ -3,14 +3,15 @@
 //!
 //! The number of states grows exponentially with the frontier's width, so the order matters more
 //! than anything else. Finding the best is NP-hard (it is the pathwidth problem). The `planner`
-//! tries scans of the board, greedy orders and a beam search. For each, `state_estimate` predicts
-//! the states of every step, and `costing` turns those into work and memory.
+//! tries scans of the board, a depth-first order, and a beam search. For each,
+//! `state_estimate` predicts the states of every step, and `costing` turns those into work and
+//! memory.
 
 mod beam_order;
 mod costing;
-mod greedy_order;
 mod planner;
 mod scan_order;
+mod search_order;
 mod spec;
 mod state_estimate;
 

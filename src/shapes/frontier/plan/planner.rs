@@ -4,8 +4,8 @@
 use rustc_hash::FxHashSet;
 
 use super::costing::{Cost, CountLength, HashedCosting, RankedCosting};
-use super::greedy_order::{Greedy, bfs_from_peripheral_cell, small_branches_first};
 use super::scan_order::{Scan, is_plain_rectangle, quota_by_quota};
+use super::search_order::{bfs_from_peripheral_cell, small_branches_first};
 use super::spec::{Goal, Spec};
 use super::state_estimate::StateEstimate;
 use super::{Blowup, BlowupFactors, IndexKind, IndexedSchedule, Plan, beam_order};
@@ -21,7 +21,7 @@ use crate::util::{saturating_u64, to_f64, to_u32, u64_to_f64};
 const ORDER_BYTES_PER_CELL: usize = 60;
 /// The best plan so far and the one being tried take this much, without their phases.
 const PLAN_BYTES_PER_STEP: usize = 36;
-/// From this many cells on, a small part of the space is tried first. No beam search is affordable
+/// From this many cells on, a small part of the space is tried first. No wide beam is affordable
 /// for so many.
 const MANY_CELLS: usize = 1 << 16;
 /// Up to this many cells, every turn and mirror of every kind of order is tried.
@@ -82,7 +82,7 @@ impl OrderPlanner<'_> {
         let is_plain = self.position.is_some_and(|position| is_plain_rectangle(problem, position));
         let variants = if is_plain || self.position.is_none() { 2 } else { 8 };
         for scan in Scan::all(false).take(variants) {
-            self.consider(self.scan_order(scan).into_iter(), Some(scan), &mut best)?;
+            self.consider(self.scan_order(scan), Some(scan), &mut best)?;
         }
 
         let variants = if cells <= THOROUGH { variants } else { 1 };
@@ -90,10 +90,10 @@ impl OrderPlanner<'_> {
             || self.is_worth(4.0 * prices::PLANNED_CELL * to_f64(variants * cells), best.as_ref())
         {
             for (scan, diagonal) in Scan::all(false).zip(Scan::all(true)).take(variants) {
-                self.try_greedy_orders(&self.scan_order(scan), &mut best)?;
+                self.try_search_orders(&self.scan_order(scan), &mut best)?;
                 if let Some(position) = self.position {
                     let order = diagonal.order(problem, position);
-                    self.consider(order.into_iter(), Some(diagonal), &mut best)?;
+                    self.consider(order, Some(diagonal), &mut best)?;
                 }
             }
         }
@@ -112,7 +112,7 @@ impl OrderPlanner<'_> {
                 if let Some(order) =
                     beam_order::search(problem, &bfs_order, beam_width, self.scope)?
                 {
-                    self.consider(order.into_iter(), None, &mut best)?;
+                    self.consider(order, None, &mut best)?;
                 }
             }
         }
@@ -132,14 +132,16 @@ impl OrderPlanner<'_> {
         scan.order(self.spec.problem, position)
     }
 
-    fn try_greedy_orders(&self, ties: &[u32], best: &mut Option<Plan>) -> Result<(), Abort> {
+    fn try_search_orders(&self, ties: &[u32], best: &mut Option<Plan>) -> Result<(), Abort> {
         let problem = self.spec.problem;
         self.scope.spend((problem.allowed.len() + 2 * problem.adjacency.arc_count()) as u64)?;
         let bfs_order = bfs_from_peripheral_cell(problem, ties);
-        self.consider(small_branches_first(problem, &bfs_order).into_iter(), None, best)?;
-        self.consider(Greedy::new(problem, &bfs_order), None, best)?;
+        self.consider(small_branches_first(problem, &bfs_order), None, best)?;
+        if let Some(order) = beam_order::search(problem, &bfs_order, 1, self.scope)? {
+            self.consider(order, None, best)?;
+        }
         if problem.quotas.len() > 1 {
-            self.consider(quota_by_quota(problem, ties).into_iter(), None, best)?;
+            self.consider(quota_by_quota(problem, ties), None, best)?;
         }
         Ok(())
     }
@@ -163,7 +165,7 @@ impl OrderPlanner<'_> {
     /// Costs `order` under both indexes, and gives up as soon as neither can beat the `best`.
     fn consider(
         &self,
-        order: impl Iterator<Item = u32>,
+        order: Vec<u32>,
         scan: Option<Scan>,
         best: &mut Option<Plan>,
     ) -> Result<(), Abort> {
@@ -260,7 +262,7 @@ impl OrderPlanner<'_> {
         Ok(())
     }
 
-    /// Whether the cells around the middle one are too wide for every order but a beam search's.
+    /// Whether the cells around the middle one are too wide for every order but a wide beam's.
     /// This is quick, and takes little memory.
     ///
     /// A part of a graph is never wider than the whole. So if no order is found for a small ball of
