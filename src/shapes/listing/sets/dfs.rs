@@ -149,14 +149,11 @@ impl Dfs {
     /// changes the order of the nodes below, so it must not depend on what the search is for.
     #[inline]
     pub fn try_window(&mut self, tables: &SearchTables) {
-        let problem = &tables.problem;
-        let cells_left = problem.sizes.most - self.set.len();
+        let cells_left = tables.problem.sizes.most - self.set.len();
         if let Node::Listed { start, end, is_too_wide: false } = self.node
             && self.visits_children
             && cells_left <= WINDOW_CELLS
             && !self.set.is_empty()
-            && problem.complement.is_none()
-            && problem.steiner.is_none()
         {
             let masks = self.untried.open_window(tables, start..end, cells_left);
             self.node = masks.map_or(Node::Listed { start, end, is_too_wide: true }, Node::Masked);

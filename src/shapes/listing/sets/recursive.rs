@@ -52,8 +52,11 @@ impl Dfs {
         }
         self.work += tables.node_work;
         self.try_window(tables);
+        let knows_conditions = problem.complement.is_none() && problem.steiner.is_none();
         match self.node {
-            Node::Masked(masks) if self.visits_children && self.owns_subtree() => {
+            Node::Masked(masks)
+                if knows_conditions && self.visits_children && self.owns_subtree() =>
+            {
                 self.visits_children = false;
                 let window = &self.untried.window;
                 let quotas = self.quotas.held(problem).map(|(quota, held)| {
