@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 use super::ranks::{Cursor, Order, RankError, RankRange};
 use super::subset;
 use super::subset::binomial;
-use crate::util::{INLINE, clone_small, small_list};
+use crate::util::{INLINE, clone_small, impl_into_iterator, small_list};
 
 /// Every way to choose `k` of some elements.
 ///
@@ -176,23 +176,7 @@ pub struct Combination<T>(pub(super) SmallVec<[T; INLINE]>);
 
 small_list!(Combination, CombinationIntoIter);
 
-impl<T: Clone> IntoIterator for Combinations<T> {
-    type Item = Combination<T>;
-    type IntoIter = CombinationsIter<T>;
-
-    fn into_iter(self) -> Self::IntoIter {
-        self.iter()
-    }
-}
-
-impl<T: Clone> IntoIterator for &Combinations<T> {
-    type Item = Combination<T>;
-    type IntoIter = CombinationsIter<T>;
-
-    fn into_iter(self) -> Self::IntoIter {
-        self.iter()
-    }
-}
+impl_into_iterator!([T: Clone] Combinations<T>, Combination<T>, CombinationsIter<T>);
 
 /// The items of [`Combinations`], owned or [borrowed](Self::next_ref).
 ///

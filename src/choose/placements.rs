@@ -11,6 +11,7 @@ use super::placement::{Ends, Placement};
 use super::ranks::{Cursor, Order, RankError, RankRange};
 use super::subset::{binomial, multinomial};
 use super::{labeling, subset};
+use crate::util::impl_into_iterator;
 
 /// Every way to fill disjoint, numbered groups of stated sizes from a list of sites.
 ///
@@ -232,23 +233,7 @@ impl<T: Clone> Placements<T> {
     }
 }
 
-impl<T: Clone> IntoIterator for Placements<T> {
-    type Item = Placement<T>;
-    type IntoIter = PlacementsIter<T>;
-
-    fn into_iter(self) -> Self::IntoIter {
-        self.iter()
-    }
-}
-
-impl<T: Clone> IntoIterator for &Placements<T> {
-    type Item = Placement<T>;
-    type IntoIter = PlacementsIter<T>;
-
-    fn into_iter(self) -> Self::IntoIter {
-        self.iter()
-    }
-}
+impl_into_iterator!([T: Clone] Placements<T>, Placement<T>, PlacementsIter<T>);
 
 /// The items of [`Placements`], owned or [borrowed](Self::next_ref).
 ///

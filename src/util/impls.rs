@@ -1,5 +1,5 @@
-//! `Clone` and `Debug` for types that borrow a space. A derive would demand those traits of the
-//! space too.
+//! Trait impls that several types need alike. A derive of `Clone` or `Debug` for a type that
+//! borrows a space would demand those traits of the space too.
 
 /// `impl_clone!([generics] Type { every, field });`
 macro_rules! impl_clone {
@@ -31,3 +31,28 @@ macro_rules! impl_debug {
 
 pub(crate) use impl_clone;
 pub(crate) use impl_debug;
+
+/// Implements `IntoIterator` for a type and for a reference to it, by its method `iter`.
+macro_rules! impl_into_iterator {
+    ([$($generics:tt)*] $source:ty, $item:ty, $iter:ty) => {
+        impl<$($generics)*> IntoIterator for $source {
+            type Item = $item;
+            type IntoIter = $iter;
+
+            fn into_iter(self) -> $iter {
+                self.iter()
+            }
+        }
+
+        impl<$($generics)*> IntoIterator for &$source {
+            type Item = $item;
+            type IntoIter = $iter;
+
+            fn into_iter(self) -> $iter {
+                self.iter()
+            }
+        }
+    };
+}
+
+pub(crate) use impl_into_iterator;

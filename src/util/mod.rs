@@ -19,7 +19,7 @@ pub(crate) use casts::{
     power, saturating_u64, saturating_u128, saturating_usize, to_f64, to_u32, u64_to_f64,
 };
 pub(crate) use chunked_list::ChunkedList;
-pub(crate) use impls::{impl_clone, impl_debug};
+pub(crate) use impls::{impl_clone, impl_debug, impl_into_iterator};
 #[cfg(feature = "rayon")]
 pub use parallel::{ParItems, ParShards};
 pub(crate) use small_list::{INLINE, clone_small, small_list};

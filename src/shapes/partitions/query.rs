@@ -21,7 +21,7 @@ use crate::shapes::problem::{PartConditions, PartRules, PartitionProblem};
 use crate::shapes::sampling::{RankSampler, SampleIndex};
 use crate::shapes::walk::{Recombination, start_indices};
 use crate::space::{Adjacency, IntoCell, Space, Token};
-use crate::util::{impl_clone, impl_debug};
+use crate::util::{impl_clone, impl_debug, impl_into_iterator};
 
 /// A query for the ways to cut a [`Space`] into connected parts: districts, the regions of a jigsaw
 /// sudoku, or tilings. Say which, then [list](Self::iter) them, count them with
@@ -375,23 +375,7 @@ impl<'s, S: Space> Partitions<'s, S> {
     }
 }
 
-impl<'s, S: Space> IntoIterator for Partitions<'s, S> {
-    type Item = Partition<S::Cell>;
-    type IntoIter = PartitionsIter<'s, S>;
-
-    fn into_iter(self) -> Self::IntoIter {
-        self.iter()
-    }
-}
-
-impl<'s, S: Space> IntoIterator for &Partitions<'s, S> {
-    type Item = Partition<S::Cell>;
-    type IntoIter = PartitionsIter<'s, S>;
-
-    fn into_iter(self) -> Self::IntoIter {
-        self.iter()
-    }
-}
+impl_into_iterator!(['s, S: Space] Partitions<'s, S>, Partition<S::Cell>, PartitionsIter<'s, S>);
 
 impl_clone!([S] Partitions<'_, S> { space, conditions, options });
 impl_debug!([S] Partitions<'_, S>, |this| { conditions: this.conditions });

@@ -1,4 +1,5 @@
-//! Tells whether the neighbours of some cells are joined without them, by looking no further than needed.
+//! Tells whether the neighbours of some cells are joined without them, by looking no further than
+//! needed.
 //!
 //! A breadth-first search starts from each of those neighbours, and searches that meet are merged
 //! into one *group*. It ends as soon as one group is left, or some group has nowhere to go.
@@ -44,8 +45,9 @@ impl LocalCheck {
         }
     }
 
-    /// Whether the neighbours of `cells` that are `on_side` are joined within that side, as far as a
-    /// search of `budget` cells can tell. It also holds if each is joined to an anchor. If one of the `cells` is an anchor, only that will do.
+    /// Whether the neighbours of `cells` that are `on_side` are joined within that side, as far as
+    /// a search of `budget` cells can tell. It also holds if each is joined to an anchor. If one of
+    /// the `cells` is an anchor, only that will do.
     #[inline]
     pub fn are_joined(
         &mut self,

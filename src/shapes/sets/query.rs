@@ -17,7 +17,7 @@ use crate::shapes::listing::{Granularity, SetListing, Shard};
 use crate::shapes::options::CountOptions;
 use crate::shapes::problem::{Conditions, SetProblem};
 use crate::space::{Adjacency, BeyondEdge, IntoCell, Space, Token, indices_within};
-use crate::util::{impl_clone, impl_debug};
+use crate::util::{impl_clone, impl_debug, impl_into_iterator};
 
 #[cfg(feature = "_switches")]
 use crate::shapes::frontier::IndexKind;
@@ -304,23 +304,7 @@ impl<'s, S: Space> ConnectedSets<'s, S> {
     }
 }
 
-impl<'s, S: Space> IntoIterator for ConnectedSets<'s, S> {
-    type Item = ConnectedSet<S::Cell>;
-    type IntoIter = ConnectedSetsIter<'s, S>;
-
-    fn into_iter(self) -> Self::IntoIter {
-        self.iter()
-    }
-}
-
-impl<'s, S: Space> IntoIterator for &ConnectedSets<'s, S> {
-    type Item = ConnectedSet<S::Cell>;
-    type IntoIter = ConnectedSetsIter<'s, S>;
-
-    fn into_iter(self) -> Self::IntoIter {
-        self.iter()
-    }
-}
+impl_into_iterator!(['s, S: Space] ConnectedSets<'s, S>, ConnectedSet<S::Cell>, ConnectedSetsIter<'s, S>);
 
 impl_clone!([S] ConnectedSets<'_, S> { space, conditions, shard, options, beyond_edge, listing });
 impl_debug!([S] ConnectedSets<'_, S>, |this| { conditions: this.conditions, shard: this.shard });

@@ -2,8 +2,8 @@
 //! needed.
 //!
 //! The sets of a leaf batch share all cells but the last. So the complement of the shared cells is
-//! checked once, and then each last cell only has to leave its own neighbours joined. A space of up to
-//! 64 cells is simply flooded on bit masks, which is several times as fast.
+//! checked once, and then each last cell only has to leave its own neighbours joined. A space of up
+//! to 64 cells is simply flooded on bit masks, which is several times as fast.
 
 use crate::shapes::problem::{Complement, Components, LocalCheck, SetProblem};
 use crate::space::{Adjacency, NeighborMasks};

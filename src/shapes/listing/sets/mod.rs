@@ -25,8 +25,8 @@
 //! - `recursive` is a plain recursion, which is faster. The `dfs` hands it the subtrees that need
 //!   none of that.
 //!
-//! The `untried` cells are a list near the top of the tree, and bit masks further down. The conditions are checked by `quotas` and
-//! `complement`, in forms that cut the search short.
+//! The `untried` cells are a list near the top of the tree, and bit masks further down. The
+//! conditions are checked by `quotas` and `complement`, in forms that cut the search short.
 
 mod complement;
 mod dfs;
