@@ -4,7 +4,7 @@
 use rustc_hash::FxHashSet;
 
 use super::costing::{Cost, CountLength, HashedCosting, RankedCosting};
-use super::scan_order::{Scan, is_plain_rectangle, quota_by_quota};
+use super::scan_order::{Scan, is_plain_rectangle};
 use super::search_order::{bfs_from_peripheral_cell, small_branches_first};
 use super::spec::{Goal, Spec};
 use super::state_estimate::StateEstimate;
@@ -139,9 +139,6 @@ impl OrderPlanner<'_> {
         self.consider(small_branches_first(problem, &bfs_order), None, best)?;
         if let Some(order) = beam_order::search(problem, &bfs_order, 1, self.scope)? {
             self.consider(order, None, best)?;
-        }
-        if problem.quotas.len() > 1 {
-            self.consider(quota_by_quota(problem, ties), None, best)?;
         }
         Ok(())
     }

@@ -71,21 +71,3 @@ pub(super) fn is_plain_rectangle(problem: &SetProblem, position: &dyn Fn(usize) 
     };
     problem.quotas.is_empty() && side(|pos| pos.row) * side(|pos| pos.col) == problem.allowed_count
 }
-
-/// Groups the cells of `order` by quota. A quota multiplies the rows only while some of its cells
-/// are decided and some are not, so this keeps few of them in play at a time.
-pub(super) fn quota_by_quota(problem: &SetProblem, order: &[u32]) -> Vec<u32> {
-    let first_quota =
-        |cell: u32| problem.quotas.iter().position(|quota| quota.members[cell as usize]);
-    let mut turns = vec![usize::MAX; problem.quotas.len()];
-    let mut positions = (0..to_u32(order.len())).collect_vec();
-    sort_indices_by(&mut positions, |position| {
-        let index = position as usize;
-        let turn = first_quota(order[index]).map_or(index, |quota| {
-            turns[quota] = turns[quota].min(index);
-            turns[quota]
-        });
-        turn as u128
-    });
-    positions.into_iter().map(|position| order[position as usize]).collect()
-}
