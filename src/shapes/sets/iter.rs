@@ -112,9 +112,8 @@ impl<'s, S: Space> ConnectedSetsIter<'s, S> {
         let (by_index, space) = (self.by_index.as_slice(), self.space);
         let cell_at = move |index| look_up(by_index, space, index);
         let mut lender = Lender { cells: &mut self.cells, cell_at, visit };
-        let visited =
-            self.dfs.visit_rest(&self.listing.tables, &mut lender, &Meter::unlimited().listing());
-        visited.expect("there is no limit");
+        // Without a limit, nothing can stop it.
+        _ = self.dfs.visit_rest(&self.listing.tables, &mut lender, &Meter::unlimited().listing());
     }
 
     #[inline]

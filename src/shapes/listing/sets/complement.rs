@@ -76,7 +76,9 @@ impl ComplementCheck {
                 usize::MAX,
             )
         };
-        set.iter().for_each(|&cell| is_in_set[cell as usize] = true);
+        for &cell in set {
+            is_in_set[cell as usize] = true;
+        }
         let held_before = are_joined(set, is_in_set);
         last_cells.retain(|&last| {
             is_in_set[last as usize] = true;
@@ -93,7 +95,9 @@ impl ComplementCheck {
             is_in_set[last as usize] = false;
             holds && rule.components.is_none_or(|count| count + usize::from(leaves_cells) == 2)
         });
-        set.iter().for_each(|&cell| is_in_set[cell as usize] = false);
+        for &cell in set {
+            is_in_set[cell as usize] = false;
+        }
         set.len() + std::mem::take(&mut local.work)
     }
 }

@@ -106,7 +106,7 @@ impl WindowQuota {
     /// `cells_left` more.
     #[inline(always)]
     fn admitted(&self, held: usize, cells_left: usize) -> u64 {
-        let fits = |held| (held <= self.wanted.most) & (held + cells_left >= self.wanted.least);
+        let fits = |held| held <= self.wanted.most && held + cells_left >= self.wanted.least;
         let all_if = |fits: bool| u64::from(fits).wrapping_neg();
         all_if(fits(held + 1)) & self.members | all_if(fits(held)) & !self.members
     }
