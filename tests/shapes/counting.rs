@@ -266,3 +266,12 @@ fn a_large_comb_is_narrow() {
     let comb = Board::from_fn(330, 330, |pos| pos.row % 3 < 2 || pos.col < 2).unwrap();
     assert_eq!(ConnectedSets::on(&comb).engine(), Ok(Engine::Frontier));
 }
+
+#[test]
+fn a_large_wheel_is_narrow_whatever_its_numbering() {
+    const RIM: usize = 100_000;
+    let on_rim = |place: usize| place * 7919 % RIM;
+    let edges = (0..RIM).flat_map(|place| [(on_rim(place), on_rim(place + 1)), (place, RIM)]);
+    let wheel = Graph::new(RIM + 1, edges).unwrap();
+    assert_eq!(ConnectedSets::on(&wheel).engine(), Ok(Engine::Frontier));
+}

@@ -12,6 +12,8 @@ use crate::util::splitmix64;
 
 /// The work for each partial order and cell, besides copying the set of decided cells.
 const WORK_PER_NODE: usize = 400;
+/// Only so many neighbours of a cell are tried, or a hub would take quadratic time.
+const MOST_NEIGHBORS: usize = 64;
 
 #[derive(Clone, Default)]
 struct PartialOrder {
@@ -19,6 +21,8 @@ struct PartialOrder {
     /// A Zobrist hash of `decided`.
     hash: u64,
     frontier: Vec<WaitingCell>,
+    /// The index of the first undecided cell in the breadth-first order.
+    first_undecided: usize,
     cost: u64,
     /// The index of its last cell in the history.
     end: usize,
@@ -102,17 +106,19 @@ pub(super) fn search(
     // only once.
     let mut looked_at_by = vec![0_usize; indices.len()];
     let mut visit = 0;
-    for &next_start in bfs_order {
+    for _ in bfs_order {
         for (parent, node) in beam.iter().enumerate() {
             visit += 1;
-            let around =
-                node.frontier.iter().flat_map(|waiting| problem.allowed_around(waiting.cell));
+            let around = node
+                .frontier
+                .iter()
+                .flat_map(|waiting| problem.allowed_around(waiting.cell).take(MOST_NEIGHBORS));
             let around = around.filter(|&cell| {
                 node.is_undecided(cell)
                     && std::mem::replace(&mut looked_at_by[cell], visit) != visit
             });
-            // With an empty frontier, whole components are done, and the next one begins.
-            let start = node.frontier.is_empty().then_some(next_start as usize);
+            // This cell is beside the frontier, or else it begins the next component.
+            let start = [bfs_order[node.first_undecided] as usize];
             for cell in around.chain(start) {
                 let width = node.width_after(problem, cell);
                 if width <= MAX_WIDTH {
@@ -134,6 +140,9 @@ pub(super) fn search(
                 let before = if beam_width == 1 { std::mem::take(parent) } else { parent.clone() };
                 let mut child = PartialOrder { hash, cost, end: history.len() - 1, ..before };
                 child.decide(problem, cell as usize);
+                let later = bfs_order[child.first_undecided..].iter();
+                child.first_undecided +=
+                    later.take_while(|&&cell| !child.is_undecided(cell as usize)).count();
                 Some(child)
             });
         beam = children.take(beam_width).collect();
