@@ -9,7 +9,8 @@ use crate::util::DEFAULT_MEMORY_LIMIT;
 pub(crate) struct CountOptions {
     pub engine: Option<Engine>,
     pub limits: Limits,
-    /// Tests use these two to forbid listing on bit masks, and to prefer one kind of state index.
+    /// Tests use these two to forbid listing partitions on bit masks, and to prefer one kind of
+    /// state index.
     pub allow_masks: bool,
     pub index_kind: Option<IndexKind>,
     /// A memory limit below this restricts only the frontier's tables. Tests lower it.

@@ -21,7 +21,7 @@ fn check<S: Space>((space, conditions): &(S, Conditions<S::Cell>)) {
 }
 
 /// Adds a path that starts at the last vertex.
-fn with_tail(graph: Graph) -> Graph {
+fn with_tail(graph: &Graph) -> Graph {
     let tail = (graph.cell_count().max(1)..66).map(|vertex| (vertex - 1, vertex));
     Graph::new(66, graph.edges().chain(tail)).unwrap()
 }
@@ -41,7 +41,7 @@ proptest! {
 
     /// Listing checks the rest in another way on more than 64 cells.
     #[test]
-    fn both_engines_equal_a_filter_on_graphs_with_a_long_tail(case in with_a_rest(graphs(8).prop_map(with_tail), 9)) {
+    fn both_engines_equal_a_filter_on_graphs_with_a_long_tail(case in with_a_rest(graphs(8).prop_map(|graph| with_tail(&graph)), 9)) {
         check(&case);
     }
 

@@ -3,7 +3,7 @@
 //!
 //! The number of states grows exponentially with the frontier's width, so the order matters more
 //! than anything else. Finding the best is NP-hard (it is the pathwidth problem). The `planner`
-//! tries scans of the board, a depth-first order, and a beam search. For each,
+//! tries scans of the board, a depth-first order, and beam searches. For each,
 //! `state_estimate` predicts the states of every step, and `costing` turns those into work and
 //! memory.
 

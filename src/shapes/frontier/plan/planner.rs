@@ -26,7 +26,8 @@ const PLAN_BYTES_PER_STEP: usize = 36;
 const MANY_CELLS: usize = 1 << 16;
 /// Up to this many cells, every turn and mirror of every kind of order is tried.
 const THOROUGH: usize = 30_000;
-/// The widths of the beam searches. Each is tried only if the best plan so far is still costly.
+/// The widths of the beams after the greedy one. Each is tried only if the best plan so far is
+/// still costly.
 const BEAM_WIDTHS: [usize; 3] = [8, 48, 256];
 /// The most work for the searches of one width, so that a hopeless count is still refused quickly.
 const MAX_BEAM_WORK: f64 = 3e8;
