@@ -25,7 +25,7 @@ fn plain(spread: &Spread<'_, Board>, placements: &Placements<Pos>) -> Best {
 }
 
 fn fused(spread: &Spread<'_, Board>, placements: &Placements<Pos>) -> Best {
-    spread.summaries(placements).map(|run| run.ties()).zip(0..).max()
+    spread.summaries(placements).ties().zip(0..).max()
 }
 
 /// Prints the most flowers that green and red sources can make (Baekjoon 18809).

@@ -1,7 +1,7 @@
 //! A sweep equals its runs, by every method and back end.
 
 use gridcomb::{
-    Backend, Board, Grid, Method, Placements, Pos, Seed, Space, Spread, TieRule, strategy,
+    Backend, Board, Grid, Method, Placements, Pos, Seed, Space, Spread, Summary, TieRule, strategy,
 };
 use itertools::Itertools;
 use proptest::collection::vec;
@@ -110,6 +110,14 @@ fn check_family<S: Space>((space, rules, sites, groups, start): &Family<S>) {
             assert_eq!(summaries.next().as_ref(), Some(expected), "rank {rank} with {name}");
         }
         assert_eq!(summaries.next(), None);
+
+        // A caller may turn to the ties in the middle of a group. A later sweep of the same
+        // spread still gives whole summaries.
+        let mut summaries = spread.summaries(&family);
+        let read = summaries.by_ref().take(groups.len() % 2).count();
+        let ties = expected[read..].iter().map(Summary::ties).collect_vec();
+        assert_eq!(summaries.ties().collect_vec(), ties, "with {name}");
+        assert_eq!(spread.summaries(&family).next().as_ref(), expected.first(), "with {name}");
     }
 }
 

@@ -99,6 +99,28 @@ pub struct Summaries {
 }
 
 impl Summaries {
+    /// Only the [`ties`](Summary::ties) of each placement, which come sooner than its whole summary.
+    ///
+    /// ```
+    /// let row = gridcomb::Board::new(1, 3);
+    /// let placements = gridcomb::Placements::new(row.cells(), [1, 1]);
+    /// assert!(gridcomb::Spread::on(&row).summaries(&placements).ties().eq([0, 0, 1, 1, 0, 0]));
+    /// ```
+    pub fn ties(mut self) -> impl Iterator<Item = usize> + Clone {
+        self.sweeper.only_ties = true;
+        std::iter::from_fn(move || self.has_next().then(|| self.sweeper.take_ties()))
+    }
+
+    #[inline]
+    fn has_next(&mut self) -> bool {
+        while !self.sweeper.is_ready() {
+            if !self.read_ahead() {
+                return false;
+            }
+        }
+        true
+    }
+
     /// Gives some placements to the sweeper, and tells whether any are left.
     #[inline(never)]
     fn read_ahead(&mut self) -> bool {
@@ -164,19 +186,7 @@ impl Iterator for Summaries {
 
     #[inline]
     fn next(&mut self) -> Option<Summary> {
-        while !self.sweeper.is_ready() {
-            if !self.read_ahead() {
-                return None;
-            }
-        }
-        Some(self.sweeper.take())
-    }
-
-    fn fold<T, F: FnMut(T, Summary) -> T>(mut self, mut state: T, mut fold: F) -> T {
-        while let Some(summary) = self.next() {
-            state = self.sweeper.fold_mapped(fold(state, summary), &mut fold);
-        }
-        state
+        if self.has_next() { Some(self.sweeper.take()) } else { None }
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {

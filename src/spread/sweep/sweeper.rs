@@ -23,6 +23,8 @@ pub(crate) struct Sweeper {
     /// The lists that the iterator promises beyond the batch. `None` if it will add no more to this
     /// batch.
     pub promised: Option<usize>,
+    /// Whether the other totals may be left out.
+    pub only_ties: bool,
     settings: Settings,
     shared: Arc<Shared>,
     scratch: Scratch,
@@ -50,6 +52,7 @@ impl Sweeper {
         Self {
             batch: Batch::within(MemoryShares::of(settings).batch),
             promised: Some(0),
+            only_ties: false,
             settings: settings.clone(),
             shared: Arc::clone(shared),
             scratch,
@@ -78,16 +81,14 @@ impl Sweeper {
         }
     }
 
-    /// Takes all the summaries that the maps have ready. In a loop of their own, the compiler can
-    /// leave out the totals that `fold` does not read.
+    /// As [`take`](Self::take), for a caller that has set `only_ties`.
     #[inline]
-    pub fn fold_mapped<T>(&mut self, mut state: T, mut fold: impl FnMut(T, Summary) -> T) -> T {
-        if let (Method::Maps, Some(maps)) = (self.ready_by, &self.scratch.maps) {
-            for list in std::mem::take(&mut self.ready) {
-                state = fold(state, maps.totals.summary(list));
-            }
-        }
-        state
+    pub fn take_ties(&mut self) -> usize {
+        let (Method::Maps, Some(maps)) = (self.ready_by, &self.scratch.maps) else {
+            return self.take().ties();
+        };
+        self.ready.start += 1;
+        maps.totals.ties(self.ready.start - 1)
     }
 
     /// The lists that the batch should be filled to.
@@ -138,6 +139,7 @@ impl Sweeper {
         colorings: &Colorings,
     ) -> bool {
         let Scratch { search, planner, maps: Some(maps) } = &mut self.scratch else { return false };
+        maps.totals.only_ties = self.only_ties;
         let attempt = maps.solve_colorings(slots, colorings, search, planner.work_of_a_run());
         planner.record(attempt.work, attempt.solved_lists());
         self.ready = 0..attempt.solved_lists();
@@ -196,6 +198,7 @@ impl Sweeper {
             let new_cache = || Arc::new(DistanceCache::new(&self.settings, instructions));
             Box::new(SiteMaps::new(self.shared.cache.get_or_init(new_cache)))
         });
+        maps.totals.only_ties = self.only_ties;
         let attempt = maps.solve_first(&self.batch, search, planner.work_of_a_run());
         planner.record(attempt.work, attempt.solved_lists());
         let method = if attempt.is_solved { Method::Maps } else { Method::Single };

@@ -104,6 +104,13 @@ impl<K: Key> GroupSolver<K> {
         if !self.stack.set_sites(sites, search) {
             return false;
         }
+        if stops_ties && totals.only_ties {
+            // No colour gets any cells, and only the tied ones count as settled.
+            totals.palette.clear();
+            self.stack.find_regions();
+            self.find_equidistant();
+            return !self.list_equidistant() || self.simulate_ties(group, room, totals);
+        }
         let area = self.stack.cache.tables.area(0, self.stack.reach());
         if !group.last_sites.is_empty() {
             return self.add_last_sites(group.last_sites, area, search, totals);
@@ -228,7 +235,9 @@ impl<K: Key> GroupSolver<K> {
         // A tie that stops can delay the equidistant cells behind it, so their keys do not hold.
         self.stack.merge_keys();
         self.stack.erase_keys(&self.equidistant_slots);
-        self.add_times(totals);
+        if !totals.only_ties {
+            self.add_times(totals);
+        }
         let (slots, stack) = (&self.equidistant_slots, &self.stack);
         let settlements = if colors > 2 {
             self.many_colors.get_or_insert_default().run(slots, stack, colorings, totals)

@@ -328,6 +328,11 @@ fn add_up<const BITS: usize>(
     let Some(first) = settlements.first() else { return };
     let stride = totals.stride;
     totals.settled.resize(stride, 0);
+    if totals.only_ties {
+        let tied =
+            settlements.iter().map(|settlement| settlement.settled ^ settlement.colors.lanes());
+        return count_lanes(tables.instructions, tied, &mut totals.settled);
+    }
     let settled = settlements.iter().map(|settlement| settlement.settled);
     // Mostly every cell is settled in all lanes at once.
     if settled.clone().any(|lanes| (lanes ^ first.settled).any()) {

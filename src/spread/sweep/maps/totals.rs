@@ -20,6 +20,9 @@ pub(super) struct BaseTotals {
 
 #[derive(Clone, Debug)]
 pub(crate) struct GroupTotals {
+    /// Whether only [`ties`](Self::ties) will be read. The cells that are not tied may then be left
+    /// out of all totals.
+    pub only_ties: bool,
     pub(super) base: BaseTotals,
     /// The number of lists, rounded up for vector instructions.
     pub(super) stride: usize,
@@ -31,7 +34,7 @@ pub(crate) struct GroupTotals {
     pub(super) settled: Vec<u32>,
     pub(super) weighted_times: Vec<u128>,
     pub(super) last_ticks: Vec<Option<u64>>,
-    palette: Vec<usize>,
+    pub(super) palette: Vec<usize>,
     open_cells: usize,
     has_weights: bool,
     instructions: Instructions,
@@ -40,6 +43,7 @@ pub(crate) struct GroupTotals {
 impl GroupTotals {
     pub(super) fn new(tables: &SpaceTables) -> Self {
         Self {
+            only_ties: false,
             base: BaseTotals::default(),
             stride: 0,
             cells: Vec::new(),
@@ -109,17 +113,25 @@ impl GroupTotals {
         );
     }
 
+    #[inline]
+    fn settled_in(&self, list: usize) -> usize {
+        self.base.settled + self.settled.get(list).map_or(0, |&more| more as usize)
+    }
+
+    #[inline]
+    pub fn ties(&self, list: usize) -> usize {
+        let colored = (0..self.palette.len()).map(|id| self.cells[id * self.stride + list]);
+        self.settled_in(list) - colored.sum::<u32>() as usize
+    }
+
     #[inline(always)]
     pub fn summary(&self, list: usize) -> Summary {
-        let settled = self.base.settled + self.settled.get(list).map_or(0, |&more| more as usize);
-        // Without a bounds check, the compiler can drop the counts that the caller does not read.
-        let cells =
-            |id: usize| self.cells.get(id * self.stride + list).map_or(0, |&cells| cells as usize);
+        let cells = |id| self.cells[id * self.stride + list] as usize;
         Summary {
             cells_by_color: cells_by_color(&self.palette, cells),
             weighing: if self.has_weights { self.weigh(list) } else { Weighing::Unsummed },
-            ties: settled - (0..self.palette.len()).map(cells).sum::<usize>(),
-            unreached: self.open_cells - settled,
+            ties: self.ties(list),
+            unreached: self.open_cells - self.settled_in(list),
             last_tick: self.last_ticks.get(list).copied().flatten().or(self.base.last_tick),
         }
     }
