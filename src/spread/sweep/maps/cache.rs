@@ -30,9 +30,10 @@ type Kept<T> = OnceLock<Option<Box<T>>>;
 #[derive(Debug)]
 pub(super) struct SiteMap<K> {
     pub keys: Vec<KeyBlock<K>>,
-    /// The cells that the site reaches.
+    /// The cells that the site reaches, by block and by tile.
     pub reach: Vec<u64>,
-    /// For each block, the [`max_plus_one`](key::max_plus_one) of its counted cells.
+    pub reach_by_tile: Vec<u64>,
+    /// For each tile, the [`max_plus_one`](key::max_plus_one) of its counted cells.
     pub ends: Vec<K>,
     /// How many maps were made before it.
     number: usize,
@@ -42,7 +43,7 @@ pub(super) struct SiteMap<K> {
 
 /// What a map takes from the cache's memory.
 pub(super) fn map_bytes<K: Key>(blocks: usize) -> usize {
-    blocks * (65 * size_of::<K>() + size_of::<u64>()) + ENTRY_BYTES
+    blocks * (65 * size_of::<K>() + 2 * size_of::<u64>()) + ENTRY_BYTES
 }
 
 /// Each is a [`SiteMap`] with the spread's type of key, or `None` if its times do not fit that.
@@ -162,18 +163,21 @@ impl DistanceCache {
 impl<K: Key> SiteMap<K> {
     fn new(keys: Vec<KeyBlock<K>>, tables: &SpaceTables) -> Self {
         let mut reach = vec![0; keys.len()];
+        let mut reach_by_tile = reach.clone();
         let mut ends = vec![K::default(); keys.len()];
         K::vectorize(
             tables.instructions,
             #[inline(always)]
             || {
-                for (block, own) in keys.iter().enumerate() {
-                    reach[block] = key::less_than_mask(own, &[K::UNREACHED; 64]);
-                    ends[block] = key::max_plus_one(own, tables.counted[block]);
+                for (index, block) in keys.iter().enumerate() {
+                    let tile = tables.tile(&keys, index);
+                    reach[index] = key::less_than_mask(block, &[K::UNREACHED; 64]);
+                    reach_by_tile[index] = key::less_than_mask(&tile, &[K::UNREACHED; 64]);
+                    ends[index] = key::max_plus_one(&tile, tables.counted_by_tile[index]);
                 }
             },
         );
-        Self { keys, reach, ends, number: 0, pairs: Kept::new() }
+        Self { keys, reach, reach_by_tile, ends, number: 0, pairs: Kept::new() }
     }
 
     #[inline(never)]

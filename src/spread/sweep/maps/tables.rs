@@ -2,11 +2,15 @@
 #![expect(clippy::inline_always, reason = "only inlined code gets its caller's instruction set")]
 
 use super::key::{self, Key, KeyBlock, Packing};
+use crate::space::Padded;
 use crate::spread::seed::{Seed, SeedKind};
 use crate::spread::single::{SearchState, Settings};
 use crate::spread::sweep::backend::Instructions;
 use crate::spread::sweep::batch::Site;
 use crate::util::mask_of;
+
+/// The slots in a strip, which is one byte of a bit set, and the strips in a tile.
+const SIDE: usize = 8;
 
 /// A number of counted cells, and their weight.
 #[derive(Clone, Copy, Debug, Default)]
@@ -25,6 +29,10 @@ pub(crate) struct SpaceTables {
     /// The weight of each slot, or 0 if it is not counted. Without weights, it is empty.
     pub weights: Vec<KeyBlock<u32>>,
     total_weight: u64,
+    /// Every strip of slots, in an order that makes each [`SIDE`] of them a compact *tile*. Distances
+    /// differ little within a tile, so one bound is nearly tight for all its cells.
+    strips: Vec<usize>,
+    pub counted_by_tile: Vec<u64>,
     /// The colours of the common sources, sorted.
     pub common_colors: Vec<usize>,
     /// The counted cells that are not common walls.
@@ -51,12 +59,21 @@ impl SpaceTables {
                 weights.as_flattened_mut()[slot] = if is_counted(slot) { weight } else { 0 };
             }
         }
-        let counted_in = |block| mask_of((0..64).filter(|bit| is_counted(64 * block + bit)));
+        let mut strips: Vec<_> = (0..SIDE * blocks.len()).collect();
+        if let Some(stride) = settings.layout.padded().map(Padded::stride) {
+            strips.sort_by_key(|strip| (strip / stride, SIDE * strip % stride / SIDE));
+        }
+        let counted_among = |slot_of: &dyn Fn(usize) -> usize| {
+            let word = |word| mask_of((0..64).filter(|bit| is_counted(slot_of(64 * word + bit))));
+            blocks.clone().map(word).collect()
+        };
         Self {
             settings: settings.clone(),
             instructions,
             packing: Packing::new(settings),
-            counted: blocks.map(counted_in).collect(),
+            counted: counted_among(&|slot| slot),
+            counted_by_tile: counted_among(&|at| SIDE * strips[at / SIDE] + at % SIDE),
+            strips,
             total_weight: weights.as_flattened().iter().map(|&weight| u64::from(weight)).sum(),
             weights,
             common_colors,
@@ -83,6 +100,18 @@ impl SpaceTables {
         } else {
             search.run_among_walls(settings, &[Seed::source_at(site.slot, 0, site.start)]);
         }
+    }
+
+    /// The `keys` of a tile's slots.
+    #[inline(always)]
+    pub fn tile<K: Key>(&self, keys: &[KeyBlock<K>], tile: usize) -> KeyBlock<K> {
+        let mut gathered = [K::UNREACHED; 64];
+        for (own, &strip) in
+            gathered.as_chunks_mut().0.iter_mut().zip(&self.strips[SIDE * tile..][..SIDE])
+        {
+            *own = keys.as_flattened().as_chunks::<SIDE>().0[strip];
+        }
+        gathered
     }
 
     /// The area of the set whose `words` start at word `first`.

@@ -326,8 +326,8 @@ fn add_up<const BITS: usize>(
     totals: &mut GroupTotals,
 ) {
     let Some(first) = settlements.first() else { return };
-    let stride = totals.stride;
-    totals.settled.resize(stride, 0);
+    let lists = totals.lists;
+    totals.settled.resize(lists, 0);
     if totals.only_ties {
         let tied =
             settlements.iter().map(|settlement| settlement.settled ^ settlement.colors.lanes());
@@ -340,7 +340,7 @@ fn add_up<const BITS: usize>(
     } else {
         first.settled.for_each_lane(|lane| totals.settled[lane] = to_u32(settlements.len()));
     }
-    for (id, cells) in totals.cells.chunks_mut(stride).enumerate() {
+    for (id, cells) in totals.cells.chunks_mut(lists).enumerate() {
         let lanes = settlements.iter().map(|settlement| settlement.colors.with_color(id));
         count_lanes(tables.instructions, lanes, cells);
     }
@@ -349,19 +349,19 @@ fn add_up<const BITS: usize>(
     let mut done = Lanes::NONE;
     for settlement in settlements.iter().rev().take_while(|late| Some(late.tick) > last_in_regions)
     {
-        totals.last_ticks.resize(stride, None);
+        totals.last_ticks.resize(lists, None);
         (settlement.settled & !done)
             .for_each_lane(|lane| totals.last_ticks[lane] = Some(settlement.tick));
         done = done | settlement.settled;
     }
 
     if tables.has_weights() {
-        totals.weighted_times.resize(stride, 0);
+        totals.weighted_times.resize(lists, 0);
         for settlement in settlements {
             let weight = u64::from(tables.weights.as_flattened()[settlement.slot]);
             let time = u128::from(weight) * u128::from(settlement.tick);
             settlement.settled.for_each_lane(|lane| totals.weighted_times[lane] += time);
-            for (id, weights) in totals.weights.chunks_mut(stride).enumerate() {
+            for (id, weights) in totals.weights.chunks_mut(lists).enumerate() {
                 settlement.colors.with_color(id).for_each_lane(|lane| weights[lane] += weight);
             }
         }

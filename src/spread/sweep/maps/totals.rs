@@ -1,13 +1,9 @@
 //! The totals of every list of a group, from which each summary is made when it is asked for.
-#![expect(
-    clippy::inline_always,
-    reason = "vector loops need it, and a summary is then built in place"
-)]
+#![expect(clippy::inline_always, reason = "a summary is then built in place")]
 
 use super::colorings::Colorings;
 use super::tables::{Area, SpaceTables};
 use crate::spread::summary::{Summary, Weighing, WeightsByColor, cells_by_color};
-use crate::spread::sweep::backend::Instructions;
 use crate::util::to_u32;
 
 /// What is the same in every list, whatever its colours.
@@ -24,8 +20,7 @@ pub(crate) struct GroupTotals {
     /// out of all totals.
     pub only_ties: bool,
     pub(super) base: BaseTotals,
-    /// The number of lists, rounded up for vector instructions.
-    pub(super) stride: usize,
+    pub(super) lists: usize,
     /// These two are indexed by colour id, and then by list. Without weights, `weights` is empty.
     pub(super) cells: Vec<u32>,
     pub(super) weights: Vec<u64>,
@@ -37,7 +32,6 @@ pub(crate) struct GroupTotals {
     pub(super) palette: Vec<usize>,
     open_cells: usize,
     has_weights: bool,
-    instructions: Instructions,
 }
 
 impl GroupTotals {
@@ -45,7 +39,7 @@ impl GroupTotals {
         Self {
             only_ties: false,
             base: BaseTotals::default(),
-            stride: 0,
+            lists: 0,
             cells: Vec::new(),
             weights: Vec::new(),
             settled: Vec::new(),
@@ -54,22 +48,20 @@ impl GroupTotals {
             palette: Vec::new(),
             open_cells: tables.open_cells,
             has_weights: tables.has_weights(),
-            instructions: tables.instructions,
         }
     }
 
     #[inline]
     pub(super) fn restart(&mut self, colorings: &Colorings) {
-        let lists = colorings.len();
         self.base = BaseTotals::default();
-        self.stride = if lists == 1 { 1 } else { lists.next_multiple_of(32) };
+        self.lists = colorings.len();
         self.palette.clear();
         self.cells.clear();
         self.weights.clear();
         self.settled.clear();
         self.last_ticks.clear();
         self.weighted_times.clear();
-        let len = colorings.palette.len() * self.stride;
+        let len = colorings.palette.len() * self.lists;
         self.palette.extend_from_slice(&colorings.palette);
         self.cells.resize(len, 0);
         self.weights.resize(if self.has_weights { len } else { 0 }, 0);
@@ -77,7 +69,7 @@ impl GroupTotals {
 
     #[inline]
     pub(super) fn add(&mut self, list: usize, color_id: u8, area: Area) {
-        let index = usize::from(color_id) * self.stride + list;
+        let index = usize::from(color_id) * self.lists + list;
         self.cells[index] += to_u32(area.cells);
         if let Some(weight) = self.weights.get_mut(index) {
             *weight += area.weight;
@@ -87,30 +79,9 @@ impl GroupTotals {
     /// In each list, adds `area` to the colour of the site at `position`.
     #[inline]
     pub(super) fn add_to_site(&mut self, colorings: &Colorings, position: usize, area: Area) {
-        let ids = &colorings.color_ids[position];
-        // A vector instruction does eight lists, but only for one colour.
-        if self.has_weights || self.stride == 1 || self.palette.len() > 8 {
-            for (list, &id) in ids[..colorings.len()].iter().enumerate() {
-                self.add(list, id, area);
-            }
-        } else {
-            self.add_by_color(ids, to_u32(area.cells));
+        for (list, &id) in colorings.color_ids[position][..colorings.len()].iter().enumerate() {
+            self.add(list, id, area);
         }
-    }
-
-    #[inline(never)]
-    fn add_by_color(&mut self, ids: &[u8], added: u32) {
-        let rows = self.cells.chunks_exact_mut(self.stride);
-        self.instructions.vectorize(
-            #[inline(always)]
-            move || {
-                for (id, row) in (0..).zip(rows) {
-                    for (cells, &own) in row.iter_mut().zip(ids) {
-                        *cells += if own == id { added } else { 0 };
-                    }
-                }
-            },
-        );
     }
 
     #[inline]
@@ -120,13 +91,13 @@ impl GroupTotals {
 
     #[inline]
     pub fn ties(&self, list: usize) -> usize {
-        let colored = (0..self.palette.len()).map(|id| self.cells[id * self.stride + list]);
+        let colored = (0..self.palette.len()).map(|id| self.cells[id * self.lists + list]);
         self.settled_in(list) - colored.sum::<u32>() as usize
     }
 
     #[inline(always)]
     pub fn summary(&self, list: usize) -> Summary {
-        let cells = |id| self.cells[id * self.stride + list] as usize;
+        let cells = |id| self.cells[id * self.lists + list] as usize;
         Summary {
             cells_by_color: cells_by_color(&self.palette, cells),
             weighing: if self.has_weights { self.weigh(list) } else { Weighing::Unsummed },
@@ -143,7 +114,7 @@ impl GroupTotals {
     }
 
     fn weights_of(&self, list: usize) -> WeightsByColor {
-        let indices = (0..self.palette.len()).map(|id| id * self.stride + list);
+        let indices = (0..self.palette.len()).map(|id| id * self.lists + list);
         let mut weights = WeightsByColor::new();
         for index in indices.filter(|&index| self.cells[index] > 0) {
             weights.push(self.weights[index]);

@@ -21,15 +21,34 @@ use crate::util::to_f64;
 struct VoronoiLevel<K> {
     /// The index of its site's map.
     map: usize,
-    /// The cells that any of the sites so far reaches.
+    /// The cells that any of the sites so far reaches, by block and by tile.
     reach: Vec<u64>,
-    /// For each block, an upper bound on the [`max_plus_one`](key::max_plus_one) of its counted
+    reach_by_tile: Vec<u64>,
+    /// For each tile, an upper bound on the [`max_plus_one`](key::max_plus_one) of its counted
     /// cells.
     bounds: Vec<K>,
     /// The least key of each cell, with the level of the site that has it.
     keys: Vec<KeyBlock<K>>,
     /// For each site so far in turn, the cells that are strictly nearest to it.
     regions: Vec<u64>,
+}
+
+impl<K: Key> VoronoiLevel<K> {
+    /// Adds the sites `below` to a reach and to bounds that are those of the level's own site.
+    #[inline(always)]
+    fn add(&mut self, below: &Self) {
+        self.reach.iter_mut().zip(&below.reach).for_each(|(reach, before)| *reach |= before);
+        let own = self.reach_by_tile.iter_mut().zip(&mut self.bounds);
+        for ((reach, bound), (&reached, &before)) in
+            own.zip(below.reach_by_tile.iter().zip(&below.bounds))
+        {
+            // A bound holds for the whole tile only if its sites reach all that is reached there.
+            let (all, either) = (*reach | reached, before.max(*bound));
+            let for_tile = |bound, part| if part == all { bound } else { either };
+            *bound = for_tile(before, reached).min(for_tile(*bound, *reach));
+            *reach = all;
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -114,28 +133,21 @@ impl<K: Key> VoronoiStack<K> {
     fn push_level(&mut self, index: usize) {
         let (depth, map) = (self.sites.len(), &self.maps[index]);
         if self.levels.len() == depth {
-            let (reach, bounds) = (map.reach.clone(), map.ends.clone());
-            self.levels.push(VoronoiLevel { reach, bounds, ..VoronoiLevel::default() });
+            self.levels.push(VoronoiLevel::default());
         }
         let (below, above) = self.levels.split_at_mut(depth);
         let level = &mut above[0];
         level.map = index;
-        let before = below.last().map_or((&map.reach, &map.ends), |it| (&it.reach, &it.bounds));
-        let old = before.0.iter().zip(before.1).zip(map.reach.iter().zip(&map.ends));
-        let blocks = level.reach.iter_mut().zip(&mut level.bounds).zip(old);
-        K::vectorize(
-            self.cache.tables.instructions,
-            #[inline(always)]
-            || {
-                for ((reach, bound), ((&reached, &before), (&own_reach, &own))) in blocks {
-                    *reach = reached | own_reach;
-                    // A bound holds for a block only if its sites reach all that is reached there.
-                    let either = before.max(own);
-                    let for_block = |bound, part| if part == *reach { bound } else { either };
-                    *bound = for_block(before, reached).min(for_block(own, own_reach));
-                }
-            },
-        );
+        level.reach.clone_from(&map.reach);
+        level.reach_by_tile.clone_from(&map.reach_by_tile);
+        level.bounds.clone_from(&map.ends);
+        if let Some(below) = below.last() {
+            K::vectorize(
+                self.cache.tables.instructions,
+                #[inline(always)]
+                || level.add(below),
+            );
+        }
         self.work.running += prices::SET_WORD * to_f64(map.reach.len());
     }
 
@@ -247,24 +259,30 @@ impl<K: Key> VoronoiStack<K> {
 
     /// The last tick of a counted cell, without merging all the keys.
     ///
-    /// The block with the highest bound is searched first. Its result then exceeds the bounds of
-    /// most other blocks.
+    /// The tile with the highest bound is searched first. It mostly holds the answer, which then
+    /// exceeds the bounds of nearly all other tiles.
     pub fn last_tick(&mut self) -> Option<u64> {
+        const CHUNK: usize = 32;
         let (bounds, tables) = (self.top().bounds.as_slice(), &self.cache.tables);
         let mut searched = 0;
         let end = K::vectorize(
             tables.instructions,
             #[inline(always)]
             || {
-                let highest = bounds.iter().fold(K::default(), |highest, &it| highest.max(it));
-                let first = bounds.iter().position(|&bound| bound == highest).unwrap_or(0);
-                let mut end = self.block_end(first);
-                // A coarse pass comes first, or the end would often rise only a little at a time.
-                for step in [17, 1] {
-                    for (block, &bound) in bounds.iter().enumerate().step_by(step) {
-                        if bound > end && block != first {
-                            end = end.max(self.block_end(block));
-                            searched += 1;
+                let highest = greatest(bounds);
+                let chunks = || bounds.chunks(CHUNK).zip((0..).step_by(CHUNK));
+                let start =
+                    chunks().find(|(bounds, _)| greatest(bounds) == highest).map_or(0, |it| it.1);
+                let first =
+                    start + bounds[start..].iter().position(|&it| it == highest).unwrap_or(0);
+                let mut end = self.tile_end(first);
+                for (bounds, start) in chunks() {
+                    if end < highest && greatest(bounds) > end {
+                        for (tile, &bound) in (start..).zip(bounds) {
+                            if bound > end && tile != first {
+                                end = end.max(self.tile_end(tile));
+                                searched += 1;
+                            }
                         }
                     }
                 }
@@ -275,15 +293,21 @@ impl<K: Key> VoronoiStack<K> {
         tables.packing.last_tick(end)
     }
 
-    /// The [`max_plus_one`](key::max_plus_one) of a block's counted cells, each at its least key.
+    /// The [`max_plus_one`](key::max_plus_one) of a tile's counted cells, each at its least key.
     #[inline(always)]
-    fn block_end(&self, block: usize) -> K {
+    fn tile_end(&self, tile: usize) -> K {
+        let tables = &self.cache.tables;
         let mut least = [K::UNREACHED; 64];
         for level in &self.levels[..self.sites.len()] {
-            least = key::elementwise_min(&least, &self.maps[level.map].keys[block]);
+            least = key::elementwise_min(&least, &tables.tile(&self.maps[level.map].keys, tile));
         }
-        key::max_plus_one(&least, self.cache.tables.counted[block])
+        key::max_plus_one(&least, tables.counted_by_tile[tile])
     }
+}
+
+#[inline(always)]
+fn greatest<K: Key>(keys: &[K]) -> K {
+    keys.iter().fold(K::default(), |greatest, &key| greatest.max(key))
 }
 
 /// A new site has `won` some cells from an old one, and `lost` others to it. This narrows the `own`
