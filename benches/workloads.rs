@@ -1,5 +1,5 @@
-//! `sweep` against one `run` each, on a seeded sample of random workloads. It prints the quantiles of the ratio, and
-//! the worst cases. Numbers after `--` pick workloads, and print each of them.
+//! `sweep` against one `run` each, on a seeded sample of random workloads. It prints the quantiles
+//! of the ratio, and the worst cases. Numbers after `--` pick workloads, and print each of them.
 
 #[path = "suite/terrain.rs"]
 #[expect(dead_code, reason = "only its random numbers are needed here")]
@@ -140,7 +140,8 @@ fn measure(seed: u64) -> (f64, String) {
     let each_run = spread.run(first).settled().count() + 3 * first.len() + 20;
     let lists = lists.take((workload.cells_in_all / each_run).max(4)).collect_vec();
 
-    // Setting the rule again drops the maps and the plan, so each side pays for all of its own set-up.
+    // Setting the rule again drops the maps and the plan, so each side pays for all of its own
+    // set-up.
     let fresh = || spread.clone().on_tie(workload.rule);
     let ratio = || {
         let start = Instant::now();

@@ -1,6 +1,6 @@
-//! Garden (Baekjoon 18809). Put green and red sources on distinct fertile cells. Both colours spread
-//! over the land, and a cell that they reach in the same second becomes a flower, which spreads no
-//! further. Print the most flowers.
+//! Garden (Baekjoon 18809). Put green and red sources on distinct fertile cells. Both colours
+//! spread over the land, and a cell that they reach in the same second becomes a flower, which
+//! spreads no further. Print the most flowers.
 
 mod common;
 

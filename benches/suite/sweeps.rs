@@ -194,7 +194,8 @@ fn medians(network: &'static Network) -> [Runner; 2] {
     ]
 }
 
-/// Baekjoon 14502 on a laboratory of any side: the clean cells for a million ways to wall three cells.
+/// Baekjoon 14502 on a laboratory of any side: the clean cells for a million ways to wall three
+/// cells.
 fn three_walls(side: usize, forced: &'static [Method]) -> [Runner; 2] {
     let kinds =
         Grid::from_fn(side, side, |pos| (pos.row * 37 + pos.col * pos.col * 11) % 23).unwrap();

@@ -239,6 +239,17 @@ fn many_sites_and_late_ones_fall_back_to_runs() {
     }
 }
 
+/// The ticks and the free steps of such a board do not fit in one key together.
+#[test]
+fn times_too_long_for_the_maps_fall_back_to_runs() {
+    let board = Board::new(100, 100);
+    let ticks = |_, to: Pos| Some(if (to.row + to.col) % 7 == 0 { 0 } else { u32::MAX });
+    let mut spread = Spread::on(&board).with_costs(ticks).force_methods(&[Method::Maps]);
+    let placements = Placements::new(board.cells().step_by(3333), [1, 1]);
+    let swept = spread.summaries(&placements).collect_vec();
+    assert!(placements.iter().map(|placement| spread.run(&placement).summary()).eq(swept));
+}
+
 #[test]
 fn a_changed_spread_forgets_its_maps() {
     let board = Board::new(1, 9);

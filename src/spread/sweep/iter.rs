@@ -84,7 +84,8 @@ impl<'s, S: Space> Spread<'s, S> {
         Box::new(Sweeper::new(&self.settings, &self.shared, search))
     }
 
-    /// The seeds of `list`, on their slots. A seed that has none is skipped, or else causes a panic.
+    /// The seeds of `list`, on their slots. A seed that has none is skipped, or else causes a
+    /// panic.
     #[inline]
     fn on_slots(
         &self,

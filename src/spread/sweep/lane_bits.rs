@@ -120,8 +120,8 @@ fn full_add<const L: usize>(
     (first & second) | (before & differ)
 }
 
-/// Adds bit-sliced numbers to ordinary ones. It takes 32 lanes and eight bits at a time, with a byte
-/// for each lane.
+/// Adds bit-sliced numbers to ordinary ones. It takes 32 lanes and eight bits at a time, with a
+/// byte for each lane.
 fn transpose<const L: usize>(instructions: Instructions, bits: &[[u64; L]], counts: &mut [u32]) {
     instructions.vectorize(
         #[inline(always)]

@@ -99,7 +99,8 @@ pub struct Summaries {
 }
 
 impl Summaries {
-    /// Only the [`ties`](Summary::ties) of each placement, which come sooner than its whole summary.
+    /// Only the [`ties`](Summary::ties) of each placement, which come sooner than its whole
+    /// summary.
     ///
     /// ```
     /// let row = gridcomb::Board::new(1, 3);

@@ -39,13 +39,6 @@ pub(super) struct SiteLink {
     pub site: u32,
 }
 
-impl SiteLink {
-    #[expect(clippy::cast_possible_truncation, reason = "the key holds both fields")]
-    fn of_key(key: u128) -> Self {
-        Self { ticks: (key >> 32) as u64, site: key as u32 }
-    }
-}
-
 #[derive(Clone, Copy)]
 pub(super) struct Demand {
     pub weight: u32,
@@ -274,15 +267,9 @@ impl<'a> TableBuilder<'a> {
         });
         let mut by_demand = Groups::new(self.demands.len(), pairs);
         drop(by_site);
-        let mut keys = Vec::with_capacity(site_count);
         for demand in 0..self.demands.len() {
             let own = by_demand.get_mut(demand);
-            keys.clear();
-            keys.extend(
-                own.iter().map(|link| u128::from(link.ticks) << 32 | u128::from(link.site)),
-            );
-            keys.sort_unstable();
-            own.iter_mut().zip(&keys).for_each(|(link, &key)| *link = SiteLink::of_key(key));
+            own.sort_by_key(|link| link.ticks);
             self.scope.spend(WORK_PER_LINK * own.len() as u64)?;
         }
         Ok(DistanceTable { site_count, demands: self.demands, by_demand })

@@ -13,11 +13,11 @@ pub(super) struct LaneLayout {
 /// The tables are by slot. Between passes, `settled` and `colors` are zero.
 #[derive(Clone, Debug, Default)]
 pub(super) struct LaneBuffers {
-    pub settled: Aligned,
-    pub colors: Aligned,
+    pub settled: Vec<u64>,
+    pub colors: Vec<u64>,
     /// The cells that settled a lane in this tick, and the colours that each gained.
     pub front: Vec<u32>,
-    pub gains: Aligned,
+    pub gains: Vec<u64>,
     /// The cells to visit in the coming tick.
     pub queue: Vec<u32>,
     /// Whether a cell has a free lane and is not in the queue.
@@ -44,35 +44,23 @@ impl LaneBuffers {
     /// Tells whether new memory was needed.
     pub fn prepare(&mut self, layout: LaneLayout) -> bool {
         let limbs = self.is_open.len() * layout.limbs;
-        let is_new = self.settled.len != limbs || self.colors.len != limbs * layout.planes;
+        let lens = [1, layout.planes].map(|planes| planes * limbs + LIMBS_PER_CACHE_LINE);
+        let is_new = [self.settled.len(), self.colors.len()] != lens;
         if is_new {
             // Free the old buffers first, or the old and the new together could pass the limit.
-            for words in [&mut self.settled, &mut self.colors, &mut self.gains] {
-                *words = Aligned::default();
-            }
-            self.settled = Aligned::zeroed(limbs);
-            self.colors = Aligned::zeroed(limbs * layout.planes);
-            self.gains = Aligned::zeroed(limbs * layout.planes);
+            [self.settled, self.colors, self.gains] = Default::default();
+            [self.settled, self.colors] = lens.map(|len| vec![0; len]);
+            self.gains = vec![0; self.colors.len()];
         }
         is_new
     }
 }
 
-/// Limbs that start on a cache line, so that no wide word lies across two.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Aligned {
-    limbs: Vec<u64>,
-    len: usize,
-}
-
-impl Aligned {
-    fn zeroed(len: usize) -> Self {
-        Self { limbs: vec![0; len + LIMBS_PER_CACHE_LINE], len }
-    }
-
-    pub fn words<const L: usize>(&mut self) -> &mut [[u64; L]] {
-        let line = LIMBS_PER_CACHE_LINE * size_of::<u64>();
-        let skip = self.limbs.as_ptr().align_offset(line).min(LIMBS_PER_CACHE_LINE);
-        self.limbs[skip..][..self.len].as_chunks_mut().0
-    }
+/// The words of a buffer, which has a cache line to spare. They start on a line, so that no wide
+/// word lies across two.
+pub(super) fn words<const L: usize>(limbs: &mut [u64]) -> &mut [[u64; L]] {
+    let line = LIMBS_PER_CACHE_LINE * size_of::<u64>();
+    let skip = limbs.as_ptr().align_offset(line).min(LIMBS_PER_CACHE_LINE);
+    let len = limbs.len() - LIMBS_PER_CACHE_LINE;
+    limbs[skip..][..len].as_chunks_mut().0
 }

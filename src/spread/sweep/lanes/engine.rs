@@ -78,8 +78,8 @@ impl LaneEngine {
         })
     }
 
-    /// Runs as many lists as there is room for, and returns their number, unless they cannot run in lanes.
-    /// Either way it tells the `planner` of its work.
+    /// Runs as many lists as there is room for, and returns their number, unless they cannot run in
+    /// lanes. Either way it tells the `planner` of its work.
     pub fn solve(
         &mut self,
         batch: &Batch,

@@ -10,7 +10,7 @@
 
 use std::ops::Range;
 
-use super::buffers::{LaneBuffers, LaneLayout};
+use super::buffers::{LaneBuffers, LaneLayout, words};
 use super::seeds::{LaneSeed, LaneSeeds, MAX_COLORS};
 use crate::spread::fate::TieRule;
 use crate::spread::single::Settings;
@@ -65,7 +65,7 @@ impl LanePass<'_> {
     }
 
     fn run_on<const L: usize>(&self, buffers: &mut LaneBuffers, totals: &mut LaneTotals) -> usize {
-        let settled = buffers.settled.words::<L>();
+        let settled = words::<L>(&mut buffers.settled);
         for wall in self.seeds.walls() {
             let cell = wall.seed.cell as usize;
             settled[cell] = (LaneBits(settled[cell]) | self.lanes_of(wall)).0;
@@ -84,13 +84,13 @@ impl LanePass<'_> {
 
     fn count_and_clear<const L: usize>(&self, buffers: &mut LaneBuffers, totals: &mut LaneTotals) {
         let planes = self.layout.planes;
-        let settled = buffers.settled.words::<L>();
-        let colors = buffers.colors.words::<L>();
-        let count = |words: &[[u64; L]], stride: usize, counts: &mut [u32]| {
+        let settled = words::<L>(&mut buffers.settled);
+        let colors = words::<L>(&mut buffers.colors);
+        let count = |plane: &[[u64; L]], stride: usize, counts: &mut [u32]| {
             let counted =
                 (0..self.settings.layout.slots()).filter(|&slot| self.settings.scope.counts(slot));
-            let words = counted.map(|slot| LaneBits(words[slot * stride]));
-            count_lanes(self.instructions, words, &mut counts[self.lanes.clone()]);
+            let lanes = counted.map(|slot| LaneBits(plane[slot * stride]));
+            count_lanes(self.instructions, lanes, &mut counts[self.lanes.clone()]);
         };
         count(settled, 1, &mut totals.settled);
         for (plane, counts) in totals.colors[..planes].iter_mut().enumerate() {
@@ -145,9 +145,9 @@ impl<'a, const L: usize, const C: usize> LaneKernel<'a, L, C> {
             rule: pass.settings.rule,
             in_use: LaneBits::first(pass.lanes.len()),
             active: LaneBits::NONE,
-            settled: &mut buffers.settled.words()[..len],
-            colors: &mut buffers.colors.words().as_chunks_mut().0[..len],
-            gains: &mut buffers.gains.words().as_chunks_mut().0[..len],
+            settled: &mut words(&mut buffers.settled)[..len],
+            colors: &mut words(&mut buffers.colors).as_chunks_mut().0[..len],
+            gains: &mut words(&mut buffers.gains).as_chunks_mut().0[..len],
             front: &mut buffers.front[..len],
             front_len: 0,
             queue: &mut buffers.queue[..len],

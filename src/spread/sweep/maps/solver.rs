@@ -141,8 +141,8 @@ impl<K: Key> GroupSolver<K> {
         true
     }
 
-    /// Solves lists of one colour, with weights, that each add one site to those of the stack, which
-    /// reach the `shared` area. Returns false if one of them can have no map.
+    /// Solves lists of one colour, with weights, that each add one site to those of the stack,
+    /// which reach the `shared` area. Returns false if one of them can have no map.
     fn add_last_sites(
         &mut self,
         last_sites: &[Site],

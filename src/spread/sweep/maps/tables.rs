@@ -29,8 +29,8 @@ pub(crate) struct SpaceTables {
     /// The weight of each slot, or 0 if it is not counted. Without weights, it is empty.
     pub weights: Vec<KeyBlock<u32>>,
     total_weight: u64,
-    /// Every strip of slots, in an order that makes each [`SIDE`] of them a compact *tile*. Distances
-    /// differ little within a tile, so one bound is nearly tight for all its cells.
+    /// Every strip of slots, in an order that makes each [`SIDE`] of them a compact *tile*.
+    /// Distances differ little within a tile, so one bound is nearly tight for all its cells.
     strips: Vec<usize>,
     pub counted_by_tile: Vec<u64>,
     /// The colours of the common sources, sorted.

@@ -325,7 +325,6 @@ fn add_up<const BITS: usize>(
     tables: &SpaceTables,
     totals: &mut GroupTotals,
 ) {
-    let Some(first) = settlements.first() else { return };
     let lists = totals.lists;
     totals.settled.resize(lists, 0);
     if totals.only_ties {
@@ -334,12 +333,7 @@ fn add_up<const BITS: usize>(
         return count_lanes(tables.instructions, tied, &mut totals.settled);
     }
     let settled = settlements.iter().map(|settlement| settlement.settled);
-    // Mostly every cell is settled in all lanes at once.
-    if settled.clone().any(|lanes| (lanes ^ first.settled).any()) {
-        count_lanes(tables.instructions, settled, &mut totals.settled);
-    } else {
-        first.settled.for_each_lane(|lane| totals.settled[lane] = to_u32(settlements.len()));
-    }
+    count_lanes(tables.instructions, settled, &mut totals.settled);
     for (id, cells) in totals.cells.chunks_mut(lists).enumerate() {
         let lanes = settlements.iter().map(|settlement| settlement.colors.with_color(id));
         count_lanes(tables.instructions, lanes, cells);

@@ -14,7 +14,7 @@ pub(super) struct BaseTotals {
     pub weighted_time: u128,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct GroupTotals {
     /// Whether only [`ties`](Self::ties) will be read. The cells that are not tied may then be left
     /// out of all totals.
@@ -36,19 +36,7 @@ pub(crate) struct GroupTotals {
 
 impl GroupTotals {
     pub(super) fn new(tables: &SpaceTables) -> Self {
-        Self {
-            only_ties: false,
-            base: BaseTotals::default(),
-            lists: 0,
-            cells: Vec::new(),
-            weights: Vec::new(),
-            settled: Vec::new(),
-            weighted_times: Vec::new(),
-            last_ticks: Vec::new(),
-            palette: Vec::new(),
-            open_cells: tables.open_cells,
-            has_weights: tables.has_weights(),
-        }
+        Self { open_cells: tables.open_cells, has_weights: tables.has_weights(), ..Self::default() }
     }
 
     #[inline]
