@@ -8,6 +8,7 @@
 //!    0 1 2
 //!  -1 0 1
 //! ```
+#![expect(clippy::inline_always, reason = "the test of a choice must join the caller's loop")]
 
 use itertools::Itertools;
 use smallvec::SmallVec;
@@ -74,6 +75,8 @@ pub struct Symmetry {
     /// The images of a step down and of a step to the right.
     steps: [Point; 2],
     shift: Point,
+    /// The [`word`]s of the two steps and the shift.
+    words: [i64; 3],
 }
 
 impl Board {
@@ -108,12 +111,12 @@ impl Board {
         };
         // An image can equal the board only if its first cell is shifted onto the board's first.
         let in_place = |steps| {
-            let linear = Symmetry { lattice, steps, shift: [0, 0] };
+            let linear = Symmetry { lattice, steps, shift: [0, 0], words: [0; 3] };
             let points = || self.cells().map(|pos| lattice.point(pos));
             let firsts = points().next().zip(points().map(|point| linear.image(point)).min());
             let shift =
                 firsts.map_or([0, 0], |(own, image)| [own[0] - image[0], own[1] - image[1]]);
-            Symmetry { shift, ..linear }
+            Symmetry { shift, words: [steps[0], steps[1], shift].map(word), ..linear }
         };
         let keeps = |symmetry: &Symmetry, pos: Pos| {
             let image = symmetry.apply(pos);
@@ -145,22 +148,25 @@ impl Symmetry {
     /// let (symmetries, pairs) = (board.symmetries(), Combinations::new(board.cells(), 2));
     /// assert_eq!(pairs.iter().filter(|pair| Symmetry::is_least(&symmetries, pair)).count(), 8);
     /// ```
-    #[inline]
+    #[inline(always)]
     #[doc(alias = "canonical", alias = "orbit", alias = "representative")]
-    pub fn is_least(symmetries: &[Self], cells: impl IntoIterator<Item: Into<Pos>>) -> bool {
+    pub fn is_least(
+        symmetries: &[Self],
+        cells: impl IntoIterator<Item: Into<Pos>, IntoIter: Clone>,
+    ) -> bool {
         let Some(Self { lattice, .. }) = symmetries.first() else { return true };
-        let points: Points = cells.into_iter().map(|cell| lattice.point(cell.into())).collect();
-        // One word for each point keeps their order, and is quicker to compare.
-        let word = |[row, right]: Point| (row << 32).wrapping_add(right);
-        let own = || points.iter().map(|&point| word(point));
-        let first = own().min();
-        symmetries.iter().filter(|symmetry| symmetry.steps != [[1, 0], [0, 1]]).all(|symmetry| {
-            let images = || points.iter().map(|&point| word(symmetry.image(point)));
-            // The first cells nearly always decide, which spares the sorting.
-            let in_full =
-                || own().sorted_unstable().dedup().cmp(images().sorted_unstable().dedup());
-            first.cmp(&images().min()).then_with(in_full).is_le()
-        })
+        let cells = cells.into_iter().map(Into::into);
+        if *lattice == Lattice::Hex {
+            is_least(symmetries, &cells.map(|pos| Lattice::Hex.point(pos)))
+        } else {
+            is_least(symmetries, &cells.map(|pos| Lattice::Square.point(pos)))
+        }
+    }
+
+    /// The word of a point's image, less that of the shift.
+    #[inline]
+    fn linear_word(&self, [down, right]: Point) -> i64 {
+        down.wrapping_mul(self.words[0]).wrapping_add(right.wrapping_mul(self.words[1]))
     }
 
     #[inline]
@@ -172,4 +178,58 @@ impl Symmetry {
             linear.wrapping_add(self.shift[axis])
         })
     }
+}
+
+/// One number for a point of a board. It keeps their order, and it is linear.
+#[inline]
+fn word([row, right]: Point) -> i64 {
+    (row << 32).wrapping_add(right)
+}
+
+#[inline(always)]
+fn is_least(symmetries: &[Symmetry], points: &(impl Iterator<Item = Point> + Clone)) -> bool {
+    let mut words = points.clone().map(word);
+    let Some(mut first) = words.next() else { return true };
+    // Choices mostly come sorted, and this test is quicker than finding the least.
+    if words.clone().any(|word| word < first) {
+        first = words.fold(first, i64::min);
+    }
+    let from = usize::from(symmetries[0].words == [1 << 32, 1, 0]);
+    for symmetry in &symmetries[from..] {
+        // The first cell nearly always decides.
+        let (floor, mut has_first) = (first.wrapping_sub(symmetry.words[2]), false);
+        for image in points.clone().map(|point| symmetry.linear_word(point)) {
+            if image < floor {
+                return false;
+            }
+            has_first |= image == floor;
+        }
+        if has_first && !is_no_later(symmetry, first, points) {
+            return false;
+        }
+    }
+    true
+}
+
+/// Compares a set with its image, where both have the same `first` word.
+#[inline(never)]
+fn is_no_later(
+    symmetry: &Symmetry,
+    mut first: i64,
+    points: &(impl Iterator<Item = Point> + Clone),
+) -> bool {
+    let image = |point| symmetry.linear_word(point).wrapping_add(symmetry.words[2]);
+    // A few passes for the next words are quicker than sorting.
+    for _ in 0..8 {
+        let gap = |word: i64| word.wrapping_sub(first).wrapping_sub(1).cast_unsigned();
+        let (own, other) = points.clone().fold((u64::MAX, u64::MAX), |(own, other), point| {
+            (own.min(gap(word(point))), other.min(gap(image(point))))
+        });
+        if own != other || own.cast_signed() < 0 {
+            return own <= other;
+        }
+        first = first.wrapping_add_unsigned(own + 1);
+    }
+    let own = points.clone().map(word).sorted_unstable().dedup();
+    own.cmp(points.clone().map(image).sorted_unstable().dedup()).is_le()
 }
