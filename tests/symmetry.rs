@@ -159,6 +159,17 @@ proptest! {
         }
     }
 
+    /// A set that is nearly symmetric agrees with its images in many of its first cells.
+    #[test]
+    fn the_least_of_large_choices_passes(gaps in strategy::subsets(&Board::new(7, 7), 0..=3)) {
+        let board = Board::new(7, 7);
+        let (symmetries, cells) = (board.symmetries(), board.cells().filter(|pos| !gaps.contains(pos)).collect_vec());
+        let images = symmetries.iter().map(|symmetry| cells.iter().map(|pos| symmetry.apply(pos)).sorted().collect_vec()).collect_vec();
+        for image in &images {
+            prop_assert_eq!(Symmetry::is_least(&symmetries, image), Some(image) == images.iter().min());
+        }
+    }
+
     /// The boxes lie on both sides of 64 cells.
     #[test]
     fn a_form_keeps_its_class_under_the_symmetries_of_a_board(
