@@ -243,7 +243,7 @@ fn many_sites_and_late_ones_fall_back_to_runs() {
 #[test]
 fn times_too_long_for_the_maps_fall_back_to_runs() {
     let board = Board::new(100, 100);
-    let ticks = |_, to: Pos| Some(if (to.row + to.col) % 7 == 0 { 0 } else { u32::MAX });
+    let ticks = |_, to: Pos| Some(if (to.row + to.col).is_multiple_of(7) { 0 } else { u32::MAX });
     let mut spread = Spread::on(&board).with_costs(ticks).force_methods(&[Method::Maps]);
     let placements = Placements::new(board.cells().step_by(3333), [1, 1]);
     let swept = spread.summaries(&placements).collect_vec();

@@ -86,6 +86,10 @@ impl LaneEngine {
         settings: &Settings,
         planner: &mut SweepPlanner,
     ) -> Option<usize> {
+        if !can_run(settings) {
+            planner.record_refusal(0.0);
+            return None;
+        }
         let lists = self.seeds.gather(batch, &settings.common);
         let seeds = to_f64(batch.lists().take(lists).map(<[_]>::len).sum());
         let Some(layout) = self.choose_words(settings, lists) else {
@@ -119,7 +123,7 @@ impl LaneEngine {
     /// Sets the palette and the back end for the seeds that were gathered, unless they cannot run
     /// in lanes.
     fn choose_words(&mut self, settings: &Settings, lists: usize) -> Option<LaneLayout> {
-        self.palette = self.seeds.finish().filter(|_| can_run(settings))?;
+        self.palette = self.seeds.finish()?;
         let planes = self.planes();
         let room = self.room.saturating_sub(self.seeds.bytes());
         self.backend = self
