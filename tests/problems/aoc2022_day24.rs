@@ -12,8 +12,7 @@ pub fn solve(input: &mut Input<'_>) -> Answer {
     let map = input.chars(None, "#.^>v<")?;
     let (rows, cols) = (map.rows() - 2, map.cols() - 2);
 
-    let back =
-        |at, by: isize, t, side: usize| (at - 1 + side.wrapping_add_signed(-by) * t) % side + 1;
+    let back = |at, by: isize, t, n: usize| (at - 1 + n.wrapping_add_signed(-by) * t) % n + 1;
     let blows = |wind: Direction, Pos { row, col }, t: usize| {
         let (down, right) = wind.into();
         map[(back(row, down, t, rows), back(col, right, t, cols))].try_into() == Ok(wind)
