@@ -65,7 +65,7 @@ pub use spread::{
 #[cfg(feature = "siting")]
 pub use spread::{Sites, Siting};
 #[cfg(feature = "sweep")]
-pub use spread::{Summaries, Sweep, TrySweep};
+pub use spread::{Summaries, SummaryTies, Sweep, TrySweep};
 #[cfg(feature = "rayon")]
 pub use util::{ParItems, ParShards};
 

@@ -119,7 +119,8 @@ impl<S: Copy + Eq + Hash> StateSearch<S> {
 
 impl<S: Copy + Eq + Hash, N: Numbering<S>> StateSearch<S, N> {
     /// Searches from `starts`, which are reached at tick 0. As each state is settled, `steps` is
-    /// called once with it and with the [`NextSteps`], to which it gives the ways on. It returns nothing.
+    /// called once with it and with the [`NextSteps`], to which it gives the ways on. It returns
+    /// nothing.
     ///
     /// ```
     /// // From 1 to 10, by doubling or by adding 1.
@@ -178,8 +179,8 @@ impl<S: Copy + Eq + Hash, N: Numbering<S>> StateSearch<S, N> {
     /// ```
     ///
     /// The estimate must be *consistent*: along a step, it falls by at most the step's ticks. The
-    /// distance on a map without walls, times the least cost of a step, is such an estimate. One above 2⁶³ counts as
-    /// 2⁶³.
+    /// distance on a map without walls, times the least cost of a step, is such an estimate. One
+    /// above 2⁶³ counts as 2⁶³.
     ///
     /// # Panics
     /// The run panics at any step along which the estimate is inconsistent, since its times

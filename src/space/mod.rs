@@ -1,8 +1,8 @@
 //! What algorithms run on: cells, and which of them touch.
 //!
-//! Each cell has an *index*, from 0. An *arc* is one direction of an edge between two neighbours. The engines
-//! run on flat forms of a space: an [`Adjacency`] table, [`NeighborMasks`] for at most 64 cells, or the
-//! [`Padded`] array of a plain board, in which a cell's offset is its *slot*.
+//! Each cell has an *index*, from 0. An *arc* is one direction of an edge between two neighbours.
+//! The engines run on flat forms of a space: an [`Adjacency`] table, [`NeighborMasks`] for at most
+//! 64 cells, or the [`Padded`] array of a plain board, in which a cell's offset is its *slot*.
 
 mod adjacency;
 mod board;
@@ -36,7 +36,8 @@ pub(crate) use padded::Padded;
 pub use space_trait::{Cells, Space};
 pub(crate) use space_trait::{Token, cell_on_board};
 
-/// The most cells in a space. Engines hold indices in `u32`, and need the values above this as markers.
+/// The most cells in a space. Engines hold indices in `u32`, and need the values above this as
+/// markers.
 pub(crate) const MAX_CELLS: usize = (1 << 31) - 1;
 pub use polyform::{FormPositions, Polyform};
 pub use symmetry::Symmetry;

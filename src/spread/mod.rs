@@ -25,4 +25,4 @@ pub use summary::Summary;
 #[cfg(all(feature = "_switches", feature = "sweep"))]
 pub use sweep::{Backend, Method};
 #[cfg(feature = "sweep")]
-pub use sweep::{Summaries, Sweep, TrySweep};
+pub use sweep::{Summaries, SummaryTies, Sweep, TrySweep};

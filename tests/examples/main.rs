@@ -191,9 +191,9 @@ fn bad_input_gets_one_line_and_status_two() {
         ("princesses --neighbors hex --wrap rows", CLASS, "odd"),
         ("princesses --method plain --size any", &filled(7, 7, 'S'), "too many combinations"),
         ("princesses --method plain --size 200", &filled(20, 20, 'S'), "more than 2^128"),
-        ("princesses --method list --size any", &filled(9, 9, 'S'), "--max-work"),
-        ("princesses --size any", &filled(40, 40, 'S'), "--max-work"),
-        ("princesses --size any", &filled(30, 30, 'S'), "(--max-work cannot help)"),
+        ("princesses --method list --size any", &filled(7, 7, 'S'), "raise --max-work"),
+        ("princesses --method list --size any", &filled(9, 9, 'S'), "no limit can be raised"),
+        ("princesses --size any", &filled(30, 30, 'S'), "too wide to count"),
         ("princesses --size any --max-memory 1", &filled(12, 12, 'S'), "--max-memory"),
         ("start_positions", "o.o", "expected at least 4 cells of o, found 2"),
     ];

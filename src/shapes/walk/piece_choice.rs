@@ -16,7 +16,7 @@ use rustc_hash::FxHashSet;
 
 use super::set_chain::SetRules;
 use crate::limits::{Abort, MeterScope};
-use crate::util::to_f64;
+use crate::util::{sort_indices_by, to_f64, to_u32};
 
 /// The chances to keep a cell. Open land needs a low one, and a narrow piece a high one. An
 /// unsuitable chance mostly gives too low an estimate, so the highest estimate counts.
@@ -106,15 +106,17 @@ fn log_of_sets(
 /// Pairs the lightest clusters with the heaviest. In each uneven pair, one that is drawn by weight
 /// replaces the other, and both get the mean weight. That leaves the expected sum as it was.
 fn resample(clusters: &mut [Cluster], random: &mut Xoshiro256PlusPlus) {
-    clusters.sort_by(|a, b| a.weight.total_cmp(&b.weight));
-    let (lighter, heavier) = clusters.split_at_mut(clusters.len() / 2);
-    let pairs = lighter.iter_mut().zip(heavier.iter_mut().rev());
-    for (light, heavy) in pairs.filter(|(light, heavy)| 4.0 * light.weight < heavy.weight) {
-        let sum = light.weight + heavy.weight;
-        let (kept, lost) =
-            if random.random_bool(light.weight / sum) { (light, heavy) } else { (heavy, light) };
-        kept.weight = sum / 2.0;
-        *lost = kept.clone();
+    let mut order = (0..to_u32(clusters.len())).collect_vec();
+    // Floats that are not negative sort as their bits do.
+    sort_indices_by(&mut order, |index| clusters[index as usize].weight.to_bits().into());
+    for (&first, &last) in order.iter().zip(order.iter().rev()).take(order.len() / 2) {
+        let pair = [first as usize, last as usize];
+        let [light, heavy] = pair.map(|index| clusters[index].weight);
+        if 4.0 * light < heavy {
+            let kept = usize::from(!random.random_bool(light / (light + heavy)));
+            clusters[pair[kept]].weight = light.midpoint(heavy);
+            clusters[pair[1 - kept]] = clusters[pair[kept]].clone();
+        }
     }
 }
 

@@ -27,5 +27,5 @@ pub use backend::Backend;
 pub use iter::{Sweep, TrySweep};
 #[cfg(feature = "_switches")]
 pub use planner::Method;
-pub use summaries::Summaries;
+pub use summaries::{Summaries, SummaryTies};
 pub(crate) use sweeper::Shared;

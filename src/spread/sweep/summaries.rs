@@ -107,9 +107,9 @@ impl Summaries {
     /// let placements = gridcomb::Placements::new(row.cells(), [1, 1]);
     /// assert!(gridcomb::Spread::on(&row).summaries(&placements).ties().eq([0, 0, 1, 1, 0, 0]));
     /// ```
-    pub fn ties(mut self) -> impl Iterator<Item = usize> + Clone {
+    pub fn ties(mut self) -> SummaryTies {
         self.sweeper.only_ties = true;
-        std::iter::from_fn(move || self.has_next().then(|| self.sweeper.take_ties()))
+        SummaryTies(self)
     }
 
     #[inline]
@@ -200,3 +200,23 @@ impl Iterator for Summaries {
 impl FusedIterator for Summaries {}
 
 impl_debug!([] Summaries, |this| { left: this.size_hint().1 });
+
+/// The ties of each placement. Made by [`Summaries::ties`]. Needs the `sweep` feature.
+#[derive(Clone, Debug)]
+#[must_use = "iterators are lazy"]
+pub struct SummaryTies(Summaries);
+
+impl Iterator for SummaryTies {
+    type Item = usize;
+
+    #[inline]
+    fn next(&mut self) -> Option<usize> {
+        self.0.has_next().then(|| self.0.sweeper.take_ties())
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.0.size_hint()
+    }
+}
+
+impl FusedIterator for SummaryTies {}

@@ -118,7 +118,8 @@ fn likely_work(tables: &SearchTables, dfs: &Dfs, cell: usize, is_deepest: bool) 
     let degree = problem.adjacency.arcs(cell).len();
     let in_reach = (problem.sizes.least + usize::try_from(dfs.exclusions_left).unwrap_or(0))
         .saturating_sub(size);
-    let has_window = in_reach.min(2 * untried.max(degree)) <= WINDOW_CELLS;
+    let has_window = problem.sizes.most - size <= WINDOW_CELLS
+        && in_reach.min(2 * untried.max(degree)) <= WINDOW_CELLS;
     if has_window && problem.complement.is_none() {
         return u64_to_f64(tables.node_work);
     }

@@ -7,7 +7,7 @@ use crate::spread::seed::{Seed, SeedKind};
 use crate::spread::single::{SearchState, Settings};
 use crate::spread::sweep::backend::Instructions;
 use crate::spread::sweep::batch::Site;
-use crate::util::mask_of;
+use crate::util::{mask_of, sort_indices_by, to_u32};
 
 /// The slots in a strip, which is one byte of a bit set, and the strips in a tile.
 const SIDE: usize = 8;
@@ -31,7 +31,7 @@ pub(crate) struct SpaceTables {
     total_weight: u64,
     /// Every strip of slots, in an order that makes each [`SIDE`] of them a compact *tile*.
     /// Distances differ little within a tile, so one bound is nearly tight for all its cells.
-    strips: Vec<usize>,
+    strips: Vec<u32>,
     pub counted_by_tile: Vec<u64>,
     /// The colours of the common sources, sorted.
     pub common_colors: Vec<usize>,
@@ -59,9 +59,10 @@ impl SpaceTables {
                 weights.as_flattened_mut()[slot] = if is_counted(slot) { weight } else { 0 };
             }
         }
-        let mut strips: Vec<_> = (0..SIDE * blocks.len()).collect();
+        let mut strips: Vec<_> = (0..to_u32(SIDE * blocks.len())).collect();
         if let Some(stride) = settings.layout.padded().map(Padded::stride) {
-            strips.sort_by_key(|strip| (strip / stride, SIDE * strip % stride / SIDE));
+            let tile = |strip: usize| strip / stride * stride + SIDE * strip % stride / SIDE;
+            sort_indices_by(&mut strips, |strip| tile(strip as usize) as u128);
         }
         let counted_among = |slot_of: &dyn Fn(usize) -> usize| {
             let word = |word| mask_of((0..64).filter(|bit| is_counted(slot_of(64 * word + bit))));
@@ -72,7 +73,7 @@ impl SpaceTables {
             instructions,
             packing: Packing::new(settings),
             counted: counted_among(&|slot| slot),
-            counted_by_tile: counted_among(&|at| SIDE * strips[at / SIDE] + at % SIDE),
+            counted_by_tile: counted_among(&|at| SIDE * strips[at / SIDE] as usize + at % SIDE),
             strips,
             total_weight: weights.as_flattened().iter().map(|&weight| u64::from(weight)).sum(),
             weights,
@@ -109,7 +110,7 @@ impl SpaceTables {
         for (own, &strip) in
             gathered.as_chunks_mut().0.iter_mut().zip(&self.strips[SIDE * tile..][..SIDE])
         {
-            *own = keys.as_flattened().as_chunks::<SIDE>().0[strip];
+            *own = keys.as_flattened().as_chunks::<SIDE>().0[strip as usize];
         }
         gathered
     }
