@@ -8,7 +8,8 @@
 // The blocks hold small parts that only some engine uses, and their docs link to the engines.
 #![cfg_attr(
     not(all(feature = "shapes", feature = "siting", feature = "sweep")),
-    allow(dead_code, unused_imports, unused_macros, rustdoc::broken_intra_doc_links)
+    allow(dead_code, unused_imports, unused_macros),
+    allow(rustdoc::broken_intra_doc_links, rustdoc::private_intra_doc_links)
 )]
 
 mod choose;
