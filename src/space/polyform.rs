@@ -10,7 +10,7 @@ use super::board::Board;
 use super::space_trait::Cells;
 use super::symmetry::{Lattice, Point, Points};
 use crate::grid::{Grid, Pos, Wrap};
-use crate::util::set_bits;
+use crate::util::{set_bits, to_u32};
 
 /// A polyomino or a polyhex: some cells, apart from where they lie. Two are equal if one is a shift
 /// of the other. The cells need not be connected. A form whose box has at most 64 cells stays off
@@ -58,6 +58,21 @@ impl Shape {
             _ => Self::Large(shifted.sorted_unstable().dedup().collect()),
         }
     }
+}
+
+/// The turns of a small shape of squares, and then its mirrors. Each comes with its half turn,
+/// which has the same bits in reverse. No image needs its box found again.
+#[inline]
+fn square_images(cols: u8, bits: u64) -> [[(u8, u64); 2]; 4] {
+    let place = |bit: u32| (bit.to_le_bytes()[0] / cols, bit.to_le_bytes()[0] % cols);
+    let rows = place(bits.ilog2()).0 + 1;
+    let mut images = [(cols, bits), (rows, 0), (cols, 0), (rows, 0)];
+    for (row, col) in set_bits(bits).map(|bit| place(to_u32(bit))) {
+        images[1].1 |= 1 << (col * rows + (rows - 1 - row));
+        images[2].1 |= 1 << (row * cols + (cols - 1 - col));
+        images[3].1 |= 1 << (col * rows + row);
+    }
+    images.map(|(width, bits)| [(width, bits), (width, bits.reverse_bits() >> (64 - rows * cols))])
 }
 
 impl Polyform {
@@ -166,6 +181,14 @@ impl Polyform {
     /// Visits the turns of so many `sides` of the form: of itself, and then of its mirror image.
     #[inline]
     fn for_each_image(&self, sides: usize, mut visit: impl FnMut(Shape)) {
+        if let (Lattice::Square, &Shape::Small { cols, bits: bits @ 1.. }) =
+            (self.lattice, &self.shape)
+        {
+            return square_images(cols, bits)[..2 * sides]
+                .as_flattened()
+                .iter()
+                .for_each(|&(cols, bits)| visit(Shape::Small { cols, bits }));
+        }
         let mut points = self.points();
         let points = points.as_mut_slice();
         for _ in 0..sides {
