@@ -275,10 +275,9 @@ pub struct Settled<'a, S> {
 
 impl<S: Space> Settled<'_, S> {
     #[inline]
-    fn item(&self, slot: u32) -> Option<(S::Cell, u64, Fate)> {
-        let slot = slot as usize;
-        let search = self.outcome.search;
-        Some((self.outcome.cell(slot), search.time(slot)?.tick, search.fate(slot)))
+    fn item(&self, slot: u32) -> (S::Cell, u64, Fate) {
+        let (tick, fate) = self.outcome.search.arrival(slot as usize);
+        (self.outcome.cell(slot as usize), tick, fate)
     }
 }
 
@@ -287,7 +286,7 @@ impl<S: Space> Iterator for Settled<'_, S> {
 
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
-        self.slots.next().and_then(|slot| self.item(slot))
+        self.slots.next().map(|slot| self.item(slot))
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
@@ -297,7 +296,7 @@ impl<S: Space> Iterator for Settled<'_, S> {
 
 impl<S: Space> DoubleEndedIterator for Settled<'_, S> {
     fn next_back(&mut self) -> Option<Self::Item> {
-        self.slots.next_back().and_then(|slot| self.item(slot))
+        self.slots.next_back().map(|slot| self.item(slot))
     }
 }
 

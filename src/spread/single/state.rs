@@ -266,6 +266,14 @@ impl SearchState {
         }
     }
 
+    /// The tick and the fate of a slot that is known to be settled.
+    #[inline]
+    pub fn arrival(&self, slot: usize) -> (u64, Fate) {
+        let color = self.palette.get(self.color_id(slot) as usize);
+        let tick = self.round_times.time(self.round_of(slot) as usize).tick;
+        (tick, color.map_or(Fate::Tied, |&color| Fate::Color(color)))
+    }
+
     /// The index in the palette of a settled slot's colour, or [`TIED`].
     #[inline]
     pub fn color_id(&self, slot: usize) -> u32 {
@@ -325,10 +333,15 @@ impl SearchState {
         // were not settled to a spare place at the end, since a branch on each would be
         // mispredicted.
         let (mut slots, rounds) = (vec![0; self.settled + 1], self.rounds);
-        for (slot, round) in (lowest..).zip(self.rounds_of(span)) {
-            let place = &mut places[round.min(rounds) as usize];
-            slots[*place as usize] = slot;
-            *place += u32::from(round < rounds);
+        // A block finds all its places before it fills any, so that no read waits for a write.
+        let mut found = [0; 256];
+        for first in span.clone().step_by(found.len()) {
+            let block = first..span.end.min(first + found.len());
+            for (found, round) in found.iter_mut().zip(self.rounds_of(block.clone())) {
+                let place = &mut places[round.min(rounds) as usize];
+                *found = std::mem::replace(place, *place + u32::from(round < rounds));
+            }
+            block.zip(&found).for_each(|(slot, &place)| slots[place as usize] = to_u32(slot));
         }
         slots.pop();
         slots
