@@ -59,7 +59,7 @@ impl Board {
             outline.extend_from_slice(&open);
             flood(&mut open, &mut closed);
         }
-        outline.sort_unstable_by_key(|&pos| flat(pos));
+        outline.sort_unstable();
         outline
     }
 }

@@ -145,8 +145,12 @@ impl Polyform {
     /// ```
     #[must_use]
     pub fn orientations(&self) -> Vec<Self> {
-        let mut shapes = BTreeSet::new();
-        self.for_each_image(2, |shape| shapes.extend([shape]));
+        let mut shapes = Vec::new();
+        self.for_each_image(2, |shape| {
+            if let Err(place) = shapes.binary_search(&shape) {
+                shapes.insert(place, shape);
+            }
+        });
         shapes.into_iter().map(|shape| Self { lattice: self.lattice, shape }).collect()
     }
 
@@ -250,6 +254,7 @@ pub struct FormPositions<'a> {
 impl Iterator for FormPositions<'_> {
     type Item = Vec<Pos>;
 
+    #[inline]
     fn next(&mut self) -> Option<Vec<Pos>> {
         let Self { lattice, points, board, anchors, seen } = self;
         let (first, wrap) = (*points.first()?, board.wrap());

@@ -387,6 +387,8 @@ impl<R: Read> TextReader<R> {
 impl FromStr for Grid<char> {
     type Err = ParseError;
 
+    // The reader is generic, so only a crate that parses text then has to compile it.
+    #[inline]
     fn from_str(text: &str) -> Result<Self, ParseError> {
         TextReader::new(text.as_bytes()).any_chars(None)
     }
