@@ -455,3 +455,15 @@ fn a_shared_board_gives_grids_too() {
     assert_eq!(outcome.fates().as_slice(), [Fate::Color(0); 2]);
     assert_eq!(gridcomb::Connectivity::on(&board).labels().to_grid().as_slice(), [Some(0); 2]);
 }
+
+/// Equal costs on a board with few walls take a loop of their own.
+#[test]
+fn equal_costs_scale_the_times_of_a_plain_run() {
+    let board = Board::from_fn(40, 40, |pos| pos.col != 20 || pos.row == 7).unwrap();
+    for neighborhood in [gridcomb::Neighborhood::Four, gridcomb::Neighborhood::Eight] {
+        let board = board.clone().with_neighborhood(neighborhood).unwrap();
+        let sources = [(0, 0), (39, 5)];
+        let scaled = Spread::on(&board).run(sources).times_with(|time| time.map(|tick| 4 * tick));
+        assert_eq!(Spread::on(&board).with_terrain(|_| Some(4)).run(sources).times(), scaled);
+    }
+}

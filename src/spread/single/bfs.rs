@@ -6,6 +6,7 @@
 
 use std::hint::select_unpredictable;
 
+use super::costs::Costs;
 use super::layout::{Arcs, Layout, with_arcs};
 use super::settings::Settings;
 use crate::spread::fate::TieRule;
@@ -36,8 +37,10 @@ impl<'a, const COLORED: bool> Kernel<'a, COLORED> {
         unmet: u32,
         settings: &Settings,
     ) -> Self {
-        let Settings { rule, is_rough, .. } = *settings;
-        Self { marks, fates, queue, head: 0, tail: 0, unmet, rule, is_rough }
+        // Costs that differ make a front as hard to predict as walls do.
+        let differ = |costs: &Costs| costs.has_free_steps || costs.most > costs.unit;
+        let is_rough = settings.is_rough || settings.costs.as_deref().is_some_and(differ);
+        Self { marks, fates, queue, head: 0, tail: 0, unmet, rule: settings.rule, is_rough }
     }
 
     /// Breadth-first search: settles all cells that are reached by the round with the mark `last`,
@@ -125,7 +128,7 @@ impl<'a, const COLORED: bool> Kernel<'a, COLORED> {
         let mut own = self.reborrow();
         for index in own.head..own.tail {
             let slot = own.queue[index] as usize;
-            if COLORED {
+            if COLORED || !own.is_rough {
                 own.spread_from::<false>(slot, mark, arcs);
             } else {
                 own.spread_from::<true>(slot, mark, arcs);
