@@ -55,7 +55,6 @@ pub fn races() -> Vec<Race> {
         ),
         race("`Board::from_grid` and a run, Lakes", "a queue", lakes, [one_run, queue_bfs]),
         race("`Board::from_grid` and a run, Open", "a queue", open, [one_run, queue_bfs]),
-        race("a run with `next_steps`", "the run alone", lakes, [flow_field, one_run]),
         race(
             "`by_steps` on 31 layers of 200x200",
             "a BFS that stops at the goal",
@@ -149,14 +148,6 @@ fn table_life(grid: &Grid<u8>) -> u128 {
 fn one_run(soil: &Grid<u8>) -> u128 {
     let board = Board::from_grid(soil, |&s| s != LAKE);
     Spread::on(&board).run([start(soil)]).summary().cells(0) as u128
-}
-
-fn flow_field(soil: &Grid<u8>) -> u128 {
-    let board = Board::from_grid(soil, |&s| s != LAKE);
-    let mut spread = Spread::on(&board);
-    let outcome = spread.run([start(soil)]);
-    black_box(outcome.next_steps());
-    outcome.summary().cells(0) as u128
 }
 
 /// A flat array with a frame `width` cells wide. The frame and the lakes hold 0, and the land is unseen.

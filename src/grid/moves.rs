@@ -11,12 +11,6 @@ use crate::util::pop_lowest;
 const OCTILE: &[(isize, isize); 8] =
     &[(-1, 0), (0, 1), (1, 0), (0, -1), (-1, 1), (1, 1), (1, -1), (-1, -1)];
 
-/// A move before row or column 0 wraps round, and so lands beyond the far edge of any grid.
-#[inline]
-fn moved(pos: Pos, (down, right): (isize, isize)) -> Pos {
-    Pos::new(pos.row.wrapping_add_signed(down), pos.col.wrapping_add_signed(right))
-}
-
 impl<T> Grid<T> {
     /// The position one step from `pos`, by a [`Direction`](crate::Direction) or by
     /// `(down, right)`. `None` if that is beyond the edge.
@@ -31,7 +25,8 @@ impl<T> Grid<T> {
     /// ```
     #[inline]
     pub fn step(&self, pos: impl Into<Pos>, by: impl Into<(isize, isize)>) -> Option<Pos> {
-        Some(moved(pos.into(), by.into())).filter(|to| to.row < self.rows && to.col < self.cols)
+        Some(pos.into().wrapping_offset(by.into()))
+            .filter(|to| to.row < self.rows && to.col < self.cols)
     }
 
     /// The positions after `pos` in a straight line of [steps](Self::step), up to the edge. A step
@@ -49,7 +44,7 @@ impl<T> Grid<T> {
     pub fn ray(&self, pos: impl Into<Pos>, by: impl Into<(isize, isize)>) -> Ray {
         let by = by.into();
         let rows = if by == (0, 0) { 0 } else { self.rows };
-        Ray { next: moved(pos.into(), by), by, rows, cols: self.cols }
+        Ray { next: pos.into().wrapping_offset(by), by, rows, cols: self.cols }
     }
 
     /// Of the eight moves from `pos`, those that end on an open cell and cut no corner: a diagonal
@@ -78,7 +73,7 @@ impl<T> Grid<T> {
         let mut open = 0;
         // One bit for each move, since a branch on each wall would often be mispredicted.
         for (bit, &by) in OCTILE.iter().enumerate() {
-            open |= u64::from(self.get(moved(from, by)).is_some_and(&mut is_open)) << bit;
+            open |= u64::from(self.get(from.wrapping_offset(by)).is_some_and(&mut is_open)) << bit;
         }
         let sides = open & 0b1111;
         let next_sides = sides >> 1 | sides << 3;
@@ -103,7 +98,7 @@ impl Iterator for Ray {
     fn next(&mut self) -> Option<Pos> {
         let pos = self.next;
         pos.to_flat(self.rows, self.cols)?;
-        self.next = moved(pos, self.by);
+        self.next = pos.wrapping_offset(self.by);
         Some(pos)
     }
 }
@@ -125,7 +120,7 @@ impl Iterator for OctileMoves {
     #[inline]
     fn next(&mut self) -> Option<(Pos, bool)> {
         let index = (self.left != 0).then(|| pop_lowest(&mut self.left))?;
-        Some((moved(self.from, OCTILE[index % 8]), index >= 4))
+        Some((self.from.wrapping_offset(OCTILE[index % 8]), index >= 4))
     }
 }
 

@@ -182,15 +182,6 @@ struct Surroundings<'a> {
 }
 
 impl Surroundings<'_> {
-    /// Where an offset leads, which may be out of bounds.
-    #[inline]
-    fn unchecked_target(self, (down, right): Offset) -> Pos {
-        Pos::new(
-            self.center.row.wrapping_add_signed(down),
-            self.center.col.wrapping_add_signed(right),
-        )
-    }
-
     fn target(self, (down, right): Offset) -> Option<Pos> {
         let row = shift(self.center.row, down, self.rows, self.wrap.joins_rows())?;
         let col = shift(self.center.col, right, self.cols, self.wrap.joins_cols())?;
@@ -250,7 +241,7 @@ impl<'a> Neighbors<'a> {
 
     #[inline]
     fn try_offset(&mut self, index: usize) -> Option<Pos> {
-        let pos = self.around.unchecked_target(self.around.offsets[index]);
+        let pos = self.around.center.wrapping_offset(self.around.offsets[index]);
         let plain = (pos.row < self.around.rows && pos.col < self.around.cols).then_some(pos);
         if self.around.wrap == Wrap::None {
             return plain;
@@ -268,7 +259,7 @@ impl Iterator for Neighbors<'_> {
         if self.is_interior {
             let &offset = self.around.offsets.get(self.tried)?;
             self.tried += 1;
-            return Some(self.around.unchecked_target(offset));
+            return Some(self.around.center.wrapping_offset(offset));
         }
         while self.tried < self.around.offsets.len() {
             self.tried += 1;

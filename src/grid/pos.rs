@@ -24,6 +24,12 @@ pub struct Pos {
 }
 
 impl Pos {
+    /// A step above or left of a grid wraps round, and so lands beyond its far edge.
+    #[inline]
+    pub(crate) fn wrapping_offset(self, (down, right): (isize, isize)) -> Self {
+        Self::new(self.row.wrapping_add_signed(down), self.col.wrapping_add_signed(right))
+    }
+
     /// The position in the given row and column.
     #[inline]
     #[must_use]

@@ -7,7 +7,7 @@
 const PAGE: usize = 1024;
 
 #[derive(Clone, Debug)]
-pub(super) struct Marks {
+pub(super) struct StateMarks {
     /// It is empty while there are pages.
     pub flat: Vec<u32>,
     pub pages: Pages,
@@ -31,7 +31,7 @@ fn new_page() -> Box<[u32; PAGE]> {
     Box::new([0; _])
 }
 
-impl Marks {
+impl StateMarks {
     /// It has room for so many `numbers` at first. While it has pages, it grows as higher ones
     /// come.
     pub fn new(numbers: usize) -> Self {

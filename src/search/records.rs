@@ -12,8 +12,8 @@
 //! A time of 2³¹ or more leaves the mark at 0. All such steps are queued, and the first one out
 //! wins.
 
-use super::marks::Marks;
-use crate::util::{ChunkedList, to_u32};
+use super::marks::StateMarks;
+use crate::util::{ChunkedList, halves, to_u32};
 
 const SETTLED: u32 = 1 << 31;
 /// A run that settles one in so many of all the states pays for a flat array of marks. Zeroed
@@ -42,7 +42,7 @@ struct Entry {
 pub(super) struct Records {
     /// The number of states, if it is known.
     states: Option<usize>,
-    pub marks: Marks,
+    pub marks: StateMarks,
     log: ChunkedList<Entry>,
     /// The high half of the keys, each with the first entry that has it. It starts as 0.
     high_halves: Vec<(u32, u32)>,
@@ -50,12 +50,6 @@ pub(super) struct Records {
     /// longer run, all marks are cleared.
     listed: Vec<u32>,
     most_listed: usize,
-}
-
-#[inline]
-#[expect(clippy::cast_possible_truncation, reason = "it takes both halves")]
-fn halves(word: u64) -> [u32; 2] {
-    [(word >> 32) as u32, word as u32]
 }
 
 /// Notes in a state's `mark` that it is reached at `time`, and tells whether that may be the
@@ -74,7 +68,7 @@ impl Records {
     pub fn new(states: Option<usize>) -> Self {
         Self {
             states,
-            marks: Marks::new(states.unwrap_or(0)),
+            marks: StateMarks::new(states.unwrap_or(0)),
             log: ChunkedList::default(),
             high_halves: Vec::new(),
             listed: Vec::new(),

@@ -71,3 +71,10 @@ pub(crate) fn splitmix64(counter: u64) -> u64 {
     bits = (bits ^ bits >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
     bits ^ bits >> 31
 }
+
+/// The high half of a word, and then the low one.
+#[expect(clippy::cast_possible_truncation, reason = "it takes both halves")]
+#[inline]
+pub(crate) fn halves(word: u64) -> [u32; 2] {
+    [(word >> 32) as u32, word as u32]
+}

@@ -12,7 +12,7 @@ mod sort;
 mod union_find;
 
 pub(crate) use bits::{
-    first_bits, lowest_bit, mask_of, pack_flags, pop_lowest, set_bits, splitmix64,
+    first_bits, halves, lowest_bit, mask_of, pack_flags, pop_lowest, set_bits, splitmix64,
 };
 pub(crate) use bucket_queue::BucketQueue;
 pub(crate) use casts::{
@@ -32,3 +32,7 @@ pub(crate) const VEC_GROWTH: usize = 3;
 
 /// The bytes that a sweep or a query may take, unless the user says otherwise.
 pub(crate) const DEFAULT_MEMORY_LIMIT: usize = 1 << 30;
+
+pub(crate) fn greatest_common_divisor(a: u64, b: u64) -> u64 {
+    if b == 0 { a } else { greatest_common_divisor(b, a % b) }
+}

@@ -3,7 +3,7 @@
 
 use num_bigint::BigUint;
 
-use super::index::{Hashed, Ranked, StateIndex};
+use super::index::{HashedIndex, RankedIndex, StateIndex};
 use super::plan::{IndexedSchedule, Plan, Spec};
 use super::prices;
 use super::row_layout::RowLayout;
@@ -75,11 +75,11 @@ impl FrontierPass<'_> {
         match &self.plan.schedule {
             IndexedSchedule::Hashed(schedule) => {
                 let index =
-                    Hashed::new(&*self.spec.transition, schedule, self.parallel, &mut budget)?;
+                    HashedIndex::new(&*self.spec.transition, schedule, self.parallel, &mut budget)?;
                 Driver::new(self, index, semiring, budget).run()
             }
             IndexedSchedule::Ranked(schedule) => {
-                Driver::new(self, Ranked::new(schedule, self.parallel), semiring, budget).run()
+                Driver::new(self, RankedIndex::new(schedule, self.parallel), semiring, budget).run()
             }
         }
     }

@@ -79,9 +79,9 @@ impl<'a> Axis<'a> {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Axes<'a>(Vec<Axis<'a>>);
+pub(crate) struct TallyAxes<'a>(Vec<Axis<'a>>);
 
-impl<'a> Axes<'a> {
+impl<'a> TallyAxes<'a> {
     /// The axes of a `problem` whose transition accepts no shape below the `least_size`.
     pub fn new(problem: &'a SetProblem, by_size: bool, least_size: usize) -> Self {
         let quotas = problem.quotas.iter();
@@ -199,8 +199,8 @@ fn push_joined(segments: &mut Vec<Segment>, segment: Segment) {
 
 /// Where each entry of a row goes in one step, whatever the entries hold.
 pub(crate) struct RowLayout<'a> {
-    before: Axes<'a>,
-    pub after: Axes<'a>,
+    before: TallyAxes<'a>,
+    pub after: TallyAxes<'a>,
     /// The cell that the step decides.
     pub cell: usize,
     pub entries_before: usize,
@@ -210,7 +210,7 @@ pub(crate) struct RowLayout<'a> {
 }
 
 impl<'a> RowLayout<'a> {
-    pub fn new(axes: Axes<'a>) -> Self {
+    pub fn new(axes: TallyAxes<'a>) -> Self {
         Self {
             before: axes.clone(),
             after: axes,

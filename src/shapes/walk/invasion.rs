@@ -26,7 +26,7 @@ use rustc_hash::FxHasher;
 use super::Footprint;
 use crate::limits::{Abort, MeterScope};
 use crate::space::Adjacency;
-use crate::util::to_u32;
+use crate::util::{halves, to_u32};
 
 /// Stands in place of a model for each cell of the far side, whose neighbours are never needed.
 const GOAL: u32 = u32::MAX;
@@ -59,12 +59,6 @@ struct FloodBuffers {
 #[inline]
 fn rank(key: u32, cell: u32) -> u64 {
     u64::from(key) << 32 | u64::from(cell)
-}
-
-#[expect(clippy::cast_possible_truncation, reason = "it takes both halves")]
-#[inline]
-fn halves(word: u64) -> [u32; 2] {
-    [(word >> 32) as u32, word as u32]
 }
 
 /// Finds a model for each cell, through a small hash table of earlier ones. A collision only loses

@@ -2,6 +2,7 @@
 
 use super::layout::Layout;
 use crate::space::Space;
+use crate::util::greatest_common_divisor;
 
 /// The ticks of a step that may not be taken. Every other cost fits in 32 bits.
 pub(super) const FORBIDDEN: u64 = u64::MAX;
@@ -34,10 +35,6 @@ struct CostTable {
     /// The cost of each code that is in use, and `FORBIDDEN` for the others.
     by_code: Box<[u64; 256]>,
     in_full: Vec<u64>,
-}
-
-pub(super) fn greatest_common_divisor(a: u64, b: u64) -> u64 {
-    if b == 0 { a } else { greatest_common_divisor(b, a % b) }
 }
 
 impl Costs {

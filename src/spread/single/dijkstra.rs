@@ -32,14 +32,11 @@ pub(super) struct Arrival {
 
 /// What a queue holds. With one colour nothing ties, so a slot is all that matters of an arrival.
 pub(super) trait Queued: Copy {
-    const IS_WHOLE: bool;
     fn of(arrival: Arrival) -> Self;
     fn arrival(self) -> Arrival;
 }
 
 impl Queued for Arrival {
-    const IS_WHOLE: bool = true;
-
     #[inline]
     fn of(arrival: Arrival) -> Self {
         arrival
@@ -52,8 +49,6 @@ impl Queued for Arrival {
 }
 
 impl Queued for u32 {
-    const IS_WHOLE: bool = false;
-
     #[inline]
     fn of(arrival: Arrival) -> Self {
         arrival.slot
@@ -65,6 +60,7 @@ impl Queued for u32 {
     }
 }
 
+/// A `COLORED` search must queue whole [`Arrival`]s.
 pub(super) struct Dijkstra<'a, Q: Queued, const COLORED: bool> {
     pub kernel: Kernel<'a, COLORED>,
     /// Its keys are ticks, divided by the `unit`.
@@ -94,7 +90,7 @@ impl<Q: Queued, const COLORED: bool> Dijkstra<'_, Q, COLORED> {
                 free = 0;
             }
             let mark = self.kernel.unmet + FIRST_ROUND + to_u32(round);
-            if Q::IS_WHOLE && self.costs.has_free_steps {
+            if COLORED && self.costs.has_free_steps {
                 // Within a tick, new arrivals are one free step on, so none that waits is earlier.
                 let is_new_tick = waiting.is_empty();
                 waiting.append(self.queue.due());
@@ -121,7 +117,7 @@ impl<Q: Queued, const COLORED: bool> Dijkstra<'_, Q, COLORED> {
             }
             self.queue_steps(free, arcs);
             round += 1;
-            free += u32::from(!Q::IS_WHOLE);
+            free += u32::from(!COLORED);
         }
     }
 

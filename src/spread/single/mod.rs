@@ -18,7 +18,7 @@ mod state;
 mod time;
 
 pub(crate) use costs::Costs;
-pub(crate) use layout::Layout;
+pub(crate) use layout::{Arcs, Layout};
 pub(crate) use predecessor::{next_steps, predecessor};
 pub(crate) use scoring::summarize;
 pub(crate) use settings::Settings;

@@ -80,8 +80,8 @@ fn by_rounds(search: &SearchState, padded: Padded, board: &Board) -> Grid<Option
             }
         }
         steps.extend(sides.iter().zip(0..cols).map(|(&sides, col)| {
-            let (down, right) = SIDES[sides.trailing_zeros() as usize % 4];
-            let from = Pos::new(row.wrapping_add_signed(down), col.wrapping_add_signed(right));
+            let from =
+                Pos::new(row, col).wrapping_offset(SIDES[sides.trailing_zeros() as usize % 4]);
             (sides != 0).then_some(from)
         }));
     }

@@ -12,7 +12,7 @@
 use std::ops::Range;
 
 use super::bfs::{Kernel, TIED};
-use super::costs::{Costs, greatest_common_divisor};
+use super::costs::Costs;
 use super::dijkstra::{Arrival, Dijkstra, FIRST_ROUND, Queued, WALL};
 use super::layout::{Layout, with_arcs};
 use super::settings::Settings;
@@ -20,7 +20,7 @@ use super::time::{ArrivalTime, RoundTimes};
 use crate::space::{Space, Token};
 use crate::spread::fate::Fate;
 use crate::spread::seed::SeedKind;
-use crate::util::{BucketQueue, to_u32};
+use crate::util::{BucketQueue, greatest_common_divisor, to_u32};
 
 const CLOSED: u32 = u32::MAX;
 

@@ -52,7 +52,7 @@ impl PhaseStates {
     }
 }
 
-pub(crate) struct Hashed<'a> {
+pub(crate) struct HashedIndex<'a> {
     transition: &'a dyn Transition,
     schedule: &'a PhaseSchedule<Step>,
     /// Each phase has its own. Two spares follow, which take turns for the forgotten phases.
@@ -64,7 +64,7 @@ pub(crate) struct Hashed<'a> {
     parallel: bool,
 }
 
-impl<'a> Hashed<'a> {
+impl<'a> HashedIndex<'a> {
     pub fn new(
         transition: &'a dyn Transition,
         schedule: &'a PhaseSchedule<Step>,
@@ -88,7 +88,7 @@ impl<'a> Hashed<'a> {
     }
 }
 
-impl StateIndex for Hashed<'_> {
+impl StateIndex for HashedIndex<'_> {
     const FIRST_ROWS: usize = 1;
 
     /// Makes the last target the source, and frees what no later step needs.

@@ -4,9 +4,9 @@
 mod hashed;
 mod ranked;
 
-pub(crate) use hashed::{Hashed, Moves, StateInterner};
+pub(crate) use hashed::{HashedIndex, Moves, StateInterner};
 pub(crate) use ranked::{
-    BYTES_PER_HALF, FrontierLine, MotzkinRanker, PlanarFrontier, PlanarStep, Ranked,
+    BYTES_PER_HALF, FrontierLine, MotzkinRanker, PlanarFrontier, PlanarStep, RankedIndex,
 };
 
 use std::panic::RefUnwindSafe;

@@ -20,7 +20,7 @@ pub(crate) use spec::{Goal, Spec};
 
 use self::costing::StepForecast;
 use super::index::PlanarStep;
-use super::row_layout::Axes;
+use super::row_layout::TallyAxes;
 use super::step::{PhaseSchedule, Step};
 use crate::limits::{Abort, Burden, MeterScope, bytes_of};
 use crate::util::{saturating_usize, to_f64, u64_to_f64};
@@ -166,7 +166,7 @@ impl BlowupFactors {
         width: usize,
         words: f64,
         of_transition: Option<Blowup>,
-        axes: &Axes<'_>,
+        axes: &TallyAxes<'_>,
     ) {
         self.width = self.width.max(width);
         if words > self.largest_table {

@@ -1,7 +1,7 @@
 //! The task of a pass: which shapes, and what is wanted of them.
 
 use super::state_estimate::{PartitionStateEstimate, StateModel};
-use crate::shapes::frontier::row_layout::Axes;
+use crate::shapes::frontier::row_layout::TallyAxes;
 use crate::shapes::frontier::transition::{
     ConnectedSetTransition, CrossingTransition, PartitionTransition, Transition,
     WithComplementTransition,
@@ -44,11 +44,11 @@ impl<'a> Spec<'a> {
         Self { problem: &problem.graph, transition, model: StateModel::Crossing, goal, least_size }
     }
 
-    pub fn axes(&self) -> Axes<'a> {
+    pub fn axes(&self) -> TallyAxes<'a> {
         if self.transition.decides_edges() {
-            Axes::none()
+            TallyAxes::none()
         } else {
-            Axes::new(self.problem, self.goal.by_size, self.least_size)
+            TallyAxes::new(self.problem, self.goal.by_size, self.least_size)
         }
     }
 

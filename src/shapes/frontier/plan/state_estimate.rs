@@ -11,7 +11,7 @@ use crate::shapes::frontier::step::{Step, drop_leaving, without_places};
 use crate::shapes::frontier::transition::CrossingTransition;
 use crate::shapes::interval::Interval;
 use crate::shapes::problem::{Measure, PartRules, SetProblem};
-use crate::util::{power, set_bits, to_f64, u64_to_f64};
+use crate::util::{greatest_common_divisor, power, set_bits, to_f64, u64_to_f64};
 
 /// The states of n cells in a line grow by this for each cell that does not touch the one before.
 const GROWTH_PER_GAP: f64 = 1.45;
@@ -282,10 +282,6 @@ pub(crate) struct PartitionStateEstimate {
     total_cells: f64,
 }
 
-fn common_divisor(a: u64, b: u64) -> u64 {
-    if b == 0 { a } else { common_divisor(b, a % b) }
-}
-
 impl PartitionStateEstimate {
     /// Measures are told apart up to the `ceiling`.
     pub fn new(rules: &PartRules, ceiling: Measure) -> Self {
@@ -295,7 +291,7 @@ impl PartitionStateEstimate {
         let by_weight = if rules.caps_weight() { cells_in(rules.most.weight) } else { total_cells };
 
         let weights = rules.weights.iter().copied().map(u64::from);
-        let unit = u64_to_f64(weights.clone().fold(0, common_divisor).max(1));
+        let unit = u64_to_f64(weights.clone().fold(0, greatest_common_divisor).max(1));
         let spread =
             u64_to_f64(weights.clone().max().unwrap_or(0) - weights.min().unwrap_or(0)) / unit;
         let cells = cells_in(ceiling.weight);

@@ -7,7 +7,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
 use super::dfs::PartitionDfs;
-use crate::limits::{Abort, Engine, Meter, MeterScope, ProgressRange};
+use crate::limits::{Abort, Meter, MeterScope};
 use crate::shapes::problem::PartitionProblem;
 use crate::util::{to_f64, u64_to_f64};
 
@@ -144,7 +144,7 @@ impl PartitionUnranker {
             None => PartitionDfs::new(Arc::clone(&self.problem), usize::MAX),
         };
         let meter = Meter::unlimited();
-        let scope = meter.counting(Engine::Listing, u64::MAX, ProgressRange::NONE);
+        let scope = meter.listing();
         for _ in 0..=rank % self.spacing {
             assert_eq!(dfs.advance(&scope), Ok(true), "a rank is past the total");
         }

@@ -168,8 +168,10 @@ impl<'a> TableBuilder<'a> {
             let end = sites.min(FIRST_BATCH.max(2 * done));
             self.run_batch(&mut runs[done..end], &mut searches, will_fit)?;
             done = end;
-            let links = Estimate::new(runs[..done].iter().map(|run| to_f64(run.link_count)), sites);
-            let work = Estimate::new(runs[..done].iter().map(|run| u64_to_f64(run.work)), sites);
+            let links =
+                SampledTotal::new(runs[..done].iter().map(|run| to_f64(run.link_count)), sites);
+            let work =
+                SampledTotal::new(runs[..done].iter().map(|run| u64_to_f64(run.work)), sites);
             let may_refuse = done == sites || work.so_far >= LEAST_SAMPLE_WORK;
             if may_refuse && links.least > most_links {
                 let bytes = saturating_usize(links.likely.ceil()).saturating_mul(BYTES_PER_LINK);
@@ -277,14 +279,14 @@ impl<'a> TableBuilder<'a> {
 }
 
 /// A sum over all sites, as a random sample of them predicts it. It is exact if the sample has all.
-struct Estimate {
+struct SampledTotal {
     so_far: f64,
     likely: f64,
     /// Three standard errors below the likely sum.
     least: f64,
 }
 
-impl Estimate {
+impl SampledTotal {
     fn new(sample: impl ExactSizeIterator<Item = f64> + Clone, sites: usize) -> Self {
         let (seen, unseen) = (to_f64(sample.len()), to_f64(sites - sample.len()));
         let so_far: f64 = sample.clone().sum();

@@ -16,7 +16,7 @@ use super::totals::GroupTotals;
 use super::voronoi::VoronoiStack;
 use crate::space::Padded;
 use crate::spread::seed::SeedKind;
-use crate::spread::single::Layout;
+use crate::spread::single::{Arcs, Layout};
 use crate::spread::sweep::batch::Site;
 use crate::spread::sweep::lane_bits::{LaneBits, count_lanes};
 use crate::util::{BucketQueue, pack_flags, set_bits, to_u32};
@@ -289,11 +289,11 @@ trait Steps {
 impl Steps for Padded {
     #[inline(always)]
     fn out_of(&self, slot: usize, mut visit: impl FnMut(usize, u64)) {
-        let [up, left, right, down] = self.around(slot);
-        visit(up, 1);
-        visit(left, 1);
-        visit(right, 1);
-        visit(down, 1);
+        self.for_each_arc(
+            slot,
+            #[inline(always)]
+            |_, to| visit(to, 1),
+        );
     }
 }
 

@@ -44,7 +44,7 @@ use crate::util::{saturating_u64, saturating_usize, to_f64};
 const TASK_WORDS: usize = 1 << 14;
 
 /// Multiplies the table by the transfer matrix of each step.
-pub(crate) struct Ranked<'a> {
+pub(crate) struct RankedIndex<'a> {
     schedule: &'a PhaseSchedule<PlanarStep>,
     /// The matrix of each phase, which is kept until its last step.
     transfers: FxHashMap<u32, Arc<TransferBlocks>>,
@@ -60,7 +60,7 @@ struct MultiplyTask<'a, W> {
     transfers: &'a [TransferBlock],
 }
 
-impl<'a> Ranked<'a> {
+impl<'a> RankedIndex<'a> {
     pub fn new(schedule: &'a PhaseSchedule<PlanarStep>, parallel: bool) -> Self {
         Self { schedule, transfers: FxHashMap::default(), phase: 0, parallel }
     }
@@ -73,7 +73,7 @@ impl<'a> Ranked<'a> {
     }
 }
 
-impl StateIndex for Ranked<'_> {
+impl StateIndex for RankedIndex<'_> {
     const FIRST_ROWS: usize = 2;
 
     fn begin(&mut self, step: usize, budget: &mut Budget) {
