@@ -400,16 +400,21 @@ mod tests {
         let board = Board::from_fn(9, 9, |pos| pos != (0, 1).into()).unwrap();
         let mut settings = Settings::new(&board);
         settings.until = 2;
-        let mut search = SearchState::new(&board, &settings.layout);
-        search.unmet = CLOSED - 200;
-        for run in 0..100 {
-            let (source, cells) = if run % 2 == 0 { ((0, 0), 4) } else { ((2, 2), 13) };
-            let slot = settings.layout.slot(&board, source.into()).unwrap();
-            search.reset();
-            search.seed(slot, SeedKind::Source { start: 0, color: 0 });
-            search.run(&settings, false);
-            assert_eq!(search.settled().len(), cells);
+        let costs = Costs::by_cell(&board, &settings.layout, |_| Some(2));
+        let mut costed = settings.clone();
+        (costed.costs, costed.until) = (Some(costs.into()), 5);
+        for settings in [settings, costed] {
+            let mut search = SearchState::new(&board, &settings.layout);
+            search.unmet = CLOSED - 200;
+            for run in 0..100 {
+                let (source, cells) = if run % 2 == 0 { ((0, 0), 4) } else { ((2, 2), 13) };
+                let slot = settings.layout.slot(&board, source.into()).unwrap();
+                search.reset();
+                search.seed(slot, SeedKind::Source { start: 0, color: 0 });
+                search.run(&settings, false);
+                assert_eq!(search.settled().len(), cells);
+            }
+            assert!(search.unmet < 100 * (3 + FIRST_ROUND));
         }
-        assert!(search.unmet < 100 * (3 + FIRST_ROUND));
     }
 }
