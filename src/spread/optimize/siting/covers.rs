@@ -1,10 +1,6 @@
 //! Decides whether k sites can reach all demand within a radius, which is the set cover problem.
 
-use rand::SeedableRng;
-use rand::rngs::Xoshiro256PlusPlus;
-
 use super::branch::BranchAndBound;
-use super::cover_search::find_cover;
 use super::greedy;
 use super::instance::{Instance, Objective, WORK_PER_DEMAND};
 use super::table::{DistanceTable, SiteLink};
@@ -22,16 +18,15 @@ pub(super) struct Covers<'a> {
     scope: &'a MeterScope<'a>,
     /// The last cover that was found, or at first any k sites.
     pub sites: Vec<u32>,
-    /// The work that the local search gets for one radius. Branch and bound gets twice as much.
+    /// The work that one radius gets.
     effort: u64,
-    random: Xoshiro256PlusPlus,
 }
 
 impl<'a> Covers<'a> {
     pub fn new(table: &'a DistanceTable, sites: Vec<u32>, scope: &'a MeterScope<'a>) -> Self {
         let effort =
-            16 * (table.link_count() as u64 + WORK_PER_DEMAND * table.demands.len() as u64 + 1);
-        Self { table, scope, sites, effort, random: Xoshiro256PlusPlus::seed_from_u64(0) }
+            48 * (table.link_count() as u64 + WORK_PER_DEMAND * table.demands.len() as u64 + 1);
+        Self { table, scope, sites, effort }
     }
 
     /// Fails if the work has run out.
@@ -65,25 +60,21 @@ impl<'a> Covers<'a> {
         })
     }
 
-    /// The local search finds most covers, and only branch and bound can show that there is none.
     fn search(&mut self, instance: Instance<'_>) -> Result<Verdict, Abort> {
         self.scope.spend(0)?;
         let essential = undominated(instance, self.scope)?;
         let instance = Instance { only: Some(&essential), ..instance };
-        let mut sites = self.sites.clone();
         let part = self.scope.part(self.effort);
-        if find_cover(instance, &mut sites, &mut self.random, &part) != Ok(true) {
-            let part = self.scope.part(self.effort.saturating_mul(2));
-            let mut search = BranchAndBound::new(instance, instance.k as u128 + 1, &part);
-            match (search.run(), search.best) {
-                (_, Some(found)) => sites = found,
-                (Ok(()), None) => return Ok(Verdict::Impossible),
-                // The share for this radius has run out, and perhaps all the work has.
-                (Err(_), None) => return self.scope.spend(0).map(|()| Verdict::Unknown),
+        let mut search = BranchAndBound::new(instance, instance.k as u128 + 1, &part);
+        match (search.run(), search.best) {
+            (_, Some(found)) => {
+                self.sites = greedy::complete(instance, found, self.scope);
+                Ok(Verdict::Covered)
             }
+            (Ok(()), None) => Ok(Verdict::Impossible),
+            // The share for this radius has run out, and perhaps all the work has.
+            (Err(_), None) => self.scope.spend(0).map(|()| Verdict::Unknown),
         }
-        self.sites = greedy::complete(instance, sites, self.scope);
-        Ok(Verdict::Covered)
     }
 }
 

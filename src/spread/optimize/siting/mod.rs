@@ -8,12 +8,10 @@
 //! ```text
 //!   query ── table ── goals ──┬── greedy, swaps   a good choice: an upper bound
 //!                             ├── branch          the proof: lower bounds from the relaxation
-//!                             └── covers          whether k sites reach all demand within a radius,
-//!                                 └ cover_search  by tabu search, and then by branch and bound
+//!                             └── covers          whether k sites reach all demand within a radius
 //! ```
 
 mod branch;
-mod cover_search;
 mod covers;
 mod goals;
 mod greedy;
