@@ -52,16 +52,18 @@ impl From<OverBudget> for Abort {
 pub(crate) struct Meter {
     reporter: Reporter,
     limit: u64,
+    threads: usize,
     counting: AtomicU64,
     estimating: AtomicU64,
     canceled: AtomicBool,
 }
 
 impl Meter {
-    pub fn new(reporter: Reporter, limit: u64) -> Self {
+    pub fn new(reporter: Reporter, limit: u64, threads: usize) -> Self {
         Self {
             reporter,
             limit,
+            threads,
             counting: AtomicU64::new(0),
             estimating: AtomicU64::new(0),
             canceled: AtomicBool::new(false),
@@ -69,7 +71,7 @@ impl Meter {
     }
 
     pub fn unlimited() -> Self {
-        Self::new(Reporter::default(), u64::MAX)
+        Self::new(Reporter::default(), u64::MAX, 1)
     }
 
     /// The work of counting so far.
@@ -154,9 +156,13 @@ impl MeterScope<'_> {
     const BATCH: u64 = 1 << 12;
 
     /// The estimate that its progress is measured against; 0 if there is none.
-    #[cfg(feature = "rayon")]
     pub fn likely_work(&self) -> f64 {
         self.progress.own
+    }
+
+    /// How many threads it may use.
+    pub fn threads(&self) -> usize {
+        self.meter.threads
     }
 
     pub fn with_memory(self, bytes: usize) -> Self {

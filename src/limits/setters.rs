@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use super::meter::Meter;
 use super::progress::{Progress, Reporter};
-use crate::util::DEFAULT_MEMORY_LIMIT;
+use crate::util::{DEFAULT_MEMORY_LIMIT, available_threads};
 
 #[derive(Clone)]
 pub(crate) struct Limits {
@@ -22,7 +22,8 @@ impl Limits {
     }
 
     pub fn meter(&self) -> Meter {
-        Meter::new(self.reporter.clone(), self.work)
+        let threads = if self.parallel { available_threads() } else { 1 };
+        Meter::new(self.reporter.clone(), self.work, threads)
     }
 
     pub fn report_to(

@@ -11,7 +11,7 @@ use crate::limits::{Abort, CountError, MeterScope};
 /// The engine that is to answer a subproblem, with all that it needs.
 #[derive(Clone, Copy)]
 pub(crate) enum EngineRun<'a> {
-    Listing { parallel: bool, scope: &'a MeterScope<'a> },
+    Listing(&'a MeterScope<'a>),
     Frontier(&'a FrontierPass<'a>),
 }
 
@@ -72,8 +72,8 @@ impl Aggregator for CountAggregator {
             *self.by_size.entry(if self.goal.by_size { size } else { 0 }).or_default() += total;
         };
         match run {
-            EngineRun::Listing { parallel, scope } => {
-                let totals = (0..).zip(subproblem.enumerator.count(parallel, scope)?);
+            EngineRun::Listing(scope) => {
+                let totals = (0..).zip(subproblem.enumerator.count(scope)?);
                 let found = totals.filter(|&(_, total)| total > 0);
                 found.for_each(|(size, total)| add((size, total.into())));
             }

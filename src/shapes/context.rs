@@ -5,22 +5,16 @@
 //! Planning, estimating and both engines must then fit in the rest. The frontier's tables must also
 //! fit in the limit itself.
 
+use super::footprint::Footprint;
 use super::frontier::{Goal, Plan};
 use super::options::CountOptions;
 use crate::limits::{Abort, Burden, CountError, Engine, Limits, Meter, MeterScope, ProgressRange};
-use crate::space::{Adjacency, Board, Space, Token};
+use crate::space::Space;
 use crate::util::saturating_u128;
 
 /// Beside its table of neighbours, any problem has its components, and listing's roots or its order
 /// of cells.
 const BYTES_PER_CELL: usize = 40;
-
-/// What a problem takes beyond the tables that every problem has.
-#[derive(Clone, Copy, Default)]
-pub(super) struct ExtraTables {
-    pub copies_neighbors: bool,
-    pub bytes: usize,
-}
 
 pub(crate) struct CountContext<'a> {
     pub options: &'a CountOptions,
@@ -35,32 +29,16 @@ pub(crate) struct CountContext<'a> {
 
 impl<'a> CountContext<'a> {
     /// Refuses a problem that is too large to describe, so it must be called before any table is
-    /// built.
+    /// built. `extra` is what it takes beyond the tables that every problem has.
     pub(super) fn new(
         space: &impl Space,
-        extra: ExtraTables,
+        mut extra: Footprint,
         goal: Goal,
         options: &'a CountOptions,
     ) -> Result<Self, CountError> {
         let pool = options.memory_pool();
-        let numbering = space.as_board(Token).map_or(0, Board::numbering_bytes);
-        let mut needed = space.cell_count() as u128
-            * (BYTES_PER_CELL + goal.bytes_per_cell) as u128
-            + extra.bytes as u128
-            + numbering as u128;
-        // Counting the neighbours takes a pass over the space, which is pointless once the cells
-        // alone are too many.
-        let neighbors = if needed <= pool as u128 {
-            Adjacency::peak_bytes(space)
-        } else {
-            Adjacency::bytes(space.cell_count(), space.cell_count().saturating_mul(4))
-        };
-        needed += neighbors as u128 * (1 + u128::from(extra.copies_neighbors));
-        let Some(problem_bytes) = usize::try_from(needed).ok().filter(|&bytes| bytes <= pool)
-        else {
-            let limit = options.limits.memory;
-            return Err(CountError::memory_limit(needed, limit, None));
-        };
+        extra.bytes_per_cell += BYTES_PER_CELL + goal.bytes_per_cell;
+        let problem_bytes = extra.bytes(space, pool, options.limits.memory)?;
         let meter = options.limits.meter();
         Ok(Self { options, meter, problem_bytes, bytes_left: pool - problem_bytes, kept: 0 })
     }

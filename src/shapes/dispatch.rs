@@ -262,7 +262,6 @@ impl Dispatcher<'_> {
             spec: &spec.expect("a plan was made from it"),
             plan,
             memory: self.context.memory(),
-            parallel: self.context.options.limits.parallel,
             scope: &self.context.meter.counting(Engine::Frontier, u64::MAX, progress),
         };
         match self.aggregator.add(subproblem, EngineRun::Frontier(&pass)) {
@@ -295,8 +294,7 @@ impl Dispatcher<'_> {
     ) -> Result<(), Abort> {
         self.context.kept = self.aggregator.kept_bytes();
         let scope = &self.context.listing(most, progress);
-        let parallel = self.context.options.limits.parallel;
-        self.aggregator.add(subproblem, EngineRun::Listing { parallel, scope })
+        self.aggregator.add(subproblem, EngineRun::Listing(scope))
     }
 
     fn is_forced(&self, engine: Engine) -> bool {

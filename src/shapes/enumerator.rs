@@ -1,10 +1,9 @@
 //! What each kind of shape offers to the dispatcher.
 
+use std::panic::RefUnwindSafe;
 use std::sync::Arc;
 
-use num_bigint::BigUint;
-
-use super::frontier::{Diagram, Goal, Spec};
+use super::frontier::{Goal, Spec};
 use super::problem::{SetProblem, WeightedSet};
 use crate::limits::{Abort, MeterScope};
 
@@ -16,7 +15,7 @@ pub(crate) const LAST_RESORT_WORK: u64 = 1 << 26;
 
 /// The shapes of one query, as both engines see them. The defaults are for shapes that cannot be
 /// listed.
-pub(crate) trait Enumerator {
+pub(crate) trait Enumerator: Send + Sync + RefUnwindSafe {
     fn problem(&self) -> &SetProblem;
 
     /// The task for the frontier engine. A shard has none, since only listing can count it.
@@ -66,27 +65,23 @@ pub(crate) trait Enumerator {
     }
 
     /// The number of shapes, by size. Shapes that have no size are all at index 0.
-    fn count(&self, _parallel: bool, _: &MeterScope<'_>) -> Result<Vec<u64>, Abort> {
+    fn count(&self, _: &MeterScope<'_>) -> Result<Vec<u64>, Abort> {
         Err(CANNOT_LIST)
     }
 
-    fn heaviest(
-        &self,
-        _weights: &[i32],
-        _parallel: bool,
-        _: &MeterScope<'_>,
-    ) -> Result<Option<WeightedSet>, Abort> {
+    fn heaviest(&self, _weights: &[i32], _: &MeterScope<'_>) -> Result<Option<WeightedSet>, Abort> {
         Err(CANNOT_LIST)
     }
 
-    /// Lists all the shapes once, to number them.
-    fn unranker(&self, _: &MeterScope<'_>) -> Result<Box<dyn Unrank>, Abort> {
-        Err(CANNOT_LIST)
+    /// Lists the shapes again, and keeps those at the `ranks`, which are sorted and below their
+    /// count. A set is given as its cells, and a partition as a part number for each cell.
+    fn shapes_at(&self, _ranks: &[u64]) -> Vec<Vec<u32>> {
+        Vec::new()
     }
 
-    /// Numbers the shapes by a frontier pass instead, and gives them in the same form.
-    fn unranker_from(&self, diagram: Diagram) -> Box<dyn Unrank> {
-        Box::new(diagram)
+    /// The shape, in that form, for which a frontier pass has `taken` these cells or arcs.
+    fn shape_of(&self, taken: Vec<u32>) -> Vec<u32> {
+        taken
     }
 }
 
@@ -115,37 +110,4 @@ pub(super) fn in_whole(cells: Option<&[u32]>, mut set: Vec<u32>) -> Vec<u32> {
         }
     }
     set
-}
-
-/// All the shapes of a subproblem, numbered from 0.
-pub(crate) trait Unrank: Send + Sync + std::panic::RefUnwindSafe {
-    fn total(&self) -> BigUint;
-
-    /// The shape at each of `ranks`, which are sorted and below the total. A set is given as its
-    /// cells, and a partition as a part number for each cell.
-    fn unrank(&self, ranks: Vec<BigUint>) -> Vec<Vec<u32>>;
-
-    /// The bytes that it holds, which count toward the memory limit.
-    fn bytes(&self) -> usize {
-        0
-    }
-}
-
-/// A rank among shapes that were listed, of which there are fewer than 2⁶⁴.
-pub(super) fn listed_rank(rank: &BigUint) -> u64 {
-    rank.try_into().expect("the rank is below the total")
-}
-
-impl Unrank for Diagram {
-    fn total(&self) -> BigUint {
-        self.total.clone()
-    }
-
-    fn unrank(&self, ranks: Vec<BigUint>) -> Vec<Vec<u32>> {
-        self.taken_at(&ranks)
-    }
-
-    fn bytes(&self) -> usize {
-        self.traceback.bytes
-    }
 }

@@ -33,6 +33,7 @@ mod context;
 mod crossings;
 mod dispatch;
 mod enumerator;
+mod footprint;
 mod frontier;
 mod interval;
 mod listing;

@@ -9,9 +9,7 @@ use crate::util::DEFAULT_MEMORY_LIMIT;
 pub(crate) struct CountOptions {
     pub engine: Option<Engine>,
     pub limits: Limits,
-    /// Tests use these two to forbid listing partitions on bit masks, and to prefer one kind of
-    /// state index.
-    pub allow_masks: bool,
+    /// Tests use this to prefer one kind of state index.
     pub index_kind: Option<IndexKind>,
     /// A memory limit below this restricts only the frontier's tables. Tests lower it.
     pub least_memory_pool: usize,
@@ -33,7 +31,6 @@ impl Default for CountOptions {
         Self {
             engine: None,
             limits: Limits::new(1_000_000_000_000),
-            allow_masks: true,
             index_kind: None,
             least_memory_pool: DEFAULT_MEMORY_LIMIT,
         }

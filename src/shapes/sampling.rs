@@ -10,16 +10,19 @@ use rand::distr::{Distribution, Uniform};
 use rand::rngs::Xoshiro256PlusPlus;
 
 use super::aggregator::{Aggregator, EngineRun};
-use super::enumerator::{Subproblem, Unrank, in_whole};
-use super::frontier::Goal;
+use super::enumerator::{Subproblem, in_whole};
+use super::frontier::{Diagram, Goal};
 use crate::limits::Abort;
 
 /// Looking ranks up can take a pass over all that was counted, so they are drawn in batches that
 /// grow.
 const FIRST_BATCH: usize = 16;
 const GROWTH: usize = 8;
-const MAX_BATCH: usize = 1 << 13;
+const MAX_BATCH: usize = 1 << 15;
 const MAX_CELLS_IN_BATCH: usize = 1 << 21;
+/// Listing so many shapes takes about as long as drawing one more, so after a long listing even the
+/// first batch is large.
+const LISTED_PER_DRAW: u64 = 256;
 
 /// The shapes of a query, numbered one component after another.
 #[derive(Default)]
@@ -27,13 +30,16 @@ pub(crate) struct SampleIndex {
     total: BigUint,
     components: Vec<ComponentIndex>,
     kept_bytes: usize,
+    /// How many of the shapes were counted by listing.
+    listed: u64,
 }
 
 struct ComponentIndex {
     /// The rank of its first shape.
     first: BigUint,
-    cells: Option<Arc<[u32]>>,
-    unranker: Box<dyn Unrank>,
+    subproblem: Subproblem,
+    /// Without one, the shapes are numbered in the order of listing.
+    diagram: Option<Diagram>,
 }
 
 impl SampleIndex {
@@ -45,12 +51,20 @@ impl SampleIndex {
             self.components.partition_point(|component| component.first <= *rank) - 1
         };
         for (component, own) in &by_rank.chunk_by(component_of) {
-            let ComponentIndex { first, cells, unranker } = &self.components[component];
-            let (mut ranks, draws): (Vec<_>, Vec<_>) = own.unzip();
-            for rank in &mut ranks {
-                *rank -= first;
-            }
-            for (draw, shape) in draws.into_iter().zip(unranker.unrank(ranks)) {
+            let ComponentIndex { first, subproblem, diagram } = &self.components[component];
+            let Subproblem { enumerator, cells, .. } = subproblem;
+            let (ranks, draws): (Vec<_>, Vec<_>) =
+                own.map(|(rank, draw)| (rank - first, draw)).unzip();
+            let shapes = if let Some(diagram) = diagram {
+                diagram
+                    .taken_at(&ranks)
+                    .into_iter()
+                    .map(|taken| enumerator.shape_of(taken))
+                    .collect()
+            } else {
+                enumerator.shapes_at(&ranks.iter().flat_map(u64::try_from).collect_vec())
+            };
+            for (draw, shape) in draws.into_iter().zip_eq(shapes) {
                 found[draw] = in_whole(cells.as_deref(), shape);
             }
         }
@@ -64,15 +78,20 @@ impl Aggregator for SampleIndex {
     }
 
     fn add(&mut self, subproblem: &Subproblem, run: EngineRun<'_>) -> Result<(), Abort> {
-        let Subproblem { enumerator, cells, .. } = subproblem;
-        let unranker = match run {
-            EngineRun::Listing { scope, .. } => enumerator.unranker(scope)?,
-            EngineRun::Frontier(pass) => enumerator.unranker_from(pass.diagram()?),
+        let (count, diagram) = match run {
+            EngineRun::Listing(scope) => {
+                let count: u64 = subproblem.enumerator.count(scope)?.into_iter().sum();
+                self.listed += count;
+                (count.into(), None)
+            }
+            EngineRun::Frontier(pass) => {
+                pass.diagram().map(|all| (all.total.clone(), Some(all)))?
+            }
         };
-        let (first, count) = (self.total.clone(), unranker.total());
         if count != BigUint::ZERO {
-            self.kept_bytes += unranker.bytes();
-            self.components.push(ComponentIndex { first, cells: cells.clone(), unranker });
+            self.kept_bytes += diagram.as_ref().map_or(0, |diagram| diagram.traceback.bytes);
+            let (first, subproblem) = (self.total.clone(), subproblem.clone());
+            self.components.push(ComponentIndex { first, subproblem, diagram });
             self.total += count;
         }
         Ok(())
@@ -83,8 +102,8 @@ impl Aggregator for SampleIndex {
     }
 }
 
-/// Endless samples, in the form that [`Unrank`] gives. The size of a batch does not affect which
-/// ones come.
+/// Endless samples, in the form that [`shapes_at`](super::enumerator::Enumerator::shapes_at) gives.
+/// The size of a batch does not affect which ones come.
 #[derive(Clone)]
 pub(crate) struct RankSampler {
     index: Arc<SampleIndex>,
@@ -98,10 +117,11 @@ impl RankSampler {
     /// The most `cells` that a shape can have set the length of a batch.
     pub fn new(index: SampleIndex, cells: usize, seed: u64) -> Self {
         let max_batch = (MAX_CELLS_IN_BATCH / cells.max(1)).clamp(1, MAX_BATCH);
+        let first_batch = usize::try_from(index.listed / LISTED_PER_DRAW).unwrap_or(usize::MAX);
         Self {
             index: Arc::new(index),
             random: Xoshiro256PlusPlus::seed_from_u64(seed),
-            batch: FIRST_BATCH.min(max_batch),
+            batch: first_batch.max(FIRST_BATCH).min(max_batch),
             max_batch,
             ready: Vec::new().into_iter(),
         }

@@ -18,7 +18,7 @@ impl NeighborMasks {
     }
 
     #[inline]
-    pub fn around(&self, cell: usize) -> u64 {
+    fn around(&self, cell: usize) -> u64 {
         self.0[cell % 64]
     }
 

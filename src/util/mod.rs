@@ -9,6 +9,7 @@ mod impls;
 mod parallel;
 mod small_list;
 mod sort;
+mod threads;
 mod union_find;
 
 pub(crate) use bits::{
@@ -24,6 +25,7 @@ pub(crate) use impls::{impl_clone, impl_debug, impl_into_iterator};
 pub use parallel::{ParItems, ParShards};
 pub(crate) use small_list::{INLINE, clone_small, small_list};
 pub(crate) use sort::{Groups, sort_indices_by};
+pub(crate) use threads::{available_threads, share_jobs};
 pub(crate) use union_find::UnionFind;
 
 /// A vector that grows by pushing takes up to this many times its length, as it holds the old
@@ -35,4 +37,10 @@ pub(crate) const DEFAULT_MEMORY_LIMIT: usize = 1 << 30;
 
 pub(crate) fn greatest_common_divisor(a: u64, b: u64) -> u64 {
     if b == 0 { a } else { greatest_common_divisor(b, a % b) }
+}
+
+/// Adds `more` to the counts so far, which are as many, or else none.
+pub(crate) fn add_counts(sums: &mut Vec<u64>, mut more: Vec<u64>) {
+    more.iter_mut().zip(&*sums).for_each(|(more, sum)| *more += sum);
+    *sums = more;
 }

@@ -97,9 +97,6 @@ fn check_against_brute_force<S: Space<Cell: Ord>>(space: &S, rules: &Rules) {
     for engine in ENGINES {
         assert_eq!(query.clone().with_engine(engine).total(), query.total(), "{engine:?}");
     }
-    let on_lists = query.force_lists().with_engine(Engine::Listing);
-    assert_eq!(on_lists.iter().map(|item| parts_of(&item)).sorted().collect_vec(), expected);
-    assert_eq!(on_lists.total(), Ok(expected.len() as u128));
 }
 
 fn check_samples<S: Space<Cell: Hash>>(space: &S, rules: &Rules, seed: u64) {

@@ -3,10 +3,10 @@
 use std::fmt;
 
 use super::query::Crossings;
-use crate::limits::{Abort, Burden, CountError, Engine, MeterScope, ProgressRange};
+use crate::limits::{Burden, CountError, Engine, ProgressRange};
 use crate::shapes::walk::Invasion;
 use crate::space::{FAR, Space};
-use crate::util::{saturating_usize, to_f64, u64_to_f64};
+use crate::util::{add_counts, saturating_usize, share_jobs, to_f64, u64_to_f64};
 
 /// Making the tables for the trials takes about as long as this many of them.
 const SETUP_IN_TRIALS: u128 = 6;
@@ -40,7 +40,8 @@ impl<S: Space> Crossings<'_, S> {
         }
         let options = &self.options;
         let [from, to] = self.terminals.clone()?;
-        let (adjacency, spare_bytes) = Invasion::FOOTPRINT.admit(self.space, options)?;
+        let (adjacency, spare_bytes) =
+            Invasion::FOOTPRINT.admit(self.space, options.limits.memory)?;
         let work = (u128::from(trials) + SETUP_IN_TRIALS)
             * u128::from(Invasion::work_per_trial(&adjacency));
         let Some(work) = u64::try_from(work).ok().filter(|&work| work <= options.limits.work)
@@ -57,40 +58,15 @@ impl<S: Space> Crossings<'_, S> {
         let meter = options.limits.meter();
         let scope = meter.counting(Engine::Other, work, ProgressRange::all_of(u64_to_f64(work)));
         let thread_bytes = Invasion::BYTES_PER_CELL * (cells + 1);
-        let most_threads = if options.limits.parallel { 1 + spare_bytes / thread_bytes } else { 1 };
-        let first_crossings =
-            run(&method, trials, most_threads, &scope).map_err(|_| CountError::Canceled)?;
-        Ok(CrossingCurve { first_crossings, trials, shortest })
-    }
-}
-
-/// Shares the trials among threads. It is `#[inline]` so that only a program that estimates has to
-/// compile it.
-#[inline]
-#[cfg_attr(not(feature = "rayon"), expect(unused_variables, reason = "there are no threads"))]
-fn run(
-    method: &Invasion<'_>,
-    trials: u64,
-    most_threads: usize,
-    scope: &MeterScope<'_>,
-) -> Result<Vec<u64>, Abort> {
-    #[cfg(feature = "rayon")]
-    if most_threads > 1 {
-        use rayon::prelude::*;
-
-        let threads = most_threads.min(rayon::current_num_threads());
+        let threads = scope.threads().min(1 + spare_bytes / thread_bytes);
         let bound =
             |share: usize| trials.min(trials.div_ceil(threads as u64).saturating_mul(share as u64));
-        let shares = (0..threads)
-            .into_par_iter()
-            .map(|share| method.run(bound(share)..bound(share + 1), scope));
-        let sum = shares.try_reduce_with(|mut sum, more| {
-            sum.iter_mut().zip(more).for_each(|(sum, more)| *sum += more);
-            Ok(sum)
-        });
-        return sum.expect("there is a thread");
+        let run = |share| method.run(bound(share)..bound(share + 1), &scope);
+        let mut first_crossings = Vec::new();
+        share_jobs(threads, 0..threads, run, |more| add_counts(&mut first_crossings, more))
+            .map_err(|_| CountError::Canceled)?;
+        Ok(CrossingCurve { first_crossings, trials, shortest })
     }
-    method.run(0..trials, scope)
 }
 
 /// An estimate of how likely a crossing is, for each chance of a cell. Made by

@@ -6,9 +6,10 @@ use itertools::Itertools;
 
 use crate::limits::{Abort, Alternative, CountError};
 use crate::shapes::aggregator::{Aggregator, CountAggregator, EngineRun, exact_u128};
-use crate::shapes::context::{CountContext, ExtraTables};
+use crate::shapes::context::CountContext;
 use crate::shapes::dispatch::Dispatcher;
 use crate::shapes::enumerator::{CANNOT_LIST, Enumerator, Subproblem};
+use crate::shapes::footprint::Footprint;
 use crate::shapes::frontier::{Goal, Spec};
 use crate::shapes::options::{CountOptions, limit_setters};
 use crate::shapes::problem::{CrossingProblem, SetProblem};
@@ -164,7 +165,7 @@ impl<'s, S: Space> Crossings<'s, S> {
     limit_setters!("Crossings::on(&board, [(0, 0)], board.cells().last())");
 
     fn context(&self, goal: Goal) -> Result<CountContext<'_>, CountError> {
-        let extra = ExtraTables { copies_neighbors: true, bytes: 0 };
+        let extra = Footprint { neighbor_tables: 1, ..Footprint::default() };
         CountContext::new(self.space, extra, goal, &self.options)
     }
 

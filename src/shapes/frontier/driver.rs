@@ -18,7 +18,6 @@ pub(crate) struct FrontierPass<'a> {
     pub plan: &'a Plan,
     /// The bytes that its tables may take.
     pub memory: usize,
-    pub parallel: bool,
     pub scope: &'a MeterScope<'a>,
 }
 
@@ -74,12 +73,11 @@ impl FrontierPass<'_> {
         let mut budget = Budget::new(self.memory);
         match &self.plan.schedule {
             IndexedSchedule::Hashed(schedule) => {
-                let index =
-                    HashedIndex::new(&*self.spec.transition, schedule, self.parallel, &mut budget)?;
+                let index = HashedIndex::new(&*self.spec.transition, schedule, &mut budget)?;
                 Driver::new(self, index, semiring, budget).run()
             }
             IndexedSchedule::Ranked(schedule) => {
-                Driver::new(self, RankedIndex::new(schedule, self.parallel), semiring, budget).run()
+                Driver::new(self, RankedIndex::new(schedule), semiring, budget).run()
             }
         }
     }

@@ -5,9 +5,7 @@
 mod partitions;
 mod sets;
 
-#[cfg(feature = "rayon")]
-pub(crate) use partitions::count_partitions_in_parallel;
 pub(crate) use partitions::{
-    PartitionDfs, PartitionLister, PartitionUnranker, estimate_partition_work,
+    PartitionDfs, PartitionLister, count_partitions, estimate_partition_work, partitions_at,
 };
-pub(crate) use sets::{Dfs, Granularity, SetListing, SetUnranker, Shard, Visitor, count_by_size};
+pub(crate) use sets::{Dfs, SetListing, Shard, Visitor, count_by_size};

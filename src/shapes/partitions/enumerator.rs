@@ -2,12 +2,12 @@
 
 use std::sync::{Arc, OnceLock};
 
-use num_bigint::BigUint;
-
 use crate::limits::{Abort, MeterScope};
-use crate::shapes::enumerator::{Enumerator, LAST_RESORT_WORK, Unrank, listed_rank};
-use crate::shapes::frontier::{Diagram, Goal, Spec};
-use crate::shapes::listing::{PartitionDfs, PartitionUnranker, estimate_partition_work};
+use crate::shapes::enumerator::{Enumerator, LAST_RESORT_WORK};
+use crate::shapes::frontier::{Goal, Spec};
+use crate::shapes::listing::{
+    PartitionDfs, count_partitions, estimate_partition_work, partitions_at,
+};
 use crate::shapes::problem::{PartitionProblem, SetProblem};
 use crate::util::UnionFind;
 
@@ -66,62 +66,21 @@ impl Enumerator for PartitionEnumerator {
         }
     }
 
-    #[cfg_attr(not(feature = "rayon"), expect(unused_variables, reason = "there is one thread"))]
-    fn count(&self, parallel: bool, scope: &MeterScope<'_>) -> Result<Vec<u64>, Abort> {
-        let spare = scope.memory_beyond(PartitionDfs::bytes(&self.problem))?;
-        // Short counts do not repay the splitting.
-        #[cfg(feature = "rayon")]
-        if parallel && rayon::current_num_threads() > 1 && scope.likely_work() > 1e6 {
-            let total =
-                crate::shapes::listing::count_partitions_in_parallel(&self.problem, spare, scope)?;
-            return Ok(vec![total]);
-        }
-        Ok(vec![PartitionDfs::new(Arc::clone(&self.problem), spare).count(scope)?])
+    fn count(&self, scope: &MeterScope<'_>) -> Result<Vec<u64>, Abort> {
+        Ok(vec![count_partitions(&self.problem, scope)?])
     }
 
-    fn unranker(&self, scope: &MeterScope<'_>) -> Result<Box<dyn Unrank>, Abort> {
-        Ok(Box::new(PartitionUnranker::new(&self.problem, scope)?))
+    fn shapes_at(&self, ranks: &[u64]) -> Vec<Vec<u32>> {
+        partitions_at(&self.problem, ranks)
     }
 
-    fn unranker_from(&self, diagram: Diagram) -> Box<dyn Unrank> {
-        Box::new(EdgeDiagram { diagram, problem: Arc::clone(&self.problem) })
-    }
-}
-
-impl Unrank for PartitionUnranker {
-    fn total(&self) -> BigUint {
-        self.total.into()
-    }
-
-    fn unrank(&self, ranks: Vec<BigUint>) -> Vec<Vec<u32>> {
-        ranks.iter().map(|rank| self.partition_at(listed_rank(rank))).collect()
-    }
-}
-
-/// The frontier gives a partition as the edges that lie within its parts.
-struct EdgeDiagram {
-    diagram: Diagram,
-    problem: Arc<PartitionProblem>,
-}
-
-impl Unrank for EdgeDiagram {
-    fn total(&self) -> BigUint {
-        self.diagram.total()
-    }
-
-    fn unrank(&self, ranks: Vec<BigUint>) -> Vec<Vec<u32>> {
+    /// The frontier gives a partition as the edges that lie within its parts.
+    fn shape_of(&self, arcs: Vec<u32>) -> Vec<u32> {
         let table = &self.problem.graph.adjacency;
-        let parts_of = |arcs: Vec<u32>| {
-            let mut parts = UnionFind::new(table.cell_count());
-            for arc in arcs {
-                parts.union(table.ends_of(arc as usize));
-            }
-            parts.into_labels().0
-        };
-        self.diagram.unrank(ranks).into_iter().map(parts_of).collect()
-    }
-
-    fn bytes(&self) -> usize {
-        self.diagram.bytes()
+        let mut parts = UnionFind::new(table.cell_count());
+        for arc in arcs {
+            parts.union(table.ends_of(arc as usize));
+        }
+        parts.into_labels().0
     }
 }

@@ -10,9 +10,10 @@ use super::item::Partition;
 use super::iter::{PartitionSamples, PartitionWalk, PartitionsIter};
 use crate::limits::{Alternative, CountError, Engine};
 use crate::shapes::aggregator::{Aggregator, CountAggregator, exact_u128};
-use crate::shapes::context::{CountContext, ExtraTables};
+use crate::shapes::context::CountContext;
 use crate::shapes::dispatch::Dispatcher;
 use crate::shapes::enumerator::{CANNOT_LIST, Subproblem};
+use crate::shapes::footprint::Footprint;
 use crate::shapes::frontier::Goal;
 use crate::shapes::interval::Interval;
 use crate::shapes::listing::{PartitionDfs, PartitionLister};
@@ -317,13 +318,6 @@ impl<'s, S: Space> Partitions<'s, S> {
 
     limit_setters!("Partitions::on(&board)");
 
-    #[cfg(feature = "_switches")]
-    #[doc(hidden)]
-    pub fn force_lists(mut self) -> Self {
-        self.options.allow_masks = false;
-        self
-    }
-
     /// The number of parts, if the query states it or its bounds allow only one.
     fn fixed_count(&self) -> Option<usize> {
         let rules = PartRules::new(self.space.cell_count(), &self.conditions);
@@ -333,7 +327,8 @@ impl<'s, S: Space> Partitions<'s, S> {
 
     /// A chain that is not started, and the bytes that it leaves of the memory limit.
     fn chain(&self, seed: u64) -> Result<(Recombination, usize), CountError> {
-        let (adjacency, bytes_left) = Recombination::FOOTPRINT.admit(self.space, &self.options)?;
+        let (adjacency, bytes_left) =
+            Recombination::FOOTPRINT.admit(self.space, self.options.limits.memory)?;
         let rules = PartRules::new(adjacency.cell_count(), &self.conditions);
         Ok((Recombination::new(adjacency, rules, seed), bytes_left))
     }
@@ -350,7 +345,7 @@ impl<'s, S: Space> Partitions<'s, S> {
 
     fn problem(&self) -> Arc<PartitionProblem> {
         let adjacency = Adjacency::of_space(self.space);
-        Arc::new(PartitionProblem::new(adjacency, &self.conditions, self.options.allow_masks))
+        Arc::new(PartitionProblem::new(adjacency, &self.conditions))
     }
 
     fn count(&self, goal: Goal) -> Result<BigUint, CountError> {
@@ -367,8 +362,7 @@ impl<'s, S: Space> Partitions<'s, S> {
         /// is built.
         const TEMPORARY_BYTES_PER_CELL: usize = 26;
         let goal = aggregator.goal();
-        let mut context =
-            CountContext::new(self.space, ExtraTables::default(), goal, &self.options)?;
+        let mut context = CountContext::new(self.space, Footprint::default(), goal, &self.options)?;
         let whole = Subproblem::whole(PartitionEnumerator::new(self.problem()));
         context.bytes_left += TEMPORARY_BYTES_PER_CELL * self.space.cell_count();
         Ok(Dispatcher { whole, board: self.space.as_board(Token), context, aggregator })

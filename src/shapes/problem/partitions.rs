@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::conditions::Conditions;
 use super::part_rules::{PartConditions, PartRules};
 use super::sets::SetProblem;
-use crate::space::{Adjacency, NeighborMasks};
+use crate::space::Adjacency;
 use crate::util::to_u32;
 
 pub(crate) struct PartitionProblem {
@@ -14,14 +14,13 @@ pub(crate) struct PartitionProblem {
     /// The order in which listing starts parts: small components first, and breadth first within
     /// each. That keeps the boundary of the unassigned cells short.
     pub order: Vec<u32>,
-    pub masks: Option<NeighborMasks>,
 }
 
 impl PartitionProblem {
     /// The most that it takes beside its table of neighbours, which is while it is built.
     pub const BYTES_PER_CELL: usize = 40;
 
-    pub fn new(adjacency: Adjacency, conditions: &PartConditions, allow_masks: bool) -> Self {
+    pub fn new(adjacency: Adjacency, conditions: &PartConditions) -> Self {
         let cells = adjacency.cell_count();
         let graph = SetProblem::new(adjacency, &Conditions::NONE);
         let mut order = Vec::with_capacity(cells);
@@ -35,8 +34,6 @@ impl PartitionProblem {
                 |_| (),
             );
         }
-        let masks = (allow_masks && cells <= NeighborMasks::MAX_CELLS)
-            .then(|| NeighborMasks::new(&graph.adjacency));
-        Self { graph, rules: PartRules::new(cells, conditions), order, masks }
+        Self { graph, rules: PartRules::new(cells, conditions), order }
     }
 }

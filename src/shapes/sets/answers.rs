@@ -222,9 +222,7 @@ impl Aggregator for MaxWeightAggregator {
             None => Cow::Borrowed(&self.weights),
         };
         let found = match run {
-            EngineRun::Listing { parallel, scope } => {
-                subproblem.enumerator.heaviest(&weights, parallel, scope)?
-            }
+            EngineRun::Listing(scope) => subproblem.enumerator.heaviest(&weights, scope)?,
             EngineRun::Frontier(pass) => pass.heaviest(&weights)?,
         };
         if let Some(WeightedSet { weight, cells }) = found

@@ -2,35 +2,15 @@
 
 use std::sync::Arc;
 
-use itertools::Itertools;
-use num_bigint::BigUint;
-
 use crate::limits::{Abort, MeterScope};
-use crate::shapes::enumerator::{Enumerator, LAST_RESORT_WORK, Subproblem, Unrank, listed_rank};
+use crate::shapes::enumerator::{Enumerator, LAST_RESORT_WORK, Subproblem};
 use crate::shapes::frontier::{Goal, Spec};
-use crate::shapes::listing::{SetListing, SetUnranker, Shard};
+use crate::shapes::listing::{SetListing, Shard};
 use crate::shapes::problem::{Component, SetProblem, WeightedSet};
 
 pub(super) struct SetEnumerator {
     pub listing: Arc<SetListing>,
     pub shard: Shard,
-}
-
-impl SetEnumerator {
-    /// How many parts threads should split the listing into.
-    #[cfg_attr(
-        not(feature = "rayon"),
-        expect(unused_variables, clippy::unused_self, reason = "there is one thread")
-    )]
-    fn sub_shards(&self, parallel: bool, scope: &MeterScope<'_>) -> usize {
-        #[cfg(feature = "rayon")]
-        if let threads @ 2.. = if parallel { rayon::current_num_threads() } else { 1 }
-            && self.listing.search_bytes(usize::MAX) <= scope.memory() / threads
-        {
-            return self.listing.shard_count(self.shard, scope.likely_work());
-        }
-        1
-    }
 }
 
 impl Enumerator for SetEnumerator {
@@ -76,34 +56,19 @@ impl Enumerator for SetEnumerator {
         if goal == Goal::HEAVIEST { LAST_RESORT_WORK } else { 0 }
     }
 
-    fn count(&self, parallel: bool, scope: &MeterScope<'_>) -> Result<Vec<u64>, Abort> {
-        self.listing.count(self.shard, self.sub_shards(parallel, scope), scope)
+    fn count(&self, scope: &MeterScope<'_>) -> Result<Vec<u64>, Abort> {
+        self.listing.count(self.shard, scope)
     }
 
     fn heaviest(
         &self,
         weights: &[i32],
-        parallel: bool,
         scope: &MeterScope<'_>,
     ) -> Result<Option<WeightedSet>, Abort> {
-        self.listing.heaviest(weights, self.shard, self.sub_shards(parallel, scope), scope)
+        self.listing.heaviest(weights, self.shard, scope)
     }
 
-    fn unranker(&self, scope: &MeterScope<'_>) -> Result<Box<dyn Unrank>, Abort> {
-        Ok(Box::new(SetUnranker::new(Arc::clone(&self.listing), self.shard, scope)?))
-    }
-}
-
-impl Unrank for SetUnranker {
-    fn total(&self) -> BigUint {
-        self.total.into()
-    }
-
-    fn unrank(&self, ranks: Vec<BigUint>) -> Vec<Vec<u32>> {
-        self.sets_at(&ranks.iter().map(listed_rank).collect_vec())
-    }
-
-    fn bytes(&self) -> usize {
-        self.checkpoint_bytes()
+    fn shapes_at(&self, ranks: &[u64]) -> Vec<Vec<u32>> {
+        self.listing.sets_at(self.shard, ranks)
     }
 }

@@ -8,12 +8,13 @@ use super::iter::{ConnectedSet, ConnectedSetsIter};
 use crate::choose::RankError;
 use crate::limits::CountError;
 use crate::shapes::aggregator::Aggregator;
-use crate::shapes::context::{CountContext, ExtraTables};
+use crate::shapes::context::CountContext;
 use crate::shapes::dispatch::Dispatcher;
 use crate::shapes::enumerator::Subproblem;
+use crate::shapes::footprint::Footprint;
 use crate::shapes::frontier::Goal;
 use crate::shapes::interval::Interval;
-use crate::shapes::listing::{Granularity, SetListing, Shard};
+use crate::shapes::listing::{SetListing, Shard};
 use crate::shapes::options::CountOptions;
 use crate::shapes::problem::{Conditions, SetProblem};
 use crate::space::{Adjacency, BeyondEdge, IntoCell, Space, Token, indices_within};
@@ -192,7 +193,7 @@ impl<'s, S: Space> ConnectedSets<'s, S> {
         if index >= count {
             return Err(RankError::NoSuchShard { index, count });
         }
-        Ok(self.part(index, count, Granularity::Fine))
+        Ok(self.part(index, count))
     }
 
     /// The sets, lazily, each once, in no promised order.
@@ -233,8 +234,8 @@ impl<'s, S: Space> ConnectedSets<'s, S> {
         self
     }
 
-    pub(crate) fn part(&self, index: usize, count: usize, granularity: Granularity) -> Self {
-        Self { shard: self.shard.part(index, count, granularity), ..self.clone() }
+    pub(crate) fn part(&self, index: usize, count: usize) -> Self {
+        Self { shard: self.shard.part(index, count), ..self.clone() }
     }
 
     pub(super) fn listing(&self) -> Result<&Arc<SetListing>, CountError> {
@@ -280,9 +281,10 @@ impl<'s, S: Space> ConnectedSets<'s, S> {
     }
 
     pub(super) fn context(&self, goal: Goal) -> Result<CountContext<'_>, CountError> {
-        let extra = ExtraTables {
-            copies_neighbors: self.conditions.concern_complement(),
-            bytes: self.conditions.table_bytes(self.space.cell_count()),
+        let extra = Footprint {
+            bytes_per_cell: 0,
+            neighbor_tables: self.conditions.concern_complement().into(),
+            other_bytes: self.conditions.table_bytes(self.space.cell_count()),
         };
         CountContext::new(self.space, extra, goal, &self.options)
     }
@@ -328,8 +330,7 @@ impl<S: Space + Sync> ConnectedSets<'_, S> {
         let listing = self.valid_listing();
         // Visiting the sets takes at least twice the work of counting them.
         let work = 2.0 * listing.unmetered_work() * self.shard.fraction();
-        let part = |whole: &Self, index, count| whole.part(index, count, Granularity::Coarse);
-        ParShards::new(self.clone(), listing.shard_count(self.shard, work), part)
+        ParShards::new(self.clone(), listing.shard_count(work), Self::part)
     }
 
     /// The sets, on rayon's threads. Their order is not that of [`iter`](Self::iter), but it does

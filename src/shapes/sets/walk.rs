@@ -123,7 +123,7 @@ impl<'s, S: Space> ConnectedSets<'s, S> {
             });
         }
         let (adjacency, spare_bytes) =
-            SetChain::footprint(&self.conditions).admit(self.space, &self.options)?;
+            SetChain::footprint(&self.conditions).admit(self.space, self.options.limits.memory)?;
         let conditions = self.checked_conditions(&adjacency)?;
         Ok((SetChain::new(adjacency, &conditions, seed), conditions, spare_bytes))
     }

@@ -23,8 +23,8 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 use rustc_hash::FxHasher;
 
-use super::Footprint;
 use crate::limits::{Abort, MeterScope};
+use crate::shapes::footprint::Footprint;
 use crate::space::Adjacency;
 use crate::util::{halves, to_u32};
 
@@ -84,7 +84,7 @@ impl<'a> Invasion<'a> {
     /// The memory that each thread takes.
     pub const BYTES_PER_CELL: usize = 34;
     pub(in crate::shapes) const FOOTPRINT: Footprint =
-        Footprint { bytes_per_cell: Self::BYTES_PER_CELL + 4, neighbor_tables: 0 };
+        Footprint { bytes_per_cell: Self::BYTES_PER_CELL + 4, neighbor_tables: 0, other_bytes: 0 };
 
     pub fn new(adjacency: &'a Adjacency, from: &'a [u32], to: &[u32], seed: u64) -> Self {
         let mut models = models(adjacency);

@@ -18,40 +18,8 @@ pub(super) use set_chain::SetChain;
 
 use super::options::CountOptions;
 use crate::limits::{Abort, Burden, CountError, Engine, MeterScope, ProgressRange};
-use crate::space::{Adjacency, Board, IntoCell, Space, Token};
+use crate::space::{IntoCell, Space};
 use crate::util::{to_u32, u64_to_f64};
-
-/// The memory that a method takes, beside the table of neighbours.
-#[derive(Clone, Copy)]
-pub(super) struct Footprint {
-    pub bytes_per_cell: usize,
-    /// More tables of the size of that one.
-    pub neighbor_tables: usize,
-}
-
-impl Footprint {
-    /// The neighbours of `space`, and the bytes that are left, unless it all passes the memory
-    /// limit.
-    pub fn admit(
-        self,
-        space: &impl Space,
-        options: &CountOptions,
-    ) -> Result<(Adjacency, usize), CountError> {
-        let limit = options.limits.memory;
-        let numbering = space.as_board(Token).map_or(0, Board::numbering_bytes);
-        let mut needed =
-            space.cell_count() as u128 * self.bytes_per_cell as u128 + numbering as u128;
-        // Counting the neighbours may take a pass over the space, which is pointless once the cells
-        // are too many.
-        if needed <= limit as u128 || space.as_board(Token).is_some() {
-            needed += Adjacency::peak_bytes(space) as u128 * (1 + self.neighbor_tables as u128);
-        }
-        match usize::try_from(needed).ok().and_then(|needed| limit.checked_sub(needed)) {
-            Some(left) => Ok((Adjacency::of_space(space), left)),
-            None => Err(CountError::memory_limit(needed, limit, None)),
-        }
-    }
-}
 
 /// Runs a `search` for a start, which returns false if it sees that there is none.
 ///

@@ -33,8 +33,8 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
-use super::Footprint;
 use super::spanning_tree::SpanningTree;
+use crate::shapes::footprint::Footprint;
 use crate::shapes::problem::{Measure, PartBounds, PartRules};
 use crate::space::Adjacency;
 use crate::util::{to_f64, to_u32};
@@ -64,7 +64,7 @@ pub(crate) struct Recombination {
 
 impl Recombination {
     pub(in crate::shapes) const FOOTPRINT: Footprint =
-        Footprint { bytes_per_cell: 144, neighbor_tables: 3 };
+        Footprint { bytes_per_cell: 144, neighbor_tables: 3, other_bytes: 0 };
 
     /// The chain has no parts until it is [started](Self::set_owners).
     pub fn new(adjacency: Adjacency, rules: PartRules, seed: u64) -> Self {

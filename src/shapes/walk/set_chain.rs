@@ -16,7 +16,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
-use super::Footprint;
+use crate::shapes::footprint::Footprint;
 use crate::shapes::interval::Interval;
 use crate::shapes::problem::{Complement, Conditions, LocalCheck};
 use crate::space::Adjacency;
@@ -80,7 +80,11 @@ fn gap(value: usize, wanted: Interval) -> usize {
 
 impl SetChain {
     pub(in crate::shapes) fn footprint(conditions: &Conditions) -> Footprint {
-        Footprint { bytes_per_cell: 80 + 4 * conditions.quotas.len(), neighbor_tables: 0 }
+        Footprint {
+            bytes_per_cell: 80 + 4 * conditions.quotas.len(),
+            neighbor_tables: 0,
+            other_bytes: 0,
+        }
     }
 
     /// The set is empty until the chain is started.

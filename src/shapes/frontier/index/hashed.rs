@@ -16,7 +16,7 @@ use crate::shapes::frontier::prices;
 use crate::shapes::frontier::semiring::{Accumulator, Semiring};
 use crate::shapes::frontier::step::{PhaseSchedule, Step};
 use crate::shapes::frontier::transition::{ACCEPTED, Transition};
-use crate::util::{saturating_u64, to_f64, to_u32};
+use crate::util::{saturating_u64, share_jobs, to_f64, to_u32};
 
 /// The move of a state from which nothing wanted can come.
 const DEAD_END: u32 = STATE_NUMBER_LIMIT + 1;
@@ -61,14 +61,13 @@ pub(crate) struct HashedIndex<'a> {
     target: usize,
     phase: usize,
     state_len: usize,
-    parallel: bool,
 }
 
 impl<'a> HashedIndex<'a> {
     pub fn new(
         transition: &'a dyn Transition,
         schedule: &'a PhaseSchedule<Step>,
-        parallel: bool,
+
         budget: &mut Budget,
     ) -> Result<Self, OverBudget> {
         let width = schedule.phases.iter().map(|step| step.width).max().unwrap_or(0);
@@ -79,7 +78,7 @@ impl<'a> HashedIndex<'a> {
         interned.resize_with(count + 2, || PhaseStates::new(state_len, false));
         interned[count].states.number(&vec![0; state_len], budget)?;
         let (source, target) = (count, count);
-        Ok(Self { transition, schedule, interned, source, target, phase: 0, state_len, parallel })
+        Ok(Self { transition, schedule, interned, source, target, phase: 0, state_len })
     }
 
     fn free(&mut self, phase: usize, budget: &mut Budget) {
@@ -128,7 +127,7 @@ impl StateIndex for HashedIndex<'_> {
         }
         source.moves.resize(count, [UNKNOWN; 2]);
         // Looking up many successors in a row lets their cache misses overlap.
-        let most = count.min(if self.parallel { PARALLEL_CHUNK } else { SERIAL_CHUNK });
+        let most = count.min(if scope.threads() > 1 { PARALLEL_CHUNK } else { SERIAL_CHUNK });
         let mut numbers = 0..count;
         let mut group = Vec::new();
         let mut successors = vec![0; 2 * len * most];
@@ -139,10 +138,17 @@ impl StateIndex for HashedIndex<'_> {
                 .by_ref()
                 .filter(|&number| source.moves[number][0] == UNKNOWN && live(number));
             group.extend(unknown.take(most).map(|number| (number, [false; 2])));
-            for_each_pair(&mut group, &mut successors, 2 * len, |(number, lives), pair| {
-                *lives = transition.successors(source.states.get(*number), step, pair);
-            });
-            scope.spend(saturating_u64(prices::new_state(len) * to_f64(group.len())))?;
+            let threads = if group.len() > 8 * SERIAL_CHUNK { scope.threads() } else { 1 };
+            let chunks =
+                group.chunks_mut(SERIAL_CHUNK).zip(successors.chunks_mut(2 * len * SERIAL_CHUNK));
+            let work = |(chunk, pairs): (&mut [(usize, [bool; 2])], &mut [u64])| {
+                for ((number, lives), pair) in chunk.iter_mut().zip(pairs.chunks_exact_mut(2 * len))
+                {
+                    *lives = transition.successors(source.states.get(*number), step, pair);
+                }
+                scope.spend(saturating_u64(prices::new_state(len) * to_f64(chunk.len())))
+            };
+            share_jobs(threads, chunks, work, drop)?;
             for ((number, lives), pair) in group.drain(..).zip(successors.chunks_exact(2 * len)) {
                 let mut moves = [DEAD_END; 2];
                 for ((to, next), lives) in
@@ -205,23 +211,6 @@ impl StateIndex for HashedIndex<'_> {
         });
         idle.inspect(|&phase| self.free(phase, budget)).is_some()
     }
-}
-
-/// Calls `work` on each of `items` with its `len` of the `words`; on rayon's threads, if there are
-/// many.
-fn for_each_pair<T: Send>(
-    items: &mut [T],
-    words: &mut [u64],
-    len: usize,
-    work: impl Fn(&mut T, &mut [u64]) + Sync,
-) {
-    #[cfg(feature = "rayon")]
-    if items.len() > 8 * SERIAL_CHUNK {
-        use rayon::prelude::*;
-        let pairs = items.par_iter_mut().zip(words.par_chunks_exact_mut(len));
-        return pairs.with_min_len(SERIAL_CHUNK).for_each(|(item, words)| work(item, words));
-    }
-    items.iter_mut().zip(words.chunks_exact_mut(len)).for_each(|(item, words)| work(item, words));
 }
 
 impl IncomingMoves for Vec<Moves> {

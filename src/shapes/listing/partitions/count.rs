@@ -1,6 +1,8 @@
-//! Goes through the whole search tree: to estimate its size, to count on several threads, and to
-//! number its partitions.
+//! Goes through the whole search tree: to estimate its size, to count its partitions, and to find
+//! them by rank.
 
+use std::collections::VecDeque;
+use std::ops::ControlFlow::{Break, Continue};
 use std::sync::Arc;
 
 use rand::rngs::Xoshiro256PlusPlus;
@@ -9,7 +11,7 @@ use rand::{RngExt, SeedableRng};
 use super::dfs::PartitionDfs;
 use crate::limits::{Abort, Meter, MeterScope};
 use crate::shapes::problem::PartitionProblem;
-use crate::util::{to_f64, u64_to_f64};
+use crate::util::{share_jobs, to_f64, u64_to_f64};
 
 const MAX_PARTICLES: usize = 128;
 const MIN_PARTICLES: usize = 2;
@@ -71,22 +73,20 @@ pub(crate) fn estimate_partition_work(
     Ok(Some(work))
 }
 
-/// Counts on rayon's threads. The top of the tree is searched breadth first, until there are enough
-/// subtrees to keep them all busy. Those and their nogoods share the `spare_bytes`.
-#[cfg(feature = "rayon")]
-pub(crate) fn count_partitions_in_parallel(
+/// For several threads, the top of the tree is searched breadth first, until there are enough
+/// subtrees to keep them all busy. Those and their nogoods share the spare memory.
+pub(crate) fn count_partitions(
     problem: &Arc<PartitionProblem>,
-    spare_bytes: usize,
     scope: &MeterScope<'_>,
 ) -> Result<u64, Abort> {
-    use std::collections::VecDeque;
-    use std::ops::ControlFlow::{Break, Continue};
-
-    use rayon::prelude::*;
-
     const MOST_SUBTREES: usize = 1024;
+    let spare_bytes = scope.memory_beyond(PartitionDfs::bytes(problem))?;
+    // Short counts do not repay the splitting.
+    if scope.threads() == 1 || scope.likely_work() <= 1e6 {
+        return PartitionDfs::new(Arc::clone(problem), spare_bytes).count(scope);
+    }
     let most = PartitionDfs::copies_within(problem, spare_bytes / 2).min(MOST_SUBTREES);
-    let nogood_bytes = spare_bytes / 2 / rayon::current_num_threads();
+    let nogood_bytes = spare_bytes / 2 / scope.threads();
     let mut whole = PartitionDfs::new(Arc::clone(problem), nogood_bytes);
     let mut subtrees: VecDeque<_> = whole.begin(scope)?.then_some(whole).into_iter().collect();
     let mut found = 0;
@@ -100,54 +100,21 @@ pub(crate) fn count_partitions_in_parallel(
             Break(is_partition) => found += u64::from(is_partition),
         }
     }
-    let subtrees = subtrees.into_par_iter().with_max_len(1);
-    let counts = subtrees.map(|search| search.into_subtree().count(scope));
-    Ok(found + counts.try_reduce(|| 0, |a, b| Ok(a + b))?)
+    let count = |search: PartitionDfs| search.into_subtree().count(scope);
+    share_jobs(scope.threads(), subtrees.into_iter(), count, |more| found += more)?;
+    Ok(found)
 }
 
-/// Finds the partition of a given rank in the order of listing. A first search counts them, and
-/// keeps copies of itself as checkpoints. When there are too many, every other one is dropped.
-pub(crate) struct PartitionUnranker {
-    pub total: u64,
-    problem: Arc<PartitionProblem>,
-    /// The search after `spacing` partitions, after twice as many, and so on.
-    checkpoints: Vec<PartitionDfs>,
-    spacing: u64,
-}
-
-impl PartitionUnranker {
-    /// Lists them all.
-    pub fn new(problem: &Arc<PartitionProblem>, scope: &MeterScope<'_>) -> Result<Self, Abort> {
-        let spare = scope.memory_beyond(PartitionDfs::bytes(problem))?;
-        let most = PartitionDfs::copies_within(problem, spare / 2);
-        let mut dfs = PartitionDfs::new(Arc::clone(problem), spare / 2);
-        let mut all =
-            Self { total: 0, problem: Arc::clone(problem), checkpoints: Vec::new(), spacing: 64 };
-        while dfs.advance(scope)? {
-            all.total += 1;
-            if all.total.is_multiple_of(all.spacing) && all.checkpoints.len() == most {
-                all.checkpoints = all.checkpoints.into_iter().skip(1).step_by(2).collect();
-                all.spacing *= 2;
-            }
-            if all.total.is_multiple_of(all.spacing) {
-                all.checkpoints.push(dfs.clone());
-            }
-        }
-        Ok(all)
-    }
-
-    /// The number of each cell's part. `rank` is below the total.
-    pub fn partition_at(&self, rank: u64) -> Vec<u32> {
-        let passed = usize::try_from(rank / self.spacing).expect("a rank is below the total");
-        let mut dfs = match passed.checked_sub(1) {
-            Some(checkpoint) => self.checkpoints[checkpoint].clone(),
-            None => PartitionDfs::new(Arc::clone(&self.problem), usize::MAX),
-        };
-        let meter = Meter::unlimited();
-        let scope = meter.listing();
-        for _ in 0..=rank % self.spacing {
-            assert_eq!(dfs.advance(&scope), Ok(true), "a rank is past the total");
+/// The partition at each of the sorted `ranks` in the order of listing, as the number of each
+/// cell's part.
+pub(crate) fn partitions_at(problem: &Arc<PartitionProblem>, ranks: &[u64]) -> Vec<Vec<u32>> {
+    let mut dfs = PartitionDfs::new(Arc::clone(problem), usize::MAX);
+    let meter = Meter::unlimited();
+    let partition_at = |&rank: &u64| {
+        while dfs.found <= rank {
+            assert_eq!(dfs.advance(&meter.listing()), Ok(true), "a rank is past the total");
         }
         dfs.owners()
-    }
+    };
+    ranks.iter().map(partition_at).collect()
 }

@@ -14,9 +14,9 @@ use super::state::{
 use crate::limits::{Abort, MeterScope};
 use crate::shapes::interval::Interval;
 use crate::shapes::problem::{Measure, PartitionProblem};
-use crate::util::{VEC_GROWTH, first_bits, to_u32};
+use crate::util::{VEC_GROWTH, to_u32};
 
-/// The fixed work of taking a cell or starting a part, and of a feasibility check on lists for each
+/// The fixed work of taking a cell or starting a part, and of a feasibility check  for each
 /// free cell.
 const WORK_PER_CELL: u64 = 8;
 
@@ -26,8 +26,6 @@ pub(crate) struct PartitionDfs {
     /// The number of each cell's part, or [`FREE`].
     owners: Vec<u32>,
     free: Measure,
-    /// The free cells as bits, which means nothing unless the problem has masks.
-    free_mask: u64,
     /// See [`Nogood::key`].
     key: u128,
     parts: Vec<Part>,
@@ -59,11 +57,9 @@ impl PartitionDfs {
     /// The search takes its [`bytes`](Self::bytes), and up to `spare_bytes` more for nogoods.
     pub fn new(problem: Arc<PartitionProblem>, spare_bytes: usize) -> Self {
         let cells = problem.order.len();
-        let [free_mask] = first_bits(cells);
         Self {
             owners: vec![FREE; cells],
             free: problem.rules.total,
-            free_mask,
             key: 0,
             parts: Vec::with_capacity(most_parts(&problem)),
             candidates: Vec::with_capacity(most_candidates(&problem)),
@@ -77,7 +73,7 @@ impl PartitionDfs {
             aims_at_mean: false,
             random: None,
             nogoods: Nogoods::within(spare_bytes),
-            regions: RegionFinder::new(&problem),
+            regions: RegionFinder::new(cells),
             work: 0,
             problem,
         }
@@ -106,7 +102,7 @@ impl PartitionDfs {
             + size_of::<Candidate>() * most_candidates(problem)
     }
 
-    /// How many checkpoints or particles may be kept in so many `bytes`. The stacks of a clone grow
+    /// How many subtrees or particles may be kept in so many `bytes`. The stacks of a clone grow
     /// anew.
     pub(super) fn copies_within(problem: &PartitionProblem, bytes: usize) -> usize {
         const ENOUGH_BYTES: usize = 1 << 26;
@@ -125,7 +121,6 @@ impl PartitionDfs {
     }
 
     /// The same search, for the subtree below its present node alone.
-    #[cfg(feature = "rayon")]
     pub(super) fn into_subtree(self) -> Self {
         Self { floor: self.takes.len(), ..self }
     }
@@ -338,7 +333,6 @@ impl PartitionDfs {
         let part = &mut self.parts[number];
         part.measure += measure;
         self.free -= measure;
-        self.free_mask ^= 1 << (cell % 64);
         self.key ^= key_of(cell as u64);
         self.owners[cell] = to_u32(number);
         let candidates = to_u32(self.candidates.len());
@@ -373,7 +367,6 @@ impl PartitionDfs {
             let part = &mut self.parts[number];
             part.measure -= measure;
             self.free += measure;
-            self.free_mask ^= 1 << (cell % 64);
             self.key ^= key_of(cell.into());
             self.owners[cell as usize] = FREE;
             self.next_candidate = candidate;
@@ -407,12 +400,7 @@ impl PartitionDfs {
         scope: &MeterScope<'_>,
     ) -> Result<Option<Region>, Abort> {
         let in_order = &self.problem.order[self.first_free()..];
-        self.work += 20
-            + if self.problem.masks.is_some() {
-                2 * self.free.size
-            } else {
-                in_order.len() as u64 + WORK_PER_CELL * self.free.size
-            };
+        self.work += 20 + in_order.len() as u64 + WORK_PER_CELL * self.free.size;
         // On a large space, one check can be far more work than a trial may take. So it is reported
         // first.
         scope.spend_if_due(&mut self.work)?;
@@ -421,8 +409,7 @@ impl PartitionDfs {
             let (earlier, untried) = self.candidates.split_at(self.next_candidate as usize);
             (&earlier[part.first_candidate as usize..], untried)
         });
-        let free =
-            FreeCells { owners: &self.owners, mask: self.free_mask, in_order, tried, untried };
+        let free = FreeCells { owners: &self.owners, in_order, tried, untried };
         let others = self.parts_left();
         Ok(smallest_region(&self.problem, &mut self.regions, &free, growing, others))
     }

@@ -1,20 +1,15 @@
 //! Prunes the search by the sizes and weights of the *regions*: the connected components of the
 //! free cells. Each region must split into whole parts, after the part that is still growing has
-//! taken what it can of it. A space of up to 64 cells is flooded on bit masks, and a larger one on
-//! lists.
+//! taken what it can of it.
 
 use super::state::{Candidate, FREE, Part};
 use crate::shapes::interval::Interval;
 use crate::shapes::problem::{Measure, PartitionProblem};
-use crate::space::NeighborMasks;
-use crate::util::{lowest_bit, mask_of, pop_lowest, to_u32};
 
 /// The state of a search, as far as the regions go.
 pub(super) struct FreeCells<'a> {
     pub owners: &'a [u32],
-    /// The cells in no part, if the space has masks.
-    pub mask: u64,
-    /// All of them, in the problem's order, among others.
+    /// All the cells in no part, in the problem's order, among others.
     pub in_order: &'a [u32],
     /// The candidates of the growing part: those that it has taken or excluded, and those that it
     /// may still take.
@@ -24,7 +19,7 @@ pub(super) struct FreeCells<'a> {
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Region {
-    /// Its first cell in the problem's order, or on masks its lowest.
+    /// Its first cell in the problem's order.
     pub root: u32,
     pub measure: Measure,
     /// What the growing part can still reach of it.
@@ -92,26 +87,13 @@ pub(super) struct RegionFinder {
 impl RegionFinder {
     pub const BYTES_PER_CELL: usize = 2 * size_of::<u32>();
 
-    pub fn new(problem: &PartitionProblem) -> Self {
-        let cells = if problem.masks.is_some() { 0 } else { problem.order.len() };
+    pub fn new(cells: usize) -> Self {
         Self { marks: vec![0; cells], last_mark: 0, queue: Vec::with_capacity(cells) }
     }
 
     /// Whether `accepts` holds for every region.
     #[inline]
     fn all(
-        &mut self,
-        problem: &PartitionProblem,
-        free: &FreeCells<'_>,
-        accepts: impl FnMut(Region) -> bool,
-    ) -> bool {
-        match &problem.masks {
-            Some(masks) => all_on_masks(problem, masks, free, accepts),
-            None => self.all_on_lists(problem, free, accepts),
-        }
-    }
-
-    fn all_on_lists(
         &mut self,
         problem: &PartitionProblem,
         free: &FreeCells<'_>,
@@ -150,40 +132,4 @@ impl RegionFinder {
         let regions = free.in_order.iter().map(|&root| flood(root, in_region));
         regions.filter(|region| region.measure.size > 0).all(accepts)
     }
-}
-
-#[inline]
-fn all_on_masks(
-    problem: &PartitionProblem,
-    masks: &NeighborMasks,
-    free: &FreeCells<'_>,
-    mut accepts: impl FnMut(Region) -> bool,
-) -> bool {
-    // Takes what the `open` cells reach out of `unreached`, and measures it.
-    let flood = |mut open: u64, unreached: &mut u64| {
-        let mut measure = Measure::ZERO;
-        *unreached &= !open;
-        while open != 0 {
-            let cell = pop_lowest(&mut open);
-            let found = masks.around(cell) & *unreached;
-            measure += problem.rules.measure_of(cell);
-            open |= found;
-            *unreached ^= found;
-        }
-        measure
-    };
-    let mask = |candidates: &[Candidate]| mask_of(candidates.iter().map(|own| own.cell as usize));
-    let untried = mask(free.untried);
-    let mut not_excluded = free.mask & !mask(free.tried);
-    let mut left = free.mask;
-    while left != 0 {
-        let before = left;
-        let root = to_u32(before.trailing_zeros() as usize);
-        let measure = flood(lowest_bit(before), &mut left);
-        let in_reach = flood(untried & (before ^ left), &mut not_excluded);
-        if !accepts(Region { root, measure, in_reach }) {
-            return false;
-        }
-    }
-    true
 }

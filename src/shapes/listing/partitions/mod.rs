@@ -22,8 +22,6 @@ mod feasibility;
 mod lister;
 mod state;
 
-#[cfg(feature = "rayon")]
-pub(crate) use count::count_partitions_in_parallel;
-pub(crate) use count::{PartitionUnranker, estimate_partition_work};
+pub(crate) use count::{count_partitions, estimate_partition_work, partitions_at};
 pub(crate) use dfs::PartitionDfs;
 pub(crate) use lister::PartitionLister;

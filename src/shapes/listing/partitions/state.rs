@@ -117,7 +117,7 @@ impl Nogoods {
     }
 }
 
-/// A clone starts empty. The cache only saves time, and checkpoints should be small.
+/// A clone starts empty. The cache only saves time, and subtrees and particles should be small.
 impl Clone for Nogoods {
     fn clone(&self) -> Self {
         Self { known: FxHashSet::default(), most: self.most }

@@ -40,7 +40,6 @@ pub(crate) struct Dfs {
     /// The nodes that were assigned to any shard so far. That count is also the current node's
     /// number.
     pub assigned: u64,
-    assigned_before_root: u64,
     /// The work that is not reported yet.
     pub work: u64,
 }
@@ -49,13 +48,6 @@ pub(crate) struct Dfs {
 struct Ancestor {
     node: Node,
     exclusions_left: i64,
-}
-
-/// The start of a root, to which a search can jump.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Checkpoint {
-    root: usize,
-    assigned: u64,
 }
 
 impl Dfs {
@@ -80,7 +72,6 @@ impl Dfs {
             split_level,
             owned_from: None,
             assigned: 0,
-            assigned_before_root: 0,
             work: 0,
         }
     }
@@ -201,20 +192,6 @@ impl Dfs {
         self.quotas.start_root(&tables.problem);
         self.exclusions_left = tables.roots[root].exclusions_left.into();
         self.next_root = root + 1;
-        self.assigned_before_root = self.assigned;
-    }
-
-    /// The start of the current root.
-    #[inline]
-    pub fn checkpoint(&self) -> Checkpoint {
-        Checkpoint { root: self.next_root - 1, assigned: self.assigned_before_root }
-    }
-
-    pub fn jump_to(&mut self, tables: &SearchTables, Checkpoint { root, assigned }: Checkpoint) {
-        while self.ascend(tables).is_some() {}
-        self.visits_children = false;
-        self.next_root = root;
-        self.assigned = assigned;
     }
 
     /// The next untried cell, unless so many were excluded that no wanted set is left.

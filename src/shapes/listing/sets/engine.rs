@@ -10,19 +10,18 @@ use super::complement::ComplementCheck;
 use super::dfs::Dfs;
 use super::estimate::estimate_set_work;
 use super::recursive::Visitor;
-use super::shard::{Granularity, Shard, SplitLevel};
+use super::shard::{Shard, SplitLevel};
 use super::tables::SearchTables;
 use super::untried::Untried;
 use crate::limits::{Abort, Engine, Meter, MeterScope};
 use crate::shapes::problem::{SetProblem, WeightedSet};
-use crate::util::{VEC_GROWTH, saturating_u64};
+use crate::util::{VEC_GROWTH, add_counts, saturating_u64, share_jobs, u64_to_f64};
 
 #[derive(Debug)]
 pub(crate) struct SetListing {
     pub tables: SearchTables,
     work: OnceLock<f64>,
-    /// There is one level for each granularity.
-    split_levels: [OnceLock<SplitLevel>; 2],
+    split_level: OnceLock<SplitLevel>,
 }
 
 impl SetListing {
@@ -30,7 +29,7 @@ impl SetListing {
         Self {
             tables: SearchTables::new(problem),
             work: OnceLock::new(),
-            split_levels: Default::default(),
+            split_level: OnceLock::new(),
         }
     }
 
@@ -59,7 +58,7 @@ impl SetListing {
 
     /// An upper bound on the memory of one search, with its results, that goes down to this
     /// `depth`.
-    pub fn search_bytes(&self, depth: usize) -> usize {
+    fn search_bytes(&self, depth: usize) -> usize {
         /// A search keeps a total, or a bound on the weight, for each size.
         const BYTES_PER_SIZE: usize = 32;
         let sizes = self.problem().sizes.most;
@@ -74,45 +73,48 @@ impl SetListing {
         stack.saturating_add(BYTES_PER_SIZE * sizes + lists + by_cell)
     }
 
-    /// The memory that is left beside a search of `shard`. It fails if the search does not fit.
-    pub(super) fn memory_beyond_search(
-        &self,
-        shard: Shard,
-        scope: &MeterScope<'_>,
-    ) -> Result<usize, Abort> {
-        // Each level takes some work, so a short search stays shallow. But finding the split level
-        // is not metered.
-        let work = if shard == Shard::WHOLE { scope.left() } else { u64::MAX };
-        scope.memory_beyond(self.search_bytes(usize::try_from(work).unwrap_or(usize::MAX)))
-    }
-
     pub fn dfs(&self, shard: Shard) -> Dfs {
-        let level = shard.granularity.map(|granularity| self.split_level(granularity).level);
+        let level = (shard != Shard::WHOLE).then(|| self.split_level().level);
         Dfs::new(&self.tables, shard, level)
     }
 
-    /// The sets of `shard` by size. Threads may split it into `sub_shards`.
-    pub fn count(
+    /// The sets of `shard` by size.
+    pub fn count(&self, shard: Shard, scope: &MeterScope<'_>) -> Result<Vec<u64>, Abort> {
+        let mut totals = Vec::new();
+        let count = |mut dfs| count_by_size(&mut dfs, &self.tables, scope);
+        self.search(shard, scope, count, |more| add_counts(&mut totals, more))?;
+        Ok(totals)
+    }
+
+    /// Does `work` on the search of `shard`, or on its parts if threads would gain, and hands the
+    /// results to `merge` in any order.
+    fn search<T>(
         &self,
         shard: Shard,
-        sub_shards: usize,
         scope: &MeterScope<'_>,
-    ) -> Result<Vec<u64>, Abort> {
-        self.memory_beyond_search(shard, scope)?;
-        let add = |left: Vec<u64>, right| left.iter().zip(right).map(|(a, b)| a + b).collect();
-        let count = |shard| count_by_size(&mut self.dfs(shard), &self.tables, scope);
-        shard.map_reduce(sub_shards, count, add)
+        work: impl Fn(Dfs) -> Result<T, Abort> + Sync,
+        merge: impl FnMut(T) + Send,
+    ) -> Result<(), Abort> {
+        // Each level takes some work, so a short search stays shallow. But finding the split level
+        // is not metered.
+        let steps = if shard == Shard::WHOLE { scope.left() } else { u64::MAX };
+        scope.memory_beyond(self.search_bytes(usize::try_from(steps).unwrap_or(usize::MAX)))?;
+        let threads = scope.threads().min(scope.memory() / self.search_bytes(usize::MAX));
+        let count = if threads > 1 { self.shard_count(scope.likely_work()) } else { 1 };
+        let parts = (0..count).map(|index| shard.part(index, count));
+        share_jobs(threads.min(count), parts, |part| work(self.dfs(part)), merge)
     }
 
     /// The first level that has enough nodes at or above it to make even shards, found by
     /// bisection. Corridors and lone cells add a few nodes each with almost nothing below them, so
     /// a large job needs more nodes than that.
-    pub fn split_level(&self, granularity: Granularity) -> SplitLevel {
-        *self.split_levels[granularity as usize].get_or_init(|| {
+    fn split_level(&self) -> SplitLevel {
+        *self.split_level.get_or_init(|| {
             let problem = self.problem();
             let work = self.unmetered_work();
             let light = saturating_u64(work / 256.0).min(8 * problem.allowed_count as u64);
-            let enough = granularity.nodes(work).max(light);
+            // More nodes make the shards more even, but every shard must walk them all.
+            let enough = saturating_u64(4.0 * work.sqrt()).clamp(1 << 14, 1 << 18).max(light);
             let is_deep = |level| Dfs::nodes_down_to(&self.tables, level, enough) >= enough;
             let deepest = 2 * problem.allowed_count;
             let mut low = 0;
@@ -130,7 +132,21 @@ impl SetListing {
         })
     }
 
-    /// The heaviest set of `shard`, which threads may split into `sub_shards`.
+    /// How many shards are worthwhile for this much `work`, whatever the number of threads.
+    pub fn shard_count(&self, work: f64) -> usize {
+        /// Less work than this does not repay finding the split level.
+        const LEAST_WORK: f64 = 2e5;
+        /// Every shard walks the top of the tree. For each node there, it gets at least this much
+        /// work of its own.
+        const WORK_PER_OVERHEAD: f64 = 150.0;
+        if work < LEAST_WORK {
+            return 1;
+        }
+        let each = WORK_PER_OVERHEAD * u64_to_f64(self.split_level().nodes);
+        1 << saturating_u64(work / each).clamp(2, 1024).ilog2()
+    }
+
+    /// The heaviest set of `shard`.
     ///
     /// It searches by branch and bound. A node is skipped if its weight, plus that of the heaviest
     /// cells of the whole space that it still has room for, cannot beat the best set so far.
@@ -138,10 +154,8 @@ impl SetListing {
         &self,
         weights: &[i32],
         shard: Shard,
-        sub_shards: usize,
         scope: &MeterScope<'_>,
     ) -> Result<Option<WeightedSet>, Abort> {
-        self.memory_beyond_search(shard, scope)?;
         let tables = &self.tables;
         let problem = self.problem();
         let largest = problem
@@ -153,31 +167,16 @@ impl SetListing {
             bounds.by_count.push(bounds.by_count[count] + i64::from(weight));
             bounds.peak += usize::from(weight > 0);
         }
-        let search = |shard| branch_and_bound(self.dfs(shard), tables, weights, &bounds, scope);
-        let better = |a: Option<Best>, b| {
-            a.into_iter().chain(b).min_by_key(|best| (-best.set.weight, best.node))
-        };
-        Ok(shard.map_reduce(sub_shards, search, better)?.map(|best| best.set))
-    }
-}
-
-#[cfg(feature = "rayon")]
-impl SetListing {
-    /// Every shard walks the top of the tree. For each node there, it gets at least this much work
-    /// of its own.
-    const WORK_PER_OVERHEAD: f64 = 150.0;
-    const MIN_SHARD_WORK: f64 = 1e5;
-    const MOST_SHARDS: u64 = 1024;
-
-    /// How many parts of `shard` are worthwhile for this much work, whatever the number of threads.
-    pub fn shard_count(&self, shard: Shard, work: f64) -> usize {
-        if work < 2.0 * Self::MIN_SHARD_WORK {
-            return 1;
-        }
-        let top = self.split_level(shard.granularity.unwrap_or(Granularity::Coarse));
-        let overhead = crate::util::u64_to_f64(top.nodes);
-        let each = (Self::WORK_PER_OVERHEAD * overhead).max(Self::MIN_SHARD_WORK);
-        1 << saturating_u64(work / each).clamp(2, Self::MOST_SHARDS).ilog2()
+        let search = |dfs| branch_and_bound(dfs, tables, weights, &bounds, scope);
+        let mut best: Option<Best> = None;
+        self.search(shard, scope, search, |found| {
+            best = best
+                .take()
+                .into_iter()
+                .chain(found)
+                .min_by_key(|best| (-best.set.weight, best.node));
+        })?;
+        Ok(best.map(|best| best.set))
     }
 }
 

@@ -42,5 +42,4 @@ mod untried;
 pub(crate) use dfs::Dfs;
 pub(crate) use engine::{SetListing, count_by_size};
 pub(crate) use recursive::Visitor;
-pub(crate) use shard::{Granularity, Shard};
-pub(crate) use unranker::SetUnranker;
+pub(crate) use shard::Shard;

@@ -37,7 +37,7 @@ use crate::limits::{Abort, Budget, MeterScope, OverBudget};
 use crate::shapes::frontier::prices;
 use crate::shapes::frontier::semiring::{Accumulator, Semiring};
 use crate::shapes::frontier::step::PhaseSchedule;
-use crate::util::{saturating_u64, saturating_usize, to_f64};
+use crate::util::{saturating_u64, saturating_usize, share_jobs, to_f64};
 
 /// A task is at least this many words: few enough to stay in the cache, and enough to be worth a
 /// thread.
@@ -49,8 +49,6 @@ pub(crate) struct RankedIndex<'a> {
     /// The matrix of each phase, which is kept until its last step.
     transfers: FxHashMap<u32, Arc<TransferBlocks>>,
     phase: u32,
-    #[cfg_attr(not(feature = "rayon"), expect(dead_code, reason = "there is one thread"))]
-    parallel: bool,
 }
 
 /// The target rows of some whole prefixes, from the row `first` on, and the blocks that lead there.
@@ -61,8 +59,8 @@ struct MultiplyTask<'a, W> {
 }
 
 impl<'a> RankedIndex<'a> {
-    pub fn new(schedule: &'a PhaseSchedule<PlanarStep>, parallel: bool) -> Self {
-        Self { schedule, transfers: FxHashMap::default(), phase: 0, parallel }
+    pub fn new(schedule: &'a PhaseSchedule<PlanarStep>) -> Self {
+        Self { schedule, transfers: FxHashMap::default(), phase: 0 }
     }
 
     fn forget(&mut self, phase: u32, budget: &mut Budget) {
@@ -128,14 +126,10 @@ impl StateIndex for RankedIndex<'_> {
             scope.spend(saturating_u64(to_f64(rows.len()) * word_price))?;
             Ok::<_, Abort>(overflowed)
         };
-        let tasks = tasks(transfers, target, to_len);
-        #[cfg(feature = "rayon")]
-        if self.parallel && source.len() > 4 * TASK_WORDS {
-            use rayon::prelude::*;
-            let tasks: Vec<_> = tasks.collect();
-            return tasks.into_par_iter().map(run).try_reduce(|| false, |a, b| Ok(a || b));
-        }
-        tasks.map(run).try_fold(false, |any, overflowed| Ok(overflowed? || any))
+        let threads = if source.len() > 4 * TASK_WORDS { scope.threads() } else { 1 };
+        let mut any = false;
+        share_jobs(threads, tasks(transfers, target, to_len), run, |overflowed| any |= overflowed)?;
+        Ok(any)
     }
 
     fn accepting_row(&self) -> Option<usize> {
