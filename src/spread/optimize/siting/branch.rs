@@ -3,12 +3,12 @@
 //!
 //! A node is dropped once the [relaxation](super::relaxation) shows that it holds nothing better
 //! than the best choice so far. Before that, the same bound fixes each site for which one of the
-//! two states is hopeless. The relaxation's own choices are also the starts of the [swap
-//! search](super::swaps).
+//! two states is hopeless. The relaxation's own choices, [filled up](super::greedy) to k sites, are
+//! the ones that it tries.
 
+use super::greedy;
 use super::instance::Instance;
 use super::relaxation::{LagrangianRelaxation, SiteState};
-use super::swaps;
 use crate::limits::{Abort, MeterScope};
 use crate::util::{saturating_u128, to_u32};
 
@@ -16,8 +16,8 @@ use crate::util::{saturating_u128, to_u32};
 const STEPS_PER_ROUND: usize = 25;
 /// The weight of the latest choice in a site's frequency.
 const FREQUENCY_RATE: f64 = 0.1;
-/// The swap search takes about one part in this many of the work.
-const WORK_PER_SWAP_WORK: u64 = 8;
+/// Trying the relaxation's choices takes about one part in this many of the work.
+const WORK_PER_TRY_WORK: u64 = 8;
 
 /// How long the subgradient method goes on. After each round that closes less than `least_progress`
 /// of the gap to the cutoff, the step shrinks, until it is below `least_step`.
@@ -60,8 +60,8 @@ pub(super) struct BranchAndBound<'a> {
     prices: Vec<f64>,
     /// How often the relaxation has chosen each site lately, from 0 to 1.
     frequencies: Vec<f64>,
-    /// The meter's reading from which the swap search may run again.
-    next_swaps: u64,
+    /// The meter's reading from which another choice may be tried.
+    next_try: u64,
 }
 
 impl<'a> BranchAndBound<'a> {
@@ -79,7 +79,7 @@ impl<'a> BranchAndBound<'a> {
             bound: 0,
             prices: vec![0.0; instance.demand_count()],
             frequencies: vec![0.0; sites],
-            next_swaps: 0,
+            next_try: 0,
         }
     }
 
@@ -143,8 +143,8 @@ impl<'a> BranchAndBound<'a> {
             let before = reached;
             reached = self.improve_prices(step, reached)?;
             self.bound = self.bound.max(saturating_u128(reached.ceil()));
-            if self.bound < self.cutoff && self.scope.spent() >= self.next_swaps {
-                self.try_swaps(open)?;
+            if self.bound < self.cutoff && self.scope.spent() >= self.next_try {
+                self.try_choice(open)?;
             }
             if reached - before < schedule.least_progress * (round_up(self.cutoff) - reached) {
                 step *= StepSchedule::SHRINK;
@@ -193,13 +193,13 @@ impl<'a> BranchAndBound<'a> {
         if open.len() <= self.instance.k { self.offer(open) } else { Ok(()) }
     }
 
-    /// Runs the swap search from the `open` sites and the relaxation's choice. The next run then
-    /// waits, so that it takes a small share of the work.
-    fn try_swaps(&mut self, mut open: Vec<u32>) -> Result<(), Abort> {
+    /// Offers the `open` sites with the relaxation's choice. The next try then waits, so that it
+    /// takes a small share of the work.
+    fn try_choice(&mut self, mut open: Vec<u32>) -> Result<(), Abort> {
         let start = self.scope.spent();
         open.extend(&self.relaxation.free[..self.relaxation.chosen]);
-        swaps::improve(self.instance, &mut open, self.scope)?;
-        self.next_swaps = start + WORK_PER_SWAP_WORK * (self.scope.spent() - start);
+        let open = greedy::complete(self.instance, open, self.scope);
+        self.next_try = start + WORK_PER_TRY_WORK * (self.scope.spent() - start);
         self.offer(open)
     }
 

@@ -5,7 +5,6 @@ use super::branch::BranchAndBound;
 use super::covers::{Covers, Verdict};
 use super::greedy;
 use super::instance::{Instance, Objective};
-use super::swaps;
 use super::table::DistanceTable;
 use crate::limits::{Abort, MeterScope};
 use crate::util::to_u32;
@@ -61,9 +60,7 @@ fn least_cost(
     scope: &MeterScope<'_>,
 ) -> Result<Option<Solution>, Abort> {
     let cost_of = |sites: &[u32]| instance.serving_cost(sites, &mut 0);
-    let mut sites = Vec::new();
-    // If the work runs out, the steps below notice that too.
-    let _ = swaps::improve(instance, &mut sites, scope);
+    let mut sites = greedy::complete(instance, Vec::new(), scope);
     if cost_of(&sites).is_none() {
         let Some(cover) = Covers::new(instance.table, sites, scope).first()? else {
             return Ok(None);

@@ -1,4 +1,4 @@
-//! A first choice: open the site that lowers the cost most, until k are open.
+//! Fills a choice up: opens the site that lowers the cost most, until k are open.
 //!
 //! A site's gain can only fall as others open. So the sites wait in a heap under the gains that
 //! they once had, and only the one on top needs checking (Minoux, "Accelerated greedy algorithms

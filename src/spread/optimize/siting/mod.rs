@@ -6,9 +6,9 @@
 //! site is least.
 //!
 //! ```text
-//!   query ── table ── goals ──┬── greedy, swaps   a good choice: an upper bound
-//!                             ├── branch          the proof: lower bounds from the relaxation
-//!                             └── covers          whether k sites reach all demand within a radius
+//!   query ── table ── goals ──┬── greedy    a first choice: an upper bound
+//!                             ├── branch    better choices, and the proof: lower bounds from the relaxation
+//!                             └── covers    whether k sites reach all demand within a radius
 //! ```
 
 mod branch;
@@ -18,7 +18,6 @@ mod greedy;
 mod instance;
 mod query;
 mod relaxation;
-mod swaps;
 mod table;
 
 pub use query::{Sites, Siting};

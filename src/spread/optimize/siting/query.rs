@@ -175,14 +175,8 @@ impl<'s, S: Space> Siting<'s, S> {
             .filter_map(|site| settings.layout.slot(space, cell_of(site)))
             .map(to_u32);
         let new_search = || SearchState::new(space, &settings.layout);
-        let table = TableBuilder::build(
-            settings,
-            &slots.collect::<Vec<_>>(),
-            &new_search,
-            self.limits.parallel,
-            &scope,
-        )
-        .map_err(|abort| self.error(abort, Burden::Distances))?;
+        let table = TableBuilder::build(settings, &slots.collect::<Vec<_>>(), &new_search, &scope)
+            .map_err(|abort| self.error(abort, Burden::Distances))?;
 
         let found =
             goal(&table, self.k, &scope).map_err(|abort| self.error(abort, Burden::FirstChoice))?;

@@ -14,7 +14,9 @@ use crate::limits::{Abort, MeterScope};
 use crate::spread::fate::Fate;
 use crate::spread::seed::Seed;
 use crate::spread::single::{SearchState, Settings, work_to_settle};
-use crate::util::{Groups, saturating_u64, saturating_usize, to_f64, to_u32, u64_to_f64};
+use crate::util::{
+    Groups, saturating_u64, saturating_usize, share_jobs, to_f64, to_u32, u64_to_f64,
+};
 
 /// A link is held twice while the table is transposed. The solvers need less beside it.
 const BYTES_PER_LINK: usize = 2 * size_of::<SiteLink>();
@@ -62,26 +64,6 @@ impl DistanceTable {
     pub fn link_count(&self) -> usize {
         self.by_demand.item_count()
     }
-
-    /// Makes a table of ticks below 100, without any geometry. A standing source reaches one demand
-    /// in eight.
-    #[cfg(test)]
-    pub fn random(site_count: usize, demand_count: usize, seed: u64) -> Self {
-        use rand::RngExt;
-
-        let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
-        let (mut demands, mut links) = (Vec::new(), Vec::new());
-        for demand in 0..demand_count {
-            let standing_tick = random.random_ratio(1, 8).then(|| random.random_range(0..100));
-            demands.push(Demand { weight: random.random_range(1..10), standing_tick });
-            let all = (0..to_u32(site_count))
-                .map(|site| (demand, SiteLink { ticks: random.random_range(0..100), site }));
-            links.extend(all.filter(|(_, link)| link.ticks < standing_tick.unwrap_or(u64::MAX)));
-        }
-        links.sort_by_key(|(_, link)| link.ticks);
-        let by_demand = Groups::new(demand_count, links.into_iter());
-        Self { site_count, demands, by_demand }
-    }
 }
 
 /// The run from one site.
@@ -112,7 +94,6 @@ impl<'a> TableBuilder<'a> {
         settings: &'a Settings,
         slots: &'a [u32],
         new_search: &dyn Fn() -> SearchState,
-        parallel: bool,
         scope: &'a MeterScope<'a>,
     ) -> Result<DistanceTable, Abort> {
         let search_bytes = BYTES_PER_SLOT.saturating_mul(settings.layout.slots());
@@ -140,9 +121,7 @@ impl<'a> TableBuilder<'a> {
         }
 
         // Half of the room is free until the table is transposed, so other threads may use it.
-        let threads = if parallel { 1 + room / 2 / search_bytes.max(1) } else { 1 };
-        #[cfg(feature = "rayon")]
-        let threads = threads.min(if parallel { rayon::current_num_threads() } else { 1 });
+        let threads = scope.threads().min(1 + room / 2 / search_bytes.max(1));
         let runs = builder.run_all(vec![search; threads.min(slots.len()).max(1)], fixed_bytes)?;
         builder.transpose(runs)
     }
@@ -192,18 +171,9 @@ impl<'a> TableBuilder<'a> {
         searches: &mut [SearchState],
         keep: bool,
     ) -> Result<(), Abort> {
-        #[cfg(feature = "rayon")]
-        if searches.len() > 1 {
-            let shares = runs.chunks_mut(runs.len().div_ceil(searches.len()));
-            let mut results = vec![Ok(()); searches.len()];
-            rayon::in_place_scope(|threads| {
-                for ((runs, search), result) in shares.zip(searches).zip(&mut results) {
-                    threads.spawn(move |_| *result = self.run_each(runs, search, keep));
-                }
-            });
-            return results.into_iter().collect();
-        }
-        self.run_each(runs, &mut searches[0], keep)
+        let threads = searches.len();
+        let shares = runs.chunks_mut(runs.len().div_ceil(threads).max(1)).zip(searches);
+        share_jobs(threads, shares, |(runs, search)| self.run_each(runs, search, keep), drop)
     }
 
     /// Makes the `runs` that have no links yet. Only those whose links are kept go on the meter, so
