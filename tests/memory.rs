@@ -165,7 +165,7 @@ fn a_sweep_stays_within_its_limit_however_many_lists() {
 #[test]
 fn maps_stay_within_the_limit_and_are_made_once() {
     let board = Board::new(100, 100);
-    let choices = Placements::new(board.cells().step_by(211), [1, 1]);
+    let choices = Placements::new(board.cells().step_by(83), [1, 1]);
     let sweep = |spread: &Spread<'_, Board>| {
         measure(|| assert!(spread.summaries(&choices).all(|run| run.unreached() == 0)))
     };

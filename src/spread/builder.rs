@@ -284,8 +284,8 @@ impl<'s, S: Space> Spread<'s, S> {
     }
 
     /// Sets the bytes that a [`sweep`](Self::sweep) may take, with the maps that all of them share.
-    /// The default is 1 GiB. A sweep never refuses: it keeps fewer maps and narrows its lanes, down
-    /// to single runs. Needs the `sweep` or the `siting` feature.
+    /// The default is 1 GiB. A sweep never refuses: it keeps fewer maps, and in the end makes
+    /// single runs. Needs the `sweep` or the `siting` feature.
     ///
     /// ```
     /// # #[cfg(feature = "sweep")] {

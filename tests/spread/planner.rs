@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 /// Single runs give the right answers too, so only this shows that the lanes are used.
 #[test]
-fn batches_run_on_the_widest_lanes_that_fit() {
+fn batches_run_on_lanes_where_they_fit() {
     let board = Board::new(30, 30).with_neighborhood(gridcomb::Neighborhood::Hex).unwrap();
     let first_batch = |spread: Spread<'_, Board>, lists: usize, colors: usize, places: usize| {
         let seeds = |n: usize| {
@@ -15,28 +15,27 @@ fn batches_run_on_the_widest_lanes_that_fit() {
         };
         let mut sweep = spread.force_methods(&[Method::Lanes]).sweep((0..lists).map(seeds));
         sweep.next();
-        sweep.current_method().map(|(_, backend, lists)| (backend, lists)).unwrap()
+        sweep.current_method().unwrap()
     };
-    let (best, narrow) = (Backend::available().next(), Some(Backend::Narrow));
+
     for rule in [TieRule::Stop, TieRule::Share, TieRule::Priority] {
         let spread = Spread::on(&board)
             .on_tie(rule)
             .until(9)
             .with_seeds([(5, 5)])
             .summarize_within([(1, 1)]);
-        assert_eq!(first_batch(spread, 600, 8, 900), (best, 512));
+        assert_eq!(first_batch(spread, 600, 8, 900), (Method::Lanes, 512));
     }
     let plain = || Spread::on(&board);
-    assert_eq!(first_batch(plain(), 600, 9, 900), (None, 1));
-    assert_eq!(
-        [2, 3, 64, 65].map(|lists| first_batch(plain(), lists, 2, 9).0),
-        [narrow, narrow, narrow, best]
-    );
+    assert_eq!(first_batch(plain(), 600, 9, 900), (Method::Single, 1));
+    for lists in [2, 3, 64, 65] {
+        assert_eq!(first_batch(plain(), lists, 2, 9), (Method::Lanes, lists));
+    }
     let limited = |kib: usize, places| first_batch(plain().memory_limit(kib << 10), 600, 2, places);
-    assert_eq!([400, 200, 40].map(|kib| limited(kib, 9).0), [best, narrow, None]);
-    let (backend, lists) = limited(200, 900);
+    assert_eq!([800, 200].map(|kib| limited(kib, 9)), [(Method::Lanes, 512), (Method::Single, 1)]);
+    let (method, lists) = limited(540, 900);
     assert!(
-        backend == narrow && (100..200).contains(&lists),
+        method == Method::Lanes && (300..400).contains(&lists),
         "many distinct seeds cut a batch short"
     );
 }
@@ -129,5 +128,5 @@ fn the_best_instructions_are_found() {
         Backend::available().contains(&Backend::Avx2),
         is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi2")
     );
-    assert!(Backend::available().collect_vec().ends_with(&[Backend::Portable, Backend::Narrow]));
+    assert_eq!(Backend::available().last(), Some(Backend::Portable));
 }

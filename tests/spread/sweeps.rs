@@ -30,7 +30,7 @@ fn with_lists<S: Space<Cell: 'static> + Clone + std::fmt::Debug>(
 }
 
 /// Every back end of each engine, changes of mind, and limits that go from single runs, through cut
-/// batches, narrow lanes and a cache that fills up, to no limit at all.
+/// batches and a cache that fills up, to no limit at all.
 fn all_ways<'s, S: Space>(spread: &Spread<'s, S>) -> Vec<(String, Spread<'s, S>)> {
     let in_turn = |methods: &[Method]| spread.clone().force_methods(methods);
     let mut ways = vec![(

@@ -347,24 +347,20 @@ impl SearchState {
         slots
     }
 
-    /// The `label` of each slot's time, in blocks of 64. `None` if some time has no label.
+    /// The `label` of each slot's time, filled up to whole blocks of 64. `None` if some time has no
+    /// label.
     pub fn label_slots<T: Copy>(
         &self,
         label: impl Fn(ArrivalTime) -> Option<T>,
         unreached: T,
-    ) -> Option<Vec<[T; 64]>> {
+    ) -> Option<Vec<T>> {
         let labels: Vec<T> =
             self.times().map(label).chain([Some(unreached)]).collect::<Option<_>>()?;
-        let label_block = |first: usize| {
-            let mut block = [unreached; 64];
-            let rounds = self.rounds_of(first..self.marks.len().min(first + 64));
-            block
-                .iter_mut()
-                .zip(rounds)
-                .for_each(|(slot, round)| *slot = labels[round.min(self.rounds) as usize]);
-            block
-        };
-        Some((0..self.marks.len()).step_by(64).map(label_block).collect())
+        let mut by_slot = vec![unreached; self.marks.len().next_multiple_of(64)];
+        for (own, round) in by_slot.iter_mut().zip(self.rounds_of(0..self.marks.len())) {
+            *own = labels[round.min(self.rounds) as usize];
+        }
+        Some(by_slot)
     }
 
     /// The settled slots, grouped by their time.

@@ -4,9 +4,6 @@
 //! are plain Rust that the compiler can vectorise. All control flow is compiled once, which keeps
 //! the build short.
 
-/// The 64-bit limbs that hold one bit for each list of a batch.
-pub(super) const WIDE_LIMBS: usize = 8;
-
 /// The instructions that a sweep runs on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Backend {
@@ -16,24 +13,18 @@ pub enum Backend {
     Avx2,
     /// 512 lanes with the instructions that the build targets, which include NEON on 64-bit Arm.
     Portable,
-    /// 64 lanes, for short batches and where memory is tight.
-    Narrow,
 }
 
 impl Backend {
     /// The back ends that this processor and build can run, fastest first.
     pub fn available() -> impl Iterator<Item = Self> {
-        let all = [Self::Avx512, Self::Avx2, Self::Portable, Self::Narrow];
+        let all = [Self::Avx512, Self::Avx2, Self::Portable];
         all.into_iter().filter(|backend| backend.instructions().is_some())
     }
 
-    pub(crate) fn limbs(self) -> usize {
-        if self == Self::Narrow { 1 } else { WIDE_LIMBS }
-    }
-
-    pub(crate) fn instructions(self) -> Option<Instructions> {
+    fn instructions(self) -> Option<Instructions> {
         match self {
-            Self::Portable | Self::Narrow => Some(Instructions::Portable),
+            Self::Portable => Some(Instructions::Portable),
             #[cfg(all(feature = "simd", any(target_arch = "x86", target_arch = "x86_64")))]
             Self::Avx512 => fearless_simd::Level::new().as_avx512().map(Instructions::Avx512),
             #[cfg(all(feature = "simd", any(target_arch = "x86", target_arch = "x86_64")))]

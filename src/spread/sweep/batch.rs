@@ -102,8 +102,7 @@ pub(crate) struct BatchStats {
     /// The different sites and walls in the whole batch.
     pub sites: f64,
     pub walls: f64,
-    /// The different sites that all the lists draw from, and those of them that have no map yet.
-    pub all_sites: f64,
+    /// The different sites that all the lists draw from, and that have no map yet.
     pub unmapped_sites: f64,
 }
 
@@ -182,7 +181,6 @@ impl BatchStats {
             },
             sites: distinct(&sites, growth),
             walls: distinct(&walls, growth),
-            all_sites,
             unmapped_sites: all_sites * to_f64(unmapped) / to_f64(sites.len().max(1)),
         }
     }

@@ -105,7 +105,7 @@ impl<'s, S: Space> Spread<'s, S> {
 #[cfg(feature = "_switches")]
 #[doc(hidden)]
 impl<S: Space> Spread<'_, S> {
-    /// Fixes the instructions, and the width of the lanes. The planner still picks the method.
+    /// Fixes the instructions. The planner still picks the method.
     pub fn force_backend(self, backend: Backend) -> Self {
         self.forcing(|forced| forced.backend = Some(backend))
     }
@@ -140,10 +140,10 @@ impl<S: Space, I> Sweep<'_, S, I>
 where
     I: Iterator<Item: IntoIterator<Item: IntoSeed<S::Cell>> + Clone>,
 {
-    /// How the last summary was made, on which lanes, and among how many.
+    /// How the last summary was made, and among how many.
     #[cfg(feature = "_switches")]
     #[doc(hidden)]
-    pub fn current_method(&self) -> Option<(Method, Option<Backend>, usize)> {
+    pub fn current_method(&self) -> Option<(Method, usize)> {
         self.sweeper.as_deref().map(Sweeper::current)
     }
 

@@ -104,7 +104,10 @@ pub(crate) fn count_lanes<const L: usize>(
             }
         },
     );
-    transpose(instructions, &bits[..width(added)], counts);
+    let in_use = LaneBits::<L>::first(counts.len());
+    for (bit, &word) in bits[..width(added)].iter().enumerate() {
+        (LaneBits(word) & in_use).for_each_lane(|lane| counts[lane] += 1 << bit);
+    }
 }
 
 /// Adds two words to one bit of the counts, and returns the carry.
@@ -118,36 +121,4 @@ fn full_add<const L: usize>(
     let differ = first ^ second;
     *sum = (before ^ differ).0;
     (first & second) | (before & differ)
-}
-
-/// Adds bit-sliced numbers to ordinary ones. It takes 32 lanes and eight bits at a time, with a
-/// byte for each lane.
-fn transpose<const L: usize>(instructions: Instructions, bits: &[[u64; L]], counts: &mut [u32]) {
-    instructions.vectorize(
-        #[inline(always)]
-        || {
-            for (half, counts) in counts.chunks_mut(32).enumerate() {
-                let mut numbers = [[0; 8]; 4];
-                for eight_bits in bits.chunks(8).rev() {
-                    // Lane `8 * i + j` is in byte `i` of `bytes[j]`.
-                    let mut bytes = [0; 8];
-                    for word in eight_bits.iter().rev() {
-                        #[expect(clippy::cast_possible_truncation, reason = "takes half a limb")]
-                        let lanes = (word[half / 2 % L] >> (32 * (half % 2))) as u32;
-                        for (j, bytes) in bytes.iter_mut().enumerate() {
-                            *bytes = 2 * *bytes + (lanes >> j & 0x0101_0101);
-                        }
-                    }
-                    for (i, numbers) in numbers.iter_mut().enumerate() {
-                        for (number, bytes) in numbers.iter_mut().zip(bytes) {
-                            *number = *number << 8 | bytes >> (8 * i) & 0xFF;
-                        }
-                    }
-                }
-                for (count, number) in counts.iter_mut().zip(numbers.as_flattened()) {
-                    *count += number;
-                }
-            }
-        },
-    );
 }

@@ -4,7 +4,7 @@
 use std::ops::Range;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use super::backend::{Backend, Instructions};
+use super::backend::Instructions;
 use super::batch::{Batch, BatchStats, MOST_LISTS};
 use super::lanes::LaneEngine;
 use super::maps::{Colorings, DistanceCache, MOST_COLORINGS, SiteMaps};
@@ -147,11 +147,10 @@ impl Sweeper {
         attempt.is_solved
     }
 
-    /// How the last summary was made, on which lanes, and among how many.
+    /// How the last summary was made, and among how many.
     #[cfg(feature = "_switches")]
-    pub fn current(&self) -> (Method, Option<Backend>, usize) {
-        let lanes = self.lanes.as_ref().filter(|_| self.ready_by == Method::Lanes);
-        (self.ready_by, lanes.map(|lanes| lanes.backend), self.ready.end)
+    pub fn current(&self) -> (Method, usize) {
+        (self.ready_by, self.ready.end)
     }
 
     #[inline(never)]
@@ -194,7 +193,7 @@ impl Sweeper {
     fn solve_by_maps(&mut self) {
         let Scratch { search, planner, maps } = &mut self.scratch;
         let maps = maps.get_or_insert_with(|| {
-            let instructions = Instructions::choose(self.shared.forced_backend());
+            let instructions = self.shared.instructions();
             let new_cache = || Arc::new(DistanceCache::new(&self.settings, instructions));
             Box::new(SiteMaps::new(self.shared.cache.get_or_init(new_cache)))
         });
@@ -208,8 +207,8 @@ impl Sweeper {
     fn solve_by_lanes(&mut self) {
         let room = self.room_for_lanes();
         let Scratch { search, planner, .. } = &mut self.scratch;
-        let forced = self.shared.forced_backend();
-        let new_lanes = || Box::new(LaneEngine::new(&self.settings, search, room, forced));
+        let new_lanes =
+            || Box::new(LaneEngine::new(&self.settings, search, room, self.shared.instructions()));
         match self.lanes.get_or_insert_with(new_lanes).solve(&self.batch, &self.settings, planner) {
             Some(lists) => self.set_ready(Method::Lanes, lists),
             None => self.set_ready(Method::Single, 1),
@@ -249,7 +248,7 @@ impl Sweeper {
         let horizon = planner.horizon(lists, self.promised.unwrap_or(0));
         let is_set_up = self.lanes.is_some();
         let lanes = LaneEngine::estimate(settings, &stats, planner.run, lists, room, is_set_up);
-        let maps = SiteMaps::estimate(settings, &stats, planner.run, horizon, cache);
+        let maps = SiteMaps::estimate(settings, &stats, planner.run, cache);
         planner.plan([(Method::Lanes, lanes), (Method::Maps, maps)], lists, horizon);
     }
 }
@@ -301,11 +300,11 @@ impl Shared {
         }
     }
 
-    fn forced_backend(&self) -> Option<Backend> {
+    fn instructions(&self) -> Instructions {
         #[cfg(feature = "_switches")]
-        return self.forced.backend;
+        return Instructions::choose(self.forced.backend);
         #[cfg(not(feature = "_switches"))]
-        None
+        Instructions::choose(None)
     }
 
     fn take_scratch(&self) -> Option<Scratch> {
@@ -321,7 +320,7 @@ impl Shared {
 #[cfg(feature = "_switches")]
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Forced {
-    pub backend: Option<Backend>,
+    pub backend: Option<super::Backend>,
     /// These are taken in turn. If there are none, the planner chooses.
     pub methods: Vec<Method>,
 }

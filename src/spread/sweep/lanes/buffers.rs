@@ -1,14 +1,11 @@
 //! The memory of the lanes, kept between passes.
 
-const LIMBS_PER_CACHE_LINE: usize = 8;
+use crate::spread::sweep::batch::MOST_LISTS;
+use crate::spread::sweep::lane_bits::LaneBits;
 
-/// The size of the words of a cell.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct LaneLayout {
-    /// The colour words: the number of colours, rounded up to a power of two.
-    pub planes: usize,
-    pub limbs: usize,
-}
+/// A word has a bit for each list of a batch, and fills one cache line.
+pub(super) const LIMBS: usize = MOST_LISTS / 64;
+pub(super) type Lanes = LaneBits<LIMBS>;
 
 /// The tables are by slot. Between passes, `settled` and `colors` are zero.
 #[derive(Clone, Debug, Default)]
@@ -34,17 +31,16 @@ impl LaneBuffers {
         Self { front: vec![0; len], queue: vec![0; len], is_open, ..Self::default() }
     }
 
-    /// The most that a pass can take.
-    pub fn bytes(slots: usize, layout: LaneLayout) -> usize {
+    /// The most that a pass can take, with so many colour words for each cell.
+    pub fn bytes(slots: usize, planes: usize) -> usize {
         const OTHER_BYTES_PER_SLOT: usize = 10;
-        let words = (2 * layout.planes + 1) * layout.limbs * size_of::<u64>();
+        let words = (2 * planes + 1) * size_of::<Lanes>();
         slots.saturating_mul(words + OTHER_BYTES_PER_SLOT)
     }
 
     /// Tells whether new memory was needed.
-    pub fn prepare(&mut self, layout: LaneLayout) -> bool {
-        let limbs = self.is_open.len() * layout.limbs;
-        let lens = [1, layout.planes].map(|planes| planes * limbs + LIMBS_PER_CACHE_LINE);
+    pub fn prepare(&mut self, planes: usize) -> bool {
+        let lens = [1, planes].map(|planes| (planes * self.is_open.len() + 1) * LIMBS);
         let is_new = [self.settled.len(), self.colors.len()] != lens;
         if is_new {
             // Free the old buffers first, or the old and the new together could pass the limit.
@@ -56,11 +52,10 @@ impl LaneBuffers {
     }
 }
 
-/// The words of a buffer, which has a cache line to spare. They start on a line, so that no wide
-/// word lies across two.
-pub(super) fn words<const L: usize>(limbs: &mut [u64]) -> &mut [[u64; L]] {
-    let line = LIMBS_PER_CACHE_LINE * size_of::<u64>();
-    let skip = limbs.as_ptr().align_offset(line).min(LIMBS_PER_CACHE_LINE);
-    let len = limbs.len() - LIMBS_PER_CACHE_LINE;
+/// The words of a buffer, which has one to spare. They start on a cache line, so that none lies
+/// across two.
+pub(super) fn words(limbs: &mut [u64]) -> &mut [[u64; LIMBS]] {
+    let skip = limbs.as_ptr().align_offset(size_of::<Lanes>()).min(LIMBS);
+    let len = limbs.len() - LIMBS;
     limbs[skip..][..len].as_chunks_mut().0
 }

@@ -1,6 +1,6 @@
-//! Runs a batch on the widest words that fit in memory, and counts the work.
+//! Runs a batch if its words fit in memory, and counts the work.
 
-use super::buffers::{LaneBuffers, LaneLayout};
+use super::buffers::{LIMBS, LaneBuffers};
 use super::pass::{LanePass, LaneTotals};
 use super::seeds::{LaneSeeds, MAX_COLORS, Palette};
 use crate::spread::fate::TieRule;
@@ -15,9 +15,7 @@ use crate::util::to_f64;
 
 #[derive(Clone, Debug)]
 pub(crate) struct LaneEngine {
-    /// The back end that was used last.
-    pub backend: Backend,
-    forced: Option<Backend>,
+    instructions: Instructions,
     room: usize,
     seeds: LaneSeeds,
     buffers: LaneBuffers,
@@ -30,11 +28,10 @@ impl LaneEngine {
         settings: &Settings,
         search: &SearchState,
         room: usize,
-        forced: Option<Backend>,
+        instructions: Instructions,
     ) -> Self {
         Self {
-            backend: Backend::Portable,
-            forced,
+            instructions,
             room,
             seeds: LaneSeeds::new(room),
             buffers: LaneBuffers::new(settings.layout.slots(), search.open_slots()),
@@ -52,25 +49,21 @@ impl LaneEngine {
         room: usize,
         is_set_up: bool,
     ) -> Option<Work> {
-        if !can_run(settings) || stats.colors > MAX_COLORS {
+        let planes = stats.colors.next_power_of_two();
+        if !can_run(settings, planes, room) {
             return None;
         }
-        let planes = stats.colors.next_power_of_two();
-        let backend = widest_that_fits(settings.layout.slots(), planes, lists, room)?;
-        let limbs = backend.limbs();
-        let prices = Prices::new(settings, LaneLayout { planes, limbs }, backend);
-        let cells = to_f64(settings.cells);
-        let passes = to_f64(lists.div_ceil(64 * limbs));
+        let prices = Prices::new(settings, planes);
         // Each site reaches a cell at a tick of its own, but a cell is visited at most once in a
         // tick.
         let sources =
             stats.mean.sources + to_f64(settings.common.iter().filter_map(Seed::color).count());
         let visits_by_sites = 2.0 * run.settled * stats.sites / sources.max(1.0);
         let visits =
-            visits_by_sites.min(passes * cells * run.rounds / 2.0).max(passes * run.settled);
+            visits_by_sites.min(to_f64(settings.cells) * run.rounds / 2.0).max(run.settled);
         let distinct_seeds = stats.sites + stats.walls + to_f64(settings.common.len());
         let work = prices.visit * visits
-            + prices.pass * passes
+            + prices.pass
             + work_of_seeds(to_f64(lists), stats.mean.seeds * to_f64(lists), distinct_seeds);
         Some(Work {
             running: work / to_f64(lists),
@@ -86,50 +79,28 @@ impl LaneEngine {
         settings: &Settings,
         planner: &mut SweepPlanner,
     ) -> Option<usize> {
-        if !can_run(settings) {
-            planner.record_refusal(0.0);
-            return None;
-        }
         let lists = self.seeds.gather(batch, &settings.common);
         let seeds = to_f64(batch.lists().take(lists).map(<[_]>::len).sum());
-        let Some(layout) = self.choose_words(settings, lists) else {
+        let palette = self.seeds.finish();
+        let room = self.room.saturating_sub(self.seeds.bytes());
+        let fits = |palette: &Palette| can_run(settings, palette.len().next_power_of_two(), room);
+        let Some(palette) = palette.filter(fits) else {
             planner.record_refusal(ITEM * seeds);
             return None;
         };
-        let prices = Prices::new(settings, layout, self.backend);
-        let mut work = Work {
-            running: work_of_seeds(to_f64(lists), seeds, to_f64(self.seeds.all().len())),
-            setup: if self.buffers.prepare(layout) { prices.setup } else { 0.0 },
-        };
+        self.palette = palette;
+        let prices = Prices::new(settings, self.planes());
+        let setup = if self.buffers.prepare(self.planes()) { prices.setup } else { 0.0 };
         self.totals = LaneTotals::ZERO;
-        let instructions = Instructions::choose(Some(self.backend));
+        let instructions = self.instructions;
         self.seeds.count_walls(instructions, settings, &mut self.totals.walls[..lists]);
-        for first in (0..lists).step_by(64 * layout.limbs) {
-            let pass = LanePass {
-                settings,
-                instructions,
-                seeds: &self.seeds,
-                palette: &self.palette,
-                layout,
-                lanes: first..lists.min(first + 64 * layout.limbs),
-            };
-            let visits = pass.run(&mut self.buffers, &mut self.totals);
-            work.running += prices.visit * to_f64(visits) + prices.pass;
-        }
-        planner.record(work, lists);
+        let pass =
+            LanePass { settings, instructions, seeds: &self.seeds, palette: &self.palette, lists };
+        let visits = to_f64(pass.run(&mut self.buffers, &mut self.totals));
+        let of_seeds = work_of_seeds(to_f64(lists), seeds, to_f64(self.seeds.all().len()));
+        planner
+            .record(Work { running: prices.visit * visits + prices.pass + of_seeds, setup }, lists);
         Some(lists)
-    }
-
-    /// Sets the palette and the back end for the seeds that were gathered, unless they cannot run
-    /// in lanes.
-    fn choose_words(&mut self, settings: &Settings, lists: usize) -> Option<LaneLayout> {
-        self.palette = self.seeds.finish()?;
-        let planes = self.planes();
-        let room = self.room.saturating_sub(self.seeds.bytes());
-        self.backend = self
-            .forced
-            .or_else(|| widest_that_fits(settings.layout.slots(), planes, lists, room))?;
-        Some(LaneLayout { planes, limbs: self.backend.limbs() })
     }
 
     #[expect(clippy::inline_always, reason = "a summary is then made in its place, and not copied")]
@@ -163,15 +134,9 @@ impl LaneEngine {
     }
 }
 
-fn can_run(settings: &Settings) -> bool {
-    settings.is_plain() && settings.scope.weights.is_none()
-}
-
-fn widest_that_fits(slots: usize, planes: usize, lists: usize, room: usize) -> Option<Backend> {
-    let mut backends = Backend::available().filter(|backend| lists > 64 || backend.limbs() == 1);
-    backends.find(|backend| {
-        LaneBuffers::bytes(slots, LaneLayout { planes, limbs: backend.limbs() }) <= room
-    })
+fn can_run(settings: &Settings, planes: usize, room: usize) -> bool {
+    let fits = planes <= MAX_COLORS && LaneBuffers::bytes(settings.layout.slots(), planes) <= room;
+    fits && settings.is_plain() && settings.scope.weights.is_none()
 }
 
 /// The work of each operation, for the estimate and the count alike.
@@ -184,12 +149,13 @@ struct Prices {
 }
 
 impl Prices {
-    fn new(settings: &Settings, layout: LaneLayout, backend: Backend) -> Self {
+    fn new(settings: &Settings, planes: usize) -> Self {
         let slots = settings.layout.slots();
-        let bytes = LaneBuffers::bytes(slots, layout);
-        let cell_words = WORD * to_f64((layout.planes + 1) * layout.limbs);
+        let bytes = LaneBuffers::bytes(slots, planes);
+        let cell_words = WORD * to_f64((planes + 1) * LIMBS);
         // AVX-512 does twice the words at a time, as long as they come from the cache.
-        let is_wide = backend == Backend::Avx512 && cache_penalty(bytes) <= 1.0;
+        let is_wide =
+            Backend::available().next() == Some(Backend::Avx512) && cache_penalty(bytes) <= 1.0;
         let visited_words = if is_wide { cell_words / 2.0 } else { cell_words };
         Self {
             visit: (settings.degree + 2.0) * (STEP + visited_words) * cache_penalty(bytes),

@@ -1,5 +1,4 @@
-//! One pass runs as many lists as a word has lanes: it places their walls, spreads, counts the
-//! cells and clears up.
+//! One pass runs a batch: it places the walls, spreads, counts the cells and clears up.
 //!
 //! All the lanes spread together, tick by tick. A cell's word for a colour holds every lane in
 //! which it has ever passed that colour on. Old bits do no harm, since their lanes settled the
@@ -8,13 +7,11 @@
 //! steps.
 #![expect(clippy::inline_always, reason = "only inlined code gets its caller's instruction set")]
 
-use std::ops::Range;
-
-use super::buffers::{LaneBuffers, LaneLayout, words};
+use super::buffers::{LIMBS, LaneBuffers, Lanes, words};
 use super::seeds::{LaneSeed, LaneSeeds, MAX_COLORS};
 use crate::spread::fate::TieRule;
 use crate::spread::single::Settings;
-use crate::spread::sweep::backend::{Instructions, WIDE_LIMBS};
+use crate::spread::sweep::backend::Instructions;
 use crate::spread::sweep::batch::MOST_LISTS;
 use crate::spread::sweep::lane_bits::{LaneBits, count_lanes};
 use crate::util::to_u32;
@@ -25,9 +22,7 @@ pub(super) struct LanePass<'a> {
     pub seeds: &'a LaneSeeds,
     /// The colour of each plane.
     pub palette: &'a [usize],
-    pub layout: LaneLayout,
-    /// The part of the batch to run. It starts at a multiple of a word's lanes.
-    pub lanes: Range<usize>,
+    pub lists: usize,
 }
 
 /// The totals of each lane of a batch, over the counted cells.
@@ -51,82 +46,65 @@ impl LaneTotals {
 impl LanePass<'_> {
     /// Returns the number of visits.
     pub fn run(&self, buffers: &mut LaneBuffers, totals: &mut LaneTotals) -> usize {
-        if self.layout.limbs == 1 {
-            self.run_on::<1>(buffers, totals)
-        } else {
-            self.run_on::<WIDE_LIMBS>(buffers, totals)
-        }
-    }
-
-    /// The lanes of this pass that have `seed`.
-    #[inline]
-    pub fn lanes_of<const L: usize>(&self, seed: &LaneSeed) -> LaneBits<L> {
-        LaneBits(seed.lanes.0.as_chunks().0[self.lanes.start / (64 * L)])
-    }
-
-    fn run_on<const L: usize>(&self, buffers: &mut LaneBuffers, totals: &mut LaneTotals) -> usize {
-        let settled = words::<L>(&mut buffers.settled);
+        let settled = words(&mut buffers.settled);
         for wall in self.seeds.walls() {
             let cell = wall.seed.cell as usize;
-            settled[cell] = (LaneBits(settled[cell]) | self.lanes_of(wall)).0;
+            settled[cell] = (LaneBits(settled[cell]) | wall.lanes).0;
         }
         buffers.is_idle.clone_from(&buffers.is_open);
-        let spread = match self.layout.planes {
-            1 => spread::<L, 1>,
-            2 => spread::<L, 2>,
-            4 => spread::<L, 4>,
-            _ => spread::<L, MAX_COLORS>,
+        let planes = self.palette.len().next_power_of_two();
+        let spread = match planes {
+            1 => spread::<1>,
+            2 => spread::<2>,
+            4 => spread::<4>,
+            _ => spread::<MAX_COLORS>,
         };
-        let visits = spread(self, buffers, &mut totals.last_tick[self.lanes.start..]);
-        self.count_and_clear::<L>(buffers, totals);
+        let visits = spread(self, buffers, &mut totals.last_tick);
+        self.count_and_clear(planes, buffers, totals);
         visits
     }
 
-    fn count_and_clear<const L: usize>(&self, buffers: &mut LaneBuffers, totals: &mut LaneTotals) {
-        let planes = self.layout.planes;
-        let settled = words::<L>(&mut buffers.settled);
-        let colors = words::<L>(&mut buffers.colors);
-        let count = |plane: &[[u64; L]], stride: usize, counts: &mut [u32]| {
+    fn count_and_clear(&self, planes: usize, buffers: &mut LaneBuffers, totals: &mut LaneTotals) {
+        let settled = words(&mut buffers.settled);
+        let colors = words(&mut buffers.colors);
+        let count = |plane: &[[u64; LIMBS]], stride: usize, counts: &mut [u32]| {
             let counted =
                 (0..self.settings.layout.slots()).filter(|&slot| self.settings.scope.counts(slot));
             let lanes = counted.map(|slot| LaneBits(plane[slot * stride]));
-            count_lanes(self.instructions, lanes, &mut counts[self.lanes.clone()]);
+            count_lanes(self.instructions, lanes, &mut counts[..self.lists]);
         };
         count(settled, 1, &mut totals.settled);
         for (plane, counts) in totals.colors[..planes].iter_mut().enumerate() {
             count(&colors[plane..], planes, counts);
         }
-        colors.fill([0; L]);
-        settled.fill([0; L]);
+        colors.fill([0; LIMBS]);
+        settled.fill([0; LIMBS]);
     }
 }
 
-/// Spreads with `C` colour words of `L` limbs, and returns the number of visits.
-pub(super) fn spread<const L: usize, const C: usize>(
+/// Spreads with `C` colour words , and returns the number of visits.
+fn spread<const C: usize>(
     pass: &LanePass<'_>,
     buffers: &mut LaneBuffers,
     last_ticks: &mut [u64],
 ) -> usize {
-    if L == 1 {
-        return LaneKernel::<L, C>::new(pass, buffers).run(last_ticks);
-    }
     pass.instructions.vectorize(
         #[inline(always)]
-        || LaneKernel::<L, C>::new(pass, buffers).run(last_ticks),
+        || LaneKernel::<C>::new(pass, buffers).run(last_ticks),
     )
 }
 
 /// The buffers as slices of words. See [`LaneBuffers`] for their meaning.
-struct LaneKernel<'a, const L: usize, const C: usize> {
+struct LaneKernel<'a, const C: usize> {
     pass: &'a LanePass<'a>,
     settings: &'a Settings,
     rule: TieRule,
-    in_use: LaneBits<L>,
+    in_use: Lanes,
     /// The lanes that settled a counted cell in this tick.
-    active: LaneBits<L>,
-    settled: &'a mut [[u64; L]],
-    colors: &'a mut [[[u64; L]; C]],
-    gains: &'a mut [[[u64; L]; C]],
+    active: Lanes,
+    settled: &'a mut [[u64; LIMBS]],
+    colors: &'a mut [[[u64; LIMBS]; C]],
+    gains: &'a mut [[[u64; LIMBS]; C]],
     front: &'a mut [u32],
     front_len: usize,
     queue: &'a mut [u32],
@@ -134,7 +112,7 @@ struct LaneKernel<'a, const L: usize, const C: usize> {
     is_idle: &'a mut [bool],
 }
 
-impl<'a, const L: usize, const C: usize> LaneKernel<'a, L, C> {
+impl<'a, const C: usize> LaneKernel<'a, C> {
     #[inline(always)]
     fn new(pass: &'a LanePass<'a>, buffers: &'a mut LaneBuffers) -> Self {
         // Equal lengths let one bounds check serve all the slices.
@@ -143,8 +121,8 @@ impl<'a, const L: usize, const C: usize> LaneKernel<'a, L, C> {
             pass,
             settings: pass.settings,
             rule: pass.settings.rule,
-            in_use: LaneBits::first(pass.lanes.len()),
-            active: LaneBits::NONE,
+            in_use: Lanes::first(pass.lists),
+            active: Lanes::NONE,
             settled: &mut words(&mut buffers.settled)[..len],
             colors: &mut words(&mut buffers.colors).as_chunks_mut().0[..len],
             gains: &mut words(&mut buffers.gains).as_chunks_mut().0[..len],
@@ -170,7 +148,7 @@ impl<'a, const L: usize, const C: usize> LaneKernel<'a, L, C> {
             if next_tick > self.settings.until {
                 break;
             }
-            let was_active = std::mem::replace(&mut self.active, LaneBits::NONE);
+            let was_active = std::mem::replace(&mut self.active, Lanes::NONE);
             self.front_len = 0;
             if sources.first().is_some_and(|source| source.start() == next_tick) {
                 let due = take_due(&mut sources, self.queue, &mut self.queue_len);
@@ -201,7 +179,7 @@ impl<'a, const L: usize, const C: usize> LaneKernel<'a, L, C> {
             let mut arrivals = self.arrivals(cell);
             for source in on_cell {
                 let plane = source.plane(self.pass.palette);
-                arrivals[plane] = arrivals[plane] | self.pass.lanes_of(source);
+                arrivals[plane] = arrivals[plane] | source.lanes;
             }
             self.settle(cell, arrivals);
         }
@@ -209,8 +187,8 @@ impl<'a, const L: usize, const C: usize> LaneKernel<'a, L, C> {
 
     /// For each colour, the lanes in which a neighbour passes it on.
     #[inline(always)]
-    fn arrivals(&self, cell: usize) -> [LaneBits<L>; C] {
-        let mut arrivals = [LaneBits::NONE; C];
+    fn arrivals(&self, cell: usize) -> [Lanes; C] {
+        let mut arrivals = [Lanes::NONE; C];
         self.settings.layout.for_each_arc(
             cell,
             #[inline(always)]
@@ -224,7 +202,7 @@ impl<'a, const L: usize, const C: usize> LaneKernel<'a, L, C> {
     }
 
     #[inline(always)]
-    fn settle(&mut self, cell: usize, mut colors: [LaneBits<L>; C]) {
+    fn settle(&mut self, cell: usize, mut colors: [Lanes; C]) {
         let settled = LaneBits(self.settled[cell]);
         let free = self.in_use & !settled;
         let reached = self.apply_tie_rule(&mut colors, free);
@@ -246,8 +224,8 @@ impl<'a, const L: usize, const C: usize> LaneKernel<'a, L, C> {
     /// Turns the arriving `colors` into those that the cell passes on, and returns the lanes that
     /// are settled now.
     #[inline(always)]
-    fn apply_tie_rule(&self, colors: &mut [LaneBits<L>; C], free: LaneBits<L>) -> LaneBits<L> {
-        let mut reached = LaneBits::NONE;
+    fn apply_tie_rule(&self, colors: &mut [Lanes; C], free: Lanes) -> Lanes {
+        let mut reached = Lanes::NONE;
         if C == 1 || self.rule == TieRule::Priority {
             for lanes in colors {
                 *lanes = *lanes & free & !reached;
@@ -255,13 +233,13 @@ impl<'a, const L: usize, const C: usize> LaneKernel<'a, L, C> {
             }
             return reached;
         }
-        let mut tied = LaneBits::NONE;
+        let mut tied = Lanes::NONE;
         for &lanes in &*colors {
             tied = tied | (reached & lanes);
             reached = reached | lanes;
         }
         // A shared tie passes every colour on, so whatever it reaches is tied in turn.
-        let shared = if self.rule == TieRule::Share { tied & free } else { LaneBits::NONE };
+        let shared = if self.rule == TieRule::Share { tied & free } else { Lanes::NONE };
         for lanes in colors {
             *lanes = (*lanes & free & !tied) | shared;
         }
@@ -314,6 +292,6 @@ fn take_due<'a>(
 
 /// A lane that becomes active again, through a later source, is set again.
 #[inline(never)]
-fn set_last_tick<const L: usize>(lanes: LaneBits<L>, tick: u64, last_ticks: &mut [u64]) {
+fn set_last_tick(lanes: Lanes, tick: u64, last_ticks: &mut [u64]) {
     lanes.for_each_lane(|lane| last_ticks[lane] = tick);
 }

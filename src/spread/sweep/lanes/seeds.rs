@@ -3,11 +3,12 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::buffers::{LIMBS, Lanes};
 use crate::spread::seed::{Seed, SeedKind};
 use crate::spread::single::Settings;
-use crate::spread::sweep::backend::{Instructions, WIDE_LIMBS};
+use crate::spread::sweep::backend::Instructions;
 use crate::spread::sweep::batch::Batch;
-use crate::spread::sweep::lane_bits::{LaneBits, count_lanes};
+use crate::spread::sweep::lane_bits::count_lanes;
 
 pub(super) const MAX_COLORS: usize = 8;
 /// A seed is stored once, and has an entry in a hash table.
@@ -19,7 +20,7 @@ pub(super) type Palette = SmallVec<[usize; MAX_COLORS]>;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct LaneSeed {
     pub seed: Seed<u32>,
-    pub lanes: LaneBits<WIDE_LIMBS>,
+    pub lanes: Lanes,
 }
 
 impl LaneSeed {
@@ -61,7 +62,7 @@ impl LaneSeeds {
         self.indices.clear();
         self.seeds.clear();
         self.has_overflowed = common.len() > self.most;
-        let in_all_lanes = common.iter().map(|&seed| LaneSeed { seed, lanes: !LaneBits::NONE });
+        let in_all_lanes = common.iter().map(|&seed| LaneSeed { seed, lanes: !Lanes::NONE });
         self.seeds.extend(in_all_lanes.take(self.most));
         for (lane, list) in batch.lists().enumerate() {
             for &seed in list {
@@ -81,7 +82,7 @@ impl LaneSeeds {
             Some(&index) => index,
             None if self.seeds.len() < self.most => {
                 self.indices.insert(seed, self.seeds.len());
-                self.seeds.push(LaneSeed { seed, lanes: LaneBits::NONE });
+                self.seeds.push(LaneSeed { seed, lanes: Lanes::NONE });
                 self.seeds.len() - 1
             }
             None => {
@@ -89,7 +90,7 @@ impl LaneSeeds {
                 return;
             }
         };
-        self.seeds[index].lanes.0[lane / 64 % WIDE_LIMBS] |= 1 << (lane % 64);
+        self.seeds[index].lanes.0[lane / 64 % LIMBS] |= 1 << (lane % 64);
     }
 
     /// Sorts the seeds. Returns their colours, unless the batch cannot
@@ -130,7 +131,7 @@ impl LaneSeeds {
         let by_cell = self.walls().chunk_by(|a, b| a.seed.cell == b.seed.cell);
         let counted = by_cell.filter(|walls| settings.scope.counts(walls[0].seed.cell as usize));
         let lanes =
-            counted.map(|walls| walls.iter().fold(LaneBits::NONE, |any, wall| any | wall.lanes));
+            counted.map(|walls| walls.iter().fold(Lanes::NONE, |any, wall| any | wall.lanes));
         count_lanes(instructions, lanes, counts);
     }
 }

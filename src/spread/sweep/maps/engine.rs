@@ -2,7 +2,6 @@
 //! group for the solver, and estimates the work of doing so for the planner.
 
 use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
 
 use super::cache::{DistanceCache, map_bytes};
 use super::colorings::{Colorings, MOST_COLORINGS, MOST_SITES};
@@ -44,11 +43,8 @@ pub(crate) struct SiteMaps {
     pub totals: GroupTotals,
     solver: AnySolver,
     common_colors: Vec<usize>,
-    has_weights: bool,
     /// The group's sites, by position.
     sites: Vec<Site>,
-    /// The last site of each list, if the lists differ in nothing else. `sites` then lacks it.
-    last_sites: Vec<Site>,
     /// The position that a site on each slot had last. It is never cleared, so it must be checked
     /// against `sites`.
     position_by_slot: Vec<u8>,
@@ -67,69 +63,53 @@ impl SiteMaps {
             },
             common_colors: tables.common_colors.clone(),
             sites: (0..).map(Site::common).take(tables.common_colors.len()).collect(),
-            has_weights: tables.has_weights(),
-            last_sites: Vec::new(),
             position_by_slot: vec![0; tables.settings.layout.slots()],
             colorings: Colorings::default(),
         }
     }
 
-    /// The work of one list, and the set-up for the coming `horizon` lists. It is optimistic, since
+    /// The work of one list, and the set-up. It is optimistic, since
     /// the planner stops an engine that does worse. `None` if the maps would not fit in memory.
     pub fn estimate(
         settings: &Settings,
         stats: &BatchStats,
         run: RunSample,
-        horizon: f64,
         cache: Option<&DistanceCache>,
     ) -> Option<Work> {
         let mean = &stats.mean;
         let blocks = settings.layout.slots().div_ceil(64);
-        let has_weights = settings.scope.weights.is_some();
         let stops_ties = settings.rule == TieRule::Stop && mean.has_colors > 0.0;
         let shares = MemoryShares::of(settings);
-        let (kept_bytes, kept_pairs) =
-            cache.map_or((0, 0), |cache| (cache.bytes(), cache.pair_count.load(Relaxed)));
+        let kept_bytes = cache.map_or(0, DistanceCache::bytes);
         let common_sites = to_f64(stats.common_colors);
         let sites = mean.sources + common_sites;
         let new_maps = stats.unmapped_sites + if cache.is_none() { common_sites } else { 0.0 };
         let map_bytes = to_f64(map_bytes::<u32>(blocks));
-        let fits = |&sites: &usize| {
-            VoronoiStack::<u32>::bytes(sites, blocks, has_weights || stops_ties)
-                <= shares.maps_scratch
-        };
-        if sites > to_f64((0..=MOST_SITES).rfind(fits)?)
+        let most_sites =
+            MOST_SITES.min(shares.maps_scratch / VoronoiStack::<u32>::bytes(1, blocks));
+        if sites > to_f64(most_sites)
             || new_maps * map_bytes > to_f64(shares.maps_cache.saturating_sub(kept_bytes))
         {
             return None;
         }
 
-        let blocks = to_f64(blocks);
-        let set = prices::SET_WORD * blocks;
-        let weighing = f64::from(has_weights) * prices::KEY_BLOCK * blocks;
         // Equidistant cells lie on the borders of the regions.
         let equidistant = (run.settled * sites).sqrt() / 2.0;
         let simulation =
             f64::from(stops_ties) * prices::of_simulation(equidistant, settings.degree, 2.0);
-        let each_group = set + 2.0 * weighing + mean.has_colors * (2.0 * set + simulation);
-        let each_new_site = set + weighing + mean.has_colors * sites * (set + prices::LOOK_UP_PAIR);
+        let each_group =
+            prices::of_diagram(settings, sites, mean.has_colors) + mean.has_colors * simulation;
         let groups = mean.has_new_sites.max(1.0 / to_f64(MOST_COLORINGS));
         let running = prices::of_lists(groups, 1.0)
             + prices::SMALL_ITEM * mean.seeds
             + each_group * groups
-            + each_new_site * mean.new_sites
+            + prices::KEY_BLOCK * to_f64(blocks) * mean.new_sites
             + run.work * mean.has_walls;
 
         let reach = to_f64(settings.cells).min(run.settled * sites.max(1.0));
         let each_map = work_to_settle(settings) * reach + prices::of_new_map(map_bytes);
-        let all_sites = stats.all_sites + common_sites;
-        let unpaired =
-            (all_sites * all_sites / 2.0 - to_f64(kept_pairs)).max(new_maps * all_sites / 2.0);
-        let pairs = unpaired.min(horizon * mean.new_sites * sites / 2.0 + sites * sites);
-        let tables = if cache.is_none() { ITEM * (200.0 + 16.0 * blocks) } else { 0.0 };
-        let setup =
-            tables + each_map * new_maps + mean.has_colors * pairs * prices::of_new_pair(blocks);
-        Some(Work { running, setup })
+        let tables = if cache.is_none() { 200.0 * ITEM } else { 0.0 };
+        Some(Work { running, setup: tables + each_map * new_maps })
     }
 
     /// Tries the first lists of the batch, as far as they form a group.
@@ -143,16 +123,13 @@ impl SiteMaps {
         if !self.start_group(batch.first()) {
             return Attempt { lists: 1, is_solved: false, work: Work::default() };
         }
-        let following = batch.lists().skip(1).take(MOST_COLORINGS - 1);
-        if !self.add_lists_with_shared_prefix(batch.first(), following.clone()) {
-            for list in following {
-                if !self.add_coloring(list) {
-                    break;
-                }
+        for list in batch.lists().skip(1).take(MOST_COLORINGS - 1) {
+            if !self.add_coloring(list) {
+                break;
             }
         }
-        let Self { sites, last_sites, colorings, .. } = self;
-        let group = SiteGroup { sites, last_sites, colorings, work_of_a_run };
+        let Self { sites, colorings, .. } = self;
+        let group = SiteGroup { sites, colorings, work_of_a_run };
         let mut attempt = self.solver.solve(&group, search, &mut self.totals);
         attempt.work.running += prices::SMALL_ITEM * to_f64(colorings.len() * sites.len());
         attempt
@@ -175,7 +152,7 @@ impl SiteMaps {
     ) -> Attempt {
         self.sites.truncate(self.common_colors.len());
         self.sites.extend(slots.map(|slot| Site { slot, start: 0 }));
-        let group = SiteGroup { sites: &self.sites, last_sites: &[], colorings, work_of_a_run };
+        let group = SiteGroup { sites: &self.sites, colorings, work_of_a_run };
         self.solver.solve(&group, search, &mut self.totals)
     }
 
@@ -195,33 +172,6 @@ impl SiteMaps {
             self.sites.push(Site { slot: seed.cell, start });
         }
         self.colorings.end_list();
-        true
-    }
-
-    /// Adds the lists that differ from the `first` only in their last source, as combinations do,
-    /// and tells whether there are any. This pays only with one colour and weights.
-    #[inline]
-    fn add_lists_with_shared_prefix<'a>(
-        &mut self,
-        first: &[Seed<u32>],
-        following: impl Iterator<Item = &'a [Seed<u32>]>,
-    ) -> bool {
-        self.last_sites.clear();
-        let Some((last, prefix)) = first.split_last() else { return false };
-        if !self.has_weights || self.colorings.palette.len() > 1 || self.sites.len() < 2 {
-            return false;
-        }
-        let last_site_of = |list: &[Seed<u32>]| {
-            let (own_last, own_prefix) = list.split_last()?;
-            let site = Site { slot: own_last.cell, start: own_last.start()? };
-            (own_last.color() == last.color() && own_prefix == prefix).then_some(site)
-        };
-        self.last_sites.extend(following.map_while(last_site_of));
-        if self.last_sites.is_empty() {
-            return false;
-        }
-        self.last_sites.iter().for_each(|_| self.colorings.end_list());
-        self.last_sites.splice(..0, self.sites.pop());
         true
     }
 

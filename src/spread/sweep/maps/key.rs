@@ -1,16 +1,22 @@
-//! A *key* is an arrival time as one integer, so that vector instructions can compare many at once.
-//! A *block* is the keys of 64 consecutive slots, and so matches one word of a bit set.
+//! A *key* is an arrival as one integer, so that vector instructions can compare many at once:
+//!
+//! ```text
+//!   | tick | free steps | uncounted | tied | level |
+//!   └────── time ───────┴────────── tag ───────────┘
+//! ```
+//!
+//! Where maps are merged, the *level* tells which of them the key is from, unless several are
+//! *tied* for the least time. A cell that no summary covers is *uncounted*.
 #![expect(clippy::inline_always, reason = "only inlined code gets its caller's instruction set")]
 
 use std::fmt::Debug;
-use std::ops::{BitOr, Shr};
+use std::ops::{BitAnd, BitOr, BitXor, Shr};
 
-use super::colorings::MOST_SITES;
 use crate::spread::single::{ArrivalTime, Settings};
-use crate::spread::sweep::backend::Instructions;
-use crate::util::pack_flags;
 
-pub(crate) type KeyBlock<K> = [K; 64];
+pub(super) const TIED: u8 = 1 << 6;
+pub(super) const UNCOUNTED: u8 = 1 << 7;
+const TAG_BITS: u32 = u8::BITS;
 
 pub(crate) trait Key:
     Copy
@@ -23,51 +29,50 @@ pub(crate) trait Key:
     + From<u8>
     + Into<u64>
     + TryFrom<u64>
+    + BitAnd<Output = Self>
     + BitOr<Output = Self>
+    + BitXor<Output = Self>
     + Shr<u32, Output = Self>
 {
+    /// All its bits are set, so it also passes for tied and uncounted.
     const UNREACHED: Self;
 
-    /// Adds one, so that [`UNREACHED`](Self::UNREACHED) wraps to 0 and drops out of a maximum.
-    fn successor(self) -> Self;
+    #[inline(always)]
+    fn tag(self) -> u8 {
+        self.into().to_le_bytes()[0]
+    }
 
-    /// Runs a loop over keys. Keys of 64 bits are rare, so their loops are compiled only once.
-    #[inline]
-    fn vectorize<T>(instructions: Instructions, work: impl FnOnce() -> T) -> T {
-        if const { size_of::<Self>() == size_of::<u64>() } {
-            work()
-        } else {
-            instructions.vectorize(work)
-        }
+    #[inline(always)]
+    fn time(self) -> Self {
+        self >> TAG_BITS
+    }
+
+    /// The earlier of two keys, where `self` has the lower level.
+    #[inline(always)]
+    fn earlier(self, other: Self) -> Self {
+        if (self ^ other).time() == Self::default() { self | TIED.into() } else { self.min(other) }
+    }
+
+    /// Whether several sites reach the cell first. A tie keeps the lower of its levels, so its tag
+    /// differs from that of an unreached cell.
+    #[inline(always)]
+    fn is_equidistant(self) -> bool {
+        (TIED..UNCOUNTED - 1).contains(&(self.tag() & !UNCOUNTED))
     }
 }
 
-macro_rules! keys {
-    ($($key:ty),*) => {$(
-        impl Key for $key {
-            const UNREACHED: Self = Self::MAX;
-
-            #[inline(always)]
-            fn successor(self) -> Self {
-                self.wrapping_add(1)
-            }
-        }
-    )*};
+impl Key for u32 {
+    const UNREACHED: Self = Self::MAX;
 }
 
-keys!(u32, u64);
+impl Key for u64 {
+    const UNREACHED: Self = Self::MAX;
+}
 
-/// The low bits of a key. They are 0 in a site's map, and where maps are merged they tell which of
-/// them the key is from.
-const LEVEL_BITS: u32 = MOST_SITES.ilog2();
 /// Keys have 32 bits if that leaves room for starts up to this tick.
 const LIKELY_STARTS: u64 = 1 << 12;
 
-/// How a key is made up. Without its level, it is a *time*.
-///
-/// ```text
-///   | tick | free steps | level |
-/// ```
+/// How a time is made up.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Packing {
     free_bits: u32,
@@ -84,7 +89,7 @@ impl Packing {
             if has_free_steps { usize::BITS - settings.cells.leading_zeros() } else { 0 };
         let longest_step = settings.costs.as_ref().map_or(1, |costs| costs.most);
         let longest_path = longest_step * settings.cells as u64;
-        let shift = free_bits + LEVEL_BITS;
+        let shift = free_bits + TAG_BITS;
         Self {
             free_bits,
             is_short: settings.until.min(longest_path + LIKELY_STARTS)
@@ -95,8 +100,8 @@ impl Packing {
 
     /// The key of `time`, or `None` if it does not fit.
     pub fn pack<K: Key>(self, time: ArrivalTime) -> Option<K> {
-        let key = (self.time_at(time.tick) + u64::from(time.free)) << LEVEL_BITS;
-        let fits = self.is_possible && key < K::UNREACHED.into() - MOST_SITES as u64;
+        let key = (self.time_at(time.tick) + u64::from(time.free)) << TAG_BITS;
+        let fits = self.is_possible && key < K::UNREACHED.into() - u64::from(u8::MAX);
         K::try_from(key).ok().filter(|_| fits)
     }
 
@@ -118,56 +123,6 @@ impl Packing {
 
     #[inline(always)]
     pub fn tick<K: Key>(self, key: K) -> K {
-        key >> (self.free_bits + LEVEL_BITS)
+        key >> (self.free_bits + TAG_BITS)
     }
-
-    /// The tick that the result of [`max_plus_one`] stands for, or `None` if nothing was reached.
-    #[inline]
-    pub fn last_tick<K: Key>(self, end: K) -> Option<u64> {
-        end.into().checked_sub(1).map(|key| self.tick(key))
-    }
-}
-
-#[inline(always)]
-pub(super) fn time_and_level<K: Key>(key: K) -> (u64, u32) {
-    (key.into() >> LEVEL_BITS, (key.into() % (1 << LEVEL_BITS)) as u32)
-}
-
-/// A bit for each slot in which `first` has the lower key.
-#[inline(always)]
-pub(super) fn less_than_mask<K: Key>(first: &KeyBlock<K>, second: &KeyBlock<K>) -> u64 {
-    let mut flags = [0; 64];
-    for slot in 0..64 {
-        flags[slot] = u8::from(first[slot] < second[slot]);
-    }
-    pack_flags(&flags, 0)
-}
-
-/// The lower key of each slot.
-#[inline(always)]
-pub(super) fn elementwise_min<K: Key>(first: &KeyBlock<K>, second: &KeyBlock<K>) -> KeyBlock<K> {
-    let mut keys = *first;
-    for slot in 0..64 {
-        keys[slot] = keys[slot].min(second[slot]);
-    }
-    keys
-}
-
-/// One past the greatest key among the reached slots in `mask`, or 0 if there are none.
-#[inline(always)]
-pub(super) fn max_plus_one<K: Key>(keys: &KeyBlock<K>, mask: u64) -> K {
-    let mut end = K::default();
-    if mask == u64::MAX {
-        for key in keys {
-            end = end.max(key.successor());
-        }
-        return end;
-    }
-    #[expect(clippy::cast_possible_truncation, reason = "takes each half of the mask")]
-    for (keys, mask) in keys.as_chunks::<32>().0.iter().zip([mask as u32, (mask >> 32) as u32]) {
-        for (slot, key) in keys.iter().enumerate() {
-            end = end.max(if mask & 1 << slot == 0 { K::default() } else { key.successor() });
-        }
-    }
-    end
 }

@@ -1,17 +1,15 @@
 //! The site maps engine: a discrete Voronoi diagram, built from one distance map for each site.
 //!
-//! The method is the textbook one, in which a site's Voronoi region is the intersection of its
-//! half-planes (de Berg and others, "Computational Geometry", chapter 7), with bit sets in place of
-//! half-planes. Each site that recurs gets one map of its distances. Each pair of sites gets two
-//! *dominance regions*: the cells that are strictly nearer to the one, and those that are strictly
-//! nearer to the other. A Voronoi region is then the AND of a few bit sets:
+//! Each site that recurs gets one map of its distances. The diagram of some sites is the least of
+//! their maps, cell by cell: their *lower envelope* (Edelsbrunner and Seidel, "Voronoi diagrams and
+//! arrangements", 1986). Vector instructions find it many cells at a time:
 //!
 //! ```text
-//!   cells                a . . . b . . . . c
-//!   nearer a than b      1 1 0 0 0 0 0 0 0 0
-//!   nearer b than a      0 0 0 1 1 1 1 1 1 1
-//!   nearer b than c      1 1 1 1 1 1 1 0 0 0
-//!   b's region, the AND  0 0 0 1 1 1 1 0 0 0       cell 2 is in no region: it is equidistant
+//!   cells       a . . . b . . . . c
+//!   from a      0 1 2 3 4 5 6 7 8 9
+//!   from b      4 3 2 1 0 1 2 3 4 5
+//!   from c      9 8 7 6 5 4 3 2 1 0
+//!   nearest     a a = b b b b c c c       cell 2 is in no region: it is equidistant
 //! ```
 //!
 //! A cell with one nearest site is reached at that distance and in that site's colour, under every
@@ -23,7 +21,7 @@
 //!
 //! 1. [`engine`] forms the group, and stores its [`colorings`].
 //! 2. [`voronoi`] finds the regions. It keeps what the leading sites give, for the next group. The
-//!    maps and the dominance regions come from the [`cache`], which all threads share.
+//!    maps come from the [`cache`], which all threads share.
 //! 3. [`solver`] gives each region to its site's colour, in the [`totals`] of each list.
 //! 4. Equidistant cells go to [`tie_classes`] if ties spread or have a winner. If ties stop, they
 //!    can delay the cells behind them, so [`tie_simulation`] runs the search on those cells alone.

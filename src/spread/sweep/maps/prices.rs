@@ -1,13 +1,11 @@
 //! The prices of the engine's operations. Its estimate and its count of work both use them.
 
+use crate::spread::single::Settings;
 use crate::spread::sweep::work::{FRESH_BYTE, ITEM, WORD};
+use crate::util::to_f64;
 
-/// The work of reading two words of bit sets, and writing one.
-pub(super) const SET_WORD: f64 = 2.0 * WORD;
 /// The work of reading two blocks of 64 keys, and writing one.
 pub(super) const KEY_BLOCK: f64 = 40.0 * WORD;
-/// The work of finding the dominance regions of two sites, and the words in which they matter.
-pub(super) const LOOK_UP_PAIR: f64 = 3.0 * ITEM;
 /// The work of handling one seed of a list, or one set of equidistant cells.
 pub(super) const SMALL_ITEM: f64 = ITEM / 3.0;
 
@@ -22,8 +20,12 @@ pub(super) fn of_new_map(bytes: f64) -> f64 {
     2.0 * FRESH_BYTE * bytes
 }
 
-pub(super) fn of_new_pair(blocks: f64) -> f64 {
-    100.0 * ITEM + 4.0 * KEY_BLOCK * blocks
+/// The work of reading the totals off the merged keys of so many `sites`. `has_colors` is from 0 to
+/// 1.
+pub(super) fn of_diagram(settings: &Settings, sites: f64, has_colors: f64) -> f64 {
+    let each_pass = KEY_BLOCK * if settings.scope.weights.is_some() { 2.5 } else { 0.5 };
+    let each_block = each_pass + has_colors * (each_pass + 2.0 * WORD * sites);
+    each_block * to_f64(settings.layout.slots().div_ceil(64))
 }
 
 /// The work of simulating so many equidistant `cells`.

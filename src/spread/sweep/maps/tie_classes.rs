@@ -8,8 +8,7 @@ use rustc_hash::FxHashMap;
 use super::colorings::Colorings;
 use super::key::Key;
 use super::prices;
-use super::tables::Area;
-use super::totals::GroupTotals;
+use super::totals::{Area, GroupTotals};
 use super::voronoi::VoronoiStack;
 use crate::spread::fate::TieRule;
 use crate::util::{set_bits, to_f64};
@@ -18,35 +17,19 @@ use crate::util::{set_bits, to_f64};
 pub(super) struct TieClasses {
     /// The key is the set of the positions of the nearest sites.
     areas: FxHashMap<u64, Area>,
-    /// For each level of the stack in turn, the cells to which some other site is nearer.
-    beaten: Vec<u64>,
 }
 
 impl TieClasses {
-    pub fn classify<K: Key>(&mut self, equidistant: &[u64], stack: &mut VoronoiStack<K>) {
+    /// Returns the work.
+    pub fn classify<K: Key>(&mut self, equidistant: &[u32], stack: &VoronoiStack<K>) -> f64 {
         self.areas.clear();
-        stack.find_beaten(&mut self.beaten);
-        let tables = &stack.cache.tables;
-        for (block, (&cells, &counted)) in equidistant.iter().zip(&tables.counted).enumerate() {
-            let mut unclassified = cells & counted;
-            while unclassified != 0 {
-                let cell = unclassified.trailing_zeros();
-                let mut class = unclassified;
-                let mut nearest = 0;
-                for (level, &position) in stack.positions.iter().enumerate() {
-                    let beaten = self.beaten[level * equidistant.len() + block];
-                    let is_nearest = beaten >> cell & 1 == 0;
-                    class &= if is_nearest { !beaten } else { beaten };
-                    nearest |= u64::from(is_nearest) << position;
-                }
-                let (sum, area) =
-                    (self.areas.entry(nearest).or_default(), tables.area(block, &[class]));
-                sum.cells += area.cells;
-                sum.weight += area.weight;
-                unclassified ^= class;
-                stack.work.running += prices::SMALL_ITEM * to_f64(stack.positions.len());
-            }
+        let scope = &stack.cache.tables.settings.scope;
+        for slot in scope.counted_among(equidistant) {
+            let area = self.areas.entry(stack.nearest_to(slot)).or_default();
+            area.cells += 1;
+            area.weight += scope.weights.as_ref().map_or(0, |weights| u64::from(weights[slot]));
         }
+        prices::SMALL_ITEM * to_f64(equidistant.len() * stack.positions.len())
     }
 
     /// Gives each class to its colour in each list, unless it is tied there. Returns the work.

@@ -10,7 +10,7 @@
 #![expect(clippy::inline_always, reason = "only inlined code gets its caller's instruction set")]
 
 use super::colorings::{Colorings, MOST_COLORINGS};
-use super::key::{self, Key};
+use super::key::{Key, TIED};
 use super::tables::SpaceTables;
 use super::totals::GroupTotals;
 use super::voronoi::VoronoiStack;
@@ -108,8 +108,7 @@ impl<const BITS: usize> TieSimulation<BITS> {
         2 * cells * each_cell + 8 * layout.slots()
     }
 
-    /// Adds the equidistant `slots` to `totals`, and returns the number of settlements. Their keys
-    /// in the `stack` must have been erased.
+    /// Adds the equidistant `slots` to `totals`, and returns the number of settlements.
     pub fn run<K: Key>(
         &mut self,
         slots: &[u32],
@@ -121,7 +120,7 @@ impl<const BITS: usize> TieSimulation<BITS> {
         self.settle_sites(colorings, &stack.positions);
         self.list_cells(slots, Lanes::first(colorings.len()), 64 * tables.blocks());
         self.send_sources(&stack.sites, tables);
-        let keys = stack.keys().as_flattened();
+        let keys = stack.keys();
         match (&tables.settings.layout, &tables.settings.costs) {
             // Two colours on a plain board are the common case, and get loops of their own.
             (&Layout::Padded(padded), None) if BITS == 1 => self.spread(keys, tables, &padded),
@@ -200,9 +199,10 @@ impl<const BITS: usize> TieSimulation<BITS> {
                 own.slot as usize,
                 #[inline(always)]
                 |from, duration| {
-                    let (time, level) = key::time_and_level(keys[from]);
-                    if keys[from] != K::UNREACHED && time + duration <= earliest {
-                        levels = if time + duration < earliest { 0 } else { levels } | 1 << level;
+                    let (time, tag) = (keys[from].time().into(), keys[from].tag());
+                    if tag & TIED == 0 && time + duration <= earliest {
+                        levels =
+                            if time + duration < earliest { 0 } else { levels } | 1 << (tag % TIED);
                         earliest = time + duration;
                     }
                 },
@@ -349,10 +349,10 @@ fn add_up<const BITS: usize>(
         done = done | settlement.settled;
     }
 
-    if tables.has_weights() {
+    if let Some(by_slot) = &tables.settings.scope.weights {
         totals.weighted_times.resize(lists, 0);
         for settlement in settlements {
-            let weight = u64::from(tables.weights.as_flattened()[settlement.slot]);
+            let weight = u64::from(by_slot[settlement.slot]);
             let time = u128::from(weight) * u128::from(settlement.tick);
             settlement.settled.for_each_lane(|lane| totals.weighted_times[lane] += time);
             for (id, weights) in totals.weights.chunks_mut(lists).enumerate() {

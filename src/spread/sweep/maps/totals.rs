@@ -2,14 +2,21 @@
 #![expect(clippy::inline_always, reason = "a summary is then built in place")]
 
 use super::colorings::Colorings;
-use super::tables::{Area, SpaceTables};
+use super::tables::SpaceTables;
 use crate::spread::summary::{Summary, Weighing, WeightsByColor, cells_by_color};
 use crate::util::to_u32;
+
+/// A number of counted cells, and their weight.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Area {
+    pub cells: usize,
+    pub weight: u64,
+}
 
 /// What is the same in every list, whatever its colours.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct BaseTotals {
-    pub settled: usize,
+    pub settled: Area,
     pub last_tick: Option<u64>,
     pub weighted_time: u128,
 }
@@ -74,7 +81,7 @@ impl GroupTotals {
 
     #[inline]
     fn settled_in(&self, list: usize) -> usize {
-        self.base.settled + self.settled.get(list).map_or(0, |&more| more as usize)
+        self.base.settled.cells + self.settled.get(list).map_or(0, |&more| more as usize)
     }
 
     #[inline]

@@ -1,54 +1,28 @@
-//! The Voronoi diagram of a group's sites, built one site at a time.
+//! The Voronoi diagram of a group's sites, as the least key of each cell.
 //!
 //! The sites form a stack, and each level holds the diagram of the sites up to it. Consecutive
 //! groups mostly share their leading sites, so the next group pays only for the levels above those.
 #![expect(clippy::inline_always, reason = "only inlined code gets its caller's instruction set")]
 
-use std::slice::ChunksExact;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 use super::cache::{DistanceCache, SiteMap};
-use super::key::{self, Key, KeyBlock};
+use super::key::{Key, UNCOUNTED};
 use super::prices;
+use super::totals::{Area, BaseTotals};
 use crate::spread::single::SearchState;
 use crate::spread::sweep::batch::Site;
 use crate::spread::sweep::work::Work;
-use crate::util::to_f64;
+use crate::util::{pack_flags, set_bits, to_f64, to_u32};
 
 #[derive(Clone, Debug, Default)]
 struct VoronoiLevel<K> {
     /// The index of its site's map.
     map: usize,
-    /// The cells that any of the sites so far reaches, by block and by tile.
-    reach: Vec<u64>,
-    reach_by_tile: Vec<u64>,
-    /// For each tile, an upper bound on the [`max_plus_one`](key::max_plus_one) of its counted
-    /// cells.
-    bounds: Vec<K>,
-    /// The least key of each cell, with the level of the site that has it.
-    keys: Vec<KeyBlock<K>>,
-    /// For each site so far in turn, the cells that are strictly nearest to it.
-    regions: Vec<u64>,
-}
-
-impl<K: Key> VoronoiLevel<K> {
-    /// Adds the sites `below` to a reach and to bounds that are those of the level's own site.
-    #[inline(always)]
-    fn add(&mut self, below: &Self) {
-        self.reach.iter_mut().zip(&below.reach).for_each(|(reach, before)| *reach |= before);
-        let own = self.reach_by_tile.iter_mut().zip(&mut self.bounds);
-        for ((reach, bound), (&reached, &before)) in
-            own.zip(below.reach_by_tile.iter().zip(&below.bounds))
-        {
-            // A bound holds for the whole tile only if its sites reach all that is reached there.
-            let (all, either) = (*reach | reached, before.max(*bound));
-            let for_tile = |bound, part| if part == all { bound } else { either };
-            *bound = for_tile(before, reached).min(for_tile(*bound, *reach));
-            *reach = all;
-        }
-    }
+    /// The least key of each cell, among the sites so far.
+    keys: Vec<K>,
 }
 
 #[derive(Clone, Debug)]
@@ -57,17 +31,13 @@ pub(super) struct VoronoiStack<K> {
     /// All the work on the group at hand.
     pub work: Work,
     /// The maps that this sweep has used, so that finding one again takes no lock.
-    pub maps: Vec<Arc<SiteMap<K>>>,
+    maps: Vec<Arc<SiteMap<K>>>,
     map_indices: FxHashMap<Site, usize>,
     /// For each level: its site, and that site's position in the group.
     pub sites: Vec<Site>,
     pub positions: Vec<usize>,
     /// Levels above the top are kept for their memory.
     levels: Vec<VoronoiLevel<K>>,
-    /// How many levels have their regions, and how many their keys, up to date. Many groups need
-    /// neither.
-    with_regions: usize,
-    with_keys: usize,
 }
 
 impl<K: Key> VoronoiStack<K> {
@@ -80,15 +50,12 @@ impl<K: Key> VoronoiStack<K> {
             sites: Vec::new(),
             positions: Vec::new(),
             levels: Vec::new(),
-            with_regions: 0,
-            with_keys: 0,
         }
     }
 
     /// The most memory that so many sites can take.
-    pub fn bytes(sites: usize, blocks: usize, needs_keys: bool) -> usize {
-        let keys = if needs_keys { 65 } else { 1 } * size_of::<K>();
-        (sites * (blocks + 8)).saturating_mul((sites + 5) * size_of::<u64>() + keys)
+    pub fn bytes(sites: usize, blocks: usize) -> usize {
+        (sites * 64 * size_of::<K>()).saturating_mul(blocks + 1)
     }
 
     /// Keeps the bottom levels whose sites are among the new `sites`, and pushes the others.
@@ -105,10 +72,7 @@ impl<K: Key> VoronoiStack<K> {
             stacked |= 1 << position;
             self.positions.push(position);
         }
-        let kept = self.positions.len();
-        self.sites.truncate(kept);
-        self.with_regions = self.with_regions.min(kept);
-        self.with_keys = self.with_keys.min(kept);
+        self.sites.truncate(self.positions.len());
         for (position, &site) in sites.iter().enumerate() {
             if stacked >> position & 1 == 0 {
                 let Some(map) = self.map_index(site, search) else { return false };
@@ -121,8 +85,7 @@ impl<K: Key> VoronoiStack<K> {
     }
 
     /// The index of the site's map in `maps`, unless it can have none.
-    #[inline]
-    pub fn map_index(&mut self, site: Site, search: &mut SearchState) -> Option<usize> {
+    fn map_index(&mut self, site: Site, search: &mut SearchState) -> Option<usize> {
         self.map_indices.get(&site).copied().or_else(|| {
             self.maps.push(self.cache.map(site, search, &mut self.work)?);
             self.map_indices.insert(site, self.maps.len() - 1);
@@ -130,194 +93,138 @@ impl<K: Key> VoronoiStack<K> {
         })
     }
 
-    fn push_level(&mut self, index: usize) {
-        let (depth, map) = (self.sites.len(), &self.maps[index]);
-        if self.levels.len() == depth {
-            self.levels.push(VoronoiLevel::default());
-        }
-        let (below, above) = self.levels.split_at_mut(depth);
-        let level = &mut above[0];
-        level.map = index;
-        level.reach.clone_from(&map.reach);
-        level.reach_by_tile.clone_from(&map.reach_by_tile);
-        level.bounds.clone_from(&map.ends);
-        if let Some(below) = below.last() {
-            K::vectorize(
-                self.cache.tables.instructions,
-                #[inline(always)]
-                || level.add(below),
-            );
-        }
-        self.work.running += prices::SET_WORD * to_f64(map.reach.len());
-    }
-
-    /// Brings the keys up to date.
-    pub fn merge_keys(&mut self) {
-        for depth in self.with_keys..self.sites.len() {
-            let (below, above) = self.levels.split_at_mut(depth);
-            let own = &self.maps[above[0].map].keys;
-            let keys = &mut above[0].keys;
-            keys.resize(own.len(), [K::UNREACHED; 64]);
-            let below = below.last().map_or(own, |below| &below.keys).as_flattened();
-            let slots = keys.as_flattened_mut().iter_mut().zip(below).zip(own.as_flattened());
-            let level = K::from(depth.to_le_bytes()[0]);
-            K::vectorize(
-                self.cache.tables.instructions,
-                #[inline(always)]
-                move || {
-                    for ((key, &below), &own) in slots {
-                        *key = below.min(own | level);
-                    }
-                },
-            );
-            self.work.running += prices::KEY_BLOCK * to_f64(own.len());
-        }
-        self.with_keys = self.sites.len();
-    }
-
-    /// Brings the regions up to date.
-    pub fn find_regions(&mut self) {
-        for depth in self.with_regions..self.sites.len() {
-            let (below, above) = self.levels.split_at_mut(depth);
-            let map = &*self.maps[above[0].map];
-            let blocks = map.reach.len();
-            above[0].regions.resize((depth + 1) * blocks, 0);
-            let (others, own) = above[0].regions.split_at_mut(depth * blocks);
-            own.copy_from_slice(&map.reach);
-            let Some(last) = below.last() else { continue };
-            let others = others.chunks_exact_mut(blocks).zip(last.regions.chunks_exact(blocks));
-            K::vectorize(
-                self.cache.tables.instructions,
-                #[inline(always)]
-                || {
-                    for ((region, before), lower) in others.zip(&*below) {
-                        self.cache.with_dominance(
-                            [map, &self.maps[lower.map]],
-                            &mut self.work,
-                            #[inline(always)]
-                            |won, lost| split_region(before, [won, lost], own, region),
-                        );
-                    }
-                },
-            );
-            self.work.running +=
-                to_f64(depth) * (prices::LOOK_UP_PAIR + prices::SET_WORD * to_f64(blocks));
-        }
-        self.with_regions = self.sites.len();
-    }
-
-    /// For each level's site in turn, writes the cells to which some other site is nearer.
-    pub fn find_beaten(&mut self, beaten: &mut Vec<u64>) {
-        let blocks = self.cache.tables.blocks();
-        beaten.clear();
-        beaten.resize(self.sites.len() * blocks, 0);
-        for depth in 1..self.sites.len() {
-            let (below, own) = beaten.split_at_mut(depth * blocks);
-            for (other, lower) in below.chunks_exact_mut(blocks).zip(&self.levels) {
-                let maps = [&self.levels[depth], lower].map(|level| &*self.maps[level.map]);
-                self.cache.with_dominance(maps, &mut self.work, |won, lost| {
-                    other.iter_mut().zip(won).for_each(|(word, won)| *word |= won);
-                    own.iter_mut().zip(lost).for_each(|(word, lost)| *word |= lost);
-                });
-            }
-            self.work.running += 2.0 * prices::SET_WORD * to_f64(depth * blocks);
-        }
-    }
-
-    /// Marks `slots` as unreached in the top level's keys, which are then merged anew for the next
-    /// group.
-    pub fn erase_keys(&mut self, slots: &[u32]) {
-        self.with_keys = self.sites.len() - 1;
-        let keys = self.levels[self.with_keys].keys.as_flattened_mut();
-        for &slot in slots {
-            keys[slot as usize] = K::UNREACHED;
-        }
-    }
-
-    #[inline]
-    fn top(&self) -> &VoronoiLevel<K> {
-        &self.levels[self.sites.len() - 1]
-    }
-
-    /// The region of each level's site. [`find_regions`](Self::find_regions) must come first.
-    #[inline]
-    pub fn regions(&self) -> ChunksExact<'_, u64> {
-        self.top().regions.chunks_exact(self.reach().len())
-    }
-
-    /// The least key of each cell. [`merge_keys`](Self::merge_keys) must come first.
-    #[inline]
-    pub fn keys(&self) -> &[KeyBlock<K>] {
-        &self.top().keys
-    }
-
-    /// The cells that any of the sites reaches.
-    #[inline]
-    pub fn reach(&self) -> &[u64] {
-        &self.top().reach
-    }
-
-    /// The last tick of a counted cell, without merging all the keys.
-    ///
-    /// The tile with the highest bound is searched first. It mostly holds the answer, which then
-    /// exceeds the bounds of nearly all other tiles.
-    pub fn last_tick(&mut self) -> Option<u64> {
-        const CHUNK: usize = 32;
-        let (bounds, tables) = (self.top().bounds.as_slice(), &self.cache.tables);
-        let mut searched = 0;
-        let end = K::vectorize(
-            tables.instructions,
+    fn push_level(&mut self, map: usize) {
+        let (depth, own) = (self.sites.len(), self.maps[map].as_slice());
+        self.levels.resize_with(self.levels.len().max(depth + 1), VoronoiLevel::default);
+        let (below, [top, ..]) = self.levels.split_at_mut(depth) else { return };
+        top.map = map;
+        self.work.running += prices::KEY_BLOCK * to_f64(own.len() / 64);
+        let Some(below) = below.last() else { return own.clone_into(&mut top.keys) };
+        top.keys.resize(own.len(), K::UNREACHED);
+        let slots = top.keys.iter_mut().zip(&below.keys).zip(own);
+        let level = K::from(depth.to_le_bytes()[0]);
+        self.cache.tables.instructions.vectorize(
             #[inline(always)]
-            || {
-                let highest = greatest(bounds);
-                let chunks = || bounds.chunks(CHUNK).zip((0..).step_by(CHUNK));
-                let start =
-                    chunks().find(|(bounds, _)| greatest(bounds) == highest).map_or(0, |it| it.1);
-                let first =
-                    start + bounds[start..].iter().position(|&it| it == highest).unwrap_or(0);
-                let mut end = self.tile_end(first);
-                for (bounds, start) in chunks() {
-                    if end < highest && greatest(bounds) > end {
-                        for (tile, &bound) in (start..).zip(bounds) {
-                            if bound > end && tile != first {
-                                end = end.max(self.tile_end(tile));
-                                searched += 1;
-                            }
-                        }
-                    }
+            move || {
+                for ((key, &below), &own) in slots {
+                    *key = below.earlier(own | level);
                 }
-                end
             },
         );
-        self.work.running += prices::KEY_BLOCK * to_f64(searched * self.sites.len());
-        tables.packing.last_tick(end)
     }
 
-    /// The [`max_plus_one`](key::max_plus_one) of a tile's counted cells, each at its least key.
-    #[inline(always)]
-    fn tile_end(&self, tile: usize) -> K {
+    /// The least key of each cell.
+    #[inline]
+    pub fn keys(&self) -> &[K] {
+        &self.levels[self.sites.len() - 1].keys
+    }
+
+    /// The positions of the sites that are nearest to `slot`, as a bit set.
+    #[inline]
+    pub fn nearest_to(&self, slot: usize) -> u64 {
+        let least = self.keys()[slot].time();
+        let is_nearest = |level: &VoronoiLevel<K>| self.maps[level.map][slot].time() == least;
+        let levels = self.levels.iter().zip(&self.positions);
+        levels.fold(0, |nearest, (level, position)| {
+            nearest | u64::from(is_nearest(level)) << position
+        })
+    }
+
+    /// Lists the cells that have several nearest sites, whether or not a summary counts them.
+    pub fn list_equidistant(&self, slots: &mut Vec<u32>) {
+        slots.clear();
+        self.cache.tables.instructions.vectorize(
+            #[inline(always)]
+            || {
+                for (block, first) in self.keys().as_chunks::<64>().0.iter().zip((0..).step_by(64))
+                {
+                    let mut flags = [0; 64];
+                    for (flag, key) in flags.iter_mut().zip(block) {
+                        *flag = key.is_equidistant().into();
+                    }
+                    for bit in set_bits(pack_flags(&flags, 0)) {
+                        slots.push(to_u32(first + bit));
+                    }
+                }
+            },
+        );
+    }
+
+    /// The totals of the counted cells, without those whose tag has the bit `left_out`.
+    pub fn totals(&self, left_out: u8) -> BaseTotals {
+        let (keys, tables) = (self.keys(), &self.cache.tables);
+        let (packing, left_out) = (tables.packing, K::from(left_out | UNCOUNTED));
+        let counts = move |key: K| key & left_out == K::default();
+        let counted = move |key: K| if counts(key) { key } else { K::default() };
+        let tick = move |key: K| packing.tick(counted(key));
+        let weighed = keys.iter().zip(tables.settings.scope.weights.as_deref().unwrap_or_default());
+        tables.instructions.vectorize(
+            #[inline(always)]
+            move || {
+                let (mut cells, mut last) = (0_u32, K::default());
+                for &key in keys {
+                    cells += u32::from(counts(key));
+                    last = last.max(counted(key));
+                }
+                let last: u64 = packing.tick(last).into();
+                let (mut weight, mut short_sum) = (0_u64, 0_u64);
+                for (&key, &own) in weighed.clone() {
+                    weight += u64::from(if counts(key) { own } else { 0 });
+                    short_sum = short_sum.wrapping_add(tick(key).into().wrapping_mul(own.into()));
+                }
+                // Sums of 128 bits cannot be vectorised, so they are used only where they are
+                // needed.
+                let product =
+                    |(&key, &own): (&K, &u32)| u128::from(tick(key).into()) * u128::from(own);
+                let fits = last.checked_mul(weight).is_some();
+                BaseTotals {
+                    settled: Area { cells: cells as usize, weight },
+                    last_tick: (cells > 0).then_some(last),
+                    weighted_time: if fits { short_sum.into() } else { weighed.map(product).sum() },
+                }
+            },
+        )
+    }
+
+    /// Adds to each level's area the counted cells that are strictly nearest to its site.
+    pub fn add_regions(&self, areas: &mut [Area]) {
+        /// The tags of so many keys stay in the first cache. They are counted in 16 bits, twice as
+        /// many at a time as keys.
+        const CHUNK: usize = 4096;
         let tables = &self.cache.tables;
-        let mut least = [K::UNREACHED; 64];
-        for level in &self.levels[..self.sites.len()] {
-            least = key::elementwise_min(&least, &tables.tile(&self.maps[level.map].keys, tile));
+        let weights = tables.settings.scope.weights.as_deref().unwrap_or_default();
+        let mut buffer = [0; CHUNK];
+        tables.instructions.vectorize(
+            #[inline(always)]
+            || {
+                for (keys, first) in self.keys().chunks(CHUNK).zip((0..).step_by(CHUNK)) {
+                    let tags = &mut buffer[..keys.len()];
+                    for (tag, key) in tags.iter_mut().zip(keys) {
+                        *tag = key.tag().into();
+                    }
+                    for (area, level) in areas.iter_mut().zip(0..) {
+                        let count =
+                            tags.iter().fold(0, |count, &tag| count + u16::from(tag == level));
+                        area.cells += usize::from(count);
+                        area.weight +=
+                            weight_of(level, tags, weights.get(first..).unwrap_or_default());
+                    }
+                }
+            },
+        );
+    }
+}
+
+/// The sum of the `weights` whose tags are `wanted`. A region is compact, so most blocks have none.
+#[inline(always)]
+fn weight_of(wanted: u16, tags: &[u16], weights: &[u32]) -> u64 {
+    let mut sum = 0;
+    for (tags, weights) in tags.as_chunks::<64>().0.iter().zip(weights.chunks(64)) {
+        if tags.iter().fold(0, |any, &tag| any | u16::from(tag == wanted)) != 0 {
+            for (&tag, &weight) in tags.iter().zip(weights) {
+                sum += u64::from(if tag == wanted { weight } else { 0 });
+            }
         }
-        key::max_plus_one(&least, tables.counted_by_tile[tile])
     }
-}
-
-#[inline(always)]
-fn greatest<K: Key>(keys: &[K]) -> K {
-    keys.iter().fold(K::default(), |greatest, &key| greatest.max(key))
-}
-
-/// A new site has `won` some cells from an old one, and `lost` others to it. This narrows the `own`
-/// region of the new one, and writes what is `left` of the region that the old one had `before`.
-#[inline(always)]
-fn split_region(before: &[u64], [won, lost]: [&[u64]; 2], own: &mut [u64], left: &mut [u64]) {
-    for (word, won) in own.iter_mut().zip(won) {
-        *word &= won;
-    }
-    for ((word, before), lost) in left.iter_mut().zip(before).zip(lost) {
-        *word = before & lost;
-    }
+    sum
 }
