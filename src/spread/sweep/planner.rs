@@ -4,8 +4,7 @@
 //!   promises to beat single runs by a margin, with its set-up spread over the lists that are
 //!   likely to come.
 //! - **The check.** The engine reports the work that it really did. Once it has fallen behind the
-//!   next best method by more than a small allowance, it stops, and that work corrects its estimate
-//!   for a while.
+//!   next best method by more than a small allowance, it stops, and is left out for a while.
 //! - **The back-off.** Planning and failed trials are losses. After each, the planner waits until
 //!   the loss is a small share of all the work since, and twice as long after each repeat.
 
@@ -50,28 +49,9 @@ impl BackOff {
     }
 }
 
-/// An engine's last failure.
-#[derive(Clone, Copy, Debug, Default)]
-struct Failure {
-    /// The work for each list, and what was estimated for it.
-    running: f64,
-    estimated: f64,
-    wait: BackOff,
-}
-
-impl Failure {
-    /// The work for each list to expect during the wait. A lower `estimate` than the one that
-    /// failed means that the lists have become easier, so the work falls with it.
-    fn corrected(self, estimate: f64) -> f64 {
-        self.running * (estimate / self.estimated).min(1.0)
-    }
-}
-
 /// How an engine has done since it was last chosen.
 #[derive(Clone, Copy, Debug, Default)]
 struct EngineRecord {
-    /// The work for each list by its own estimate.
-    estimated: f64,
     /// The most work for each list at which it is still the best method.
     target: f64,
     /// How far it may fall behind that.
@@ -80,8 +60,7 @@ struct EngineRecord {
     work_saved: f64,
     /// Set-up work beyond this counts as running work.
     setup_allowed: f64,
-    done: Work,
-    lists: f64,
+    setup_done: f64,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -98,8 +77,8 @@ pub(crate) struct SweepPlanner {
     lists: f64,
     next_plan: BackOff,
     record: EngineRecord,
-    /// The last failure of each method.
-    failures: [Failure; 3],
+    /// For each method, the wait since it last failed.
+    failures: [BackOff; 3],
 }
 
 impl SweepPlanner {
@@ -149,19 +128,14 @@ impl SweepPlanner {
     pub fn plan(&mut self, estimates: [(Method, Option<Work>); 2], at_hand: usize, horizon: f64) {
         let mut best = (Method::Single, Work { running: self.run.work / MARGIN, setup: 0.0 });
         let mut runner_up = f64::INFINITY;
-        let mut uncorrected = 0.0;
+
         let each_list = |estimate: Work| estimate.running + estimate.setup / horizon;
         for (method, estimate) in estimates {
-            let Some(own) = estimate else { continue };
-            let mut estimate = own;
-            let failure = self.failures[method as usize];
-            if self.work < failure.wait.until {
-                estimate.running = failure.corrected(own.running);
-            }
+            let has_waited = self.work >= self.failures[method as usize].until;
+            let Some(estimate) = estimate.filter(|_| has_waited) else { continue };
             runner_up = runner_up.min(each_list(estimate).max(each_list(best.1)));
             if each_list(estimate) < each_list(best.1) {
                 best = (method, estimate);
-                uncorrected = own.running;
             }
         }
         let (method, estimate) = best;
@@ -170,7 +144,6 @@ impl SweepPlanner {
         }
         self.chosen = method;
         self.record = EngineRecord {
-            estimated: uncorrected,
             target: runner_up - estimate.setup / horizon,
             allowed_loss: MAX_LOSS_SHARE * to_f64(at_hand) * self.run.work,
             setup_allowed: MARGIN * estimate.setup,
@@ -205,18 +178,16 @@ impl SweepPlanner {
         self.work += work.running + work.setup;
         self.lists += to_f64(lists);
         let record = &mut self.record;
-        let setup = work.setup.min(record.setup_allowed - record.done.setup);
+        let setup = work.setup.min(record.setup_allowed - record.setup_done);
         let running = work.running + work.setup - setup;
-        record.done.setup += setup;
-        record.done.running += running;
-        record.lists += to_f64(lists);
+        record.setup_done += setup;
+
         // The lead is capped, so that early gains do not hide a change in the lists.
         record.work_saved =
             (record.work_saved + record.target * to_f64(lists) - running).min(record.allowed_loss);
         // Set-up pays off only for an engine that leads.
-        if record.work_saved < 0.0 && record.done.setup - record.work_saved > record.allowed_loss {
-            let running = record.done.running / record.lists.max(1.0);
-            self.fail(running);
+        if record.work_saved < 0.0 && record.setup_done - record.work_saved > record.allowed_loss {
+            self.fail();
         }
     }
 
@@ -224,15 +195,12 @@ impl SweepPlanner {
     pub fn record_refusal(&mut self, work: f64) {
         self.work += work;
         self.record.work_saved -= work;
-        self.fail(f64::INFINITY);
+        self.fail();
     }
 
-    fn fail(&mut self, running: f64) {
-        let EngineRecord { estimated, target, work_saved, done, .. } = self.record;
-        let failure = &mut self.failures[self.chosen as usize];
-        failure.running = running.max(MARGIN * target);
-        failure.estimated = estimated;
-        failure.wait.start(self.work, done.setup - work_saved.min(0.0));
+    fn fail(&mut self) {
+        let loss = self.record.setup_done - self.record.work_saved.min(0.0);
+        self.failures[self.chosen as usize].start(self.work, loss);
         self.replan();
     }
 

@@ -72,7 +72,7 @@ pub(super) struct MemoryShares {
     pub batch: usize,
     /// What the maps need for the lists at hand.
     pub maps_scratch: usize,
-    /// The maps and bit sets that are kept.
+    /// The maps that are kept.
     pub maps_cache: usize,
 }
 

@@ -7,14 +7,19 @@ use crate::spread::sweep::lane_bits::LaneBits;
 pub(super) const LIMBS: usize = MOST_LISTS / 64;
 pub(super) type Lanes = LaneBits<LIMBS>;
 
+/// A stored word. It starts on a cache line, so that it does not lie across two.
+#[derive(Clone, Copy, Debug)]
+#[repr(align(64))]
+pub(super) struct Aligned(pub Lanes);
+
 /// The tables are by slot. Between passes, `settled` and `colors` are zero.
 #[derive(Clone, Debug, Default)]
 pub(super) struct LaneBuffers {
-    pub settled: Vec<u64>,
-    pub colors: Vec<u64>,
+    pub settled: Vec<Aligned>,
+    pub colors: Vec<Aligned>,
     /// The cells that settled a lane in this tick, and the colours that each gained.
     pub front: Vec<u32>,
-    pub gains: Vec<u64>,
+    pub gains: Vec<Aligned>,
     /// The cells to visit in the coming tick.
     pub queue: Vec<u32>,
     /// Whether a cell has a free lane and is not in the queue.
@@ -40,22 +45,14 @@ impl LaneBuffers {
 
     /// Tells whether new memory was needed.
     pub fn prepare(&mut self, planes: usize) -> bool {
-        let lens = [1, planes].map(|planes| (planes * self.is_open.len() + 1) * LIMBS);
+        let lens = [1, planes].map(|planes| planes * self.is_open.len());
         let is_new = [self.settled.len(), self.colors.len()] != lens;
         if is_new {
             // Free the old buffers first, or the old and the new together could pass the limit.
             [self.settled, self.colors, self.gains] = Default::default();
-            [self.settled, self.colors] = lens.map(|len| vec![0; len]);
-            self.gains = vec![0; self.colors.len()];
+            [self.settled, self.colors] = lens.map(|len| vec![Aligned(Lanes::NONE); len]);
+            self.gains = self.colors.clone();
         }
         is_new
     }
-}
-
-/// The words of a buffer, which has one to spare. They start on a cache line, so that none lies
-/// across two.
-pub(super) fn words(limbs: &mut [u64]) -> &mut [[u64; LIMBS]] {
-    let skip = limbs.as_ptr().align_offset(size_of::<Lanes>()).min(LIMBS);
-    let len = limbs.len() - LIMBS;
-    limbs[skip..][..len].as_chunks_mut().0
 }

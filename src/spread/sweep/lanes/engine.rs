@@ -80,11 +80,11 @@ impl LaneEngine {
         planner: &mut SweepPlanner,
     ) -> Option<usize> {
         let lists = self.seeds.gather(batch, &settings.common);
-        let seeds = to_f64(batch.lists().take(lists).map(<[_]>::len).sum());
+        let seeds = to_f64(batch.lists().take(lists.max(1)).map(<[_]>::len).sum());
         let palette = self.seeds.finish();
         let room = self.room.saturating_sub(self.seeds.bytes());
         let fits = |palette: &Palette| can_run(settings, palette.len().next_power_of_two(), room);
-        let Some(palette) = palette.filter(fits) else {
+        let Some(palette) = palette.filter(fits).filter(|_| lists > 0) else {
             planner.record_refusal(ITEM * seeds);
             return None;
         };
@@ -93,7 +93,7 @@ impl LaneEngine {
         let setup = if self.buffers.prepare(self.planes()) { prices.setup } else { 0.0 };
         self.totals = LaneTotals::ZERO;
         let instructions = self.instructions;
-        self.seeds.count_walls(instructions, settings, &mut self.totals.walls[..lists]);
+
         let pass =
             LanePass { settings, instructions, seeds: &self.seeds, palette: &self.palette, lists };
         let visits = to_f64(pass.run(&mut self.buffers, &mut self.totals));

@@ -7,13 +7,13 @@
 //! steps.
 #![expect(clippy::inline_always, reason = "only inlined code gets its caller's instruction set")]
 
-use super::buffers::{LIMBS, LaneBuffers, Lanes, words};
+use super::buffers::{Aligned, LaneBuffers, Lanes};
 use super::seeds::{LaneSeed, LaneSeeds, MAX_COLORS};
 use crate::spread::fate::TieRule;
 use crate::spread::single::Settings;
 use crate::spread::sweep::backend::Instructions;
 use crate::spread::sweep::batch::MOST_LISTS;
-use crate::spread::sweep::lane_bits::{LaneBits, count_lanes};
+use crate::spread::sweep::lane_bits::count_lanes;
 use crate::util::to_u32;
 
 pub(super) struct LanePass<'a> {
@@ -46,11 +46,11 @@ impl LaneTotals {
 impl LanePass<'_> {
     /// Returns the number of visits.
     pub fn run(&self, buffers: &mut LaneBuffers, totals: &mut LaneTotals) -> usize {
-        let settled = words(&mut buffers.settled);
         for wall in self.seeds.walls() {
-            let cell = wall.seed.cell as usize;
-            settled[cell] = (LaneBits(settled[cell]) | wall.lanes).0;
+            let settled = &mut buffers.settled[wall.seed.cell as usize].0;
+            *settled = *settled | wall.lanes;
         }
+        self.count(&buffers.settled, 1, &mut totals.walls);
         buffers.is_idle.clone_from(&buffers.is_open);
         let planes = self.palette.len().next_power_of_two();
         let spread = match planes {
@@ -60,29 +60,25 @@ impl LanePass<'_> {
             _ => spread::<MAX_COLORS>,
         };
         let visits = spread(self, buffers, &mut totals.last_tick);
-        self.count_and_clear(planes, buffers, totals);
+        self.count(&buffers.settled, 1, &mut totals.settled);
+        for (plane, counts) in totals.colors[..planes].iter_mut().enumerate() {
+            self.count(&buffers.colors[plane..], planes, counts);
+        }
+        buffers.colors.fill(Aligned(Lanes::NONE));
+        buffers.settled.fill(Aligned(Lanes::NONE));
         visits
     }
 
-    fn count_and_clear(&self, planes: usize, buffers: &mut LaneBuffers, totals: &mut LaneTotals) {
-        let settled = words(&mut buffers.settled);
-        let colors = words(&mut buffers.colors);
-        let count = |plane: &[[u64; LIMBS]], stride: usize, counts: &mut [u32]| {
-            let counted =
-                (0..self.settings.layout.slots()).filter(|&slot| self.settings.scope.counts(slot));
-            let lanes = counted.map(|slot| LaneBits(plane[slot * stride]));
-            count_lanes(self.instructions, lanes, &mut counts[..self.lists]);
-        };
-        count(settled, 1, &mut totals.settled);
-        for (plane, counts) in totals.colors[..planes].iter_mut().enumerate() {
-            count(&colors[plane..], planes, counts);
-        }
-        colors.fill([0; LIMBS]);
-        settled.fill([0; LIMBS]);
+    /// Adds up, for each lane, the counted cells in a table that has `stride` words for each slot.
+    fn count(&self, words: &[Aligned], stride: usize, counts: &mut [u32]) {
+        let slots = 0..self.settings.layout.slots();
+        let counted = slots.filter(|&slot| self.settings.scope.counts(slot));
+        let lanes = counted.map(|slot| words[slot * stride].0);
+        count_lanes(self.instructions, lanes, &mut counts[..self.lists]);
     }
 }
 
-/// Spreads with `C` colour words , and returns the number of visits.
+/// Spreads with `C` colour words, and returns the number of visits.
 fn spread<const C: usize>(
     pass: &LanePass<'_>,
     buffers: &mut LaneBuffers,
@@ -102,9 +98,9 @@ struct LaneKernel<'a, const C: usize> {
     in_use: Lanes,
     /// The lanes that settled a counted cell in this tick.
     active: Lanes,
-    settled: &'a mut [[u64; LIMBS]],
-    colors: &'a mut [[[u64; LIMBS]; C]],
-    gains: &'a mut [[[u64; LIMBS]; C]],
+    settled: &'a mut [Aligned],
+    colors: &'a mut [[Aligned; C]],
+    gains: &'a mut [[Aligned; C]],
     front: &'a mut [u32],
     front_len: usize,
     queue: &'a mut [u32],
@@ -123,9 +119,9 @@ impl<'a, const C: usize> LaneKernel<'a, C> {
             rule: pass.settings.rule,
             in_use: Lanes::first(pass.lists),
             active: Lanes::NONE,
-            settled: &mut words(&mut buffers.settled)[..len],
-            colors: &mut words(&mut buffers.colors).as_chunks_mut().0[..len],
-            gains: &mut words(&mut buffers.gains).as_chunks_mut().0[..len],
+            settled: &mut buffers.settled[..len],
+            colors: &mut buffers.colors.as_chunks_mut().0[..len],
+            gains: &mut buffers.gains.as_chunks_mut().0[..len],
             front: &mut buffers.front[..len],
             front_len: 0,
             queue: &mut buffers.queue[..len],
@@ -194,7 +190,7 @@ impl<'a, const C: usize> LaneKernel<'a, C> {
             #[inline(always)]
             |_, neighbor| {
                 for (lanes, &passed_on) in arrivals.iter_mut().zip(&self.colors[neighbor]) {
-                    *lanes = *lanes | LaneBits(passed_on);
+                    *lanes = *lanes | passed_on.0;
                 }
             },
         );
@@ -203,16 +199,16 @@ impl<'a, const C: usize> LaneKernel<'a, C> {
 
     #[inline(always)]
     fn settle(&mut self, cell: usize, mut colors: [Lanes; C]) {
-        let settled = LaneBits(self.settled[cell]);
+        let settled = self.settled[cell].0;
         let free = self.in_use & !settled;
         let reached = self.apply_tie_rule(&mut colors, free);
         self.is_idle[cell] = (free ^ reached).any();
         if !reached.any() {
             return;
         }
-        self.settled[cell] = (settled | reached).0;
+        self.settled[cell].0 = settled | reached;
         for (gain, lanes) in self.gains[self.front_len].iter_mut().zip(colors) {
-            *gain = lanes.0;
+            gain.0 = lanes;
         }
         self.front[self.front_len] = to_u32(cell);
         self.front_len += 1;
@@ -253,7 +249,7 @@ impl<'a, const C: usize> LaneKernel<'a, C> {
         for (&cell, gains) in self.front[..self.front_len].iter().zip(&*self.gains) {
             let cell = cell as usize;
             for (lanes, &gain) in self.colors[cell].iter_mut().zip(gains) {
-                *lanes = (LaneBits(*lanes) | LaneBits(gain)).0;
+                lanes.0 = lanes.0 | gain.0;
             }
             // Write every neighbour, and advance the end only for an idle one. A branch would be
             // mispredicted.

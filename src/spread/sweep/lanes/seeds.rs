@@ -5,10 +5,7 @@ use smallvec::SmallVec;
 
 use super::buffers::{LIMBS, Lanes};
 use crate::spread::seed::{Seed, SeedKind};
-use crate::spread::single::Settings;
-use crate::spread::sweep::backend::Instructions;
 use crate::spread::sweep::batch::Batch;
-use crate::spread::sweep::lane_bits::count_lanes;
 
 pub(super) const MAX_COLORS: usize = 8;
 /// A seed is stored once, and has an entry in a hash table.
@@ -41,15 +38,13 @@ pub(super) struct LaneSeeds {
     seeds: Vec<LaneSeed>,
     indices: FxHashMap<Seed<u32>, usize>,
     most: usize,
-    /// Whether seeds were dropped for lack of room.
-    has_overflowed: bool,
 }
 
 impl LaneSeeds {
     pub fn new(room: usize) -> Self {
-        // The seeds take a third of the room, or twice that with their spare capacity.
-        let most = room / 3 / BYTES_PER_SEED;
-        Self { seeds: Vec::new(), indices: FxHashMap::default(), most, has_overflowed: false }
+        // The seeds take a sixth of the room, or twice that with their spare capacity.
+        let most = room / 6 / BYTES_PER_SEED;
+        Self { seeds: Vec::new(), indices: FxHashMap::default(), most }
     }
 
     pub fn bytes(&self) -> usize {
@@ -61,44 +56,25 @@ impl LaneSeeds {
     pub fn gather(&mut self, batch: &Batch, common: &[Seed<u32>]) -> usize {
         self.indices.clear();
         self.seeds.clear();
-        self.has_overflowed = common.len() > self.most;
         let in_all_lanes = common.iter().map(|&seed| LaneSeed { seed, lanes: !Lanes::NONE });
         self.seeds.extend(in_all_lanes.take(self.most));
         for (lane, list) in batch.lists().enumerate() {
-            for &seed in list {
-                self.add(seed, lane);
+            if self.seeds.len() + list.len() >= self.most {
+                return lane;
             }
-            // Stop while another list would probably still fit.
-            if self.has_overflowed || self.seeds.len() > self.most / 2 {
-                return lane + 1;
+            for &seed in list {
+                let index = *self.indices.entry(seed).or_insert_with(|| {
+                    self.seeds.push(LaneSeed { seed, lanes: Lanes::NONE });
+                    self.seeds.len() - 1
+                });
+                self.seeds[index].lanes.0[lane / 64 % LIMBS] |= 1 << (lane % 64);
             }
         }
         batch.len()
     }
 
-    #[inline]
-    fn add(&mut self, seed: Seed<u32>, lane: usize) {
-        let index = match self.indices.get(&seed) {
-            Some(&index) => index,
-            None if self.seeds.len() < self.most => {
-                self.indices.insert(seed, self.seeds.len());
-                self.seeds.push(LaneSeed { seed, lanes: Lanes::NONE });
-                self.seeds.len() - 1
-            }
-            None => {
-                self.has_overflowed = true;
-                return;
-            }
-        };
-        self.seeds[index].lanes.0[lane / 64 % LIMBS] |= 1 << (lane % 64);
-    }
-
-    /// Sorts the seeds. Returns their colours, unless the batch cannot
-    /// run in lanes.
+    /// Sorts the seeds. Returns their colours, unless they are too many for the lanes.
     pub fn finish(&mut self) -> Option<Palette> {
-        if self.has_overflowed {
-            return None;
-        }
         let mut palette = Palette::new();
         for color in self.seeds.iter().filter_map(|known| known.seed.color()) {
             if let Err(index) = palette.binary_search(&color) {
@@ -116,7 +92,7 @@ impl LaneSeeds {
         &self.seeds
     }
 
-    /// The walls, which [`finish`](Self::finish) must have sorted by cell.
+    /// The walls, which [`finish`](Self::finish) must have sorted to the front.
     pub fn walls(&self) -> &[LaneSeed] {
         &self.seeds[..self.seeds.partition_point(|known| known.seed.kind == SeedKind::Wall)]
     }
@@ -124,14 +100,5 @@ impl LaneSeeds {
     /// The sources, which [`finish`](Self::finish) must have sorted by start and then by cell.
     pub fn sources(&self) -> &[LaneSeed] {
         &self.seeds[self.walls().len()..]
-    }
-
-    /// Adds to each lane's count its walls on counted cells. Repeats count once.
-    pub fn count_walls(&self, instructions: Instructions, settings: &Settings, counts: &mut [u32]) {
-        let by_cell = self.walls().chunk_by(|a, b| a.seed.cell == b.seed.cell);
-        let counted = by_cell.filter(|walls| settings.scope.counts(walls[0].seed.cell as usize));
-        let lanes =
-            counted.map(|walls| walls.iter().fold(Lanes::NONE, |any, wall| any | wall.lanes));
-        count_lanes(instructions, lanes, counts);
     }
 }

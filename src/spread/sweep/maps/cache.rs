@@ -7,9 +7,9 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rustc_hash::FxHashMap;
 
-use super::key::{Key, UNCOUNTED};
+use super::key::{Key, Packing, UNCOUNTED};
 use super::prices;
-use super::tables::SpaceTables;
+use crate::spread::seed::{Seed, SeedKind};
 use crate::spread::single::{SearchState, Settings};
 use crate::spread::sweep::backend::Instructions;
 use crate::spread::sweep::batch::Site;
@@ -27,17 +27,61 @@ pub(super) fn map_bytes<K: Key>(blocks: usize) -> usize {
 /// Each is a [`SiteMap`] with the spread's type of key, or `None` if its times do not fit that.
 type MapsBySite = FxHashMap<Site, Option<Arc<dyn Any + Send + Sync>>>;
 
+/// The maps, with all that follows from the settings alone.
 #[derive(Debug)]
 pub(crate) struct DistanceCache {
-    pub(super) tables: SpaceTables,
+    pub settings: Settings,
+    pub instructions: Instructions,
+    pub packing: Packing,
+    /// The colours of the common sources, sorted.
+    pub common_colors: Vec<usize>,
+    /// The counted cells that are not common walls.
+    pub open_cells: usize,
     maps: Mutex<MapsBySite>,
     bytes: AtomicUsize,
 }
 
 impl DistanceCache {
     pub fn new(settings: &Settings, instructions: Instructions) -> Self {
-        let tables = SpaceTables::new(settings, instructions);
-        Self { tables, maps: Mutex::default(), bytes: 0.into() }
+        let walls = settings.common.iter().filter(|seed| seed.kind == SeedKind::Wall);
+        let mut walls: Vec<u32> = walls.map(|seed| seed.cell).collect();
+        walls.sort_unstable();
+        walls.dedup();
+        let mut common_colors: Vec<usize> =
+            settings.common.iter().filter_map(Seed::color).collect();
+        common_colors.sort_unstable();
+        common_colors.dedup();
+        Self {
+            settings: settings.clone(),
+            instructions,
+            packing: Packing::new(settings),
+            common_colors,
+            open_cells: settings.scope.cells - settings.scope.counted_among(&walls).count(),
+            maps: Mutex::default(),
+            bytes: 0.into(),
+        }
+    }
+
+    /// A map has a key for each slot, and is filled up to whole blocks of 64.
+    #[inline]
+    pub fn blocks(&self) -> usize {
+        self.settings.layout.slots().div_ceil(64)
+    }
+
+    #[inline]
+    pub fn has_weights(&self) -> bool {
+        self.settings.scope.weights.is_some()
+    }
+
+    /// Spreads from the `site` alone, among the common walls.
+    fn run_from(&self, site: Site, search: &mut SearchState) {
+        let settings = &self.settings;
+        if let Some(color) = site.common_index().map(|index| self.common_colors[index]) {
+            let sources = settings.common.iter().filter(|seed| seed.color() == Some(color));
+            search.run_among_walls(settings, sources);
+        } else {
+            search.run_among_walls(settings, &[Seed::source_at(site.slot, 0, site.start)]);
+        }
     }
 
     pub fn bytes(&self) -> usize {
@@ -54,7 +98,7 @@ impl DistanceCache {
 
     /// Takes so many `bytes` if there is room, and tells whether there was.
     fn reserve(&self, bytes: usize) -> bool {
-        let room = MemoryShares::of(&self.tables.settings).maps_cache;
+        let room = MemoryShares::of(&self.settings).maps_cache;
         let add = |used: usize| used.checked_add(bytes).filter(|&sum| sum <= room);
         self.bytes.fetch_update(Relaxed, Relaxed, add).is_ok()
     }
@@ -69,18 +113,17 @@ impl DistanceCache {
         if let Some(map) = self.maps().get(&site) {
             return map.clone()?.downcast().ok();
         }
-        let tables = &self.tables;
-        let bytes = map_bytes::<K>(tables.blocks());
+        let bytes = map_bytes::<K>(self.blocks());
         if !self.reserve(bytes) {
             return None;
         }
         // Other threads go on while the map is made, and one of them may make it too.
-        tables.run_from(site, search);
+        self.run_from(site, search);
         work.setup +=
-            RunSample::of_run(search, &tables.settings).work + prices::of_new_map(to_f64(bytes));
-        let keys = search.label_slots(|time| tables.packing.pack(time), K::UNREACHED);
+            RunSample::of_run(search, &self.settings).work + prices::of_new_map(to_f64(bytes));
+        let keys = search.label_slots(|time| self.packing.pack(time), K::UNREACHED);
         let map = keys.map(|mut keys: SiteMap<K>| {
-            let is_counted = tables.settings.scope.counted.as_deref().unwrap_or_default();
+            let is_counted = self.settings.scope.counted.as_deref().unwrap_or_default();
             for (key, _) in keys.iter_mut().zip(is_counted).filter(|(_, counts)| !**counts) {
                 *key = *key | UNCOUNTED.into();
             }

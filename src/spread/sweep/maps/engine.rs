@@ -53,23 +53,22 @@ pub(crate) struct SiteMaps {
 
 impl SiteMaps {
     pub fn new(cache: &Arc<DistanceCache>) -> Self {
-        let tables = &cache.tables;
         Self {
-            totals: GroupTotals::new(tables),
-            solver: if tables.packing.is_short {
+            totals: GroupTotals::new(cache),
+            solver: if cache.packing.is_short {
                 AnySolver::Short(GroupSolver::new(cache))
             } else {
                 AnySolver::Long(GroupSolver::new(cache))
             },
-            common_colors: tables.common_colors.clone(),
-            sites: (0..).map(Site::common).take(tables.common_colors.len()).collect(),
-            position_by_slot: vec![0; tables.settings.layout.slots()],
+            common_colors: cache.common_colors.clone(),
+            sites: (0..).map(Site::common).take(cache.common_colors.len()).collect(),
+            position_by_slot: vec![0; cache.settings.layout.slots()],
             colorings: Colorings::default(),
         }
     }
 
-    /// The work of one list, and the set-up. It is optimistic, since
-    /// the planner stops an engine that does worse. `None` if the maps would not fit in memory.
+    /// The work of one list, and the set-up. It is optimistic, since the planner stops an engine
+    /// that does worse. `None` if the maps would not fit in memory.
     pub fn estimate(
         settings: &Settings,
         stats: &BatchStats,

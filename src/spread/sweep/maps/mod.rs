@@ -38,7 +38,7 @@ mod engine;
 mod key;
 mod prices;
 mod solver;
-mod tables;
+
 mod tie_classes;
 mod tie_simulation;
 mod totals;

@@ -5,7 +5,7 @@ use crate::spread::sweep::work::{FRESH_BYTE, ITEM, WORD};
 use crate::util::to_f64;
 
 /// The work of reading two blocks of 64 keys, and writing one.
-pub(super) const KEY_BLOCK: f64 = 40.0 * WORD;
+pub(super) const KEY_BLOCK: f64 = 64.0 * WORD;
 /// The work of handling one seed of a list, or one set of equidistant cells.
 pub(super) const SMALL_ITEM: f64 = ITEM / 3.0;
 

@@ -85,12 +85,12 @@ impl<K: Key> GroupSolver<K> {
         totals: &mut GroupTotals,
     ) -> bool {
         let SiteGroup { sites, colorings, .. } = *group;
-        let tables = &self.stack.cache.tables;
-        let rule = tables.settings.rule;
+        let cache = &*self.stack.cache;
+        let rule = cache.settings.rule;
         let has_colors = colorings.palette.len() > 1;
         let stops_ties = has_colors && rule == TieRule::Stop;
-        let stack_bytes = VoronoiStack::<K>::bytes(sites.len(), tables.blocks());
-        let Some(room) = MemoryShares::of(&tables.settings).maps_scratch.checked_sub(stack_bytes)
+        let stack_bytes = VoronoiStack::<K>::bytes(sites.len(), cache.blocks());
+        let Some(room) = MemoryShares::of(&cache.settings).maps_scratch.checked_sub(stack_bytes)
         else {
             return false;
         };
@@ -101,7 +101,7 @@ impl<K: Key> GroupSolver<K> {
         if !self.stack.set_sites(sites, search) {
             return false;
         }
-        let settings = &self.stack.cache.tables.settings;
+        let settings = &self.stack.cache.settings;
         self.stack.work.running +=
             prices::of_diagram(settings, to_f64(sites.len()), has_colors.into());
         if stops_ties && totals.only_ties {
@@ -143,7 +143,7 @@ impl<K: Key> GroupSolver<K> {
         totals: &mut GroupTotals,
     ) -> bool {
         let SiteGroup { colorings, work_of_a_run, .. } = *group;
-        let settings = &self.stack.cache.tables.settings;
+        let settings = &self.stack.cache.settings;
         let cells = self.equidistant.len();
         let (colors, degree) = (colorings.palette.len(), settings.degree);
         let work_for = |cells| prices::of_simulation(to_f64(cells), degree, to_f64(colors));

@@ -23,7 +23,7 @@ impl TieClasses {
     /// Returns the work.
     pub fn classify<K: Key>(&mut self, equidistant: &[u32], stack: &VoronoiStack<K>) -> f64 {
         self.areas.clear();
-        let scope = &stack.cache.tables.settings.scope;
+        let scope = &stack.cache.settings.scope;
         for slot in scope.counted_among(equidistant) {
             let area = self.areas.entry(stack.nearest_to(slot)).or_default();
             area.cells += 1;

@@ -9,9 +9,9 @@
 //! those in which it is 1. Arrivals then merge by OR, and tie in the lanes that are in both words.
 #![expect(clippy::inline_always, reason = "only inlined code gets its caller's instruction set")]
 
+use super::cache::DistanceCache;
 use super::colorings::{Colorings, MOST_COLORINGS};
 use super::key::{Key, TIED};
-use super::tables::SpaceTables;
 use super::totals::GroupTotals;
 use super::voronoi::VoronoiStack;
 use crate::space::Padded;
@@ -116,26 +116,26 @@ impl<const BITS: usize> TieSimulation<BITS> {
         colorings: &Colorings,
         totals: &mut GroupTotals,
     ) -> usize {
-        let tables = &stack.cache.tables;
+        let cache = &*stack.cache;
         self.settle_sites(colorings, &stack.positions);
-        self.list_cells(slots, Lanes::first(colorings.len()), 64 * tables.blocks());
-        self.send_sources(&stack.sites, tables);
+        self.list_cells(slots, Lanes::first(colorings.len()), 64 * cache.blocks());
+        self.send_sources(&stack.sites, cache);
         let keys = stack.keys();
-        match (&tables.settings.layout, &tables.settings.costs) {
+        match (&cache.settings.layout, &cache.settings.costs) {
             // Two colours on a plain board are the common case, and get loops of their own.
-            (&Layout::Padded(padded), None) if BITS == 1 => self.spread(keys, tables, &padded),
-            _ => self.spread(keys, tables, tables),
+            (&Layout::Padded(padded), None) if BITS == 1 => self.spread(keys, cache, &padded),
+            _ => self.spread(keys, cache, cache),
         }
         self.queue.clear(drop);
         for &slot in slots {
             self.index_by_slot[slot as usize] = NOT_SIMULATED;
         }
         let (count, sites, scope) =
-            (self.settlements.len(), colorings.sites, &tables.settings.scope);
+            (self.settlements.len(), colorings.sites, &cache.settings.scope);
         if scope.counted.is_some() {
             self.settlements.extract_if(sites.., |it| !scope.counts(it.slot)).for_each(drop);
         }
-        add_up(&self.settlements[sites..], tables, totals);
+        add_up(&self.settlements[sites..], cache, totals);
         count
     }
 
@@ -166,10 +166,10 @@ impl<const BITS: usize> TieSimulation<BITS> {
     }
 
     /// Sends the sources that lie on equidistant cells.
-    fn send_sources(&mut self, sites: &[Site], tables: &SpaceTables) {
+    fn send_sources(&mut self, sites: &[Site], cache: &DistanceCache) {
         let mut send = |slot: u32, start: u32, settlement| {
             let (cell, time) =
-                (self.index_by_slot[slot as usize], tables.packing.time_at(start.into()));
+                (self.index_by_slot[slot as usize], cache.packing.time_at(start.into()));
             if cell != NOT_SIMULATED {
                 self.queue.push(time, time, Message { settlement, cell });
             }
@@ -179,9 +179,9 @@ impl<const BITS: usize> TieSimulation<BITS> {
                 send(site.slot, site.start, level);
                 continue;
             };
-            for seed in tables.settings.common.iter() {
+            for seed in cache.settings.common.iter() {
                 if let SeedKind::Source { start, color } = seed.kind
-                    && color == tables.common_colors[index]
+                    && color == cache.common_colors[index]
                 {
                     send(seed.cell, start, level);
                 }
@@ -191,7 +191,7 @@ impl<const BITS: usize> TieSimulation<BITS> {
 
     /// Sends each cell the earliest arrivals from its neighbours in the regions, and spreads them.
     /// They come in every lane, so no later one matters.
-    fn spread<K: Key>(&mut self, keys: &[K], tables: &SpaceTables, steps: &impl Steps) {
+    fn spread<K: Key>(&mut self, keys: &[K], cache: &DistanceCache, steps: &impl Steps) {
         for (own, cell) in self.cells.iter().zip(0..) {
             let mut earliest = u64::MAX;
             let mut levels = 0_u64;
@@ -211,17 +211,17 @@ impl<const BITS: usize> TieSimulation<BITS> {
                 self.queue.push(earliest, earliest, Message { settlement: to_u32(level), cell });
             }
         }
-        self.propagate(tables, steps);
+        self.propagate(cache, steps);
     }
 
     /// This is not inlined, so that it is compiled once and not for each type of key.
     #[inline(never)]
-    fn propagate(&mut self, tables: &SpaceTables, steps: &impl Steps) {
-        tables.instructions.vectorize(
+    fn propagate(&mut self, cache: &DistanceCache, steps: &impl Steps) {
+        cache.instructions.vectorize(
             #[inline(always)]
             || loop {
-                let tick = tables.packing.tick_at(self.queue.now());
-                if tick > tables.settings.until {
+                let tick = cache.packing.tick_at(self.queue.now());
+                if tick > cache.settings.until {
                     break;
                 }
                 let first_new = self.settlements.len();
@@ -297,7 +297,7 @@ impl Steps for Padded {
     }
 }
 
-impl Steps for SpaceTables {
+impl Steps for DistanceCache {
     #[inline(always)]
     fn out_of(&self, slot: usize, mut visit: impl FnMut(usize, u64)) {
         self.settings.layout.for_each_arc(
@@ -322,7 +322,7 @@ impl Steps for SpaceTables {
 /// of time.
 fn add_up<const BITS: usize>(
     settlements: &[Settlement<BITS>],
-    tables: &SpaceTables,
+    cache: &DistanceCache,
     totals: &mut GroupTotals,
 ) {
     let lists = totals.lists;
@@ -330,13 +330,13 @@ fn add_up<const BITS: usize>(
     if totals.only_ties {
         let tied =
             settlements.iter().map(|settlement| settlement.settled ^ settlement.colors.lanes());
-        return count_lanes(tables.instructions, tied, &mut totals.settled);
+        return count_lanes(cache.instructions, tied, &mut totals.settled);
     }
     let settled = settlements.iter().map(|settlement| settlement.settled);
-    count_lanes(tables.instructions, settled, &mut totals.settled);
+    count_lanes(cache.instructions, settled, &mut totals.settled);
     for (id, cells) in totals.cells.chunks_mut(lists).enumerate() {
         let lanes = settlements.iter().map(|settlement| settlement.colors.with_color(id));
-        count_lanes(tables.instructions, lanes, cells);
+        count_lanes(cache.instructions, lanes, cells);
     }
 
     let last_in_regions = totals.base.last_tick;
@@ -349,7 +349,7 @@ fn add_up<const BITS: usize>(
         done = done | settlement.settled;
     }
 
-    if let Some(by_slot) = &tables.settings.scope.weights {
+    if let Some(by_slot) = &cache.settings.scope.weights {
         totals.weighted_times.resize(lists, 0);
         for settlement in settlements {
             let weight = u64::from(by_slot[settlement.slot]);

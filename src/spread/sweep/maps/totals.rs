@@ -1,8 +1,8 @@
 //! The totals of every list of a group, from which each summary is made when it is asked for.
 #![expect(clippy::inline_always, reason = "a summary is then built in place")]
 
+use super::cache::DistanceCache;
 use super::colorings::Colorings;
-use super::tables::SpaceTables;
 use crate::spread::summary::{Summary, Weighing, WeightsByColor, cells_by_color};
 use crate::util::to_u32;
 
@@ -42,8 +42,8 @@ pub(crate) struct GroupTotals {
 }
 
 impl GroupTotals {
-    pub(super) fn new(tables: &SpaceTables) -> Self {
-        Self { open_cells: tables.open_cells, has_weights: tables.has_weights(), ..Self::default() }
+    pub(super) fn new(cache: &DistanceCache) -> Self {
+        Self { open_cells: cache.open_cells, has_weights: cache.has_weights(), ..Self::default() }
     }
 
     #[inline]

@@ -103,7 +103,7 @@ impl<K: Key> VoronoiStack<K> {
         top.keys.resize(own.len(), K::UNREACHED);
         let slots = top.keys.iter_mut().zip(&below.keys).zip(own);
         let level = K::from(depth.to_le_bytes()[0]);
-        self.cache.tables.instructions.vectorize(
+        self.cache.instructions.vectorize(
             #[inline(always)]
             move || {
                 for ((key, &below), &own) in slots {
@@ -133,7 +133,7 @@ impl<K: Key> VoronoiStack<K> {
     /// Lists the cells that have several nearest sites, whether or not a summary counts them.
     pub fn list_equidistant(&self, slots: &mut Vec<u32>) {
         slots.clear();
-        self.cache.tables.instructions.vectorize(
+        self.cache.instructions.vectorize(
             #[inline(always)]
             || {
                 for (block, first) in self.keys().as_chunks::<64>().0.iter().zip((0..).step_by(64))
@@ -152,13 +152,13 @@ impl<K: Key> VoronoiStack<K> {
 
     /// The totals of the counted cells, without those whose tag has the bit `left_out`.
     pub fn totals(&self, left_out: u8) -> BaseTotals {
-        let (keys, tables) = (self.keys(), &self.cache.tables);
-        let (packing, left_out) = (tables.packing, K::from(left_out | UNCOUNTED));
+        let (keys, cache) = (self.keys(), &*self.cache);
+        let (packing, left_out) = (cache.packing, K::from(left_out | UNCOUNTED));
         let counts = move |key: K| key & left_out == K::default();
         let counted = move |key: K| if counts(key) { key } else { K::default() };
         let tick = move |key: K| packing.tick(counted(key));
-        let weighed = keys.iter().zip(tables.settings.scope.weights.as_deref().unwrap_or_default());
-        tables.instructions.vectorize(
+        let weighed = keys.iter().zip(cache.settings.scope.weights.as_deref().unwrap_or_default());
+        cache.instructions.vectorize(
             #[inline(always)]
             move || {
                 let (mut cells, mut last) = (0_u32, K::default());
@@ -191,10 +191,10 @@ impl<K: Key> VoronoiStack<K> {
         /// The tags of so many keys stay in the first cache. They are counted in 16 bits, twice as
         /// many at a time as keys.
         const CHUNK: usize = 4096;
-        let tables = &self.cache.tables;
-        let weights = tables.settings.scope.weights.as_deref().unwrap_or_default();
+        let cache = &*self.cache;
+        let weights = cache.settings.scope.weights.as_deref().unwrap_or_default();
         let mut buffer = [0; CHUNK];
-        tables.instructions.vectorize(
+        cache.instructions.vectorize(
             #[inline(always)]
             || {
                 for (keys, first) in self.keys().chunks(CHUNK).zip((0..).step_by(CHUNK)) {
