@@ -195,7 +195,7 @@ impl Dispatcher<'_> {
                 }
                 Some(abort) => {
                     let cheaper = listing_work.filter(|&work| {
-                        work < plan.work && !subproblem.enumerator.is_estimate_cut_short()
+                        work < plan.work && subproblem.enumerator.work_to_estimate() == 0.0
                     });
                     self.context.limit_error(cheaper.map_or(abort, Abort::Work), &plan)
                 }
@@ -222,7 +222,7 @@ impl Dispatcher<'_> {
         let spec = (!self.is_forced(Engine::Listing))
             .then(|| subproblem.enumerator.spec(self.aggregator.goal()));
         let Some(spec) = &spec.flatten() else { return Planned::NotWanted };
-        let position = self.board.filter(|_| subproblem.keeps_positions).map(|board| {
+        let position = self.board.map(|board| {
             |cell: usize| {
                 board.cell_at(subproblem.cells.as_ref().map_or(cell, |cells| cells[cell] as usize))
             }

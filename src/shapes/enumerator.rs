@@ -46,13 +46,8 @@ pub(crate) trait Enumerator: Send + Sync + RefUnwindSafe {
         Ok(None)
     }
 
-    /// Whether that estimate may be cut short. It is then only a lower bound, so a refusal does not
-    /// advise listing because of it.
-    fn is_estimate_cut_short(&self) -> bool {
-        false
-    }
-
-    /// What that estimate itself may cost, if that is enough to matter.
+    /// What that estimate itself may cost, if that is enough to matter. Such an estimate may be cut
+    /// short, and is then only a lower bound. So a refusal does not advise listing because of it.
     fn work_to_estimate(&self) -> f64 {
         0.0
     }
@@ -91,14 +86,11 @@ pub(crate) struct Subproblem {
     pub enumerator: Arc<dyn Enumerator>,
     /// The index in the whole problem of each cell, unless this is the whole problem.
     pub cells: Option<Arc<[u32]>>,
-    /// This is false for a mixture of tiny components, whose places on the board mean nothing to
-    /// the planner.
-    pub keeps_positions: bool,
 }
 
 impl Subproblem {
     pub fn whole(enumerator: impl Enumerator + 'static) -> Self {
-        Self { enumerator: Arc::new(enumerator), cells: None, keeps_positions: true }
+        Self { enumerator: Arc::new(enumerator), cells: None }
     }
 }
 

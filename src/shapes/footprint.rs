@@ -14,13 +14,15 @@ pub(super) struct Footprint {
 }
 
 impl Footprint {
-    /// An upper bound on the bytes for `space`. Past the `room`, it is an error that names the `limit`.
+    /// An upper bound on the bytes for `space`. Past the `room`, it is an error that names the
+    /// `limit`.
     pub fn bytes(self, space: &impl Space, room: usize, limit: usize) -> Result<usize, CountError> {
         let (cells, board) = (space.cell_count(), space.as_board(Token));
         let mut needed = cells as u128 * self.bytes_per_cell as u128
             + self.other_bytes as u128
             + board.map_or(0, Board::numbering_bytes) as u128;
-        // Counting the neighbours takes a pass over any space but a board, which is pointless once the cells alone are too many.
+        // Counting the neighbours takes a pass over any space but a board, which is pointless once
+        // the cells alone are too many.
         let neighbors = if needed <= room as u128 || board.is_some() {
             Adjacency::peak_bytes(space)
         } else {
@@ -31,7 +33,7 @@ impl Footprint {
         fitting.ok_or(CountError::memory_limit(needed, limit, None))
     }
 
-    /// The neighbours of `space` and the bytes that are left of the `limit`, unless it all passes that.
+    /// The neighbours of `space` and the bytes that are left of the `limit`, if it all fits.
     pub fn admit(self, space: &impl Space, limit: usize) -> Result<(Adjacency, usize), CountError> {
         let left = limit - self.bytes(space, limit, limit)?;
         Ok((Adjacency::of_space(space), left))

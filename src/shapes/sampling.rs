@@ -6,7 +6,6 @@ use std::sync::Arc;
 use itertools::Itertools;
 use num_bigint::{BigRng010, BigUint};
 use rand::SeedableRng;
-use rand::distr::{Distribution, Uniform};
 use rand::rngs::Xoshiro256PlusPlus;
 
 use super::aggregator::{Aggregator, EngineRun};
@@ -18,7 +17,7 @@ use crate::limits::Abort;
 /// grow.
 const FIRST_BATCH: usize = 16;
 const GROWTH: usize = 8;
-const MAX_BATCH: usize = 1 << 15;
+const MAX_BATCH: usize = 1 << 14;
 const MAX_CELLS_IN_BATCH: usize = 1 << 21;
 /// Listing so many shapes takes about as long as drawing one more, so after a long listing even the
 /// first batch is large.
@@ -134,12 +133,7 @@ impl Iterator for RankSampler {
     fn next(&mut self) -> Option<Vec<u32>> {
         let total = &self.index.total;
         if self.ready.as_slice().is_empty() && *total != BigUint::ZERO {
-            // Drawing a `BigUint` allocates, which would be a tenth of the time of a small sample.
-            let short = u64::try_from(total).ok().and_then(|total| Uniform::new(0, total).ok());
-            let ranks = (0..self.batch).map(|_| match short {
-                Some(uniform) => uniform.sample(&mut self.random).into(),
-                None => self.random.random_biguint_below(total),
-            });
+            let ranks = (0..self.batch).map(|_| self.random.random_biguint_below(total));
             self.ready = self.index.unrank(ranks.collect()).into_iter();
             self.batch = self.max_batch.min(GROWTH * self.batch);
         }

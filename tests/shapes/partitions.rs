@@ -302,8 +302,7 @@ fn wide_spaces_are_listed_where_that_is_quick() {
 }
 
 #[test]
-fn checkpoints_that_are_thinned_out_still_lead_to_every_partition() {
-    // So long a path leaves room for a few checkpoints only.
+fn samples_by_listing_reach_every_part_of_a_deep_search() {
     let path = Board::new(1, 20_000);
     let weight = |pos: gridcomb::Pos| u32::from(pos.col == 0 || pos.col == 600);
     let query = Partitions::on(&path).part_weights(weight, 1..=1).with_engine(Engine::Listing);

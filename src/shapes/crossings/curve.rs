@@ -1,12 +1,10 @@
 //! The estimate of how likely a crossing is, at any chance.
 
-use std::fmt;
-
 use super::query::Crossings;
 use crate::limits::{Burden, CountError, Engine, ProgressRange};
 use crate::shapes::walk::Invasion;
 use crate::space::{FAR, Space};
-use crate::util::{add_counts, saturating_usize, share_jobs, to_f64, u64_to_f64};
+use crate::util::{add_counts, impl_debug, saturating_usize, share_jobs, to_f64, u64_to_f64};
 
 /// Making the tables for the trials takes about as long as this many of them.
 const SETUP_IN_TRIALS: u128 = 6;
@@ -154,8 +152,4 @@ impl CrossingCurve {
     }
 }
 
-impl fmt::Debug for CrossingCurve {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("CrossingCurve").field("trials", &self.trials).finish_non_exhaustive()
-    }
-}
+impl_debug!([] CrossingCurve, |this| { trials: this.trials });

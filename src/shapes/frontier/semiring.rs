@@ -172,7 +172,7 @@ impl Semiring for CountSemiring {
 
 /// Adds `term` to `sum`, which saturates. Returns whether it overflowed.
 #[inline]
-fn add_limbs(sum: &mut [u64], term: &[u64]) -> bool {
+pub(super) fn add_limbs(sum: &mut [u64], term: &[u64]) -> bool {
     let mut carry = false;
     for (sum, &term) in sum.iter_mut().zip(term) {
         let (partial, first) = sum.overflowing_add(term);

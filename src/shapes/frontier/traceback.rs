@@ -10,10 +10,10 @@ use std::iter::repeat;
 use std::sync::Arc;
 
 use num_bigint::BigUint;
-use smallvec::SmallVec;
 
 use super::index::{IncomingMoves, StateIndex};
 use super::row_layout::{RowLayout, Segment};
+use super::semiring::add_limbs;
 use crate::limits::{Budget, OverBudget};
 use crate::util::to_u32;
 
@@ -88,7 +88,7 @@ impl<W: Copy> Traceback<W> {
     pub fn follow<K>(
         &self,
         keys: Vec<K>,
-        accepts: impl Fn(&mut K, &[W], Option<usize>) -> bool,
+        mut accepts: impl FnMut(&mut K, &[W], Option<usize>) -> bool,
     ) -> Vec<Vec<u32>> {
         let at_the_end =
             |key| TracebackCursor { key, row: self.accepting_row, entry: 0, taken: Vec::new() };
@@ -141,50 +141,24 @@ pub(crate) struct Diagram {
 impl Diagram {
     /// The cells or arcs that are taken in the shape at each of `ranks`, which are below the total.
     pub fn taken_at(&self, ranks: &[BigUint]) -> Vec<Vec<u32>> {
-        // The tables hold limbs, and making a `BigUint` of each entry on the way would allocate.
-        let in_limbs =
-            |rank: &BigUint| rank.iter_u64_digits().chain(repeat(0)).take(self.limbs).collect();
-        let ranks = ranks.iter().map(in_limbs).collect();
-        self.traceback.follow(ranks, |rank, count, _| subtract_unless_below(rank, count))
+        // The tables hold limbs, and making a `BigUint` of each entry on the way would allocate. So
+        // a rank is kept in limbs too, with its bits flipped. Adding a count to that subtracts it
+        // from the rank, and overflows exactly if the rank is below the count.
+        let flipped = |rank: &BigUint| -> Vec<u64> {
+            rank.iter_u64_digits().chain(repeat(0)).take(self.limbs).map(|limb| !limb).collect()
+        };
+        let mut sum = vec![0; self.limbs];
+        self.traceback.follow(ranks.iter().map(flipped).collect(), |rank, count, _| {
+            sum.iter_mut().zip(count.iter().chain(repeat(&0))).for_each(|(sum, &limb)| *sum = limb);
+            let is_below = add_limbs(&mut sum, rank);
+            if !is_below {
+                std::mem::swap(rank, &mut sum);
+            }
+            is_below
+        })
     }
 }
 
 pub(super) fn from_limbs(limbs: &[u64]) -> BigUint {
     BigUint::from_bytes_le(&limbs.iter().flat_map(|limb| limb.to_le_bytes()).collect::<Vec<_>>())
-}
-
-/// Returns true if `rank` is below `count`. Otherwise it subtracts `count`, which gives the rank
-/// among the shapes that follow those. The rank has at least as many limbs as the count.
-fn subtract_unless_below(rank: &mut SmallVec<[u64; 2]>, count: &[u64]) -> bool {
-    while rank.len() > count.len() && rank.last() == Some(&0) {
-        rank.pop();
-    }
-    if rank.len() == count.len() && rank.iter().rev().lt(count.iter().rev()) {
-        return true;
-    }
-    let mut borrow = false;
-    for (limb, &term) in rank.iter_mut().zip(count.iter().chain(repeat(&0))) {
-        let (partial, first) = limb.overflowing_sub(term);
-        let (rest, second) = partial.overflowing_sub(borrow.into());
-        (*limb, borrow) = (rest, first | second);
-    }
-    false
-}
-
-#[cfg(test)]
-mod tests {
-    use itertools::iproduct;
-
-    use super::*;
-
-    #[test]
-    fn ranks_in_limbs_compare_and_subtract_as_numbers_do() {
-        let limbs = [0, 1, u64::MAX];
-        for (a, b, c, d, e) in iproduct!(limbs, limbs, limbs, limbs, limbs) {
-            let mut rank = SmallVec::from_slice(&[a, b, c]);
-            let (before, count) = (from_limbs(&rank), from_limbs(&[d, e]));
-            assert_eq!(subtract_unless_below(&mut rank, &[d, e]), before < count);
-            assert_eq!(from_limbs(&rank), if before < count { before } else { before - count });
-        }
-    }
 }

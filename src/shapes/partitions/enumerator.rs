@@ -47,10 +47,6 @@ impl Enumerator for PartitionEnumerator {
         Ok(*self.estimate.get_or_init(|| estimate))
     }
 
-    fn is_estimate_cut_short(&self) -> bool {
-        true
-    }
-
     fn work_to_estimate(&self) -> f64 {
         3e7
     }

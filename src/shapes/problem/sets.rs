@@ -155,7 +155,7 @@ impl SetProblem {
             done += own.len();
             own.iter().zip(0..).for_each(|(&cell, index)| local[cell as usize] = index);
             let problem = self.within(own, &local);
-            Some(Component { problem, cells: own.to_vec(), is_connected: !is_tiny(&own[0]) })
+            Some(Component { problem, cells: own.to_vec() })
         }))
     }
 
@@ -304,8 +304,6 @@ pub(crate) struct Component {
     pub problem: SetProblem,
     /// The index in the whole problem of each of its cells.
     pub cells: Vec<u32>,
-    /// This is false for the subproblem that holds all the tiny components.
-    pub is_connected: bool,
 }
 
 /// This is a little past 2^128, to allow for the rounding of floats.

@@ -37,12 +37,11 @@ impl Enumerator for SetEnumerator {
     fn components(&self) -> Option<Box<dyn Iterator<Item = Subproblem> + '_>> {
         // A shard is defined on the search tree of the whole problem.
         let components = (!self.is_shard()).then(|| self.problem().split())??;
-        Some(Box::new(components.map(|Component { problem, cells, is_connected }| {
+        Some(Box::new(components.map(|Component { problem, cells }| {
             let listing = Arc::new(SetListing::new(problem));
             Subproblem {
                 enumerator: Arc::new(Self { listing, shard: Shard::WHOLE }),
                 cells: Some(cells.into()),
-                keeps_positions: is_connected,
             }
         })))
     }

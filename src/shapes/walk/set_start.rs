@@ -6,7 +6,6 @@
 
 use std::sync::Arc;
 
-use itertools::Itertools;
 use rand::RngExt;
 use rand::seq::{IteratorRandom, SliceRandom};
 
@@ -112,15 +111,12 @@ impl SetChain {
             );
         }
         let has_room = |cell| is_allowed[cell] && components.size_at(cell) >= sizes.least;
-        let mut is_left =
-            (0..is_allowed.len()).map(|cell| !sizes.is_empty() && has_room(cell)).collect_vec();
-        let pieces = (0..is_left.len()).map(|start| {
-            let mut piece = Vec::new();
-            adjacency.flood(start, &mut piece, |cell| std::mem::take(&mut is_left[cell]), |_| ());
-            piece.sort_unstable();
-            piece
-        });
-        pieces.filter(|piece| !piece.is_empty()).collect()
+        let mut pieces = vec![Vec::new(); components.sizes.len()];
+        for cell in (0..is_allowed.len()).filter(|&cell| !sizes.is_empty() && has_room(cell)) {
+            pieces[components.of_cell[cell] as usize].push(to_u32(cell));
+        }
+        pieces.retain(|piece| !piece.is_empty());
+        pieces
     }
 
     /// Finds a start in one of the [`pieces`](Self::pieces). Choosing it may take `spare_bytes`.

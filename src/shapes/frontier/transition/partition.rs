@@ -238,16 +238,17 @@ impl PartitionState {
 
     #[inline]
     pub fn unpack(&mut self, state: &[u64], width: usize, lens: FieldWidths) {
-        let mut bits = BitReader::new(state);
-        self.count = bits.take(to_u32(LABEL_BITS)) as usize % LABELS;
+        let mut at = 0;
+        let mut take = |bits: u32| take_field(state, &mut at, bits);
+        self.count = take(to_u32(LABEL_BITS)) as usize % LABELS;
         for (shift, len) in label_fields(width) {
-            self.pieces.0 |= u128::from(bits.take(len)) << shift;
+            self.pieces.0 |= u128::from(take(len)) << shift;
         }
-        self.closed = bits.take(lens.closed) as usize;
+        self.closed = take(lens.closed) as usize;
         for lower in 0..self.count {
             let label = (lower + 1) % LABELS;
-            let field = bits.take(lens.size + lower as u32);
-            let weight = if lens.weight > 0 { bits.take(lens.weight) } else { 0 };
+            let field = take(lens.size + lower as u32);
+            let weight = if lens.weight > 0 { take(lens.weight) } else { 0 };
             self.measures[label] = Measure { size: field & ((1 << lens.size) - 1), weight };
             self.apart[label] = (field >> lens.size << 1) as u32;
         }
@@ -255,22 +256,23 @@ impl PartitionState {
 
     #[inline]
     pub fn pack(&self, state: &mut [u64], width: usize, lens: FieldWidths) {
-        let mut bits = BitWriter::new(state);
-        bits.put(self.count as u64, to_u32(LABEL_BITS));
+        state.fill(0);
+        let mut at = 0;
+        let mut put = |field: u64, bits: u32| put_field(state, &mut at, field, bits);
+        put(self.count as u64, to_u32(LABEL_BITS));
         for (shift, len) in label_fields(width) {
-            bits.put((self.pieces.0 >> shift) as u64 & ((1 << len) - 1), len);
+            put((self.pieces.0 >> shift) as u64 & ((1 << len) - 1), len);
         }
-        bits.put(self.closed as u64, lens.closed);
+        put(self.closed as u64, lens.closed);
         for lower in 0..self.count {
             let label = (lower + 1) % LABELS;
             let Measure { size, weight } = self.measures[label];
             let apart = self.apart[label] >> 1 & ((1 << lower) - 1);
-            bits.put(size | u64::from(apart) << lens.size, lens.size + lower as u32);
+            put(size | u64::from(apart) << lens.size, lens.size + lower as u32);
             if lens.weight > 0 {
-                bits.put(weight, lens.weight);
+                put(weight, lens.weight);
             }
         }
-        bits.finish();
     }
 
     /// With at most two `parts` left, two pieces that are apart from the same piece must end in the
@@ -307,60 +309,21 @@ impl PartitionState {
     }
 }
 
-/// Reads fields of fewer than 64 bits, which lie one after another in the words of a state.
-struct BitReader<'a> {
-    words: std::slice::Iter<'a, u64>,
-    buffer: u128,
-    buffered: u32,
+/// Reads the field of fewer than 64 `bits` that starts at the bit `at` of a state, and moves on.
+#[inline]
+fn take_field(state: &[u64], at: &mut usize, bits: u32) -> u64 {
+    let word = |index: usize| u128::from(state.get(index).copied().unwrap_or(0));
+    let field = (word(*at / 64) | word(*at / 64 + 1) << 64) >> (*at % 64);
+    *at += bits as usize;
+    field as u64 & ((1 << bits) - 1)
 }
 
-impl<'a> BitReader<'a> {
-    #[inline]
-    pub fn new(words: &'a [u64]) -> Self {
-        Self { words: words.iter(), buffer: 0, buffered: 0 }
+/// Writes a `field` where the state is still zero, and moves on. It must fit in so many `bits`.
+#[inline]
+fn put_field(state: &mut [u64], at: &mut usize, field: u64, bits: u32) {
+    let shifted = u128::from(field) << (*at % 64);
+    for (word, shift) in state[*at / 64..].iter_mut().zip([0, 64]) {
+        *word |= (shifted >> shift) as u64;
     }
-
-    #[inline]
-    pub fn take(&mut self, bits: u32) -> u64 {
-        if self.buffered < bits {
-            self.buffer |=
-                u128::from(self.words.next().copied().unwrap_or(0)) << (self.buffered % 64);
-            self.buffered += 64;
-        }
-        let field = self.buffer as u64 & ((1 << bits) - 1);
-        self.buffer >>= bits % 64;
-        self.buffered -= bits;
-        field
-    }
-}
-
-struct BitWriter<'a> {
-    words: std::slice::IterMut<'a, u64>,
-    buffer: u64,
-    buffered: u32,
-}
-
-impl<'a> BitWriter<'a> {
-    #[inline]
-    pub fn new(words: &'a mut [u64]) -> Self {
-        Self { words: words.iter_mut(), buffer: 0, buffered: 0 }
-    }
-
-    /// The `field` must fit in so many `bits`, which must be fewer than 64.
-    #[inline]
-    pub fn put(&mut self, field: u64, bits: u32) {
-        self.buffer |= field << self.buffered;
-        self.buffered += bits;
-        if self.buffered >= 64 {
-            *self.words.next().expect("a state has room for its fields") = self.buffer;
-            self.buffered -= 64;
-            self.buffer = field >> (bits - self.buffered);
-        }
-    }
-
-    /// Fills the remaining words with zeros.
-    #[inline]
-    pub fn finish(mut self) {
-        self.words.for_each(|word| *word = std::mem::take(&mut self.buffer));
-    }
+    *at += bits as usize;
 }

@@ -16,8 +16,7 @@ use crate::shapes::interval::Interval;
 use crate::shapes::problem::{Measure, PartitionProblem};
 use crate::util::{VEC_GROWTH, to_u32};
 
-/// The fixed work of taking a cell or starting a part, and of a feasibility check  for each
-/// free cell.
+/// The fixed work of taking a cell or starting a part, and of checking one free cell.
 const WORK_PER_CELL: u64 = 8;
 
 #[derive(Clone)]

@@ -1,7 +1,7 @@
 //! Splits a search into shards. Every shard walks the top of the tree, down to a *split level*.
 //! Each node up there belongs to one shard, by a hash of its number, and a node at the split level
-//! takes its whole subtree along. That level depends only on the query, so
-//! shards of shards fit together.
+//! takes its whole subtree along. That level depends only on the query, so shards of shards fit
+//! together.
 
 use crate::util::{splitmix64, u64_to_f64};
 
