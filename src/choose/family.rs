@@ -49,8 +49,6 @@ pub(crate) mod sealed {
 
         /// The item that uses the `chosen` sites, which are listed group by group.
         fn item_at(&self, chosen: &[usize], _: &IndexFamily) -> Choice;
-
-        fn items(&self, _: &IndexFamily) -> impl Iterator<Item = Choice>;
     }
 
     impl<T: Clone> Indexed<Combination<T>> for Combinations<T> {
@@ -60,10 +58,6 @@ pub(crate) mod sealed {
 
         fn item_at(&self, chosen: &[usize], _: &IndexFamily) -> Combination<T> {
             Combination(chosen.iter().map(|&site| self.pool[site].clone()).collect())
-        }
-
-        fn items(&self, _: &IndexFamily) -> impl Iterator<Item = Combination<T>> {
-            self.iter()
         }
     }
 
@@ -76,18 +70,14 @@ pub(crate) mod sealed {
             let sites = chosen.iter().map(|&site| self.sites[site].clone()).collect();
             Placement { sites, ends: family.ends.clone() }
         }
-
-        fn items(&self, _: &IndexFamily) -> impl Iterator<Item = Placement<T>> {
-            self.iter()
-        }
     }
 }
 
-/// A family without its sites. An item is a list of the indices of the sites that it uses, group by
-/// group.
+/// A family with indices in place of its sites. An item is a list of the indices that it uses,
+/// group by group.
 #[derive(Debug)]
 pub struct IndexFamily {
-    placements: Placements<()>,
+    pub(crate) placements: Placements<usize>,
     /// Where each group ends in an item.
     ends: Ends,
     is_slice: bool,
@@ -95,8 +85,7 @@ pub struct IndexFamily {
 
 impl IndexFamily {
     fn of<T: Clone>(family: &Placements<T>) -> Self {
-        let whole =
-            Placements::new(family.sites.iter().map(drop), family.group_sizes.iter().copied());
+        let whole = Placements::new(0..family.sites.len(), family.group_sizes.iter().copied());
         let is_slice = whole.total() != family.total();
         Self { placements: whole.within(family.range), ends: family.ends(), is_slice }
     }
@@ -156,9 +145,6 @@ impl IndexFamily {
     /// The item at a `rank`, which must be below the total.
     #[inline]
     pub(crate) fn get(&self, rank: u128) -> Vec<usize> {
-        let cursor = self.placements.within(self.placements.range.part(rank, 1)).index_cursor();
-        let mut labeled: Vec<_> = cursor.labels().iter().zip(cursor.indices()).collect();
-        labeled.sort_unstable();
-        labeled.into_iter().map(|(_, &site)| site).collect()
+        self.placements.get(rank).expect("the rank is below the total").sites.into_vec()
     }
 }

@@ -24,7 +24,7 @@ pub(super) type Ends = SmallVec<[usize; 4]>;
 /// ```
 #[derive(PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Placement<T> {
-    pub(super) sites: SmallVec<[T; INLINE]>,
+    pub(crate) sites: SmallVec<[T; INLINE]>,
     pub(super) ends: Ends,
 }
 
@@ -161,18 +161,6 @@ impl<T: Clone> Iterator for PlacementIntoIter<T> {
     fn size_hint(&self) -> (usize, Option<usize>) {
         let left = self.placement.sites.len() - self.cursor.index;
         (left, Some(left))
-    }
-
-    #[inline]
-    fn fold<B, F: FnMut(B, Self::Item) -> B>(self, mut state: B, mut f: F) -> B {
-        let sites = self.placement.sites.as_slice();
-        let GroupCursor { index: mut start, group } = self.cursor;
-        for (group, &end) in self.placement.ends.iter().enumerate().skip(group) {
-            state =
-                sites[start..end].iter().fold(state, |state, site| f(state, (site.clone(), group)));
-            start = end;
-        }
-        state
     }
 }
 

@@ -39,24 +39,23 @@ impl<T> Grid<T> {
     pub fn from_fn(
         rows: usize,
         cols: usize,
-        cell: impl FnMut(Pos) -> T,
+        mut cell: impl FnMut(Pos) -> T,
     ) -> Result<Self, ShapeError> {
         let mut cells = Vec::new();
         cells
             .try_reserve_exact(area(rows, cols)?)
             .map_err(|_| ShapeError::TooLarge { rows, cols })?;
-        cells.extend(all_positions(rows, cols).map(cell));
+        // Without columns there is nothing to visit, however many rows there are.
+        for row in (0..rows).take_while(|_| cols > 0) {
+            cells.extend((0..cols).map(|col| cell(Pos { row, col })));
+        }
         Ok(Self { rows, cols, cells })
     }
 
     /// Like [`from_fn`](Self::from_fn), for the shape of something that exists.
     #[inline]
-    pub(crate) fn tabulate(rows: usize, cols: usize, mut cell: impl FnMut(Pos) -> T) -> Self {
-        let mut cells = Vec::with_capacity(rows * cols);
-        for row in (0..rows).take_while(|_| cols > 0) {
-            cells.extend((0..cols).map(|col| cell(Pos { row, col })));
-        }
-        Self { rows, cols, cells }
+    pub(crate) fn tabulate(rows: usize, cols: usize, cell: impl FnMut(Pos) -> T) -> Self {
+        Self::from_fn(rows, cols, cell).expect("a grid of this shape fits in memory")
     }
 
     /// A grid with `value` in every cell.
@@ -199,12 +198,6 @@ fn out_of_bounds(pos: Pos, rows: usize, cols: usize) -> ! {
 
 fn area(rows: usize, cols: usize) -> Result<usize, ShapeError> {
     rows.checked_mul(cols).ok_or(ShapeError::TooLarge { rows, cols })
-}
-
-pub(crate) fn all_positions(rows: usize, cols: usize) -> impl Iterator<Item = Pos> {
-    // Without columns there is nothing to visit, however many rows there are.
-    let rows = if cols == 0 { 0 } else { rows };
-    (0..rows).flat_map(move |row| (0..cols).map(move |col| Pos { row, col }))
 }
 
 impl<T> Default for Grid<T> {

@@ -4,7 +4,7 @@ use std::ops::{Bound, Range, RangeBounds};
 
 use itertools::Itertools;
 
-use super::container::{Grid, all_positions};
+use super::container::Grid;
 use super::error::ShapeError;
 use super::pos::Pos;
 
@@ -53,7 +53,7 @@ impl<T: Clone> Grid<T> {
     pub fn pad(&self, width: usize, value: T) -> Result<Self, ShapeError> {
         let grow = |side: usize| side.saturating_add(width).saturating_add(width);
         let mut padded = Self::filled(grow(self.rows), grow(self.cols), value)?;
-        for (pos, cell) in all_positions(self.rows, self.cols).zip(self) {
+        for (pos, cell) in self.indexed_iter() {
             padded[(pos.row + width, pos.col + width)].clone_from(cell);
         }
         Ok(padded)

@@ -84,15 +84,8 @@ impl Meter {
     }
 
     pub fn estimating(&self, engine: Engine) -> MeterScope<'_> {
-        MeterScope {
-            meter: self,
-            account: &self.estimating,
-            engine,
-            start: 0,
-            ceiling: self.limit.max(MIN_ESTIMATE_LIMIT),
-            progress: ProgressRange::NONE,
-            memory: usize::MAX,
-        }
+        let ceiling = self.limit.max(MIN_ESTIMATE_LIMIT);
+        MeterScope { account: &self.estimating, engine, start: 0, ceiling, ..self.listing() }
     }
 
     /// A scope for a listing that may take all the work that is left, and shows no progress.

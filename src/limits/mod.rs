@@ -14,5 +14,6 @@ pub(crate) use budget::{Budget, OverBudget, bytes_of};
 pub(crate) use error::MAX_WIDTH;
 pub use error::{Alternative, Burden, CountError};
 pub(crate) use meter::{Abort, Meter, MeterScope, ProgressRange};
+pub(crate) use progress::Reporter;
 pub use progress::{Engine, Progress};
 pub(crate) use setters::{Limits, limit_setters};

@@ -1,9 +1,7 @@
 //! The limits that a user sets on a query, and the public methods that set them.
 
-use std::ops::ControlFlow;
-
 use super::meter::Meter;
-use super::progress::{Progress, Reporter};
+use super::progress::Reporter;
 use crate::util::{DEFAULT_MEMORY_LIMIT, available_threads};
 
 #[derive(Clone)]
@@ -24,13 +22,6 @@ impl Limits {
     pub fn meter(&self) -> Meter {
         let threads = if self.parallel { available_threads() } else { 1 };
         Meter::new(self.reporter.clone(), self.work, threads)
-    }
-
-    pub fn report_to(
-        &mut self,
-        callback: impl FnMut(Progress) -> ControlFlow<()> + Send + 'static,
-    ) {
-        self.reporter = Reporter::new(callback);
     }
 }
 
@@ -84,7 +75,7 @@ macro_rules! limit_setters {
             mut self,
             callback: impl FnMut($crate::Progress) -> std::ops::ControlFlow<()> + Send + 'static,
         ) -> Self {
-            self.$($field).+.report_to(callback);
+            self.$($field).+.reporter = $crate::limits::Reporter::new(callback);
             self
         }
 

@@ -1,7 +1,7 @@
 //! Spaces of at most 64 cells, where a set of cells is one word.
 
 use super::adjacency::Adjacency;
-use crate::util::{lowest_bit, mask_of, pop_lowest};
+use crate::util::{mask_of, pop_lowest};
 
 #[derive(Clone, Debug)]
 pub(crate) struct NeighborMasks([u64; 64]);
@@ -24,7 +24,7 @@ impl NeighborMasks {
 
     #[inline]
     pub fn is_connected(&self, set: u64) -> bool {
-        set != 0 && self.reaches_all(lowest_bit(set), set)
+        set != 0 && self.reaches_all(1 << set.trailing_zeros(), set)
     }
 
     /// Whether a flood that starts from the cells of `open`, and stays within `set`, reaches all of

@@ -4,11 +4,6 @@ pub(crate) fn mask_of(bits: impl Iterator<Item = usize>) -> u64 {
     bits.fold(0, |mask, bit| mask | 1 << bit)
 }
 
-#[inline]
-pub(crate) fn lowest_bit(mask: u64) -> u64 {
-    mask & mask.wrapping_neg()
-}
-
 /// Clears the lowest set bit of a mask that is not zero, and returns its index.
 #[inline]
 pub(crate) fn pop_lowest(mask: &mut u64) -> usize {
@@ -19,25 +14,8 @@ pub(crate) fn pop_lowest(mask: &mut u64) -> usize {
 
 /// The indices of the set bits, from the lowest.
 #[inline]
-pub(crate) fn set_bits(mask: u64) -> SetBits {
-    SetBits(mask)
-}
-
-#[derive(Clone)]
-pub(crate) struct SetBits(u64);
-
-impl Iterator for SetBits {
-    type Item = usize;
-
-    #[inline]
-    fn next(&mut self) -> Option<usize> {
-        (self.0 != 0).then(|| pop_lowest(&mut self.0))
-    }
-
-    #[inline]
-    fn count(self) -> usize {
-        self.0.count_ones() as usize
-    }
+pub(crate) fn set_bits(mut mask: u64) -> impl Iterator<Item = usize> + Clone {
+    std::iter::from_fn(move || (mask != 0).then(|| pop_lowest(&mut mask)))
 }
 
 /// A bit set of `N` words in which the first `count` bits are set.

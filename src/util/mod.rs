@@ -12,9 +12,7 @@ mod sort;
 mod threads;
 mod union_find;
 
-pub(crate) use bits::{
-    first_bits, halves, lowest_bit, mask_of, pack_flags, pop_lowest, set_bits, splitmix64,
-};
+pub(crate) use bits::{first_bits, halves, mask_of, pack_flags, pop_lowest, set_bits, splitmix64};
 pub(crate) use bucket_queue::BucketQueue;
 pub(crate) use casts::{
     power, saturating_u64, saturating_u128, saturating_usize, to_f64, to_u32, u64_to_f64,

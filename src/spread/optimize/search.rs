@@ -76,7 +76,8 @@ impl<S: Space> Spread<'_, S> {
     {
         let indices = family.indices(Token);
         let best = if indices.total().is_some_and(|total| total <= tries.into()) {
-            self.sweep(family.items(&indices)).max_by_key(|(_, summary)| score(summary))?.0
+            let lists = indices.placements.iter().map(|item| family.item_at(&item.sites, &indices));
+            self.sweep(lists).max_by_key(|(_, summary)| score(summary))?.0
         } else {
             let score_all = |items: &[Item]| {
                 let lists = items.iter().map(|item| family.item_at(item, &indices));
