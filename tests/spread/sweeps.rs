@@ -204,6 +204,26 @@ fn counts_carry_through_every_bit() {
     }
 }
 
+/// The maps count their regions in chunks of cells, and the random boards fit in one.
+#[test]
+fn regions_that_span_several_chunks_equal_runs() {
+    let board = Board::from_fn(110, 110, |pos| (pos.row * pos.col + pos.row) % 7 != 3).unwrap();
+    let placements = Placements::new(board.cells().step_by(2111), [2, 1, 1]);
+    for rule in [TieRule::Stop, TieRule::Share, TieRule::Priority] {
+        let mut spread = Spread::on(&board)
+            .on_tie(rule)
+            .with_weights(|pos| u32::try_from(pos.row + 3 * pos.col).unwrap())
+            .summarize_within(board.cells().step_by(3))
+            .force_methods(&[Method::Maps]);
+        let expected = placements.iter().map(|seeds| spread.run(&seeds).summary()).collect_vec();
+        assert_eq!(expected.len(), 180);
+        for backend in Backend::available() {
+            let by_maps = spread.clone().force_backend(backend).summaries(&placements);
+            assert_eq!(by_maps.collect_vec(), expected, "{rule:?} on {backend:?}");
+        }
+    }
+}
+
 #[test]
 fn the_number_of_colors_may_change_between_batches() {
     let board = Board::new(6, 6);
