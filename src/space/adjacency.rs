@@ -71,6 +71,19 @@ impl Adjacency {
     #[inline]
     pub fn push_row(&mut self, neighbors: impl Iterator<Item = u32>) {
         neighbors.for_each(|neighbor| self.targets.push(neighbor));
+        self.end_row();
+    }
+
+    /// It always writes, since a branch on whether there is a neighbour would often be
+    /// mispredicted.
+    #[inline]
+    pub fn push_if_some(&mut self, neighbor: Option<usize>) {
+        self.targets.push(to_u32(neighbor.unwrap_or(0)));
+        self.targets.truncate(self.targets.len() - usize::from(neighbor.is_none()));
+    }
+
+    #[inline]
+    pub fn end_row(&mut self) {
         self.starts.push(self.targets.len());
     }
 

@@ -8,7 +8,7 @@ use crate::util::{Groups, to_u32};
 /// The steps out of each cell, in the user's order and with any repeats.
 pub(super) struct GivenSteps {
     pub outgoing: Adjacency,
-    /// The ticks of each arc.
+    /// By arc. It is empty if every step takes one tick.
     pub ticks: Vec<u32>,
 }
 
@@ -23,11 +23,18 @@ impl GivenSteps {
         let mut outgoing = Adjacency::with_capacity(cells, 4 * cells);
         let mut ticks = Vec::new();
         for cell in space.cells() {
-            outgoing.push_row(steps(cell).into_iter().filter_map(|(to, cost)| {
-                let to = space.index_of(to)?;
-                ticks.push(cost);
-                Some(to_u32(to))
-            }));
+            for (to, cost) in steps(cell) {
+                let to = space.index_of(to);
+                if cost != 1 && to.is_some() {
+                    ticks.resize(outgoing.arc_count(), 1);
+                    ticks.push(cost);
+                }
+                outgoing.push_if_some(to);
+            }
+            outgoing.end_row();
+        }
+        if !ticks.is_empty() {
+            ticks.resize(outgoing.arc_count(), 1);
         }
         Self { outgoing, ticks }
     }

@@ -41,7 +41,7 @@ impl Settings {
         steps: impl FnMut(S::Cell) -> I,
     ) -> Self {
         let GivenSteps { outgoing, ticks } = GivenSteps::read(space, steps);
-        let costs = ticks.iter().any(|&ticks| ticks != 1).then(|| Arc::new(Costs::of_arcs(&ticks)));
+        let costs = (!ticks.is_empty()).then(|| Arc::new(Costs::of_arcs(&ticks)));
         let plain = Self::with_layout(space, Layout::Table(Arc::new(outgoing)));
         Self { incoming: Some(Arc::default()), costs, ..plain }
     }
