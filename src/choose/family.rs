@@ -1,7 +1,6 @@
 //! What both families have in common, for code that moves between their items freely.
 
 use super::combinations::{Combination, Combinations};
-
 use super::placement::{Ends, Placement};
 use super::placements::Placements;
 

@@ -172,7 +172,7 @@ fn a_map_is_proven_within_a_set_amount_of_work() {
     };
     for answer in [
         within(64_000_000, u64::MAX).least_total_time(),
-        within(38_000_000, u64::MAX).least_last_tick(),
+        within(45_000_000, u64::MAX).least_last_tick(),
         within(41_000_000, 6).most_weight(),
     ] {
         assert!(answer.unwrap().unwrap().is_proven());

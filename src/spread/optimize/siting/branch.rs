@@ -16,8 +16,10 @@ use crate::util::{saturating_u128, to_u32};
 const STEPS_PER_ROUND: usize = 25;
 /// The weight of the latest choice in a site's frequency.
 const FREQUENCY_RATE: f64 = 0.1;
+/// A site that is chosen less often takes turns with others, and the greedy fill picks better.
+const STEADY_FREQUENCY: f64 = 0.6;
 /// Trying the relaxation's choices takes about one part in this many of the work.
-const WORK_PER_TRY_WORK: u64 = 8;
+const WORK_PER_TRY_WORK: u64 = 16;
 
 /// How long the subgradient method goes on. After each round that closes less than `least_progress`
 /// of the gap to the cutoff, the step shrinks, until it is below `least_step`.
@@ -193,11 +195,12 @@ impl<'a> BranchAndBound<'a> {
         if open.len() <= self.instance.k { self.offer(open) } else { Ok(()) }
     }
 
-    /// Offers the `open` sites with the relaxation's choice. The next try then waits, so that it
-    /// takes a small share of the work.
+    /// Offers the `open` sites with the relaxation's steady choices. The next try then waits, so
+    /// that it takes a small share of the work.
     fn try_choice(&mut self, mut open: Vec<u32>) -> Result<(), Abort> {
         let start = self.scope.spent();
-        open.extend(&self.relaxation.free[..self.relaxation.chosen]);
+        let chosen = self.relaxation.free[..self.relaxation.chosen].iter();
+        open.extend(chosen.filter(|&&site| self.frequencies[site as usize] >= STEADY_FREQUENCY));
         let open = greedy::complete(self.instance, open, self.scope);
         self.next_try = start + WORK_PER_TRY_WORK * (self.scope.spent() - start);
         self.offer(open)

@@ -68,11 +68,6 @@ impl DistanceCache {
         self.settings.layout.slots().div_ceil(64)
     }
 
-    #[inline]
-    pub fn has_weights(&self) -> bool {
-        self.settings.scope.weights.is_some()
-    }
-
     /// Spreads from the `site` alone, among the common walls.
     fn run_from(&self, site: Site, search: &mut SearchState) {
         let settings = &self.settings;

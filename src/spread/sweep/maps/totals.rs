@@ -43,7 +43,8 @@ pub(crate) struct GroupTotals {
 
 impl GroupTotals {
     pub(super) fn new(cache: &DistanceCache) -> Self {
-        Self { open_cells: cache.open_cells, has_weights: cache.has_weights(), ..Self::default() }
+        let has_weights = cache.settings.scope.weights.is_some();
+        Self { open_cells: cache.open_cells, has_weights, ..Self::default() }
     }
 
     #[inline]
