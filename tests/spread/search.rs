@@ -126,5 +126,5 @@ fn a_seed_gives_the_same_choice_on_every_machine() {
     let (_, run) =
         walks.search(&past_128_bits, 5000, 1, |run| Reverse(run.weighted_time())).unwrap();
     // The least possible is 1,000.
-    assert_eq!(run.weighted_time(), 1137);
+    assert_eq!(run.weighted_time(), 1102);
 }

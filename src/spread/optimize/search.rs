@@ -18,8 +18,8 @@ use crate::spread::seed::IntoSeed;
 use crate::spread::summary::Summary;
 use crate::util::splitmix64;
 
-/// At least this many items are scored together, so that a sweep has something to share.
-const BATCH: usize = 16;
+/// At least this many items are scored together, so that a sweep can repay a pass of its lanes.
+const BATCH: usize = 64;
 /// This many random items are drawn where the neighbours of an item all scored the same.
 const BATCH_WHERE_FLAT: usize = 512;
 

@@ -201,10 +201,6 @@ impl SweepPlanner {
     fn fail(&mut self) {
         let loss = self.record.setup_done - self.record.work_saved.min(0.0);
         self.failures[self.chosen as usize].start(self.work, loss);
-        self.replan();
-    }
-
-    pub fn replan(&mut self) {
         self.next_plan.until = 0.0;
     }
 

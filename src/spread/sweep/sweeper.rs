@@ -28,7 +28,6 @@ pub(crate) struct Sweeper {
     settings: Settings,
     shared: Arc<Shared>,
     scratch: Scratch,
-    lanes: Option<Box<LaneEngine>>,
     /// The summaries that can be taken, as indices into the results of `ready_by`. Single runs are
     /// made only when they are taken, so their lists are still in the batch.
     ready: Range<usize>,
@@ -44,19 +43,13 @@ impl Sweeper {
         search: impl FnOnce() -> SearchState,
     ) -> Self {
         let fresh = || Scratch { search: search(), ..Scratch::default() };
-        let mut scratch = shared.take_scratch().unwrap_or_else(fresh);
-        // The buffers of the lanes are not handed on, so they must be worth setting up again.
-        if scratch.planner.chosen == Method::Lanes {
-            scratch.planner.replan();
-        }
         Self {
             batch: Batch::within(MemoryShares::of(settings).batch),
             promised: Some(0),
             only_ties: false,
             settings: settings.clone(),
             shared: Arc::clone(shared),
-            scratch,
-            lanes: None,
+            scratch: shared.take_scratch().unwrap_or_else(fresh),
             ready: 0..0,
             ready_by: Method::Single,
             #[cfg(feature = "_switches")]
@@ -74,7 +67,7 @@ impl Sweeper {
     pub fn take(&mut self) -> Summary {
         let list = self.ready.start;
         self.ready.start += 1;
-        match (self.ready_by, &self.lanes, &self.scratch.maps) {
+        match (self.ready_by, &self.scratch.lanes, &self.scratch.maps) {
             (Method::Lanes, Some(lanes), _) => lanes.summary(list, &self.settings),
             (Method::Maps, _, Some(maps)) => maps.totals.summary(list),
             _ => self.run_first(),
@@ -138,7 +131,9 @@ impl Sweeper {
         slots: impl Iterator<Item = u32>,
         colorings: &Colorings,
     ) -> bool {
-        let Scratch { search, planner, maps: Some(maps) } = &mut self.scratch else { return false };
+        let Scratch { search, planner, maps: Some(maps), .. } = &mut self.scratch else {
+            return false;
+        };
         maps.totals.only_ties = self.only_ties;
         let attempt = maps.solve_colorings(slots, colorings, search, planner.work_of_a_run());
         planner.record(attempt.work, attempt.solved_lists());
@@ -191,7 +186,7 @@ impl Sweeper {
     }
 
     fn solve_by_maps(&mut self) {
-        let Scratch { search, planner, maps } = &mut self.scratch;
+        let Scratch { search, planner, maps, .. } = &mut self.scratch;
         let maps = maps.get_or_insert_with(|| {
             let instructions = self.shared.instructions();
             let new_cache = || Arc::new(DistanceCache::new(&self.settings, instructions));
@@ -206,10 +201,10 @@ impl Sweeper {
 
     fn solve_by_lanes(&mut self) {
         let room = self.room_for_lanes();
-        let Scratch { search, planner, .. } = &mut self.scratch;
+        let Scratch { search, planner, lanes, .. } = &mut self.scratch;
         let new_lanes =
             || Box::new(LaneEngine::new(&self.settings, search, room, self.shared.instructions()));
-        match self.lanes.get_or_insert_with(new_lanes).solve(&self.batch, &self.settings, planner) {
+        match lanes.get_or_insert_with(new_lanes).solve(&self.batch, &self.settings, planner) {
             Some(lists) => self.set_ready(Method::Lanes, lists),
             None => self.set_ready(Method::Single, 1),
         }
@@ -225,7 +220,7 @@ impl Sweeper {
         self.choose_method();
         // Only one engine holds scratch memory at a time, so each may count on all of it.
         if self.scratch.planner.chosen != Method::Lanes {
-            self.lanes = None;
+            self.scratch.lanes = None;
         }
         if self.scratch.planner.chosen != Method::Maps {
             self.scratch.maps = None;
@@ -246,7 +241,7 @@ impl Sweeper {
         let planner = &mut self.scratch.planner;
         planner.update_typical_run();
         let horizon = planner.horizon(lists, self.promised.unwrap_or(0));
-        let is_set_up = self.lanes.is_some();
+        let is_set_up = self.scratch.lanes.is_some();
         let lanes = LaneEngine::estimate(settings, &stats, planner.run, lists, room, is_set_up);
         let maps = SiteMaps::estimate(settings, &stats, planner.run, cache);
         planner.plan([(Method::Lanes, lanes), (Method::Maps, maps)], lists, horizon);
@@ -276,6 +271,7 @@ struct Scratch {
     pub search: SearchState,
     pub planner: SweepPlanner,
     pub maps: Option<Box<SiteMaps>>,
+    pub lanes: Option<Box<LaneEngine>>,
 }
 
 impl Scratch {
