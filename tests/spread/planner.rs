@@ -17,7 +17,6 @@ fn batches_run_on_lanes_where_they_fit() {
         sweep.next();
         sweep.current_method().unwrap()
     };
-
     for rule in [TieRule::Stop, TieRule::Share, TieRule::Priority] {
         let spread = Spread::on(&board)
             .on_tie(rule)

@@ -69,3 +69,16 @@ impl Instructions {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_best_back_end_runs_unless_another_is_forced() {
+        let kind = |forced| std::mem::discriminant(&Instructions::choose(forced));
+        let is_default: Vec<_> =
+            Backend::available().map(|own| kind(Some(own)) == kind(None)).collect();
+        assert!(is_default[0] && !is_default[1..].contains(&true), "{is_default:?}");
+    }
+}

@@ -128,7 +128,6 @@ impl SweepPlanner {
     pub fn plan(&mut self, estimates: [(Method, Option<Work>); 2], at_hand: usize, horizon: f64) {
         let mut best = (Method::Single, Work { running: self.run.work / MARGIN, setup: 0.0 });
         let mut runner_up = f64::INFINITY;
-
         let each_list = |estimate: Work| estimate.running + estimate.setup / horizon;
         for (method, estimate) in estimates {
             let has_waited = self.work >= self.failures[method as usize].until;
@@ -181,7 +180,6 @@ impl SweepPlanner {
         let setup = work.setup.min(record.setup_allowed - record.setup_done);
         let running = work.running + work.setup - setup;
         record.setup_done += setup;
-
         // The lead is capped, so that early gains do not hide a change in the lists.
         record.work_saved =
             (record.work_saved + record.target * to_f64(lists) - running).min(record.allowed_loss);

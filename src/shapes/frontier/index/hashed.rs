@@ -67,7 +67,6 @@ impl<'a> HashedIndex<'a> {
     pub fn new(
         transition: &'a dyn Transition,
         schedule: &'a PhaseSchedule<Step>,
-
         budget: &mut Budget,
     ) -> Result<Self, OverBudget> {
         let width = schedule.phases.iter().map(|step| step.width).max().unwrap_or(0);

@@ -93,7 +93,6 @@ impl LaneEngine {
         let setup = if self.buffers.prepare(self.planes()) { prices.setup } else { 0.0 };
         self.totals = LaneTotals::ZERO;
         let instructions = self.instructions;
-
         let pass =
             LanePass { settings, instructions, seeds: &self.seeds, palette: &self.palette, lists };
         let visits = to_f64(pass.run(&mut self.buffers, &mut self.totals));

@@ -50,7 +50,9 @@ impl LanePass<'_> {
             let settled = &mut buffers.settled[wall.seed.cell as usize].0;
             *settled = *settled | wall.lanes;
         }
-        self.count(&buffers.settled, 1, &mut totals.walls);
+        if !self.seeds.walls().is_empty() {
+            self.count(&buffers.settled, 1, &mut totals.walls);
+        }
         buffers.is_idle.clone_from(&buffers.is_open);
         let planes = self.palette.len().next_power_of_two();
         let spread = match planes {

@@ -38,7 +38,6 @@ mod engine;
 mod key;
 mod prices;
 mod solver;
-
 mod tie_classes;
 mod tie_simulation;
 mod totals;
